@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "take/request.hpp"
+
+namespace shoal::cli {
+
+enum ExitStatus { kDone = 0, kFailed = 1, kBadInput = 2, kInterrupted = 130 };
+
+/// Prints a line to standard error.
+void tell(std::string_view message) noexcept;
+
+ExitStatus run(const core::TakeRequest& request);
+ExitStatus list_scenes();
+ExitStatus print_scene(const std::string& name);
+ExitStatus check(const std::string& name, const core::Overrides& overrides);
+
+}  // namespace shoal::cli

@@ -1,0 +1,116 @@
+// The command line. CLI11 is slow to compile, so it stays in this file.
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "cli/commands.hpp"
+#include "shoal/error.hpp"
+#include "shoal/version.hpp"
+
+namespace shoal::cli {
+namespace {
+
+constexpr const char* kExamples = R"(
+Examples:
+  shoal run boids-3d --seconds 5 --out boids.csv
+  shoal run particle-life --agents 1000000 --seconds 1 --out life.####.ply
+  shoal new boids-2d > mine.toml && shoal check mine.toml
+  shoal run mine.toml --set behavior.flock.cohesion=2 --measure order.csv
+  shoal run mine.toml --seconds 600 --checkpoint take.shoal
+  shoal run mine.toml --seconds 900 --resume take.shoal --final end.csv
+
+Exit status: 0 done, 1 failed while running, 2 bad input or usage, 130 interrupted.)";
+
+constexpr const char* kSceneHelp = "A scene file, or the name of a built-in scene";
+
+void add_overrides(CLI::App& command, core::Overrides& overrides) {
+  command
+      .add_option("--set", overrides.assignments,
+                  "Override a key, such as world.size=40 or 'species.*.drag=5'. Repeatable")
+      ->type_name("PATH=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--seed", overrides.seed, "Short for --set world.seed=N")->type_name("N");
+  command
+      .add_option("--agents", overrides.agents,
+                  "Scale all counts to this total, and the world with them, at the same density")
+      ->type_name("N");
+  command.add_option("--from", overrides.from, "Start from the agents in this CSV table")
+      ->type_name("FILE");
+}
+
+void add_run_options(CLI::App& run, core::TakeRequest& request) {
+  const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+    return run.add_option(name, value, help)->type_name(type);
+  };
+  add("scene", request.scene, "", kSceneHelp);
+  add("--seconds", request.seconds, "S", "Length in simulated seconds; default: time.duration");
+  add("--steps", request.steps, "N", "Length in steps");
+  add("--out", request.out, "FILE",
+      "Write every frame, as .csv or .ply. #### makes a file for each frame. Repeatable")
+      ->allow_extra_args(false);
+  add("--final", request.final, "FILE", "Write the state after the last step, as .csv or .ply");
+  add("--measure", request.measure, "FILE", "Write the swarm's order at each frame, as CSV");
+  add("--report", request.report, "FILE", "Write the run's speed and state hash, as JSON");
+  add("--checkpoint", request.checkpoint, "FILE",
+      "Save the whole state each minute, at the end and on Ctrl-C");
+  add("--resume", request.resume, "FILE", "Go on from a checkpoint; with no scene, under its own");
+  add_overrides(run, request.overrides);
+  add("--backend", request.options.backend, "NAME", "cpu (the default) or reference");
+  add("--threads", request.options.threads, "N", "Default: one for each core");
+  add("--simd", request.options.simd, "NAME", "avx512, avx2, neon or scalar; default: the best");
+  run.footer(kExamples);
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Shoal simulates swarms: flocks, schools and Particle Life.", "shoal");
+  app.set_version_flag("--version", "shoal " + std::string(kVersion));
+  app.footer(kExamples);
+  app.require_subcommand(0, 1);
+
+  core::TakeRequest request;
+  CLI::App& run_command = *app.add_subcommand("run", "Simulate a scene, and write its motion");
+  add_run_options(run_command, request);
+  const CLI::App& scenes_command = *app.add_subcommand("scenes", "List the built-in scenes");
+  CLI::App& new_command = *app.add_subcommand("new", "Print a built-in scene, to start from");
+  new_command.add_option("name", request.scene, "A built-in scene")->type_name("")->required();
+  CLI::App& check_command = *app.add_subcommand("check", "Validate a scene without running it");
+  check_command.add_option("scene", request.scene, kSceneHelp)->type_name("")->required();
+  add_overrides(check_command, request.overrides);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kDone : kBadInput;
+  }
+  if (run_command.parsed()) return run(request);
+  if (scenes_command.parsed()) return list_scenes();
+  if (new_command.parsed()) return print_scene(request.scene);
+  if (check_command.parsed()) return check(request.scene, request.overrides);
+  tell(app.help());
+  return kBadInput;
+}
+
+}  // namespace
+}  // namespace shoal::cli
+
+int main(int argc, char** argv) {
+  using namespace shoal::cli;  // NOLINT(google-build-using-namespace)
+  // A write past the limit on file size then fails as one to a full disk does, and is reported.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  try {
+    const int status = dispatch(argc, argv);
+    if (std::fflush(stdout) != 0) throw shoal::Error("standard output cannot be written");
+    return status;
+  } catch (const shoal::InputError& error) {
+    tell(error.what());
+    return kBadInput;
+  } catch (const std::bad_alloc&) {
+    tell("the memory ran out; use fewer agents or fewer outputs");
+  } catch (const std::exception& error) {
+    tell(error.what());
+  }
+  return kFailed;
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace shoal::cli {
+
+/// A line on standard error with the share done and the time left. It shows only on a terminal.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar() { clear(); }
+
+  /// Cheap enough to call at every step.
+  void show(std::int64_t done, std::int64_t total);
+  void clear() noexcept;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  bool on_terminal_;
+  bool visible_ = false;
+  Clock::time_point shown_at_;
+  std::int64_t shown_done_ = 0;
+  double seconds_per_step_ = 0;
+};
+
+}  // namespace shoal::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+namespace shoal {
+
+/// How a simulation is computed. On the `cpu` back end, neither the threads nor the instruction
+/// set change the take.
+struct Options {
+  /// "cpu", or "reference": all pairs in double precision, to check the other against.
+  std::string backend = "cpu";
+  /// 0 means one for each core.
+  int threads = 0;
+  /// "avx512", "avx2", "neon" or "scalar". Empty means the best that the machine has.
+  std::string simd;
+};
+
+}  // namespace shoal

@@ -1,0 +1,10 @@
+# The layers, lowest first. Each may use only those before it.
+add_subdirectory(base)
+add_subdirectory(behaviors)
+add_subdirectory(model)
+add_subdirectory(backends/reference)
+add_subdirectory(backends/cpu)
+add_subdirectory(engine)
+add_subdirectory(io)
+add_subdirectory(take)
+add_subdirectory(api)

@@ -1,0 +1,33 @@
+#include "shoal/scene.hpp"
+
+#include "io/output_file.hpp"
+#include "io/scene_reader.hpp"
+#include "io/scene_writer.hpp"
+#include "take/load.hpp"
+
+namespace shoal {
+
+Scene::Scene(core::Scene scene) : scene_(std::make_shared<core::Scene>(std::move(scene))) {}
+
+Scene Scene::load(const std::filesystem::path& file_or_name) {
+  return Scene(core::load_scene(file_or_name.string()));
+}
+
+Scene Scene::parse(std::string_view toml) { return Scene(core::parse_scene(toml, "scene")); }
+
+void Scene::set(std::string_view path, double value) { set(path, core::Value(value).to_toml()); }
+
+void Scene::set(std::string_view path, std::string_view value) {
+  core::Scene edited = *scene_;
+  core::set_from_text(edited, path, value, std::string(path));
+  *this = Scene(std::move(edited));
+}
+
+void Scene::save(const std::filesystem::path& file) const {
+  const std::string toml = core::scene_to_toml(*scene_);
+  core::OutputFile output(file);
+  output.write(toml);
+  output.commit();
+}
+
+}  // namespace shoal

@@ -1,0 +1,11 @@
+shoal_for_each_behavior(unit.cpp.in cpu cpp laws)
+shoal_layer(cpu
+  SOURCES cpu.cpp index.cpp move.cpp plan.cpp row_sort.cpp simd.cpp ${laws}
+  USES shoal_model hwy::hwy)
+
+# Only instruction sets that fuse a multiplication and an addition, and whose vectors have a fixed
+# size, give the same bytes. The plain scalar target stands in for all the others.
+target_compile_definitions(shoal_cpu PRIVATE
+  HWY_COMPILE_ALL_ATTAINABLE
+  HWY_BROKEN_EMU128=1
+  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_NEON|HWY_SCALAR))")

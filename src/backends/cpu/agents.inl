@@ -1,0 +1,58 @@
+// Between the columns of a state and the lanes of a law. Compiled once for each instruction set.
+
+template <int D>
+HWY_INLINE Vector<D> load(const Vectors& vectors, std::size_t i) {
+  return {load(&vectors[0][i]), load(&vectors[1][i]), D == 3 ? load(&vectors[2][i]) : real()};
+}
+
+/// Adding zero turns -0 into 0, in whose handling the instruction sets differ.
+template <int D>
+HWY_INLINE void store(const Vector<D>& v, Vectors& vectors, std::size_t i) {
+  for (int axis = 0; axis < D; ++axis) store(v[axis] + 0.0, &vectors[axis][i]);
+}
+
+/// A law's struct of reals, with field k given by `field(k)`.
+template <class Struct, class Function>
+HWY_INLINE Struct from_fields(const Function& field) {
+  Struct value;
+  auto* fields = reinterpret_cast<real*>(&value);
+#pragma GCC unroll 32
+  for (std::size_t k = 0; k < sizeof(Struct) / sizeof(real); ++k) fields[k] = field(k);
+  return value;
+}
+
+/// Each lane's number in one row of a table.
+HWY_INLINE real look_up(const SpeciesTable& table, std::size_t row, bits species) {
+  const float* values = table.row(row);
+  if (table.is_uniform(row)) return values[0];
+  if (table.species() <= kLanes) {
+    return hn::TableLookupLanes(load(values).v, hn::IndicesFromVec(Floats(), species.v));
+  }
+  return hn::GatherIndex(Floats(), values, hn::BitCast(Ints(), species.v));
+}
+
+/// The species of the first `count` lanes. The others get one that any table holds.
+HWY_INLINE bits load_species(const State& state, std::size_t i, std::size_t count) {
+  return pattern_of(keep(first_lanes(count), from_pattern(load(&state.species[i]))));
+}
+
+template <class Law>
+HWY_INLINE typename Law::Agent load_agents(const Rules& rules, const State& state, std::size_t i,
+                                           bits species) {
+  using Traits = typename Law::Traits;
+  const auto traits_from = [&](std::size_t first_row) HWY_ATTR {
+    return from_fields<Traits>(
+        [&](std::size_t k) HWY_ATTR { return look_up(rules.traits, first_row + k, species); });
+  };
+  typename Law::Agent agents{};
+  agents.position = load<Law::DIMENSIONS>(state.position, i);
+  agents.velocity = load<Law::DIMENSIONS>(state.velocity, i);
+  if (!state.heading.empty()) agents.heading = load<Law::DIMENSIONS>(state.heading, i);
+  agents.traits = traits_from(0);
+  if (rules.motion.has_ranges) {
+    const RandomKey key = rules.motion.traits_key;
+    agents.traits = Law().draw_traits(agents.traits, traits_from(sizeof(Traits) / sizeof(real)),
+                                      {key.first, key.second}, load(&state.id[i]));
+  }
+  return agents;
+}

@@ -1,0 +1,185 @@
+#include "backends/cpu/index.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "backends/cpu/row_sort.hpp"
+
+namespace shoal::core::cpu {
+namespace {
+
+/// The first index of `span` at which `is_before` is false. It must be true only at the start.
+template <class Predicate>
+std::size_t partition_point(Span span, const Predicate& is_before) {
+  while (!span.empty()) {
+    const std::size_t middle = span.begin + span.size() / 2;
+    span = is_before(middle) ? Span{middle + 1, span.end} : Span{span.begin, middle};
+  }
+  return span.begin;
+}
+
+/// Copies the first `count` agents that `order` lists.
+void gather(const State& from, const Column<std::uint32_t>& order, std::size_t count, State& to,
+            const Workers& workers) {
+  to.dimensions = from.dimensions;
+  to.step = from.step;
+  for_each_column([&](std::string_view, const auto& source,
+                      auto& target) { target.resize(source.empty() ? 0 : count); },
+                  from, to);
+  workers.for_each((count + kLightGrain - 1) / kLightGrain, 1, [&](std::size_t block) {
+    const std::size_t first = block * kLightGrain;
+    const std::size_t size = std::min(kLightGrain, count - first);
+    const std::uint32_t* places = order.data() + first;
+    for_each_column(
+        [&](std::string_view, const auto& source, auto& target) {
+          if (source.empty()) return;
+          const auto* in = source.data();
+          auto* out = target.data() + first;
+#pragma GCC unroll 8
+          for (std::size_t k = 0; k < size; ++k) out[k] = in[places[k]];
+        },
+        from, to);
+  });
+}
+
+}  // namespace
+
+Index::Index(SpeciesSet members, RowGrid grid)
+    : members_(std::move(members)), all_belong_(std::ranges::count(members_, 0) == 0), grid_(grid) {}
+
+void Index::sort_in_place(State& state, State& spare, const Workers& workers) {
+  find_order(state, workers);
+  gather(state, order_, state.size(), spare, workers);
+  std::swap(state, spare);
+  agents_ = &state;
+}
+
+void Index::sort_copy(const State& state, const Workers& workers) {
+  find_order(state, workers);
+  gather(state, order_, size(), copy_, workers);
+  agents_ = &copy_;
+}
+
+Span Index::find(Row row) const {
+  const std::uint32_t bucket = layout_.bucket(row);
+  const Span all{starts_[bucket], starts_[bucket + 1]};
+  if (!rows_share_buckets_ || all.empty()) return all;
+  if (row_of(all.begin) == row && row_of(all.end - 1) == row) return all;
+  const std::size_t begin = partition_point(all, [&](std::size_t i) { return row_of(i) < row; });
+  return {begin, partition_point({begin, all.end}, [&](std::size_t i) { return row_of(i) == row; })};
+}
+
+void Index::find_order(const State& state, const Workers& workers) {
+  // The final order does not depend on the chunks, so there can be one for each thread.
+  chunks_ = std::clamp<std::size_t>(state.size() / (2 * kLightGrain), 1, workers.threads());
+  bucket_of_.resize(state.size());
+  order_.resize(state.size());
+  count_buckets(state, workers);
+  if (fit_layout()) count_buckets(state, workers);
+  deal_into_buckets(workers);
+  sort_buckets(state, workers);
+}
+
+RowRange Index::assign_buckets(const State& state, Span span) {
+  const RowGrid grid = grid_;
+  const Layout layout = layout_;
+  const auto outside = static_cast<std::uint32_t>(bucket_count());
+  const float* y = state.position[1].data();
+  const float* z = state.dimensions == 3 ? state.position[2].data() : y;  // in 2D, any z is row 0
+  std::uint32_t* bucket_of = bucket_of_.data();
+
+  RowRange range;
+  const auto assign = [&](std::size_t i) {
+    const Row row = grid(y[i], z[i]);
+    range.include({row, row});
+    bucket_of[i] = layout.bucket(row);
+  };
+  if (all_belong_) {
+    for (std::size_t i = span.begin; i < span.end; ++i) assign(i);
+    return range;
+  }
+  for (std::size_t i = span.begin; i < span.end; ++i) {
+    bucket_of[i] = outside;
+    if (members_[state.species[i]] != 0) assign(i);
+  }
+  return range;
+}
+
+void Index::count_buckets(const State& state, const Workers& workers) {
+  const std::size_t stride = bucket_count() + 1;
+  cursors_.resize(chunks_ * stride);
+  std::vector<RowRange> ranges(chunks_);
+  workers.for_each(chunks_, 1, [&](std::size_t c) {
+    std::uint32_t* counts = cursors_.data() + c * stride;
+    std::fill_n(counts, stride, 0);
+    const Span span = chunk(c);
+    ranges[c] = assign_buckets(state, span);
+    const std::uint32_t* bucket_of = bucket_of_.data();
+    for (std::size_t i = span.begin; i < span.end; ++i) ++counts[bucket_of[i]];
+  });
+  occupied_ = {};
+  for (const RowRange& range : ranges) occupied_.include(range);
+}
+
+/// Gives each occupied row a bucket of its own, if that takes no more than two bytes an agent.
+/// Returns whether the layout changed.
+bool Index::fit_layout() {
+  const auto bits_for = [](std::int32_t low, std::int32_t high) {
+    return high <= low ? 0 : static_cast<int>(std::bit_width(static_cast<unsigned>(high - low)));
+  };
+  const Layout roomy{bits_for(occupied_.low.y, occupied_.high.y),
+                     bits_for(occupied_.low.z, occupied_.high.z)};
+  const int most_bits =
+      std::max(10, static_cast<int>(std::bit_width(order_.size() / (4 * (chunks_ + 1)))));
+  Layout fitted = roomy;
+  while (fitted.y_bits + fitted.z_bits > most_bits) {
+    --(fitted.y_bits > fitted.z_bits ? fitted.y_bits : fitted.z_bits);
+  }
+  rows_share_buckets_ = fitted != roomy;
+  return std::exchange(layout_, fitted) != fitted;
+}
+
+void Index::deal_into_buckets(const Workers& workers) {
+  const std::size_t stride = bucket_count() + 1;
+  starts_.resize(stride);
+  std::uint32_t total = 0;
+  for (std::size_t bucket = 0; bucket < stride; ++bucket) {
+    starts_[bucket] = total;
+    for (std::size_t c = 0; c < chunks_; ++c) {
+      total += std::exchange(cursors_[c * stride + bucket], total);
+    }
+  }
+  workers.for_each(chunks_, 1, [&](std::size_t c) {
+    std::uint32_t* cursors = cursors_.data() + c * stride;
+    std::uint32_t* order = order_.data();
+    const std::uint32_t* bucket_of = bucket_of_.data();
+    const Span span = chunk(c);
+    for (std::size_t i = span.begin; i < span.end; ++i) {
+      order[cursors[bucket_of[i]]++] = static_cast<std::uint32_t>(i);
+    }
+  });
+}
+
+void Index::sort_buckets(const State& state, const Workers& workers) {
+  const auto row = [&](std::uint32_t place) { return row_in(state, place); };
+  // A task takes the buckets that start within its span of agents.
+  workers.for_spans(size(), kLightGrain, [&](Span span) {
+    RowSorter sorter(state);
+    const std::uint32_t* start = std::ranges::lower_bound(starts_, span.begin);
+    for (; *start < span.end; ++start) {
+      std::span<std::uint32_t> rest(order_.data() + start[0], order_.data() + start[1]);
+      if (!rows_share_buckets_) {
+        sorter.sort(rest);
+        continue;
+      }
+      if (!std::ranges::is_sorted(rest, {}, row)) std::ranges::sort(rest, {}, row);
+      while (!rest.empty()) {
+        const auto count = std::ranges::upper_bound(rest, row(rest[0]), {}, row) - rest.begin();
+        sorter.sort(rest.first(count));
+        rest = rest.subspan(count);
+      }
+    }
+  });
+}
+
+}  // namespace shoal::core::cpu

@@ -1,0 +1,184 @@
+// Runs any law with one actor in each lane. Compiled once for each instruction set and behaviour.
+
+template <class Law>
+HWY_INLINE typename Law::Constants load_constants(const Pass& pass) {
+  return from_fields<typename Law::Constants>(
+      [&](std::size_t k) HWY_ATTR { return real(pass.constants[k]); });
+}
+
+HWY_INLINE mask acting_lanes(const Pass& pass, bits species, std::size_t count) {
+  return first_lanes(count) && look_up(pass.acts, 0, species) > 0.0;
+}
+
+template <class Law>
+HWY_FLATTEN std::uint64_t run_alone(const Job& job, Span span) {
+  constexpr int kAxes = Law::DIMENSIONS;
+  const auto constants = load_constants<Law>(job.pass);
+  Vectors& total = job.effects.acceleration;
+  for (std::size_t i = span.begin; i < span.end; i += kLanes) {
+    const std::size_t count = std::min(kLanes, span.end - i);
+    const bits species = load_species(job.state, i, count);
+    const auto self = load_agents<Law>(job.rules, job.state, i, species);
+    const Vector<kAxes> before = load<kAxes>(total, i);
+    store(select(acting_lanes(job.pass, species, count), before + Law().acceleration(self, constants),
+                 before),
+          total, i);
+  }
+  return 0;
+}
+
+/// The lanes whose actor lies exactly on another agent.
+template <int D>
+HWY_NOINLINE mask find_coinciding(const Job& job, const Scanner<D>& scanner) {
+  const State& actors = job.actors->agents();
+  const State& others = job.neighbors->agents();
+  const std::size_t i = scanner.group().begin;
+  const Vector<D> position = load<D>(actors.position, i);
+  const bits id = load(&actors.id[i]);
+  mask found = first_lanes(0);
+  for (std::size_t k = 0; k < scanner.candidate_count(); ++k) {
+    const std::uint32_t j = scanner.candidates()[k];
+    mask same = equal(position.x, others.position[0][j]);
+    if (!any(same)) continue;
+    for (int axis = 1; axis < D; ++axis) same = same && equal(position[axis], others.position[axis][j]);
+    found = found || (same && !equal(id, others.id[j]));
+  }
+  return found;
+}
+
+/// Adds a group's results to the step's. Other threads own the agents on either side.
+template <int D>
+HWY_INLINE void add_effects(const Job& job, const Scanner<D>& scanner, mask acting,
+                            const Vector<D>& acceleration) {
+  const Span group = scanner.group();
+  const std::uint32_t* places = job.actors->places();
+  const auto for_lanes = [&](mask chosen, const auto& action) HWY_ATTR {
+    for (std::uint32_t lanes = lane_bits(chosen); lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      action(lane, places != nullptr ? places[group.begin + lane] : group.begin + lane);
+    }
+  };
+
+  Vectors& total = job.effects.acceleration;
+  if (places == nullptr && group.size() == kLanes) {
+    const Vector<D> before = load<D>(total, group.begin);
+    store(select(acting, before + acceleration, before), total, group.begin);
+  } else {
+    for (int axis = 0; axis < D; ++axis) {
+      std::array<float, kLanes> parts;
+      store(acceleration[axis], parts.data());
+      for_lanes(acting, [&](int lane, std::size_t place) { total[axis][place] += parts[lane]; });
+    }
+  }
+
+  // Within one index, agents that coincide lie in a run of equal x, so most groups need no search.
+  const float* x = &job.actors->agents().position[0][group.begin];
+  if (job.actors != job.neighbors || any(equal(load(x), load(x - 1)) || equal(load(x), load(x + 1)))) {
+    for_lanes(acting && find_coinciding(job, scanner),
+              [&](int, std::size_t place) { job.effects.coincides[place] = 1; });
+  }
+}
+
+/// Each lane's `Pair` with a neighbour of each species, so that the inner loop only has to load it.
+template <class Law>
+class PairsBySpecies {
+ public:
+  explicit PairsBySpecies(const Pass& pass)
+      : pass_(pass), pairs_(pass.pairs.species()) {}
+
+  void fill(bits species, const Scanner<Law::DIMENSIONS>& scanner, const SpeciesId* species_of) {
+    const auto fill_one = [&](std::size_t other) HWY_ATTR {
+      auto* fields = reinterpret_cast<real*>(&pairs_[other]);
+      for (std::size_t k = 0; k < pass_.pair_fields; ++k) {
+        fields[k] = look_up(pass_.pairs, other * pass_.pair_fields + k, species);
+      }
+    };
+    if (pass_.pair_fields == 0) return;
+    if (pairs_.size() <= scanner.candidate_count()) {
+      for (std::size_t other = 0; other < pairs_.size(); ++other) fill_one(other);
+    } else {
+      for (std::size_t k = 0; k < scanner.candidate_count(); ++k) {
+        fill_one(species_of[scanner.candidates()[k]]);
+      }
+    }
+  }
+
+  [[nodiscard]] const typename Law::Pair* data() const { return pairs_.data(); }
+
+ private:
+  const Pass& pass_;
+  std::vector<typename Law::Pair> pairs_;
+};
+
+/// The inner loop: offers one image's candidates, one at a time, to all the lanes at once.
+template <class Law, bool kFolded>
+HWY_INLINE typename Law::Sums add_image(typename Law::Sums sums, const typename Law::Agent& self,
+                                        bits id, const State& others,
+                                        const Scanner<Law::DIMENSIONS>& scanner,
+                                        const typename Scanner<Law::DIMENSIONS>::Image& image,
+                                        const typename Law::Pair* pairs,
+                                        const typename Law::Constants& constants) {
+  constexpr int kAxes = Law::DIMENSIONS;
+  Law law;
+  const Vector<kAxes> from = self.position - Vector<kAxes>(image.shift[0], image.shift[1], image.shift[2]);
+  const Vectors& headings = others.heading.empty() ? others.position : others.heading;
+  const std::uint32_t* candidates = scanner.candidates();
+  for (std::size_t k = image.candidates.begin; k < image.candidates.end; ++k) {
+    const std::size_t j = candidates[k];
+    typename Law::Neighbor other;
+    for (int axis = 0; axis < kAxes; ++axis) {
+      other.offset[axis] = others.position[axis][j] - from[axis];
+      other.heading[axis] = headings[axis][j];
+      if (const float side = scanner.folds()[axis]; kFolded && side != 0) {
+        other.offset[axis] = fma(floor(other.offset[axis] / side + 0.5), -side, other.offset[axis]);
+      }
+    }
+    other.distance_squared = add_dot(law.LEAST_DISTANCE_SQUARED, other.offset, other.offset);
+    other.is_other = !equal(id, others.id[j]);
+    sums = law.add_neighbor(sums, self, other, pairs[others.species[j]], constants);
+  }
+  return sums;
+}
+
+template <class Law>
+HWY_FLATTEN std::uint64_t run_pairs(const Job& job, Span span) {
+  Law law;
+  const State& actors = job.actors->agents();
+  const State& others = job.neighbors->agents();
+  const auto constants = load_constants<Law>(job.pass);
+  PairsBySpecies<Law> pairs(job.pass);
+  Scanner<Law::DIMENSIONS> scanner(job, span);
+  const bool folded = scanner.folds() != std::array<float, 3>{};
+
+  std::uint64_t examined = 0;
+  while (scanner.next()) {
+    const Span group = scanner.group();
+    const bits species = load_species(actors, group.begin, group.size());
+    const bits id = load(&actors.id[group.begin]);
+    const auto self = load_agents<Law>(job.rules, actors, group.begin, species);
+    pairs.fill(species, scanner, others.species.data());
+
+    typename Law::Sums sums = law.no_neighbors();
+    for (const auto& image : scanner.images()) {
+      sums = folded ? add_image<Law, true>(sums, self, id, others, scanner, image, pairs.data(), constants)
+                    : add_image<Law, false>(sums, self, id, others, scanner, image, pairs.data(), constants);
+    }
+    add_effects(job, scanner, acting_lanes(job.pass, species, group.size()),
+                law.acceleration(sums, self, constants));
+    examined += group.size() * scanner.candidate_count();
+  }
+  return examined;
+}
+
+/// The variant of a law that has these options.
+template <LawKind kKind, template <int, int> class Law, int kOptions = 0>
+LawKernel variant(int dimensions, int options) {
+  if constexpr (kOptions + 1 < Law<3, 0>().VARIANTS) {
+    if (options != kOptions) return variant<kKind, Law, kOptions + 1>(dimensions, options);
+  }
+  if constexpr (kKind == LawKind::kAlone) {
+    return dimensions == 2 ? run_alone<Law<2, kOptions>> : run_alone<Law<3, kOptions>>;
+  } else {
+    return dimensions == 2 ? run_pairs<Law<2, kOptions>> : run_pairs<Law<3, kOptions>>;
+  }
+}

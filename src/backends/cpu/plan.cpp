@@ -1,0 +1,190 @@
+#include "backends/cpu/plan.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace shoal::core::cpu {
+namespace {
+
+using Census = std::vector<std::size_t>;
+
+/// The pairs of a behaviour, among some of its species, whose radii lie in (above, radius].
+struct Block {
+  const Behavior* behavior;
+  SpeciesSet actors;
+  SpeciesSet neighbors;
+  double above = -1;
+  double radius = 0;
+};
+
+double population(const SpeciesSet& set, const Census& census) {
+  return std::inner_product(set.begin(), set.end(), census.begin(), 0.0,
+                            std::plus<>(), [](std::uint8_t belongs, std::size_t count) {
+                              return belongs != 0 ? static_cast<double>(count) : 0.0;
+                            });
+}
+
+/// Species with no agents belong to every set, so that they never tell two sets apart.
+SpeciesSet set_of(const std::vector<SpeciesId>& species, const Census& census) {
+  SpeciesSet set(census.size());
+  for (std::size_t s = 0; s < census.size(); ++s) set[s] = census[s] == 0 ? 1 : 0;
+  for (const SpeciesId s : species) set[s] = 1;
+  return set;
+}
+
+/// The radius within which all but a sixteenth of the behaviour's pairs of agents act.
+double common_radius(const Behavior& behavior, const Census& census) {
+  std::map<double, double> pairs_by_radius;
+  double all_pairs = 0;
+  for (std::size_t row = 0; row < behavior.actors.size(); ++row) {
+    for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
+      const double radius = behavior.law.radii(row, column);
+      const auto pairs =
+          static_cast<double>(census[behavior.actors[row]] * census[behavior.neighbors[column]]);
+      pairs_by_radius[radius] += pairs;
+      all_pairs += pairs;
+    }
+  }
+  double covered = 0;
+  for (const auto& [radius, pairs] : pairs_by_radius) {
+    covered += pairs;
+    if (covered >= all_pairs * 15 / 16) return radius;
+  }
+  return 0;
+}
+
+/// A few pairs with a far longer radius than the rest get blocks of their own, so that the rest
+/// do not search that far. Actors that reach for the same species share one.
+void add_blocks(const Behavior& behavior, const Census& census, std::vector<Block>& blocks) {
+  Block near{&behavior, set_of(behavior.actors, census), set_of(behavior.neighbors, census)};
+  if (population(near.actors, census) == 0) return;
+  if (behavior.type->kind == LawKind::kAlone) {
+    blocks.push_back(near);
+    return;
+  }
+  if (population(near.neighbors, census) == 0) return;
+
+  const double limit = 2 * common_radius(behavior, census);
+  std::vector<Block> far;
+  for (std::size_t row = 0; row < behavior.actors.size(); ++row) {
+    Block own{&behavior, set_of({}, census), set_of({}, census), limit};
+    for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
+      if (census[behavior.actors[row]] * census[behavior.neighbors[column]] == 0) continue;
+      const double radius = behavior.law.radii(row, column);
+      Block& block = radius <= limit ? near : own;
+      block.radius = std::max(block.radius, radius);
+      block.neighbors[behavior.neighbors[column]] = 1;
+    }
+    if (own.radius == 0) continue;
+    const auto found = std::ranges::find(far, own.neighbors, &Block::neighbors);
+    Block& shared = found != far.end() ? *found : far.emplace_back(own);
+    shared.actors[behavior.actors[row]] = 1;
+    shared.radius = std::max(shared.radius, own.radius);
+  }
+  blocks.push_back(near);
+  blocks.insert(blocks.end(), far.begin(), far.end());
+}
+
+Pass make_pass(const Block& block, std::size_t species) {
+  const Behavior& behavior = *block.behavior;
+  const LawData& law = behavior.law;
+  Pass pass{.behavior = &behavior,
+            .constants = {law.constants.begin(), law.constants.end()},
+            .acts = SpeciesTable(1, species),
+            .reach = static_cast<float>(std::max(block.radius, kPositive.low) * (1 + 1e-4)),
+            .pair_fields = law.pair_fields.size(),
+            .pairs = SpeciesTable(species * law.pair_fields.size(), species)};
+  pass.acts.fill(0, [&](std::size_t s) { return block.actors[s]; });
+
+  std::vector<std::size_t> row_of(species);  // species that do not act may read any row
+  for (std::size_t row = 0; row < behavior.actors.size(); ++row) row_of[behavior.actors[row]] = row;
+  for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
+    for (std::size_t field = 0; field < pass.pair_fields; ++field) {
+      pass.pairs.fill(behavior.neighbors[column] * pass.pair_fields + field, [&](std::size_t s) {
+        const double radius = law.radii(row_of[s], column);
+        const bool in_block = radius > block.above && radius <= block.radius;
+        return in_block ? law.pair_fields[field](row_of[s], column) : 0.0;
+      });
+    }
+  }
+  return pass;
+}
+
+/// Hands out indexes, sharing each among all the passes that it suits.
+class IndexChooser {
+ public:
+  IndexChooser(const World& world, const Census& census, std::vector<IndexPlan>& indexes)
+      : world_(world), census_(census), indexes_(indexes) {}
+
+  /// In pairs of agents, with some for each actor's own handling.
+  [[nodiscard]] double cost(const Block& block) const {
+    double share = 1;
+    for (int axis = 0; axis < world_.dimensions; ++axis) {
+      share *= std::min(1.0, 3 * block.radius / world_.size[axis]);
+    }
+    return population(block.actors, census_) * (50 + share * population(block.neighbors, census_));
+  }
+
+  /// Rows much narrower than the reach are many to look up, which only a few actors can afford.
+  std::size_t for_neighbors(const Block& block, double reach) {
+    return find_or_add({block.neighbors, reach}, [&](const IndexPlan& index) {
+      const double across = 2 * reach / index.row_width + 1;
+      const double lookups = population(block.actors, census_) *
+                             (world_.dimensions == 3 ? across * across : across);
+      return index.members == block.neighbors && index.row_width <= 2 * reach &&
+             (reach <= 2 * index.row_width || lookups <= population(index.members, census_));
+    });
+  }
+
+  /// Actors only need to come in compact groups, in which most lanes act.
+  std::size_t for_actors(const Block& block, double reach) {
+    return find_or_add({block.actors, reach}, [&](const IndexPlan& index) {
+      return std::ranges::equal(block.actors, index.members, std::less_equal<>()) &&
+             index.row_width <= 2 * reach &&
+             population(index.members, census_) <= 1.25 * population(block.actors, census_);
+    });
+  }
+
+ private:
+  template <class Suits>
+  std::size_t find_or_add(IndexPlan wanted, const Suits& suits) {
+    const auto found = std::ranges::find_if(indexes_, suits);
+    const auto place = static_cast<std::size_t>(found - indexes_.begin());
+    if (found == indexes_.end()) indexes_.push_back(std::move(wanted));
+    return place;
+  }
+
+  const World& world_;
+  const Census& census_;
+  std::vector<IndexPlan>& indexes_;
+};
+
+}  // namespace
+
+Plan make_plan(const Model& model, const Census& census) {
+  std::vector<Block> blocks;
+  for (const Behavior& behavior : model.behaviors) add_blocks(behavior, census, blocks);
+
+  Plan plan;
+  IndexChooser chooser(model.world, census, plan.indexes);
+  std::multimap<double, std::size_t, std::greater<>> searches_by_cost;
+  for (const Block& block : blocks) {
+    if (block.behavior->type->kind == LawKind::kPairs) {
+      searches_by_cost.emplace(chooser.cost(block), plan.passes.size());
+    }
+    plan.passes.push_back(make_pass(block, census.size()));
+  }
+  for (const auto& [cost, place] : searches_by_cost) {
+    const Block& block = blocks[place];
+    Pass& pass = plan.passes[place];
+    // Of the two sides, the more numerous should be the one that the state is sorted for.
+    const bool actors_first = population(block.actors, census) > population(block.neighbors, census);
+    if (actors_first) chooser.for_actors(block, pass.reach);
+    pass.neighbor_index = chooser.for_neighbors(block, pass.reach);
+    pass.actor_index = chooser.for_actors(block, pass.reach);
+  }
+  return plan;
+}
+
+}  // namespace shoal::core::cpu

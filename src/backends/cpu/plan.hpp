@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "backends/cpu/index.hpp"
+#include "backends/cpu/species_table.hpp"
+#include "model/model.hpp"
+
+namespace shoal::core::cpu {
+
+/// One run of a law over some species. A behaviour is one pass, unless its radii differ widely.
+struct Pass {
+  const Behavior* behavior = nullptr;
+  std::vector<float> constants;
+  SpeciesTable acts;  ///< one row: 1 for the species that this pass moves
+
+  // Laws of pairs only.
+  /// No pair further apart than this adds anything. It is a little more than the radius, so that
+  /// rounding cannot make the result depend on which pairs the search offers.
+  float reach = 0;
+  std::size_t actor_index = 0;
+  std::size_t neighbor_index = 0;
+  std::size_t pair_fields = 0;
+  SpeciesTable pairs;  ///< row (neighbour's species · pair_fields + field), by the actor's species
+};
+
+struct IndexPlan {
+  SpeciesSet members;
+  double row_width = 0;
+};
+
+/// The searches of a step. They follow from the model and the census alone, never from the
+/// machine, because the width of the rows sets the order in which neighbours are summed.
+struct Plan {
+  std::vector<IndexPlan> indexes;  ///< the state is sorted for the first, which is the costliest
+  std::vector<Pass> passes;        ///< in the order of the behaviours
+};
+
+Plan make_plan(const Model& model, const std::vector<std::size_t>& census);
+
+}  // namespace shoal::core::cpu

@@ -1,0 +1,266 @@
+// Finds the candidates for each vector of actors. Compiled once for each instruction set.
+//
+// Candidates come in one order, whatever the width of the vectors: by periodic image, by row, by
+// x and by id. A wider vector gets more that are out of range, and laws add nothing for those.
+
+/// For each mask of up to eight lanes, the lanes that are set.
+inline constexpr auto kSetLanes = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (std::size_t lanes = 0; lanes < table.size(); ++lanes) {
+    std::size_t count = 0;
+    for (std::uint8_t lane = 0; lane < 8; ++lane) {
+      if (((lanes >> lane) & 1U) != 0) table[lanes][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+/// Writes `first` plus the number of each set lane, and may scribble up to a vector past them.
+HWY_INLINE std::uint32_t* append_lanes(mask chosen, std::uint32_t first, std::uint32_t* out) {
+#if HWY_TARGET == HWY_AVX3
+  store(bits(hn::Compress(hn::Iota(Words(), 0), hn::RebindMask(Words(), chosen.v))) + first, out);
+#else
+  store(load(kSetLanes[lane_bits(chosen)].data()) + first, out);  // Compress is far slower here
+#endif
+  return out + count_of(chosen);
+}
+
+template <int D>
+class Scanner {
+ public:
+  using Corner = std::array<float, 3>;
+
+  /// One copy of a wrapping world. Its agents lie at their positions plus `shift`.
+  struct Image {
+    Corner shift;
+    Span windows;
+    Span candidates;
+  };
+
+  Scanner(const Job& job, Span span)
+      : actors_(*job.actors),
+        neighbors_(*job.neighbors),
+        world_(job.rules.world),
+        reach_(job.pass.reach),
+        end_(span.end),
+        group_{span.begin, span.begin},
+        strip_end_(span.begin) {
+    for (int axis = 0; axis < D; ++axis) {
+      const bool wraps = world_.boundary == Boundary::kWrap;
+      const auto side = static_cast<float>(world_.size[axis]);
+      (side < 2.01F * reach_ ? folds_ : periods_)[axis] = wraps ? side : 0;
+    }
+  }
+
+  /// Moves on to the next vector of actors. Returns false after the last.
+  HWY_NOINLINE bool next() {
+    if (group_.end == end_) return false;
+    if (group_.end == strip_end_) begin_strip();
+    group_ = {group_.end, std::min(group_.end + kLanes, strip_end_)};
+
+    const Box box = box_round(group_);
+    std::size_t found = 0;
+    for (Image& image : images_) {
+      image.candidates.begin = found;
+      const Box seen = box_in(image.shift, box);
+      if (image.shift[0] == 0 || reaches_world(seen, 0)) {
+        found = filter(slide_windows(image.windows, seen), seen, found);
+      }
+      image.candidates.end = found;
+    }
+    candidate_count_ = found;
+    return true;
+  }
+
+  /// The actors, as places in their index. They share a row.
+  [[nodiscard]] Span group() const { return group_; }
+  [[nodiscard]] const std::vector<Image>& images() const { return images_; }
+  /// Places in the neighbours' index, for all the images.
+  [[nodiscard]] const std::uint32_t* candidates() const { return candidates_.data(); }
+  [[nodiscard]] std::size_t candidate_count() const { return candidate_count_; }
+  /// The side of the world on each axis that is too short for images, since one neighbour could
+  /// be in reach twice; else 0. The kernel folds offsets along these to the nearest image.
+  [[nodiscard]] const Corner& folds() const { return folds_; }
+
+ private:
+  struct Box {
+    Corner low{};
+    Corner high{};
+  };
+
+  /// The part of a row of neighbours that is in reach along x. It only ever slides forwards.
+  struct Window {
+    std::uint32_t low;
+    std::uint32_t high;
+    std::uint32_t row_end;
+  };
+
+  /// The actors lie in one row, so they are in order along x.
+  [[nodiscard]] HWY_INLINE Box box_round(Span span) const {
+    const Vectors& position = actors_.agents().position;
+    Box box{{position[0][span.begin]}, {position[0][span.end - 1]}};
+    for (int axis = 1; axis < D; ++axis) {
+      const real first = position[axis][span.begin];
+      real low = first;
+      real high = first;
+      for (std::size_t i = span.begin; i < span.end; i += kLanes) {
+        const real at =
+            select(first_lanes(std::min(kLanes, span.end - i)), load(&position[axis][i]), first);
+        low = min(low, at);
+        high = max(high, at);
+      }
+      box.low[axis] = lowest_lane(low);
+      box.high[axis] = highest_lane(high);
+    }
+    return box;
+  }
+
+  /// Where the box lies for the agents of an image. It has no ends along a folded axis.
+  [[nodiscard]] HWY_INLINE Box box_in(const Corner& shift, Box box) const {
+    constexpr float kEndless = 1e30F;
+    for (int axis = 0; axis < D; ++axis) {
+      box.low[axis] = folds_[axis] != 0 ? -kEndless : box.low[axis] - shift[axis];
+      box.high[axis] = folds_[axis] != 0 ? kEndless : box.high[axis] - shift[axis];
+    }
+    return box;
+  }
+
+  [[nodiscard]] HWY_INLINE bool reaches_world(const Box& box, int axis) const {
+    return box.high[axis] + reach_ >= world_.low[axis] && box.low[axis] - reach_ <= world_.high[axis];
+  }
+
+  /// A strip is the actors of one row. They all look into the same rows of neighbours.
+  HWY_NOINLINE void begin_strip() {
+    const std::size_t first = group_.end;
+    strip_end_ = std::min(actors_.find(actors_.row_of(first)).end, end_);
+    const Box box = box_round({first, strip_end_});
+
+    // The periods by which the world must be shifted, on each axis, to come within reach.
+    std::array<int, 3> least{};
+    std::array<int, 3> most{};
+    for (int axis = 0; axis < D; ++axis) {
+      if (periods_[axis] == 0) continue;
+      const float period = periods_[axis];
+      least[axis] = reaches_world(box_in({-period, -period, -period}, box), axis) ? -1 : 0;
+      most[axis] = reaches_world(box_in({period, period, period}, box), axis) ? 1 : 0;
+    }
+    images_.clear();
+    windows_.clear();
+    for (int z = least[2]; z <= most[2]; ++z) {
+      for (int y = least[1]; y <= most[1]; ++y) {
+        for (int x = least[0]; x <= most[0]; ++x) {
+          add_image({static_cast<float>(x) * periods_[0], static_cast<float>(y) * periods_[1],
+                     static_cast<float>(z) * periods_[2]},
+                    box);
+        }
+      }
+    }
+  }
+
+  void add_image(const Corner& shift, const Box& strip) {
+    const Box box = box_in(shift, strip);
+    const RowGrid& grid = neighbors_.grid();
+    const RowRange rows =
+        neighbors_.occupied().overlap({grid(box.low[1] - reach_, box.low[2] - reach_),
+                                       grid(box.high[1] + reach_, box.high[2] + reach_)});
+    const std::size_t first = windows_.size();
+    for (std::int32_t z = rows.low.z; z <= rows.high.z; ++z) {
+      for (std::int32_t y = rows.low.y; y <= rows.high.y; ++y) {
+        const Span row = neighbors_.find({z, y});
+        const auto begin = static_cast<std::uint32_t>(row.begin);
+        if (!row.empty()) windows_.push_back({begin, begin, static_cast<std::uint32_t>(row.end)});
+      }
+    }
+    if (windows_.size() > first) images_.push_back({shift, {first, windows_.size()}, {}});
+  }
+
+  /// The first agent of [from, end) whose x is not less than `limit`. It is nearly always within
+  /// three vectors, which are searched without a branch.
+  static HWY_INLINE std::uint32_t advance(const float* x, std::uint32_t from, std::uint32_t end,
+                                          float limit) {
+    constexpr std::uint32_t kStride = 3 * kLanes;
+    std::uint64_t before = 0;
+    for (std::size_t k = 0; k < kStride; k += kLanes) {
+      before |= std::uint64_t{lane_bits(load(x + from + k) < limit)} << k;
+    }
+    const std::uint32_t at = std::min(from + std::countr_one(before), end);
+    if (HWY_LIKELY(at != from + kStride)) return at;
+    return static_cast<std::uint32_t>(std::lower_bound(x + at, x + end, limit) - x);
+  }
+
+  /// Slides each window to the box, and cuts them all into one flat list of vectors, so that the
+  /// filter is a single loop. Returns its length.
+  HWY_INLINE std::size_t slide_windows(Span windows, const Box& box) {
+    const float* x = neighbors_.agents().position[0].data();
+    const float low = box.low[0] - reach_;
+    const float high = std::nextafter(box.high[0] + reach_, std::numeric_limits<float>::infinity());
+    std::size_t most = kLanes;
+    for (std::size_t w = windows.begin; w < windows.end; ++w) {
+      Window& window = windows_[w];
+      window.low = advance(x, window.low, window.row_end, low);
+      window.high = advance(x, window.high, window.row_end, high);
+      most += (window.high - window.low) / kLanes + 1;
+    }
+    firsts_.resize(most);
+    ends_.resize(most);
+
+    std::uint32_t* firsts = firsts_.data();
+    std::uint32_t* ends = ends_.data();
+    const bits offsets = bits(hn::Iota(Words(), 0)) << std::countr_zero(kLanes);
+    std::size_t count = 0;
+    for (std::size_t w = windows.begin; w < windows.end; ++w) {
+      const Window window = windows_[w];
+      const std::size_t vectors = (window.high - window.low + kLanes - 1) / kLanes;
+      std::size_t k = 0;
+      do {
+        store(offsets + static_cast<std::uint32_t>(window.low + k * kLanes), firsts + count + k);
+        store(bits(window.high), ends + count + k);
+        k += kLanes;
+      } while (k < vectors);
+      count += vectors;
+    }
+    return count;
+  }
+
+  /// Appends the agents that are within reach of the box, and returns the new total.
+  HWY_INLINE std::size_t filter(std::size_t vectors, const Box& box, std::size_t found) {
+    candidates_.resize(found + vectors * kLanes);
+    std::uint32_t* out = candidates_.data() + found;
+    const Vectors& position = neighbors_.agents().position;
+    const std::array<const float*, 3> axes = {position[0].data(), position[1].data(),
+                                              position[2].data()};
+    const Vector<D> low(box.low[0], box.low[1], box.low[2]);
+    const Vector<D> high(box.high[0], box.high[1], box.high[2]);
+    const real reach_squared = reach_ * reach_;
+    const std::uint32_t* firsts = firsts_.data();
+    const std::uint32_t* ends = ends_.data();
+    for (std::size_t k = 0; k < vectors; ++k) {
+      const std::uint32_t first = firsts[k];
+      Vector<D> gap;
+      for (int axis = 0; axis < D; ++axis) {
+        const real at = load(axes[axis] + first);
+        gap[axis] = at - min(max(at, low[axis]), high[axis]);
+      }
+      const mask in_row = first_lanes(std::min<std::size_t>(ends[k] - first, kLanes));
+      out = append_lanes(in_row && dot(gap, gap) < reach_squared, first, out);
+    }
+    return static_cast<std::size_t>(out - candidates_.data());
+  }
+
+  const Index& actors_;
+  const Index& neighbors_;
+  const World& world_;
+  float reach_;
+  Corner periods_{};
+  Corner folds_{};
+
+  std::size_t end_;
+  Span group_;
+  std::size_t strip_end_;
+  std::vector<Image> images_;
+  std::vector<Window> windows_;
+  Column<std::uint32_t> firsts_;  ///< the vectors to filter: each one's first agent,
+  Column<std::uint32_t> ends_;    ///< and the end of its window
+  Column<std::uint32_t> candidates_;
+  std::size_t candidate_count_ = 0;
+};

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <vector>
+
+#include "backends/reference/reference.hpp"
+
+/// Runs any law on one agent, with a loop over all the others.
+namespace shoal::core::reference {
+
+/// The inverse of `fields_of`. Fields that are not given are zero.
+template <class Struct>
+Struct from_fields(const std::vector<double>& given) {
+  std::array<double, sizeof(Struct) / sizeof(double)> fields{};
+  std::ranges::copy(given, fields.begin());
+  return std::bit_cast<Struct>(fields);
+}
+
+template <class Law>
+typename Law::Agent agent_at(const View& view, std::size_t i) {
+  const State& state = view.state;
+  return {.position = state.position.get(i),
+          .velocity = state.velocity.get(i),
+          .heading = state.heading.empty() ? Point() : state.heading.get(i),
+          .traits = std::bit_cast<typename Law::Traits>(
+              view.motion.traits(state.species[i], state.id[i]))};
+}
+
+template <class Law>
+Effect run_alone(const View& view, const Behavior& behavior, std::size_t /*row*/, std::size_t i) {
+  const auto constants = from_fields<typename Law::Constants>(behavior.law.constants);
+  return {.acceleration = Law().acceleration(agent_at<Law>(view, i), constants)};
+}
+
+template <class Law>
+Effect run_pairs(const View& view, const Behavior& behavior, std::size_t row, std::size_t i) {
+  Law law;
+  const State& state = view.state;
+  const auto constants = from_fields<typename Law::Constants>(behavior.law.constants);
+  const typename Law::Agent self = agent_at<Law>(view, i);
+
+  // By the neighbour's species.
+  constexpr double kNotWith = -1;
+  std::vector<double> radii(view.model.species.size(), kNotWith);
+  std::vector<typename Law::Pair> pairs(radii.size());
+  for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
+    std::vector<double> fields;
+    for (const Matrix& field : behavior.law.pair_fields) fields.push_back(field(row, column));
+    pairs[behavior.neighbors[column]] = from_fields<typename Law::Pair>(fields);
+    radii[behavior.neighbors[column]] = behavior.law.radii(row, column);
+  }
+
+  Effect effect;
+  typename Law::Sums sums = law.no_neighbors();
+  for (std::size_t j = 0; j < state.size(); ++j) {
+    const Point offset = view.model.world.nearest_image(state.position.get(j) - self.position);
+    const double radius = radii[state.species[j]];
+    if (j == i || radius == kNotWith) continue;
+    if (dot(offset, offset) == 0) effect.coincides = true;
+    if (dot(offset, offset) >= radius * radius) continue;
+    const typename Law::Neighbor other{
+        .offset = offset,
+        .distance_squared = dot(offset, offset) + law.LEAST_DISTANCE_SQUARED,
+        .heading = state.heading.empty() ? Point() : state.heading.get(j),
+        .is_other = true};
+    sums = law.add_neighbor(sums, self, other, pairs[state.species[j]], constants);
+  }
+  effect.acceleration = law.acceleration(sums, self, constants);
+  return effect;
+}
+
+/// `row` is the place of agent `i`'s species among the behaviour's actors.
+using LawFunction = Effect (*)(const View&, const Behavior&, std::size_t row, std::size_t i);
+
+/// The variant of a law that has these options. A 2D world is a 3D one in which every z is 0.
+template <LawKind kKind, template <int, int> class Law, int kOptions = 0>
+LawFunction variant(int options) {
+  if constexpr (kOptions + 1 < Law<3, 0>().VARIANTS) {
+    if (options != kOptions) return variant<kKind, Law, kOptions + 1>(options);
+  }
+  if constexpr (kKind == LawKind::kAlone) {
+    return run_alone<Law<3, kOptions>>;
+  } else {
+    return run_pairs<Law<3, kOptions>>;
+  }
+}
+
+}  // namespace shoal::core::reference

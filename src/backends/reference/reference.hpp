@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "model/backend.hpp"
+#include "model/motion.hpp"
+
+/// The back end that the others are judged by: all pairs, in double precision, with no tricks.
+namespace shoal::core::reference {
+
+/// All that an agent may read during a step.
+struct View {
+  const Model& model;
+  const MotionData& motion;
+  const State& state;
+};
+
+/// What a behaviour does to an agent.
+struct Effect {
+  Point acceleration;
+  bool coincides = false;  ///< with a neighbour
+};
+
+/// The effect of one behaviour on the agent at place `i` of the state.
+Effect evaluate(const View& view, const Behavior& behavior, std::size_t i);
+
+/// Takes the agent at place `i` through one step, into the same place of `next`. Returns false
+/// if it diverges.
+bool advance(const View& view, std::size_t i, State& next);
+
+std::unique_ptr<Backend> make_backend(const Workers& workers);
+
+}  // namespace shoal::core::reference

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "base/math.hpp"
+
+/// The words that laws are written in, for one agent at a time in double precision.
+/// docs/architecture.md lists them, and their other two forms: vector lanes and GLSL.
+namespace shoal::core::scalar {
+
+using real = double;
+using mask = bool;
+using bits = std::uint32_t;
+
+using portable::exp;
+
+inline real abs(real x) { return std::abs(x); }
+inline real floor(real x) { return std::floor(x); }
+inline real sqrt(real x) { return std::sqrt(x); }
+inline real inversesqrt(real x) { return 1 / std::sqrt(x); }
+inline real fma(real a, real b, real c) { return a * b + c; }
+inline real min(real a, real b) { return b < a ? b : a; }
+inline real max(real a, real b) { return a < b ? b : a; }
+inline real min_with_positive(real x, real positive) { return min(x, positive); }
+inline real positive_part(real x) { return max(x, 0); }
+inline real select(mask condition, real yes, real no) { return condition ? yes : no; }
+inline real select_negative(real sign, real yes, real no) { return sign < 0 ? yes : no; }
+inline real keep(mask condition, real x) { return condition ? x : 0; }
+inline real to_real(bits x) { return x; }
+
+#include "base/vector.inl"
+
+}  // namespace shoal::core::scalar
+
+namespace shoal::core {
+
+/// A place or a direction in a scene. `z` is 0 in a 2D world.
+using Point = scalar::Vector<3>;
+
+}  // namespace shoal::core

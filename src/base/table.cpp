@@ -1,0 +1,124 @@
+#include "base/table.hpp"
+
+#include <stdexcept>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace shoal::core {
+
+Table::Table(const Schema& schema, std::string_view section, std::string origin)
+    : schema_(&schema),
+      section_(section),
+      origin_(std::move(origin)),
+      entries_(schema.keys().size()) {}
+
+void Table::set(std::string_view name, Value value, std::string origin) {
+  if (const std::optional<Key> key = schema_->find(name)) {
+    set(*key, std::move(value), std::move(origin));
+    return;
+  }
+  const std::vector<std::string> known = schema_->names();
+  for (const std::string& other : known) {
+    if (other.starts_with(std::string(name) + ".")) {
+      refuse(origin, "{} in {} cannot be {}; use a table, such as {} = {{ {} = ... }}", quote(name),
+             label(), value.brief(), name, other.substr(name.size() + 1));
+    }
+  }
+  refuse(origin, "unknown key {} in {}; {}", quote(name), label(), suggest(name, known));
+}
+
+void Table::set(Key key, Value value, std::string origin) {
+  const Parameter& parameter = (*schema_)[key];
+  const std::string objection = parameter.objection(value);
+  if (!objection.empty()) refuse(origin, "{} in {} {}", quote(parameter.name), label(), objection);
+  entries_[index(key)] = Entry{std::move(value), std::move(origin)};
+}
+
+std::string Table::name() const {
+  const std::optional<Key> key = schema_->find("name");
+  return key && is_set(*key) ? text(*key) : "";
+}
+
+std::string Table::label() const {
+  if (!schema_->find("name")) return fmt::format("[{}]", section_);
+  return name().empty() ? fmt::format("[[{}]]", section_)
+                        : fmt::format("{} {}", section_, quote(name()));
+}
+
+const std::string& Table::origin(Key key) const {
+  const std::optional<Entry>& entry = entries_[index(key)];
+  return entry ? entry->origin : origin_;
+}
+
+const Value* Table::find(Key key) const {
+  if (const std::optional<Entry>& entry = entries_[index(key)]) return &entry->value;
+  const std::optional<Value>& fallback = (*schema_)[key].fallback;
+  return fallback ? &*fallback : nullptr;
+}
+
+const Value& Table::value(Key key) const {
+  const Value* found = find(key);
+  if (found == nullptr) throw std::logic_error((*schema_)[key].name + " has no plain default");
+  return *found;
+}
+
+std::int64_t Table::integer(Key key) const {
+  const Value& whole = value(key);
+  return whole.is<double>() ? static_cast<std::int64_t>(whole.number()) : whole.as<std::int64_t>();
+}
+
+std::vector<std::string> Table::names(Key key) const {
+  if (value(key).is<std::string>()) return {text(key)};
+  std::vector<std::string> names;
+  for (const Value& item : value(key).as<Value::List>()) names.push_back(item.as<std::string>());
+  return names;
+}
+
+Range Table::range(Key key) const {
+  if (value(key).is_number()) return {number(key), number(key)};
+  const auto& ends = value(key).as<Value::List>();
+  return {ends[0].number(), ends[1].number()};
+}
+
+Point Table::point(Key key, int dimensions) const {
+  const Value& given = value(key);
+  if (!given.is_number() && std::ssize(given.as<Value::List>()) < dimensions) {
+    reject(key, "has two numbers, but the world is 3D; use [x, y, z]");
+  }
+  Point point;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    point[axis] = (given.is_number() ? given : given.as<Value::List>()[axis]).number();
+  }
+  return point;
+}
+
+Matrix Table::matrix(Key key, std::size_t rows, std::size_t columns) const {
+  if (value(key).is_number()) return {rows, columns, number(key)};
+  const auto& given = value(key).as<Value::List>();
+  if (given.size() != rows) {
+    reject(key, fmt::format("has {} rows; give it {}, one for each species that does it",
+                            given.size(), rows));
+  }
+  Matrix matrix(rows, columns);
+  for (std::size_t row = 0; row < rows; ++row) {
+    const auto& cells = given[row].as<Value::List>();
+    if (cells.size() != columns) {
+      reject(key, fmt::format("has {} numbers in row {}; give it {}, one for each species that "
+                              "is reacted to",
+                              cells.size(), row + 1, columns));
+    }
+    for (std::size_t column = 0; column < columns; ++column) {
+      matrix(row, column) = cells[column].number();
+    }
+  }
+  return matrix;
+}
+
+std::string Table::remark(Key key, std::string_view text) const {
+  return fmt::format("{}: {} in {} {}", origin(key), quote((*schema_)[key].name), label(), text);
+}
+
+void Table::reject(Key key, std::string_view text) const { throw InputError(remark(key, text)); }
+
+}  // namespace shoal::core

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/matrix.hpp"
+#include "base/parameter.hpp"
+#include "base/scalar.hpp"
+
+namespace shoal::core {
+
+/// The ends of a value that is drawn once for each agent. They are equal if all agents share it.
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+/// One table of a scene, such as [world] or one [[behavior]]: the keys that were set, and where.
+class Table {
+ public:
+  /// `section` is the table's heading. `origin` is the file and line of that heading.
+  Table(const Schema& schema, std::string_view section, std::string origin);
+
+  /// The one way in for every value, from a file, the command line or a program.
+  void set(std::string_view name, Value value, std::string origin);
+  void set(Key key, Value value, std::string origin);
+  /// Sets a value worked out from the present one, so it keeps its origin.
+  void replace(Key key, Value value) { set(key, std::move(value), origin(key)); }
+  /// Returns a key to its default.
+  void reset(Key key) { entries_[index(key)].reset(); }
+
+  [[nodiscard]] const Schema& schema() const { return *schema_; }
+  [[nodiscard]] std::string_view section() const { return section_; }
+  /// The value of the key `name` in a repeated table. Empty in any other.
+  [[nodiscard]] std::string name() const;
+  /// How messages speak of it: `[world]` or `behavior "flock"`.
+  [[nodiscard]] std::string label() const;
+  /// Where the key was set, or else where the table starts.
+  [[nodiscard]] const std::string& origin(Key key) const;
+
+  [[nodiscard]] bool is_set(Key key) const { return entries_[index(key)].has_value(); }
+  /// The value that was set, else the default. Null if the default is computed.
+  [[nodiscard]] const Value* find(Key key) const;
+
+  /// These need the key to be set or to have a plain default.
+  [[nodiscard]] const Value& value(Key key) const;
+  [[nodiscard]] bool flag(Key key) const { return value(key).as<bool>(); }
+  [[nodiscard]] double number(Key key) const { return value(key).number(); }
+  [[nodiscard]] std::int64_t integer(Key key) const;
+  [[nodiscard]] const std::string& text(Key key) const { return value(key).as<std::string>(); }
+  [[nodiscard]] std::vector<std::string> names(Key key) const;
+  [[nodiscard]] Range range(Key key) const;
+  /// One number stands for all the axes. A 2D world ignores `z`.
+  [[nodiscard]] Point point(Key key, int dimensions) const;
+  /// One number stands for all the cells.
+  [[nodiscard]] Matrix matrix(Key key, std::size_t rows, std::size_t columns) const;
+  /// For an enumeration that lists its values in the order of the parameter's words.
+  template <class Enum>
+  [[nodiscard]] Enum word(Key key) const {
+    const std::vector<std::string>& words = (*schema_)[key].words;
+    return static_cast<Enum>(std::ranges::find(words, text(key)) - words.begin());
+  }
+
+  [[nodiscard]] double number_or(Key key, double computed) const {
+    return is_set(key) ? number(key) : computed;
+  }
+
+  /// `reef.toml:14: "radius" in behavior "flock" <remark>`
+  [[nodiscard]] std::string remark(Key key, std::string_view text) const;
+  /// Throws that remark as bad input.
+  [[noreturn]] void reject(Key key, std::string_view text) const;
+
+ private:
+  struct Entry {
+    Value value;
+    std::string origin;
+  };
+
+  static std::size_t index(Key key) { return static_cast<std::size_t>(key); }
+
+  const Schema* schema_;
+  std::string_view section_;
+  std::string origin_;
+  std::vector<std::optional<Entry>> entries_;
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shoal::core {
+
+/// `text` in double quotes, escaped so that it is a valid string in both TOML and JSON.
+std::string quote(std::string_view text);
+
+/// `"a", "b" or "c"`. A long list is cut short.
+std::string list_choices(const std::vector<std::string>& choices);
+
+/// The remedy for an unknown word: the nearest of `known` if it is a likely slip, else the list.
+std::string suggest(std::string_view typed, const std::vector<std::string>& known);
+
+/// Lowers ASCII letters and leaves all others alone.
+std::string lower_case(std::string_view text);
+
+/// `text` without the spaces and tabs at its ends.
+std::string_view trim(std::string_view text);
+
+/// A size for people to read, such as "1.5 GB".
+std::string format_bytes(double bytes);
+
+/// A count for people to read, such as "1,000,000".
+std::string format_count(std::uint64_t count);
+
+}  // namespace shoal::core

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/matrix.hpp"
+#include "base/table.hpp"
+
+namespace shoal::core {
+
+/// The keys of every behaviour. Its own schema extends this one or `PairKeys`.
+struct BehaviorKeys : Schema {
+  Key type = add({.name = "type",
+                  .forms = kText,
+                  .computed_fallback = "required",
+                  .help = "Which behaviour this is."});
+  Key name = add({.name = "name",
+                  .forms = kName,
+                  .computed_fallback = "its type",
+                  .help = "What `--set` calls it. Defaults are numbered: `flock`, `flock2`."});
+  Key species = add({.name = "species",
+                     .forms = kNames,
+                     .computed_fallback = "all",
+                     .help = "Who does it. A species with `kinds` stands for all of them."});
+  Key enabled =
+      add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` turns it off."});
+};
+
+/// The keys of every behaviour that reacts to neighbours.
+struct PairKeys : BehaviorKeys {
+  Key with = add({.name = "with",
+                  .forms = kNames,
+                  .computed_fallback = "its `species`",
+                  .help = "Who counts as a neighbour."});
+};
+
+/// What back ends need to know of a law in order to run it.
+enum class LawKind {
+  kAlone,  ///< reads only its own agent
+  kPairs,  ///< sums over the neighbours within a radius
+};
+
+/// What a behaviour may know of a species that does it.
+struct Actor {
+  std::string name;
+  bool has_max_speed = false;
+  bool has_drag = false;
+};
+
+/// The part of the scene that a behaviour is set in.
+struct Setting {
+  int dimensions = 3;
+  std::vector<Actor> actors;     ///< in the order of its `species`
+  std::size_t neighbor_species;  ///< the length of its `with`
+};
+
+/// A behaviour's keys, worked into the numbers that its law reads.
+struct LawData {
+  int options = 0;                ///< which variant of the law runs
+  std::vector<double> constants;  ///< the law's `Constants`, field by field
+  bool reads_heading = false;
+
+  /// Laws of pairs only. Each matrix is actors by neighbours. A law whose radii differ must be a
+  /// plain sum that adds nothing for a `Pair` of zeros, as back ends may take it in parts.
+  Matrix radii;
+  std::vector<Matrix> pair_fields;  ///< the law's `Pair`, as far as this variant reads it
+
+  std::string_view gain;  ///< the key to suspect if the acceleration is absurd
+  std::vector<std::string> warnings;
+};
+
+/// One entry of the registry. Each folder beside this file defines one.
+struct BehaviorType {
+  std::string_view name;
+  std::string_view summary;
+  LawKind kind;
+  const Schema* schema;
+  LawData (*prepare)(const Table& table, const Setting& setting);
+  /// Replaces whatever the table generates by its numbers, before a scene is saved. May be null.
+  void (*spell_out)(Table& table, const Setting& setting) = nullptr;
+};
+
+std::span<const BehaviorType> behavior_types();
+std::vector<std::string> behavior_type_names();
+/// Null if there is none of that name.
+const BehaviorType* find_behavior_type(std::string_view name);
+/// Its place in `behavior_types()`, which is also its place in each back end's table of laws.
+std::size_t index_of(const BehaviorType& type);
+
+/// The fields of a law's struct, in order. Such structs hold nothing but reals.
+template <class Struct>
+std::vector<double> fields_of(const Struct& value) {
+  const auto fields = std::bit_cast<std::array<double, sizeof(Struct) / sizeof(double)>>(value);
+  return {fields.begin(), fields.end()};
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,110 @@
+#include "behaviors/behavior.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/math.hpp"
+#include "base/text.hpp"
+
+namespace shoal::core {
+namespace scalar {
+#define SHOAL_LAW_NAME FlockLaw
+#define SHOAL_LAW_FILE "behaviors/flock/law.inl"
+#include "behaviors/law/wrap_law.inl"
+}  // namespace scalar
+
+namespace {
+
+using Law = scalar::FlockLaw<3>;
+constexpr Law kLaw;
+
+struct FlockKeys : PairKeys {
+  Key radius = add({.name = "radius",
+                    .fallback = 2.5,
+                    .bounds = kPositive,
+                    .unit = "m",
+                    .help = "How far an agent sees."});
+  Key separation_radius = add({.name = "separation_radius",
+                               .fallback = 1,
+                               .bounds = kNotNegative,
+                               .unit = "m",
+                               .help = "Neighbours closer than this are avoided."});
+  Key view_angle = add({.name = "view_angle",
+                        .fallback = 360,
+                        .bounds = {0, 360},
+                        .unit = "degrees",
+                        .help = "The whole width of the field of view, centred on the heading."});
+  Key alignment = add({.name = "alignment",
+                       .fallback = 2,
+                       .help = "Weight of heading as the neighbours do. 0 turns the rule off."});
+  Key cohesion = add({.name = "cohesion",
+                      .fallback = 1,
+                      .help = "Weight of steering towards their centre. 0 turns the rule off."});
+  Key separation = add({.name = "separation",
+                        .fallback = 2.5,
+                        .help = "Weight of steering away from close ones. 0 turns the rule off."});
+  Key max_steer = add({.name = "max_steer",
+                       .fallback = 8,
+                       .bounds = kNotNegative,
+                       .unit = "m/s²",
+                       .help = "The most that each rule asks for, before its weight."});
+  Key speed = add({.name = "speed",
+                   .computed_fallback = "each agent's `max_speed`",
+                   .bounds = kNotNegative,
+                   .unit = "m/s",
+                   .help = "The speed that the rules steer towards."});
+  Key brake = add({.name = "brake",
+                   .forms = kFlag,
+                   .fallback = false,
+                   .help = "Among neighbours, a rule with nothing to steer by brakes, as in "
+                           "Sebastian Lague's code."});
+};
+
+LawData prepare(const Table& table, const Setting& setting) {
+  const auto& keys = keys_of<FlockKeys>();
+  for (const Actor& actor : setting.actors) {
+    if (table.is_set(keys.speed) || actor.has_max_speed) continue;
+    table.reject(keys.speed, fmt::format("is needed, as species {} has no \"max_speed\"; set one "
+                                         "of the two",
+                                         quote(actor.name)));
+  }
+
+  const double radius = table.number(keys.radius);
+  const double separation_radius = table.number(keys.separation_radius);
+  const double view_angle = table.number(keys.view_angle);
+  const double cosine = portable::cos_turns(view_angle / 720);
+  const Law::Constants constants{.radius_squared = radius * radius,
+                                 .separation_radius_squared = separation_radius * separation_radius,
+                                 .view_threshold = cosine * std::abs(cosine),
+                                 .alignment = table.number(keys.alignment),
+                                 .cohesion = table.number(keys.cohesion),
+                                 .separation = table.number(keys.separation),
+                                 .max_steer = table.number(keys.max_steer),
+                                 .speed = table.number_or(keys.speed, -1)};
+
+  LawData data{.options = (view_angle < 360 ? kLaw.LIMITED_VIEW : 0) |
+                          (table.flag(keys.brake) ? kLaw.BRAKE : 0),
+               .constants = fields_of(constants),
+               .reads_heading = true,
+               .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
+               .gain = "max_steer"};
+  if (separation_radius > radius) {
+    data.warnings.push_back(table.remark(
+        keys.separation_radius, "is more than \"radius\", past which nothing is seen; lower it"));
+  }
+  return data;
+}
+
+}  // namespace
+
+BehaviorType flock_type() {
+  return {.name = "flock",
+          .summary = "Boids: separation, alignment and cohesion among the neighbours in view.",
+          .kind = LawKind::kPairs,
+          .schema = &keys_of<FlockKeys>(),
+          .prepare = prepare};
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,68 @@
+// Separation, alignment and cohesion (Reynolds 1987), in the form of Sebastian Lague's boids.
+
+const int LIMITED_VIEW = 1;
+const int BRAKE = 2;
+const int VARIANTS = 4;
+
+struct Constants {
+  real radius_squared;
+  real separation_radius_squared;
+  real view_threshold;  // c·|c|, where c is the cosine of half the view angle
+  real alignment;
+  real cohesion;
+  real separation;
+  real max_steer;
+  real speed;  // negative for each agent's own max_speed
+};
+
+struct Pair {
+  real unused;
+};
+
+struct Sums {
+  vec3 headings;
+  vec3 offsets;
+  vec3 crowding;
+  real count;
+};
+
+Sums no_neighbors() {
+  Sums sums;
+  sums.headings = vec3(0.0);
+  sums.offsets = vec3(0.0);
+  sums.crowding = vec3(0.0);
+  sums.count = 0.0;
+  return sums;
+}
+
+/// cos(angle) >= c, with both sides times their own size, which needs no square root.
+mask in_view(Agent self, Neighbor other, Constants rule) {
+  const real ahead = dot(self.heading, other.offset);
+  return ahead * abs(ahead) >= rule.view_threshold * other.distance_squared;
+}
+
+Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants rule) {
+  mask seen = other.is_other && other.distance_squared < rule.radius_squared;
+  if (chosen(LIMITED_VIEW)) seen = seen && in_view(self, other, rule);
+  const real weight = keep(seen, real(1.0));
+  const mask close = other.distance_squared < rule.separation_radius_squared;
+  sums.headings = add_scaled(sums.headings, weight, other.heading);
+  sums.offsets = add_scaled(sums.offsets, weight, other.offset);
+  sums.crowding =
+      add_scaled(sums.crowding, keep(close, weight / other.distance_squared), other.offset);
+  sums.count = sums.count + weight;
+  return sums;
+}
+
+/// One rule's pull. With no wish it has none, unless it is to brake among neighbours.
+vec3 follow(vec3 wish, Sums sums, Agent self, Constants rule) {
+  const real speed = select(rule.speed < 0.0, self.traits.max_speed, rule.speed);
+  const mask idle = chosen(BRAKE) ? sums.count < 0.5 : is_zero(wish);
+  return select(idle, vec3(0.0), steer(wish, self.velocity, speed, rule.max_steer));
+}
+
+vec3 acceleration(Sums sums, Agent self, Constants rule) {
+  return rule.alignment * follow(sums.headings, sums, self, rule) +
+         rule.cohesion * follow(sums.offsets, sums, self, rule) +
+         rule.separation * follow(vec3(0.0) - sums.crowding, sums, self, rule);
+}

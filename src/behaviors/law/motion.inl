@@ -1,0 +1,93 @@
+// The step that every agent takes once its behaviours have given it an acceleration.
+
+/// A position or a speed beyond this has diverged: its square would soon leave the floats.
+const float LARGEST_MAGNITUDE = 1e15F;
+
+/// The world's box. `high` itself lies outside a wrapping world, and `last` is the float below it.
+struct Box {
+  vec3 low;
+  vec3 high;
+  vec3 last;
+  vec3 size;
+};
+
+/// The running average that takes the acceleration's place under `smoothing`.
+vec3 smooth_acceleration(vec3 average, vec3 acceleration, Traits traits) {
+  const vec3 next = add_scaled(traits.response * acceleration, 1.0 - traits.response, average);
+  return select(is_zero(next), vec3(0.0), next);
+}
+
+/// Drag, then the acceleration, then the speed limits.
+vec3 next_velocity(Agent self, vec3 acceleration, real dt) {
+  const vec3 free = add_scaled(exp(-self.traits.drag * dt) * self.velocity, dt, acceleration);
+  const real speed = length(free);
+  const real limited = clamp_between(speed, self.traits.min_speed, self.traits.max_speed);
+  // Dividing by the speed keeps an overflow visible, as NaN, where a limit would hide it as 0.
+  const vec3 scaled = (limited / speed + (speed - speed)) * free;
+  return select(is_zero(free), self.traits.min_speed * self.heading, scaled);
+}
+
+/// A small random move for an agent that coincides with a neighbour, since no law can tell them
+/// which way to part. It is a hundredth of the body, and large enough for a float to notice.
+vec3 parting_move(Agent self, BitPair key, bits id, bits step) {
+  const BitPair draw = random_bits(key, id, step);
+  const real depth = to_fraction(random_bits(key, draw.first, draw.second).first);
+  const vec3 way = vec3(to_fraction(draw.first), to_fraction(draw.second), depth) - vec3(0.5);
+  return max(0.01 * self.traits.radius, fma(length(self.position), 1e-6, 1e-6)) * way;
+}
+
+real wrap_axis(real x, real low, real last, real size) {
+  const real inside = clamp_between(fma(-floor((x - low) / size), size, x), low, last);
+  return select(x < low || x > last, inside, x);
+}
+
+mask is_outside(vec3 p, Box box) {
+  const mask flat_outside =
+      p.x < box.low.x || p.x > box.last.x || p.y < box.low.y || p.y > box.last.y;
+  return DIMENSIONS == 2 ? flat_outside : flat_outside || p.z < box.low.z || p.z > box.last.z;
+}
+
+vec3 wrap(vec3 p, Box box) {
+  return vec3(wrap_axis(p.x, box.low.x, box.last.x, box.size.x),
+              wrap_axis(p.y, box.low.y, box.last.y, box.size.y),
+              wrap_axis(p.z, box.low.z, box.last.z, box.size.z));
+}
+
+struct Travel {
+  real position;
+  real velocity;
+};
+
+/// Each pair of walls acts on one axis alone, so an agent that meets one slides along it.
+Travel stop_between(real x, real velocity, real low, real high, Traits traits) {
+  const real margin = min(traits.radius, 0.5 * (high - low));
+  const real overshoot = x - clamp_between(x, low + margin, high - margin);
+  const mask hit = overshoot * velocity > 0.0;
+  Travel travel;
+  travel.position = clamp_between(x - keep(hit, (1.0 + traits.bounce) * overshoot), low + margin,
+                                  high - margin);
+  travel.velocity = select(hit, -traits.bounce * velocity, velocity);
+  return travel;
+}
+
+Agent stop_at_walls(Agent self, Box box) {
+  const vec3 p = self.position;
+  const vec3 v = self.velocity;
+  const Travel x = stop_between(p.x, v.x, box.low.x, box.high.x, self.traits);
+  const Travel y = stop_between(p.y, v.y, box.low.y, box.high.y, self.traits);
+  const Travel z = stop_between(p.z, v.z, box.low.z, box.high.z, self.traits);
+  self.position = vec3(x.position, y.position, z.position);
+  self.velocity = vec3(x.velocity, y.velocity, z.velocity);
+  return self;
+}
+
+/// The last direction of travel.
+vec3 next_heading(vec3 heading, vec3 velocity) {
+  return select(is_zero(velocity), heading, unit(velocity));
+}
+
+/// False for NaN too.
+mask is_sound(Agent self) {
+  return add_dot(dot(self.position, self.position), self.velocity, self.velocity) <
+         LARGEST_MAGNITUDE * LARGEST_MAGNITUDE;
+}

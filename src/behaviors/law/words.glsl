@@ -1,0 +1,20 @@
+// The words that laws are written in, for GLSL: one agent to an invocation.
+
+#define real float
+#define mask bool
+#define bits uint
+
+layout(constant_id = 0) const int DIMENSIONS = 3;
+layout(constant_id = 1) const int OPTIONS = 0;
+
+bool chosen(int option) { return (OPTIONS & option) != 0; }
+
+real select(mask condition, real yes, real no) { return condition ? yes : no; }
+vec3 select(mask condition, vec3 yes, vec3 no) { return condition ? yes : no; }
+real select_negative(real sign_of, real yes, real no) { return sign_of < 0.0 ? yes : no; }
+real keep(mask condition, real x) { return condition ? x : 0.0; }
+real positive_part(real x) { return max(x, 0.0); }
+real min_with_positive(real x, real positive) { return min(x, positive); }
+real to_real(bits x) { return float(x); }
+real add_dot(real sum, vec3 a, vec3 b) { return sum + dot(a, b); }
+vec3 add_scaled(vec3 sum, real scale, vec3 v) { return fma(vec3(scale), v, sum); }

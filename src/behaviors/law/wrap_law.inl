@@ -1,0 +1,21 @@
+// Wraps the law in the file SHOAL_LAW_FILE as the class template SHOAL_LAW_NAME, over whichever
+// `real` is in scope. Define both, include this, and call the law's functions on an instance.
+
+// GLSL cannot leave a parameter unnamed.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+template <int kDimensions, int kOptions = 0>
+struct SHOAL_LAW_NAME {
+  static constexpr int DIMENSIONS = kDimensions;
+  using vec3 = Vector<kDimensions>;
+
+  static constexpr bool chosen(int option) { return (kOptions & option) != 0; }
+
+#include "behaviors/law/common.inl"
+#include SHOAL_LAW_FILE
+};
+
+#pragma GCC diagnostic pop
+#undef SHOAL_LAW_NAME
+#undef SHOAL_LAW_FILE

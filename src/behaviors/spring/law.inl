@@ -1,0 +1,12 @@
+// Hooke's law, towards a fixed point.
+
+const int VARIANTS = 1;
+
+struct Constants {
+  real stiffness;
+  vec3 point;
+};
+
+vec3 acceleration(Agent self, Constants rule) {
+  return rule.stiffness * (rule.point - self.position);
+}

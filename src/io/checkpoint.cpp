@@ -1,0 +1,193 @@
+#include "io/checkpoint.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/memory.hpp"
+#include "io/input_file.hpp"
+#include "io/output_file.hpp"
+#include "io/scene_reader.hpp"
+#include "io/scene_writer.hpp"
+#include "model/compile.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Tag = std::array<char, 8>;
+
+constexpr Tag kMagic = {'S', 'H', 'O', 'A', 'L', '\r', '\n', '\x1a'};
+constexpr std::uint32_t kVersion = 1;
+
+struct Header {
+  Tag magic;
+  std::uint32_t version;
+  std::uint32_t columns;
+  std::int64_t step;
+  std::uint64_t agents;
+  std::uint64_t scene_bytes;
+};
+
+Tag tag_of(std::string_view name) {
+  Tag tag{};
+  std::ranges::copy(name, tag.begin());
+  return tag;
+}
+
+class Reader {
+ public:
+  explicit Reader(const std::filesystem::path& path) : path_(path), file_(open_input(path)) {}
+
+  Checkpoint read() {
+    check_whole();
+    const auto header = take<Header>();
+    if (header.version != kVersion) {
+      refuse(path_.string(), "this checkpoint has version {}; update Shoal, as this release reads "
+             "version {}", header.version, kVersion);
+    }
+    require(header.scene_bytes <= unread_ && header.agents <= unread_ &&
+            header.agents <= kMostAgents && std::abs(static_cast<double>(header.step)) < 0x1p62);
+    require_memory(static_cast<double>(unread_), path_.string(), "this checkpoint",
+                   "resume it on a larger machine");
+
+    std::string text(header.scene_bytes, '\0');
+    take(text.data(), text.size());
+    Checkpoint checkpoint{.scene = parse_scene(text, path_.string() + " (its scene)")};
+    const Model model = compile(checkpoint.scene);
+    checkpoint.state = take_state(header, model);
+    require(unread_ == 0);
+    check_agents(checkpoint.state, model);
+    return checkpoint;
+  }
+
+ private:
+  void require(bool sound) const {
+    if (sound) return;
+    refuse(path_.string(), "this checkpoint is damaged or cut short; resume from an earlier one");
+  }
+
+  void take(void* to, std::size_t size) {
+    require(size <= unread_ && file_.read(static_cast<char*>(to), static_cast<std::streamsize>(size)));
+    unread_ -= size;
+  }
+
+  template <class T>
+  T take() {
+    T value{};
+    take(&value, sizeof value);
+    return value;
+  }
+
+  /// Every version starts with the magic and ends with the checksum of all before it.
+  void check_whole() {
+    Tag magic{};
+    if (file_.read(magic.data(), magic.size()) && magic != kMagic) {
+      refuse(path_.string(), "this is not a checkpoint, or it is damaged; use a file that "
+                             "--checkpoint wrote");
+    }
+    const std::streamoff size = file_.seekg(0, std::ios::end).tellg();
+    require(size >= static_cast<std::streamoff>(sizeof(Header) + sizeof(std::uint64_t)));
+
+    file_.seekg(0);
+    unread_ = size;
+    Hasher hasher;
+    std::vector<char> block(1U << 16U);
+    while (unread_ > sizeof(std::uint64_t)) {
+      const std::size_t count = std::min(block.size(), unread_ - sizeof(std::uint64_t));
+      take(block.data(), count);
+      hasher.add(block.data(), count);
+    }
+    require(take<std::uint64_t>() == hasher.value());
+    file_.seekg(0);
+    unread_ = size - sizeof(std::uint64_t);
+  }
+
+  State take_state(const Header& header, const Model& model) {
+    State state;
+    state.dimensions = model.world.dimensions;
+    state.step = header.step;
+    for (std::uint32_t k = 0; k < header.columns; ++k) {
+      const auto tag = take<Tag>();
+      bool known = false;
+      for_each_column(
+          [&](std::string_view name, auto& column) {
+            if (tag != tag_of(name)) return;
+            known = true;
+            require(header.agents * sizeof column[0] <= unread_);
+            column.resize(header.agents);
+            take(column.data(), header.agents * sizeof column[0]);
+          },
+          state);
+      require(known);
+    }
+    const auto holds = [&](const Vectors& vectors, int dimensions) {
+      for (int axis = 0; axis < 3; ++axis) {
+        require(vectors[axis].size() == (axis < dimensions ? header.agents : 0));
+      }
+    };
+    require(state.id.size() == header.agents && state.species.size() == header.agents);
+    holds(state.position, state.dimensions);
+    holds(state.velocity, state.dimensions);
+    holds(state.heading, state.heading.empty() ? 0 : state.dimensions);
+    holds(state.smoothed, state.smoothed.empty() ? 0 : state.dimensions);
+    return state;
+  }
+
+  /// The checksum shows that the bytes are as written, not that Shoal wrote them.
+  void check_agents(const State& state, const Model& model) const {
+    require(std::ranges::adjacent_find(state.id, std::greater_equal<>()) == state.id.end());
+    require(std::ranges::all_of(state.species, [&](SpeciesId s) { return s < model.species.size(); }));
+    for_each_column(
+        [&](std::string_view, const auto& column) {
+          require(std::ranges::all_of(column, [](double x) { return std::abs(x) < 1e16; }));
+        },
+        state);
+  }
+
+  const std::filesystem::path& path_;
+  std::ifstream file_;
+  std::size_t unread_ = 0;
+};
+
+}  // namespace
+
+Checkpoint read_checkpoint(const std::filesystem::path& path) { return Reader(path).read(); }
+
+void write_checkpoint(const std::filesystem::path& path, const Scene& scene, const State& state,
+                      const Workers& workers) {
+  OutputFile file(path);
+  Hasher hasher;
+  const auto put = [&](const void* data, std::size_t size) {
+    hasher.add(data, size);
+    file.write(data, size);
+  };
+
+  const std::string text = scene_to_toml(scene);
+  Header header{kMagic, kVersion, 0, state.step, state.size(), text.size()};
+  for_each_column([&](std::string_view, const auto& column) { header.columns += !column.empty(); },
+                  state);
+  put(&header, sizeof header);
+  put(text.data(), text.size());
+
+  // In id order, equal takes give equal files.
+  const Column<std::uint32_t> order = id_order(state, workers);
+  for_each_column(
+      [&]<class T>(std::string_view name, const Column<T>& column) {
+        if (column.empty()) return;
+        Column<T> sorted(column.size());
+        workers.for_each(column.size(), kLightGrain,
+                         [&](std::size_t k) { sorted[k] = column[order[k]]; });
+        put(tag_of(name).data(), sizeof(Tag));
+        put(sorted.data(), sorted.size() * sizeof(T));
+      },
+      state);
+
+  const std::uint64_t checksum = hasher.value();
+  file.write(&checksum, sizeof checksum);
+  file.sync();
+  file.commit();
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+#include "model/scene.hpp"
+#include "model/state.hpp"
+
+namespace shoal::core {
+
+/// A take, stopped between two steps. docs/formats.md gives the layout of its file.
+struct Checkpoint {
+  Scene scene;
+  State state;
+};
+
+void write_checkpoint(const std::filesystem::path& path, const Scene& scene, const State& state,
+                      const Workers& workers);
+
+/// Refuses a file that is cut short, damaged or from a later release.
+Checkpoint read_checkpoint(const std::filesystem::path& path);
+
+}  // namespace shoal::core

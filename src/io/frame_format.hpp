@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+
+#include "io/output_file.hpp"
+#include "model/frame.hpp"
+
+namespace shoal::core {
+
+/// What a format may need to know besides the frame.
+struct WriteContext {
+  const Model& model;
+  const Workers& workers;
+};
+
+/// A way to write frames. Each is defined in a file of its own.
+struct FrameFormat {
+  std::string_view extension;
+  /// The first line of a text table that has the frame's number at the start of each later line,
+  /// and so can hold many frames. Empty if a file holds one frame.
+  std::string_view header;
+  void (*write)(OutputFile& file, const Frame& frame, const WriteContext& context);
+};
+
+extern const FrameFormat kAgentTableFormat;
+extern const FrameFormat kPlyFormat;
+extern const FrameFormat kMeasurementsFormat;
+
+}  // namespace shoal::core

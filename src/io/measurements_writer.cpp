@@ -1,0 +1,21 @@
+#include <fmt/core.h>
+
+#include "engine/measure.hpp"
+#include "io/frame_format.hpp"
+
+namespace shoal::core {
+namespace {
+
+void write_row(OutputFile& file, const Frame& frame, const WriteContext& context) {
+  const Measurements found = measure(frame, context.model.world, context.workers);
+  file.write(fmt::format("{},{:.15g},{},{:.9g},{:.9g},{:.9g},{:.9g}\n", frame.number, frame.time,
+                         frame.size(), found.polarization, found.rotation, found.mean_speed,
+                         found.nearest_distance));
+}
+
+}  // namespace
+
+const FrameFormat kMeasurementsFormat{
+    ".csv", "frame,time,agents,polarization,rotation,mean_speed,nearest_distance\n", write_row};
+
+}  // namespace shoal::core

@@ -1,0 +1,31 @@
+#include "io/report.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "shoal/version.hpp"
+
+namespace shoal::core {
+
+std::string to_json(const Report& report) {
+  std::string out;
+  const auto add = [&](std::string_view key, const auto& value) {
+    out += fmt::format("{}\n  \"{}\": {}", out.empty() ? "{" : ",", key, value);
+  };
+  add("version", quote(kVersion));
+  add("agents", report.agents);
+  add("steps", report.steps);
+  add("steps_run", report.steps_run);
+  add("frames", report.frames);
+  add("time", fmt::format("{:.15g}", report.time));
+  add("interrupted", report.interrupted);
+  add("backend", quote(report.backend));
+  add("simd", quote(report.simd));
+  add("threads", report.threads);
+  add("step_seconds", report.step_seconds);
+  add("pairs_examined", report.pairs_examined);
+  add("state_hash", fmt::format("\"{:016x}\"", report.state_hash));
+  return out + "\n}\n";
+}
+
+}  // namespace shoal::core

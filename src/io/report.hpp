@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace shoal::core {
+
+/// What a run did, and how fast. docs/formats.md describes each field.
+struct Report {
+  std::uint64_t agents = 0;
+  std::int64_t steps = 0;
+  std::int64_t steps_run = 0;
+  std::int64_t frames = 0;
+  double time = 0;
+  bool interrupted = false;
+  std::string backend;
+  std::string simd;
+  int threads = 0;
+  double step_seconds = 0;
+  std::uint64_t pairs_examined = 0;
+  std::uint64_t state_hash = 0;
+};
+
+std::string to_json(const Report& report);
+
+}  // namespace shoal::core

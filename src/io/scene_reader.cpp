@@ -1,0 +1,184 @@
+#include "io/scene_reader.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <charconv>
+#include <functional>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/input_file.hpp"
+
+namespace shoal::core {
+namespace {
+
+constexpr std::uintmax_t kLargestScene = 64'000'000;
+
+/// The parser limits how deep values nest, but recurses without limit on keys such as a.b.c.d,
+/// which cannot span lines. Dots in comments and in numbers are no danger.
+void refuse_endless_keys(std::string_view text, const std::string& source) {
+  constexpr int kMostDots = 100;
+  int line = 1;
+  int dots = 0;
+  char closer = '\0';  // of the string or comment that the scan is in
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n') {
+      ++line;
+      dots = 0;
+      closer = '\0';
+    } else if (closer != '\0') {
+      if (c == closer) closer = '\0';
+      if (c == '\\' && closer == '"') ++i;
+    } else if (c == '"' || c == '\'' || c == '#') {
+      closer = c == '#' ? '\n' : c;
+    } else if (c == ',') {
+      dots = 0;
+    } else if (c == '.' && ++dots > kMostDots) {
+      refuse(fmt::format("{}:{}", source, line), "keys nest more than {} deep; flatten them", kMostDots);
+    }
+  }
+}
+
+Value to_value(const toml::node& node, std::string_view key, const std::string& origin) {
+  if (const auto* flag = node.as_boolean()) return flag->get();
+  if (const auto* integer = node.as_integer()) return integer->get();
+  if (const auto* number = node.as_floating_point()) return number->get();
+  if (const auto* text = node.as_string()) return text->get();
+  if (!node.is_array()) {
+    refuse(origin, "{} cannot hold a {}; use numbers or text", quote(key),
+           node.is_table() ? "table" : "date or time");
+  }
+  Value::List list;
+  for (const toml::node& item : *node.as_array()) list.push_back(to_value(item, key, origin));
+  return list;
+}
+
+/// Calls `visit` on each value under `node`. Those in a table within a table get dotted keys.
+void for_each_value(const toml::node& node, const std::string& key,
+                    const std::function<void(const std::string&, const toml::node&)>& visit) {
+  if (!node.is_table()) {
+    visit(key, node);
+    return;
+  }
+  for (const auto& [name, child] : *node.as_table()) {
+    for_each_value(child, (key.empty() ? "" : key + ".") + std::string(name.str()), visit);
+  }
+}
+
+class SceneReader {
+ public:
+  explicit SceneReader(Scene& scene) : scene_(scene) {}
+
+  void read(const toml::table& root) {
+    if (const toml::node* version = root.get("version")) check_version(*version);
+    for (const auto& [name, node] : root) {
+      if (name.str() != "version") read_section(name.str(), node);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::string origin(const toml::node& node) const {
+    return fmt::format("{}:{}", scene_.source(), node.source().begin.line);
+  }
+
+  void check_version(const toml::node& node) const {
+    const Value version = to_value(node, "version", origin(node));
+    if (version.is_number() && version.number() == kSceneVersion) return;
+    const bool newer = version.is_number() && version.number() > kSceneVersion;
+    refuse(origin(node), "\"version\" cannot be {}; {}this release reads version {}",
+           version.brief(), newer ? "update Shoal, as " : "", kSceneVersion);
+  }
+
+  void read_section(std::string_view name, const toml::node& node) {
+    if (!node.is_table() && !node.is_array_of_tables()) refuse_stray_key(name, node);
+    Section& section = scene_.section(name, origin(node));
+    if (section.repeated != node.is_array()) {
+      refuse(origin(node), "write this heading as {}", section.heading());
+    }
+    if (!section.repeated) {
+      fill(section.tables[0], node);
+      return;
+    }
+    // Names come first, so that messages about the other keys can use them.
+    for (const toml::node& item : *node.as_array()) {
+      const toml::node* type = item.as_table()->get("type");
+      const toml::node& blamed = type != nullptr ? *type : item;
+      const Value kind = type != nullptr ? to_value(*type, "type", origin(blamed)) : Value(false);
+      Table& table = scene_.add(section, kind, origin(blamed));
+      if (const toml::node* given = item.as_table()->get("name")) set(table, "name", *given);
+    }
+    scene_.name_tables();
+    for (std::size_t i = 0; i < section.tables.size(); ++i) {
+      fill(section.tables[i], *node.as_array()->get(i));
+    }
+  }
+
+  [[noreturn]] void refuse_stray_key(std::string_view name, const toml::node& node) const {
+    std::vector<std::string> known = {"version"};
+    for (const Section& section : scene_.sections()) {
+      if (section.name == name || (!section.repeated && section.tables[0].schema().find(name))) {
+        refuse(origin(node), "{} belongs under a heading; put {} above its keys", quote(name),
+               section.heading());
+      }
+      known.emplace_back(section.name);
+    }
+    refuse(origin(node), "unknown key {}; {}", quote(name), suggest(name, known));
+  }
+
+  void set(Table& table, const std::string& key, const toml::node& node) const {
+    table.set(key, to_value(node, key, origin(node)), origin(node));
+  }
+
+  void fill(Table& table, const toml::node& node) const {
+    for_each_value(node, "", [&](const std::string& key, const toml::node& value) {
+      set(table, key, value);
+    });
+  }
+
+  Scene& scene_;
+};
+
+}  // namespace
+
+Scene parse_scene(std::string_view toml, const std::string& source,
+                  const std::filesystem::path& folder) {
+  refuse_endless_keys(toml, source);
+  Scene scene(source, folder);
+  try {
+    SceneReader(scene).read(toml::parse(toml));
+  } catch (const toml::parse_error& error) {
+    refuse(fmt::format("{}:{}", source, error.source().begin.line),
+           "this is not valid TOML; mend it near column {}. {}", error.source().begin.column,
+           error.description());
+  }
+  return scene;
+}
+
+Scene read_scene(const std::filesystem::path& path) {
+  return parse_scene(read_text(path, kLargestScene), path.string(), path.parent_path());
+}
+
+void set_from_text(Scene& scene, std::string_view path, std::string_view text,
+                   const std::string& origin) {
+  refuse_endless_keys(text, origin);
+  text = trim(text);
+  toml::table parsed;
+  try {
+    parsed = toml::parse(fmt::format("value = {}", text));
+  } catch (const toml::parse_error&) {
+    double number = 0;  // people type .5, which TOML does not allow
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+    const bool is_number = error == std::errc() && end == text.end();
+    scene.set(path, is_number ? Value(number) : Value(std::string(text)), origin);
+    return;
+  }
+  if (parsed.size() != 1) refuse(origin, "give one value, on one line");
+  for_each_value(*parsed.get("value"), std::string(path),
+                 [&](const std::string& key, const toml::node& node) {
+                   scene.set(key, to_value(node, key, origin), origin);
+                 });
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "model/scene.hpp"
+
+namespace shoal::core {
+
+/// `source` is what messages call the text, and `folder` is where its relative paths start.
+Scene parse_scene(std::string_view toml, const std::string& source,
+                  const std::filesystem::path& folder = {});
+
+Scene read_scene(const std::filesystem::path& path);
+
+/// Sets the key at `path` from text as typed: a TOML value, or else a word with no quotes.
+void set_from_text(Scene& scene, std::string_view path, std::string_view text,
+                   const std::string& origin);
+
+}  // namespace shoal::core

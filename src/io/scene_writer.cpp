@@ -1,0 +1,37 @@
+#include "io/scene_writer.hpp"
+
+#include <fmt/core.h>
+
+#include "model/compile.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// A matrix gets a line for each row.
+std::string lay_out(const Value& value) {
+  const bool has_rows = value.is<Value::List>() && !value.as<Value::List>().empty() &&
+                        value.as<Value::List>()[0].is<Value::List>();
+  if (!has_rows) return value.to_toml();
+  std::string out = "[\n";
+  for (const Value& row : value.as<Value::List>()) out += fmt::format("  {},\n", row.to_toml());
+  return out + "]";
+}
+
+}  // namespace
+
+std::string scene_to_toml(const Scene& scene) {
+  const Scene whole = spelled_out(scene);
+  std::string out = fmt::format("version = {}\n", kSceneVersion);
+  for (const Section& section : whole.sections()) {
+    for (const Table& table : section.tables) {
+      out += fmt::format("\n{}\n", section.heading());
+      for (const Key key : table.schema().keys()) {
+        if (!table.is_set(key)) continue;
+        out += fmt::format("{} = {}\n", table.schema()[key].name, lay_out(table.value(key)));
+      }
+    }
+  }
+  return out;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "model/scene.hpp"
+
+namespace shoal::core {
+
+/// The scene as TOML, spelled out so that it gives the same take in any folder. Writing what this
+/// reads back to gives the same text.
+std::string scene_to_toml(const Scene& scene);
+
+}  // namespace shoal::core

@@ -1,0 +1,180 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/parameter.hpp"
+
+namespace shoal::core {
+
+/// Agents are counted and indexed in signed 32-bit lanes.
+inline constexpr std::int64_t kMostAgents = 2'000'000'000;
+/// A matrix between this many species has a million cells.
+inline constexpr int kMostSpecies = 1024;
+
+enum class Boundary { kWrap, kWalls, kOpen };
+enum class SpawnShape { kBox, kBall, kShell, kRing, kLine, kSpiral };
+
+struct WorldKeys : Schema {
+  Key dimensions = add({.name = "dimensions",
+                        .forms = kInteger,
+                        .fallback = 3,
+                        .bounds = {2, 3},
+                        .help = "2 uses x and y, and ignores any z. In 3D, y is up."});
+  Key size = add({.name = "size",
+                  .forms = kNumber | kVector,
+                  .fallback = 20,
+                  .bounds = kPositive,
+                  .unit = "m",
+                  .help = "The sides of the box."});
+  Key center = add({.name = "center",
+                    .forms = kVector,
+                    .fallback = Value(Point(), 3),
+                    .unit = "m",
+                    .help = "The middle of the box."});
+  Key boundary = add({.name = "boundary",
+                      .forms = kWord,
+                      .words = {"wrap", "walls", "open"},
+                      .fallback = "walls",
+                      .help = "In an open world, the box is only where agents start."});
+  Key seed = add({.name = "seed",
+                  .forms = kInteger,
+                  .fallback = 1,
+                  .bounds = kSeed,
+                  .help = "The same scene and seed give the same take."});
+  Key agents = add({.name = "agents",
+                    .forms = kText,
+                    .computed_fallback = "none",
+                    .help = "An agent table (CSV) to start from instead of spawning, relative to "
+                            "the scene file."});
+};
+
+struct TimeKeys : Schema {
+  Key step = add({.name = "step",
+                  .fallback = 1.0 / 120,
+                  .bounds = {1e-9, 1e6},
+                  .unit = "s",
+                  .help = "The fixed time step."});
+  Key duration = add({.name = "duration",
+                      .fallback = 10,
+                      .bounds = kNotNegative,
+                      .unit = "s",
+                      .help = "The length of the take, rounded up to whole steps."});
+  Key warmup = add({.name = "warmup",
+                    .fallback = 0,
+                    .bounds = kNotNegative,
+                    .unit = "s",
+                    .help = "Simulated before time 0 and frame 0."});
+  Key fps = add({.name = "fps",
+                 .fallback = 30,
+                 .bounds = {1e-6, 1e6},
+                 .unit = "1/s",
+                 .help = "Frames in a second of output. It has no effect on the motion."});
+  Key speed = add({.name = "speed",
+                   .fallback = 1,
+                   .bounds = kPositive,
+                   .help = "Simulated seconds in a second of output."});
+};
+
+struct SpeciesKeys : Schema {
+  Key name = add({.name = "name",
+                  .forms = kName,
+                  .computed_fallback = "`agent`, `agent2`, ...",
+                  .help = "What behaviours, `--set` and outputs call it."});
+  Key count = add({.name = "count",
+                   .forms = kInteger,
+                   .fallback = 1000,
+                   .bounds = {0, kMostAgents},
+                   .help = "How many agents."});
+  Key kinds = add({.name = "kinds",
+                   .forms = kInteger,
+                   .computed_fallback = "none",
+                   .bounds = {1, kMostSpecies},
+                   .help = "Shares the count among this many species: `fish1`, `fish2` and so on."});
+  Key min_speed = add({.name = "min_speed",
+                       .forms = kNumber | kRange,
+                       .fallback = 0,
+                       .bounds = kNotNegative,
+                       .unit = "m/s",
+                       .help = "An agent at rest sets off along its last heading."});
+  Key max_speed = add({.name = "max_speed",
+                       .forms = kNumber | kRange,
+                       .computed_fallback = "none",
+                       .bounds = kNotNegative,
+                       .unit = "m/s",
+                       .help = "If both speeds are ranges, an agent has the same rank in each."});
+  Key drag = add({.name = "drag",
+                  .forms = kNumber | kRange,
+                  .fallback = 0,
+                  .bounds = kNotNegative,
+                  .unit = "1/s",
+                  .help = "To keep a fraction k of the speed every 1/60 s, use -60 ln k."});
+  Key smoothing = add({.name = "smoothing",
+                       .fallback = 0,
+                       .bounds = kNotNegative,
+                       .unit = "s",
+                       .help = "Averages the acceleration over this time. 0.1 stops boids from "
+                               "shivering."});
+  Key radius = add({.name = "radius",
+                    .forms = kNumber | kRange,
+                    .fallback = 0.1,
+                    .bounds = kNotNegative,
+                    .unit = "m",
+                    .help = "The body, which stays inside walls."});
+  Key bounce = add({.name = "bounce",
+                    .fallback = 0,
+                    .bounds = kFraction,
+                    .help = "The share of its speed into a wall that an agent gets back."});
+  Key color = add({.name = "color",
+                   .forms = kColor,
+                   .computed_fallback = "from a palette",
+                   .help = "Its colour in outputs that have one."});
+  Key spawn_shape = add({.name = "spawn.shape",
+                         .forms = kWord,
+                         .words = {"box", "ball", "shell", "ring", "line", "spiral"},
+                         .fallback = "box",
+                         .help = "Where agents start. A spiral spaces them evenly, over a disc in "
+                                 "2D and a sphere in 3D."});
+  Key spawn_center = add({.name = "spawn.center",
+                          .forms = kVector,
+                          .computed_fallback = "the world's",
+                          .unit = "m",
+                          .help = "The middle of the shape."});
+  Key spawn_size = add({.name = "spawn.size",
+                        .forms = kNumber | kVector,
+                        .computed_fallback = "the world's",
+                        .bounds = kNotNegative,
+                        .unit = "m",
+                        .help = "The sides of a box."});
+  Key spawn_radius = add({.name = "spawn.radius",
+                          .computed_fallback = "a quarter of the world's shortest side",
+                          .bounds = kNotNegative,
+                          .unit = "m",
+                          .help = "Of a ball, shell, ring or spiral."});
+  Key spawn_thickness = add({.name = "spawn.thickness",
+                             .fallback = 0,
+                             .bounds = kNotNegative,
+                             .unit = "m",
+                             .help = "Of a shell, or of the tube round a ring or line."});
+  Key spawn_length = add({.name = "spawn.length",
+                          .computed_fallback = "half the world's shortest side",
+                          .bounds = kNotNegative,
+                          .unit = "m",
+                          .help = "Of a line."});
+  Key spawn_axis = add({.name = "spawn.axis",
+                        .forms = kVector,
+                        .computed_fallback = "x for a line, y for a ring",
+                        .help = "The direction of a line, or the axis of a ring in 3D."});
+  Key spawn_speed = add({.name = "spawn.speed",
+                         .forms = kNumber | kRange,
+                         .computed_fallback = "midway between the limits, or 0 with no maximum",
+                         .bounds = kNotNegative,
+                         .unit = "m/s",
+                         .help = "The speed at the start."});
+  Key spawn_direction = add({.name = "spawn.direction",
+                             .forms = kVector | kWord,
+                             .words = {"random"},
+                             .fallback = "random",
+                             .help = "The heading at the start."});
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,45 @@
+#include "model/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace shoal::core {
+
+bool World::contains(const Point& point) const {
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const double x = static_cast<float>(point[axis]);
+    if (x < low[axis] || x > high[axis]) return false;
+  }
+  return true;
+}
+
+Point World::nearest_image(Point offset) const {
+  if (boundary != Boundary::kWrap) return offset;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    offset[axis] -= size[axis] * std::floor(offset[axis] / size[axis] + 0.5);
+  }
+  return offset;
+}
+
+std::int64_t Model::agent_count() const {
+  std::int64_t total = 0;
+  for (const Species& one : species) total += one.count;
+  return total;
+}
+
+std::vector<std::string> Model::species_names() const {
+  std::vector<std::string> names;
+  for (const Species& one : species) names.push_back(one.name);
+  return names;
+}
+
+bool Model::needs_heading() const {
+  return std::ranges::any_of(species, [](const Species& s) { return s.min_speed.high > 0; }) ||
+         std::ranges::any_of(behaviors, [](const Behavior& b) { return b.law.reads_heading; });
+}
+
+bool Model::needs_smoothing() const {
+  return std::ranges::any_of(species, [](const Species& s) { return s.smoothing > 0; });
+}
+
+}  // namespace shoal::core

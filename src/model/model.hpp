@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/random.hpp"
+#include "base/table.hpp"
+#include "behaviors/behavior.hpp"
+#include "model/keys.hpp"
+#include "model/timing.hpp"
+
+namespace shoal::core {
+
+using SpeciesId = std::uint16_t;
+
+struct World {
+  int dimensions = 3;
+  Boundary boundary = Boundary::kWalls;
+  /// The corners and sides of the box, rounded to floats so that all back ends see the same one.
+  Point low;
+  Point high;
+  Point size;
+  std::uint64_t seed = 1;
+  std::filesystem::path agents;  ///< empty unless the take starts from a table
+
+  [[nodiscard]] Point center() const { return 0.5 * (low + high); }
+  [[nodiscard]] bool contains(const Point& point) const;
+  /// The shortest way to go `offset`, which differs from it across a wrap.
+  [[nodiscard]] Point nearest_image(Point offset) const;
+};
+
+struct Spawn {
+  SpawnShape shape = SpawnShape::kBox;
+  Point center;
+  Point size;
+  Point axis;  ///< of unit length
+  double radius = 0;
+  double thickness = 0;
+  double length = 0;
+  std::optional<Range> speed;      ///< none: from each agent's limits
+  std::optional<Point> direction;  ///< of unit length; none: random
+  /// The kinds of one table share a spiral. This one has the points from `first` on, of `total`.
+  std::int64_t first = 0;
+  std::int64_t total = 0;
+};
+
+/// Stands for a missing `max_speed`. A run stops as diverged before it gets there.
+inline constexpr double kNoSpeedLimit = 1e30;
+
+struct Species {
+  std::string name;
+  std::size_t table = 0;  ///< which [[species]] of the scene it comes from
+  std::int64_t count = 0;
+  Range min_speed;
+  Range max_speed;
+  Range drag;
+  Range radius;
+  double smoothing = 0;
+  double bounce = 0;
+  std::array<std::uint8_t, 3> color{};
+  Spawn spawn;
+
+  [[nodiscard]] bool has_max_speed() const { return max_speed.low != kNoSpeedLimit; }
+};
+
+struct Behavior {
+  std::string name;
+  std::size_t table = 0;  ///< which [[behavior]] of the scene it comes from
+  const BehaviorType* type = nullptr;
+  std::vector<SpeciesId> actors;     ///< in the order of the law's rows
+  std::vector<SpeciesId> neighbors;  ///< in the order of the law's columns
+  LawData law;
+};
+
+/// A scene that has been checked as a whole and worked into numbers. It never changes.
+struct Model {
+  World world;
+  Timing timing;
+  std::vector<Species> species;     ///< with each kind as a species of its own
+  std::vector<Behavior> behaviors;  ///< only those that are enabled
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] std::int64_t agent_count() const;
+  [[nodiscard]] std::vector<std::string> species_names() const;
+  /// Whether anything reads these columns of the state.
+  [[nodiscard]] bool needs_heading() const;
+  [[nodiscard]] bool needs_smoothing() const;
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,147 @@
+#include "model/species.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/math.hpp"
+#include "base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Color = std::array<std::uint8_t, 3>;
+
+const SpeciesKeys& keys() { return keys_of<SpeciesKeys>(); }
+
+/// Hues a golden angle apart, so that any number of species differ from their neighbours.
+Color palette(std::size_t index) {
+  const double hue = 0.58 + 0.381966 * static_cast<double>(index);
+  Color color{};
+  for (std::size_t channel = 0; channel < color.size(); ++channel) {
+    const double wave = portable::cos_turns(hue - static_cast<double>(channel) / 3);
+    color[channel] = static_cast<std::uint8_t>(160 + 95 * wave);
+  }
+  return color;
+}
+
+Color parse_color(const std::string& text) {
+  const auto channel = [&](std::size_t at) {
+    return static_cast<std::uint8_t>(std::stoi(text.substr(at, 2), nullptr, 16));
+  };
+  return {channel(1), channel(3), channel(5)};
+}
+
+Point direction_of(const Table& table, Key key, int dimensions) {
+  const Point way = table.point(key, dimensions);
+  if (length(way) < 1e-30) table.reject(key, "has no length; use a direction such as [1, 0, 0]");
+  return (1 / length(way)) * way;
+}
+
+void warn_of_unused_sizes(const Table& table, SpawnShape shape, std::vector<std::string>& warnings) {
+  using enum SpawnShape;
+  const auto check = [&](Key key, bool used) {
+    if (used || !table.is_set(key)) return;
+    warnings.push_back(table.remark(
+        key, fmt::format("has no effect on a {}; remove it, or choose another \"spawn.shape\"",
+                         table.text(keys().spawn_shape))));
+  };
+  check(keys().spawn_size, shape == kBox);
+  check(keys().spawn_radius, shape != kBox && shape != kLine);
+  check(keys().spawn_thickness, shape == kShell || shape == kRing || shape == kLine);
+  check(keys().spawn_length, shape == kLine);
+  check(keys().spawn_axis, shape == kRing || shape == kLine);
+}
+
+Spawn compile_spawn(const Table& table, const World& world) {
+  const int dimensions = world.dimensions;
+  const auto point_or = [&](Key key, Point computed) {
+    return table.is_set(key) ? table.point(key, dimensions) : computed;
+  };
+  const double flat_side = std::min(world.size.x, world.size.y);
+  const double side = dimensions == 2 ? flat_side : std::min(flat_side, world.size.z);
+
+  Spawn spawn{.shape = table.word<SpawnShape>(keys().spawn_shape),
+              .center = point_or(keys().spawn_center, world.center()),
+              .size = point_or(keys().spawn_size, world.size),
+              .radius = table.number_or(keys().spawn_radius, side / 4),
+              .thickness = table.number(keys().spawn_thickness),
+              .length = table.number_or(keys().spawn_length, side / 2),
+              .total = table.integer(keys().count)};
+  if (spawn.shape == SpawnShape::kRing && dimensions == 2) {
+    spawn.axis = {0, 0, 1};
+  } else if (table.is_set(keys().spawn_axis)) {
+    spawn.axis = direction_of(table, keys().spawn_axis, dimensions);
+  } else {
+    spawn.axis = spawn.shape == SpawnShape::kLine ? Point(1, 0, 0) : Point(0, 1, 0);
+  }
+  if (table.is_set(keys().spawn_speed)) spawn.speed = table.range(keys().spawn_speed);
+  if (!table.value(keys().spawn_direction).is<std::string>()) {
+    spawn.direction = direction_of(table, keys().spawn_direction, dimensions);
+  }
+  return spawn;
+}
+
+/// All that the kinds of a table have in common.
+Species compile_table(const Table& table, const World& world) {
+  Species species{.min_speed = table.range(keys().min_speed),
+                  .max_speed = table.is_set(keys().max_speed) ? table.range(keys().max_speed)
+                                                              : Range{kNoSpeedLimit, kNoSpeedLimit},
+                  .drag = table.range(keys().drag),
+                  .radius = table.range(keys().radius),
+                  .smoothing = table.number(keys().smoothing),
+                  .bounce = table.number(keys().bounce),
+                  .spawn = compile_spawn(table, world)};
+  if (species.min_speed.low > species.max_speed.low ||
+      species.min_speed.high > species.max_speed.high) {
+    table.reject(keys().min_speed, fmt::format("is more than \"max_speed\", which is {}; lower it",
+                                               table.value(keys().max_speed).brief()));
+  }
+  return species;
+}
+
+}  // namespace
+
+std::vector<Species> compile_species(const std::vector<Table>& tables, const World& world,
+                                     std::vector<std::string>& warnings) {
+  std::set<std::string> names;
+  for (const Table& table : tables) names.insert(table.name());
+
+  std::vector<Species> all;
+  std::int64_t agents = 0;
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    const Table& table = tables[index];
+    Species species = compile_table(table, world);
+    species.table = index;
+    warn_of_unused_sizes(table, species.spawn.shape, warnings);
+
+    const bool has_kinds = table.is_set(keys().kinds);
+    const std::int64_t kinds = has_kinds ? table.integer(keys().kinds) : 1;
+    const std::int64_t count = table.integer(keys().count);
+    if (std::ssize(all) + kinds > kMostSpecies) {
+      table.reject(keys().kinds, fmt::format("makes more than {} species; use fewer", kMostSpecies));
+    }
+    agents += count;
+    if (agents > kMostAgents) {
+      table.reject(keys().count, fmt::format("makes more than {} agents in all; use fewer",
+                                             format_count(kMostAgents)));
+    }
+
+    for (std::int64_t kind = 0; kind < kinds; ++kind) {
+      species.name = table.name() + (has_kinds ? std::to_string(kind + 1) : "");
+      if (has_kinds && !names.insert(species.name).second) {
+        table.reject(keys().kinds, fmt::format("makes a second species named {}; rename one",
+                                               quote(species.name)));
+      }
+      species.count = count / kinds + (kind < count % kinds ? 1 : 0);
+      species.color =
+          table.is_set(keys().color) ? parse_color(table.text(keys().color)) : palette(all.size());
+      all.push_back(species);
+      species.spawn.first += species.count;
+    }
+  }
+  return all;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,14 @@
+file(GLOB scene_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scene_files})
+list(TRANSFORM scene_files REPLACE ".*/(.*)\\.toml" "\\1" OUTPUT_VARIABLE scene_names)
+list(SORT scene_names)
+foreach(name IN LISTS scene_names)
+  file(READ ${PROJECT_SOURCE_DIR}/scenes/${name}.toml text)
+  string(APPEND entries "      {\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+configure_file(builtin.cpp.in ${PROJECT_BINARY_DIR}/generated/builtin.cpp @ONLY)
+
+shoal_layer(take
+  SOURCES file_pattern.cpp frame_output.cpp frame_pipe.cpp load.cpp request.cpp take.cpp
+    ${PROJECT_BINARY_DIR}/generated/builtin.cpp
+  USES shoal_io Threads::Threads)

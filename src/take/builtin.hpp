@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace shoal::core {
+
+/// A file of the folder `scenes`, compiled into the library.
+struct BuiltinScene {
+  std::string_view name;
+  std::string_view toml;
+
+  /// The comment on its first line.
+  [[nodiscard]] std::string_view summary() const { return toml.substr(2, toml.find('\n') - 2); }
+};
+
+std::span<const BuiltinScene> builtin_scenes();
+
+}  // namespace shoal::core

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace shoal::core {
+
+/// The name of an output. A run of `#` in its last part stands for the frame's number.
+class FilePattern {
+ public:
+  explicit FilePattern(std::filesystem::path path);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] bool is_sequence() const { return digits_ > 0; }
+  /// The number is padded with zeros to the length of the run.
+  [[nodiscard]] std::filesystem::path at(std::int64_t frame) const;
+  /// Whether writing this output could replace `file`, under any of its names.
+  [[nodiscard]] bool covers(const std::filesystem::path& file) const;
+
+ private:
+  std::filesystem::path path_;
+  std::string before_;
+  std::size_t digits_ = 0;
+  std::string after_;
+};
+
+/// Whether two paths lead to one file, which need not exist yet.
+bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+}  // namespace shoal::core

@@ -1,0 +1,38 @@
+#include "take/request.hpp"
+
+#include "base/error.hpp"
+#include "take/file_pattern.hpp"
+#include "take/frame_output.hpp"
+
+namespace shoal::core {
+
+void check_files(const TakeRequest& request, const std::filesystem::path& agent_table) {
+  std::vector<FilePattern> outputs(request.out.begin(), request.out.end());
+  for (const auto* path : {&request.final, &request.measure, &request.report, &request.checkpoint}) {
+    if (path->empty()) continue;
+    if (outputs.emplace_back(*path).is_sequence() && path != &request.final) {
+      refuse(path->string(), "this is one file for the whole take; leave # out of its name");
+    }
+  }
+
+  for (const FilePattern& output : outputs) {
+    // A resumed take may save over its own checkpoint, which is replaced only by a later one.
+    const bool goes_on = output.path() == request.checkpoint;
+    const std::filesystem::path resumed = goes_on ? "" : request.resume;
+    for (const std::filesystem::path& input : {{request.scene}, agent_table, resumed}) {
+      std::error_code ignored;
+      if (!std::filesystem::exists(input, ignored) || !output.covers(input)) continue;
+      refuse(output.path().string(), "this would overwrite the input {}; choose another name",
+             input.string());
+    }
+    for (const FilePattern& other : outputs) {
+      if (&other == &output || !output.covers(other.at(0))) continue;
+      refuse(output.path().string(), "two outputs would write this file; rename one");
+    }
+  }
+
+  if (!request.final.empty()) agent_format(request.final);
+  for (const FilePattern& output : outputs) OutputFile::probe(output.at(0));
+}
+
+}  // namespace shoal::core

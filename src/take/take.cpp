@@ -1,0 +1,208 @@
+#include "take/take.hpp"
+
+#include <chrono>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "engine/frame_sampler.hpp"
+#include "engine/measure.hpp"
+#include "io/checkpoint.hpp"
+#include "model/compile.hpp"
+#include "take/frame_output.hpp"
+#include "take/frame_pipe.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+Scene scene_for(const TakeRequest& request, const std::optional<Checkpoint>& resumed) {
+  if (request.scene.empty() && !resumed) {
+    refuse("run", "name a scene, as in `shoal run boids-3d`; `shoal scenes` lists them");
+  }
+  if (resumed && !request.overrides.from.empty()) {
+    refuse("--from", "the agents come from the checkpoint; use --from or --resume, not both");
+  }
+  Scene scene = request.scene.empty() ? resumed->scene : load_scene(request.scene);
+  apply(request.overrides, scene);
+  return scene;
+}
+
+std::int64_t last_step_of(const TakeRequest& request, const Timing& timing) {
+  constexpr std::int64_t kMostSteps = 1'000'000'000'000'000;
+  if (request.steps && request.seconds) refuse("--steps", "use --steps or --seconds, not both");
+  const double seconds = request.seconds.value_or(timing.duration);
+  if (!std::isfinite(seconds) || seconds < 0) refuse("--seconds", "use a number of 0 or more");
+  const std::int64_t steps = request.steps.value_or(timing.steps_in(seconds));
+  if (steps < 0 || steps > kMostSteps) {
+    refuse(request.steps ? "--steps" : "the length", "use 0 to {:.0e} steps", double{kMostSteps});
+  }
+  return steps;
+}
+
+/// What the outputs take for each agent. Frames are being filled, written and interpolated from.
+std::size_t output_bytes(const TakeRequest& request) {
+  const bool measured = !request.measure.empty();
+  const std::size_t frames = !request.out.empty() || measured ? 3 : (request.final.empty() ? 0 : 1);
+  return frames * kFrameBytesPerAgent + (measured ? kMeasureBytesPerAgent : 0) +
+         (request.checkpoint.empty() ? 0 : sizeof(float));
+}
+
+class Take {
+ public:
+  /// Does all that can refuse the input.
+  Take(const TakeRequest& request, const TakeObserver& observer, std::optional<Checkpoint> resumed)
+      : request_(request),
+        observer_(observer),
+        simulation_(scene_for(request, resumed), request.options),
+        context_{simulation_.model(), simulation_.workers()},
+        last_step_(last_step_of(request, simulation_.model().timing)) {
+    check_files(request, simulation_.model().world.agents);
+    if (resumed) {
+      resume(std::move(*resumed));
+    } else {
+      populate(simulation_, output_bytes(request));
+    }
+    open_outputs(resumed.has_value());
+    for (const std::string& warning : simulation_.model().warnings) observer.tell("warning: " + warning);
+  }
+
+  Report run() {
+    std::exception_ptr divergence;
+    FramePipe pipe([&](const Frame& frame) {
+      for (FrameOutput& output : outputs_) output.write(frame, context_);
+    });
+    FrameSampler sampler(simulation_);
+    const std::int64_t total = last_step_ - step();
+    Clock::time_point saved = Clock::now();
+    while (true) {
+      for (; !outputs_.empty() && sampler.is_due(); ++report_.frames) {
+        sampler.take(frame_);
+        pipe.push(frame_);
+      }
+      if (!observer_.go_on(report_.steps_run, total) || step() == last_step_) break;
+      if (!request_.checkpoint.empty() && seconds_since(saved) >= request_.checkpoint_interval) {
+        pipe.drain();  // a checkpoint must never be ahead of the frames on the disk
+        save_checkpoint();
+        saved = Clock::now();
+      }
+      if (!outputs_.empty()) sampler.before_step();
+      if ((divergence = timed_step())) break;
+    }
+
+    pipe.drain();
+    for (FrameOutput& output : outputs_) output.finish();
+    if (divergence) std::rethrow_exception(divergence);
+    return conclude();
+  }
+
+ private:
+  [[nodiscard]] std::int64_t step() const { return simulation_.state().step; }
+
+  void resume(Checkpoint checkpoint) {
+    const std::string name = request_.resume.string();
+    const Model& model = simulation_.model();
+    carry_over(checkpoint.state, compile(checkpoint.scene), model, name);
+    if (checkpoint.state.step > last_step_) {
+      refuse(name, "this checkpoint is at step {}, and the take ends at step {}; length counts "
+                   "from the start, so ask for more with --seconds or --steps",
+             checkpoint.state.step, last_step_);
+    }
+    simulation_.require_room(checkpoint.state.size(), output_bytes(request_), name);
+    simulation_.start(std::move(checkpoint.state));
+    for (const std::string& line : differences(checkpoint.scene, spelled_out(simulation_.scene()))) {
+      observer_.tell("changed since the checkpoint: " + line);
+    }
+  }
+
+  void open_outputs(bool resumed) {
+    const std::int64_t first = simulation_.model().timing.first_frame_from(step());
+    for (const std::filesystem::path& path : request_.out) {
+      outputs_.emplace_back(FilePattern(path), agent_format(path), first);
+    }
+    if (!request_.measure.empty()) {
+      outputs_.emplace_back(FilePattern(request_.measure), kMeasurementsFormat, first);
+    }
+    for (FrameOutput& output : outputs_) {
+      if (!resumed || output.keep_earlier_frames()) continue;
+      observer_.tell(fmt::format("warning: {} lacks frames from before the checkpoint, so it will "
+                                 "have a gap before frame {}",
+                                 output.name().path().string(), first));
+    }
+  }
+
+  /// Returns a divergence and does not throw it, as the frames before it are worth keeping.
+  std::exception_ptr timed_step() {
+    const Clock::time_point start = Clock::now();
+    try {
+      simulation_.step();
+    } catch (const Error&) {
+      return std::current_exception();
+    }
+    report_.step_seconds += seconds_since(start);
+    ++report_.steps_run;
+    return nullptr;
+  }
+
+  void save_checkpoint() const {
+    write_checkpoint(request_.checkpoint, simulation_.scene(), simulation_.state(),
+                     simulation_.workers());
+  }
+
+  void write_final() {
+    capture(simulation_.state(), simulation_.workers(), frame_);
+    frame_.number = simulation_.model().timing.last_frame_by(step());
+    frame_.time = simulation_.time();
+    write_frame(FilePattern(request_.final).at(frame_.number), agent_format(request_.final), frame_,
+                context_);
+  }
+
+  Report conclude() {
+    report_.interrupted = step() < last_step_;
+    if (!request_.checkpoint.empty()) save_checkpoint();
+    if (!request_.final.empty() && !report_.interrupted) write_final();
+
+    report_.agents = simulation_.state().size();
+    report_.steps = step();
+    report_.time = simulation_.time();
+    report_.backend = request_.options.backend;
+    report_.simd = simulation_.backend().hardware();
+    report_.threads = simulation_.workers().threads();
+    report_.pairs_examined = simulation_.backend().pairs_examined();
+    report_.state_hash = simulation_.hash();
+    if (!request_.report.empty()) {
+      OutputFile file(request_.report);
+      file.write(to_json(report_));
+      file.commit();
+    }
+    return report_;
+  }
+
+  const TakeRequest& request_;
+  const TakeObserver& observer_;
+  Simulation simulation_;
+  WriteContext context_;
+  std::int64_t last_step_;
+  std::vector<FrameOutput> outputs_;
+  Frame frame_;
+  Report report_;
+};
+
+}  // namespace
+
+Report run_take(const TakeRequest& request, const TakeObserver& observer) {
+  std::optional<Checkpoint> resumed;
+  if (!request.resume.empty()) resumed = read_checkpoint(request.resume);
+  Take take(request, observer, std::move(resumed));
+  try {
+    return take.run();
+  } catch (const InputError& error) {
+    throw Error(error.what());  // the input was accepted, so something has changed since
+  }
+}
+
+}  // namespace shoal::core

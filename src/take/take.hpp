@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "io/report.hpp"
+#include "take/request.hpp"
+
+namespace shoal::core {
+
+/// How a front end follows a take.
+struct TakeObserver {
+  /// A warning, or a fact that the user should know.
+  std::function<void(const std::string&)> tell = [](const std::string&) {};
+  /// Called once all input is accepted, and after each step. Returning false stops the take, with
+  /// its files whole.
+  std::function<bool(std::int64_t done, std::int64_t total)> go_on = [](std::int64_t, std::int64_t) {
+    return true;
+  };
+};
+
+/// Loads a scene, runs it and feeds the outputs. Bad input throws `InputError` before the first
+/// step and before any file is changed. A later failure throws `Error`.
+Report run_take(const TakeRequest& request, const TakeObserver& observer = {});
+
+}  // namespace shoal::core
