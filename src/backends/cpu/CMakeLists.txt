@@ -9,3 +9,7 @@ target_compile_definitions(shoal_cpu PRIVATE
   HWY_COMPILE_ALL_ATTAINABLE
   HWY_BROKEN_EMU128=1
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_NEON|HWY_SCALAR))")
+
+# Laws pass structs of vectors by value. By default GCC copies such large ones through memory.
+target_compile_options(shoal_cpu PRIVATE
+  $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>)

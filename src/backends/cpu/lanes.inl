@@ -101,12 +101,21 @@ HWY_INLINE real fma(real a, real b, real c) {
 #endif
 }
 
+/// c - a·b
+HWY_INLINE real fnma(real a, real b, real c) {
+#if HWY_TARGET == HWY_SCALAR
+  return fma(-a, b, c);
+#else
+  return hn::NegMulAdd(a.v, b.v, c.v);
+#endif
+}
+
 /// Within 7e-7. The processors' own estimates differ from each other, so this starts from the
 /// integer one (Lomont 2003) and corrects it by a cubic in x·y². The seed and the cubic are a
 /// minimax fit, in a form that takes five operations.
 HWY_INLINE real inversesqrt(real x) {
   const real y = from_pattern(bits(0x5F166000U) - (pattern_of(x) >> 1));
-  const real e = fma(-(x * y), y, 1.00493789F);
+  const real e = fnma(x * y, y, 1.00493789F);
   return y * fma(fma(e, e, 0.574830592F), e, 0.991585732F);
 }
 

@@ -13,13 +13,13 @@ HWY_INLINE mask acting_lanes(const Pass& pass, bits species, std::size_t count) 
 template <class Law>
 HWY_FLATTEN std::uint64_t run_alone(const Job& job, Span span) {
   constexpr int kAxes = Law::DIMENSIONS;
-  const auto constants = load_constants<Law>(job.pass);
+  auto constants = load_constants<Law>(job.pass);
   Vectors& total = job.effects.acceleration;
   for (std::size_t i = span.begin; i < span.end; i += kLanes) {
     const std::size_t count = std::min(kLanes, span.end - i);
     const bits species = load_species(job.state, i, count);
-    const auto self = load_agents<Law>(job.rules, job.state, i, species);
-    const Vector<kAxes> before = load<kAxes>(total, i);
+    auto self = load_agents<Law>(job.rules, job.state, i, species);
+    Vector<kAxes> before = load<kAxes>(total, i);
     store(select(acting_lanes(job.pass, species, count), before + Law().acceleration(self, constants),
                  before),
           total, i);
@@ -33,7 +33,7 @@ HWY_NOINLINE mask find_coinciding(const Job& job, const Scanner<D>& scanner) {
   const State& actors = job.actors->agents();
   const State& others = job.neighbors->agents();
   const std::size_t i = scanner.group().begin;
-  const Vector<D> position = load<D>(actors.position, i);
+  Vector<D> position = load<D>(actors.position, i);
   const bits id = load(&actors.id[i]);
   mask found = first_lanes(0);
   for (std::size_t k = 0; k < scanner.candidate_count(); ++k) {
@@ -61,7 +61,7 @@ HWY_INLINE void add_effects(const Job& job, const Scanner<D>& scanner, mask acti
 
   Vectors& total = job.effects.acceleration;
   if (places == nullptr && group.size() == kLanes) {
-    const Vector<D> before = load<D>(total, group.begin);
+    Vector<D> before = load<D>(total, group.begin);
     store(select(acting, before + acceleration, before), total, group.begin);
   } else {
     for (int axis = 0; axis < D; ++axis) {
@@ -110,62 +110,74 @@ class PairsBySpecies {
   std::vector<typename Law::Pair> pairs_;
 };
 
-/// The inner loop: offers one image's candidates, one at a time, to all the lanes at once.
+/// What the inner loop reads. It stays in memory, which leaves the registers to the sums.
+template <class Law>
+struct Group {
+  typename Law::Agent self;
+  bits id;
+  typename Law::Constants constants;
+  const typename Law::Pair* pairs;
+  const State* others;
+};
+
+/// The inner loop: offers candidates, one at a time, to all the lanes at once.
 template <class Law, bool kFolded>
-HWY_INLINE typename Law::Sums add_image(typename Law::Sums sums, const typename Law::Agent& self,
-                                        bits id, const State& others,
-                                        const Scanner<Law::DIMENSIONS>& scanner,
-                                        const typename Scanner<Law::DIMENSIONS>::Image& image,
-                                        const typename Law::Pair* pairs,
-                                        const typename Law::Constants& constants) {
-  constexpr int kAxes = Law::DIMENSIONS;
+HWY_NOINLINE HWY_FLATTEN void add_images(typename Law::Sums& HWY_RESTRICT total, const Group<Law>& group,
+                                         const Scanner<Law::DIMENSIONS>& scanner) {
+  using vec3 = typename Law::vec3;
   Law law;
-  const Vector<kAxes> from = self.position - Vector<kAxes>(image.shift[0], image.shift[1], image.shift[2]);
+  const State& others = *group.others;
   const Vectors& headings = others.heading.empty() ? others.position : others.heading;
+  const auto at = [](const Vectors& vectors, std::size_t j) HWY_ATTR {
+    return vec3(vectors[0][j], vectors[1][j], Law::DIMENSIONS == 3 ? vectors[2][j] : 0.0F);
+  };
+  const auto fold = [&](real offset, int axis) HWY_ATTR {
+    const float side = scanner.folds()[axis];
+    return side == 0 ? offset : fnma(floor(offset / side + 0.5), side, offset);
+  };
+
+  typename Law::Sums sums = law.no_neighbors();
   const std::uint32_t* candidates = scanner.candidates();
-  for (std::size_t k = image.candidates.begin; k < image.candidates.end; ++k) {
-    const std::size_t j = candidates[k];
-    typename Law::Neighbor other;
-    for (int axis = 0; axis < kAxes; ++axis) {
-      other.offset[axis] = others.position[axis][j] - from[axis];
-      other.heading[axis] = headings[axis][j];
-      if (const float side = scanner.folds()[axis]; kFolded && side != 0) {
-        other.offset[axis] = fma(floor(other.offset[axis] / side + 0.5), -side, other.offset[axis]);
+  for (const auto& image : scanner.images()) {
+    vec3 from = group.self.position - vec3(image.shift[0], image.shift[1], image.shift[2]);
+    for (std::size_t k = image.candidates.begin; k < image.candidates.end; ++k) {
+      const std::size_t j = candidates[k];
+      typename Law::Neighbor other;
+      other.offset = at(others.position, j) - from;
+      if constexpr (kFolded) {
+        other.offset = {fold(other.offset.x, 0), fold(other.offset.y, 1), fold(other.offset.z, 2)};
       }
+      other.distance_squared = add_dot(law.LEAST_DISTANCE_SQUARED, other.offset, other.offset);
+      other.heading = at(headings, j);
+      other.is_other = !equal(group.id, others.id[j]);
+      sums = law.add_neighbor(sums, group.self, other, group.pairs[others.species[j]], group.constants);
     }
-    other.distance_squared = add_dot(law.LEAST_DISTANCE_SQUARED, other.offset, other.offset);
-    other.is_other = !equal(id, others.id[j]);
-    sums = law.add_neighbor(sums, self, other, pairs[others.species[j]], constants);
   }
-  return sums;
+  total = sums;
 }
 
 template <class Law>
 HWY_FLATTEN std::uint64_t run_pairs(const Job& job, Span span) {
-  Law law;
   const State& actors = job.actors->agents();
-  const State& others = job.neighbors->agents();
-  const auto constants = load_constants<Law>(job.pass);
   PairsBySpecies<Law> pairs(job.pass);
+  Group<Law> group{.constants = load_constants<Law>(job.pass),
+                   .pairs = pairs.data(),
+                   .others = &job.neighbors->agents()};
   Scanner<Law::DIMENSIONS> scanner(job, span);
-  const bool folded = scanner.folds() != std::array<float, 3>{};
+  const auto add = scanner.folds() == std::array<float, 3>{} ? add_images<Law, false> : add_images<Law, true>;
 
   std::uint64_t examined = 0;
   while (scanner.next()) {
-    const Span group = scanner.group();
-    const bits species = load_species(actors, group.begin, group.size());
-    const bits id = load(&actors.id[group.begin]);
-    const auto self = load_agents<Law>(job.rules, actors, group.begin, species);
-    pairs.fill(species, scanner, others.species.data());
-
-    typename Law::Sums sums = law.no_neighbors();
-    for (const auto& image : scanner.images()) {
-      sums = folded ? add_image<Law, true>(sums, self, id, others, scanner, image, pairs.data(), constants)
-                    : add_image<Law, false>(sums, self, id, others, scanner, image, pairs.data(), constants);
-    }
-    add_effects(job, scanner, acting_lanes(job.pass, species, group.size()),
-                law.acceleration(sums, self, constants));
-    examined += group.size() * scanner.candidate_count();
+    const Span places = scanner.group();
+    const bits species = load_species(actors, places.begin, places.size());
+    group.self = load_agents<Law>(job.rules, actors, places.begin, species);
+    group.id = load(&actors.id[places.begin]);
+    pairs.fill(species, scanner, group.others->species.data());
+    typename Law::Sums sums;
+    add(sums, group, scanner);
+    add_effects(job, scanner, acting_lanes(job.pass, species, places.size()),
+                Law().acceleration(sums, group.self, group.constants));
+    examined += places.size() * scanner.candidate_count();
   }
   return examined;
 }

@@ -26,7 +26,7 @@ HWY_FLATTEN std::optional<std::uint32_t> move(const Rules& rules, const State& s
   Law law;
   const MotionData& motion = rules.motion;
   const std::vector<double> corners = fields_of(motion.box);
-  const auto box =
+  auto box =
       from_fields<typename Law::Box>([&](std::size_t k) HWY_ATTR { return real(corners[k]); });
   const real dt = motion.dt;
 
@@ -43,7 +43,7 @@ HWY_FLATTEN std::optional<std::uint32_t> move(const Rules& rules, const State& s
 
     const mask coincides = !equal(load(&effects.coincides[i]), bits());
     if (any(coincides)) {
-      const Vector<D> parting =
+      Vector<D> parting =
           law.parting_move(self, {motion.parting_key.first, motion.parting_key.second},
                            load(&state.id[i]), static_cast<std::uint32_t>(state.step));
       self.position = select(coincides, self.position + parting, self.position);

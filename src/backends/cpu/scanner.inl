@@ -229,8 +229,8 @@ class Scanner {
     const Vectors& position = neighbors_.agents().position;
     const std::array<const float*, 3> axes = {position[0].data(), position[1].data(),
                                               position[2].data()};
-    const Vector<D> low(box.low[0], box.low[1], box.low[2]);
-    const Vector<D> high(box.high[0], box.high[1], box.high[2]);
+    Vector<D> low(box.low[0], box.low[1], box.low[2]);
+    Vector<D> high(box.high[0], box.high[1], box.high[2]);
     const real reach_squared = reach_ * reach_;
     const std::uint32_t* firsts = firsts_.data();
     const std::uint32_t* ends = ends_.data();

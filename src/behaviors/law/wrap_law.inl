@@ -12,8 +12,14 @@ struct SHOAL_LAW_NAME {
 
   static constexpr bool chosen(int option) { return (kOptions & option) != 0; }
 
+// GCC keeps a const struct in memory (its bug 100453), which makes a pair loop three times slower.
+// The GLSL build still holds the laws to their const.
+#if defined(__GNUC__) && !defined(__clang__)
+#define const
+#endif
 #include "behaviors/law/common.inl"
 #include SHOAL_LAW_FILE
+#undef const
 };
 
 #pragma GCC diagnostic pop
