@@ -5,7 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(shoal VERSION ${version} LANGUAGES CXX)
 
 option(SHOAL_PROGRAM "Build the shoal program" ${PROJECT_IS_TOP_LEVEL})
-option(SHOAL_TESTS "Build the tests, the example and the benchmark's driver" OFF)
+option(SHOAL_TESTS "Build the tests, the example and the generator of docs" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 include(cmake/Dependencies.cmake)

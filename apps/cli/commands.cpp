@@ -29,9 +29,10 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 }
 
 void print_summary(const core::Report& report) {
-  const double agent_steps = static_cast<double>(report.agents) * static_cast<double>(report.steps_run);
-  fmt::print("{}, {} in {:.3g} s", counted(report.agents, "agent"), counted(report.steps_run, "step"),
-             report.step_seconds);
+  const double agent_steps =
+      static_cast<double>(report.agents) * static_cast<double>(report.steps_run);
+  fmt::print("{}, {} in {:.3g} s", counted(report.agents, "agent"),
+             counted(report.steps_run, "step"), report.step_seconds);
   if (agent_steps > 0) {
     fmt::print(": {:.3g} million agent-steps a second", agent_steps / report.step_seconds / 1e6);
   }
@@ -42,7 +43,8 @@ void print_summary(const core::Report& report) {
 }  // namespace
 
 void tell(std::string_view message) noexcept {
-  static_cast<void>(std::fprintf(stderr, "%.*s\n", static_cast<int>(message.size()), message.data()));
+  static_cast<void>(
+      std::fprintf(stderr, "%.*s\n", static_cast<int>(message.size()), message.data()));
 }
 
 ExitStatus run(const core::TakeRequest& request) {

@@ -42,7 +42,7 @@ struct Parameter {
   unsigned forms = kNumber;
   std::vector<std::string> words;
   std::optional<Value> fallback;
-  std::string_view computed_fallback;  ///< in words, where the default depends on other keys
+  std::string_view fallback_in_words;  ///< for the docs, where no plain value says it
   Bounds bounds;
   std::string_view unit;
   std::string_view help;

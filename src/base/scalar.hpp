@@ -19,11 +19,10 @@ inline real abs(real x) { return std::abs(x); }
 inline real floor(real x) { return std::floor(x); }
 inline real sqrt(real x) { return std::sqrt(x); }
 inline real inversesqrt(real x) { return 1 / std::sqrt(x); }
+inline real inversesqrt_plus(real x, real addend) { return inversesqrt(x) + addend; }
 inline real fma(real a, real b, real c) { return a * b + c; }
 inline real min(real a, real b) { return b < a ? b : a; }
 inline real max(real a, real b) { return a < b ? b : a; }
-inline real min_with_positive(real x, real positive) { return min(x, positive); }
-inline real positive_part(real x) { return max(x, 0); }
 inline real select(mask condition, real yes, real no) { return condition ? yes : no; }
 inline real select_negative(real sign, real yes, real no) { return sign < 0 ? yes : no; }
 inline real keep(mask condition, real x) { return condition ? x : 0; }

@@ -52,7 +52,7 @@ real length(const Vector<D>& v) {
 /// sum + scale·v
 template <int D>
 Vector<D> add_scaled(const Vector<D>& sum, real scale, const Vector<D>& v) {
-  return {fma(scale, v.x, sum.x), fma(scale, v.y, sum.y), fma(scale, v.z, sum.z)};
+  return {fma(scale, v.x, sum.x), fma(scale, v.y, sum.y), D == 2 ? sum.z : fma(scale, v.z, sum.z)};
 }
 
 template <int D>

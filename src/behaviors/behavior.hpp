@@ -17,15 +17,15 @@ namespace shoal::core {
 struct BehaviorKeys : Schema {
   Key type = add({.name = "type",
                   .forms = kText,
-                  .computed_fallback = "required",
+                  .fallback_in_words = "required",
                   .help = "Which behaviour this is."});
   Key name = add({.name = "name",
                   .forms = kName,
-                  .computed_fallback = "its type",
+                  .fallback_in_words = "its type",
                   .help = "What `--set` calls it. Defaults are numbered: `flock`, `flock2`."});
   Key species = add({.name = "species",
                      .forms = kNames,
-                     .computed_fallback = "all",
+                     .fallback_in_words = "all",
                      .help = "Who does it. A species with `kinds` stands for all of them."});
   Key enabled =
       add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` turns it off."});
@@ -35,7 +35,7 @@ struct BehaviorKeys : Schema {
 struct PairKeys : BehaviorKeys {
   Key with = add({.name = "with",
                   .forms = kNames,
-                  .computed_fallback = "its `species`",
+                  .fallback_in_words = "its `species`",
                   .help = "Who counts as a neighbour."});
 };
 

@@ -13,10 +13,12 @@ std::string explain_divergence(const Scene& scene, const Model& model, const Sta
                                std::uint32_t id) {
   const auto place = static_cast<std::size_t>(std::ranges::find(state.id, id) - state.id.begin());
   const MotionData motion(model);
-  std::string cause = scene.time().remark(keys_of<TimeKeys>().step, "is the likely cause; lower it");
+  std::string cause =
+      scene.time().remark(keys_of<TimeKeys>().step, "is the likely cause; lower it");
   double hardest = 0;
   for (const Behavior& behavior : model.behaviors) {
-    const double push = length(reference::evaluate({model, motion, state}, behavior, place).acceleration);
+    const double push =
+        length(reference::evaluate({model, motion, state}, behavior, place).acceleration);
     if (push <= hardest) continue;
     hardest = push;
     const Table& table = scene.behaviors()[behavior.table];

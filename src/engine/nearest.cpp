@@ -51,7 +51,8 @@ class KdTree {
     Vec3* first = points_.data() + span.begin;
     std::array<float, 3> widths{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto [low, high] = std::ranges::minmax_element(first, first + span.size(), {}, kAxes[axis]);
+      const auto [low, high] =
+          std::ranges::minmax_element(first, first + span.size(), {}, kAxes[axis]);
       widths[axis] = high->*kAxes[axis] - low->*kAxes[axis];
     }
     const auto axis = static_cast<std::uint8_t>(std::ranges::max_element(widths) - widths.begin());

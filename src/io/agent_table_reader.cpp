@@ -126,7 +126,8 @@ class TableReader {
       refuse(rows_.origin(), "the scene has no species {}; {}", quote(name),
              suggest(name, model_.species_names()));
     }
-    return static_cast<SpeciesId>(whole_number(kSpecies, static_cast<double>(model_.species.size() - 1)));
+    return static_cast<SpeciesId>(
+        whole_number(kSpecies, static_cast<double>(model_.species.size() - 1)));
   }
 
   Agent read_agent(std::size_t row) {
@@ -165,8 +166,9 @@ State read_agent_table(const std::filesystem::path& path, const Model& model) {
   for (std::size_t i = 0; i < agents.size(); ++i) {
     const auto& [x, y, z, vx, vy, vz] = agents[i].motion;
     if (model.world.boundary == Boundary::kWalls && !model.world.contains({x, y, z})) {
-      refuse(fmt::format("{}:{}", path.string(), agents[i].line),
-             "this agent is outside the walls; enlarge world.size, or set world.boundary = \"open\"");
+      refuse(
+          fmt::format("{}:{}", path.string(), agents[i].line),
+          "this agent is outside the walls; enlarge world.size, or set world.boundary = \"open\"");
     }
     state.id[i] = agents[i].id;
     state.species[i] = agents[i].species;

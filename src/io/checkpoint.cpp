@@ -44,8 +44,10 @@ class Reader {
     check_whole();
     const auto header = take<Header>();
     if (header.version != kVersion) {
-      refuse(path_.string(), "this checkpoint has version {}; update Shoal, as this release reads "
-             "version {}", header.version, kVersion);
+      refuse(path_.string(),
+             "this checkpoint has version {}; update Shoal, as this release reads "
+             "version {}",
+             header.version, kVersion);
     }
     require(header.scene_bytes <= unread_ && header.agents <= unread_ &&
             header.agents <= kMostAgents && std::abs(static_cast<double>(header.step)) < 0x1p62);
@@ -69,7 +71,8 @@ class Reader {
   }
 
   void take(void* to, std::size_t size) {
-    require(size <= unread_ && file_.read(static_cast<char*>(to), static_cast<std::streamsize>(size)));
+    require(size <= unread_ &&
+            file_.read(static_cast<char*>(to), static_cast<std::streamsize>(size)));
     unread_ -= size;
   }
 
@@ -84,8 +87,9 @@ class Reader {
   void check_whole() {
     Tag magic{};
     if (file_.read(magic.data(), magic.size()) && magic != kMagic) {
-      refuse(path_.string(), "this is not a checkpoint, or it is damaged; use a file that "
-                             "--checkpoint wrote");
+      refuse(path_.string(),
+             "this is not a checkpoint, or it is damaged; use a file that "
+             "--checkpoint wrote");
     }
     const std::streamoff size = file_.seekg(0, std::ios::end).tellg();
     require(size >= static_cast<std::streamoff>(sizeof(Header) + sizeof(std::uint64_t)));
@@ -138,7 +142,8 @@ class Reader {
   /// The checksum shows that the bytes are as written, not that Shoal wrote them.
   void check_agents(const State& state, const Model& model) const {
     require(std::ranges::adjacent_find(state.id, std::greater_equal<>()) == state.id.end());
-    require(std::ranges::all_of(state.species, [&](SpeciesId s) { return s < model.species.size(); }));
+    require(
+        std::ranges::all_of(state.species, [&](SpeciesId s) { return s < model.species.size(); }));
     for_each_column(
         [&](std::string_view, const auto& column) {
           require(std::ranges::all_of(column, [](double x) { return std::abs(x) < 1e16; }));

@@ -83,7 +83,8 @@ std::string read_text(const std::filesystem::path& path, std::uintmax_t most_byt
   const std::uintmax_t size = std::filesystem::file_size(path, has_no_size);
   if (!has_no_size) {
     check_size(size);
-    require_memory(3 * static_cast<double>(size), path.string(), "reading it", "use a smaller file");
+    require_memory(3 * static_cast<double>(size), path.string(), "reading it",
+                   "use a smaller file");
     bytes.reserve(size);
   }
   std::array<char, 1U << 16U> block{};

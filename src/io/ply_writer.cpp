@@ -56,12 +56,13 @@ void write_ply(OutputFile& file, const Frame& frame, const WriteContext& context
       const std::size_t i = first + k;
       const Vec3 p = frame.position[i];
       const Vec3 v = frame.velocity[i];
-      vertices[k] = {.position = {p.x, p.y, p.z},
-                     .velocity = {speed * v.x, speed * v.y, speed * v.z},
-                     .radius = static_cast<float>(motion.traits(frame.species[i], frame.id[i]).radius),
-                     .id = frame.id[i],
-                     .species = frame.species[i],
-                     .color = model.species[frame.species[i]].color};
+      vertices[k] = {
+          .position = {p.x, p.y, p.z},
+          .velocity = {speed * v.x, speed * v.y, speed * v.z},
+          .radius = static_cast<float>(motion.traits(frame.species[i], frame.id[i]).radius),
+          .id = frame.id[i],
+          .species = frame.species[i],
+          .color = model.species[frame.species[i]].color};
     }
     file.write(vertices.data(), vertices.size() * sizeof(Vertex));
   }

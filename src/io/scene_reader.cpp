@@ -36,7 +36,8 @@ void refuse_endless_keys(std::string_view text, const std::string& source) {
     } else if (c == ',') {
       dots = 0;
     } else if (c == '.' && ++dots > kMostDots) {
-      refuse(fmt::format("{}:{}", source, line), "keys nest more than {} deep; flatten them", kMostDots);
+      refuse(fmt::format("{}:{}", source, line), "keys nest more than {} deep; flatten them",
+             kMostDots);
     }
   }
 }
@@ -132,9 +133,8 @@ class SceneReader {
   }
 
   void fill(Table& table, const toml::node& node) const {
-    for_each_value(node, "", [&](const std::string& key, const toml::node& value) {
-      set(table, key, value);
-    });
+    for_each_value(
+        node, "", [&](const std::string& key, const toml::node& value) { set(table, key, value); });
   }
 
   Scene& scene_;

@@ -24,8 +24,9 @@ World compile_world(const Scene& scene) {
   const Point size = table.point(keys.size, world.dimensions);
   for (int axis = 0; axis < world.dimensions; ++axis) {
     if (size[axis] < 1e-4 * std::abs(center[axis])) {
-      table.reject(keys.center, "is too far from the origin for floats to tell places in so small "
-                                "a box apart; move it nearer");
+      table.reject(keys.center,
+                   "is too far from the origin for floats to tell places in so small "
+                   "a box apart; move it nearer");
     }
     world.low[axis] = static_cast<float>(center[axis] - size[axis] / 2);
     world.high[axis] = static_cast<float>(center[axis] + size[axis] / 2);
@@ -129,8 +130,9 @@ Scene spelled_out(Scene scene) {
     behavior.type->spell_out(scene.behaviors()[index], setting_of(model, behavior));
   }
   if (!model.world.agents.empty()) {
-    scene.world().replace(keys_of<WorldKeys>().agents,
-                          std::filesystem::absolute(model.world.agents).lexically_normal().string());
+    scene.world().replace(
+        keys_of<WorldKeys>().agents,
+        std::filesystem::absolute(model.world.agents).lexically_normal().string());
   }
   return scene;
 }

@@ -1,13 +1,6 @@
 #include "model/frame.hpp"
 
 namespace shoal::core {
-namespace {
-
-Vec3 to_vec3(const Point& p) {
-  return {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)};
-}
-
-}  // namespace
 
 void capture(const State& state, const Workers& workers, Frame& frame) {
   const Column<std::uint32_t> order = id_order(state, workers);

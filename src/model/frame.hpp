@@ -25,6 +25,9 @@ struct Frame {
 inline constexpr std::size_t kFrameBytesPerAgent = 42;
 
 inline Point to_point(Vec3 v) { return {v.x, v.y, v.z}; }
+inline Vec3 to_vec3(const Point& p) {
+  return {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)};
+}
 
 /// Copies the agents of a state into `frame`, whose memory it reuses.
 void capture(const State& state, const Workers& workers, Frame& frame);

@@ -43,7 +43,7 @@ struct WorldKeys : Schema {
                   .help = "The same scene and seed give the same take."});
   Key agents = add({.name = "agents",
                     .forms = kText,
-                    .computed_fallback = "none",
+                    .fallback_in_words = "none",
                     .help = "An agent table (CSV) to start from instead of spawning, relative to "
                             "the scene file."});
 };
@@ -51,6 +51,7 @@ struct WorldKeys : Schema {
 struct TimeKeys : Schema {
   Key step = add({.name = "step",
                   .fallback = 1.0 / 120,
+                  .fallback_in_words = "1/120",
                   .bounds = {1e-9, 1e6},
                   .unit = "s",
                   .help = "The fixed time step."});
@@ -78,18 +79,19 @@ struct TimeKeys : Schema {
 struct SpeciesKeys : Schema {
   Key name = add({.name = "name",
                   .forms = kName,
-                  .computed_fallback = "`agent`, `agent2`, ...",
+                  .fallback_in_words = "`agent`, `agent2`, ...",
                   .help = "What behaviours, `--set` and outputs call it."});
   Key count = add({.name = "count",
                    .forms = kInteger,
                    .fallback = 1000,
                    .bounds = {0, kMostAgents},
                    .help = "How many agents."});
-  Key kinds = add({.name = "kinds",
-                   .forms = kInteger,
-                   .computed_fallback = "none",
-                   .bounds = {1, kMostSpecies},
-                   .help = "Shares the count among this many species: `fish1`, `fish2` and so on."});
+  Key kinds =
+      add({.name = "kinds",
+           .forms = kInteger,
+           .fallback_in_words = "none",
+           .bounds = {1, kMostSpecies},
+           .help = "Shares the count among this many species: `fish1`, `fish2` and so on."});
   Key min_speed = add({.name = "min_speed",
                        .forms = kNumber | kRange,
                        .fallback = 0,
@@ -98,7 +100,7 @@ struct SpeciesKeys : Schema {
                        .help = "An agent at rest sets off along its last heading."});
   Key max_speed = add({.name = "max_speed",
                        .forms = kNumber | kRange,
-                       .computed_fallback = "none",
+                       .fallback_in_words = "none",
                        .bounds = kNotNegative,
                        .unit = "m/s",
                        .help = "If both speeds are ranges, an agent has the same rank in each."});
@@ -126,7 +128,7 @@ struct SpeciesKeys : Schema {
                     .help = "The share of its speed into a wall that an agent gets back."});
   Key color = add({.name = "color",
                    .forms = kColor,
-                   .computed_fallback = "from a palette",
+                   .fallback_in_words = "from a palette",
                    .help = "Its colour in outputs that have one."});
   Key spawn_shape = add({.name = "spawn.shape",
                          .forms = kWord,
@@ -136,17 +138,17 @@ struct SpeciesKeys : Schema {
                                  "2D and a sphere in 3D."});
   Key spawn_center = add({.name = "spawn.center",
                           .forms = kVector,
-                          .computed_fallback = "the world's",
+                          .fallback_in_words = "the world's",
                           .unit = "m",
                           .help = "The middle of the shape."});
   Key spawn_size = add({.name = "spawn.size",
                         .forms = kNumber | kVector,
-                        .computed_fallback = "the world's",
+                        .fallback_in_words = "the world's",
                         .bounds = kNotNegative,
                         .unit = "m",
                         .help = "The sides of a box."});
   Key spawn_radius = add({.name = "spawn.radius",
-                          .computed_fallback = "a quarter of the world's shortest side",
+                          .fallback_in_words = "a quarter of the world's shortest side",
                           .bounds = kNotNegative,
                           .unit = "m",
                           .help = "Of a ball, shell, ring or spiral."});
@@ -156,17 +158,17 @@ struct SpeciesKeys : Schema {
                              .unit = "m",
                              .help = "Of a shell, or of the tube round a ring or line."});
   Key spawn_length = add({.name = "spawn.length",
-                          .computed_fallback = "half the world's shortest side",
+                          .fallback_in_words = "half the world's shortest side",
                           .bounds = kNotNegative,
                           .unit = "m",
                           .help = "Of a line."});
   Key spawn_axis = add({.name = "spawn.axis",
                         .forms = kVector,
-                        .computed_fallback = "x for a line, y for a ring",
+                        .fallback_in_words = "x for a line, y for a ring",
                         .help = "The direction of a line, or the axis of a ring in 3D."});
   Key spawn_speed = add({.name = "spawn.speed",
                          .forms = kNumber | kRange,
-                         .computed_fallback = "midway between the limits, or 0 with no maximum",
+                         .fallback_in_words = "midway between the limits, or 0 with no maximum",
                          .bounds = kNotNegative,
                          .unit = "m/s",
                          .help = "The speed at the start."});

@@ -16,7 +16,8 @@ MotionData::MotionData(const Model& model)
   for (int axis = 0; axis < model.world.dimensions; ++axis) {
     // A whole float's step below 0 would be a denormal, which is slow.
     const auto high = static_cast<float>(box.high[axis]);
-    box.last[axis] = high == 0 ? -1e-20F : std::nextafter(high, std::numeric_limits<float>::lowest());
+    box.last[axis] =
+        high == 0 ? -1e-20F : std::nextafter(high, std::numeric_limits<float>::lowest());
   }
   for (const Species& species : model.species) {
     const auto at = [&](double Range::*end) {

@@ -56,8 +56,9 @@ std::map<std::string, std::map<std::string, const Value*>> flatten(const Scene& 
   std::map<std::string, std::map<std::string, const Value*>> tables;
   for (const Section& section : scene.sections()) {
     for (const Table& table : section.tables) {
-      auto& values = tables[std::string(section.name) + (section.repeated ? "." : "") + table.name()];
-      for (const Key key : table.schema().keys()) values[table.schema()[key].name] = table.find(key);
+      auto& values = tables[section.path_of(table)];
+      for (const Key key : table.schema().keys())
+        values[table.schema()[key].name] = table.find(key);
     }
   }
   return tables;
@@ -107,7 +108,8 @@ void Scene::name_tables() {
     for (Table& table : section.tables) {
       if (!table.name().empty()) continue;
       std::string name = default_name(table);
-      for (int n = 2; !taken.insert(name).second; ++n) name = default_name(table) + std::to_string(n);
+      for (int n = 2; !taken.insert(name).second; ++n)
+        name = default_name(table) + std::to_string(n);
       table.replace(table.schema().key("name"), name);
     }
   }

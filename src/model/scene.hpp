@@ -19,6 +19,10 @@ struct Section {
   bool repeated = false;
   std::vector<Table> tables;
 
+  /// `world` or `species.fish`.
+  [[nodiscard]] std::string path_of(const Table& table) const {
+    return std::string(name) + (repeated ? "." : "") + table.name();
+  }
   [[nodiscard]] std::string heading() const {
     return repeated ? "[[" + std::string(name) + "]]" : "[" + std::string(name) + "]";
   }

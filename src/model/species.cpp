@@ -39,7 +39,8 @@ Point direction_of(const Table& table, Key key, int dimensions) {
   return (1 / length(way)) * way;
 }
 
-void warn_of_unused_sizes(const Table& table, SpawnShape shape, std::vector<std::string>& warnings) {
+void warn_of_unused_sizes(const Table& table, SpawnShape shape,
+                          std::vector<std::string>& warnings) {
   using enum SpawnShape;
   const auto check = [&](Key key, bool used) {
     if (used || !table.is_set(key)) return;
@@ -120,7 +121,8 @@ std::vector<Species> compile_species(const std::vector<Table>& tables, const Wor
     const std::int64_t kinds = has_kinds ? table.integer(keys().kinds) : 1;
     const std::int64_t count = table.integer(keys().count);
     if (std::ssize(all) + kinds > kMostSpecies) {
-      table.reject(keys().kinds, fmt::format("makes more than {} species; use fewer", kMostSpecies));
+      table.reject(keys().kinds,
+                   fmt::format("makes more than {} species; use fewer", kMostSpecies));
     }
     agents += count;
     if (agents > kMostAgents) {

@@ -24,8 +24,10 @@ State::State(int world_dimensions, std::size_t size)
 }
 
 std::size_t bytes_per_agent(const Model& model) {
-  const std::size_t vectors = 2 + (model.needs_heading() ? 1 : 0) + (model.needs_smoothing() ? 1 : 0);
-  return sizeof(std::uint32_t) + sizeof(SpeciesId) + vectors * model.world.dimensions * sizeof(float);
+  const std::size_t vectors =
+      2 + (model.needs_heading() ? 1 : 0) + (model.needs_smoothing() ? 1 : 0);
+  return sizeof(std::uint32_t) + sizeof(SpeciesId) +
+         vectors * model.world.dimensions * sizeof(float);
 }
 
 std::vector<std::size_t> census(const State& state, std::size_t species_count) {

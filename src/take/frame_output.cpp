@@ -37,8 +37,9 @@ bool FrameOutput::keep_earlier_frames() {
   std::ifstream earlier = open_input(name_.path());
   std::string line;
   if (std::getline(earlier, line) && line + '\n' != format_->header) {
-    refuse(name_.path().string(), "this is not a table that the take could go on with; move it "
-                                  "away, or choose another name");
+    refuse(name_.path().string(),
+           "this is not a table that the take could go on with; move it "
+           "away, or choose another name");
   }
   std::int64_t last = -1;
   while (std::getline(earlier, line)) {

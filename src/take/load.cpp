@@ -51,7 +51,8 @@ void apply(const Overrides& overrides, Scene& scene) {
     }
     set_from_text(scene, trim(assignment.substr(0, equals)), assignment.substr(equals + 1), origin);
   }
-  if (overrides.seed) set_from_text(scene, "world.seed", *overrides.seed, "--seed " + *overrides.seed);
+  if (overrides.seed)
+    set_from_text(scene, "world.seed", *overrides.seed, "--seed " + *overrides.seed);
   if (!overrides.from.empty()) {
     scene.set("world.agents", fs::absolute(overrides.from).string(), "--from");
   }

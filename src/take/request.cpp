@@ -8,7 +8,8 @@ namespace shoal::core {
 
 void check_files(const TakeRequest& request, const std::filesystem::path& agent_table) {
   std::vector<FilePattern> outputs(request.out.begin(), request.out.end());
-  for (const auto* path : {&request.final, &request.measure, &request.report, &request.checkpoint}) {
+  for (const auto* path :
+       {&request.final, &request.measure, &request.report, &request.checkpoint}) {
     if (path->empty()) continue;
     if (outputs.emplace_back(*path).is_sequence() && path != &request.final) {
       refuse(path->string(), "this is one file for the whole take; leave # out of its name");

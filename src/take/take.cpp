@@ -68,7 +68,8 @@ class Take {
       populate(simulation_, output_bytes(request));
     }
     open_outputs(resumed.has_value());
-    for (const std::string& warning : simulation_.model().warnings) observer.tell("warning: " + warning);
+    for (const std::string& warning : simulation_.model().warnings)
+      observer.tell("warning: " + warning);
   }
 
   Report run() {
@@ -108,13 +109,15 @@ class Take {
     const Model& model = simulation_.model();
     carry_over(checkpoint.state, compile(checkpoint.scene), model, name);
     if (checkpoint.state.step > last_step_) {
-      refuse(name, "this checkpoint is at step {}, and the take ends at step {}; length counts "
-                   "from the start, so ask for more with --seconds or --steps",
+      refuse(name,
+             "this checkpoint is at step {}, and the take ends at step {}; length counts "
+             "from the start, so ask for more with --seconds or --steps",
              checkpoint.state.step, last_step_);
     }
     simulation_.require_room(checkpoint.state.size(), output_bytes(request_), name);
     simulation_.start(std::move(checkpoint.state));
-    for (const std::string& line : differences(checkpoint.scene, spelled_out(simulation_.scene()))) {
+    for (const std::string& line :
+         differences(checkpoint.scene, spelled_out(simulation_.scene()))) {
       observer_.tell("changed since the checkpoint: " + line);
     }
   }
@@ -129,9 +132,10 @@ class Take {
     }
     for (FrameOutput& output : outputs_) {
       if (!resumed || output.keep_earlier_frames()) continue;
-      observer_.tell(fmt::format("warning: {} lacks frames from before the checkpoint, so it will "
-                                 "have a gap before frame {}",
-                                 output.name().path().string(), first));
+      observer_.tell(
+          fmt::format("warning: {} lacks frames from before the checkpoint, so it will "
+                      "have a gap before frame {}",
+                      output.name().path().string(), first));
     }
   }
 

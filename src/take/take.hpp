@@ -15,9 +15,8 @@ struct TakeObserver {
   std::function<void(const std::string&)> tell = [](const std::string&) {};
   /// Called once all input is accepted, and after each step. Returning false stops the take, with
   /// its files whole.
-  std::function<bool(std::int64_t done, std::int64_t total)> go_on = [](std::int64_t, std::int64_t) {
-    return true;
-  };
+  std::function<bool(std::int64_t done, std::int64_t total)> go_on =
+      [](std::int64_t, std::int64_t) { return true; };
 };
 
 /// Loads a scene, runs it and feeds the outputs. Bad input throws `InputError` before the first

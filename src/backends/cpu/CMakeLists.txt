@@ -13,3 +13,8 @@ target_compile_definitions(shoal_cpu PRIVATE
 # Laws pass structs of vectors by value. By default GCC copies such large ones through memory.
 target_compile_options(shoal_cpu PRIVATE
   $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>)
+
+# The generic tuning assumes narrow vectors when it copies and clears them.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(shoal_cpu PRIVATE -mtune=skylake)
+endif()

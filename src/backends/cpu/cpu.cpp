@@ -23,7 +23,8 @@ constexpr std::array kKernels = {
 /// Enough actors to be worth waking a thread for. Each does more work among more neighbours.
 std::size_t search_grain(const Index& actors, const Index& neighbors) {
   constexpr std::size_t kVectors = 32;
-  return kWidestVector * std::clamp<std::size_t>(kVectors * actors.size() / neighbors.size(), 1, kVectors);
+  return kWidestVector *
+         std::clamp<std::size_t>(kVectors * actors.size() / neighbors.size(), 1, kVectors);
 }
 
 class CpuBackend final : public Backend {
@@ -92,7 +93,8 @@ class CpuBackend final : public Backend {
     });
     if (diverged) return diverged;
 
-    for (Vectors State::*moved : {&State::position, &State::velocity, &State::heading, &State::smoothed}) {
+    for (Vectors State::*moved :
+         {&State::position, &State::velocity, &State::heading, &State::smoothed}) {
       std::swap(state_.*moved, spare_.*moved);
     }
     ++state_.step;

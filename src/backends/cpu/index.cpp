@@ -45,7 +45,9 @@ void gather(const State& from, const Column<std::uint32_t>& order, std::size_t c
 }  // namespace
 
 Index::Index(SpeciesSet members, RowGrid grid)
-    : members_(std::move(members)), all_belong_(std::ranges::count(members_, 0) == 0), grid_(grid) {}
+    : members_(std::move(members)),
+      all_belong_(std::ranges::count(members_, 0) == 0),
+      grid_(grid) {}
 
 void Index::sort_in_place(State& state, State& spare, const Workers& workers) {
   find_order(state, workers);
@@ -66,7 +68,8 @@ Span Index::find(Row row) const {
   if (!rows_share_buckets_ || all.empty()) return all;
   if (row_of(all.begin) == row && row_of(all.end - 1) == row) return all;
   const std::size_t begin = partition_point(all, [&](std::size_t i) { return row_of(i) < row; });
-  return {begin, partition_point({begin, all.end}, [&](std::size_t i) { return row_of(i) == row; })};
+  return {begin,
+          partition_point({begin, all.end}, [&](std::size_t i) { return row_of(i) == row; })};
 }
 
 void Index::find_order(const State& state, const Workers& workers) {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
-#include <limits>
 #include <numbers>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "backends/cpu/index.hpp"

@@ -47,14 +47,18 @@ HWY_INLINE mask operator&&(mask a, mask b) { return {hn::And(a.v, b.v)}; }
 HWY_INLINE mask operator||(mask a, mask b) { return {hn::Or(a.v, b.v)}; }
 HWY_INLINE mask operator!(mask a) { return {hn::Not(a.v)}; }
 HWY_INLINE bool any(mask a) { return !hn::AllFalse(Floats(), a.v); }
-HWY_INLINE std::size_t count_of(mask a) { return hn::CountTrue(Floats(), a.v); }
 HWY_INLINE mask first_lanes(std::size_t count) { return {hn::FirstN(Floats(), count)}; }
 
 /// Bit k is lane k.
 HWY_INLINE std::uint32_t lane_bits(mask a) {
+#if HWY_TARGET == HWY_AVX2
+  return static_cast<std::uint32_t>(
+      _mm256_movemask_ps(a.v.raw));  // Highway's goes by way of a byte
+#else
   std::uint64_t word = 0;
   hn::StoreMaskBits(Floats(), a.v, reinterpret_cast<std::uint8_t*>(&word));
   return static_cast<std::uint32_t>(word);
+#endif
 }
 
 HWY_INLINE bits operator+(bits a, bits b) { return hn::Add(a.v, b.v); }
@@ -84,15 +88,6 @@ HWY_INLINE real select_negative(real sign, real yes, real no) {
   return hn::IfNegativeThenElse(sign.v, yes.v, no.v);
 }
 
-// Floats that are not negative sort as their bits do, and integer comparisons leave the
-// multipliers free, which are what a pair loop is short of.
-HWY_INLINE real min_with_positive(real x, real positive) {
-  return hn::BitCast(Floats(), hn::Min(hn::BitCast(Ints(), x.v), hn::BitCast(Ints(), positive.v)));
-}
-HWY_INLINE real positive_part(real x) {
-  return hn::BitCast(Floats(), hn::Max(hn::BitCast(Ints(), x.v), hn::Zero(Ints())));
-}
-
 HWY_INLINE real fma(real a, real b, real c) {
 #if HWY_TARGET == HWY_SCALAR
   return std::fma(hn::GetLane(a.v), hn::GetLane(b.v), hn::GetLane(c.v));  // Highway's rounds twice
@@ -110,14 +105,15 @@ HWY_INLINE real fnma(real a, real b, real c) {
 #endif
 }
 
-/// Within 7e-7. The processors' own estimates differ from each other, so this starts from the
-/// integer one (Lomont 2003) and corrects it by a cubic in x·y². The seed and the cubic are a
-/// minimax fit, in a form that takes five operations.
-HWY_INLINE real inversesqrt(real x) {
+/// 1/sqrt(x) + addend, with the root within 7e-7. The processors' own estimates differ from each
+/// other, so this starts from the integer one (Lomont 2003) and corrects it by a cubic in x·y². The
+/// seed and the cubic are a minimax fit, in a form that takes five operations.
+HWY_INLINE real inversesqrt_plus(real x, real addend) {
   const real y = from_pattern(bits(0x5F166000U) - (pattern_of(x) >> 1));
   const real e = fnma(x * y, y, 1.00493789F);
-  return y * fma(fma(e, e, 0.574830592F), e, 0.991585732F);
+  return fma(y, fma(fma(e, e, 0.574830592F), e, 0.991585732F), addend);
 }
+HWY_INLINE real inversesqrt(real x) { return inversesqrt_plus(x, 0.0); }
 
 /// For x of 0 or less. Within 2e-7, and exact at 0.
 HWY_INLINE real exp(real x) {

@@ -2,8 +2,8 @@
 
 template <class Law>
 HWY_INLINE typename Law::Constants load_constants(const Pass& pass) {
-  return from_fields<typename Law::Constants>(
-      [&](std::size_t k) HWY_ATTR { return real(pass.constants[k]); });
+  return from_fields<typename Law::Constants>([&](std::size_t k)
+                                                  HWY_ATTR { return real(pass.constants[k]); });
 }
 
 HWY_INLINE mask acting_lanes(const Pass& pass, bits species, std::size_t count) {
@@ -20,8 +20,8 @@ HWY_FLATTEN std::uint64_t run_alone(const Job& job, Span span) {
     const bits species = load_species(job.state, i, count);
     auto self = load_agents<Law>(job.rules, job.state, i, species);
     Vector<kAxes> before = load<kAxes>(total, i);
-    store(select(acting_lanes(job.pass, species, count), before + Law().acceleration(self, constants),
-                 before),
+    store(select(acting_lanes(job.pass, species, count),
+                 before + Law().acceleration(self, constants), before),
           total, i);
   }
   return 0;
@@ -40,7 +40,8 @@ HWY_NOINLINE mask find_coinciding(const Job& job, const Scanner<D>& scanner) {
     const std::uint32_t j = scanner.candidates()[k];
     mask same = equal(position.x, others.position[0][j]);
     if (!any(same)) continue;
-    for (int axis = 1; axis < D; ++axis) same = same && equal(position[axis], others.position[axis][j]);
+    for (int axis = 1; axis < D; ++axis)
+      same = same && equal(position[axis], others.position[axis][j]);
     found = found || (same && !equal(id, others.id[j]));
   }
   return found;
@@ -73,18 +74,24 @@ HWY_INLINE void add_effects(const Job& job, const Scanner<D>& scanner, mask acti
 
   // Within one index, agents that coincide lie in a run of equal x, so most groups need no search.
   const float* x = &job.actors->agents().position[0][group.begin];
-  if (job.actors != job.neighbors || any(equal(load(x), load(x - 1)) || equal(load(x), load(x + 1)))) {
+  if (job.actors != job.neighbors ||
+      any(equal(load(x), load(x - 1)) || equal(load(x), load(x + 1)))) {
     for_lanes(acting && find_coinciding(job, scanner),
               [&](int, std::size_t place) { job.effects.coincides[place] = 1; });
   }
 }
 
+/// Padded to a power of two, so that finding one takes a single shift.
+template <class Law>
+struct alignas(std::bit_ceil(sizeof(typename Law::Pair))) PaddedPair {
+  typename Law::Pair pair;
+};
+
 /// Each lane's `Pair` with a neighbour of each species, so that the inner loop only has to load it.
 template <class Law>
 class PairsBySpecies {
  public:
-  explicit PairsBySpecies(const Pass& pass)
-      : pass_(pass), pairs_(pass.pairs.species()) {}
+  explicit PairsBySpecies(const Pass& pass) : pass_(pass), pairs_(pass.pairs.species()) {}
 
   void fill(bits species, const Scanner<Law::DIMENSIONS>& scanner, const SpeciesId* species_of) {
     const auto fill_one = [&](std::size_t other) HWY_ATTR {
@@ -103,11 +110,11 @@ class PairsBySpecies {
     }
   }
 
-  [[nodiscard]] const typename Law::Pair* data() const { return pairs_.data(); }
+  [[nodiscard]] const PaddedPair<Law>* data() const { return pairs_.data(); }
 
  private:
   const Pass& pass_;
-  std::vector<typename Law::Pair> pairs_;
+  std::vector<PaddedPair<Law>> pairs_;
 };
 
 /// What the inner loop reads. It stays in memory, which leaves the registers to the sums.
@@ -116,14 +123,16 @@ struct Group {
   typename Law::Agent self;
   bits id;
   typename Law::Constants constants;
-  const typename Law::Pair* pairs;
+  const PaddedPair<Law>* pairs;
   const State* others;
 };
 
-/// The inner loop: offers candidates, one at a time, to all the lanes at once.
+/// The inner loop: offers one image's candidates, one at a time, to all the lanes at once.
 template <class Law, bool kFolded>
-HWY_NOINLINE HWY_FLATTEN void add_images(typename Law::Sums& HWY_RESTRICT total, const Group<Law>& group,
-                                         const Scanner<Law::DIMENSIONS>& scanner) {
+HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
+                                        const Group<Law>& group,
+                                        const Scanner<Law::DIMENSIONS>& scanner,
+                                        const Image& image) {
   using vec3 = typename Law::vec3;
   Law law;
   const State& others = *group.others;
@@ -136,22 +145,22 @@ HWY_NOINLINE HWY_FLATTEN void add_images(typename Law::Sums& HWY_RESTRICT total,
     return side == 0 ? offset : fnma(floor(offset / side + 0.5), side, offset);
   };
 
-  typename Law::Sums sums = law.no_neighbors();
+  typename Law::Sums sums = total;
+  vec3 from = group.self.position - vec3(image.shift[0], image.shift[1], image.shift[2]);
   const std::uint32_t* candidates = scanner.candidates();
-  for (const auto& image : scanner.images()) {
-    vec3 from = group.self.position - vec3(image.shift[0], image.shift[1], image.shift[2]);
-    for (std::size_t k = image.candidates.begin; k < image.candidates.end; ++k) {
-      const std::size_t j = candidates[k];
-      typename Law::Neighbor other;
-      other.offset = at(others.position, j) - from;
-      if constexpr (kFolded) {
-        other.offset = {fold(other.offset.x, 0), fold(other.offset.y, 1), fold(other.offset.z, 2)};
-      }
-      other.distance_squared = add_dot(law.LEAST_DISTANCE_SQUARED, other.offset, other.offset);
-      other.heading = at(headings, j);
-      other.is_other = !equal(group.id, others.id[j]);
-      sums = law.add_neighbor(sums, group.self, other, group.pairs[others.species[j]], group.constants);
+#pragma GCC unroll 2
+  for (std::size_t k = image.candidates.begin; k < image.candidates.end; ++k) {
+    const std::size_t j = candidates[k];
+    typename Law::Neighbor other;
+    other.offset = at(others.position, j) - from;
+    if constexpr (kFolded) {
+      other.offset = {fold(other.offset.x, 0), fold(other.offset.y, 1), fold(other.offset.z, 2)};
     }
+    other.distance_squared = add_dot(law.LEAST_DISTANCE_SQUARED, other.offset, other.offset);
+    other.heading = at(headings, j);
+    other.is_other = !equal(group.id, others.id[j]);
+    sums = law.add_neighbor(sums, group.self, other, group.pairs[others.species[j]].pair,
+                            group.constants);
   }
   total = sums;
 }
@@ -164,7 +173,8 @@ HWY_FLATTEN std::uint64_t run_pairs(const Job& job, Span span) {
                    .pairs = pairs.data(),
                    .others = &job.neighbors->agents()};
   Scanner<Law::DIMENSIONS> scanner(job, span);
-  const auto add = scanner.folds() == std::array<float, 3>{} ? add_images<Law, false> : add_images<Law, true>;
+  const auto add =
+      scanner.folds() == std::array<float, 3>{} ? add_image<Law, false> : add_image<Law, true>;
 
   std::uint64_t examined = 0;
   while (scanner.next()) {
@@ -173,8 +183,10 @@ HWY_FLATTEN std::uint64_t run_pairs(const Job& job, Span span) {
     group.self = load_agents<Law>(job.rules, actors, places.begin, species);
     group.id = load(&actors.id[places.begin]);
     pairs.fill(species, scanner, group.others->species.data());
-    typename Law::Sums sums;
-    add(sums, group, scanner);
+    typename Law::Sums sums = Law().no_neighbors();
+    for (const Image& image : scanner.images()) {
+      if (!image.candidates.empty()) add(sums, group, scanner, image);
+    }
     add_effects(job, scanner, acting_lanes(job.pass, species, places.size()),
                 Law().acceleration(sums, group.self, group.constants));
     examined += places.size() * scanner.candidate_count();

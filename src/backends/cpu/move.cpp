@@ -64,7 +64,8 @@ HWY_FLATTEN std::optional<std::uint32_t> move(const Rules& rules, const State& s
     if (motion.boundary == Boundary::kWalls) self = law.stop_at_walls(self, box);
     store(self.position, next.position, i);
     store(self.velocity, next.velocity, i);
-    if (!state.heading.empty()) store(law.next_heading(self.heading, self.velocity), next.heading, i);
+    if (!state.heading.empty())
+      store(law.next_heading(self.heading, self.velocity), next.heading, i);
   }
   return diverged;
 }

@@ -19,8 +19,8 @@ struct Block {
 };
 
 double population(const SpeciesSet& set, const Census& census) {
-  return std::inner_product(set.begin(), set.end(), census.begin(), 0.0,
-                            std::plus<>(), [](std::uint8_t belongs, std::size_t count) {
+  return std::inner_product(set.begin(), set.end(), census.begin(), 0.0, std::plus<>(),
+                            [](std::uint8_t belongs, std::size_t count) {
                               return belongs != 0 ? static_cast<double>(count) : 0.0;
                             });
 }
@@ -130,8 +130,8 @@ class IndexChooser {
   std::size_t for_neighbors(const Block& block, double reach) {
     return find_or_add({block.neighbors, reach}, [&](const IndexPlan& index) {
       const double across = 2 * reach / index.row_width + 1;
-      const double lookups = population(block.actors, census_) *
-                             (world_.dimensions == 3 ? across * across : across);
+      const double lookups =
+          population(block.actors, census_) * (world_.dimensions == 3 ? across * across : across);
       return index.members == block.neighbors && index.row_width <= 2 * reach &&
              (reach <= 2 * index.row_width || lookups <= population(index.members, census_));
     });
@@ -179,7 +179,8 @@ Plan make_plan(const Model& model, const Census& census) {
     const Block& block = blocks[place];
     Pass& pass = plan.passes[place];
     // Of the two sides, the more numerous should be the one that the state is sorted for.
-    const bool actors_first = population(block.actors, census) > population(block.neighbors, census);
+    const bool actors_first =
+        population(block.actors, census) > population(block.neighbors, census);
     if (actors_first) chooser.for_actors(block, pass.reach);
     pass.neighbor_index = chooser.for_neighbors(block, pass.reach);
     pass.actor_index = chooser.for_actors(block, pass.reach);

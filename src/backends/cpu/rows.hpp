@@ -40,7 +40,8 @@ struct RowScale {
 
   [[nodiscard]] std::int32_t operator()(float coordinate) const {
     constexpr float kFurthest = 0x1p22F;  // past this, floats lie half a row apart
-    const float rows = std::min(std::max((coordinate - origin) * rows_per_metre, -kFurthest), kFurthest);
+    const float rows =
+        std::min(std::max((coordinate - origin) * rows_per_metre, -kFurthest), kFurthest);
     const auto whole = static_cast<std::int32_t>(rows);
     return whole - (rows < static_cast<float>(whole) ? 1 : 0);
   }

@@ -4,11 +4,11 @@
 // x and by id. A wider vector gets more that are out of range, and laws add nothing for those.
 
 /// For each mask of up to eight lanes, the lanes that are set.
-inline constexpr auto kSetLanes = [] {
-  std::array<std::array<std::uint8_t, 8>, 256> table{};
+alignas(32) inline constexpr auto kSetLanes = [] {
+  std::array<std::array<std::uint32_t, 8>, 256> table{};
   for (std::size_t lanes = 0; lanes < table.size(); ++lanes) {
     std::size_t count = 0;
-    for (std::uint8_t lane = 0; lane < 8; ++lane) {
+    for (std::uint32_t lane = 0; lane < 8; ++lane) {
       if (((lanes >> lane) & 1U) != 0) table[lanes][count++] = lane;
     }
   }
@@ -16,27 +16,28 @@ inline constexpr auto kSetLanes = [] {
 }();
 
 /// Writes `first` plus the number of each set lane, and may scribble up to a vector past them.
-HWY_INLINE std::uint32_t* append_lanes(mask chosen, std::uint32_t first, std::uint32_t* out) {
+HWY_INLINE std::uint32_t* append_lanes(mask chosen, bits first, std::uint32_t* out) {
+  const std::size_t lanes = lane_bits(chosen);
 #if HWY_TARGET == HWY_AVX3
   store(bits(hn::Compress(hn::Iota(Words(), 0), hn::RebindMask(Words(), chosen.v))) + first, out);
 #else
-  store(load(kSetLanes[lane_bits(chosen)].data()) + first, out);  // Compress is far slower here
+  store(load(kSetLanes[lanes].data()) + first, out);  // Compress is far slower here
 #endif
-  return out + count_of(chosen);
+  return out + std::popcount(lanes);
 }
+
+using Corner = std::array<float, 3>;
+
+/// One copy of a wrapping world. Its agents lie at their positions plus `shift`.
+struct Image {
+  Corner shift;
+  Span windows;
+  Span candidates;
+};
 
 template <int D>
 class Scanner {
  public:
-  using Corner = std::array<float, 3>;
-
-  /// One copy of a wrapping world. Its agents lie at their positions plus `shift`.
-  struct Image {
-    Corner shift;
-    Span windows;
-    Span candidates;
-  };
-
   Scanner(const Job& job, Span span)
       : actors_(*job.actors),
         neighbors_(*job.neighbors),
@@ -64,7 +65,7 @@ class Scanner {
       image.candidates.begin = found;
       const Box seen = box_in(image.shift, box);
       if (image.shift[0] == 0 || reaches_world(seen, 0)) {
-        found = filter(slide_windows(image.windows, seen), seen, found);
+        found = filter(image, seen, candidates_.data() + found) - candidates_.data();
       }
       image.candidates.end = found;
     }
@@ -86,13 +87,6 @@ class Scanner {
   struct Box {
     Corner low{};
     Corner high{};
-  };
-
-  /// The part of a row of neighbours that is in reach along x. It only ever slides forwards.
-  struct Window {
-    std::uint32_t low;
-    std::uint32_t high;
-    std::uint32_t row_end;
   };
 
   /// The actors lie in one row, so they are in order along x.
@@ -126,7 +120,8 @@ class Scanner {
   }
 
   [[nodiscard]] HWY_INLINE bool reaches_world(const Box& box, int axis) const {
-    return box.high[axis] + reach_ >= world_.low[axis] && box.low[axis] - reach_ <= world_.high[axis];
+    return box.high[axis] + reach_ >= world_.low[axis] &&
+           box.low[axis] - reach_ <= world_.high[axis];
   }
 
   /// A strip is the actors of one row. They all look into the same rows of neighbours.
@@ -155,6 +150,9 @@ class Scanner {
         }
       }
     }
+    std::size_t most_candidates = kLanes;
+    for (const Span window : windows_) most_candidates += window.size();
+    candidates_.resize(most_candidates);
   }
 
   void add_image(const Corner& shift, const Box& strip) {
@@ -167,84 +165,61 @@ class Scanner {
     for (std::int32_t z = rows.low.z; z <= rows.high.z; ++z) {
       for (std::int32_t y = rows.low.y; y <= rows.high.y; ++y) {
         const Span row = neighbors_.find({z, y});
-        const auto begin = static_cast<std::uint32_t>(row.begin);
-        if (!row.empty()) windows_.push_back({begin, begin, static_cast<std::uint32_t>(row.end)});
+        if (!row.empty()) windows_.push_back(row);
       }
     }
     if (windows_.size() > first) images_.push_back({shift, {first, windows_.size()}, {}});
   }
 
-  /// The first agent of [from, end) whose x is not less than `limit`. It is nearly always within
-  /// three vectors, which are searched without a branch.
-  static HWY_INLINE std::uint32_t advance(const float* x, std::uint32_t from, std::uint32_t end,
-                                          float limit) {
-    constexpr std::uint32_t kStride = 3 * kLanes;
-    std::uint64_t before = 0;
-    for (std::size_t k = 0; k < kStride; k += kLanes) {
-      before |= std::uint64_t{lane_bits(load(x + from + k) < limit)} << k;
+  /// The first agent of the window whose x is not less than `limit`. It is nearly always within
+  /// one stride, which is searched without a branch.
+  static HWY_INLINE std::size_t advance(const float* x, Span window, float limit) {
+    constexpr std::size_t kStride = std::max<std::size_t>(16, 2 * kLanes);
+    for (std::size_t from = window.begin;;) {
+      std::uint64_t behind = 0;
+      for (std::size_t k = 0; k < kStride; k += kLanes) {
+        behind |= std::uint64_t{lane_bits(load(x + from + k) < limit)} << k;
+      }
+      const std::size_t next = from + kStride;
+      from = std::min(from + std::countr_one(behind), window.end);
+      if (HWY_LIKELY(from != next)) return from;
+      for (std::size_t leap = kStride; from + leap < window.end && x[from + leap] < limit;
+           leap *= 2) {
+        from += leap;
+      }
     }
-    const std::uint32_t at = std::min(from + std::countr_one(before), end);
-    if (HWY_LIKELY(at != from + kStride)) return at;
-    return static_cast<std::uint32_t>(std::lower_bound(x + at, x + end, limit) - x);
   }
 
-  /// Slides each window to the box, and cuts them all into one flat list of vectors, so that the
-  /// filter is a single loop. Returns its length.
-  HWY_INLINE std::size_t slide_windows(Span windows, const Box& box) {
-    const float* x = neighbors_.agents().position[0].data();
-    const float low = box.low[0] - reach_;
-    const float high = std::nextafter(box.high[0] + reach_, std::numeric_limits<float>::infinity());
-    std::size_t most = kLanes;
-    for (std::size_t w = windows.begin; w < windows.end; ++w) {
-      Window& window = windows_[w];
-      window.low = advance(x, window.low, window.row_end, low);
-      window.high = advance(x, window.high, window.row_end, high);
-      most += (window.high - window.low) / kLanes + 1;
-    }
-    firsts_.resize(most);
-    ends_.resize(most);
-
-    std::uint32_t* firsts = firsts_.data();
-    std::uint32_t* ends = ends_.data();
-    const bits offsets = bits(hn::Iota(Words(), 0)) << std::countr_zero(kLanes);
-    std::size_t count = 0;
-    for (std::size_t w = windows.begin; w < windows.end; ++w) {
-      const Window window = windows_[w];
-      const std::size_t vectors = (window.high - window.low + kLanes - 1) / kLanes;
-      std::size_t k = 0;
-      do {
-        store(offsets + static_cast<std::uint32_t>(window.low + k * kLanes), firsts + count + k);
-        store(bits(window.high), ends + count + k);
-        k += kLanes;
-      } while (k < vectors);
-      count += vectors;
-    }
-    return count;
-  }
-
-  /// Appends the agents that are within reach of the box, and returns the new total.
-  HWY_INLINE std::size_t filter(std::size_t vectors, const Box& box, std::size_t found) {
-    candidates_.resize(found + vectors * kLanes);
-    std::uint32_t* out = candidates_.data() + found;
+  /// Slides an image's windows up to the box, and appends their agents that are within reach of it.
+  HWY_INLINE std::uint32_t* filter(const Image& image, const Box& box, std::uint32_t* out) {
     const Vectors& position = neighbors_.agents().position;
-    const std::array<const float*, 3> axes = {position[0].data(), position[1].data(),
-                                              position[2].data()};
+    const float* x = position[0].data();
+    const float* y = position[1].data();
+    const float* z = position[2].data();
     Vector<D> low(box.low[0], box.low[1], box.low[2]);
     Vector<D> high(box.high[0], box.high[1], box.high[2]);
     const real reach_squared = reach_ * reach_;
-    const std::uint32_t* firsts = firsts_.data();
-    const std::uint32_t* ends = ends_.data();
-    for (std::size_t k = 0; k < vectors; ++k) {
-      const std::uint32_t first = firsts[k];
-      Vector<D> gap;
-      for (int axis = 0; axis < D; ++axis) {
-        const real at = load(axes[axis] + first);
-        gap[axis] = at - min(max(at, low[axis]), high[axis]);
+    const auto in_reach = [&](std::size_t i) HWY_ATTR {
+      Vector<D> at(load(x + i), load(y + i), D == 3 ? load(z + i) : real());
+      Vector<D> gap = at - Vector<D>(min(max(at.x, low.x), high.x), min(max(at.y, low.y), high.y),
+                                     min(max(at.z, low.z), high.z));
+      return dot(gap, gap) < reach_squared;
+    };
+
+    const float first_x = box.low[0] - reach_;
+    const float last_x = box.high[0] + reach_;
+    const std::span<Span> windows(windows_.data() + image.windows.begin, image.windows.size());
+    for (Span& window : windows) window.begin = advance(x, window, first_x);
+    for (const Span window : windows) {
+      std::size_t i = window.begin;
+      bits first = static_cast<std::uint32_t>(i);
+      for (; i + kLanes < window.end && x[i + kLanes] <= last_x; i += kLanes) {
+        out = append_lanes(in_reach(i), first, out);
+        first = first + std::uint32_t{kLanes};
       }
-      const mask in_row = first_lanes(std::min<std::size_t>(ends[k] - first, kLanes));
-      out = append_lanes(in_row && dot(gap, gap) < reach_squared, first, out);
+      out = append_lanes(in_reach(i) && first_lanes(std::min(window.end - i, kLanes)), first, out);
     }
-    return static_cast<std::size_t>(out - candidates_.data());
+    return out;
   }
 
   const Index& actors_;
@@ -258,9 +233,8 @@ class Scanner {
   Span group_;
   std::size_t strip_end_;
   std::vector<Image> images_;
-  std::vector<Window> windows_;
-  Column<std::uint32_t> firsts_;  ///< the vectors to filter: each one's first agent,
-  Column<std::uint32_t> ends_;    ///< and the end of its window
+  /// What is left of each row of neighbours. Actors move up along x, so it only ever shrinks.
+  std::vector<Span> windows_;
   Column<std::uint32_t> candidates_;
   std::size_t candidate_count_ = 0;
 };

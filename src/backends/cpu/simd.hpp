@@ -21,7 +21,7 @@ Simd choose_simd(std::string_view name);
 
 /// The address of `function` as compiled for `simd`. Highway's own dispatch has one setting for
 /// the whole process, and each simulation needs its own.
-#define SHOAL_FOR_SIMD(simd, function)                                                   \
-  std::array<decltype(HWY_CHOOSE_FALLBACK(function)), 4>{                                \
-      HWY_CHOOSE_AVX3(function), HWY_CHOOSE_AVX2(function), HWY_CHOOSE_NEON(function),   \
+#define SHOAL_FOR_SIMD(simd, function)                                                 \
+  std::array<decltype(HWY_CHOOSE_FALLBACK(function)), 4>{                              \
+      HWY_CHOOSE_AVX3(function), HWY_CHOOSE_AVX2(function), HWY_CHOOSE_NEON(function), \
       HWY_CHOOSE_FALLBACK(function)}[static_cast<std::size_t>(simd)]

@@ -51,7 +51,7 @@ struct FlockKeys : PairKeys {
                        .unit = "m/s²",
                        .help = "The most that each rule asks for, before its weight."});
   Key speed = add({.name = "speed",
-                   .computed_fallback = "each agent's `max_speed`",
+                   .fallback_in_words = "each agent's `max_speed`",
                    .bounds = kNotNegative,
                    .unit = "m/s",
                    .help = "The speed that the rules steer towards."});

@@ -50,7 +50,7 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
   sums.offsets = add_scaled(sums.offsets, weight, other.offset);
   sums.crowding =
       add_scaled(sums.crowding, keep(close, weight / other.distance_squared), other.offset);
-  sums.count = sums.count + weight;
+  if (chosen(BRAKE)) sums.count = sums.count + weight;
   return sums;
 }
 

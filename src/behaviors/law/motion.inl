@@ -64,8 +64,8 @@ Travel stop_between(real x, real velocity, real low, real high, Traits traits) {
   const real overshoot = x - clamp_between(x, low + margin, high - margin);
   const mask hit = overshoot * velocity > 0.0;
   Travel travel;
-  travel.position = clamp_between(x - keep(hit, (1.0 + traits.bounce) * overshoot), low + margin,
-                                  high - margin);
+  travel.position =
+      clamp_between(x - keep(hit, (1.0 + traits.bounce) * overshoot), low + margin, high - margin);
   travel.velocity = select(hit, -traits.bounce * velocity, velocity);
   return travel;
 }

@@ -13,8 +13,7 @@ real select(mask condition, real yes, real no) { return condition ? yes : no; }
 vec3 select(mask condition, vec3 yes, vec3 no) { return condition ? yes : no; }
 real select_negative(real sign_of, real yes, real no) { return sign_of < 0.0 ? yes : no; }
 real keep(mask condition, real x) { return condition ? x : 0.0; }
-real positive_part(real x) { return max(x, 0.0); }
-real min_with_positive(real x, real positive) { return min(x, positive); }
+real inversesqrt_plus(real x, real addend) { return inversesqrt(x) + addend; }
 real to_real(bits x) { return float(x); }
 real add_dot(real sum, vec3 a, vec3 b) { return sum + dot(a, b); }
 vec3 add_scaled(vec3 sum, real scale, vec3 v) { return fma(vec3(scale), v, sum); }

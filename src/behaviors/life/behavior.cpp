@@ -20,12 +20,13 @@ using Law = scalar::LifeLaw<3>;
 constexpr Law kLaw;
 
 struct LifeKeys : PairKeys {
-  Key radius = add({.name = "radius",
-                    .forms = kNumber | kMatrix,
-                    .fallback = 1,
-                    .bounds = kNotNegative,
-                    .unit = "m",
-                    .help = "The range of the force. In a matrix, 0 makes a pair ignore each other."});
+  Key radius =
+      add({.name = "radius",
+           .forms = kNumber | kMatrix,
+           .fallback = 1,
+           .bounds = kNotNegative,
+           .unit = "m",
+           .help = "The range of the force. In a matrix, 0 makes a pair ignore each other."});
   Key core = add({.name = "core",
                   .forms = kNumber | kMatrix,
                   .fallback = 0.3,
@@ -33,7 +34,7 @@ struct LifeKeys : PairKeys {
                   .unit = "radii",
                   .help = "Closer than this, every neighbour repels. 0 removes the core."});
   Key peak = add({.name = "peak",
-                  .computed_fallback = "(1 + `core`)/2",
+                  .fallback_in_words = "(1 + `core`)/2",
                   .bounds = {0.001, 0.999},
                   .unit = "radii",
                   .help = "Where the tent is highest. It must lie beyond the core."});
@@ -49,11 +50,12 @@ struct LifeKeys : PairKeys {
                      .words = {"tent", "flat"},
                      .fallback = "tent",
                      .help = "Beyond the core, the force rises and falls, or is constant."});
-  Key matrix = add({.name = "matrix",
-                    .forms = kMatrix | kWord,
-                    .words = {"random", "symmetric", "chains", "snakes", "zero"},
-                    .fallback = "random",
-                    .help = "How each species (a row) reacts to each (a column). Positive attracts."});
+  Key matrix =
+      add({.name = "matrix",
+           .forms = kMatrix | kWord,
+           .words = {"random", "symmetric", "chains", "snakes", "zero"},
+           .fallback = "random",
+           .help = "How each species (a row) reacts to each (a column). Positive attracts."});
   Key matrix_seed = add({.name = "matrix_seed",
                          .forms = kInteger,
                          .fallback = 1,
@@ -72,66 +74,59 @@ Matrix attractions(const Table& table, const Setting& setting) {
                          rows, setting.neighbor_species);
 }
 
-/// `core_share` is a fraction of the radius.
-Law::Shape shape_of(const Table& table, double radius, double core_share, int options) {
+/// The law's numbers for an attraction of 1. `core` is a fraction of the radius.
+Law::Pair unit_pair(const Table& table, double radius, double core, int options) {
   const auto& keys = keys_of<LifeKeys>();
-  const double peak_share = table.number_or(keys.peak, (1 + core_share) / 2);
-  if (peak_share <= core_share) {
+  const double peak = table.number_or(keys.peak, (1 + core) / 2);
+  if (peak <= core) {
     table.reject(keys.peak,
-                 fmt::format("lies inside the core; use a number above {} and below 1", core_share));
+                 fmt::format("lies inside the core; use a number above {} and below 1", core));
   }
   if (radius == 0) return {};
   if (radius < kPositive.low) {
     table.reject(keys.radius, fmt::format("is too small; use {} or more", kPositive.low));
   }
-  const double core = core_share * radius;
-  const double rise = peak_share * radius - core;
-  const double fall = radius - peak_share * radius;
-  const bool linear = (options & kLaw.INVERSE_CORE) == 0;
-  return {.rise_offset = 1 / rise,
-          .rise_slope = -core / rise,
-          .fall_offset = -1 / fall,
-          .fall_slope = radius / fall,
-          .push = linear && core > 0 ? rise / core : rise,
-          .radius_squared = radius * radius};
-}
-
-/// Lays the `Pair` of every two species out as one matrix for each field.
-std::vector<Matrix> shaped_pairs(const Table& table, const Matrix& attraction, const Matrix& radii,
-                                 int options) {
-  const Matrix cores = table.matrix(keys_of<LifeKeys>().core, radii.rows(), radii.columns());
-  std::vector<Matrix> fields(fields_of(Law::Pair{}).size(), Matrix(radii.rows(), radii.columns()));
-  for (std::size_t row = 0; row < radii.rows(); ++row) {
-    for (std::size_t column = 0; column < radii.columns(); ++column) {
-      const std::vector<double> pair = fields_of(
-          Law::Pair{.attraction = attraction(row, column),
-                    .shape = shape_of(table, radii(row, column), cores(row, column), options)});
-      for (std::size_t i = 0; i < pair.size(); ++i) fields[i](row, column) = pair[i];
-    }
-  }
-  return fields;
+  // With x = d/radius: fall = (1 - x)/d, and rise = steepness·(x - core)/d.
+  const double steepness = (1 - peak) / (peak - core);
+  const bool inverse = (options & kLaw.INVERSE_CORE) != 0;
+  return {.attraction = (options & kLaw.FLAT_PROFILE) != 0 ? 1 : 1 / (1 - peak),
+          .shape = {.fall_offset = -1 / radius,
+                    .rise_slope = -steepness * core,
+                    .rise_offset = steepness * (1 - core) / radius,
+                    .push = inverse || core == 0 ? radius / steepness : 1 / (steepness * core),
+                    .least_rise = -9 * steepness / radius,
+                    .radius_squared = radius * radius}};
 }
 
 LawData prepare(const Table& table, const Setting& setting) {
   const auto& keys = keys_of<LifeKeys>();
-  LawData data{.radii = table.matrix(keys.radius, setting.actors.size(), setting.neighbor_species),
-               .gain = "strength"};
+  const std::size_t rows = setting.actors.size();
+  const std::size_t columns = setting.neighbor_species;
   if (table.value(keys.radius).is_number() && table.number(keys.radius) == 0) {
     table.reject(keys.radius, "cannot be 0; use a positive number, or set enabled = false");
   }
-  if (table.text(keys.core_shape) == "inverse") data.options |= kLaw.INVERSE_CORE;
-  if (table.text(keys.profile) == "flat") data.options |= kLaw.FLAT_PROFILE;
+  const bool one_shape = table.value(keys.radius).is_number() && table.value(keys.core).is_number();
+  LawData data{.options = (table.text(keys.core_shape) == "inverse" ? kLaw.INVERSE_CORE : 0) |
+                          (table.text(keys.profile) == "flat" ? kLaw.FLAT_PROFILE : 0) |
+                          (one_shape ? 0 : kLaw.SHAPE_PER_PAIR),
+               .radii = table.matrix(keys.radius, rows, columns),
+               .gain = "strength"};
 
-  Law::Constants constants{.strength = table.number(keys.strength)};
-  if (table.value(keys.radius).is_number() && table.value(keys.core).is_number()) {
-    constants.shape =
-        shape_of(table, table.number(keys.radius), table.number(keys.core), data.options);
-    data.pair_fields = {attractions(table, setting)};
-  } else {
-    data.options |= kLaw.SHAPE_PER_PAIR;
-    data.pair_fields = shaped_pairs(table, attractions(table, setting), data.radii, data.options);
+  const Matrix attraction = attractions(table, setting);
+  const Matrix cores = table.matrix(keys.core, rows, columns);
+  Law::Pair pair{};
+  data.pair_fields.assign(one_shape ? 1 : fields_of(pair).size(), Matrix(rows, columns));
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t column = 0; column < columns; ++column) {
+      pair = unit_pair(table, data.radii(row, column), cores(row, column), data.options);
+      pair.attraction *= attraction(row, column);
+      const std::vector<double> fields = fields_of(pair);
+      for (std::size_t k = 0; k < data.pair_fields.size(); ++k)
+        data.pair_fields[k](row, column) = fields[k];
+    }
   }
-  data.constants = fields_of(constants);
+  data.constants =
+      fields_of(Law::Constants{.strength = table.number(keys.strength), .shape = pair.shape});
 
   const auto undamped = std::ranges::find_if(
       setting.actors, [](const Actor& actor) { return !actor.has_drag && !actor.has_max_speed; });

@@ -36,7 +36,8 @@ Matrix generate_matrix(MatrixGenerator generator, std::uint64_t seed, std::size_
 
   Matrix matrix(rows, columns);
   for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t column = 0; column < columns; ++column) matrix(row, column) = cell(row, column);
+    for (std::size_t column = 0; column < columns; ++column)
+      matrix(row, column) = cell(row, column);
   }
   return matrix;
 }

@@ -8,13 +8,14 @@ const int FLAT_PROFILE = 2;
 const int SHAPE_PER_PAIR = 4;
 const int VARIANTS = 8;
 
-/// With the core, the peak and the radius as lengths:
+/// The falling side of the tent is 1/d - 1/radius, and the rising side is on the same scale. The
+/// factor that makes them meet at a height of 1 is part of `attraction` and of `push`.
 struct Shape {
-  real rise_offset;  // (d - core)/(peak - core)/d = rise_offset + rise_slope/d
-  real rise_slope;
-  real fall_offset;  // (radius - d)/(radius - peak)/d = fall_offset + fall_slope/d
-  real fall_slope;
-  real push;  // scales the rising line, which is negative inside the core, to the core's force
+  real fall_offset;  // -1/radius
+  real rise_slope;   // rise = rise_slope·fall + rise_offset, which is negative inside the core
+  real rise_offset;
+  real push;
+  real least_rise;  // at a tenth of the core, where an inverse core stops growing
   real radius_squared;
 };
 
@@ -40,17 +41,16 @@ Sums no_neighbors() {
 
 /// F(d)/d. Positive attracts.
 real force_over_distance(real distance_squared, real attraction, Shape shape) {
+  const real fall = inversesqrt_plus(distance_squared, shape.fall_offset);
+  const real rise = fma(fall, shape.rise_slope, shape.rise_offset);
   const real inverse = inversesqrt(distance_squared);
-  const real rise = fma(inverse, shape.rise_slope, shape.rise_offset);
-  const real fall = fma(inverse, shape.fall_slope, shape.fall_offset);
 
-  real curve = min_with_positive(rise, positive_part(fall));
+  real curve = min(rise, max(fall, 0.0));
   if (chosen(FLAT_PROFILE)) {
     curve = select_negative(rise, rise, keep(distance_squared < shape.radius_squared, inverse));
   }
   if (chosen(INVERSE_CORE)) {
-    // The rising line is rise_offset·(1 - core/d), which stops growing at a tenth of the core.
-    curve = select_negative(rise, max(rise, -9.0 * shape.rise_offset) * inverse, curve);
+    curve = select_negative(rise, max(rise, shape.least_rise) * inverse, curve);
   }
   return curve * select_negative(rise, shape.push, attraction);
 }

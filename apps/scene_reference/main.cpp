@@ -1,0 +1,64 @@
+// Prints docs/scene-keys.md from the parameter tables. A test fails when that page is stale.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+
+#include "behaviors/behavior.hpp"
+#include "model/keys.hpp"
+
+namespace shoal::core {
+namespace {
+
+std::string takes(const Parameter& parameter) {
+  if (parameter.forms == kName) return "a name";
+  std::string text = parameter.expectation();
+  const Bounds bounds = parameter.bounds;
+  if (bounds.high < 1e6) {
+    text += fmt::format("; {} to {}", bounds.low, bounds.high);
+  } else if (bounds.low != Bounds().low) {
+    text += bounds.low == 0 ? "; 0 or more" : fmt::format("; {:g} or more", bounds.low);
+  }
+  return text;
+}
+
+std::string default_of(const Parameter& parameter) {
+  if (!parameter.fallback_in_words.empty()) return std::string(parameter.fallback_in_words);
+  return fmt::format("`{}`", parameter.fallback.value_or("").to_toml());
+}
+
+/// Leaves out the keys that `shared` has, which are listed once for all behaviours.
+void print_table(std::string_view heading, std::string_view text, const Schema& schema,
+                 const Schema& shared = {}) {
+  fmt::print("\n{}\n\n{}\n\n| Key | Takes | Default | Unit | Meaning |\n|---|---|---|---|---|\n",
+             heading, text);
+  for (const Key key : schema.keys()) {
+    const Parameter& parameter = schema[key];
+    if (shared.find(parameter.name)) continue;
+    fmt::print("| `{}` | {} | {} | {} | {} |\n", parameter.name, takes(parameter),
+               default_of(parameter), parameter.unit, parameter.help);
+  }
+}
+
+void print_page() {
+  fmt::print(
+      "# Scene keys\n\n<!-- Generated: build/release/bin/shoal_scene_reference > "
+      "docs/scene-keys.md "
+      "-->\n\nEvery key of a scene. [scenes.md](scenes.md) explains the format, and "
+      "[models.md](models.md) the equations.\n");
+  print_table("## `[world]`", "The space that the agents live in.", keys_of<WorldKeys>());
+  print_table("## `[time]`", "Steps and frames.", keys_of<TimeKeys>());
+  print_table("## `[[species]]`", "A `[low, high]` is drawn once for each agent.",
+              keys_of<SpeciesKeys>());
+  print_table("## `[[behavior]]`", "Every behaviour has these keys, and then those of its type.",
+              keys_of<BehaviorKeys>());
+  for (const BehaviorType& type : behavior_types()) {
+    print_table(fmt::format("### `{}`", type.name), type.summary, *type.schema,
+                keys_of<BehaviorKeys>());
+  }
+}
+
+}  // namespace
+}  // namespace shoal::core
+
+int main() { shoal::core::print_page(); }
