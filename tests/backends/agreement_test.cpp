@@ -1,0 +1,117 @@
+// The cpu back end against the reference: in random worlds, and where other programs go wrong.
+#include <fmt/core.h>
+
+#include "backends/random_world.hpp"
+#include "model/scale.hpp"
+#include "take/load.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+/// A scene in which `behavior` has this radius, and all agents are in play.
+Scene with_radius(const std::string& behavior, double radius, std::vector<std::string> more) {
+  more.push_back(fmt::format("behavior.*.radius={}", radius));
+  if (behavior == "flock")
+    more.push_back(fmt::format("behavior.*.separation_radius={}", radius / 2));
+  return scene_of(fmt::format(R"(
+    world.boundary = "wrap"
+    time.step = 0.05
+    species = [{{ kinds = 3, spawn.speed = 0.1 }}]
+    behavior = [{{ type = "{}" {} }}])",
+                              behavior, behavior == "flock" ? ", speed = 1" : ""),
+                  more);
+}
+
+TEST(Agreement, HoldsInRandomWorlds) {
+  for (std::uint32_t seed = 0; seed < sized(300, 3000); ++seed) {
+    const RandomWorld world(seed);
+    const auto simulation = started(scene_of(world.toml), world.agents);
+    ASSERT_TRUE(step_agrees(*simulation, world.cut_offs)) << "seed " << seed << "\n" << world.toml;
+  }
+}
+
+TEST(Agreement, HoldsInTheBenchmarksOnceTheyHaveClumped) {
+  for (const char* name : {"bench-life-2d", "bench-life-3d", "bench-flock-3d"}) {
+    Scene scene = load_scene(name);
+    scale_to_agents(scene, static_cast<std::int64_t>(sized(3000, 30000)), "test");
+    const auto simulation = spawned(scene);
+    after_steps(*simulation, 200);
+    EXPECT_TRUE(step_agrees(*simulation, {.distances = {0.4, 1}})) << name;
+  }
+}
+
+class HardCase : public ::testing::TestWithParam<std::tuple<std::string, int>> {
+ protected:
+  static Scene scene(double radius, std::vector<std::string> assignments) {
+    assignments.push_back(fmt::format("world.dimensions={}", std::get<1>(GetParam())));
+    return with_radius(std::get<0>(GetParam()), radius, assignments);
+  }
+  static ::testing::AssertionResult agrees(double radius, const std::vector<std::string>& keys) {
+    return step_agrees(*spawned(scene(radius, keys)), {.distances = {radius / 2, radius}});
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, HardCase,
+                         ::testing::Combine(::testing::Values("flock", "life"),
+                                            ::testing::Values(2, 3)));
+
+TEST_P(HardCase, NoNeighborIsDroppedFromACrowdedCell) {
+  const std::string count = fmt::format("species.*.count={}", sized(5000, 80000));
+  EXPECT_TRUE(agrees(1, {count, "species.*.spawn={ size = 0.28, center = [0.5, 0.5, 0.5] }"}));
+}
+
+TEST_P(HardCase, ARadiusNeedNotDivideTheBox) {
+  EXPECT_TRUE(agrees(10, {"world.size=105", "species.*.count=4000"}));
+  EXPECT_TRUE(agrees(0.05, {"world.size=1", "species.*.count=8000"}));
+}
+
+TEST_P(HardCase, ANeighborCountsOnceInASmallWrappingBox) {
+  for (const char* size : {"0.3", "1.5", "2", "2.02", "2.5", "[1.5, 9, 2.5]", "[9, 1.5, 0.1]"}) {
+    EXPECT_TRUE(agrees(1, {fmt::format("world.size={}", size), "species.*.count=300"})) << size;
+  }
+}
+
+TEST_P(HardCase, ClumpsMayBeStrewnOverAVastWorld) {
+  // So many rows are in use that they have to share buckets.
+  std::vector<Agent> agents;
+  for (std::uint32_t i = 0; i < 4000; ++i) {
+    const Point clump = 3000 * Random({1, "clump"}, i / 4).in_cube(3);
+    agents.push_back({clump + 0.5 * Random({1, "agent"}, i).in_cube(3), {0.1, 0, 0}});
+  }
+  const auto simulation = started(scene(1, {"world.boundary=open"}), agents);
+  EXPECT_TRUE(step_agrees(*simulation, {.distances = {0.5, 1}}, 1000));
+}
+
+TEST_P(HardCase, OneFarAgentAddsLittleWork) {
+  const Scene open = scene(1, {"world.boundary=open", "world.size=12", "species.*.count=6000"});
+  const auto alone = spawned(open);
+  const Frame start = after_steps(*alone, 0);
+  alone->step();
+
+  for (const Point far : {Point(1e6, 0, 0), Point(0, -1e6, 0), Point(1e6, 1e6, 1e6)}) {
+    std::vector<Agent> agents;
+    for (std::size_t i = 0; i < start.size(); ++i) {
+      agents.push_back(
+          {to_point(start.position[i]), to_point(start.velocity[i]), start.species[i]});
+    }
+    agents.push_back({far});
+    const auto simulation = started(open, agents);
+    EXPECT_TRUE(step_agrees(*simulation, {.distances = {0.5, 1}}));
+    EXPECT_LT(simulation->backend().pairs_examined(), alone->backend().pairs_examined() * 6 / 5);
+  }
+}
+
+TEST(Search, AFewLongRadiiDoNotWidenItForTheRest) {
+  const auto pairs = [](const std::string& radius) {
+    const auto simulation = spawned(scene_of(R"(
+      world = { dimensions = 2, size = 50, boundary = "wrap" }
+      species = [{ count = 40000 }, { count = 10 }]
+      behavior = [{ type = "life" }])",
+                                             {"behavior.life.radius=" + radius}));
+    EXPECT_TRUE(step_agrees(*simulation, {}));
+    return simulation->backend().pairs_examined();
+  };
+  EXPECT_LT(pairs("[[1, 20], [20, 20]]"), pairs("1") * 13 / 10);
+}
+
+}  // namespace
+}  // namespace shoal::core::test

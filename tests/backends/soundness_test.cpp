@@ -1,0 +1,194 @@
+// Degenerate worlds, hidden bias and dead parameters, on every back end.
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "shoal/error.hpp"
+#include "support/agreement.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+SHOAL_ON_EACH_BACKEND(Soundness);
+
+Scene all_three(const std::vector<std::string>& assignments) {
+  return scene_of(R"(
+    world.size = 6
+    species = [{ name = "a", count = 20, max_speed = 3 }, { name = "b", count = 20, max_speed = 3 }]
+    behavior = [{ type = "flock" }, { type = "life" }, { type = "spring" }])",
+                  assignments);
+}
+
+TEST_P(Soundness, AgentsAtOnePointStayFiniteAndComeApart) {
+  const std::vector<std::vector<std::string>> cases = {
+      {"behavior.life.enabled=false"},
+      {"behavior.flock.enabled=false", "world.dimensions=2"},
+      {"behavior.flock.enabled=false", "behavior.life.core_shape=inverse"},
+      {"behavior.flock.enabled=false", "behavior.life.core=0", "behavior.life.matrix=zero"}};
+  for (const Point place : {Point(), Point(2, 2, 2)}) {
+    for (std::vector<std::string> keys : cases) {
+      keys.push_back(fmt::format("behavior.spring.point=[{0}, {0}, {0}]", place.x));
+      const std::vector<Agent> agents(sized(100, 500), Agent{place});
+      std::set<std::array<float, 3>> places;
+      for (const Vec3 p : run(all_three(keys), agents, 120).position) {
+        ASSERT_TRUE(std::isfinite(p.x + p.y + p.z));
+        places.insert({p.x, p.y, p.z});
+      }
+      EXPECT_EQ(places.size(), agents.size()) << keys[1];
+    }
+  }
+}
+
+TEST_P(Soundness, HowAgentsPartFollowsTheSeed) {
+  const auto parted = [](const char* seed) { return run(all_three({seed}), {{}, {}}).position; };
+  EXPECT_EQ(parted("world.seed=1"), parted("world.seed=1"));
+  EXPECT_NE(parted("world.seed=1"), parted("world.seed=2"));
+}
+
+TEST_P(Soundness, RunsWithNoAgentsOneAgentAndAnEmptySpecies) {
+  const auto count = [](const Scene& scene) {
+    return after_steps(*spawned(scene, options()), 3).size();
+  };
+  EXPECT_EQ(count(scene_of("")), 0);
+  EXPECT_EQ(count(scene_of("behavior = [{ type = 'life' }, { type = 'flock' }]")), 0);
+  EXPECT_EQ(count(all_three({"species.*.count=0"})), 0);
+  EXPECT_EQ(count(all_three({"species.a.count=0", "species.b.count=1"})), 1);
+  EXPECT_EQ(count(all_three({"species.a.count=0", "behavior.flock.with=a"})), 20);
+  EXPECT_EQ(count(all_three({"species.a.count=0", "behavior.life.species=a"})), 20);
+}
+
+TEST_P(Soundness, RunsWithHundredsOfSpecies) {
+  for (const std::size_t kinds : {std::size_t{255}, sized(300, kMostSpecies - 1)}) {
+    const auto simulation = spawned(all_three({fmt::format("species.a.kinds={}", kinds),
+                                               "species.a.count=1100", "time.step=0.05"}),
+                                    options());
+    EXPECT_EQ(simulation->model().species.size(), kinds + 1);
+    EXPECT_TRUE(step_agrees(*simulation, {.distances = {1, 2.5}}));
+  }
+}
+
+TEST_P(Soundness, FlocksFavourNoDirection) {
+  constexpr int kSeeds = 200;
+  for (const int dimensions : {2, 3}) {
+    Point mean;
+    Point squares;
+    for (int seed = 0; seed < kSeeds; ++seed) {
+      const Scene scene = scene_of(
+          R"(
+        world = { size = 5, boundary = "wrap" }
+        time.step = 0.05
+        species = [{ count = 16, min_speed = 2, max_speed = 4 }]
+        behavior = [{ type = "flock" }])",
+          {fmt::format("world.seed={}", seed), fmt::format("world.dimensions={}", dimensions)});
+      Point sum;
+      for (const Vec3 v : after_steps(*spawned(scene, options()), 60).velocity)
+        sum = sum + to_point(v);
+      const Point way = (1 / length(sum)) * sum;
+      mean = mean + (1.0 / kSeeds) * way;
+      squares = squares + (1.0 / kSeeds) * Point(way.x * way.x, way.y * way.y, way.z * way.z);
+    }
+    // Rayleigh's test: n·d·|mean|² follows chi-squared, which passes 16.3 once in a thousand.
+    EXPECT_LT(kSeeds * dimensions * dot(mean, mean), 16.3);
+    for (int axis = 0; axis < dimensions; ++axis)
+      EXPECT_NEAR(squares[axis], 1.0 / dimensions, 0.08);
+  }
+}
+
+TEST_P(Soundness, EveryKeyThatShouldMoveAgentsDoes) {
+  // Another value for each key, after what it needs in order to matter.
+  const std::map<std::string, std::vector<std::string>> changes = {
+      {"dimensions", {"2"}},
+      {"size", {"5"}},
+      {"center", {"[1, 0, 0]"}},
+      {"boundary", {"wrap"}},
+      {"seed", {"2"}},
+      {"step", {"0.01"}},
+      {"count", {"21"}},
+      {"kinds", {"2"}},
+      {"min_speed", {"2"}},
+      {"max_speed", {"2"}},
+      {"drag", {"1"}},
+      {"smoothing", {"0.1"}},
+      {"radius", {"0.8"}},
+      {"bounce", {"1"}},
+      {"spawn.shape", {"ball"}},
+      {"spawn.center", {"[1, 0, 0]"}},
+      {"spawn.size", {"2"}},
+      {"spawn.radius", {"species.a.spawn.shape=ball", "1"}},
+      {"spawn.thickness", {"species.a.spawn.shape=ring", "1"}},
+      {"spawn.length", {"species.a.spawn.shape=line", "1"}},
+      {"spawn.axis", {"species.a.spawn.shape=ring", "[1, 1, 0]"}},
+      {"spawn.speed", {"1"}},
+      {"spawn.direction", {"[1, 0, 0]"}},
+      {"species", {"a"}},
+      {"with", {"a"}},
+      {"enabled", {"false"}},
+      {"separation_radius", {"0.5"}},
+      {"view_angle", {"200"}},
+      {"alignment", {"1"}},
+      {"cohesion", {"2"}},
+      {"separation", {"1"}},
+      {"max_steer", {"1"}},
+      {"speed", {"1"}},
+      {"brake", {"true"}},
+      {"core", {"0.5"}},
+      {"peak", {"0.4"}},
+      {"strength", {"2"}},
+      {"core_shape", {"behavior.life.radius=3", "inverse"}},
+      {"profile", {"flat"}},
+      {"matrix", {"snakes"}},
+      {"matrix_seed", {"2"}},
+      {"stiffness", {"2"}},
+      {"point", {"[0, 1, 0]"}}};
+  // Other tests cover these: they name things, or pick and present the frames.
+  const std::set<std::string> elsewhere = {"world.agents", "time.duration", "time.warmup",
+                                           "time.fps",     "time.speed",    "name",
+                                           "type",         "color"};
+  const auto velocities = [](const std::vector<std::string>& keys) {
+    return after_steps(*spawned(all_three(keys), options()), 40).velocity;
+  };
+
+  const Scene scene = all_three({});
+  std::set<const Schema*> tried;
+  for (const Section& section : scene.sections()) {
+    for (const Table& table : section.tables) {
+      if (!tried.insert(&table.schema()).second) continue;
+      for (const std::string& key : table.schema().names()) {
+        const std::string path = section.path_of(table) + "." + key;
+        if (elsewhere.contains(key) || elsewhere.contains(path)) continue;
+        ASSERT_TRUE(changes.contains(key)) << "give this test a value for " << path;
+        const std::vector<std::string> before(changes.at(key).begin(), changes.at(key).end() - 1);
+        std::vector<std::string> after = before;
+        after.push_back(path + "=" + changes.at(key).back());
+        EXPECT_NE(velocities(before), velocities(after)) << path;
+      }
+    }
+  }
+  EXPECT_EQ(tried.size(), 3 + behavior_types().size());
+}
+
+TEST_P(Soundness, DivergingStopsTheRunAndKeepsTheLastGoodState) {
+  const auto simulation = started(scene_of(R"(
+    world.boundary = "open"
+    time.step = 1
+    species = [{ name = "moth" }]
+    [[behavior]]
+    type = "life"
+    [[behavior]]
+    type = "spring"
+    stiffness = 1e6)"),
+                                  {{}, {{2, 0, 0}}, {{5, 0, 0}}}, options());
+  // The distance grows a millionfold at each step.
+  const Frame before = after_steps(*simulation, 2);
+  EXPECT_THAT([&] { simulation->step(); },
+              ::testing::ThrowsMessage<Error>(AllOf(HasSubstr("step 3"),
+                                                    HasSubstr("agent 1 of species \"moth\""),
+                                                    HasSubstr("test.toml:9: \"stiffness\""))));
+  EXPECT_EQ(after_steps(*simulation, 0).position, before.position);
+  EXPECT_EQ(simulation->state().step, 2);
+}
+
+}  // namespace
+}  // namespace shoal::core::test

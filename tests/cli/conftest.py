@@ -1,0 +1,34 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("SHOAL_BUILD", "build/release")
+PROGRAM = BUILD / "bin" / "shoal"
+
+only_full = pytest.mark.skipif("SHOAL_TEST_FULL" not in os.environ, reason="needs --full")
+unsanitized = pytest.mark.skipif(BUILD.name == "sanitizers", reason="sanitizers change memory use")
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def shoal(*arguments, status=0, prefix=(), **options):
+    command = [str(word) for word in (*prefix, PROGRAM, *arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+    assert result.returncode == status, result.stderr
+    return result
+
+
+def report_of(*arguments):
+    shoal("run", *arguments, "--report", "report.json")
+    return json.loads(Path("report.json").read_text())
+
+
+def files():
+    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}

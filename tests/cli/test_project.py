@@ -1,0 +1,77 @@
+"""The docs, the example, the package and the check of the layers."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from conftest import BUILD, PROGRAM, ROOT, only_full, shoal
+
+
+def output_of(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def code_blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def test_the_page_of_scene_keys_is_current():
+    page = (ROOT / "docs/scene-keys.md").read_text()
+    assert page == output_of(BUILD / "bin/shoal_scene_reference")
+
+
+def test_the_scenes_in_the_docs_are_valid():
+    scenes = code_blocks("README.md", "toml") + code_blocks("docs/scenes.md", "toml")
+    assert scenes
+    for scene in scenes:
+        Path("s.toml").write_text(scene)
+        assert shoal("check", "s.toml").stderr == ""
+
+
+def test_the_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+@only_full
+def test_the_commands_in_the_readme_run():
+    (commands,) = [block for block in code_blocks("README.md", "sh") if block.startswith("shoal")]
+    environment = {**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    assert subprocess.run(["bash", "-e", "-c", commands], env=environment).returncode == 0
+
+
+def test_the_example_is_in_the_docs_and_flies_as_the_program_does():
+    (shown,) = code_blocks("docs/library.md", "cpp")
+    assert shown in (ROOT / "examples/first_flock.cpp").read_text()
+
+    shoal("run", "boids-3d", "--set=behavior.flock.cohesion=2", "--steps=120", "--final=end.csv")
+    expected = Path("end.csv").read_text().splitlines()[1].split(",")[4:7]
+    printed = output_of(BUILD / "examples/first_flock").split()
+    assert printed == [f"{float(number):.6g}" for number in expected]
+
+
+@only_full
+def test_another_project_builds_against_the_installed_package():
+    prefix = Path("prefix").resolve()
+    output_of("cmake", "--install", BUILD, "--prefix", prefix)
+    source = shutil.copytree(ROOT / "examples", "source")
+    output_of("cmake", "-S", source, "-B", "b", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+    output_of("cmake", "--build", "b")
+    assert output_of("b/first_flock") == output_of(BUILD / "examples/first_flock")
+    assert output_of(prefix / "bin/shoal", "--version") == shoal("--version").stdout
+
+
+def test_the_check_of_the_layers_catches_a_wrong_include():
+    for folder in ("src", "include"):
+        shutil.copytree(ROOT / folder, folder)
+    Path("src/backends/cpu/bad.hpp").write_text('#include "backends/reference/law.hpp"\n')
+    Path("include/shoal/bad.hpp").write_text("#include <fmt/core.h>\n")
+    command = [sys.executable, ROOT / "scripts/check_layers.py", "."]
+    assert subprocess.run(command, capture_output=True, text=True).stderr.splitlines() == [
+        "src/backends/cpu/bad.hpp may not include backends/reference/law.hpp",
+        "include/shoal/bad.hpp is public, and may not include fmt/core.h",
+    ]

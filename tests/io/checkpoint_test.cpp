@@ -1,0 +1,69 @@
+#include "io/checkpoint.hpp"
+
+#include <cstring>
+
+#include "base/hash.hpp"
+#include "support/support.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+class CheckpointFile : public ::testing::Test {
+ protected:
+  std::string refusal_of(const std::string& bytes) {
+    return refusal([&] { read_checkpoint(folder_.write("bad.shoal", bytes)); });
+  }
+  /// With the checksum mended, as a later release or another program would write it.
+  static std::string sealed(std::string bytes) {
+    Hasher hasher;
+    hasher.add(bytes.data(), bytes.size() - 8);
+    const std::uint64_t checksum = hasher.value();
+    std::memcpy(&bytes[bytes.size() - 8], &checksum, 8);
+    return bytes;
+  }
+
+  Scratch folder_;
+  std::string whole_ = contents(fixture("checkpoint-v1.shoal"));
+};
+
+TEST_F(CheckpointFile, Version1OpensWhole) {
+  Checkpoint checkpoint = read_checkpoint(fixture("checkpoint-v1.shoal"));
+  EXPECT_EQ(checkpoint.state.step, 10);
+  EXPECT_EQ(checkpoint.state.size(), 9);
+  EXPECT_EQ(checkpoint.state.heading[2].size(), 9);
+  EXPECT_EQ(checkpoint.state.smoothed[2].size(), 9);
+  EXPECT_EQ(checkpoint.scene.behaviors().at(0).name(), "school");
+  // As printed by the run that saved it.
+  EXPECT_EQ(state_hash(checkpoint.state, Workers()), 0x5b8406e6eeb329e7U);
+}
+
+TEST_F(CheckpointFile, EveryTruncationAndEveryFlippedByteIsRefused) {
+  for (std::size_t at = 0; at < whole_.size(); ++at) {
+    ASSERT_THAT(refusal_of(whole_.substr(0, at)), HasSubstr("damaged")) << at;
+    std::string flipped = whole_;
+    flipped[at] = static_cast<char>(flipped[at] ^ 0x10);
+    ASSERT_THAT(refusal_of(flipped), HasSubstr("damaged")) << at;
+  }
+}
+
+TEST_F(CheckpointFile, OneFromALaterReleaseSaysSo) {
+  whole_[8] = 2;
+  EXPECT_THAT(refusal_of(sealed(whole_)), HasSubstr("version 2; update Shoal"));
+}
+
+TEST_F(CheckpointFile, NonsenseUnderAGoodChecksumIsRefused) {
+  const auto column = [&](const std::string& name) {
+    return whole_.rfind(name + std::string(8 - name.size(), '\0')) + 8;
+  };
+  const std::size_t agents = 24;
+  const std::size_t scene_size = 32;
+  for (const std::size_t at : {agents, agents + 4, scene_size + 4, column("id"), column("species"),
+                               column("vy"), column("hz") - 8}) {
+    std::string bad = whole_;
+    bad.replace(at, 4, "\xFF\xFF\xFF\x7F");
+    EXPECT_THAT(refusal_of(sealed(bad)), HasSubstr("damaged")) << at;
+  }
+}
+
+}  // namespace
+}  // namespace shoal::core::test

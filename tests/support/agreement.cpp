@@ -1,0 +1,69 @@
+#include "support/agreement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "backends/reference/reference.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+bool is_at_cut_off(const State& state, std::size_t i, const World& world, const CutOffs& cut_offs) {
+  const double rounding = 3e-7 * length(state.position.get(i));
+  const double furthest = cut_offs.distances.empty() ? 0 : std::ranges::max(cut_offs.distances);
+  for (std::size_t j = 0; j < state.size(); ++j) {
+    const Point offset = world.nearest_image(state.position.get(j) - state.position.get(i));
+    const double d = length(offset);
+    if (d == 0 || d > 1.001 * furthest) continue;
+    for (const double cut_off : cut_offs.distances) {
+      if (std::abs(d - cut_off) < 2e-6 * cut_off + rounding) return true;
+    }
+    for (const double angle : cut_offs.view_angles) {
+      const double edge = std::cos(angle * std::numbers::pi / 360);
+      if (std::abs(dot(state.heading.get(i), offset) / d - edge) < 2e-6 + rounding / d) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+::testing::AssertionResult step_agrees(Simulation& simulation, const CutOffs& cut_offs,
+                                       std::size_t most_judged) {
+  const Model& model = simulation.model();
+  const MotionData motion(model);
+  const State before = simulation.state();
+  const Column<std::uint32_t> order = id_order(before, simulation.workers());
+  const Frame after = after_steps(simulation, 1);
+
+  State expected = before;
+  double error = 0;
+  double change = 0;
+  std::size_t sampled = 0;
+  std::size_t judged = 0;
+  for (std::size_t k = 0; k < order.size(); k += (order.size() + most_judged - 1) / most_judged) {
+    const std::size_t i = order[k];
+    ++sampled;
+    if (is_at_cut_off(before, i, model.world, cut_offs)) continue;
+    ++judged;
+    reference::advance({model, motion, before}, i, expected);
+    const Point velocity = expected.velocity.get(i);
+    error += std::pow(length(to_point(after.velocity[k]) - velocity), 2);
+    change += std::pow(length(before.velocity.get(i) - velocity), 2);
+
+    const Point place = expected.position.get(i);
+    const double drift = length(model.world.nearest_image(to_point(after.position[k]) - place));
+    if (drift > 1e-6 * (1 + length(place)) + 1e-3 * motion.dt * (1 + length(velocity))) {
+      return ::testing::AssertionFailure() << "agent " << after.id[k] << " is " << drift << " away";
+    }
+  }
+  if (judged * 4 < sampled * 3) {
+    return ::testing::AssertionFailure()
+           << "only " << judged << " of " << sampled << " were judged";
+  }
+  if (error <= 1e-8 * change) return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << "the RMS error is " << std::sqrt(error / change);
+}
+
+}  // namespace shoal::core::test

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/simulation.hpp"
+
+namespace shoal::core::test {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+/// `full` under `scripts/test --full`, else `plain`.
+std::size_t sized(std::size_t plain, std::size_t full);
+
+/// Parses TOML as the file "test.toml", and applies PATH=VALUE assignments.
+Scene scene_of(const std::string& toml, const std::vector<std::string>& assignments = {});
+
+struct Agent {
+  Point position;
+  Point velocity;
+  SpeciesId species = 0;
+};
+
+/// Ids follow the order of the list.
+State state_of(const std::vector<Agent>& agents, int dimensions);
+
+std::unique_ptr<Simulation> spawned(Scene scene, const Options& options = {});
+std::unique_ptr<Simulation> started(Scene scene, const std::vector<Agent>& agents,
+                                    const Options& options = {});
+
+/// The agents after some more steps.
+Frame after_steps(Simulation& simulation, std::size_t steps);
+
+/// The message of the `InputError` that `action` throws, or "" if it throws none.
+std::string refusal(const std::function<void()>& action);
+
+::testing::AssertionResult near(Vec3 actual, Point expected, double tolerance);
+
+/// A suite that runs once on each back end.
+class OnEachBackend : public ::testing::TestWithParam<std::string> {
+ protected:
+  static Options options() { return {.backend = GetParam()}; }
+
+  /// These agents after some steps.
+  static Frame run(const Scene& scene, const std::vector<Agent>& agents, std::size_t steps = 1);
+  /// Their changes of velocity in one step, over its length.
+  static std::vector<Vec3> accelerations(const Scene& scene, const std::vector<Agent>& agents);
+};
+
+inline auto every_backend() { return ::testing::Values("cpu", "reference"); }
+inline std::string backend_name(const ::testing::TestParamInfo<std::string>& test) {
+  return test.param;
+}
+
+#define SHOAL_ON_EACH_BACKEND(Suite) \
+  using Suite = OnEachBackend;       \
+  INSTANTIATE_TEST_SUITE_P(, Suite, every_backend(), backend_name)
+
+/// A folder that is removed with all that is in it.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+  [[nodiscard]] std::filesystem::path write(const std::string& name,
+                                            const std::string& bytes) const;
+  [[nodiscard]] std::vector<std::string> names() const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+std::string contents(const std::filesystem::path& file);
+std::filesystem::path fixture(const std::string& name);
+
+}  // namespace shoal::core::test
