@@ -1,0 +1,54 @@
+"""Prints the tables of docs/performance.md."""
+
+import argparse
+import re
+import tempfile
+from pathlib import Path
+
+from bench import against_peers, scaling
+from bench.program import Shoal
+from bench.workload import Workload
+
+WORKLOADS = ("bench-life-2d", "bench-life-3d", "bench-flock-3d")
+STATES = {"uniform": 0, "clustered": 2000}  # steps from the spawn
+PARTS = ("peers", "scaling", "extremes")
+
+
+def processor() -> str:
+    found = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return found[1] if found else "an unknown processor"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
+    parser.add_argument("--workload", choices=WORKLOADS, action="append", help="just this one")
+    parser.add_argument("--rounds", type=int, default=5, help="how often each is timed")
+    parser.add_argument("--simd", help="the instruction set; default: the best")
+    parser.add_argument("--program", type=Path, default=Path("build/release/bin/shoal"))
+    options = parser.parse_args()
+    parts = options.only or PARTS
+
+    with tempfile.TemporaryDirectory() as folder:
+        shoal = Shoal(options.program.resolve(), Path(folder), options.simd)
+        machine = shoal.run(WORKLOADS[0], "--steps", 0)
+        print(f"{processor()}, {machine['threads']} cores, {machine['simd']}.", end=" ")
+        print(f"Medians of {options.rounds} rounds; ratios with their least and greatest.")
+
+        workloads = [Workload.load(name) for name in options.workload or WORKLOADS]
+        starts = [
+            (workload, label, shoal.state(workload, label, "--steps", steps))
+            for workload in workloads
+            for label, steps in STATES.items()
+            if set(parts) != {"extremes"}
+        ]
+        if "peers" in parts:
+            against_peers.report(shoal, starts, options.rounds)
+        if "scaling" in parts:
+            scaling.report_ratios(shoal, starts, options.rounds)
+        if "extremes" in parts:
+            scaling.report_extremes(shoal, workloads, options.rounds)
+
+
+if __name__ == "__main__":
+    main()

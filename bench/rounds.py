@@ -1,0 +1,30 @@
+"""Timing on a noisy machine: contenders take turns, and are compared within each round."""
+
+from collections.abc import Callable
+from statistics import median
+
+Times = dict[str, list[float]]
+
+
+def take_turns(contenders: dict[str, Callable[[], float]], rounds: int) -> Times:
+    times: Times = {name: [] for name in contenders}
+    for _ in range(rounds):
+        for name, contender in contenders.items():
+            times[name].append(contender())
+    return times
+
+
+def ratio(over: list[float], under: list[float]) -> str:
+    """The median of the rounds' ratios, then the least and the greatest."""
+    ratios = [a / b for a, b in zip(over, under, strict=True)]
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_header(title: str, *cells: str) -> None:
+    print(f"\n{title}\n")
+    print_row(*cells)
+    print("|" + "---|" * len(cells))

@@ -1,0 +1,96 @@
+"""How Shoal's cost changes with threads, with size, and with a few agents that see far."""
+
+import itertools
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from bench.program import Shoal
+from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.workload import SCENES, Life, State, Workload
+
+STEPS = 30
+GIANTS = 10
+GIANT_RADIUS = 20
+
+
+def write_table(
+    path: Path, species: np.ndarray, position: np.ndarray, velocity: np.ndarray
+) -> Path:
+    rows = np.c_[species, position, velocity]
+    np.savetxt(path, rows, "%.9g", ",", header="species,x,y,z,vx,vy,vz", comments="")
+    return path
+
+
+def tiled(workload: Workload, start: State) -> tuple[object, ...]:
+    """Arguments for ten copies of a state, side by side: a million agents, as clumped as before."""
+    copies = np.array([5, 2, 1])
+    shifts = [(np.array(at) - (copies - 1) / 2) for at in itertools.product(*map(range, copies))]
+    position = np.concatenate([start.position + workload.side * shift for shift in shifts])
+    species, velocity = np.tile(start.species, 10), np.tile(start.velocity, (10, 1))
+    table = write_table(start.table.with_suffix(".tiled.csv"), species, position, velocity)
+    size = (workload.side * copies).tolist()
+    return (workload.name, "--from", table, "--set", f"world.size={size}")
+
+
+def with_giants(workload: Workload, start: State) -> tuple[object, ...]:
+    """Arguments for ten more agents, which see the others and are seen from 20 times as far."""
+    text = (SCENES / f"{workload.name}.toml").read_text()
+    text += '\n[[species]]\nname = "giant"\ndrag = 10\nmax_speed = 3\n'
+    kinds = len(workload.species)
+    if isinstance(workload.law, Life):
+        matrix = np.pad(workload.law.matrix, (0, 1), constant_values=0.001).tolist()
+        radii = np.pad(np.ones((kinds, kinds)), (0, 1), constant_values=GIANT_RADIUS).tolist()
+        settings = [f"behavior.life.matrix={matrix}", f"behavior.life.radius={radii}"]
+    else:
+        for who, whom in ((["giant"], workload.species), (workload.species, ["giant"])):
+            text += f'\n[[behavior]]\ntype = "flock"\nspecies = {who}\nwith = {whom}\n'
+            text += f"radius = {GIANT_RADIUS}\nalignment = 0.001\ncohesion = 0.001\n"
+        settings = [f"behavior.flock.species={workload.species}"]
+    scene = start.table.with_suffix(".giants.toml")
+    scene.write_text(text)
+
+    places = np.random.default_rng(1).uniform(-0.5, 0.5, (GIANTS, 3)) * workload.side
+    table = write_table(
+        start.table.with_suffix(".giants.csv"),
+        np.r_[start.species, np.full(GIANTS, kinds)],
+        np.r_[start.position, places],
+        np.r_[start.velocity, np.zeros((GIANTS, 3))],
+    )
+    return (scene, "--from", table, *(word for setting in settings for word in ("--set", setting)))
+
+
+def report_ratios(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int) -> None:
+    columns = ("One core / two", "A million / 100,000", "With ten that see far / without")
+    print_header("Ratios of the time for an agent and a step", "Workload", *columns)
+    time = shoal.seconds_per_agent_step
+    for workload, label, start in starts:
+        plain = (workload.name, "--from", start.table)
+        contenders = {
+            "two": partial(time, STEPS, *plain, "--threads", 2),
+            "one": partial(time, STEPS, *plain, "--threads", 1),
+            "giants": partial(time, STEPS, *with_giants(workload, start), "--threads", 1),
+            "million": partial(time, STEPS // 5, *tiled(workload, start), "--threads", 1),
+        }
+        times = take_turns(dict(contenders), rounds)
+        print_row(
+            f"`{workload.name}`, {label}",
+            ratio(times["one"], times["two"]),
+            ratio(times["million"], times["one"]),
+            ratio(times["giants"], times["one"]),
+        )
+
+
+def report_extremes(shoal: Shoal, workloads: list[Workload], rounds: int) -> None:
+    columns = ("300 agents: all cores / one", "Ten million: peak bytes for each")
+    print_header("The smallest and the largest", "Workload", *columns)
+    for workload in workloads:
+        small = partial(shoal.seconds_per_agent_step, 5000, workload.name, "--agents", 300)
+        times = take_turns({"all": small, "one": partial(small, "--threads", 1)}, rounds)
+        large = shoal.run(workload.name, "--agents", 10_000_000, "--steps", 3)
+        print_row(
+            f"`{workload.name}`",
+            ratio(times["all"], times["one"]),
+            f"{large['peak_bytes'] / large['agents']:.0f}",
+        )

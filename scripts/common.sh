@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the scripts share. Source it; it moves to the root of the repository.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+BUILD_PACKAGES=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libtomlplusplus-dev libcli11-dev
+  libfmt-dev libxxhash-dev)
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of these Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so make sure that you have the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing Debian packages: ${missing[*]}" >&2
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}" >&2
+}
+
+# Installs a requirements file into .venv, unless it is there already.
+install_python() {
+  local stamp=".venv/${1//\//-}"
+  cmp -s "$1" "$stamp" && return
+  install_packages python3-venv
+  echo "Installing Python packages into .venv: $(xargs <"$1")" >&2
+  [[ -x .venv/bin/pip ]] || python3 -m venv .venv
+  .venv/bin/pip install --quiet --disable-pip-version-check -r "$1" >&2
+  cp "$1" "$stamp"
+}
+
+# configure PRESET [CMAKE OPTION...]
+configure() {
+  install_packages "${BUILD_PACKAGES[@]}"
+  local launcher
+  launcher=$(command -v ccache || true)
+  cmake --preset "$@" -DCMAKE_CXX_COMPILER_LAUNCHER="$launcher" --log-level=WARNING >/dev/null
+}
+
+# build PRESET [BUILD OPTION...]
+build() {
+  cmake --build --preset "$@" --parallel "$(nproc)" >&2
+}
