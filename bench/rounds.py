@@ -1,12 +1,12 @@
 """Timing on a noisy machine: contenders take turns, and are compared within each round."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from statistics import median
 
 Times = dict[str, list[float]]
 
 
-def take_turns(contenders: dict[str, Callable[[], float]], rounds: int) -> Times:
+def take_turns(contenders: Mapping[str, Callable[[], float]], rounds: int) -> Times:
     times: Times = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, contender in contenders.items():

@@ -73,7 +73,7 @@ def report_ratios(shoal: Shoal, starts: list[tuple[Workload, str, State]], round
             "giants": partial(time, STEPS, *with_giants(workload, start), "--threads", 1),
             "million": partial(time, STEPS // 5, *tiled(workload, start), "--threads", 1),
         }
-        times = take_turns(dict(contenders), rounds)
+        times = take_turns(contenders, rounds)
         print_row(
             f"`{workload.name}`, {label}",
             ratio(times["one"], times["two"]),

@@ -11,7 +11,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from bench.workload import Floats, Life, State, Workload
+from bench.workload import Floats, Flock, Life, State, Workload
 
 TABLE_POINTS = 2000
 SKIN = 0.3
@@ -26,7 +26,7 @@ class LammpsTable:
             raise NotImplementedError("LAMMPS has no boids")
         upper = np.triu(workload.law.matrix)
         self.life = replace(workload.law, matrix=upper + np.triu(upper, 1).T)
-        self.law = self.life
+        self.law: Life | Flock = self.life
         self.workload, self.start = workload, start
         self.folder = start.table.with_suffix(".lammps")
         self.folder.mkdir(exist_ok=True)

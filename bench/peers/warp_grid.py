@@ -5,6 +5,7 @@ Positions are kept in [side, 2 side), where no query reaches a negative cell.
 """
 
 import math
+from typing import TypeAlias
 
 import numpy as np
 import warp as wp
@@ -16,7 +17,7 @@ wp.config.log_level = wp.LOG_WARNING
 wp.init()
 wp.set_module_options({"enable_backward": False, "fast_math": True})
 
-Vectors = wp.array[wp.vec3]
+Vectors: TypeAlias = wp.array[wp.vec3]
 
 
 @wp.func
