@@ -83,14 +83,18 @@ def report_ratios(shoal: Shoal, starts: list[tuple[Workload, str, State]], round
 
 
 def report_extremes(shoal: Shoal, workloads: list[Workload], rounds: int) -> None:
-    columns = ("300 agents: all cores / one", "Ten million: peak bytes for each")
-    print_header("The smallest and the largest", "Workload", *columns)
+    columns = ("300 agents: all cores / one", "Sparse / dense", "Ten million: peak bytes for each")
+    print_header("The smallest, the emptiest and the largest", "Workload", *columns)
     for workload in workloads:
         small = partial(shoal.seconds_per_agent_step, 5000, workload.name, "--agents", 300)
-        times = take_turns({"all": small, "one": partial(small, "--threads", 1)}, rounds)
+        dense = partial(shoal.seconds_per_agent_step, STEPS, workload.name, "--threads", 1)
+        sparse = partial(dense, "--set=world.boundary=open", "--set=world.size=10000")
+        contenders = {"all": small, "one": partial(small, "--threads", 1)}
+        times = take_turns(contenders | {"dense": dense, "sparse": sparse}, rounds)
         large = shoal.run(workload.name, "--agents", 10_000_000, "--steps", 3)
         print_row(
             f"`{workload.name}`",
             ratio(times["all"], times["one"]),
+            ratio(times["sparse"], times["dense"]),
             f"{large['peak_bytes'] / large['agents']:.0f}",
         )

@@ -1,6 +1,7 @@
 // The cpu back end against the reference: in random worlds, and where other programs go wrong.
 #include <fmt/core.h>
 
+#include "backends/cpu/plan.hpp"
 #include "backends/random_world.hpp"
 #include "model/scale.hpp"
 #include "take/load.hpp"
@@ -111,6 +112,16 @@ TEST(Search, AFewLongRadiiDoNotWidenItForTheRest) {
     return simulation->backend().pairs_examined();
   };
   EXPECT_LT(pairs("[[1, 20], [20, 20]]"), pairs("1") * 13 / 10);
+}
+
+TEST(Search, ManySpeciesWithALongRadiusEachNeedOnlyAFewPasses) {
+  Matrix radii(64, 64, 1);
+  for (std::size_t s = 0; s < 64; ++s) radii(s, s) = 3;
+  Scene scene = with_radius("life", 1, {"species.*.kinds=64", "species.*.count=6400"});
+  scene.set("behavior.life.radius", Value(radii), "test");
+  const auto simulation = spawned(scene);
+  EXPECT_LE(cpu::make_plan(simulation->model(), census(simulation->state(), 64)).passes.size(), 5);
+  EXPECT_TRUE(step_agrees(*simulation, {}));
 }
 
 }  // namespace

@@ -59,10 +59,15 @@ class CpuBackend final : public Backend {
   [[nodiscard]] std::size_t memory_per_agent(const Model& model) const override {
     std::vector<std::size_t> counts;
     for (const Species& species : model.species) counts.push_back(species.count);
-    const std::size_t indexes = make_plan(model, counts).indexes.size();
+    const std::vector<IndexPlan> indexes = make_plan(model, counts).indexes;
+    double copies = 2;  // the state and the spare, then the members of each further index
+    for (std::size_t k = 1; k < indexes.size(); ++k) {
+      copies += population(indexes[k].members, counts) / static_cast<double>(model.agent_count());
+    }
     const std::size_t effects = model.world.dimensions * sizeof(float) + 1;
     const std::size_t sorting = 2 * sizeof(std::uint32_t) + 2;
-    return (indexes > 1 ? 3 : 2) * bytes_per_agent(model) + effects + indexes * sorting;
+    return static_cast<std::size_t>(copies * static_cast<double>(bytes_per_agent(model))) +
+           effects + indexes.size() * sorting;
   }
 
  private:

@@ -3,20 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "backends/cpu/row_sort.hpp"
-
 namespace shoal::core::cpu {
 namespace {
-
-/// The first index of `span` at which `is_before` is false. It must be true only at the start.
-template <class Predicate>
-std::size_t partition_point(Span span, const Predicate& is_before) {
-  while (!span.empty()) {
-    const std::size_t middle = span.begin + span.size() / 2;
-    span = is_before(middle) ? Span{middle + 1, span.end} : Span{span.begin, middle};
-  }
-  return span.begin;
-}
 
 /// Copies the first `count` agents that `order` lists.
 void gather(const State& from, const Column<std::uint32_t>& order, std::size_t count, State& to,
@@ -63,13 +51,9 @@ void Index::sort_copy(const State& state, const Workers& workers) {
 }
 
 Span Index::find(Row row) const {
+  if (rows_share_buckets_) return shared_rows_.find(row);
   const std::uint32_t bucket = layout_.bucket(row);
-  const Span all{starts_[bucket], starts_[bucket + 1]};
-  if (!rows_share_buckets_ || all.empty()) return all;
-  if (row_of(all.begin) == row && row_of(all.end - 1) == row) return all;
-  const std::size_t begin = partition_point(all, [&](std::size_t i) { return row_of(i) < row; });
-  return {begin,
-          partition_point({begin, all.end}, [&](std::size_t i) { return row_of(i) == row; })};
+  return {starts_[bucket], starts_[bucket + 1]};
 }
 
 void Index::find_order(const State& state, const Workers& workers) {
@@ -164,25 +148,38 @@ void Index::deal_into_buckets(const Workers& workers) {
 }
 
 void Index::sort_buckets(const State& state, const Workers& workers) {
-  const auto row = [&](std::uint32_t place) { return row_in(state, place); };
+  std::vector<std::vector<RowTable::Entry>> rows(rows_share_buckets_ ? size() / kLightGrain + 1
+                                                                     : 0);
   // A task takes the buckets that start within its span of agents.
   workers.for_spans(size(), kLightGrain, [&](Span span) {
     RowSorter sorter(state);
-    const std::uint32_t* start = std::ranges::lower_bound(starts_, span.begin);
-    for (; *start < span.end; ++start) {
-      std::span<std::uint32_t> rest(order_.data() + start[0], order_.data() + start[1]);
-      if (!rows_share_buckets_) {
-        sorter.sort(rest);
-        continue;
-      }
-      if (!std::ranges::is_sorted(rest, {}, row)) std::ranges::sort(rest, {}, row);
-      while (!rest.empty()) {
-        const auto count = std::ranges::upper_bound(rest, row(rest[0]), {}, row) - rest.begin();
-        sorter.sort(rest.first(count));
-        rest = rest.subspan(count);
+    for (const std::uint32_t* start = std::ranges::lower_bound(starts_, span.begin);
+         *start < span.end; ++start) {
+      if (rows_share_buckets_) {
+        sort_shared_bucket(state, {start[0], start[1]}, sorter, rows[span.begin / kLightGrain]);
+      } else {
+        sorter.sort({order_.data() + start[0], order_.data() + start[1]});
       }
     }
   });
+  if (rows_share_buckets_) shared_rows_.assign(rows, workers);
+}
+
+void Index::sort_shared_bucket(const State& state, Span bucket, RowSorter& sorter,
+                               std::vector<RowTable::Entry>& rows) {
+  const auto row_at = [&](std::uint32_t place) { return row_in(state, place); };
+  std::uint32_t* order = order_.data();
+  std::uint32_t* first = order + bucket.begin;
+  std::uint32_t* last = order + bucket.end;
+  if (!std::ranges::is_sorted(first, last, {}, row_at)) std::ranges::sort(first, last, {}, row_at);
+  while (first != last) {
+    const Row row = row_at(*first);
+    std::uint32_t* next = std::ranges::upper_bound(first + 1, last, row, {}, row_at);
+    sorter.sort({first, next});
+    rows.push_back(
+        {row, static_cast<std::uint32_t>(first - order), static_cast<std::uint32_t>(next - order)});
+    first = next;
+  }
 }
 
 }  // namespace shoal::core::cpu

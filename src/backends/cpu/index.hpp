@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "backends/cpu/row_sort.hpp"
+#include "backends/cpu/row_table.hpp"
 #include "backends/cpu/rows.hpp"
 #include "model/state.hpp"
 
@@ -13,8 +15,8 @@ using SpeciesSet = std::vector<std::uint8_t>;
 
 /// The agents of some species, sorted into rows, and within a row by x and then id.
 ///
-/// A row is found through a table of buckets that wraps round on both axes, so empty space costs
-/// nothing. Rows that share a bucket lie in it one after another.
+/// Rows are dealt into a table of buckets that wraps round on both axes, so its size follows the
+/// number of agents and not the space between them. Rows that share a bucket lie in it in turn.
 class Index {
  public:
   Index(SpeciesSet members, RowGrid grid);
@@ -67,6 +69,8 @@ class Index {
   bool fit_layout();
   void deal_into_buckets(const Workers& workers);
   void sort_buckets(const State& state, const Workers& workers);
+  void sort_shared_bucket(const State& state, Span bucket, RowSorter& sorter,
+                          std::vector<RowTable::Entry>& rows);
 
   SpeciesSet members_;
   bool all_belong_;
@@ -74,6 +78,7 @@ class Index {
   RowRange occupied_;
   Layout layout_;
   bool rows_share_buckets_ = false;
+  RowTable shared_rows_;  ///< filled only if they do
 
   std::size_t chunks_ = 1;
   Column<std::uint32_t> bucket_of_;  ///< by place; one past the last for those that do not belong

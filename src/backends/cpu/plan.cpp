@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 namespace shoal::core::cpu {
 namespace {
@@ -17,13 +16,6 @@ struct Block {
   double above = -1;
   double radius = 0;
 };
-
-double population(const SpeciesSet& set, const Census& census) {
-  return std::inner_product(set.begin(), set.end(), census.begin(), 0.0, std::plus<>(),
-                            [](std::uint8_t belongs, std::size_t count) {
-                              return belongs != 0 ? static_cast<double>(count) : 0.0;
-                            });
-}
 
 /// Species with no agents belong to every set, so that they never tell two sets apart.
 SpeciesSet set_of(const std::vector<SpeciesId>& species, const Census& census) {
@@ -54,6 +46,12 @@ double common_radius(const Behavior& behavior, const Census& census) {
   return 0;
 }
 
+void merge(const Block& from, Block& into) {
+  std::ranges::transform(from.actors, into.actors, into.actors.begin(), std::bit_or<>());
+  std::ranges::transform(from.neighbors, into.neighbors, into.neighbors.begin(), std::bit_or<>());
+  into.radius = std::max(from.radius, into.radius);
+}
+
 /// A few pairs with a far longer radius than the rest get blocks of their own, so that the rest
 /// do not search that far. Actors that reach for the same species share one.
 void add_blocks(const Behavior& behavior, const Census& census, std::vector<Block>& blocks) {
@@ -82,6 +80,8 @@ void add_blocks(const Behavior& behavior, const Census& census, std::vector<Bloc
     shared.actors[behavior.actors[row]] = 1;
     shared.radius = std::max(shared.radius, own.radius);
   }
+  constexpr std::size_t kMostFarBlocks = 4;  // each may need an index of its own
+  for (; far.size() > kMostFarBlocks; far.pop_back()) merge(far.back(), far[kMostFarBlocks - 1]);
   blocks.push_back(near);
   blocks.insert(blocks.end(), far.begin(), far.end());
 }
@@ -161,6 +161,12 @@ class IndexChooser {
 };
 
 }  // namespace
+
+double population(const SpeciesSet& set, const Census& census) {
+  std::size_t total = 0;
+  for (std::size_t s = 0; s < set.size(); ++s) total += set[s] * census[s];
+  return static_cast<double>(total);
+}
 
 Plan make_plan(const Model& model, const Census& census) {
   std::vector<Block> blocks;

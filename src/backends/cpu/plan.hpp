@@ -37,6 +37,9 @@ struct Plan {
   std::vector<Pass> passes;        ///< in the order of the behaviours
 };
 
+/// How many agents a set has, given how many each species has.
+double population(const SpeciesSet& set, const std::vector<std::size_t>& census);
+
 Plan make_plan(const Model& model, const std::vector<std::size_t>& census);
 
 }  // namespace shoal::core::cpu

@@ -14,6 +14,7 @@ struct Row {
   std::int32_t z = 0;
   std::int32_t y = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with 0.
   friend auto operator<=>(const Row&, const Row&) = default;
 };
 
