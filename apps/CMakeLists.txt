@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(shoal_cli cli/commands.cpp cli/main.cpp cli/progress_bar.cpp)
+add_executable(shoal_cli cli/commands.cpp cli/interrupts.cpp cli/main.cpp cli/progress_bar.cpp)
 shoal_settings(shoal_cli)
 set_target_properties(shoal_cli PROPERTIES OUTPUT_NAME shoal)
 target_include_directories(shoal_cli PRIVATE .)

@@ -2,42 +2,32 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
-#include <csignal>
 #include <cstdio>
 
 #include "base/text.hpp"
+#include "cli/interrupts.hpp"
 #include "cli/progress_bar.hpp"
 #include "take/take.hpp"
 
 namespace shoal::cli {
 namespace {
 
-std::atomic<bool> stop_wanted = false;
-
-/// From now on, Ctrl-C or SIGTERM ends the take after the present step.
-void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int) { stop_wanted = true; };
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
-
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", core::format_count(count), noun, count == 1 ? "" : "s");
 }
 
-void print_summary(const core::Report& report) {
-  const double agent_steps =
-      static_cast<double>(report.agents) * static_cast<double>(report.steps_run);
-  fmt::print("{}, {} in {:.3g} s", counted(report.agents, "agent"),
-             counted(report.steps_run, "step"), report.step_seconds);
-  if (agent_steps > 0) {
-    fmt::print(": {:.3g} million agent-steps a second", agent_steps / report.step_seconds / 1e6);
-  }
-  fmt::print(" ({}, {}, {})\nstate hash {:016x}\n", report.backend, report.simd,
-             counted(report.threads, "thread"), report.state_hash);
+std::string summary_of(const core::Report& report) {
+  std::string text = fmt::format("{}, {} in {:.3f} s", counted(report.agents, "agent"),
+                                 counted(report.steps_run, "step"), report.step_seconds);
+  const double work = static_cast<double>(report.agents) * static_cast<double>(report.steps_run);
+  if (work > 0)
+    text += fmt::format(": {:.3g} million agent-steps a second", work / report.step_seconds / 1e6);
+  return text + fmt::format(" ({}, {}, {})\nstate hash {:016x}", report.backend, report.simd,
+                            counted(report.threads, "thread"), report.state_hash);
+}
+
+bool writes_to_standard_output(const core::TakeRequest& request) {
+  return request.report == "/dev/stdout" || request.measure == "/dev/stdout";
 }
 
 }  // namespace
@@ -52,11 +42,15 @@ ExitStatus run(const core::TakeRequest& request) {
   ProgressBar bar;
   const auto go_on = [&](std::int64_t done, std::int64_t total) {
     bar.show(done, total);
-    return !stop_wanted;
+    return !stop_is_wanted();
   };
   const core::Report report = core::run_take(request, {.tell = tell, .go_on = go_on});
   bar.clear();
-  print_summary(report);
+  if (writes_to_standard_output(request) || report.interrupted) {
+    tell(summary_of(report));
+  } else {
+    fmt::print("{}\n", summary_of(report));
+  }
   if (!report.interrupted) return kDone;
 
   tell(fmt::format("interrupted at step {}; the frames so far are whole", report.steps));

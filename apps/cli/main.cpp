@@ -1,13 +1,18 @@
 // The command line. CLI11 is slow to compile, so it stays in this file.
+#include <fcntl.h>
+
 #include <CLI/CLI.hpp>
 
+#include <charconv>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
-#include "shoal/error.hpp"
 #include "shoal/version.hpp"
 
 namespace shoal::cli {
@@ -26,31 +31,49 @@ Exit status: 0 done, 1 failed while running, 2 bad input or usage, 130 interrupt
 
 constexpr const char* kSceneHelp = "A scene file, or the name of a built-in scene";
 
+/// CLI11 would take "" for an absent option, which hides an unset variable of the shell.
+std::string require_value(const std::string& text) {
+  return text.empty() ? "the value is empty; give one, or leave the option out" : "";
+}
+
+/// CLI11 would read 010 as octal, and refuse 1e6.
+std::string to_decimal(std::string& text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || *end != '\0' || number != std::floor(number) ||
+      std::abs(number) > 1e18) {
+    return core::quote(text) + " will not do; use a whole number";
+  }
+  text = std::to_string(static_cast<std::int64_t>(number));
+  return "";
+}
+
+template <class Value>
+void add_option(CLI::App& command, const char* name, Value& value, std::string_view type,
+                const char* help) {
+  CLI::Option& option = *command.add_option(name, value, help);
+  option.type_name(std::string(type))->allow_extra_args(false)->check(require_value);
+  if (type == "N") option.transform(CLI::Validator(to_decimal, ""));
+}
+
 void add_overrides(CLI::App& command, core::Overrides& overrides) {
-  command
-      .add_option("--set", overrides.assignments,
-                  "Override a key, such as world.size=40 or 'species.*.drag=5'. Repeatable")
-      ->type_name("PATH=VALUE")
-      ->allow_extra_args(false);
-  command.add_option("--seed", overrides.seed, "Short for --set world.seed=N")->type_name("N");
-  command
-      .add_option("--agents", overrides.agents,
-                  "Scale all counts to this total, and the world with them, at the same density")
-      ->type_name("N");
-  command.add_option("--from", overrides.from, "Start from the agents in this CSV table")
-      ->type_name("FILE");
+  add_option(command, "--set", overrides.assignments, "PATH=VALUE",
+             "Override a key, such as world.size=40 or 'species.*.drag=5'. Repeatable");
+  add_option(command, "--seed", overrides.seed, "SEED", "Short for --set world.seed=SEED");
+  add_option(command, "--agents", overrides.agents, "N",
+             "Scale all counts to this total, and the world with them, at the same density");
+  add_option(command, "--from", overrides.from, "FILE", "Start from the agents in this CSV table");
 }
 
 void add_run_options(CLI::App& run, core::TakeRequest& request) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
-    return run.add_option(name, value, help)->type_name(type);
+    add_option(run, name, value, type, help);
   };
   add("scene", request.scene, "", kSceneHelp);
   add("--seconds", request.seconds, "S", "Length in simulated seconds; default: time.duration");
   add("--steps", request.steps, "N", "Length in steps");
   add("--out", request.out, "FILE",
-      "Write every frame, as .csv or .ply. #### makes a file for each frame. Repeatable")
-      ->allow_extra_args(false);
+      "Write every frame, as .csv or .ply. #### makes a file for each frame. Repeatable");
   add("--final", request.final, "FILE", "Write the state after the last step, as .csv or .ply");
   add("--measure", request.measure, "FILE", "Write the swarm's order at each frame, as CSV");
   add("--report", request.report, "FILE", "Write the run's speed and state hash, as JSON");
@@ -62,6 +85,22 @@ void add_run_options(CLI::App& run, core::TakeRequest& request) {
   add("--threads", request.options.threads, "N", "Default: one for each core");
   add("--simd", request.options.simd, "NAME", "avx512, avx2, neon or scalar; default: the best");
   run.footer(kExamples);
+}
+
+[[noreturn]] void refuse_extra_word(const CLI::App& app) {
+  const std::string word = app.remaining(true).at(0);
+  const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
+  std::vector<std::string> known;
+  if (word.starts_with('-')) {
+    for (const CLI::Option* option : command.get_options()) {
+      if (option->nonpositional()) known.push_back(option->get_name());
+    }
+    core::refuse(word, "there is no such option; {}", core::suggest(word, known));
+  }
+  if (&command != &app)
+    core::refuse(word, "this is one word too many; see `shoal {} --help`", command.get_name());
+  for (const CLI::App* other : app.get_subcommands({})) known.push_back(other->get_name());
+  core::refuse(word, "there is no such command; {}", core::suggest(word, known));
 }
 
 int dispatch(int argc, char** argv) {
@@ -82,6 +121,8 @@ int dispatch(int argc, char** argv) {
 
   try {
     app.parse(argc, argv);
+  } catch (const CLI::ExtrasError&) {
+    refuse_extra_word(app);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kDone : kBadInput;
   }
@@ -100,6 +141,10 @@ int main(int argc, char** argv) {
   using namespace shoal::cli;  // NOLINT(google-build-using-namespace)
   // A write past the limit on file size then fails as one to a full disk does, and is reported.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  // If a standard stream is closed, an output file would take its number and get its text.
+  for (int stream = 0; stream <= 2; ++stream) {
+    if (fcntl(stream, F_GETFD) == -1) open("/dev/null", O_RDWR);
+  }
   try {
     const int status = dispatch(argc, argv);
     if (std::fflush(stdout) != 0) throw shoal::Error("standard output cannot be written");

@@ -39,10 +39,12 @@ void ProgressBar::show(std::int64_t done, std::int64_t total) {
 
   constexpr int kWidth = 24;
   const double share = static_cast<double>(done) / static_cast<double>(total);
-  fmt::print(stderr, "\r[{:<{}}] {:3.0f}%  step {} of {}  {} left\x1b[K",
-             std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth,
-             std::floor(100 * share), core::format_count(done), core::format_count(total),
-             format_duration(seconds_per_step_ * static_cast<double>(total - done)));
+  const std::string line =
+      fmt::format("\r[{:<{}}] {:3.0f}%  step {} of {}  {} left\x1b[K",
+                  std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth,
+                  std::floor(100 * share), core::format_count(done), core::format_count(total),
+                  format_duration(seconds_per_step_ * static_cast<double>(total - done)));
+  static_cast<void>(std::fputs(line.c_str(), stderr));  // the terminal may be gone
 }
 
 void ProgressBar::clear() noexcept {

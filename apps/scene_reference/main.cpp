@@ -14,8 +14,8 @@ std::string takes(const Parameter& parameter) {
   if (parameter.forms == kName) return "a name";
   std::string text = parameter.expectation();
   const Bounds bounds = parameter.bounds;
-  if (bounds.high < 1e6) {
-    text += fmt::format("; {} to {}", bounds.low, bounds.high);
+  if (bounds.high < Bounds().high) {
+    text += fmt::format("; {:g} to {:g}", bounds.low, bounds.high);
   } else if (bounds.low != Bounds().low) {
     text += bounds.low == 0 ? "; 0 or more" : fmt::format("; {:g} or more", bounds.low);
   }

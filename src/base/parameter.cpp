@@ -32,7 +32,7 @@ bool is_name(const Value& value) {
   if (!is_text(value)) return false;
   const std::string& text = value.as<std::string>();
   const auto control = [](unsigned char c) { return c < 0x20 || c == 0x7f; };
-  return !text.empty() && text.size() <= 100 && text == trim(text) &&
+  return !text.empty() && text.size() <= 100 && text == trim(text) && is_utf8(text) &&
          text.find_first_of("=+-@*") != 0 && std::ranges::none_of(text, control);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numeric>
 
 namespace shoal::core {
@@ -62,6 +63,24 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& know
   const bool likely_slip = distance(nearest) <= std::max<std::size_t>(2, word.size() / 3);
   return likely_slip ? fmt::format("did you mean {}?", quote(nearest))
                      : "use " + list_choices(known);
+}
+
+bool is_utf8(std::string_view text) {
+  constexpr std::array<std::uint32_t, 5> kLeastOfLength = {0, 0, 0x80, 0x800, 0x10000};
+  for (std::size_t i = 0; i < text.size();) {
+    const auto lead = static_cast<unsigned char>(text[i++]);
+    const int length = std::countl_one(lead);
+    if (length == 0) continue;
+    if (length == 1 || length > 4) return false;
+    std::uint32_t code = lead & (0x7FU >> length);
+    for (int k = 1; k < length; ++k, ++i) {
+      if (i == text.size() || (text[i] & 0xC0) != 0x80) return false;
+      code = (code << 6U) | (text[i] & 0x3FU);
+    }
+    if (code < kLeastOfLength[length] || code > 0x10FFFF || code >> 11U == 0xD800 >> 11U)
+      return false;
+  }
+  return true;
 }
 
 std::string lower_case(std::string_view text) {

@@ -16,6 +16,8 @@ std::string list_choices(const std::vector<std::string>& choices);
 /// The remedy for an unknown word: the nearest of `known` if it is a likely slip, else the list.
 std::string suggest(std::string_view typed, const std::vector<std::string>& known);
 
+bool is_utf8(std::string_view text);
+
 /// Lowers ASCII letters and leaves all others alone.
 std::string lower_case(std::string_view text);
 

@@ -158,6 +158,10 @@ class TableReader {
 }  // namespace
 
 State read_agent_table(const std::filesystem::path& path, const Model& model) {
+  if (path.extension() == ".ply" || path.extension() == ".shoal") {
+    refuse(path.string(),
+           "agents are read only from CSV; use a table, or --resume for a checkpoint");
+  }
   const std::string text = read_text(path, kLargestTable);
   const std::vector<Agent> agents = TableReader(find_header(text, path.string()), model).read();
 

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <string>
@@ -42,7 +40,7 @@ void format_rows(const Frame& frame, Span rows, std::string_view start,
 void write_rows(OutputFile& file, const Frame& frame, const WriteContext& context) {
   std::vector<std::string> names;
   for (const Species& species : context.model.species) names.push_back(csv_cell(species.name));
-  const std::string start = fmt::format("{},{:.15g},", frame.number, frame.time);
+  const std::string start = start_of_row(frame.number, frame.time);
 
   std::vector<std::string> blocks(8 * static_cast<std::size_t>(context.workers.threads()));
   for (std::size_t first = 0; first < frame.size(); first += blocks.size() * kRowsPerBlock) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fmt/core.h>
+
+#include <string>
 #include <string_view>
 
 #include "io/output_file.hpp"
@@ -21,6 +24,11 @@ struct FrameFormat {
   std::string_view header;
   void (*write)(OutputFile& file, const Frame& frame, const WriteContext& context);
 };
+
+/// How each line of a table starts.
+inline std::string start_of_row(std::int64_t frame, double time) {
+  return fmt::format("{},{:.15g},", frame, time);
+}
 
 extern const FrameFormat kAgentTableFormat;
 extern const FrameFormat kPlyFormat;

@@ -2,7 +2,6 @@
 
 #include <iconv.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <memory>
@@ -40,9 +39,8 @@ std::optional<std::string> decode(std::string bytes) {
     if (bytes.starts_with("\xFF\xFE") || bytes[1] == '\0') return to_utf8(bytes, "UTF-16LE");
     if (bytes.starts_with("\xFE\xFF") || bytes[0] == '\0') return to_utf8(bytes, "UTF-16BE");
   }
-  if (std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; })) return bytes;
-  std::optional<std::string> text = to_utf8(bytes, "UTF-8");
-  return text ? text : to_utf8(bytes, "WINDOWS-1252");
+  if (is_utf8(bytes)) return bytes;
+  return to_utf8(bytes, "WINDOWS-1252");
 }
 
 void unify_line_ends(std::string& text) {

@@ -37,6 +37,11 @@ World compile_world(const Scene& scene) {
 
 Timing compile_timing(const Table& table) {
   const auto& keys = keys_of<TimeKeys>();
+  for (const Key length : {keys.duration, keys.warmup}) {
+    if (table.number(length) / table.number(keys.step) <= kMostSteps) continue;
+    table.reject(length, fmt::format("is more than {:.0e} steps; shorten it, or lengthen \"step\"",
+                                     kMostSteps));
+  }
   return {.step = table.number(keys.step),
           .duration = table.number(keys.duration),
           .warmup = table.number(keys.warmup),
@@ -47,6 +52,9 @@ Timing compile_timing(const Table& table) {
 /// The species that a list of names means. A table with `kinds` stands for all of them.
 std::vector<SpeciesId> find_species(const Scene& scene, const Model& model, const Table& table,
                                     Key key) {
+  if (table.names(key).empty()) {
+    table.reject(key, "is empty; list a species, or set enabled = false");
+  }
   std::vector<SpeciesId> found;
   for (const std::string& name : table.names(key)) {
     const std::size_t before = found.size();
@@ -104,10 +112,10 @@ Model compile(const Scene& scene) {
     model.warnings.push_back(scene.source() + ": there are no agents; add a [[species]]");
   }
 
-  // Laws keep up to a dozen numbers for each pair of species, and so do back ends.
+  // A law keeps several numbers for each pair of species, and a back end does for each pass.
   const auto pairs = static_cast<double>(model.species.size() * model.species.size());
   if (pairs > 1e4) {
-    require_memory(150 * pairs * static_cast<double>(scene.behaviors().size()), scene.source(),
+    require_memory(200 * pairs * static_cast<double>(scene.behaviors().size()), scene.source(),
                    "the rules between all species", "use fewer species or fewer behaviors");
   }
 

@@ -5,6 +5,10 @@
 
 namespace shoal::core {
 
+double World::shortest_side() const {
+  return std::min({size.x, size.y, dimensions == 3 ? size.z : size.y});
+}
+
 bool World::contains(const Point& point) const {
   for (int axis = 0; axis < dimensions; ++axis) {
     const double x = static_cast<float>(point[axis]);

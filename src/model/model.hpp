@@ -28,6 +28,7 @@ struct World {
   std::filesystem::path agents;  ///< empty unless the take starts from a table
 
   [[nodiscard]] Point center() const { return 0.5 * (low + high); }
+  [[nodiscard]] double shortest_side() const;
   [[nodiscard]] bool contains(const Point& point) const;
   /// The shortest way to go `offset`, which differs from it across a wrap.
   [[nodiscard]] Point nearest_image(Point offset) const;

@@ -127,9 +127,9 @@ State spawn(const Scene& scene, const Model& model, const Workers& workers) {
       const std::optional<Point> position =
           place(species.spawn, static_cast<std::int64_t>(k), model.world, traits.radius, random);
       if (!position) {
-        scene.species()[species.table].reject(
-            keys_of<SpeciesKeys>().spawn_shape,
-            "puts agents outside the walls; move or shrink the shape, or enlarge \"world.size\"");
+        scene.species()[species.table].reject(keys_of<SpeciesKeys>().spawn_shape,
+                                              "lies wholly or almost wholly outside the walls; "
+                                              "move or shrink it, or enlarge \"world.size\"");
       }
       state.position.set(id, *position);
       state.velocity.set(id, starting_speed(species, traits, random) *

@@ -60,8 +60,7 @@ Spawn compile_spawn(const Table& table, const World& world) {
   const auto point_or = [&](Key key, Point computed) {
     return table.is_set(key) ? table.point(key, dimensions) : computed;
   };
-  const double flat_side = std::min(world.size.x, world.size.y);
-  const double side = dimensions == 2 ? flat_side : std::min(flat_side, world.size.z);
+  const double side = world.shortest_side();
 
   Spawn spawn{.shape = table.word<SpawnShape>(keys().spawn_shape),
               .center = point_or(keys().spawn_center, world.center()),
@@ -116,6 +115,10 @@ std::vector<Species> compile_species(const std::vector<Table>& tables, const Wor
     Species species = compile_table(table, world);
     species.table = index;
     warn_of_unused_sizes(table, species.spawn.shape, warnings);
+    if (world.boundary == Boundary::kWalls && 2 * species.radius.high >= world.shortest_side()) {
+      warnings.push_back(
+          table.remark(keys().radius, "leaves no room to move between the walls; lower it"));
+    }
 
     const bool has_kinds = table.is_set(keys().kinds);
     const std::int64_t kinds = has_kinds ? table.integer(keys().kinds) : 1;

@@ -4,6 +4,9 @@
 
 namespace shoal::core {
 
+/// A double counts this many steps exactly.
+inline constexpr double kMostSteps = 1e15;
+
 /// Where a frame falls among the steps.
 struct FrameMoment {
   std::int64_t step = 0;  ///< the first step that is not before it

@@ -7,6 +7,14 @@
 #include "io/input_file.hpp"
 
 namespace shoal::core {
+namespace {
+
+bool is_there(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(file, ignored);
+}
+
+}  // namespace
 
 const FrameFormat& agent_format(const std::filesystem::path& path) {
   std::vector<std::string> known;
@@ -18,7 +26,10 @@ const FrameFormat& agent_format(const std::filesystem::path& path) {
 }
 
 FrameOutput::FrameOutput(FilePattern name, const FrameFormat& format, std::int64_t first_frame)
-    : name_(std::move(name)), format_(&format), first_frame_(first_frame) {
+    : name_(std::move(name)),
+      format_(&format),
+      first_frame_(first_frame),
+      next_frame_(first_frame) {
   if (name_.is_sequence()) {
     OutputFile::probe(name_.at(first_frame));
     return;
@@ -32,24 +43,44 @@ FrameOutput::FrameOutput(FilePattern name, const FrameFormat& format, std::int64
   table_->write(format.header);
 }
 
-bool FrameOutput::keep_earlier_frames() {
-  if (!table_ || first_frame_ == 0 || !std::filesystem::is_regular_file(name_.path())) return true;
+void FrameOutput::refuse_to_go_on(std::string_view reason) const {
+  refuse(name_.path().string(), "{}, so this take cannot go on with it; choose another name",
+         reason);
+}
+
+std::string FrameOutput::go_on(const Timing& before, const Timing& now, std::size_t agents) {
+  if (!is_there(name_.at(0)) && !is_there(name_.at(first_frame_))) return "";
+  if (before.time_of_frame(1) != now.time_of_frame(1)) {
+    refuse_to_go_on("time.fps or time.speed has changed since this was written");
+  }
+  if (!table_ || first_frame_ == 0) return "";
+
   std::ifstream earlier = open_input(name_.path());
   std::string line;
   if (std::getline(earlier, line) && line + '\n' != format_->header) {
-    refuse(name_.path().string(),
-           "this is not a table that the take could go on with; move it "
-           "away, or choose another name");
+    refuse_to_go_on("this file has other columns");
   }
   std::int64_t last = -1;
+  std::size_t rows = 0;  // of that frame
   while (std::getline(earlier, line)) {
     std::int64_t frame = first_frame_;
     std::from_chars(line.data(), line.data() + line.size(), frame);
     if (frame >= first_frame_) break;
-    last = frame;
+    if (frame != std::exchange(last, frame)) {
+      rows = 0;
+      if (!line.starts_with(start_of_row(frame, now.time_of_frame(frame)))) {
+        refuse_to_go_on("this table's frames are at other times");
+      }
+    }
+    ++rows;
     table_->write(line += '\n');
   }
-  return last + 1 == first_frame_;
+  if (format_ == &kAgentTableFormat && last >= 0 && rows != agents) {
+    refuse_to_go_on("this table has another number of agents");
+  }
+  if (last + 1 == first_frame_ || agents == 0) return "";
+  return fmt::format("{} lacks frames {} to {}, from before the checkpoint", name_.path().string(),
+                     last + 1, first_frame_ - 1);
 }
 
 void FrameOutput::write(const Frame& frame, const WriteContext& context) {
@@ -58,10 +89,15 @@ void FrameOutput::write(const Frame& frame, const WriteContext& context) {
   } else {
     write_frame(name_.at(frame.number), *format_, frame, context);
   }
+  ++next_frame_;
 }
 
-void FrameOutput::finish() {
+std::string FrameOutput::finish() {
+  if (next_frame_ == first_frame_) return "";
   if (table_) table_->commit();
+  if (table_ || !is_there(name_.at(next_frame_))) return "";
+  return fmt::format("{} is left from an earlier take, as later frames may be; remove them",
+                     name_.at(next_frame_).string());
 }
 
 void write_frame(const std::filesystem::path& path, const FrameFormat& format, const Frame& frame,

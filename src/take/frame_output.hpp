@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
 
 #include "io/frame_format.hpp"
 #include "take/file_pattern.hpp"
@@ -19,19 +20,20 @@ class FrameOutput {
   FrameOutput(FilePattern name, const FrameFormat& format, std::int64_t first_frame);
 
   /// For a resumed take: carries over the frames before the first from the table that is there.
-  /// Returns false if it lacks some.
-  bool keep_earlier_frames();
+  /// Refuses files that the take does not go on from. Returns a warning, or nothing.
+  std::string go_on(const Timing& before, const Timing& now, std::size_t agents);
 
   void write(const Frame& frame, const WriteContext& context);
-  /// Puts a table in its place. The files of a sequence are already in theirs.
-  void finish();
-
-  [[nodiscard]] const FilePattern& name() const { return name_; }
+  /// Puts a table in its place, unless it got no frame. Returns a warning, or nothing.
+  std::string finish();
 
  private:
+  [[noreturn]] void refuse_to_go_on(std::string_view reason) const;
+
   FilePattern name_;
   const FrameFormat* format_;
   std::int64_t first_frame_;
+  std::int64_t next_frame_;
   std::unique_ptr<OutputFile> table_;
 };
 

@@ -5,6 +5,17 @@
 #include "take/frame_output.hpp"
 
 namespace shoal::core {
+namespace {
+
+/// Any name will do, unless it is that of another of Shoal's formats, which is surely a slip.
+void check_extension(const std::filesystem::path& path, std::string_view own) {
+  for (const std::string_view other : {".csv", ".json", ".ply", ".shoal", ".toml"}) {
+    if (other == own || path.extension() != other) continue;
+    refuse(path.string(), "this output is not a {} file; end its name in {}", other, own);
+  }
+}
+
+}  // namespace
 
 void check_files(const TakeRequest& request, const std::filesystem::path& agent_table) {
   std::vector<FilePattern> outputs(request.out.begin(), request.out.end());
@@ -27,12 +38,16 @@ void check_files(const TakeRequest& request, const std::filesystem::path& agent_
              input.string());
     }
     for (const FilePattern& other : outputs) {
-      if (&other == &output || !output.covers(other.at(0))) continue;
+      if (&other == &output || !(output.covers(other.at(0)) || output.covers(other.at(INT32_MAX))))
+        continue;
       refuse(output.path().string(), "two outputs would write this file; rename one");
     }
   }
 
   if (!request.final.empty()) agent_format(request.final);
+  check_extension(request.measure, ".csv");
+  check_extension(request.report, ".json");
+  check_extension(request.checkpoint, ".shoal");
   for (const FilePattern& output : outputs) OutputFile::probe(output.at(0));
 }
 

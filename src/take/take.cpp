@@ -24,22 +24,18 @@ Scene scene_for(const TakeRequest& request, const std::optional<Checkpoint>& res
   if (request.scene.empty() && !resumed) {
     refuse("run", "name a scene, as in `shoal run boids-3d`; `shoal scenes` lists them");
   }
-  if (resumed && !request.overrides.from.empty()) {
-    refuse("--from", "the agents come from the checkpoint; use --from or --resume, not both");
-  }
   Scene scene = request.scene.empty() ? resumed->scene : load_scene(request.scene);
   apply(request.overrides, scene);
   return scene;
 }
 
 std::int64_t last_step_of(const TakeRequest& request, const Timing& timing) {
-  constexpr std::int64_t kMostSteps = 1'000'000'000'000'000;
   if (request.steps && request.seconds) refuse("--steps", "use --steps or --seconds, not both");
   const double seconds = request.seconds.value_or(timing.duration);
   if (!std::isfinite(seconds) || seconds < 0) refuse("--seconds", "use a number of 0 or more");
   const std::int64_t steps = request.steps.value_or(timing.steps_in(seconds));
-  if (steps < 0 || steps > kMostSteps) {
-    refuse(request.steps ? "--steps" : "the length", "use 0 to {:.0e} steps", double{kMostSteps});
+  if (steps < 0 || static_cast<double>(steps) > kMostSteps) {
+    refuse(request.steps ? "--steps" : "--seconds", "use 0 to {:.0e} steps", kMostSteps);
   }
   return steps;
 }
@@ -63,13 +59,12 @@ class Take {
         last_step_(last_step_of(request, simulation_.model().timing)) {
     check_files(request, simulation_.model().world.agents);
     if (resumed) {
-      resume(std::move(*resumed));
+      resume(*resumed);
     } else {
       populate(simulation_, output_bytes(request));
+      open_outputs();
     }
-    open_outputs(resumed.has_value());
-    for (const std::string& warning : simulation_.model().warnings)
-      observer.tell("warning: " + warning);
+    for (const std::string& warning : simulation_.model().warnings) warn(warning);
   }
 
   Report run() {
@@ -96,7 +91,9 @@ class Take {
     }
 
     pipe.drain();
-    for (FrameOutput& output : outputs_) output.finish();
+    for (FrameOutput& output : outputs_) {
+      if (const std::string slip = output.finish(); !slip.empty()) warn(slip);
+    }
     if (divergence) std::rethrow_exception(divergence);
     return conclude();
   }
@@ -104,38 +101,57 @@ class Take {
  private:
   [[nodiscard]] std::int64_t step() const { return simulation_.state().step; }
 
-  void resume(Checkpoint checkpoint) {
-    const std::string name = request_.resume.string();
-    const Model& model = simulation_.model();
-    carry_over(checkpoint.state, compile(checkpoint.scene), model, name);
-    if (checkpoint.state.step > last_step_) {
+  void warn(const std::string& text) const { observer_.tell("warning: " + text); }
+
+  /// A checkpoint needs no table to start from, and ends where this take was to end.
+  [[nodiscard]] Scene scene_to_save() const {
+    Scene scene = simulation_.scene();
+    scene.world().reset(keys_of<WorldKeys>().agents);
+    const double length = simulation_.model().timing.time_of_step(last_step_);
+    scene.set("time.duration", std::min(length, Bounds().high), scene.source());
+    return scene;
+  }
+
+  void check_can_go_on(const State& state, const std::string& name) const {
+    if (state.step > last_step_) {
       refuse(name,
              "this checkpoint is at step {}, and the take ends at step {}; length counts "
              "from the start, so ask for more with --seconds or --steps",
-             checkpoint.state.step, last_step_);
+             state.step, last_step_);
     }
-    simulation_.require_room(checkpoint.state.size(), output_bytes(request_), name);
+    const World& world = simulation_.model().world;
+    for (std::size_t i = 0; i < state.size() && world.boundary == Boundary::kWalls; ++i) {
+      if (world.contains(state.position.get(i))) continue;
+      refuse(name, "agent {} is outside the scene's walls; enlarge world.size", state.id[i]);
+    }
+    simulation_.require_room(state.size(), output_bytes(request_), name);
+  }
+
+  void resume(Checkpoint& checkpoint) {
+    const Model before = compile(checkpoint.scene);
+    carry_over(checkpoint.state, before, simulation_.model(), request_.resume.string());
+    check_can_go_on(checkpoint.state, request_.resume.string());
     simulation_.start(std::move(checkpoint.state));
-    for (const std::string& line :
-         differences(checkpoint.scene, spelled_out(simulation_.scene()))) {
-      observer_.tell("changed since the checkpoint: " + line);
+
+    open_outputs();
+    for (FrameOutput& output : outputs_) {
+      const std::string gap =
+          output.go_on(before.timing, simulation_.model().timing, simulation_.state().size());
+      if (!gap.empty()) warn(gap);
+    }
+    for (const std::string& line : differences(checkpoint.scene, spelled_out(scene_to_save()))) {
+      if (!line.starts_with("time.duration"))
+        observer_.tell("changed since the checkpoint: " + line);
     }
   }
 
-  void open_outputs(bool resumed) {
+  void open_outputs() {
     const std::int64_t first = simulation_.model().timing.first_frame_from(step());
     for (const std::filesystem::path& path : request_.out) {
       outputs_.emplace_back(FilePattern(path), agent_format(path), first);
     }
     if (!request_.measure.empty()) {
       outputs_.emplace_back(FilePattern(request_.measure), kMeasurementsFormat, first);
-    }
-    for (FrameOutput& output : outputs_) {
-      if (!resumed || output.keep_earlier_frames()) continue;
-      observer_.tell(
-          fmt::format("warning: {} lacks frames from before the checkpoint, so it will "
-                      "have a gap before frame {}",
-                      output.name().path().string(), first));
     }
   }
 
@@ -153,7 +169,7 @@ class Take {
   }
 
   void save_checkpoint() const {
-    write_checkpoint(request_.checkpoint, simulation_.scene(), simulation_.state(),
+    write_checkpoint(request_.checkpoint, scene_to_save(), simulation_.state(),
                      simulation_.workers());
   }
 

@@ -55,6 +55,14 @@ TEST(Text, FormatsForPeopleAndForFiles) {
   EXPECT_EQ(format_bytes(1.5e9), "1.5 GB");
 }
 
+TEST(Text, KnowsUtf8) {
+  EXPECT_TRUE(is_utf8("a é 魚 🐟"));
+  for (const char* bad :
+       {"\xE9", "\x80", "\xC3!", "\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
+    EXPECT_FALSE(is_utf8(bad)) << bad;
+  }
+}
+
 TEST(Workers, CoverEachIndexOnceInSpansThatStartOnTheGrain) {
   std::vector<std::atomic<int>> visits(10007);
   Workers(5).for_spans(visits.size(), 16, [&](Span span) {

@@ -16,6 +16,7 @@ def test_version_and_help():
     assert re.fullmatch(r"shoal \d+\.\d+\.\d+\n", shoal("--version").stdout)
     assert "Examples:" in shoal("--help").stdout
     assert "--checkpoint FILE" in shoal("run", "--help").stdout
+    assert 'did you mean "run"?' in shoal("rnu", "boids-2d", status=2).stderr
     assert "Usage" in shoal(status=2).stderr
 
 
@@ -52,6 +53,11 @@ def test_the_default_is_the_best_instruction_set_on_all_cores():
     best = {"avx512vl": "avx512", "avx2": "avx2", "asimd": "neon"}
     assert report["simd"] == next((best[flag] for flag in best if flag in flags), "scalar")
     assert report["threads"] == len(os.sched_getaffinity(0))
+
+
+def test_counts_are_decimal():
+    report = report_of("boids-2d", "--agents", "1e2", "--steps", "010")
+    assert (report["agents"], report["steps"]) == (100, 10)
 
 
 def test_the_seed_picks_the_take():

@@ -62,7 +62,7 @@ def test_a_bad_scene_names_its_file_line_and_remedy(toml, line, remedy):
         ("boids-3d --out take.ply", "put #### in the name"),
         ("boids-3d --from end.csv", "would overwrite the input"),
         ("boids-3d --steps -1", "--steps: use 0"),
-        ("boids-3d --steps 1.5", "--steps"),
+        ("boids-3d --steps 1.5", "use a whole number"),
         ("boids-3d --steps 1 --seconds 1", "not both"),
         ("boids-3d --seconds nan", "--seconds: use a number"),
         ("boids-3d --agents 0", "--agents 0: use a number from 1"),
@@ -70,7 +70,8 @@ def test_a_bad_scene_names_its_file_line_and_remedy(toml, line, remedy):
         ("boids-3d --threads 99999", "threads: 99999 is out of range"),
         ("boids-3d --simd sse2", '"scalar"'),
         ("boids-3d --backend gpu", 'use "cpu" or "reference"'),
-        ("boids-3d --frobnicate", "--frobnicate"),
+        ("boids-3d --thread 2", 'did you mean "--threads"?'),
+        ("boids-3d boids-2d", "boids-2d: this is one word too many"),
     ],
 )
 def test_a_bad_command_line_is_refused(arguments, words):
@@ -97,14 +98,16 @@ TAKE = ("boids-2d", "--agents", "300")
 
 def stopped_by(signal_number):
     command = [PROGRAM, "run", *TAKE, "--seconds", "1e6", *OUTPUTS]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        ["env", "--default-signal", *command], stdout=subprocess.DEVNULL
+    ) as process:
         while not Path("f3.ply").exists() and process.poll() is None:
             time.sleep(0.005)
         process.send_signal(signal_number)
     return process.returncode
 
 
-@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_leaves_whole_files_and_resumes_to_the_same_take(signal_number):
     assert stopped_by(signal_number) == 130
     assert not [name for name in files() if name.endswith(".tmp")]
@@ -117,6 +120,31 @@ def test_an_interrupt_leaves_whole_files_and_resumes_to_the_same_take(signal_num
     assert resumed["steps_run"] == 50
     assert resumed["state_hash"] == report_of(*TAKE, *length, "--out", "whole.csv")["state_hash"]
     assert Path("take.csv").read_bytes() == Path("whole.csv").read_bytes()
+
+
+def test_a_second_interrupt_ends_a_step_that_would_take_too_long():
+    command = [
+        PROGRAM,
+        "run",
+        "bench-life-3d",
+        "--backend=reference",
+        "--threads=1",
+        "--out=f#.ply",
+    ]
+    with subprocess.Popen(command) as process:
+        while not Path("f0.ply").exists() and process.poll() is None:
+            time.sleep(0.005)
+        while process.poll() is None:
+            time.sleep(0.2)
+            process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+
+
+def test_an_empty_value_or_the_name_of_another_format_is_refused():
+    assert "--resume: the value is empty" in refused("boids-2d", "--resume", "")
+    Path("s.toml").write_text("precious")
+    assert "in .shoal" in shoal("run", "boids-2d", "--checkpoint", "s.toml", status=2).stderr
+    assert Path("s.toml").read_text() == "precious"
 
 
 def test_a_kill_leaves_the_earlier_table_as_it_was():

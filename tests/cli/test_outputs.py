@@ -62,7 +62,7 @@ def test_an_awkward_path_is_just_a_path():
 
 def test_a_stream_is_written_and_not_replaced():
     printed = shoal("run", "boids-2d", "--steps", 1, "--report", "/dev/stdout").stdout
-    assert '"steps": 1,' in printed
+    assert json.loads(printed)["steps"] == 1
     assert Path("/dev/stdout").is_symlink()
 
 

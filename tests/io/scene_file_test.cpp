@@ -58,6 +58,8 @@ TEST(SceneFile, BadInputGetsItsLineItsCauseAndARemedy) {
       {life + "matrix = [[1, 2], [3]]", 5, "in row 2; give it 2"},
       {life + "matrix = [1, 2]", 5, "rows of numbers"},
       {life + "matrix = [[1, 2], [3, nan]]", 5, "cannot hold nan"},
+      {life + "with = []", 5, "is empty"},
+      {"[time]\nstep = 1e-9\nwarmup = 1e9", 3, "more than 1e+15 steps"},
       {life + "peak = 0.2", 5, "inside the core"},
       {life + "species = ['agnet1']", 5, "did you mean \"agent1\"?"},
       {life + "with = ['agent', 'agent2']", 5, "twice"},

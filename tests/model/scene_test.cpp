@@ -55,6 +55,7 @@ TEST(Scene, ABadAssignmentIsRefusedInItsOwnWords) {
   EXPECT_THAT(message("species.fsh.count=2"), HasSubstr("did you mean \"fish\""));
   EXPECT_THAT(message("wrld.size=2"), HasSubstr("did you mean \"world\""));
   EXPECT_THAT(message("species.count=2"), HasSubstr("species.NAME.KEY"));
+  EXPECT_THAT(message("species.fish.name=caf\xE9"), HasSubstr("use a name"));
   EXPECT_THAT(message("world.size"), HasSubstr("PATH=VALUE"));
   EXPECT_THAT(message("size=2"), HasSubstr("TABLE.KEY"));
   EXPECT_THAT(message("behavior.*.nothing=2"), HasSubstr("unknown key"));
@@ -85,6 +86,7 @@ TEST(Scene, LikelySlipsAreWarnedOf) {
               ElementsAre(AllOf(HasSubstr("test.toml:2"), HasSubstr("no \"drag\""))));
   EXPECT_THAT(compile(reef({"species.fish.spawn.radius=1"})).warnings,
               ElementsAre(HasSubstr("no effect on a box")));
+  EXPECT_THAT(compile(reef({"species.fish.radius=5"})).warnings, ElementsAre(HasSubstr("no room")));
   EXPECT_THAT(compile(reef({"behavior.flock.radius=0.5"})).warnings,
               ElementsAre(HasSubstr("separation_radius")));
 }

@@ -82,9 +82,54 @@ TEST_F(Take, RefusesToResumeWhereItCannotGoOn) {
     });
   };
   EXPECT_THAT(message("world.dimensions=2", 20), HasSubstr("cannot go on in 2D"));
+  EXPECT_THAT(message("world.size=1", 20), HasSubstr("outside the scene's walls"));
   EXPECT_THAT(message("world.seed=7", 5), HasSubstr("at step 10, and the take ends at step 5"));
   EXPECT_THAT(refusal([&] { run_take({.scene = "boids-3d", .resume = folder_ / "a.shoal"}); }),
               HasSubstr("species \"fish\", which the scene no longer has"));
+}
+
+TEST_F(Take, RefusesToGoOnWithTheFilesOfAnotherTake) {
+  run_take(request("a", 10));
+  const std::string table = contents(folder_ / "a.csv");
+  const auto message = [&](const std::string& assignment, const std::string& out) {
+    return refusal([&] {
+      run_take({.overrides = {.assignments = {assignment}},
+                .steps = 20,
+                .out = {folder_ / out},
+                .resume = folder_ / "a.shoal"});
+    });
+  };
+  EXPECT_THAT(message("time.fps=12", "a.csv"), HasSubstr("time.fps or time.speed has changed"));
+  EXPECT_THAT(message("time.speed=3", "a.##.ply"), HasSubstr("time.fps or time.speed has changed"));
+  EXPECT_THAT(message("world.seed=7", "a-measure.csv"), HasSubstr("other columns"));
+  EXPECT_EQ(message("time.fps=12", "new.csv"), "");
+  EXPECT_EQ(contents(folder_ / "a.csv"), table);
+
+  for (const auto& [stem, assignment] :
+       {std::pair{"fewer", "species.*.count=5"}, {"slower", "time.fps=20"}}) {
+    TakeRequest other = request(stem, 10);
+    other.overrides.assignments.emplace_back(assignment);
+    run_take(other);
+  }
+  EXPECT_THAT(message("world.seed=7", "fewer.csv"), HasSubstr("another number of agents"));
+  EXPECT_THAT(message("world.seed=7", "slower.csv"), HasSubstr("at other times"));
+}
+
+TEST_F(Take, StoppedInTheWarmUpKeepsAnEarlierTableAndRemembersItsLength) {
+  TakeRequest take = request("a", 200);
+  take.overrides.from = folder_.write("in.csv", "x,y,z\n0,0,0\n");
+  const auto table = folder_.write("a.csv", "precious");
+  run_take(take, stop_after(2));
+  EXPECT_EQ(contents(table), "precious");
+  std::filesystem::remove(take.overrides.from);
+  EXPECT_EQ(run_take({.resume = take.checkpoint}).steps, 200);
+  EXPECT_EQ(run_take({.overrides = take.overrides, .steps = 9, .resume = take.checkpoint}).agents,
+            1);
+}
+
+TEST_F(Take, WarnsOfFramesLeftFromALongerTake) {
+  run_take(request("a", 30));
+  EXPECT_THAT(notes_of(request("a", 10)), ElementsAre(HasSubstr("a.03.ply is left from")));
 }
 
 TEST_F(Take, SavesCheckpointsOnTheWay) {
@@ -112,6 +157,7 @@ TEST_F(Take, NeverWritesOverAnInputOrOneOutputOverAnother) {
   EXPECT_THAT(message({folder_ / "in.##.csv"}), HasSubstr("would overwrite the input"));
   EXPECT_THAT(message({folder_ / "o.csv", folder_ / "./o.csv"}), HasSubstr("two outputs"));
   EXPECT_THAT(message({folder_ / "o#.csv", folder_ / "o3.csv"}), HasSubstr("two outputs"));
+  EXPECT_THAT(message({folder_ / "o#.csv", folder_ / "o##.csv"}), HasSubstr("two outputs"));
   EXPECT_THAT(folder_.names(), ElementsAre("in.07.csv", "link.csv"));
 }
 

@@ -1,0 +1,43 @@
+#include "cli/interrupts.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdint>
+#include <ctime>
+
+#include "cli/commands.hpp"
+
+namespace shoal::cli {
+namespace {
+
+/// In milliseconds on the monotonic clock, or 0.
+std::atomic<std::int64_t> first_asked_at = 0;
+
+/// Shells and wrappers often pass one interrupt on twice, so a prompt repeat does not count.
+void on_interrupt(int /*signal*/) {
+  timespec clock{};
+  clock_gettime(CLOCK_MONOTONIC, &clock);
+  const std::int64_t now = clock.tv_sec * 1000 + clock.tv_nsec / 1'000'000;
+  std::int64_t first = 0;
+  if (!first_asked_at.compare_exchange_strong(first, now) && now - first >= 1000)
+    _exit(kInterrupted);
+}
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action {};
+  sigaction(SIGHUP, nullptr, &action);
+  const bool under_nohup = action.sa_handler == SIG_IGN;
+  action.sa_handler = on_interrupt;
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  if (!under_nohup) sigaction(SIGHUP, &action, nullptr);
+}
+
+bool stop_is_wanted() { return first_asked_at != 0; }
+
+}  // namespace shoal::cli
