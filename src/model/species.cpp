@@ -39,9 +39,15 @@ Point direction_of(const Table& table, Key key, int dimensions) {
   return (1 / length(way)) * way;
 }
 
-void warn_of_unused_sizes(const Table& table, SpawnShape shape,
-                          std::vector<std::string>& warnings) {
+void warn_of_slips(const Table& table, const Species& species, const World& world,
+                   std::vector<std::string>& warnings) {
+  if (world.boundary == Boundary::kWalls && 2 * species.radius.high >= world.shortest_side()) {
+    warnings.push_back(
+        table.remark(keys().radius, "leaves no room to move between the walls; lower it"));
+  }
+
   using enum SpawnShape;
+  const SpawnShape shape = species.spawn.shape;
   const auto check = [&](Key key, bool used) {
     if (used || !table.is_set(key)) return;
     warnings.push_back(table.remark(
@@ -114,11 +120,7 @@ std::vector<Species> compile_species(const std::vector<Table>& tables, const Wor
     const Table& table = tables[index];
     Species species = compile_table(table, world);
     species.table = index;
-    warn_of_unused_sizes(table, species.spawn.shape, warnings);
-    if (world.boundary == Boundary::kWalls && 2 * species.radius.high >= world.shortest_side()) {
-      warnings.push_back(
-          table.remark(keys().radius, "leaves no room to move between the walls; lower it"));
-    }
+    warn_of_slips(table, species, world, warnings);
 
     const bool has_kinds = table.is_set(keys().kinds);
     const std::int64_t kinds = has_kinds ? table.integer(keys().kinds) : 1;

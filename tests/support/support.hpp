@@ -60,9 +60,11 @@ inline std::string backend_name(const ::testing::TestParamInfo<std::string>& tes
   return test.param;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is the name of a type.
 #define SHOAL_ON_EACH_BACKEND(Suite) \
   using Suite = OnEachBackend;       \
   INSTANTIATE_TEST_SUITE_P(, Suite, every_backend(), backend_name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// A folder that is removed with all that is in it.
 class Scratch {

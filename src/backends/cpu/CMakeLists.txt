@@ -10,9 +10,14 @@ target_compile_definitions(shoal_cpu PRIVATE
   HWY_BROKEN_EMU128=1
   "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_NEON|HWY_SCALAR))")
 
-# Laws pass structs of vectors by value. By default GCC copies such large ones through memory.
-target_compile_options(shoal_cpu PRIVATE
-  $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=4096>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(shoal_cpu PRIVATE
+    # Laws pass structs of vectors by value. By default, such large ones are copied through memory.
+    --param=sra-max-scalarization-size-Ospeed=4096
+    # `real{}` must be zero. NEON's vectors have an empty constructor, and by default the zeros
+    # that are stored before it runs are dropped.
+    -flifetime-dse=1)
+endif()
 
 # The generic tuning assumes narrow vectors when it copies and clears them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -22,6 +22,10 @@ struct alignas(kLanes * sizeof(float)) real {
 
 struct mask {
   hn::Mask<Floats> v;
+
+  // GCC compiles an implicit constructor for the baseline, and cannot inline NEON's into it.
+  mask() = default;
+  HWY_INLINE mask(hn::Mask<Floats> lanes) : v(lanes) {}
 };
 
 struct bits {
