@@ -23,7 +23,12 @@ def main() -> None:
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append", help="run just this part")
     parser.add_argument("--workload", choices=WORKLOADS, action="append", help="just this one")
-    parser.add_argument("--rounds", type=int, default=5, help="how often each is timed")
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        default=5,
+        help="how often each peer is timed; the rest get twice as many",
+    )
     parser.add_argument("--simd", help="the instruction set; default: the best")
     parser.add_argument("--program", type=Path, default=Path("build/release/bin/shoal"))
     options = parser.parse_args()
@@ -33,7 +38,7 @@ def main() -> None:
         shoal = Shoal(options.program.resolve(), Path(folder), options.simd)
         machine = shoal.run(WORKLOADS[0], "--steps", 0)
         print(f"{processor()}, {machine['threads']} cores, {machine['simd']}.", end=" ")
-        print(f"Medians of {options.rounds} rounds; ratios with their least and greatest.")
+        print("Medians over the rounds; ratios with their least and greatest.")
 
         workloads = [Workload.load(name) for name in options.workload or WORKLOADS]
         starts = [
@@ -45,9 +50,9 @@ def main() -> None:
         if "peers" in parts:
             against_peers.report(shoal, starts, options.rounds)
         if "scaling" in parts:
-            scaling.report_ratios(shoal, starts, options.rounds)
+            scaling.report_ratios(shoal, starts, 2 * options.rounds)
         if "extremes" in parts:
-            scaling.report_extremes(shoal, workloads, options.rounds)
+            scaling.report_extremes(shoal, workloads, 2 * options.rounds)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Shoal on one core beside the peers, on the same states and the same law."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from statistics import median
@@ -68,5 +69,8 @@ def compare(shoal: Shoal, workload: Workload, label: str, start: State, rounds: 
 def report(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int) -> None:
     title = "Nanoseconds for an agent and a step, on one core"
     print_header(title, "Workload", "Neighbours", "Shoal", *PEERS, "Fastest of the three / Shoal")
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})  # on a shared machine, cores differ in how busy they are
     for workload, label, start in starts:
         compare(shoal, workload, label, start, rounds)
+    os.sched_setaffinity(0, cores)

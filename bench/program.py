@@ -31,6 +31,12 @@ class Shoal:
         whole = self.run(*arguments, "--steps", steps + 1)
         return float(whole["step_seconds"] - first["step_seconds"]) / steps / int(whole["agents"])
 
+    def saved(self, name: str, *arguments: object) -> tuple[object, ...]:
+        """Arguments that start from the same agents and rules, and load faster than a table."""
+        checkpoint = self.folder / f"{name}.shoal"
+        self.run(*arguments, "--steps", 0, "--checkpoint", checkpoint)
+        return ("--resume", checkpoint)
+
     def state(self, workload: Workload, label: str, *arguments: object) -> State:
         """The state at the end of a run."""
         table = self.folder / f"{workload.name}-{label}.csv"

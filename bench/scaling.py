@@ -10,7 +10,7 @@ from bench.program import Shoal
 from bench.rounds import print_header, print_row, ratio, take_turns
 from bench.workload import SCENES, Life, State, Workload
 
-STEPS = 30
+STEPS = 20
 GIANTS = 10
 GIANT_RADIUS = 20
 
@@ -34,17 +34,19 @@ def tiled(workload: Workload, start: State) -> tuple[object, ...]:
     return (workload.name, "--from", table, "--set", f"world.size={size}")
 
 
-def with_giants(workload: Workload, start: State) -> tuple[object, ...]:
-    """Arguments for ten more agents, which see the others and are seen from 20 times as far."""
+def with_giants(workload: Workload, start: State, seen: bool) -> tuple[object, ...]:
+    """Arguments for ten more agents that see 20 times as far, and may be seen from as far."""
     text = (SCENES / f"{workload.name}.toml").read_text()
     text += '\n[[species]]\nname = "giant"\ndrag = 10\nmax_speed = 3\n'
     kinds = len(workload.species)
     if isinstance(workload.law, Life):
         matrix = np.pad(workload.law.matrix, (0, 1), constant_values=0.001).tolist()
-        radii = np.pad(np.ones((kinds, kinds)), (0, 1), constant_values=GIANT_RADIUS).tolist()
-        settings = [f"behavior.life.matrix={matrix}", f"behavior.life.radius={radii}"]
+        radii = np.pad(np.ones((kinds, kinds)), (0, 1), constant_values=GIANT_RADIUS)
+        radii[:kinds, kinds] = GIANT_RADIUS if seen else 1
+        settings = [f"behavior.life.matrix={matrix}", f"behavior.life.radius={radii.tolist()}"]
     else:
-        for who, whom in ((["giant"], workload.species), (workload.species, ["giant"])):
+        ways = [(["giant"], workload.species), (workload.species, ["giant"])]
+        for who, whom in ways if seen else ways[:1]:
             text += f'\n[[behavior]]\ntype = "flock"\nspecies = {who}\nwith = {whom}\n'
             text += f"radius = {GIANT_RADIUS}\nalignment = 0.001\ncohesion = 0.001\n"
         settings = [f"behavior.flock.species={workload.species}"]
@@ -62,23 +64,26 @@ def with_giants(workload: Workload, start: State) -> tuple[object, ...]:
 
 
 def report_ratios(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int) -> None:
-    columns = ("One core / two", "A million / 100,000", "With ten that see far / without")
+    columns = ("One core / two", "A million / 100,000", "Ten that see far", "Ten also seen")
     print_header("Ratios of the time for an agent and a step", "Workload", *columns)
     time = shoal.seconds_per_agent_step
     for workload, label, start in starts:
-        plain = (workload.name, "--from", start.table)
+        plain = shoal.saved("plain", workload.name, "--from", start.table)
+        million = shoal.saved("million", *tiled(workload, start))
+        seeing = shoal.saved("seeing", *with_giants(workload, start, seen=False))
+        seen = shoal.saved("seen", *with_giants(workload, start, seen=True))
         contenders = {
             "two": partial(time, STEPS, *plain, "--threads", 2),
+            "seeing": partial(time, STEPS, *seeing, "--threads", 1),
             "one": partial(time, STEPS, *plain, "--threads", 1),
-            "giants": partial(time, STEPS, *with_giants(workload, start), "--threads", 1),
-            "million": partial(time, STEPS // 5, *tiled(workload, start), "--threads", 1),
+            "seen": partial(time, STEPS, *seen, "--threads", 1),
+            "million": partial(time, STEPS // 5, *million, "--threads", 1),
         }
         times = take_turns(contenders, rounds)
         print_row(
             f"`{workload.name}`, {label}",
             ratio(times["one"], times["two"]),
-            ratio(times["million"], times["one"]),
-            ratio(times["giants"], times["one"]),
+            *(ratio(times[name], times["one"]) for name in ("million", "seeing", "seen")),
         )
 
 

@@ -38,6 +38,7 @@ Index::Index(SpeciesSet members, RowGrid grid)
       grid_(grid) {}
 
 void Index::sort_in_place(State& state, State& spare, const Workers& workers) {
+  in_place_ = true;
   find_order(state, workers);
   gather(state, order_, state.size(), spare, workers);
   std::swap(state, spare);
@@ -45,6 +46,7 @@ void Index::sort_in_place(State& state, State& spare, const Workers& workers) {
 }
 
 void Index::sort_copy(const State& state, const Workers& workers) {
+  in_place_ = false;
   find_order(state, workers);
   gather(state, order_, size(), copy_, workers);
   agents_ = &copy_;
@@ -63,8 +65,32 @@ void Index::find_order(const State& state, const Workers& workers) {
   order_.resize(state.size());
   count_buckets(state, workers);
   if (fit_layout()) count_buckets(state, workers);
-  deal_into_buckets(workers);
+  deal_into_buckets(state, workers);
   sort_buckets(state, workers);
+}
+
+/// A copy leaves out the agents that do not belong. Where it is of a few, they are nearly all, so
+/// they are passed over a block at a time.
+template <class Visit>
+void Index::for_each_dealt(const State& state, Span span, const Visit& visit) const {
+  if (in_place_) {
+    for (std::size_t i = span.begin; i < span.end; ++i) visit(i);
+    return;
+  }
+  constexpr std::size_t kBlock = Column<SpeciesId>::kPadding;
+  const SpeciesId* species = state.species.data();
+  const auto lowest = static_cast<SpeciesId>(std::ranges::find(members_, 1) - members_.begin());
+  const auto spread = static_cast<SpeciesId>(
+      members_.rend() - std::find(members_.rbegin(), members_.rend(), 1) - 1 - lowest);
+  for (std::size_t first = span.begin; first < span.end; first += kBlock) {
+    SpeciesId possible = 0;
+    for (std::size_t i = first; i < first + kBlock; ++i) {
+      possible |= static_cast<SpeciesId>(species[i] - lowest) <= spread ? 1 : 0;
+    }
+    for (std::size_t i = first; possible != 0 && i < std::min(first + kBlock, span.end); ++i) {
+      if (members_[species[i]] != 0) visit(i);
+    }
+  }
 }
 
 RowRange Index::assign_buckets(const State& state, Span span) {
@@ -81,13 +107,14 @@ RowRange Index::assign_buckets(const State& state, Span span) {
     range.include({row, row});
     bucket_of[i] = layout.bucket(row);
   };
-  if (all_belong_) {
+  if (in_place_) {
+    // Nearly all belong as a rule, and a loop with no test is vectorised.
     for (std::size_t i = span.begin; i < span.end; ++i) assign(i);
-    return range;
-  }
-  for (std::size_t i = span.begin; i < span.end; ++i) {
-    bucket_of[i] = outside;
-    if (members_[state.species[i]] != 0) assign(i);
+    for (std::size_t i = span.begin; i < span.end && !all_belong_; ++i) {
+      if (members_[state.species[i]] == 0) bucket_of[i] = outside;
+    }
+  } else {
+    for_each_dealt(state, span, assign);
   }
   return range;
 }
@@ -102,7 +129,7 @@ void Index::count_buckets(const State& state, const Workers& workers) {
     const Span span = chunk(c);
     ranges[c] = assign_buckets(state, span);
     const std::uint32_t* bucket_of = bucket_of_.data();
-    for (std::size_t i = span.begin; i < span.end; ++i) ++counts[bucket_of[i]];
+    for_each_dealt(state, span, [&](std::size_t i) { ++counts[bucket_of[i]]; });
   });
   occupied_ = {};
   for (const RowRange& range : ranges) occupied_.include(range);
@@ -126,7 +153,7 @@ bool Index::fit_layout() {
   return std::exchange(layout_, fitted) != fitted;
 }
 
-void Index::deal_into_buckets(const Workers& workers) {
+void Index::deal_into_buckets(const State& state, const Workers& workers) {
   const std::size_t stride = bucket_count() + 1;
   starts_.resize(stride);
   std::uint32_t total = 0;
@@ -140,10 +167,9 @@ void Index::deal_into_buckets(const Workers& workers) {
     std::uint32_t* cursors = cursors_.data() + c * stride;
     std::uint32_t* order = order_.data();
     const std::uint32_t* bucket_of = bucket_of_.data();
-    const Span span = chunk(c);
-    for (std::size_t i = span.begin; i < span.end; ++i) {
+    for_each_dealt(state, chunk(c), [&](std::size_t i) {
       order[cursors[bucket_of[i]]++] = static_cast<std::uint32_t>(i);
-    }
+    });
   });
 }
 

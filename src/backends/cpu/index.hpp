@@ -30,9 +30,7 @@ class Index {
   /// How many of `agents()`, from the first, belong.
   [[nodiscard]] std::size_t size() const { return starts_[bucket_count()]; }
   /// Where each of `agents()` lies in the state. Null if they are the state.
-  [[nodiscard]] const std::uint32_t* places() const {
-    return agents_ == &copy_ ? order_.data() : nullptr;
-  }
+  [[nodiscard]] const std::uint32_t* places() const { return in_place_ ? nullptr : order_.data(); }
 
   [[nodiscard]] const RowGrid& grid() const { return grid_; }
   [[nodiscard]] const RowRange& occupied() const { return occupied_; }
@@ -63,17 +61,20 @@ class Index {
     return {order_.size() * c / chunks_, order_.size() * (c + 1) / chunks_};
   }
 
+  template <class Visit>
+  void for_each_dealt(const State& state, Span span, const Visit& visit) const;
   void find_order(const State& state, const Workers& workers);
   void count_buckets(const State& state, const Workers& workers);
   [[nodiscard]] RowRange assign_buckets(const State& state, Span span);
   bool fit_layout();
-  void deal_into_buckets(const Workers& workers);
+  void deal_into_buckets(const State& state, const Workers& workers);
   void sort_buckets(const State& state, const Workers& workers);
   void sort_shared_bucket(const State& state, Span bucket, RowSorter& sorter,
                           std::vector<RowTable::Entry>& rows);
 
   SpeciesSet members_;
   bool all_belong_;
+  bool in_place_ = false;
   RowGrid grid_;
   RowRange occupied_;
   Layout layout_;

@@ -40,8 +40,9 @@ HWY_NOINLINE mask find_coinciding(const Job& job, const Scanner<D>& scanner) {
     const std::uint32_t j = scanner.candidates()[k];
     mask same = equal(position.x, others.position[0][j]);
     if (!any(same)) continue;
-    for (int axis = 1; axis < D; ++axis)
+    for (int axis = 1; axis < D; ++axis) {
       same = same && equal(position[axis], others.position[axis][j]);
+    }
     found = found || (same && !equal(id, others.id[j]));
   }
   return found;
@@ -91,30 +92,48 @@ struct alignas(std::bit_ceil(sizeof(typename Law::Pair))) PaddedPair {
 template <class Law>
 class PairsBySpecies {
  public:
-  explicit PairsBySpecies(const Pass& pass) : pass_(pass), pairs_(pass.pairs.species()) {}
+  /// Fills in the fields that are the same for every actor, which is most of them.
+  explicit PairsBySpecies(const Pass& pass) : pass_(pass), pairs_(pass.pairs.species()) {
+    for (std::size_t other = 0; other < pairs_.size(); ++other) {
+      for (std::size_t field = 0; field < pass.pair_fields; ++field) {
+        const std::size_t row = other * pass.pair_fields + field;
+        real* value = reinterpret_cast<real*>(&pairs_[other]) + field;
+        *value = pass.pairs.row(row)[0];
+        if (!pass.pairs.is_uniform(row)) varying_.push_back({row, value});
+      }
+      starts_.push_back(varying_.size());
+    }
+  }
 
+  /// Fills in the others for these actors. Of many species, only the candidates' are needed.
   void fill(bits species, const Scanner<Law::DIMENSIONS>& scanner, const SpeciesId* species_of) {
-    const auto fill_one = [&](std::size_t other) HWY_ATTR {
-      auto* fields = reinterpret_cast<real*>(&pairs_[other]);
-      for (std::size_t k = 0; k < pass_.pair_fields; ++k) {
-        fields[k] = look_up(pass_.pairs, other * pass_.pair_fields + k, species);
+    const auto fill_between = [&](std::size_t begin, std::size_t end) HWY_ATTR {
+      for (std::size_t k = begin; k < end; ++k) {
+        *varying_[k].value = look_up(pass_.pairs, varying_[k].row, species);
       }
     };
-    if (pass_.pair_fields == 0) return;
-    if (pairs_.size() <= scanner.candidate_count()) {
-      for (std::size_t other = 0; other < pairs_.size(); ++other) fill_one(other);
-    } else {
-      for (std::size_t k = 0; k < scanner.candidate_count(); ++k) {
-        fill_one(species_of[scanner.candidates()[k]]);
-      }
+    if (varying_.empty() || pairs_.size() <= scanner.candidate_count()) {
+      fill_between(0, varying_.size());
+      return;
+    }
+    for (std::size_t k = 0; k < scanner.candidate_count(); ++k) {
+      const SpeciesId other = species_of[scanner.candidates()[k]];
+      fill_between(starts_[other], starts_[other + 1]);
     }
   }
 
   [[nodiscard]] const PaddedPair<Law>* data() const { return pairs_.data(); }
 
  private:
+  struct Field {
+    std::size_t row;
+    real* value;
+  };
+
   const Pass& pass_;
   std::vector<PaddedPair<Law>> pairs_;
+  std::vector<Field> varying_;
+  std::vector<std::size_t> starts_ = {0};  ///< in `varying_`, by the neighbour's species
 };
 
 /// What the inner loop reads. It stays in memory, which leaves the registers to the sums.
@@ -126,6 +145,12 @@ struct Group {
   const PaddedPair<Law>* pairs;
   const State* others;
 };
+
+/// The shortest way to go `offset` round a circle of length `side`.
+HWY_INLINE real fold(real offset, real side, real sides_per_metre) {
+  const real whole = 0x1.8p23F;  // adding it leaves no bits for a fraction, and so rounds
+  return fnma(fma(offset, sides_per_metre, whole) - whole, side, offset);
+}
 
 /// The inner loop: offers one image's candidates, one at a time, to all the lanes at once.
 template <class Law, bool kFolded>
@@ -140,10 +165,10 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
   const auto at = [](const Vectors& vectors, std::size_t j) HWY_ATTR {
     return vec3(vectors[0][j], vectors[1][j], Law::DIMENSIONS == 3 ? vectors[2][j] : 0.0F);
   };
-  const auto fold = [&](real offset, int axis) HWY_ATTR {
-    const float side = scanner.folds()[axis];
-    return side == 0 ? offset : fnma(floor(offset / side + 0.5), side, offset);
-  };
+  const Corner folds = scanner.folds();
+  const auto per_metre = [](float side) { return side == 0 ? 0 : 1 / side; };
+  vec3 side(folds[0], folds[1], folds[2]);
+  vec3 sides_per_metre(per_metre(folds[0]), per_metre(folds[1]), per_metre(folds[2]));
 
   typename Law::Sums sums = total;
   vec3 from = group.self.position - vec3(image.shift[0], image.shift[1], image.shift[2]);
@@ -154,7 +179,9 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
     typename Law::Neighbor other;
     other.offset = at(others.position, j) - from;
     if constexpr (kFolded) {
-      other.offset = {fold(other.offset.x, 0), fold(other.offset.y, 1), fold(other.offset.z, 2)};
+      other.offset = {fold(other.offset.x, side.x, sides_per_metre.x),
+                      fold(other.offset.y, side.y, sides_per_metre.y),
+                      fold(other.offset.z, side.z, sides_per_metre.z)};
     }
     other.distance_squared = add_dot(law.LEAST_DISTANCE_SQUARED, other.offset, other.offset);
     other.heading = at(headings, j);

@@ -64,6 +64,7 @@ void add_blocks(const Behavior& behavior, const Census& census, std::vector<Bloc
   if (population(near.neighbors, census) == 0) return;
 
   const double limit = 2 * common_radius(behavior, census);
+  near.actors = set_of({}, census);
   std::vector<Block> far;
   for (std::size_t row = 0; row < behavior.actors.size(); ++row) {
     Block own{&behavior, set_of({}, census), set_of({}, census), limit};
@@ -72,13 +73,12 @@ void add_blocks(const Behavior& behavior, const Census& census, std::vector<Bloc
       const double radius = behavior.law.radii(row, column);
       Block& block = radius <= limit ? near : own;
       block.radius = std::max(block.radius, radius);
+      block.actors[behavior.actors[row]] = 1;
       block.neighbors[behavior.neighbors[column]] = 1;
     }
     if (own.radius == 0) continue;
     const auto found = std::ranges::find(far, own.neighbors, &Block::neighbors);
-    Block& shared = found != far.end() ? *found : far.emplace_back(own);
-    shared.actors[behavior.actors[row]] = 1;
-    shared.radius = std::max(shared.radius, own.radius);
+    merge(own, found != far.end() ? *found : far.emplace_back(own));
   }
   constexpr std::size_t kMostFarBlocks = 4;  // each may need an index of its own
   for (; far.size() > kMostFarBlocks; far.pop_back()) merge(far.back(), far[kMostFarBlocks - 1]);
@@ -86,7 +86,8 @@ void add_blocks(const Behavior& behavior, const Census& census, std::vector<Bloc
   blocks.insert(blocks.end(), far.begin(), far.end());
 }
 
-Pass make_pass(const Block& block, std::size_t species) {
+Pass make_pass(const Block& block, const Census& census) {
+  const std::size_t species = census.size();
   const Behavior& behavior = *block.behavior;
   const LawData& law = behavior.law;
   Pass pass{.behavior = &behavior,
@@ -97,8 +98,13 @@ Pass make_pass(const Block& block, std::size_t species) {
             .pairs = SpeciesTable(species * law.pair_fields.size(), species)};
   pass.acts.fill(0, [&](std::size_t s) { return block.actors[s]; });
 
-  std::vector<std::size_t> row_of(species);  // species that do not act may read any row
-  for (std::size_t row = 0; row < behavior.actors.size(); ++row) row_of[behavior.actors[row]] = row;
+  // Species that do not act copy one that does, so that as many rows as can be are uniform.
+  const auto acts = [&](SpeciesId s) { return block.actors[s] != 0 && census[s] > 0; };
+  std::vector<std::size_t> row_of(
+      species, std::ranges::find_if(behavior.actors, acts) - behavior.actors.begin());
+  for (std::size_t row = 0; row < behavior.actors.size(); ++row) {
+    if (acts(behavior.actors[row])) row_of[behavior.actors[row]] = row;
+  }
   for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
     for (std::size_t field = 0; field < pass.pair_fields; ++field) {
       pass.pairs.fill(behavior.neighbors[column] * pass.pair_fields + field, [&](std::size_t s) {
@@ -179,7 +185,7 @@ Plan make_plan(const Model& model, const Census& census) {
     if (block.behavior->type->kind == LawKind::kPairs) {
       searches_by_cost.emplace(chooser.cost(block), plan.passes.size());
     }
-    plan.passes.push_back(make_pass(block, census.size()));
+    plan.passes.push_back(make_pass(block, census));
   }
   for (const auto& [cost, place] : searches_by_cost) {
     const Block& block = blocks[place];
