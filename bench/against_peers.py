@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import partial
-from statistics import median
+from statistics import mean, median
 
 import numpy as np
 
@@ -46,8 +46,9 @@ def time_peer(peer: Peer, steps: int, agents: int) -> float:
 
 
 def compare(shoal: Shoal, workload: Workload, label: str, start: State, rounds: int) -> None:
-    arguments = (workload.name, "--from", start.table, "--threads", 1)
-    contenders = {"Shoal": partial(shoal.seconds_per_agent_step, STEPS, *arguments)}
+    plain = shoal.saved("plain", workload.name, "--from", start.table)
+    time_shoal = partial(shoal.seconds_per_agent_step, STEPS, *plain, "--threads", 1)
+    contenders: dict[str, Callable[[], float]] = {"first": time_shoal}
     for name, (make, steps) in PEERS.items():
         try:
             peer = make(workload, start)
@@ -55,9 +56,14 @@ def compare(shoal: Shoal, workload: Workload, label: str, start: State, rounds: 
             continue
         check_forces(shoal, workload, start, name, peer)
         contenders[name] = partial(time_peer, peer, steps, len(start.species))
+        contenders[f"after {name}"] = time_shoal
 
+    # The machine's speed drifts within seconds, so a peer is held to Shoal's runs on either side.
     times = take_turns(contenders, rounds)
     fastest = min((name for name in RIVALS if name in times), key=lambda name: median(times[name]))
+    turns = list(times)
+    around = zip(times[turns[turns.index(fastest) - 1]], times[f"after {fastest}"], strict=True)
+    times["Shoal"] = [mean(pair) for pair in around]
     print_row(
         f"`{workload.name}`, {label}",
         f"{start.neighbors(workload.side):.0f}",
