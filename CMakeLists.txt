@@ -5,6 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(shoal VERSION ${version} LANGUAGES CXX)
 
 option(SHOAL_PROGRAM "Build the shoal program" ${PROJECT_IS_TOP_LEVEL})
+option(SHOAL_MODEL_FILES "Read meshes and motion from files, through Assimp and TinyGLTF" ON)
 option(SHOAL_TESTS "Build the tests, the example and the generator of docs" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
@@ -14,6 +15,7 @@ add_subdirectory(src)
 
 if(SHOAL_PROGRAM)
   add_subdirectory(apps)
+  add_subdirectory(bench)
 endif()
 if(SHOAL_TESTS)
   enable_testing()

@@ -5,13 +5,12 @@ import re
 import tempfile
 from pathlib import Path
 
-from bench import against_peers, scaling
+from bench import against_peers, scaling, sets
 from bench.program import Shoal
-from bench.workload import Workload
+from bench.workload import STATES, Workload
 
 WORKLOADS = ("bench-life-2d", "bench-life-3d", "bench-flock-3d")
-STATES = {"uniform": 0, "clustered": 2000}  # steps from the spawn
-PARTS = ("peers", "scaling", "extremes")
+PARTS = ("peers", "scaling", "extremes", "sets", "edits")
 
 
 def processor() -> str:
@@ -45,7 +44,7 @@ def main() -> None:
             (workload, label, shoal.state(workload, label, "--steps", steps))
             for workload in workloads
             for label, steps in STATES.items()
-            if set(parts) != {"extremes"}
+            if {"peers", "scaling"} & set(parts)
         ]
         if "peers" in parts:
             against_peers.report(shoal, starts, options.rounds)
@@ -53,6 +52,10 @@ def main() -> None:
             scaling.report_ratios(shoal, starts, 2 * options.rounds)
         if "extremes" in parts:
             scaling.report_extremes(shoal, workloads, 2 * options.rounds)
+        if "sets" in parts:
+            sets.report_sets(shoal, options.rounds)
+        if "edits" in parts:
+            sets.report_edits(shoal, 2 * options.rounds)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 SCENES = Path(__file__).parent.parent / "scenes"
+STATES = {"uniform": 0, "clustered": 2000}  # steps from the spawn
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ install(DIRECTORY include/shoal TYPE INCLUDE)
 install(EXPORT shoal NAMESPACE shoal:: FILE Targets.cmake DESTINATION ${package_folder})
 
 write_basic_package_version_file(shoal-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/shoal-config.cmake cmake/Dependencies.cmake
+configure_file(cmake/shoal-config.cmake.in shoal-config.cmake @ONLY)
+install(FILES cmake/Dependencies.cmake ${PROJECT_BINARY_DIR}/shoal-config.cmake
   ${PROJECT_BINARY_DIR}/shoal-config-version.cmake DESTINATION ${package_folder})
 if(SHOAL_PROGRAM)
   install(TARGETS shoal_cli)

@@ -30,10 +30,13 @@ function(shoal_layer name)
   set_property(GLOBAL APPEND PROPERTY SHOAL_LAYERS shoal_${name})
 endfunction()
 
-# shoal_behavior(NAME Alone|Pairs)
+# shoal_behavior(NAME Alone|Pairs|Sight [ALSO type...])
 #
-# Registers the folder src/behaviors/NAME. Each back end then compiles its law.
+# Registers the folder src/behaviors/NAME. Each back end then compiles its law. ALSO names further
+# types of behaviour that the folder defines with the same law.
 function(shoal_behavior name kind)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" ALSO)
+  set_property(GLOBAL PROPERTY SHOAL_ALSO_IN_${name} ${arg_ALSO})
   set_property(GLOBAL APPEND PROPERTY SHOAL_BEHAVIORS ${name})
   set_property(GLOBAL PROPERTY SHOAL_KIND_OF_${name} ${kind})
 endfunction()

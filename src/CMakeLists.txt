@@ -1,5 +1,7 @@
 # The layers, lowest first. Each may use only those before it.
 add_subdirectory(base)
+add_subdirectory(geometry)
+add_subdirectory(assets)
 add_subdirectory(behaviors)
 add_subdirectory(model)
 add_subdirectory(backends/reference)

@@ -6,6 +6,7 @@
 
 #include "behaviors/behavior.hpp"
 #include "model/keys.hpp"
+#include "model/obstacle.hpp"
 
 namespace shoal::core {
 namespace {
@@ -27,7 +28,7 @@ std::string default_of(const Parameter& parameter) {
   return fmt::format("`{}`", parameter.fallback.value_or("").to_toml());
 }
 
-/// Leaves out the keys that `shared` has, which are listed once for all behaviours.
+/// Leaves out the keys that `shared` has, which are listed once for all of a kind.
 void print_table(std::string_view heading, std::string_view text, const Schema& schema,
                  const Schema& shared = {}) {
   fmt::print("\n{}\n\n{}\n\n| Key | Takes | Default | Unit | Meaning |\n|---|---|---|---|---|\n",
@@ -35,8 +36,9 @@ void print_table(std::string_view heading, std::string_view text, const Schema& 
   for (const Key key : schema.keys()) {
     const Parameter& parameter = schema[key];
     if (shared.find(parameter.name)) continue;
-    fmt::print("| `{}` | {} | {} | {} | {} |\n", parameter.name, takes(parameter),
-               default_of(parameter), parameter.unit, parameter.help);
+    fmt::print("| `{}`{} | {} | {} | {} | {} |\n", parameter.name,
+               schema.takes_keyframes(key) ? " ◆" : "", takes(parameter), default_of(parameter),
+               parameter.unit, parameter.help);
   }
 }
 
@@ -45,7 +47,8 @@ void print_page() {
       "# Scene keys\n\n<!-- Generated: build/release/bin/shoal_scene_reference > "
       "docs/scene-keys.md "
       "-->\n\nEvery key of a scene. [scenes.md](scenes.md) explains the format, and "
-      "[models.md](models.md) the equations.\n");
+      "[models.md](models.md) the equations. Keys marked ◆ can be "
+      "[keyframed](directing.md#keyframes).\n");
   print_table("## `[world]`", "The space that the agents live in.", keys_of<WorldKeys>());
   print_table("## `[time]`", "Steps and frames.", keys_of<TimeKeys>());
   print_table("## `[[species]]`", "A `[low, high]` is drawn once for each agent.",
@@ -55,6 +58,14 @@ void print_page() {
   for (const BehaviorType& type : behavior_types()) {
     print_table(fmt::format("### `{}`", type.name), type.summary, *type.schema,
                 keys_of<BehaviorKeys>());
+  }
+  print_table("## `[[target]]`", "A point that behaviours can name.", keys_of<PropKeys>());
+  print_table("## `[[obstacle]]`",
+              "Every obstacle has the keys of a target, then these, and then those of its shape.",
+              keys_of<ObstacleKeys>(), keys_of<PropKeys>());
+  for (const ShapeType& type : shape_types()) {
+    print_table(fmt::format("### `{}`", type.name), type.summary, *type.schema,
+                keys_of<ObstacleKeys>());
   }
 }
 

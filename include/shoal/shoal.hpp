@@ -3,6 +3,7 @@
 // All of Shoal's public interface. docs/library.md shows it in use.
 #include "shoal/error.hpp"
 #include "shoal/options.hpp"
+#include "shoal/quat.hpp"
 #include "shoal/scene.hpp"
 #include "shoal/simulation.hpp"
 #include "shoal/vec3.hpp"

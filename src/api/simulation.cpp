@@ -1,39 +1,62 @@
 #include "shoal/simulation.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "base/error.hpp"
-#include "engine/simulation.hpp"
+#include "base/text.hpp"
+#include "engine/playhead.hpp"
+#include "io/scene_reader.hpp"
 #include "take/load.hpp"
 
 namespace shoal {
+namespace {
+
+core::SpeciesId find_species(const core::Model& model, std::string_view name) {
+  const auto found = std::ranges::find(model.species, name, &core::Species::name);
+  if (found == model.species.end()) {
+    core::refuse("spawn", "no species is named {}; {}", core::quote(name),
+                 core::suggest(name, model.species_names()));
+  }
+  return static_cast<core::SpeciesId>(found - model.species.begin());
+}
+
+std::vector<std::uint32_t> ids_from(std::uint32_t first, std::size_t count) {
+  std::vector<std::uint32_t> ids(count);
+  std::iota(ids.begin(), ids.end(), first);
+  return ids;
+}
+
+core::Point checked(Vec3 v, std::string_view where) {
+  if (length(core::to_point(v)) < core::Bounds().high) return core::to_point(v);
+  core::refuse(where, "cannot take ({}, {}, {}); use finite numbers, within 1e9", v.x, v.y, v.z);
+}
+
+}  // namespace
 
 struct Simulation::Impl {
-  Impl(const Scene& given, const Options& options) : scene(given), engine(*given.scene_, options) {}
+  Impl(const core::Scene& scene, const Options& options) : engine(scene, options) {}
 
-  /// The agents are put in id order only when they are asked for.
-  const core::Frame& current() {
-    if (stale) capture(engine.state(), engine.workers(), frame);
-    stale = false;
-    return frame;
+  [[nodiscard]] core::Scene with_obstacle(std::string_view name, std::string_view keys) const {
+    core::Scene scene = engine.scene();
+    core::add_from_text(scene, "obstacle", std::string(name), keys, "add_obstacle");
+    return scene;
   }
 
-  template <class Value>
-  void edit(std::string_view path, Value value) {
-    Scene edited = scene;
-    edited.set(path, value);
-    engine.edit(*edited.scene_);
-    scene = std::move(edited);
-    stale = true;
+  const core::Frame& posed(std::string_view wanted) {
+    if (!engine.model().needs_pose()) {
+      core::refuse(wanted, "dots have none; give a species a \"model\", such as \"bird\"");
+    }
+    return playhead.frame();
   }
 
-  Scene scene;
   core::Simulation engine;
-  core::Frame frame;
-  bool stale = true;
+  core::Playhead playhead{engine};
 };
 
 Simulation::Simulation(const Scene& scene, const Options& options)
-    : impl_(std::make_unique<Impl>(scene, options)) {
-  populate(impl_->engine, core::kFrameBytesPerAgent);
+    : impl_(std::make_unique<Impl>(*scene.scene_, options)) {
+  populate(impl_->engine, frame_bytes_per_agent(impl_->engine.model()));
   step(-impl_->engine.state().step);
 }
 
@@ -41,21 +64,105 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-void Simulation::step(std::int64_t count) {
-  if (count < 0) core::refuse("step", "cannot take {} steps; use 0 or more", count);
-  impl_->stale = true;
-  for (std::int64_t n = 0; n < count; ++n) impl_->engine.step();
+void Simulation::step(std::int64_t count) { impl_->playhead.step(count); }
+void Simulation::advance(double seconds) { impl_->playhead.advance(seconds); }
+
+void Simulation::set(std::string_view path, double value) {
+  set(path, core::Value(value).to_toml());
 }
 
-void Simulation::set(std::string_view path, double value) { impl_->edit(path, value); }
-void Simulation::set(std::string_view path, std::string_view value) { impl_->edit(path, value); }
+void Simulation::set(std::string_view path, std::string_view value) {
+  core::Scene scene = impl_->engine.scene();
+  core::set_from_text(scene, path, value, std::string(path));
+  impl_->engine.edit(std::move(scene));
+  impl_->playhead.note_change();
+}
 
-double Simulation::time() const { return impl_->engine.time(); }
+std::vector<std::uint32_t> Simulation::spawn(std::string_view species, std::size_t count,
+                                             std::optional<Vec3> center) {
+  std::optional<core::Point> point;
+  if (center) point = checked(*center, "spawn");
+  impl_->playhead.note_change();
+  return ids_from(impl_->engine.spawn(find_species(impl_->engine.model(), species), count, point),
+                  count);
+}
 
-std::span<const std::uint32_t> Simulation::ids() const { return impl_->current().id; }
-std::span<const Vec3> Simulation::positions() const { return impl_->current().position; }
-std::span<const Vec3> Simulation::velocities() const { return impl_->current().velocity; }
-std::span<const std::uint16_t> Simulation::species() const { return impl_->current().species; }
+std::vector<std::uint32_t> Simulation::spawn(std::string_view species,
+                                             std::span<const Vec3> positions,
+                                             std::span<const Vec3> velocities) {
+  if (!velocities.empty() && velocities.size() != positions.size()) {
+    core::refuse("spawn", "was given {} positions and {} velocities; give as many, or none",
+                 positions.size(), velocities.size());
+  }
+  core::State born(impl_->engine.model().world.dimensions, positions.size());
+  std::ranges::fill(born.species, find_species(impl_->engine.model(), species));
+  for (std::size_t i = 0; i < born.size(); ++i) {
+    born.position.set(i, checked(positions[i], "spawn"));
+    if (!velocities.empty()) born.velocity.set(i, checked(velocities[i], "spawn"));
+  }
+  impl_->playhead.note_change();
+  return ids_from(impl_->engine.spawn(std::move(born)), positions.size());
+}
+
+void Simulation::remove(std::span<const std::uint32_t> ids) {
+  impl_->engine.remove(ids);
+  impl_->playhead.note_change();
+}
+
+void Simulation::move_target(std::string_view name, Vec3 position) {
+  impl_->engine.move_target(name, checked(position, "move_target"));
+}
+
+void Simulation::add_obstacle(std::string_view name, std::string_view keys) {
+  impl_->engine.edit_set(impl_->with_obstacle(name, keys));
+}
+
+void Simulation::add_obstacle(std::string_view name, std::span<const Vec3> vertices,
+                              std::span<const std::uint32_t> indices, std::string_view keys) {
+  if (indices.size() % 3 != 0) {
+    core::refuse("add_obstacle", "was given {} indices; give three for each triangle",
+                 indices.size());
+  }
+  core::TriangleSoup soup{.vertices = {vertices.begin(), vertices.end()}};
+  for (std::size_t k = 0; k < indices.size(); k += 3) {
+    soup.faces.push_back({indices[k], indices[k + 1], indices[k + 2]});
+  }
+  impl_->engine.add_mesh(impl_->with_obstacle(name, fmt::format("{}\nshape = 'mesh'", keys)),
+                         std::move(soup));
+}
+
+void Simulation::move_obstacle(std::string_view name, Vec3 position, std::optional<Quat> rotation) {
+  std::optional<core::Quaternion> turn;
+  if (rotation) {
+    turn = {core::Point(*rotation), rotation->w};
+    const double size = add_dot(turn->w * turn->w, turn->axis, turn->axis);
+    if (!(size > 1e-6 && size < 1e6)) {
+      core::refuse("move_obstacle",
+                   "the rotation is not a quaternion of unit length; normalise it");
+    }
+  }
+  impl_->engine.move_obstacle(name, checked(position, "move_obstacle"), turn);
+}
+
+void Simulation::remove_obstacle(std::string_view name) {
+  core::Scene scene = impl_->engine.scene();
+  const std::size_t index = scene.find("obstacle", name, "remove_obstacle");
+  scene.obstacles().erase(scene.obstacles().begin() + static_cast<std::ptrdiff_t>(index));
+  impl_->engine.edit_set(std::move(scene));
+}
+
+double Simulation::time() const { return impl_->playhead.time(); }
+
+std::span<const std::uint32_t> Simulation::ids() const { return impl_->playhead.frame().id; }
+std::span<const Vec3> Simulation::positions() const { return impl_->playhead.frame().position; }
+std::span<const Vec3> Simulation::velocities() const { return impl_->playhead.frame().velocity; }
+std::span<const std::uint16_t> Simulation::species() const {
+  return impl_->playhead.frame().species;
+}
+std::span<const Quat> Simulation::orientations() const {
+  return impl_->posed("orientations").orientation;
+}
+std::span<const float> Simulation::phases() const { return impl_->posed("phases").phase; }
 
 std::vector<std::string> Simulation::species_names() const {
   return impl_->engine.model().species_names();

@@ -26,6 +26,15 @@ double sin_turns(double turns) {
 
 double cos_turns(double turns) { return sin_turns(turns + 0.25); }
 
+double acos_turns(double cosine) {
+  double turns = 0;
+  double bit = 0.25;
+  for (int i = 0; i < 50; ++i, bit /= 2) {
+    if (cos_turns(turns + bit) >= cosine) turns += bit;
+  }
+  return turns;
+}
+
 double root(double x, int degree) {
   if (degree == 2 || x == 0) return std::sqrt(x);
   int exponent = 0;

@@ -10,6 +10,9 @@ double exp(double x);
 double sin_turns(double turns);
 double cos_turns(double turns);
 
+/// The angle, from 0 to half a turn, that has this cosine.
+double acos_turns(double cosine);
+
 /// The side of a square (2) or cube (3) of the given size.
 double root(double x, int degree);
 

@@ -22,6 +22,7 @@ class Matrix {
   double operator()(std::size_t row, std::size_t column) const {
     return cells_[row * columns_ + column];
   }
+  friend bool operator==(const Matrix&, const Matrix&) = default;
 
  private:
   std::size_t rows_ = 0;

@@ -49,7 +49,7 @@ struct FormRule {
   bool (*matches)(const Value&);
 };
 
-constexpr std::array<FormRule, 10> kFormRules = {{
+constexpr std::array<FormRule, 14> kFormRules = {{
     {kFlag, "true or false", [](const Value& v) { return v.is<bool>(); }},
     {kInteger, "a whole number",
      [](const Value& v) { return v.is_number() && v.number() == std::floor(v.number()); }},
@@ -59,6 +59,7 @@ constexpr std::array<FormRule, 10> kFormRules = {{
        return is_numbers(v, 2, 2) && !(v.as<List>()[0].number() > v.as<List>()[1].number());
      }},
     {kVector, "[x, y, z]", [](const Value& v) { return is_numbers(v, 2, 3); }},
+    {kQuaternion, "a quaternion [x, y, z, w]", [](const Value& v) { return is_numbers(v, 4, 4); }},
     {kMatrix, "rows of numbers", is_matrix},
     {kText, "text in quotes", is_text},
     {kName,
@@ -70,6 +71,18 @@ constexpr std::array<FormRule, 10> kFormRules = {{
        return is_text(v) || (v.is<List>() && std::ranges::all_of(v.as<List>(), is_text));
      }},
     {kColor, "a colour such as \"#4fa3d1\"", is_color},
+    {kFile, "a file's path in quotes",
+     [](const Value& v) {
+       return is_text(v) && !v.as<std::string>().empty() &&
+              v.as<std::string>().find('\0') == std::string::npos;
+     }},
+    {kTarget, "the name of a target", is_text},
+    {kPoints, "a list of points [x, y, z]",
+     [](const Value& v) {
+       return v.is<List>() && std::ranges::all_of(v.as<List>(), [](const Value& point) {
+                return is_numbers(point, 2, 3);
+              });
+     }},
 }};
 
 /// The first number in `value` that lies outside `bounds`, as NaN does.
@@ -98,6 +111,12 @@ std::string Parameter::expectation() const {
 }
 
 std::string Parameter::objection(const Value& value) const {
+  if (value.is<Value::Keyframes>()) {
+    for (const Value& key : value.as<Value::Keyframes>().values) {
+      if (std::string found = objection(key); !found.empty()) return found;
+    }
+    return "";
+  }
   if ((forms & kWord) != 0 && is_text(value)) {
     const std::string& word = value.as<std::string>();
     if (std::ranges::find(words, word) != words.end()) return "";
@@ -136,6 +155,11 @@ std::optional<Key> Schema::find(std::string_view name) const {
 Key Schema::key(std::string_view name) const {
   if (const std::optional<Key> found = find(name)) return *found;
   throw std::logic_error("the schema has no key " + quote(name));
+}
+
+bool Schema::takes_keyframes(Key key) const {
+  return timeline_ == Timeline::kKeyframed && !(*this)[key].fixed &&
+         ((*this)[key].forms & (kNumber | kVector | kMatrix | kPoints)) != 0;
 }
 
 Key Schema::add(Parameter parameter) {

@@ -22,7 +22,11 @@ enum Form : unsigned {
   kText = 1U << 7U,
   kName = 1U << 8U,  ///< text that stays plain text in every output format
   kNames = 1U << 9U,
-  kColor = 1U << 10U,  ///< "#rrggbb"
+  kColor = 1U << 10U,   ///< "#rrggbb"
+  kFile = 1U << 11U,    ///< a path, which starts at the scene's folder
+  kTarget = 1U << 12U,  ///< the name of a [[target]], which stands for its position
+  kPoints = 1U << 13U,  ///< [[x, y, z], ...]
+  kQuaternion = 1U << 14U,
 };
 
 /// Limits on each number in a value. The widest keep squares and sums within a float.
@@ -46,6 +50,7 @@ struct Parameter {
   Bounds bounds;
   std::string_view unit;
   std::string_view help;
+  bool fixed = false;  ///< it takes no keyframes, even in a schema whose other numbers do
 
   /// What it takes, in words: "a number from 0 to 1".
   [[nodiscard]] std::string expectation() const;
@@ -63,6 +68,11 @@ enum class Key : std::size_t {};
 ///     };
 class Schema {
  public:
+  /// Whether the numbers and points of a schema take keyframes.
+  enum class Timeline { kFixed, kKeyframed };
+
+  Schema() = default;
+
   [[nodiscard]] const Parameter& operator[](Key key) const {
     return parameters_[static_cast<std::size_t>(key)];
   }
@@ -71,11 +81,14 @@ class Schema {
   [[nodiscard]] std::optional<Key> find(std::string_view name) const;
   /// For a name that is known to be there.
   [[nodiscard]] Key key(std::string_view name) const;
+  [[nodiscard]] bool takes_keyframes(Key key) const;
 
  protected:
+  explicit Schema(Timeline timeline) : timeline_(timeline) {}
   Key add(Parameter parameter);
 
  private:
+  Timeline timeline_ = Timeline::kFixed;
   std::vector<Parameter> parameters_;
 };
 

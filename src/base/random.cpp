@@ -3,15 +3,6 @@
 #include <xxhash.h>
 
 namespace shoal::core {
-namespace scalar {
-namespace {
-
-struct Threefry {
-#include "base/random.inl"
-};
-
-}  // namespace
-}  // namespace scalar
 
 RandomKey::RandomKey(std::uint64_t seed, std::string_view purpose) {
   const std::uint64_t hash = XXH3_64bits_withSeed(purpose.data(), purpose.size(), seed);

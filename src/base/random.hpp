@@ -7,6 +7,12 @@
 
 namespace shoal::core {
 
+namespace scalar {
+struct Threefry {
+#include "base/random.inl"
+};
+}  // namespace scalar
+
 /// Selects one of the independent streams of random numbers that a seed gives.
 struct RandomKey {
   RandomKey() = default;

@@ -27,8 +27,17 @@ inline real select(mask condition, real yes, real no) { return condition ? yes :
 inline real select_negative(real sign, real yes, real no) { return sign < 0 ? yes : no; }
 inline real keep(mask condition, real x) { return condition ? x : 0; }
 inline real to_real(bits x) { return x; }
+inline bits to_bits(real x) { return static_cast<bits>(x); }
+inline bool any(mask condition) { return condition; }
+inline bits fetch(const std::uint32_t* words, bits index) { return words[index]; }
 
 #include "base/vector.inl"
+
+/// The helpers of the laws, for set-up.
+struct Algebra {
+  using vec3 = Vector<3>;
+#include "base/algebra.inl"
+};
 
 }  // namespace shoal::core::scalar
 

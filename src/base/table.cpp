@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "base/error.hpp"
+#include "base/keyframes.hpp"
 #include "base/text.hpp"
 
 namespace shoal::core {
@@ -30,7 +31,9 @@ void Table::set(std::string_view name, Value value, std::string origin) {
 
 void Table::set(Key key, Value value, std::string origin) {
   const Parameter& parameter = (*schema_)[key];
-  const std::string objection = parameter.objection(value);
+  const std::string objection = value.is<Value::Keyframes>() && !schema_->takes_keyframes(key)
+                                    ? "cannot be keyframed; use " + parameter.expectation()
+                                    : parameter.objection(value);
   if (!objection.empty()) refuse(origin, "{} in {} {}", quote(parameter.name), label(), objection);
   entries_[index(key)] = Entry{std::move(value), std::move(origin)};
 }
@@ -57,6 +60,29 @@ const Value* Table::find(Key key) const {
   return fallback ? &*fallback : nullptr;
 }
 
+std::vector<double> Table::key_times() const {
+  std::vector<double> times;
+  for (const std::optional<Entry>& entry : entries_) {
+    if (!entry || !entry->value.is<Value::Keyframes>()) continue;
+    std::ranges::copy(entry->value.as<Value::Keyframes>().times, std::back_inserter(times));
+  }
+  std::ranges::sort(times);
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  return times;
+}
+
+Table Table::at(double time) const {
+  Table still(*schema_, section_, origin_);
+  for (std::size_t k = 0; k < entries_.size(); ++k) {
+    const std::optional<Entry>& entry = entries_[k];
+    if (!entry) continue;
+    const bool moves = entry->value.is<Value::Keyframes>();
+    still.entries_[k] = {moves ? value_at(entry->value.as<Value::Keyframes>(), time) : entry->value,
+                         entry->origin};
+  }
+  return still;
+}
+
 const Value& Table::value(Key key) const {
   const Value* found = find(key);
   if (found == nullptr) throw std::logic_error((*schema_)[key].name + " has no plain default");
@@ -81,8 +107,23 @@ Range Table::range(Key key) const {
   return {ends[0].number(), ends[1].number()};
 }
 
-Point Table::point(Key key, int dimensions) const {
-  const Value& given = value(key);
+Point Table::point(Key key, int dimensions) const { return to_point(value(key), key, dimensions); }
+
+Point Table::direction(Key key, int dimensions) const {
+  const Point way = point(key, dimensions);
+  if (length(way) < 1e-30) reject(key, "has no length; use a direction such as [1, 0, 0]");
+  return (1 / length(way)) * way;
+}
+
+std::vector<Point> Table::points(Key key, int dimensions) const {
+  std::vector<Point> points;
+  for (const Value& item : value(key).as<Value::List>()) {
+    points.push_back(to_point(item, key, dimensions));
+  }
+  return points;
+}
+
+Point Table::to_point(const Value& given, Key key, int dimensions) const {
   if (!given.is_number() && std::ssize(given.as<Value::List>()) < dimensions) {
     reject(key, "has two numbers, but the world is 3D; use [x, y, z]");
   }

@@ -46,7 +46,16 @@ class Table {
   /// The value that was set, else the default. Null if the default is computed.
   [[nodiscard]] const Value* find(Key key) const;
 
-  /// These need the key to be set or to have a plain default.
+  [[nodiscard]] bool is_keyframed(Key key) const {
+    return is_set(key) && value(key).is<Value::Keyframes>();
+  }
+  /// The times of all its keyframes, in order. Empty if nothing in it changes.
+  [[nodiscard]] std::vector<double> key_times() const;
+  /// The same table with each keyframed key at its value for that time.
+  [[nodiscard]] Table at(double time) const;
+
+  /// These need the key to be set or to have a plain default, and all but the first need it not to
+  /// be keyframed.
   [[nodiscard]] const Value& value(Key key) const;
   [[nodiscard]] bool flag(Key key) const { return value(key).as<bool>(); }
   [[nodiscard]] double number(Key key) const { return value(key).number(); }
@@ -56,6 +65,9 @@ class Table {
   [[nodiscard]] Range range(Key key) const;
   /// One number stands for all the axes. A 2D world ignores `z`.
   [[nodiscard]] Point point(Key key, int dimensions) const;
+  /// A point scaled to a length of 1.
+  [[nodiscard]] Point direction(Key key, int dimensions) const;
+  [[nodiscard]] std::vector<Point> points(Key key, int dimensions) const;
   /// One number stands for all the cells.
   [[nodiscard]] Matrix matrix(Key key, std::size_t rows, std::size_t columns) const;
   /// For an enumeration that lists its values in the order of the parameter's words.
@@ -80,6 +92,7 @@ class Table {
     std::string origin;
   };
 
+  [[nodiscard]] Point to_point(const Value& given, Key key, int dimensions) const;
   static std::size_t index(Key key) { return static_cast<std::size_t>(key); }
 
   const Schema* schema_;

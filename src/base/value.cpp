@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/keyframes.hpp"
 #include "base/text.hpp"
 
 namespace shoal::core {
@@ -26,6 +27,7 @@ std::string Value::to_toml() const {
   // Adding zero turns -0, which would read back as the whole number 0, into 0.
   if (is<double>()) return fmt::format("{}", as<double>() + 0.0);
   if (is<std::string>()) return quote(as<std::string>());
+  if (is<Keyframes>()) return core::to_toml(as<Keyframes>());
   std::string out = "[";
   for (const Value& item : as<List>()) out += (out.size() > 1 ? ", " : "") + item.to_toml();
   return out + "]";

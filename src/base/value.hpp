@@ -11,10 +11,20 @@
 
 namespace shoal::core {
 
+enum class Ease { kLinear, kSmooth, kStep };
+
 /// What a key of a scene is set to, as the user gave it.
 class Value {
  public:
   using List = std::vector<Value>;
+
+  /// A value that changes over time. keyframes.hpp makes and plays them.
+  struct Keyframes {
+    std::vector<double> times;  ///< rising
+    List values;
+    Ease ease;
+    bool loops;  ///< at the last time, it starts again from the first
+  };
 
   // NOLINTBEGIN(google-explicit-constructor): parameter tables give defaults as plain literals.
   Value(bool flag) : data_(flag) {}
@@ -24,6 +34,7 @@ class Value {
   Value(const char* text) : data_(std::string(text)) {}
   Value(std::string text) : data_(std::move(text)) {}
   Value(List list) : data_(std::move(list)) {}
+  Value(Keyframes keyframes) : data_(std::move(keyframes)) {}
   // NOLINTEND(google-explicit-constructor)
   Value(const Point& point, int dimensions);
   explicit Value(const Matrix& matrix);
@@ -49,7 +60,7 @@ class Value {
   [[nodiscard]] std::string brief() const;
 
  private:
-  std::variant<bool, std::int64_t, double, std::string, List> data_;
+  std::variant<bool, std::int64_t, double, std::string, List, Keyframes> data_;
 };
 
 }  // namespace shoal::core

@@ -10,6 +10,9 @@ struct Vector {
 
   Vector() = default;
   explicit Vector(real all) : x(all), y(all), z(all) {}
+  /// From any other three numbers named x, y and z.
+  template <class Other, class = decltype(Other::z)>
+  explicit Vector(const Other& other) : x(other.x), y(other.y), z(other.z) {}
   Vector(real x_part, real y_part, real z_part) : x(x_part), y(y_part), z(z_part) {}
 
   real& operator[](int axis) { return axis == 0 ? x : (axis == 1 ? y : z); }
@@ -29,6 +32,31 @@ Vector<D> operator-(const Vector<D>& a, const Vector<D>& b) {
 template <int D>
 Vector<D> operator*(real scale, const Vector<D>& v) {
   return {scale * v.x, scale * v.y, scale * v.z};
+}
+
+template <int D>
+Vector<D> operator*(const Vector<D>& a, const Vector<D>& b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+template <int D>
+Vector<D> abs(const Vector<D>& v) {
+  return {abs(v.x), abs(v.y), abs(v.z)};
+}
+
+template <int D>
+Vector<D> min(const Vector<D>& a, const Vector<D>& b) {
+  return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
+}
+
+template <int D>
+Vector<D> max(const Vector<D>& a, const Vector<D>& b) {
+  return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
+}
+
+template <int D>
+Vector<D> fma(const Vector<D>& a, const Vector<D>& b, const Vector<D>& c) {
+  return {fma(a.x, b.x, c.x), fma(a.y, b.y, c.y), fma(a.z, b.z, c.z)};
 }
 
 /// sum + a·b

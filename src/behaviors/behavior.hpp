@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -9,12 +10,16 @@
 #include <vector>
 
 #include "base/matrix.hpp"
+#include "base/random.hpp"
 #include "base/table.hpp"
+#include "geometry/layout.hpp"
 
 namespace shoal::core {
 
 /// The keys of every behaviour. Its own schema extends this one or `PairKeys`.
 struct BehaviorKeys : Schema {
+  BehaviorKeys() : Schema(Timeline::kKeyframed) {}
+
   Key type = add({.name = "type",
                   .forms = kText,
                   .fallback_in_words = "required",
@@ -29,6 +34,23 @@ struct BehaviorKeys : Schema {
                      .help = "Who does it. A species with `kinds` stands for all of them."});
   Key enabled =
       add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` turns it off."});
+  Key start = add({.name = "start",
+                   .fallback_in_words = "always, the warm-up included",
+                   .unit = "s",
+                   .help = "When it begins to act.",
+                   .fixed = true});
+  Key end = add({.name = "end",
+                 .fallback_in_words = "never",
+                 .unit = "s",
+                 .help = "When it stops.",
+                 .fixed = true});
+  Key fade = add({.name = "fade",
+                  .fallback = 0,
+                  .bounds = kNotNegative,
+                  .unit = "s",
+                  .help = "It grows for this long after `start`, and dies away for this long "
+                          "before `end`.",
+                  .fixed = true});
 };
 
 /// The keys of every behaviour that reacts to neighbours.
@@ -43,6 +65,7 @@ struct PairKeys : BehaviorKeys {
 enum class LawKind {
   kAlone,  ///< reads only its own agent
   kPairs,  ///< sums over the neighbours within a radius
+  kSight,  ///< is given the first clear way, if the way ahead is blocked
 };
 
 /// What a behaviour may know of a species that does it.
@@ -57,6 +80,9 @@ struct Setting {
   int dimensions = 3;
   std::vector<Actor> actors;     ///< in the order of its `species`
   std::size_t neighbor_species;  ///< the length of its `with`
+  double dt = 0;
+  double time = 0;  ///< at the start of the step
+  RandomKey key;    ///< from the seed and its name
 };
 
 /// A behaviour's keys, worked into the numbers that its law reads.
@@ -64,6 +90,11 @@ struct LawData {
   int options = 0;                ///< which variant of the law runs
   std::vector<double> constants;  ///< the law's `Constants`, field by field
   bool reads_heading = false;
+  bool reads_time = false;  ///< so it is prepared anew for each step
+
+  /// What the law reads as `points`. For a law of sight, the directions to try, with +z forward.
+  std::vector<Vec3> points;
+  double range = 0;  ///< how far a law of sight looks
 
   /// Laws of pairs only. Each matrix is actors by neighbours. A law whose radii differ must be a
   /// plain sum that adds nothing for a `Pair` of zeros, as back ends may take it in parts.
@@ -83,6 +114,11 @@ struct BehaviorType {
   LawData (*prepare)(const Table& table, const Setting& setting);
   /// Replaces whatever the table generates by its numbers, before a scene is saved. May be null.
   void (*spell_out)(Table& table, const Setting& setting) = nullptr;
+  /// The key that names the neighbours of a law of pairs. If it holds a point, there are none.
+  std::string_view neighbor_key = "with";
+  /// Its acceleration stands for a new velocity, so it is never smoothed, and a species can obey
+  /// only one such rule at a time.
+  bool is_heading_rule = false;
 };
 
 std::span<const BehaviorType> behavior_types();
@@ -91,6 +127,22 @@ std::vector<std::string> behavior_type_names();
 const BehaviorType* find_behavior_type(std::string_view name);
 /// Its place in `behavior_types()`, which is also its place in each back end's table of laws.
 std::size_t index_of(const BehaviorType& type);
+
+/// An instance of a law that can read its `points`.
+template <class Law>
+Law law_for(const LawData& data) {
+  return {.points = data.points.data(), .point_count = static_cast<int>(data.points.size())};
+}
+
+/// A law's `Beat` at a time in seconds.
+template <class Law>
+typename Law::Beat beat_of(RandomKey key, double time) {
+  const double whole = std::floor(time);
+  return {.first_key = static_cast<double>(key.first >> 8U),
+          .second_key = static_cast<double>(key.second >> 8U),
+          .whole = whole - 0x1p23 * std::floor(whole / 0x1p23),
+          .fraction = time - whole};
+}
 
 /// The fields of a law's struct, in order. Such structs hold nothing but reals.
 template <class Struct>

@@ -4,13 +4,13 @@
 
 namespace shoal::core {
 
-#define SHOAL_BEHAVIOR(name) BehaviorType name##_type();
+#define SHOAL_BEHAVIOR(name, law) BehaviorType name##_type();
 #include "behaviors/list.inl"
 #undef SHOAL_BEHAVIOR
 
 std::span<const BehaviorType> behavior_types() {
   static const std::array types = {
-#define SHOAL_BEHAVIOR(name) name##_type(),
+#define SHOAL_BEHAVIOR(name, law) name##_type(),
 #include "behaviors/list.inl"
 #undef SHOAL_BEHAVIOR
   };

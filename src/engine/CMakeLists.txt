@@ -1,3 +1,4 @@
 shoal_layer(engine
-  SOURCES divergence.cpp frame_sampler.cpp measure.cpp nearest.cpp simulation.cpp
+  SOURCES director.cpp divergence.cpp frame_sampler.cpp measure.cpp nearest.cpp playhead.cpp
+    roster.cpp simulation.cpp stage.cpp
   USES shoal_cpu shoal_reference)

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "model/cue.hpp"
 #include "model/scene.hpp"
 #include "model/state.hpp"
 
@@ -11,6 +12,6 @@ namespace shoal::core {
 /// The message for an agent that diverges in the step after `state`. It names the step, the agent
 /// and the key that is most likely to blame: that of the behaviour which pushes it hardest.
 std::string explain_divergence(const Scene& scene, const Model& model, const State& state,
-                               std::uint32_t id);
+                               const Cue& cue, std::uint32_t id);
 
 }  // namespace shoal::core

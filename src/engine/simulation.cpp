@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "backends/cpu/cpu.hpp"
 #include "backends/reference/reference.hpp"
@@ -10,10 +11,14 @@
 #include "base/text.hpp"
 #include "engine/divergence.hpp"
 #include "model/compile.hpp"
+#include "model/free_space.hpp"
 #include "model/spawn.hpp"
 
 namespace shoal::core {
 namespace {
+
+/// Asking the system for its free memory would take longer than spawning this many.
+constexpr std::size_t kFewAgents = 100'000;
 
 std::unique_ptr<Backend> make_backend(const Options& options, const Workers& workers) {
   const cpu::Simd simd = cpu::choose_simd(options.simd);
@@ -37,7 +42,9 @@ Simulation::Simulation(Scene scene, const Options& options)
     : scene_(std::move(scene)),
       model_(std::make_shared<Model>(compile(scene_))),
       workers_(options.threads),
-      backend_(make_backend(options, workers_)) {}
+      backend_(make_backend(options, workers_)),
+      stage_(scene_, model_->world, assets_, given_meshes_,
+             model_->timing.time_of_step(model_->timing.first_step())) {}
 
 void Simulation::require_room(std::size_t agents, std::size_t extra_bytes,
                               std::string_view where) const {
@@ -50,17 +57,40 @@ void Simulation::require_room(std::size_t agents, std::size_t extra_bytes,
 
 void Simulation::start(std::size_t extra_bytes) {
   require_room(model_->agent_count(), extra_bytes, "");
-  backend_->load(model_, spawn(scene_, *model_, workers_));
+  backend_->load(model_, core::spawn(scene_, *model_, stage_.set(), workers_));
 }
 
 void Simulation::start(State state) {
   conform(state, *model_);
   backend_->load(model_, std::move(state));
+  stage_.jump_to(scene_, time());
 }
 
-void Simulation::step() {
-  if (const std::optional<std::uint32_t> id = backend_->step()) {
-    throw Error(explain_divergence(scene_, *model_, state(), *id));
+void Simulation::require_free_places(const State& state, std::string_view where) const {
+  const World& world = model_->world;
+  const MotionData motion(*model_);
+  const FreeSpace space(scene_, stage_.set());
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    Point place = state.position.get(i);
+    if (world.boundary == Boundary::kWalls && !world.contains(place)) {
+      refuse(where,
+             "the agent at ({:g}, {:g}, {:g}) is outside the walls; move it, or enlarge world.size",
+             place.x, place.y, place.z);
+    }
+    if (world.boundary == Boundary::kWrap) place = MotionData::Law().wrap(place, motion.box);
+    if (const Table* obstacle = space.obstacle_around(place)) {
+      refuse(where, "the agent at ({:g}, {:g}, {:g}) is on the solid side of {}; move one of them",
+             place.x, place.y, place.z, obstacle->label());
+    }
+  }
+}
+
+void Simulation::step(double share) {
+  const std::int64_t n = state().step;
+  stage_.advance(scene_, model_->timing.time_of_step(n + 1), share);
+  const Cue& next = director_.cue(scene_, *model_, stage_, time());
+  if (const std::optional<std::uint32_t> id = backend_->step(next)) {
+    throw Error(explain_divergence(scene_, *model_, state(), next, *id));
   }
 }
 
@@ -68,13 +98,95 @@ void Simulation::edit(Scene scene) {
   auto model = std::make_shared<Model>(compile(scene));
   const auto same_count = [](const Species& a, const Species& b) { return a.count == b.count; };
   if (!std::ranges::equal(model->species, model_->species, same_count)) {
-    refuse(scene.source(), "the counts of a running simulation cannot change; start a new one");
+    refuse(scene.source(),
+           "the counts of a running simulation cannot change; spawn or remove agents");
   }
   State next = state();
   carry_over(next, *model_, *model, scene.source());
+  conform(next, *model);
+  Stage stage(scene, model->world, assets_, given_meshes_, model->timing.time_of_step(next.step));
+  stage.go_on_from(stage_);
+
   scene_ = std::move(scene);
   model_ = std::move(model);
-  start(std::move(next));
+  stage_ = std::move(stage);
+  director_ = {};
+  backend_->load(model_, std::move(next));
+}
+
+void Simulation::restage(Scene scene, GivenMeshes given) {
+  check_props(scene, model_->world);
+  const std::vector<std::string> names = names_of(scene.obstacles());
+  std::erase_if(given,
+                [&](const auto& mesh) { return std::ranges::count(names, mesh.first) == 0; });
+  Stage stage(scene, model_->world, assets_, given, time());
+  stage.go_on_from(stage_);
+
+  scene_ = std::move(scene);
+  given_meshes_ = std::move(given);
+  stage_ = std::move(stage);
+}
+
+void Simulation::edit_set(Scene scene) { restage(std::move(scene), given_meshes_); }
+
+void Simulation::add_mesh(Scene scene, TriangleSoup soup) {
+  GivenMeshes given = given_meshes_;
+  const Table& obstacle = scene.obstacles().back();
+  given[obstacle.name()] = assets_.build({std::move(soup)}, obstacle.label());
+  restage(std::move(scene), std::move(given));
+}
+
+void Simulation::move_target(std::string_view name, const Point& position) {
+  scene_.targets()[scene_.find("target", name, "move_target")].set(
+      keys_of<PropKeys>().position, Value(position, 3), "move_target");
+}
+
+void Simulation::move_obstacle(std::string_view name, const Point& position,
+                               const std::optional<Quaternion>& rotation) {
+  const auto& keys = keys_of<ObstacleKeys>();
+  const std::string origin = "move_obstacle";
+  const std::size_t index = scene_.find("obstacle", name, origin);
+  Table& table = scene_.obstacles()[index];
+  table.set(keys.position, Value(position, 3), origin);
+  if (rotation) {
+    const Point& axis = rotation->axis;
+    table.set(keys.rotation, Value::List{axis.x, axis.y, axis.z, rotation->w}, origin);
+  }
+  stage_.note_move(index);
+}
+
+std::uint32_t Simulation::spawn(SpeciesId species, std::size_t count, std::optional<Point> center) {
+  const std::uint32_t first = roster().next_id(count);
+  if (count > kFewAgents) require_room(count, 0, "spawn");
+  if (center && model_->world.dimensions == 2) center->z = 0;
+  roster().add(spawn_more(scene_, *model_, stage_.set(), {species, first, count, center}));
+  return first;
+}
+
+std::uint32_t Simulation::spawn(State born) {
+  const std::uint32_t first = roster().next_id(born.size());
+  if (born.size() > kFewAgents) require_room(born.size(), 0, "spawn");
+  require_free_places(born, "spawn");
+  std::iota(born.id.begin(), born.id.end(), first);
+  conform(born, *model_);
+  roster().add(born);
+  return first;
+}
+
+Roster& Simulation::roster() {
+  if (!roster_) roster_ = std::make_unique<Roster>(state(), workers_);
+  return *roster_;
+}
+
+const State& Simulation::state() const {
+  if (roster_) roster_->settle(*backend_);
+  return backend_->state();
+}
+
+std::vector<std::string> Simulation::warnings() const {
+  std::vector<std::string> all = model_->warnings;
+  std::ranges::copy(stage_.warnings(scene_), std::back_inserter(all));
+  return all;
 }
 
 void carry_over(State& state, const Model& from, const Model& to, std::string_view where) {

@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "base/parallel.hpp"
+#include "engine/director.hpp"
+#include "engine/roster.hpp"
 #include "model/backend.hpp"
 #include "model/frame.hpp"
 #include "model/scene.hpp"
@@ -15,7 +18,8 @@ namespace shoal::core {
 /// A scene in motion: its model, a back end, and the frames between its steps.
 class Simulation {
  public:
-  /// Compiles the scene. It has no agents until one of the `start` functions is called.
+  /// Compiles the scene and loads its files. It has no agents until one of the `start` functions is
+  /// called.
   Simulation(Scene scene, const Options& options);
 
   /// Refuses, before anything large is allocated, a number of agents that would not fit in memory
@@ -26,26 +30,58 @@ class Simulation {
   void start(std::size_t extra_bytes = 0);
   /// Starts from these agents, whose species are the model's.
   void start(State state);
+  /// Refuses agents that are outside the walls, or within a solid as it now stands.
+  void require_free_places(const State& state, std::string_view where) const;
 
-  /// Throws `Error` if an agent diverges, and then leaves the state as it was.
-  void step();
+  /// Throws `Error` if an agent diverges, and then leaves the state as it was. An obstacle that was
+  /// moved by an edit goes this `share` of the way that it has left.
+  void step(double share = 1);
 
   /// Goes on from the present state under other rules. If they are refused, nothing changes.
   void edit(Scene scene);
+  /// The same for a scene that differs only in its obstacles. It does not touch the agents.
+  void edit_set(Scene scene);
+  /// The same again, where the scene's last obstacle is to have these triangles.
+  void add_mesh(Scene scene, TriangleSoup soup);
+
+  /// These two edit the scene, and cost next to nothing.
+  void move_target(std::string_view name, const Point& position);
+  void move_obstacle(std::string_view name, const Point& position,
+                     const std::optional<Quaternion>& rotation);
+
+  /// These return the first of the new agents' ids. `born` needs only species, positions and
+  /// velocities.
+  std::uint32_t spawn(SpeciesId species, std::size_t count, std::optional<Point> center);
+  std::uint32_t spawn(State born);
+  void remove(std::span<const std::uint32_t> ids) { roster().remove(ids); }
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const Model& model() const { return *model_; }
-  [[nodiscard]] const State& state() const { return backend_->state(); }
+  [[nodiscard]] const Stage& stage() const { return stage_; }
+  /// What the last step was taken with.
+  [[nodiscard]] const Cue& cue() const { return director_.last_cue(); }
+  /// Of likely slips in the scene.
+  [[nodiscard]] std::vector<std::string> warnings() const;
+  [[nodiscard]] const State& state() const;
   [[nodiscard]] const Backend& backend() const { return *backend_; }
   [[nodiscard]] const Workers& workers() const { return workers_; }
-  [[nodiscard]] double time() const { return model_->timing.time_of_step(state().step); }
+  [[nodiscard]] double time() const { return model_->timing.time_of_step(backend_->state().step); }
   [[nodiscard]] std::uint64_t hash() const { return state_hash(state(), workers_); }
 
  private:
+  Roster& roster();
+  void restage(Scene scene, GivenMeshes given);
+
   Scene scene_;
   std::shared_ptr<const Model> model_;
   Workers workers_;
   std::unique_ptr<Backend> backend_;
+  Assets assets_{workers_};
+  GivenMeshes given_meshes_;
+  Stage stage_;
+  Director director_;
+  /// Made at the first spawn or removal. Reading the state settles it.
+  std::unique_ptr<Roster> roster_;
 };
 
 /// Moves a state from the rules that made it to others: species are matched by name, and the time

@@ -6,9 +6,9 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "base/input_file.hpp"
 #include "base/text.hpp"
 #include "io/csv.hpp"
-#include "io/input_file.hpp"
 
 namespace shoal::core {
 namespace {
@@ -166,7 +166,7 @@ State read_agent_table(const std::filesystem::path& path, const Model& model) {
   const std::vector<Agent> agents = TableReader(find_header(text, path.string()), model).read();
 
   State state(model.world.dimensions, agents.size());
-  state.step = -model.timing.steps_in(model.timing.warmup);
+  state.step = model.timing.first_step();
   for (std::size_t i = 0; i < agents.size(); ++i) {
     const auto& [x, y, z, vx, vy, vz] = agents[i].motion;
     if (model.world.boundary == Boundary::kWalls && !model.world.contains({x, y, z})) {

@@ -18,9 +18,15 @@ void format_rows(const Frame& frame, Span rows, std::string_view start,
                  const std::vector<std::string>& names, std::string& text) {
   std::size_t longest_name = 0;
   for (const std::string& name : names) longest_name = std::max(longest_name, name.size());
-  text.resize(rows.size() * (start.size() + longest_name + 7 * kWidestNumber + 2));
+  text.resize(rows.size() * (start.size() + longest_name + 12 * kWidestNumber + 2));
 
   char* out = text.data();
+  const auto put = [&](std::initializer_list<float> numbers) {
+    for (const float number : numbers) {
+      *out++ = ',';
+      out = std::to_chars(out, out + kWidestNumber, number).ptr;
+    }
+  };
   for (std::size_t i = rows.begin; i < rows.end; ++i) {
     out = std::ranges::copy(start, out).out;
     out = std::to_chars(out, out + kWidestNumber, frame.id[i]).ptr;
@@ -28,9 +34,10 @@ void format_rows(const Frame& frame, Span rows, std::string_view start,
     out = std::ranges::copy(names[frame.species[i]], out).out;
     const Vec3 p = frame.position[i];
     const Vec3 v = frame.velocity[i];
-    for (const float number : {p.x, p.y, p.z, v.x, v.y, v.z}) {
-      *out++ = ',';
-      out = std::to_chars(out, out + kWidestNumber, number).ptr;
+    put({p.x, p.y, p.z, v.x, v.y, v.z});
+    if (!frame.phase.empty()) {
+      const Quat q = frame.orientation[i];
+      put({q.x, q.y, q.z, q.w, frame.phase[i]});
     }
     *out++ = '\n';
   }
@@ -55,8 +62,13 @@ void write_rows(OutputFile& file, const Frame& frame, const WriteContext& contex
   }
 }
 
+std::string header(const Model& model) {
+  return fmt::format("frame,time,id,species,x,y,z,vx,vy,vz{}\n",
+                     model.needs_pose() ? ",qx,qy,qz,qw,phase" : "");
+}
+
 }  // namespace
 
-const FrameFormat kAgentTableFormat{".csv", "frame,time,id,species,x,y,z,vx,vy,vz\n", write_rows};
+const FrameFormat kAgentTableFormat{".csv", header, true, write_rows};
 
 }  // namespace shoal::core

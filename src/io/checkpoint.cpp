@@ -6,8 +6,8 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/input_file.hpp"
 #include "base/memory.hpp"
-#include "io/input_file.hpp"
 #include "io/output_file.hpp"
 #include "io/scene_reader.hpp"
 #include "io/scene_writer.hpp"
@@ -136,6 +136,7 @@ class Reader {
     holds(state.velocity, state.dimensions);
     holds(state.heading, state.heading.empty() ? 0 : state.dimensions);
     holds(state.smoothed, state.smoothed.empty() ? 0 : state.dimensions);
+    for (const Column<float>& column : state.pose) require(column.size() == state.pose[0].size());
     return state;
   }
 

@@ -20,8 +20,9 @@ struct WriteContext {
 struct FrameFormat {
   std::string_view extension;
   /// The first line of a text table that has the frame's number at the start of each later line,
-  /// and so can hold many frames. Empty if a file holds one frame.
-  std::string_view header;
+  /// and so can hold many frames. Null if a file holds one frame.
+  std::string (*header)(const Model& model);
+  bool has_row_for_each_agent;
   void (*write)(OutputFile& file, const Frame& frame, const WriteContext& context);
 };
 

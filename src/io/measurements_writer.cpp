@@ -13,9 +13,12 @@ void write_row(OutputFile& file, const Frame& frame, const WriteContext& context
                          found.rotation, found.mean_speed, found.nearest_distance));
 }
 
+std::string header(const Model& /*model*/) {
+  return "frame,time,agents,polarization,rotation,mean_speed,nearest_distance\n";
+}
+
 }  // namespace
 
-const FrameFormat kMeasurementsFormat{
-    ".csv", "frame,time,agents,polarization,rotation,mean_speed,nearest_distance\n", write_row};
+const FrameFormat kMeasurementsFormat{".csv", header, false, write_row};
 
 }  // namespace shoal::core

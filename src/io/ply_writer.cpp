@@ -19,6 +19,15 @@ struct [[gnu::packed]] Vertex {
   std::array<std::uint8_t, 3> color;
 };
 
+struct [[gnu::packed]] VertexPose {
+  std::array<float, 4> orientation;
+  float phase;
+};
+
+constexpr std::string_view kPoseProperties =
+    "property float qx\nproperty float qy\nproperty float qz\nproperty float qw\n"
+    "property float phase\n";
+
 constexpr std::string_view kProperties =
     "property float x\nproperty float y\nproperty float z\n"
     "property float vx\nproperty float vy\nproperty float vz\n"
@@ -44,32 +53,37 @@ void write_ply(OutputFile& file, const Frame& frame, const WriteContext& context
   for (std::size_t s = 0; s < model.species.size(); ++s) {
     file.write(fmt::format("comment species {} {}\n", s, percent_encode(model.species[s].name)));
   }
-  file.write(fmt::format("element vertex {}\n{}end_header\n", frame.size(), kProperties));
+  file.write(fmt::format("element vertex {}\n{}{}end_header\n", frame.size(), kProperties,
+                         model.needs_pose() ? kPoseProperties : ""));
 
   // Motion blur needs the velocity for a second of output, not of simulated time.
   const auto speed = static_cast<float>(model.timing.speed);
   const MotionData motion(model);
-  std::vector<Vertex> vertices;
-  for (std::size_t first = 0; first < frame.size(); first += kLightGrain) {
-    vertices.resize(std::min(kLightGrain, frame.size() - first));
-    for (std::size_t k = 0; k < vertices.size(); ++k) {
-      const std::size_t i = first + k;
-      const Vec3 p = frame.position[i];
-      const Vec3 v = frame.velocity[i];
-      vertices[k] = {
-          .position = {p.x, p.y, p.z},
-          .velocity = {speed * v.x, speed * v.y, speed * v.z},
-          .radius = static_cast<float>(motion.traits(frame.species[i], frame.id[i]).radius),
-          .id = frame.id[i],
-          .species = frame.species[i],
-          .color = model.species[frame.species[i]].color};
+  std::string bytes;
+  const auto put = [&](const auto& part) {
+    bytes.append(reinterpret_cast<const char*>(&part), sizeof part);
+  };
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    const Vec3 p = frame.position[i];
+    const Vec3 v = frame.velocity[i];
+    put(Vertex{.position = {p.x, p.y, p.z},
+               .velocity = {speed * v.x, speed * v.y, speed * v.z},
+               .radius = static_cast<float>(motion.traits(frame.species[i], frame.id[i]).radius),
+               .id = frame.id[i],
+               .species = frame.species[i],
+               .color = model.species[frame.species[i]].color});
+    if (!frame.phase.empty()) {
+      const Quat q = frame.orientation[i];
+      put(VertexPose{{q.x, q.y, q.z, q.w}, frame.phase[i]});
     }
-    file.write(vertices.data(), vertices.size() * sizeof(Vertex));
+    if ((i + 1) % kLightGrain != 0 && i + 1 < frame.size()) continue;
+    file.write(bytes);
+    bytes.clear();
   }
 }
 
 }  // namespace
 
-const FrameFormat kPlyFormat{".ply", "", write_ply};
+const FrameFormat kPlyFormat{".ply", nullptr, false, write_ply};
 
 }  // namespace shoal::core

@@ -7,8 +7,9 @@
 #include <functional>
 
 #include "base/error.hpp"
+#include "base/input_file.hpp"
+#include "base/keyframes.hpp"
 #include "base/text.hpp"
-#include "io/input_file.hpp"
 
 namespace shoal::core {
 namespace {
@@ -42,7 +43,29 @@ void refuse_endless_keys(std::string_view text, const std::string& source) {
   }
 }
 
+bool is_keyframes(const toml::node& node) {
+  return node.is_table() &&
+         (node.as_table()->contains("keys") || node.as_table()->contains("ease"));
+}
+
+Value to_value(const toml::node& node, std::string_view key, const std::string& origin);
+
+Value to_keyframes(const toml::table& table, std::string_view key, const std::string& origin) {
+  const std::vector<std::string> known = {"keys", "ease", "loop"};
+  for (const auto& [name, part] : table) {
+    if (std::ranges::count(known, name.str()) > 0) continue;
+    refuse(origin, "unknown key {} in the keyframes of {}; {}", quote(name.str()), quote(key),
+           suggest(name.str(), known));
+  }
+  const auto part = [&](std::string_view name, const Value& fallback) {
+    return table.contains(name) ? to_value(*table.get(name), key, origin) : fallback;
+  };
+  return make_keyframes(part("keys", Value::List()), part("ease", "linear"), part("loop", false),
+                        key, origin);
+}
+
 Value to_value(const toml::node& node, std::string_view key, const std::string& origin) {
+  if (is_keyframes(node)) return to_keyframes(*node.as_table(), key, origin);
   if (const auto* flag = node.as_boolean()) return flag->get();
   if (const auto* integer = node.as_integer()) return integer->get();
   if (const auto* number = node.as_floating_point()) return number->get();
@@ -59,7 +82,7 @@ Value to_value(const toml::node& node, std::string_view key, const std::string& 
 /// Calls `visit` on each value under `node`. Those in a table within a table get dotted keys.
 void for_each_value(const toml::node& node, const std::string& key,
                     const std::function<void(const std::string&, const toml::node&)>& visit) {
-  if (!node.is_table()) {
+  if (!node.is_table() || (!key.empty() && is_keyframes(node))) {
     visit(key, node);
     return;
   }
@@ -70,7 +93,7 @@ void for_each_value(const toml::node& node, const std::string& key,
 
 class SceneReader {
  public:
-  explicit SceneReader(Scene& scene) : scene_(scene) {}
+  SceneReader(Scene& scene, std::string source) : scene_(scene), source_(std::move(source)) {}
 
   void read(const toml::table& root) {
     if (const toml::node* version = root.get("version")) check_version(*version);
@@ -79,9 +102,17 @@ class SceneReader {
     }
   }
 
+  /// Adds one table, with this name and these keys, to a repeated section.
+  void read_table(Section& section, const std::string& name, const toml::table& keys) {
+    Table& table = add_table(section, keys);
+    table.set("name", name, source_);
+    fill(table, keys);
+    scene_.name_tables();
+  }
+
  private:
   [[nodiscard]] std::string origin(const toml::node& node) const {
-    return fmt::format("{}:{}", scene_.source(), node.source().begin.line);
+    return fmt::format("{}:{}", source_, node.source().begin.line);
   }
 
   void check_version(const toml::node& node) const {
@@ -104,16 +135,23 @@ class SceneReader {
     }
     // Names come first, so that messages about the other keys can use them.
     for (const toml::node& item : *node.as_array()) {
-      const toml::node* type = item.as_table()->get("type");
-      const toml::node& blamed = type != nullptr ? *type : item;
-      const Value kind = type != nullptr ? to_value(*type, "type", origin(blamed)) : Value(false);
-      Table& table = scene_.add(section, kind, origin(blamed));
+      Table& table = add_table(section, *item.as_table());
       if (const toml::node* given = item.as_table()->get("name")) set(table, "name", *given);
     }
     scene_.name_tables();
     for (std::size_t i = 0; i < section.tables.size(); ++i) {
       fill(section.tables[i], *node.as_array()->get(i));
     }
+  }
+
+  Table& add_table(Section& section, const toml::table& keys) {
+    const toml::node* kind = keys.get(section.kind_key);
+    if (kind == nullptr) {
+      const bool is_mesh = section.name == "obstacle" && keys.contains("file");
+      return scene_.add(section, is_mesh ? std::optional<Value>("mesh") : std::nullopt,
+                        origin(keys));
+    }
+    return scene_.add(section, to_value(*kind, section.kind_key, origin(*kind)), origin(*kind));
   }
 
   [[noreturn]] void refuse_stray_key(std::string_view name, const toml::node& node) const {
@@ -138,22 +176,33 @@ class SceneReader {
   }
 
   Scene& scene_;
+  std::string source_;
 };
 
-}  // namespace
-
-Scene parse_scene(std::string_view toml, const std::string& source,
-                  const std::filesystem::path& folder) {
+toml::table parse_toml(std::string_view toml, const std::string& source) {
   refuse_endless_keys(toml, source);
-  Scene scene(source, folder);
   try {
-    SceneReader(scene).read(toml::parse(toml));
+    return toml::parse(toml);
   } catch (const toml::parse_error& error) {
     refuse(fmt::format("{}:{}", source, error.source().begin.line),
            "this is not valid TOML; mend it near column {}. {}", error.source().begin.column,
            error.description());
   }
+}
+
+}  // namespace
+
+Scene parse_scene(std::string_view toml, const std::string& source,
+                  const std::filesystem::path& folder) {
+  Scene scene(source, folder);
+  SceneReader(scene, source).read(parse_toml(toml, source));
   return scene;
+}
+
+void add_from_text(Scene& scene, std::string_view section, const std::string& name,
+                   std::string_view toml, const std::string& source) {
+  SceneReader(scene, source)
+      .read_table(scene.section(section, source), name, parse_toml(toml, source));
 }
 
 Scene read_scene(const std::filesystem::path& path) {
@@ -175,6 +224,11 @@ void set_from_text(Scene& scene, std::string_view path, std::string_view text,
     return;
   }
   if (parsed.size() != 1) refuse(origin, "give one value, on one line");
+  // PATH.keys=[...] is PATH={ keys = [...] }, as it is in a file.
+  if (constexpr std::string_view kKeys = ".keys"; path.ends_with(kKeys)) {
+    path.remove_suffix(kKeys.size());
+    parsed = toml::table{{"value", toml::table{{"keys", *parsed.get("value")}}}};
+  }
   for_each_value(*parsed.get("value"), std::string(path),
                  [&](const std::string& key, const toml::node& node) {
                    scene.set(key, to_value(node, key, origin), origin);

@@ -1,4 +1,4 @@
 shoal_layer(model
-  SOURCES compile.cpp frame.cpp model.cpp motion.cpp scale.cpp scene.cpp spawn.cpp species.cpp
-    state.cpp timing.cpp
-  USES shoal_behaviors)
+  SOURCES behaviors.cpp compile.cpp frame.cpp free_space.cpp model.cpp motion.cpp obstacle.cpp
+    pose.cpp scale.cpp scene.cpp spawn.cpp species.cpp state.cpp timing.cpp
+  USES shoal_assets shoal_behaviors)

@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 
-#include "model/model.hpp"
+#include "model/cue.hpp"
 #include "model/state.hpp"
 
 namespace shoal::core {
@@ -23,7 +24,10 @@ class Backend {
 
   /// Takes one step. If agents diverge, returns the lowest of their ids and leaves the state as
   /// it was before the step.
-  [[nodiscard]] virtual std::optional<std::uint32_t> step() = 0;
+  [[nodiscard]] virtual std::optional<std::uint32_t> step(const Cue& cue) = 0;
+
+  /// Removes the agents with these ids, which are in rising order, and adds others.
+  virtual void exchange(std::span<const std::uint32_t> removed, const State& born) = 0;
 
   [[nodiscard]] virtual const State& state() const = 0;
 

@@ -1,6 +1,42 @@
 #include "model/frame.hpp"
 
+#include <algorithm>
+
+#include "geometry/transform.hpp"
+#include "model/pose.hpp"
+
 namespace shoal::core {
+namespace {
+
+Quat to_quat(const Point& axis, double w) {
+  const Vec3 parts = to_vec3(axis);
+  return {parts.x, parts.y, parts.z, static_cast<float>(w)};
+}
+
+/// Rounding must not carry a phase up to 1.
+float to_phase(double beats) {
+  const auto phase = static_cast<float>(beats - std::floor(beats));
+  return phase < 1 ? phase : 0;
+}
+
+void interpolate_pose(Frame& frame, std::size_t k, const Frame& earlier, std::size_t j,
+                      double lag) {
+  const Quat now = frame.orientation[k];
+  const Quat then = earlier.orientation[j];
+  const Quaternion mixed =
+      Quaternion{Point(now) + lag * (Point(then) - Point(now)), now.w + lag * (then.w - now.w)}
+          .normalized();
+  frame.orientation[k] = to_quat(mixed.axis, mixed.w);
+  frame.phase[k] =
+      to_phase(frame.phase[k] - lag * to_phase(double{frame.phase[k]} - earlier.phase[j]));
+}
+
+}  // namespace
+
+std::size_t frame_bytes_per_agent(const Model& model) {
+  return sizeof(std::uint32_t) + sizeof(SpeciesId) + 3 * sizeof(Vec3) +
+         (model.needs_pose() ? sizeof(Quat) + sizeof(float) : 0);
+}
 
 void capture(const State& state, const Workers& workers, Frame& frame) {
   const Column<std::uint32_t> order = id_order(state, workers);
@@ -8,7 +44,9 @@ void capture(const State& state, const Workers& workers, Frame& frame) {
   frame.species.resize(state.size());
   frame.position.resize(state.size());
   frame.velocity.resize(state.size());
-  frame.heading.resize(state.heading.empty() ? 0 : state.size());
+  frame.heading.resize(state.heading[0].size());
+  frame.orientation.resize(state.pose[0].size());
+  frame.phase.resize(state.pose[0].size());
   workers.for_each(state.size(), kLightGrain, [&](std::size_t k) {
     const std::uint32_t i = order[k];
     frame.id[k] = state.id[i];
@@ -16,25 +54,38 @@ void capture(const State& state, const Workers& workers, Frame& frame) {
     frame.position[k] = to_vec3(state.position.get(i));
     frame.velocity[k] = to_vec3(state.velocity.get(i));
     if (!frame.heading.empty()) frame.heading[k] = to_vec3(state.heading.get(i));
+    if (!frame.phase.empty()) {
+      const PoseData::Law::Pose pose = pose_at(state, i);
+      frame.orientation[k] = to_quat(pose.axis, pose.w);
+      frame.phase[k] = to_phase(pose.phase);
+    }
   });
 }
 
 void interpolate(Frame& frame, const Frame& earlier, double lag, const Model& model,
                  const Workers& workers) {
   const MotionData motion(model);
-  workers.for_each(frame.size(), kLightGrain, [&](std::size_t k) {
+  workers.for_spans(frame.size(), kLightGrain, [&](Span span) {
     MotionData::Law law;
-    const auto back = [&](const std::vector<Vec3> Frame::*column) {
-      return to_point((earlier.*column)[k]) - to_point((frame.*column)[k]);
-    };
-    Point position =
-        to_point(frame.position[k]) + lag * model.world.nearest_image(back(&Frame::position));
-    if (model.world.boundary == Boundary::kWrap) position = law.wrap(position, motion.box);
-    frame.position[k] = to_vec3(position);
-    frame.velocity[k] = to_vec3(to_point(frame.velocity[k]) + lag * back(&Frame::velocity));
-    if (!frame.heading.empty()) {
-      frame.heading[k] =
-          to_vec3(law.next_heading(to_point(frame.heading[k]), to_point(frame.velocity[k])));
+    std::size_t j = std::ranges::lower_bound(earlier.id, frame.id[span.begin]) - earlier.id.begin();
+    for (std::size_t k = span.begin; k < span.end; ++k) {
+      while (j < earlier.size() && earlier.id[j] < frame.id[k]) ++j;
+      if (j == earlier.size() || earlier.id[j] != frame.id[k]) continue;
+
+      const auto back = [&](const std::vector<Vec3> Frame::*column) {
+        return to_point((earlier.*column)[j]) - to_point((frame.*column)[k]);
+      };
+      Point position =
+          to_point(frame.position[k]) + lag * model.world.nearest_image(back(&Frame::position));
+      if (model.world.boundary == Boundary::kWrap) position = law.wrap(position, motion.box);
+      frame.position[k] = to_vec3(position);
+      frame.velocity[k] = to_vec3(to_point(frame.velocity[k]) + lag * back(&Frame::velocity));
+      if (!frame.heading.empty()) {
+        frame.heading[k] =
+            to_vec3(law.next_heading(to_point(frame.heading[k]), to_point(frame.velocity[k])));
+      }
+      if (!frame.phase.empty() && !earlier.phase.empty())
+        interpolate_pose(frame, k, earlier, j, lag);
     }
   });
 }

@@ -5,6 +5,7 @@
 
 #include "model/motion.hpp"
 #include "model/state.hpp"
+#include "shoal/quat.hpp"
 #include "shoal/vec3.hpp"
 
 namespace shoal::core {
@@ -17,23 +18,21 @@ struct Frame {
   std::vector<SpeciesId> species;
   std::vector<Vec3> position;
   std::vector<Vec3> velocity;
-  std::vector<Vec3> heading;  ///< empty if the state has none
+  /// These are empty if the state has none.
+  std::vector<Vec3> heading;
+  std::vector<Quat> orientation;
+  std::vector<float> phase;
 
   [[nodiscard]] std::size_t size() const { return id.size(); }
 };
 
-inline constexpr std::size_t kFrameBytesPerAgent = 42;
-
-inline Point to_point(Vec3 v) { return {v.x, v.y, v.z}; }
-inline Vec3 to_vec3(const Point& p) {
-  return {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)};
-}
+std::size_t frame_bytes_per_agent(const Model& model);
 
 /// Copies the agents of a state into `frame`, whose memory it reuses.
 void capture(const State& state, const Workers& workers, Frame& frame);
 
 /// Takes `frame` back by the fraction `lag` of a step, along the straight line to `earlier`,
-/// which goes the short way across a wrap.
+/// which goes the short way across a wrap. An agent that `earlier` lacks stays as it is.
 void interpolate(Frame& frame, const Frame& earlier, double lag, const Model& model,
                  const Workers& workers);
 

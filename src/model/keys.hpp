@@ -12,6 +12,7 @@ inline constexpr std::int64_t kMostAgents = 2'000'000'000;
 inline constexpr int kMostSpecies = 1024;
 
 enum class Boundary { kWrap, kWalls, kOpen };
+enum class Figure { kDot, kTriangle, kBird, kFish };
 enum class SpawnShape { kBox, kBall, kShell, kRing, kLine, kSpiral };
 
 struct WorldKeys : Schema {
@@ -42,7 +43,7 @@ struct WorldKeys : Schema {
                   .bounds = kSeed,
                   .help = "The same scene and seed give the same take."});
   Key agents = add({.name = "agents",
-                    .forms = kText,
+                    .forms = kFile,
                     .fallback_in_words = "none",
                     .help = "An agent table (CSV) to start from instead of spawning, relative to "
                             "the scene file."});
@@ -121,15 +122,30 @@ struct SpeciesKeys : Schema {
                     .fallback = 0.1,
                     .bounds = kNotNegative,
                     .unit = "m",
-                    .help = "The body, which stays inside walls."});
+                    .help = "The body, which stays inside walls and clear of obstacles."});
   Key bounce = add({.name = "bounce",
                     .fallback = 0,
                     .bounds = kFraction,
-                    .help = "The share of its speed into a wall that an agent gets back."});
+                    .help = "The share of its speed into a surface that an agent gets back."});
   Key color = add({.name = "color",
                    .forms = kColor,
                    .fallback_in_words = "from a palette",
                    .help = "Its colour in outputs that have one."});
+  Key model = add({.name = "model",
+                   .forms = kWord,
+                   .words = {"dot", "triangle", "bird", "fish"},
+                   .fallback = "dot",
+                   .help = "What it stands for. All but dots have an orientation and a phase."});
+  Key banking =
+      add({.name = "banking",
+           .fallback = 1,
+           .bounds = {-100, 100},
+           .help = "How far it leans into a turn. 1 is as a bird must, and 0 not at all."});
+  Key stride = add({.name = "stride",
+                    .fallback_in_words = "three body lengths, which is 6 `radius`",
+                    .bounds = kPositive,
+                    .unit = "m",
+                    .help = "How far it moves in one beat of its wings or tail."});
   Key spawn_shape = add({.name = "spawn.shape",
                          .forms = kWord,
                          .words = {"box", "ball", "shell", "ring", "line", "spiral"},

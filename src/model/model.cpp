@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/keyframes.hpp"
+
 namespace shoal::core {
 
 double World::shortest_side() const {
@@ -25,6 +27,11 @@ Point World::nearest_image(Point offset) const {
   return offset;
 }
 
+double Window::strength(double time) const {
+  if (forgiving(time) < start || forgiving(time) >= end) return 0;
+  return fade == 0 ? 1 : std::clamp(std::min(time - start, end - time) / fade, 0.0, 1.0);
+}
+
 std::int64_t Model::agent_count() const {
   std::int64_t total = 0;
   for (const Species& one : species) total += one.count;
@@ -38,12 +45,17 @@ std::vector<std::string> Model::species_names() const {
 }
 
 bool Model::needs_heading() const {
-  return std::ranges::any_of(species, [](const Species& s) { return s.min_speed.high > 0; }) ||
+  return needs_pose() ||
+         std::ranges::any_of(species, [](const Species& s) { return s.min_speed.high > 0; }) ||
          std::ranges::any_of(behaviors, [](const Behavior& b) { return b.law.reads_heading; });
 }
 
 bool Model::needs_smoothing() const {
   return std::ranges::any_of(species, [](const Species& s) { return s.smoothing > 0; });
+}
+
+bool Model::needs_pose() const {
+  return std::ranges::any_of(species, [](const Species& s) { return s.figure != Figure::kDot; });
 }
 
 }  // namespace shoal::core

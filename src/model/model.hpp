@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -62,10 +63,29 @@ struct Species {
   Range radius;
   double smoothing = 0;
   double bounce = 0;
+  Figure figure = Figure::kDot;
+  double banking = 0;
+  double stride = 0;  ///< 0 if it follows from each agent's radius
   std::array<std::uint8_t, 3> color{};
   Spawn spawn;
 
   [[nodiscard]] bool has_max_speed() const { return max_speed.low != kNoSpeedLimit; }
+};
+
+/// When a behaviour acts.
+struct Window {
+  double start = -HUGE_VAL;
+  double end = HUGE_VAL;
+  double fade = 0;
+
+  /// From 0 to 1, for the step that starts at `time`.
+  [[nodiscard]] double strength(double time) const;
+};
+
+/// A key of a behaviour that names a [[target]].
+struct Aim {
+  Key key;
+  std::size_t target;
 };
 
 struct Behavior {
@@ -74,7 +94,10 @@ struct Behavior {
   const BehaviorType* type = nullptr;
   std::vector<SpeciesId> actors;     ///< in the order of the law's rows
   std::vector<SpeciesId> neighbors;  ///< in the order of the law's columns
-  LawData law;
+  Window window;
+  std::vector<Aim> aims;
+  LawData law;          ///< at time 0, with any targets at the origin
+  bool varies = false;  ///< so each step needs a law of its own
 };
 
 /// A scene that has been checked as a whole and worked into numbers. It never changes.
@@ -90,6 +113,7 @@ struct Model {
   /// Whether anything reads these columns of the state.
   [[nodiscard]] bool needs_heading() const;
   [[nodiscard]] bool needs_smoothing() const;
+  [[nodiscard]] bool needs_pose() const;
 };
 
 }  // namespace shoal::core

@@ -8,34 +8,40 @@
 #include "base/text.hpp"
 #include "behaviors/behavior.hpp"
 #include "model/keys.hpp"
+#include "model/obstacle.hpp"
 
 namespace shoal::core {
 namespace {
 
 constexpr std::size_t kMostTables = kMostSpecies;
 
-const BehaviorType& behavior_type(const Value& type, const std::string& origin) {
-  if (!type.is<std::string>()) {
-    refuse(origin, "this behavior needs a \"type\"; use {}", list_choices(behavior_type_names()));
+/// The schema of the type that `kind` names, among behaviours or shapes.
+template <class Type>
+const Schema& schema_of(std::span<const Type> types, const Section& section,
+                        const std::optional<Value>& kind, const std::string& origin) {
+  std::vector<std::string> names;
+  for (const Type& type : types) names.emplace_back(type.name);
+  if (!kind || !kind->is<std::string>()) {
+    refuse(origin, "this {} needs a {}; use {}", section.name, quote(section.kind_key),
+           list_choices(names));
   }
-  const BehaviorType* found = find_behavior_type(type.as<std::string>());
-  if (found == nullptr) {
-    refuse(origin, "unknown behavior type {}; {}", type.brief(),
-           suggest(type.as<std::string>(), behavior_type_names()));
+  const auto found = std::ranges::find(types, kind->as<std::string>(), &Type::name);
+  if (found == types.end()) {
+    refuse(origin, "unknown {} {} {}; {}", section.name, section.kind_key, kind->brief(),
+           suggest(kind->as<std::string>(), names));
   }
-  return *found;
+  return *found->schema;
 }
 
-std::string default_name(const Table& table) {
-  const std::optional<Key> type = table.schema().find("type");
-  return type ? table.text(*type) : "agent";
+std::string default_name(const Section& section, const Table& table) {
+  if (!section.kind_key.empty()) return table.text(table.schema().key(section.kind_key));
+  return section.name == "species" ? "agent" : std::string(section.name);
 }
 
 /// Takes the table's name off the front of `path`. Names may hold dots, so the longest fit wins.
 std::string take_table_name(const Section& section, std::string_view& path,
                             const std::string& origin) {
-  std::vector<std::string> names;
-  for (const Table& table : section.tables) names.push_back(table.name());
+  const std::vector<std::string> names = names_of(section.tables);
   if (path.find('.') == std::string_view::npos) {
     refuse(origin, "say which {0} is meant: {0}.NAME.KEY, or {0}.*.KEY for all", section.name);
   }
@@ -72,7 +78,9 @@ Scene::Scene(std::string source, std::filesystem::path folder)
       sections_{{{"world", false, {Table(keys_of<WorldKeys>(), "world", source_)}},
                  {"time", false, {Table(keys_of<TimeKeys>(), "time", source_)}},
                  {"species", true, {}},
-                 {"behavior", true, {}}}} {}
+                 {"behavior", true, {}, "type"},
+                 {"obstacle", true, {}, "shape"},
+                 {"target", true, {}}}} {}
 
 Section& Scene::section(std::string_view name, std::string_view origin) {
   std::vector<std::string> names;
@@ -83,17 +91,46 @@ Section& Scene::section(std::string_view name, std::string_view origin) {
   refuse(origin, "unknown table {}; {}", quote(name), suggest(name, names));
 }
 
-Table& Scene::add(Section& section, const Value& type, const std::string& origin) {
+Table& Scene::add(Section& section, const std::optional<Value>& kind, const std::string& origin) {
   if (section.tables.size() == kMostTables) {
     refuse(origin, "a scene can have {} [[{}]] tables at most", kMostTables, section.name);
   }
-  if (&section.tables == &species()) {
-    return section.tables.emplace_back(keys_of<SpeciesKeys>(), section.name, origin);
+  if (section.kind_key.empty()) {
+    const Schema& schema = section.name == "species"
+                               ? static_cast<const Schema&>(keys_of<SpeciesKeys>())
+                               : keys_of<PropKeys>();
+    return section.tables.emplace_back(schema, section.name, origin);
   }
-  Table& table =
-      section.tables.emplace_back(*behavior_type(type, origin).schema, section.name, origin);
-  table.set("type", type, origin);
+  const bool is_obstacle = section.name == "obstacle";
+  const std::optional<Value> given = is_obstacle ? kind.value_or("sphere") : kind;
+  const Schema& schema = is_obstacle ? schema_of(shape_types(), section, given, origin)
+                                     : schema_of(behavior_types(), section, given, origin);
+  Table& table = section.tables.emplace_back(schema, section.name, origin);
+  table.set(section.kind_key, *given, origin);
   return table;
+}
+
+std::size_t Scene::find(std::string_view section_name, std::string_view name,
+                        std::string_view origin) {
+  const std::vector<Table>& tables = section(section_name, origin).tables;
+  for (std::size_t k = 0; k < tables.size(); ++k) {
+    if (tables[k].text(tables[k].schema().key("name")) == name) return k;
+  }
+  refuse(origin, "no {} is named {}; {}", section_name, quote(name),
+         suggest(name, names_of(tables)));
+}
+
+void Scene::for_each_file(
+    const std::function<void(Table&, Key, const std::filesystem::path&)>& visit) {
+  for (Section& section : sections_) {
+    for (Table& table : section.tables) {
+      for (const Key key : table.schema().keys()) {
+        if (table.schema()[key].forms == kFile && table.is_set(key)) {
+          visit(table, key, folder_ / table.text(key));
+        }
+      }
+    }
+  }
 }
 
 void Scene::name_tables() {
@@ -107,9 +144,9 @@ void Scene::name_tables() {
     }
     for (Table& table : section.tables) {
       if (!table.name().empty()) continue;
-      std::string name = default_name(table);
+      std::string name = default_name(section, table);
       for (int n = 2; !taken.insert(name).second; ++n)
-        name = default_name(table) + std::to_string(n);
+        name = default_name(section, table) + std::to_string(n);
       table.replace(table.schema().key("name"), name);
     }
   }
@@ -123,9 +160,11 @@ void Scene::set(std::string_view path, const Value& value, const std::string& or
   Section& target = section(path.substr(0, dot), origin);
   path.remove_prefix(dot + 1);
   const std::string name = target.repeated ? take_table_name(target, path, origin) : "*";
-  if (path == "type") refuse(origin, "a type cannot be changed; edit the scene file");
+  if (!path.empty() && path == target.kind_key) {
+    refuse(origin, "a {} cannot be changed; edit the scene file", path);
+  }
 
-  // Behaviours differ in their keys, so `*` means all that have this one.
+  // Tables of a section may differ in their keys, so `*` means all that have this one.
   const auto has_key = [&](const Table& table) { return table.schema().find(path).has_value(); };
   const bool some_have_key = std::ranges::any_of(target.tables, has_key);
   for (Table& table : target.tables) {
@@ -133,6 +172,12 @@ void Scene::set(std::string_view path, const Value& value, const std::string& or
     if (meant) table.set(path, value, origin);
   }
   name_tables();
+}
+
+std::vector<std::string> names_of(const std::vector<Table>& tables) {
+  std::vector<std::string> names(tables.size());
+  std::ranges::transform(tables, names.begin(), &Table::name);
+  return names;
 }
 
 std::vector<std::string> differences(const Scene& before, const Scene& after) {

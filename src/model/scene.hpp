@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,8 @@ struct Section {
   std::string_view name;
   bool repeated = false;
   std::vector<Table> tables;
+  /// The key that picks each table's schema, if they differ.
+  std::string_view kind_key;
 
   /// `world` or `species.fish`.
   [[nodiscard]] std::string path_of(const Table& table) const {
@@ -44,13 +47,17 @@ class Scene {
   [[nodiscard]] const std::vector<Table>& species() const { return sections_[2].tables; }
   std::vector<Table>& behaviors() { return sections_[3].tables; }
   [[nodiscard]] const std::vector<Table>& behaviors() const { return sections_[3].tables; }
+  std::vector<Table>& obstacles() { return sections_[4].tables; }
+  [[nodiscard]] const std::vector<Table>& obstacles() const { return sections_[4].tables; }
+  std::vector<Table>& targets() { return sections_[5].tables; }
+  [[nodiscard]] const std::vector<Table>& targets() const { return sections_[5].tables; }
 
   [[nodiscard]] const auto& sections() const { return sections_; }
   /// Refuses an unknown name.
   Section& section(std::string_view name, std::string_view origin);
 
-  /// Adds a table to a repeated section. `type` is its key of that name, if it has one.
-  Table& add(Section& section, const Value& type, const std::string& origin);
+  /// Adds a table to a repeated section. `kind` is the value of its `kind_key`, if given.
+  Table& add(Section& section, const std::optional<Value>& kind, const std::string& origin);
 
   /// Gives each repeated table that lacks a name its default, and refuses a name typed twice.
   void name_tables();
@@ -58,11 +65,19 @@ class Scene {
   /// Sets the key at a path such as `world.size`, `species.fish.count` or `species.*.drag`.
   void set(std::string_view path, const Value& value, const std::string& origin);
 
+  /// The place of the table of this name in a repeated section. Refuses an unknown one.
+  std::size_t find(std::string_view section_name, std::string_view name, std::string_view origin);
+
+  /// Calls `visit(table, key, path)` on each key that names a file.
+  void for_each_file(const std::function<void(Table&, Key, const std::filesystem::path&)>& visit);
+
  private:
   std::string source_;
   std::filesystem::path folder_;
-  std::array<Section, 4> sections_;
+  std::array<Section, 6> sections_;
 };
+
+std::vector<std::string> names_of(const std::vector<Table>& tables);
 
 /// A line for each key whose value differs, such as "behavior.flock.cohesion: 1 -> 2".
 std::vector<std::string> differences(const Scene& before, const Scene& after);

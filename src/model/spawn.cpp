@@ -1,27 +1,19 @@
 #include "model/spawn.hpp"
 
+#include <fmt/core.h>
+
 #include <cmath>
-#include <numbers>
 
 #include "base/math.hpp"
+#include "geometry/spiral.hpp"
+#include "model/free_space.hpp"
 #include "model/motion.hpp"
+#include "model/pose.hpp"
 
 namespace shoal::core {
 namespace {
 
 using Law = MotionData::Law;
-
-/// Point `k` of `n` on a golden spiral over the unit disc or sphere.
-Point on_spiral(std::int64_t k, std::int64_t n, int dimensions) {
-  const double share = (static_cast<double>(k) + 0.5) / static_cast<double>(n);
-  const double turns = static_cast<double>(k) * std::numbers::phi;
-  const double across = portable::cos_turns(turns);
-  const double along = portable::sin_turns(turns);
-  if (dimensions == 2) return std::sqrt(share) * Point(across, along, 0);
-  const double height = 1 - 2 * share;
-  const double width = std::sqrt(1 - height * height);
-  return {width * across, height, width * along};
-}
 
 /// A random unit vector at right angles to `axis`.
 Point across_axis(const Point& axis, int dimensions, Random& random) {
@@ -54,7 +46,7 @@ Point in_shape(const Spawn& spawn, std::int64_t k, int dimensions, Random& rando
       point = random.direction(dimensions);
       return in_shell(spawn, dimensions, random) * point;
     case SpawnShape::kSpiral:
-      return spawn.radius * on_spiral(spawn.first + k, spawn.total, dimensions);
+      return spawn.radius * spiral_point(spawn.first + k, spawn.total, dimensions);
     case SpawnShape::kRing:
       point = spawn.radius * across_axis(spawn.axis, dimensions, random);
       break;
@@ -106,36 +98,102 @@ Point first_heading(const Model& model, RandomKey key, SpeciesId species, std::u
   return Random(key, id).direction(model.world.dimensions);
 }
 
+/// Finds places for the agents of one species, within the walls and clear of the obstacles.
+class Nursery {
+ public:
+  Nursery(const Scene& scene, const Model& model, const MotionData& motion, const Set& set,
+          SpeciesId species, const std::optional<Point>& center)
+      : model_(model),
+        motion_(motion),
+        species_(species),
+        table_(scene.species()[model.species[species].table]),
+        spawn_(model.species[species].spawn),
+        space_(scene, set) {
+    spawn_.center = center.value_or(spawn_.center);
+    spawn_.total = std::max<std::int64_t>(spawn_.total, 1);
+    Random random({model.world.seed, "sides"}, 0);
+    space_.choose_sides([&] { return draw(any_point(random), 0, random); });
+  }
+
+  /// Fills in place `i` of the state. `k` is the agent's number within its species.
+  void bear(State& state, std::size_t i, std::uint32_t id, std::optional<std::int64_t> k) const {
+    const Law::Traits traits = motion_.traits(species_, id);
+    Random random(place_key_, id);
+    state.id[i] = id;
+    state.species[i] = species_;
+    state.position.set(i, find_place(k ? *k : any_point(random), traits.radius, random));
+    state.velocity.set(i, starting_speed(model_.species[species_], traits, random) *
+                              first_heading(model_, heading_key_, species_, id));
+  }
+
+ private:
+  /// A spiral has a point for each agent, and one that cannot have its own takes any other.
+  std::int64_t any_point(Random& random) const {
+    return static_cast<std::int64_t>(random.fraction() * static_cast<double>(spawn_.total)) -
+           spawn_.first;
+  }
+
+  Point draw(std::int64_t k, double body, Random& random) const {
+    const std::optional<Point> point = place(spawn_, k, model_.world, body, random);
+    if (point) return *point;
+    table_.reject(keys_of<SpeciesKeys>().spawn_shape,
+                  "lies wholly or almost wholly outside the walls; move or shrink it, or enlarge "
+                  "\"world.size\"");
+  }
+
+  Point find_place(std::int64_t k, double body, Random& random) const {
+    constexpr int kTries = 20000;
+    for (int tries = 1;; ++tries, k = any_point(random)) {
+      const Point point = draw(k, body, random);
+      const bool wraps = model_.world.boundary == Boundary::kWrap;
+      const Table* obstacle =
+          space_.obstacle_touching(wraps ? Law().wrap(point, motion_.box) : point, body);
+      if (obstacle == nullptr) return point;
+      if (tries < kTries) continue;
+      table_.reject(keys_of<SpeciesKeys>().spawn_shape,
+                    fmt::format("has no room for a body, because of {}; move or enlarge the spawn "
+                                "shape, or lower \"radius\"",
+                                obstacle->label()));
+    }
+  }
+
+  const Model& model_;
+  const MotionData& motion_;
+  SpeciesId species_;
+  const Table& table_;
+  Spawn spawn_;
+  FreeSpace space_;
+  RandomKey place_key_{model_.world.seed, "spawn"};
+  RandomKey heading_key_{model_.world.seed, "heading"};
+};
+
 }  // namespace
 
-State spawn(const Scene& scene, const Model& model, const Workers& workers) {
-  const MotionData motion(model);
-  const RandomKey place_key(model.world.seed, "spawn");
-  const RandomKey heading_key(model.world.seed, "heading");
+State spawn(const Scene& scene, const Model& model, const Set& set, const Workers& workers) {
   State state(model.world.dimensions, model.agent_count());
-  state.step = -model.timing.steps_in(model.timing.warmup);
-
+  state.step = model.timing.first_step();
+  const MotionData motion(model);
   std::size_t first = 0;
   for (std::size_t index = 0; index < model.species.size(); ++index) {
-    const Species& species = model.species[index];
-    workers.for_each(species.count, kLightGrain, [&](std::size_t k) {
-      const auto id = static_cast<std::uint32_t>(first + k);
-      state.id[id] = id;
-      state.species[id] = static_cast<SpeciesId>(index);
-      const Law::Traits traits = motion.traits(state.species[id], id);
-      Random random(place_key, id);
-      const std::optional<Point> position =
-          place(species.spawn, static_cast<std::int64_t>(k), model.world, traits.radius, random);
-      if (!position) {
-        scene.species()[species.table].reject(keys_of<SpeciesKeys>().spawn_shape,
-                                              "lies wholly or almost wholly outside the walls; "
-                                              "move or shrink it, or enlarge \"world.size\"");
-      }
-      state.position.set(id, *position);
-      state.velocity.set(id, starting_speed(species, traits, random) *
-                                 first_heading(model, heading_key, state.species[id], id));
+    const std::size_t count = model.species[index].count;
+    if (count == 0) continue;
+    const Nursery nursery(scene, model, motion, set, static_cast<SpeciesId>(index), std::nullopt);
+    workers.for_each(count, kLightGrain, [&](std::size_t k) {
+      nursery.bear(state, first + k, static_cast<std::uint32_t>(first + k), k);
     });
-    first += species.count;
+    first += count;
+  }
+  conform(state, model);
+  return state;
+}
+
+State spawn_more(const Scene& scene, const Model& model, const Set& set, const Brood& brood) {
+  State state(model.world.dimensions, brood.count);
+  if (brood.count == 0) return state;
+  const MotionData motion(model);
+  const Nursery nursery(scene, model, motion, set, brood.species, brood.center);
+  for (std::uint32_t i = 0; i < brood.count; ++i) {
+    nursery.bear(state, i, brood.first_id + i, std::nullopt);
   }
   conform(state, model);
   return state;
@@ -145,8 +203,11 @@ void conform(State& state, const Model& model) {
   const bool derive_heading = model.needs_heading() && state.heading.empty();
   state.heading.resize(state.size(), model.needs_heading() ? state.dimensions : 0);
   state.smoothed.resize(state.size(), model.needs_smoothing() ? state.dimensions : 0);
+  const bool derive_pose = model.needs_pose() && state.pose[0].empty();
+  for (Column<float>& column : state.pose) column.resize(model.needs_pose() ? state.size() : 0);
 
   const MotionData motion(model);
+  const PoseData poses(model);
   const RandomKey heading_key(model.world.seed, "heading");
   Law law;
   for (std::size_t i = 0; i < state.size(); ++i) {
@@ -159,6 +220,7 @@ void conform(State& state, const Model& model) {
                                ? first_heading(model, heading_key, state.species[i], state.id[i])
                                : law.unit(velocity));
     }
+    if (derive_pose) set_pose(state, i, poses.first_pose(state.id[i], state.heading.get(i)));
   }
 }
 

@@ -1,13 +1,24 @@
 #pragma once
 
+#include "geometry/set.hpp"
 #include "model/scene.hpp"
 #include "model/state.hpp"
 
 namespace shoal::core {
 
 /// The agents at the start of the warm-up, with ids from 0 in the order of the species. Each
-/// depends only on the seed, its id and its species. `scene` is for messages.
-State spawn(const Scene& scene, const Model& model, const Workers& workers);
+/// depends only on the seed, its id, its species and the set.
+State spawn(const Scene& scene, const Model& model, const Set& set, const Workers& workers);
+
+/// Agents that join a running take, in their species' spawn shape.
+struct Brood {
+  SpeciesId species = 0;
+  std::uint32_t first_id = 0;
+  std::size_t count = 0;
+  std::optional<Point> center;  ///< in place of the shape's own
+};
+
+State spawn_more(const Scene& scene, const Model& model, const Set& set, const Brood& brood);
 
 /// Readies a state that was made for other rules, or read from a table: adds the columns that the
 /// model needs, drops the others, and brings agents round into a wrapping box.

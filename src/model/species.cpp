@@ -33,17 +33,16 @@ Color parse_color(const std::string& text) {
   return {channel(1), channel(3), channel(5)};
 }
 
-Point direction_of(const Table& table, Key key, int dimensions) {
-  const Point way = table.point(key, dimensions);
-  if (length(way) < 1e-30) table.reject(key, "has no length; use a direction such as [1, 0, 0]");
-  return (1 / length(way)) * way;
-}
-
 void warn_of_slips(const Table& table, const Species& species, const World& world,
                    std::vector<std::string>& warnings) {
   if (world.boundary == Boundary::kWalls && 2 * species.radius.high >= world.shortest_side()) {
     warnings.push_back(
         table.remark(keys().radius, "leaves no room to move between the walls; lower it"));
+  }
+
+  for (const Key key : {keys().banking, keys().stride}) {
+    if (species.figure != Figure::kDot || !table.is_set(key)) continue;
+    warnings.push_back(table.remark(key, "has no effect on a dot; set \"model\", as to \"bird\""));
   }
 
   using enum SpawnShape;
@@ -78,13 +77,13 @@ Spawn compile_spawn(const Table& table, const World& world) {
   if (spawn.shape == SpawnShape::kRing && dimensions == 2) {
     spawn.axis = {0, 0, 1};
   } else if (table.is_set(keys().spawn_axis)) {
-    spawn.axis = direction_of(table, keys().spawn_axis, dimensions);
+    spawn.axis = table.direction(keys().spawn_axis, dimensions);
   } else {
     spawn.axis = spawn.shape == SpawnShape::kLine ? Point(1, 0, 0) : Point(0, 1, 0);
   }
   if (table.is_set(keys().spawn_speed)) spawn.speed = table.range(keys().spawn_speed);
   if (!table.value(keys().spawn_direction).is<std::string>()) {
-    spawn.direction = direction_of(table, keys().spawn_direction, dimensions);
+    spawn.direction = table.direction(keys().spawn_direction, dimensions);
   }
   return spawn;
 }
@@ -98,6 +97,9 @@ Species compile_table(const Table& table, const World& world) {
                   .radius = table.range(keys().radius),
                   .smoothing = table.number(keys().smoothing),
                   .bounce = table.number(keys().bounce),
+                  .figure = table.word<Figure>(keys().model),
+                  .banking = table.number(keys().banking),
+                  .stride = table.number_or(keys().stride, 0),
                   .spawn = compile_spawn(table, world)};
   if (species.min_speed.low > species.max_speed.low ||
       species.min_speed.high > species.max_speed.high) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +33,10 @@ struct Vectors {
   }
 };
 
+/// The fields of the `Pose` in behaviors/law/pose.inl.
+inline constexpr std::array<std::string_view, 6> kPoseColumns = {"qx", "qy",   "qz",
+                                                                 "qw", "sway", "phase"};
+
 /// All that changes as a take runs. The agents are in no particular order, and no result depends
 /// on their order. A column that nothing reads is empty.
 struct State {
@@ -44,6 +49,7 @@ struct State {
   Vectors velocity;
   Vectors heading;
   Vectors smoothed;  ///< the running average of the acceleration
+  std::array<Column<float>, kPoseColumns.size()> pose;
 
   State() = default;
   /// Has ids, species, positions and velocities, all zero.
@@ -64,7 +70,15 @@ void for_each_column(const Visit& visit, States&... states) {
   visit_axes(&State::velocity, {"vx", "vy", "vz"});
   visit_axes(&State::heading, {"hx", "hy", "hz"});
   visit_axes(&State::smoothed, {"ax", "ay", "az"});
+  for (std::size_t k = 0; k < kPoseColumns.size(); ++k) visit(kPoseColumns[k], states.pose[k]...);
 }
+
+/// Adds agents that have the same columns, if there are any yet.
+void append(State& state, const State& born);
+
+/// Removes the agents with these ids, which are in rising order, and returns their species. Others
+/// move into their places.
+std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids);
 
 /// The bytes that one agent takes in a state that runs this model.
 std::size_t bytes_per_agent(const Model& model);

@@ -22,8 +22,8 @@ std::int64_t Timing::steps_in(double seconds) const {
   return to_count(std::ceil(forgive(seconds / step)));
 }
 
-FrameMoment Timing::moment_of_frame(std::int64_t frame) const {
-  const double steps = forgive(time_of_frame(frame) / step);
+FrameMoment Timing::moment_at(double steps) {
+  steps = forgive(steps);
   return {to_count(std::ceil(steps)), std::ceil(steps) - steps};
 }
 

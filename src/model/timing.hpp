@@ -23,12 +23,18 @@ struct Timing {
 
   /// Rounds up to whole steps, forgiving rounding: 0.3 s at a step of 0.1 is three.
   [[nodiscard]] std::int64_t steps_in(double seconds) const;
+  /// The step at which the warm-up starts.
+  [[nodiscard]] std::int64_t first_step() const { return -steps_in(warmup); }
   [[nodiscard]] double time_of_step(std::int64_t n) const { return static_cast<double>(n) * step; }
   /// Dividing first gives every frame rate the same time for a frame that they share.
   [[nodiscard]] double time_of_frame(std::int64_t frame) const {
     return static_cast<double>(frame) / fps * speed;
   }
-  [[nodiscard]] FrameMoment moment_of_frame(std::int64_t frame) const;
+  /// For a number of steps that need not be whole.
+  [[nodiscard]] static FrameMoment moment_at(double steps);
+  [[nodiscard]] FrameMoment moment_of_frame(std::int64_t frame) const {
+    return moment_at(time_of_frame(frame) / step);
+  }
   /// The last frame that is not after step `n`.
   [[nodiscard]] std::int64_t last_frame_by(std::int64_t n) const;
   /// The first frame that is not before step `n`.

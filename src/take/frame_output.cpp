@@ -3,8 +3,8 @@
 #include <charconv>
 
 #include "base/error.hpp"
+#include "base/input_file.hpp"
 #include "base/text.hpp"
-#include "io/input_file.hpp"
 
 namespace shoal::core {
 namespace {
@@ -25,7 +25,8 @@ const FrameFormat& agent_format(const std::filesystem::path& path) {
   refuse(path.string(), "the extension names no format; use {}", list_choices(known));
 }
 
-FrameOutput::FrameOutput(FilePattern name, const FrameFormat& format, std::int64_t first_frame)
+FrameOutput::FrameOutput(FilePattern name, const FrameFormat& format, const Model& model,
+                         std::int64_t first_frame)
     : name_(std::move(name)),
       format_(&format),
       first_frame_(first_frame),
@@ -34,13 +35,14 @@ FrameOutput::FrameOutput(FilePattern name, const FrameFormat& format, std::int64
     OutputFile::probe(name_.at(first_frame));
     return;
   }
-  if (format.header.empty()) {
+  if (format.header == nullptr) {
     refuse(name_.path().string(),
            "a {0} file holds one frame; put #### in the name, as in {1}.####{0}, or use --final",
            format.extension, name_.path().stem().string());
   }
   table_ = std::make_unique<OutputFile>(name_.path());
-  table_->write(format.header);
+  header_ = format.header(model);
+  table_->write(header_);
 }
 
 void FrameOutput::refuse_to_go_on(std::string_view reason) const {
@@ -57,7 +59,7 @@ std::string FrameOutput::go_on(const Timing& before, const Timing& now, std::siz
 
   std::ifstream earlier = open_input(name_.path());
   std::string line;
-  if (std::getline(earlier, line) && line + '\n' != format_->header) {
+  if (std::getline(earlier, line) && line + '\n' != header_) {
     refuse_to_go_on("this file has other columns");
   }
   std::int64_t last = -1;
@@ -75,7 +77,7 @@ std::string FrameOutput::go_on(const Timing& before, const Timing& now, std::siz
     ++rows;
     table_->write(line += '\n');
   }
-  if (format_ == &kAgentTableFormat && last >= 0 && rows != agents) {
+  if (format_->has_row_for_each_agent && last >= 0 && rows != agents) {
     refuse_to_go_on("this table has another number of agents");
   }
   if (last + 1 == first_frame_ || agents == 0) return "";
@@ -103,7 +105,7 @@ std::string FrameOutput::finish() {
 void write_frame(const std::filesystem::path& path, const FrameFormat& format, const Frame& frame,
                  const WriteContext& context) {
   OutputFile file(path);
-  file.write(format.header);
+  if (format.header != nullptr) file.write(format.header(context.model));
   format.write(file, frame, context);
   file.commit();
 }

@@ -17,7 +17,8 @@ const FrameFormat& agent_format(const std::filesystem::path& path);
 class FrameOutput {
  public:
   /// Refuses an output that cannot be written. It changes no file yet.
-  FrameOutput(FilePattern name, const FrameFormat& format, std::int64_t first_frame);
+  FrameOutput(FilePattern name, const FrameFormat& format, const Model& model,
+              std::int64_t first_frame);
 
   /// For a resumed take: carries over the frames before the first from the table that is there.
   /// Refuses files that the take does not go on from. Returns a warning, or nothing.
@@ -32,6 +33,7 @@ class FrameOutput {
 
   FilePattern name_;
   const FrameFormat* format_;
+  std::string header_;
   std::int64_t first_frame_;
   std::int64_t next_frame_;
   std::unique_ptr<OutputFile> table_;

@@ -75,6 +75,7 @@ void populate(Simulation& simulation, std::size_t extra_bytes) {
   }
   State state = read_agent_table(table, simulation.model());
   simulation.require_room(state.size(), extra_bytes, table.string());
+  simulation.require_free_places(state, table.string());
   simulation.start(std::move(state));
 }
 

@@ -17,7 +17,11 @@ void check_extension(const std::filesystem::path& path, std::string_view own) {
 
 }  // namespace
 
-void check_files(const TakeRequest& request, const std::filesystem::path& agent_table) {
+void check_files(const TakeRequest& request, Scene scene) {
+  std::vector<std::filesystem::path> inputs = {request.resume, request.scene};
+  scene.for_each_file(
+      [&](Table&, Key, const std::filesystem::path& file) { inputs.push_back(file); });
+
   std::vector<FilePattern> outputs(request.out.begin(), request.out.end());
   for (const auto* path :
        {&request.final, &request.measure, &request.report, &request.checkpoint}) {
@@ -30,8 +34,7 @@ void check_files(const TakeRequest& request, const std::filesystem::path& agent_
   for (const FilePattern& output : outputs) {
     // A resumed take may save over its own checkpoint, which is replaced only by a later one.
     const bool goes_on = output.path() == request.checkpoint;
-    const std::filesystem::path resumed = goes_on ? "" : request.resume;
-    for (const std::filesystem::path& input : {{request.scene}, agent_table, resumed}) {
+    for (const std::filesystem::path& input : std::span(inputs).subspan(goes_on ? 1 : 0)) {
       std::error_code ignored;
       if (!std::filesystem::exists(input, ignored) || !output.covers(input)) continue;
       refuse(output.path().string(), "this would overwrite the input {}; choose another name",

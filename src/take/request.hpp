@@ -29,7 +29,6 @@ struct TakeRequest {
 };
 
 /// Refuses outputs that would replace an input or each other, or that cannot be written.
-/// `agent_table` is the table that the scene starts from, if any.
-void check_files(const TakeRequest& request, const std::filesystem::path& agent_table);
+void check_files(const TakeRequest& request, Scene scene);
 
 }  // namespace shoal::core

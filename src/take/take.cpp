@@ -41,10 +41,10 @@ std::int64_t last_step_of(const TakeRequest& request, const Timing& timing) {
 }
 
 /// What the outputs take for each agent. Frames are being filled, written and interpolated from.
-std::size_t output_bytes(const TakeRequest& request) {
+std::size_t output_bytes(const TakeRequest& request, const Model& model) {
   const bool measured = !request.measure.empty();
   const std::size_t frames = !request.out.empty() || measured ? 3 : (request.final.empty() ? 0 : 1);
-  return frames * kFrameBytesPerAgent + (measured ? kMeasureBytesPerAgent : 0) +
+  return frames * frame_bytes_per_agent(model) + (measured ? kMeasureBytesPerAgent : 0) +
          (request.checkpoint.empty() ? 0 : sizeof(float));
 }
 
@@ -57,14 +57,14 @@ class Take {
         simulation_(scene_for(request, resumed), request.options),
         context_{simulation_.model(), simulation_.workers()},
         last_step_(last_step_of(request, simulation_.model().timing)) {
-    check_files(request, simulation_.model().world.agents);
+    check_files(request, simulation_.scene());
     if (resumed) {
       resume(*resumed);
     } else {
-      populate(simulation_, output_bytes(request));
+      populate(simulation_, output_bytes(request, simulation_.model()));
       open_outputs();
     }
-    for (const std::string& warning : simulation_.model().warnings) warn(warning);
+    for (const std::string& warning : simulation_.warnings()) warn(warning);
   }
 
   Report run() {
@@ -124,7 +124,7 @@ class Take {
       if (world.contains(state.position.get(i))) continue;
       refuse(name, "agent {} is outside the scene's walls; enlarge world.size", state.id[i]);
     }
-    simulation_.require_room(state.size(), output_bytes(request_), name);
+    simulation_.require_room(state.size(), output_bytes(request_, simulation_.model()), name);
   }
 
   void resume(Checkpoint& checkpoint) {
@@ -148,10 +148,11 @@ class Take {
   void open_outputs() {
     const std::int64_t first = simulation_.model().timing.first_frame_from(step());
     for (const std::filesystem::path& path : request_.out) {
-      outputs_.emplace_back(FilePattern(path), agent_format(path), first);
+      outputs_.emplace_back(FilePattern(path), agent_format(path), simulation_.model(), first);
     }
     if (!request_.measure.empty()) {
-      outputs_.emplace_back(FilePattern(request_.measure), kMeasurementsFormat, first);
+      outputs_.emplace_back(FilePattern(request_.measure), kMeasurementsFormat, simulation_.model(),
+                            first);
     }
   }
 

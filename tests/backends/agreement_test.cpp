@@ -3,6 +3,7 @@
 
 #include "backends/cpu/plan.hpp"
 #include "backends/random_world.hpp"
+#include "io/scene_reader.hpp"
 #include "model/scale.hpp"
 #include "take/load.hpp"
 
@@ -120,8 +121,51 @@ TEST(Search, ManySpeciesWithALongRadiusEachNeedOnlyAFewPasses) {
   Scene scene = with_radius("life", 1, {"species.*.kinds=64", "species.*.count=6400"});
   scene.set("behavior.life.radius", Value(radii), "test");
   const auto simulation = spawned(scene);
-  EXPECT_LE(cpu::make_plan(simulation->model(), census(simulation->state(), 64)).passes.size(), 5);
+  EXPECT_LE(cpu::make_plan(simulation->model().world, all_acts(simulation->model()),
+                           census(simulation->state(), 64))
+                .passes.size(),
+            5);
   EXPECT_TRUE(step_agrees(*simulation, {}));
+}
+
+TEST(Agreement, HoldsForEachSteeringBehaviourAndForContactInASet) {
+  const std::vector<std::string> behaviors = {"flock",  "heading_flock", "avoid", "orbit",
+                                              "follow", "flee",          "seek"};
+  for (const int dimensions : {2, 3}) {
+    for (const std::string& alone : behaviors) {
+      Scene scene = read_scene(fixture("scene-v1-set.toml"));
+      scene.set("world.dimensions", dimensions, "test");
+      scene.set("behavior.follow.start", 0, "test");
+      scene.set("species.*.smoothing", 0, "test");
+      const auto simulation = spawned(scene);
+      after_steps(*simulation, 40);
+      scene.set("behavior.*.enabled", false, "test");
+      scene.set("behavior." + alone + ".enabled", true, "test");
+      simulation->edit(scene);
+      for (int step = 0; step < 5; ++step) {
+        EXPECT_TRUE(step_agrees(*simulation, {.distances = {1, 1.2, 1.5}}))
+            << alone << " in " << dimensions << "D";
+      }
+    }
+  }
+}
+
+TEST(Agreement, HoldsForOrientationAndPhase) {
+  const auto flown = [](const char* backend) {
+    return after_steps(
+        *spawned(
+            scene_of(
+                "species = [{ model = 'bird', max_speed = 9 }]\nbehavior = [{ type = 'spring' }]",
+                {"world.boundary=open"}),
+            {.backend = backend}),
+        30);
+  };
+  const Frame fast = flown("cpu");
+  const Frame exact = flown("reference");
+  for (std::size_t i = 0; i < fast.size(); ++i) {
+    ASSERT_TRUE(near(to_vec3(Point(fast.orientation[i])), Point(exact.orientation[i]), 1e-4));
+    ASSERT_NEAR(std::remainder(fast.phase[i] - exact.phase[i], 1), 0, 1e-4);
+  }
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ class PinnedTake : public ::testing::TestWithParam<Pin> {
 INSTANTIATE_TEST_SUITE_P(, PinnedTake,
                          ::testing::Values(Pin{"scene-v1.toml", 0x316e7684dce49398},
                                            Pin{"pin-life-2d.toml", 0x9bd788320cbd6fdf},
-                                           Pin{"pin-flock-open.toml", 0x09dfda9fb11170f8}),
+                                           Pin{"pin-flock-open.toml", 0x09dfda9fb11170f8},
+                                           Pin{"scene-v1-set.toml", 0x1240347513c538f1}),
                          [](const auto& test) { return std::to_string(test.index); });
 
 TEST_P(PinnedTake, ComesOutAtAnyThreadCount) {
@@ -55,6 +56,9 @@ TEST_P(PinnedTake, ComesOutAcrossAResume) {
   second.start(std::move(half.state));
   after_steps(second, kSteps / 2);
   EXPECT_EQ(second.hash(), GetParam().hash);
+  const Frame unbroken = after_steps(*first, kSteps / 2);
+  EXPECT_EQ(after_steps(second, 0).orientation, unbroken.orientation);
+  EXPECT_EQ(after_steps(second, 0).phase, unbroken.phase);
 }
 
 TEST(SameTake, HoldsInRandomWorldsOnEachInstructionSet) {
@@ -68,6 +72,16 @@ TEST(SameTake, HoldsInRandomWorldsOnEachInstructionSet) {
     }
     ASSERT_THAT(hashes, ::testing::Each(hashes[0])) << "seed " << seed << "\n" << world.toml;
   }
+}
+
+TEST(SameTake, HoldsForOrientationsOnEachInstructionSet) {
+  std::vector<std::vector<Quat>> found;
+  for (const std::string& simd : cpu::available_simd()) {
+    found.push_back(
+        after_steps(*spawned(read_scene(fixture("scene-v1-set.toml")), {.simd = simd}), 100)
+            .orientation);
+  }
+  EXPECT_THAT(found, ::testing::Each(found[0]));
 }
 
 TEST(SameTake, HoldsWhenEveryPassIsSplitAmongThreads) {

@@ -64,6 +64,13 @@ TEST(SceneFile, BadInputGetsItsLineItsCauseAndARemedy) {
       {life + "species = ['agnet1']", 5, "did you mean \"agent1\"?"},
       {life + "with = ['agent', 'agent2']", 5, "twice"},
       {life + "enabled = false\ncore = [[0.1]]", 6, "give it 2"},
+      {"[[obstacle]]\nshape = 'cube'", 2, "unknown obstacle shape"},
+      {"[[obstacle]]\nshape = 'box'\nradius = 1", 3, "unknown key \"radius\" in obstacle \"box\""},
+      {"[[obstacle]]\nrotation = [1, 2]", 2, "has two numbers"},
+      {"[[obstacle]]\nposition.keys = [[0, 1, 2]]", 2, "has two numbers"},
+      {"[[obstacle]]\nunits = 'cubits'", 2, "\"cm\""},
+      {"[[obstacle]]\nshape = 'plane'\nsize = 1\ncontains = true", 4, "no inside"},
+      {"[[obstacle]]\nshape = 'terrain'\nlevel.keys = [[0, 1]]", 3, "cannot be keyframed"},
       {"a = " + std::string(1000, '['), 1, "not valid TOML"},
   };
   for (const Case& bad : cases) {
@@ -91,6 +98,7 @@ TEST(SceneFile, EveryTruncationIsReadOrRefused) {
 
 TEST(SceneFile, SavingLoadingAndSavingGivesTheSameFileAndTake) {
   std::vector<Scene> scenes = {read_scene(fixture("scene-v1.toml")),
+                               read_scene(fixture("scene-v1-set.toml")),
                                scene_of(R"(species = [{ name = "魚, \"x\"", drag = 1e-7 }])")};
   for (const BuiltinScene& builtin : builtin_scenes())
     scenes.push_back(parse_scene(builtin.toml, "b"));
@@ -120,7 +128,7 @@ TEST(SceneFile, OpensAsWindowsEditorsSaveIt) {
 }
 
 TEST(SceneFile, BuiltInScenesAreValidAndDrawNoWarning) {
-  ASSERT_GE(builtin_scenes().size(), 7);
+  ASSERT_GE(builtin_scenes().size(), 12);
   for (const BuiltinScene& builtin : builtin_scenes()) {
     EXPECT_TRUE(builtin.toml.starts_with("# ")) << builtin.name;
     EXPECT_THAT(compile(parse_scene(builtin.toml, std::string(builtin.name))).warnings,

@@ -27,6 +27,21 @@ bool is_at_cut_off(const State& state, std::size_t i, const World& world, const 
   return false;
 }
 
+/// Whether a body that was a hair wider or narrower would take another way or meet another surface.
+bool is_grazing(const reference::View& view, std::size_t i, State& scratch) {
+  if (view.cue.set.node_count == 0 && view.cue.set.edges != EDGES_WALLS) return false;
+  std::vector<Point> velocities;
+  for (const double hair : {-2e-4, 0.0, 2e-4}) {
+    MotionData motion = view.motion;
+    motion.lowest[view.state.species[i]].radius += hair;
+    motion.highest[view.state.species[i]].radius += hair;
+    reference::advance({view.model, motion, view.state, view.cue}, i, scratch);
+    velocities.push_back(scratch.velocity.get(i));
+  }
+  return length(velocities[0] - velocities[1]) + length(velocities[2] - velocities[1]) >
+         1e-3 * length(velocities[1]);
+}
+
 }  // namespace
 
 ::testing::AssertionResult step_agrees(Simulation& simulation, const CutOffs& cut_offs,
@@ -45,9 +60,10 @@ bool is_at_cut_off(const State& state, std::size_t i, const World& world, const 
   for (std::size_t k = 0; k < order.size(); k += (order.size() + most_judged - 1) / most_judged) {
     const std::size_t i = order[k];
     ++sampled;
-    if (is_at_cut_off(before, i, model.world, cut_offs)) continue;
+    const reference::View view{model, motion, before, simulation.cue()};
+    if (is_at_cut_off(before, i, model.world, cut_offs) || is_grazing(view, i, expected)) continue;
     ++judged;
-    reference::advance({model, motion, before}, i, expected);
+    reference::advance(view, i, expected);
     const Point velocity = expected.velocity.get(i);
     error += std::pow(length(to_point(after.velocity[k]) - velocity), 2);
     change += std::pow(length(before.velocity.get(i) - velocity), 2);

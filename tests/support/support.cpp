@@ -114,4 +114,10 @@ std::string contents(const fs::path& file) {
 
 fs::path fixture(const std::string& name) { return fs::path(SHOAL_FIXTURES) / name; }
 
+fs::path test_data(const std::string& name) {
+  const char* folder = std::getenv("SHOAL_TEST_DATA");
+  const fs::path file = (folder != nullptr ? folder : fixture("../../../shared/data")) / name;
+  return fs::exists(file) ? fs::canonical(file) : fs::path();
+}
+
 }  // namespace shoal::core::test

@@ -86,4 +86,8 @@ class Scratch {
 std::string contents(const std::filesystem::path& file);
 std::filesystem::path fixture(const std::string& name);
 
+/// One of other people's files, which are not part of the project. Empty if it is not there.
+std::filesystem::path test_data(const std::string& name);
+inline constexpr const char* kNoTestData = "needs other people's files; set SHOAL_TEST_DATA";
+
 }  // namespace shoal::core::test

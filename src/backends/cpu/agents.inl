@@ -2,7 +2,14 @@
 
 template <int D>
 HWY_INLINE Vector<D> load(const Vectors& vectors, std::size_t i) {
-  return {load(&vectors[0][i]), load(&vectors[1][i]), D == 3 ? load(&vectors[2][i]) : real()};
+  return {load(&vectors[0][i]), load(&vectors[1][i]),
+          D == 3 && !vectors[2].empty() ? load(&vectors[2][i]) : real()};
+}
+
+/// With the z of a 2D vector made 0, for code that works in three dimensions.
+template <int D>
+HWY_INLINE Vector<3> in_space(const Vector<D>& v) {
+  return {v.x, v.y, D == 3 ? v.z : real(0.0)};
 }
 
 /// Adding zero turns -0 into 0, in whose handling the instruction sets differ.
@@ -48,11 +55,12 @@ HWY_INLINE typename Law::Agent load_agents(const Rules& rules, const State& stat
   agents.position = load<Law::DIMENSIONS>(state.position, i);
   agents.velocity = load<Law::DIMENSIONS>(state.velocity, i);
   if (!state.heading.empty()) agents.heading = load<Law::DIMENSIONS>(state.heading, i);
+  agents.id = load(&state.id[i]);
   agents.traits = traits_from(0);
   if (rules.motion.has_ranges) {
     const RandomKey key = rules.motion.traits_key;
     agents.traits = Law().draw_traits(agents.traits, traits_from(sizeof(Traits) / sizeof(real)),
-                                      {key.first, key.second}, load(&state.id[i]));
+                                      {key.first, key.second}, agents.id);
   }
   return agents;
 }

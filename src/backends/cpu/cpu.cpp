@@ -8,14 +8,14 @@
 
 namespace shoal::core::cpu {
 
-#define SHOAL_BEHAVIOR(name) LawKernel name##_kernel(Simd simd, int dimensions, int options);
+#define SHOAL_BEHAVIOR(name, law) LawKernel law##_kernel(Simd simd, int dimensions, int options);
 #include "behaviors/list.inl"
 #undef SHOAL_BEHAVIOR
 
 namespace {
 
 constexpr std::array kKernels = {
-#define SHOAL_BEHAVIOR(name) name##_kernel,
+#define SHOAL_BEHAVIOR(name, law) law##_kernel,
 #include "behaviors/list.inl"
 #undef SHOAL_BEHAVIOR
 };
@@ -27,6 +27,16 @@ std::size_t search_grain(const Index& actors, const Index& neighbors) {
          std::clamp<std::size_t>(kVectors * actors.size() / neighbors.size(), 1, kVectors);
 }
 
+/// Enough agents to be worth waking a thread for, when each may have to query the set.
+constexpr std::size_t kQueryGrain = 512;
+
+bool needs_unsmoothed(const Model& model) {
+  return model.needs_smoothing() &&
+         std::ranges::any_of(model.behaviors, [](const Behavior& behavior) {
+           return behavior.type->is_heading_rule;
+         });
+}
+
 class CpuBackend final : public Backend {
  public:
   CpuBackend(Simd simd, const Workers& workers) : simd_(simd), workers_(workers) {}
@@ -34,22 +44,24 @@ class CpuBackend final : public Backend {
   void load(std::shared_ptr<const Model> model, State state) override {
     model_ = std::move(model);
     state_ = std::move(state);
-    spare_ = state_;
-    effects_ = {.coincides = Column<std::uint8_t>(state_.size())};
-    effects_.acceleration.resize(state_.size(), state_.dimensions);
     rules_ = std::make_unique<Rules>(*model_);
-    plan_ = make_plan(*model_, census(state_, model_->species.size()));
-    indexes_.clear();
-    for (const IndexPlan& index : plan_.indexes) {
-      indexes_.emplace_back(index.members, RowGrid(model_->world, index.row_width));
-    }
+    census_ = census(state_, model_->species.size());
+    fit_to_state();
   }
 
-  std::optional<std::uint32_t> step() override {
+  std::optional<std::uint32_t> step(const Cue& cue) override {
+    if (planned_for_ != cue.revision) plan(cue);
     if (!indexes_.empty()) indexes_[0].sort_in_place(state_, spare_, workers_);
     for (std::size_t k = 1; k < indexes_.size(); ++k) indexes_[k].sort_copy(state_, workers_);
-    for (const Pass& pass : plan_.passes) run(pass);
-    return move();
+    for (const Pass& pass : plan_.passes) run(pass, cue);
+    return move(cue.set);
+  }
+
+  void exchange(std::span<const std::uint32_t> removed, const State& born) override {
+    for (const SpeciesId species : erase(state_, removed)) --census_[species];
+    for (const SpeciesId species : born.species) ++census_[species];
+    append(state_, born);
+    fit_to_state();
   }
 
   [[nodiscard]] const State& state() const override { return state_; }
@@ -59,26 +71,55 @@ class CpuBackend final : public Backend {
   [[nodiscard]] std::size_t memory_per_agent(const Model& model) const override {
     std::vector<std::size_t> counts;
     for (const Species& species : model.species) counts.push_back(species.count);
-    const std::vector<IndexPlan> indexes = make_plan(model, counts).indexes;
+    const std::vector<IndexPlan> indexes = make_plan(model.world, all_acts(model), counts).indexes;
     double copies = 2;  // the state and the spare, then the members of each further index
     for (std::size_t k = 1; k < indexes.size(); ++k) {
       copies += population(indexes[k].members, counts) / static_cast<double>(model.agent_count());
     }
-    const std::size_t effects = model.world.dimensions * sizeof(float) + 1;
+    const std::size_t effects =
+        (needs_unsmoothed(model) ? 2 : 1) * model.world.dimensions * sizeof(float) + 1;
     const std::size_t sorting = 2 * sizeof(std::uint32_t) + 2;
     return static_cast<std::size_t>(copies * static_cast<double>(bytes_per_agent(model))) +
            effects + indexes.size() * sorting;
   }
 
  private:
-  void run(const Pass& pass) {
-    const Behavior& behavior = *pass.behavior;
-    const LawKernel kernel =
-        kKernels[index_of(*behavior.type)](simd_, state_.dimensions, behavior.law.options);
-    Job job{*rules_, pass, state_, nullptr, nullptr, effects_};
+  void fit_to_state() {
+    spare_.dimensions = state_.dimensions;
+    for_each_column(
+        [](std::string_view, const auto& column, auto& spare) { spare.resize(column.size()); },
+        state_, spare_);
+    effects_.acceleration.resize(state_.size(), state_.dimensions);
+    effects_.unsmoothed.resize(state_.size(), needs_unsmoothed(*model_) ? state_.dimensions : 0);
+    effects_.coincides.resize(state_.size());
+    planned_for_.reset();
+  }
+
+  void plan(const Cue& cue) {
+    plan_ = make_plan(model_->world, cue.acts, census_);
+    indexes_.resize(plan_.indexes.size());
+    for (std::size_t k = 0; k < indexes_.size(); ++k) {
+      indexes_[k].assign(plan_.indexes[k].members,
+                         RowGrid(model_->world, plan_.indexes[k].row_width));
+    }
+    planned_for_ = cue.revision;
+  }
+
+  void run(const Pass& pass, const Cue& cue) {
+    const Act& act = cue.acts[pass.act];
+    const BehaviorType& type = *act.behavior->type;
+    const LawKernel kernel = kKernels[index_of(type)](simd_, state_.dimensions, act.law->options);
+    const bool is_apart = type.is_heading_rule && !effects_.unsmoothed.empty();
+    Job job{.rules = *rules_,
+            .set = cue.set,
+            .act = act,
+            .pass = pass,
+            .state = state_,
+            .total = is_apart ? effects_.unsmoothed : effects_.acceleration,
+            .coincides = effects_.coincides};
     const auto body = [&](Span span) { pairs_ += kernel(job, span); };
-    if (behavior.type->kind == LawKind::kAlone) {
-      workers_.for_spans(state_.size(), kLightGrain, body);
+    if (pass.reach == 0) {
+      workers_.for_spans(state_.size(), act.law->points.empty() ? kLightGrain : kQueryGrain, body);
       return;
     }
     job.actors = &indexes_[pass.actor_index];
@@ -86,12 +127,14 @@ class CpuBackend final : public Backend {
     workers_.for_spans(job.actors->size(), search_grain(*job.actors, *job.neighbors), body);
   }
 
-  std::optional<std::uint32_t> move() {
-    const MoveKernel kernel = move_kernel(simd_, state_.dimensions);
+  std::optional<std::uint32_t> move(const SetView& set) {
+    const bool has_obstacles = set.node_count > 0;
+    const MoveKernel kernel = move_kernel(simd_, state_.dimensions, has_obstacles);
     std::mutex mutex;
     std::optional<std::uint32_t> diverged;
-    workers_.for_spans(state_.size(), kLightGrain, [&](Span span) {
-      if (const std::optional<std::uint32_t> id = kernel(*rules_, state_, effects_, spare_, span)) {
+    workers_.for_spans(state_.size(), has_obstacles ? kQueryGrain : kLightGrain, [&](Span span) {
+      if (const std::optional<std::uint32_t> id =
+              kernel(*rules_, set, state_, effects_, spare_, span)) {
         const std::scoped_lock lock(mutex);
         diverged = std::min(*id, diverged.value_or(*id));
       }
@@ -102,6 +145,9 @@ class CpuBackend final : public Backend {
          {&State::position, &State::velocity, &State::heading, &State::smoothed}) {
       std::swap(state_.*moved, spare_.*moved);
     }
+    workers_.for_spans(state_.pose[0].size(), kLightGrain, [&](Span span) {
+      pose_kernel(simd_)(*rules_, spare_.velocity, state_, span);
+    });
     ++state_.step;
     return std::nullopt;
   }
@@ -110,7 +156,9 @@ class CpuBackend final : public Backend {
   const Workers& workers_;
   std::shared_ptr<const Model> model_;
   std::unique_ptr<Rules> rules_;
+  std::vector<std::size_t> census_;
   Plan plan_;
+  std::optional<std::uint64_t> planned_for_;  ///< the revision of the cue
   std::vector<Index> indexes_;
   State state_;
   State spare_;  ///< sorting and moving write here, and then swap
@@ -120,12 +168,17 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-Rules::Rules(const Model& model) : world(model.world), motion(model) {
+Rules::Rules(const Model& model) : world(model.world), motion(model), poses(model) {
   const std::size_t fields = fields_of(MotionData::Law::Traits{}).size();
   traits = SpeciesTable(2 * fields, model.species.size());
   for (std::size_t k = 0; k < fields; ++k) {
     traits.fill(k, [&](std::size_t s) { return fields_of(motion.lowest[s])[k]; });
     traits.fill(fields + k, [&](std::size_t s) { return fields_of(motion.highest[s])[k]; });
+  }
+  const std::size_t gait_fields = fields_of(PoseData::Law::Gait{}).size();
+  gaits = SpeciesTable(gait_fields, model.species.size());
+  for (std::size_t k = 0; k < gait_fields; ++k) {
+    gaits.fill(k, [&](std::size_t s) { return fields_of(poses.gaits[s])[k]; });
   }
 }
 

@@ -32,10 +32,11 @@ void gather(const State& from, const Column<std::uint32_t>& order, std::size_t c
 
 }  // namespace
 
-Index::Index(SpeciesSet members, RowGrid grid)
-    : members_(std::move(members)),
-      all_belong_(std::ranges::count(members_, 0) == 0),
-      grid_(grid) {}
+void Index::assign(SpeciesSet members, RowGrid grid) {
+  members_ = std::move(members);
+  all_belong_ = std::ranges::count(members_, 0) == 0;
+  grid_ = grid;
+}
 
 void Index::sort_in_place(State& state, State& spare, const Workers& workers) {
   in_place_ = true;

@@ -19,7 +19,8 @@ using SpeciesSet = std::vector<std::uint8_t>;
 /// number of agents and not the space between them. Rows that share a bucket lie in it in turn.
 class Index {
  public:
-  Index(SpeciesSet members, RowGrid grid);
+  /// Says what it is to sort from now on. It keeps its memory.
+  void assign(SpeciesSet members, RowGrid grid);
 
   /// Sorts the state itself, with the agents that do not belong at its end. `spare` is scratch.
   void sort_in_place(State& state, State& spare, const Workers& workers);
@@ -73,7 +74,7 @@ class Index {
                           std::vector<RowTable::Entry>& rows);
 
   SpeciesSet members_;
-  bool all_belong_;
+  bool all_belong_ = false;
   bool in_place_ = false;
   RowGrid grid_;
   RowRange occupied_;

@@ -14,6 +14,7 @@
 #include "backends/cpu/simd.hpp"
 #include "backends/cpu/species_table.hpp"
 #include "model/motion.hpp"
+#include "model/pose.hpp"
 
 /// What the back end and its vector kernels share.
 namespace shoal::core::cpu {
@@ -29,30 +30,42 @@ struct Rules {
   MotionData motion;
   /// A row for each field of the lowest traits, then one for each of the highest.
   SpeciesTable traits;
+  PoseData poses;
+  SpeciesTable gaits;
 };
 
 /// What the behaviours of a step add up, by place in the state. Moving the agents clears it.
 struct Effects {
   Vectors acceleration;
+  Vectors unsmoothed;  ///< that of heading rules. Empty unless it must be kept from smoothing
   Column<std::uint8_t> coincides;
 };
 
 struct Job {
   const Rules& rules;
+  const SetView& set;
+  const Act& act;
   const Pass& pass;
   const State& state;
   const Index* actors;  ///< these two are null for a law that needs no search
   const Index* neighbors;
-  Effects& effects;
+  Vectors& total;  ///< which of the effects it adds to
+  Column<std::uint8_t>& coincides;
 };
 
 /// Runs a law on a span of the actors, and returns how many pairs it examined.
 using LawKernel = std::uint64_t (*)(const Job& job, Span span);
 
 /// Moves a span of agents into the vectors of `next`, and returns the lowest id that diverged.
-using MoveKernel = std::optional<std::uint32_t> (*)(const Rules& rules, const State& state,
-                                                    Effects& effects, State& next, Span span);
+using MoveKernel = std::optional<std::uint32_t> (*)(const Rules& rules, const SetView& set,
+                                                    const State& state, Effects& effects,
+                                                    State& next, Span span);
 
-MoveKernel move_kernel(Simd simd, int dimensions);
+MoveKernel move_kernel(Simd simd, int dimensions, bool has_obstacles);
+
+/// Updates the poses of a span of agents that have just moved, from these velocities.
+using PoseKernel = void (*)(const Rules& rules, const Vectors& earlier, State& state, Span span);
+
+PoseKernel pose_kernel(Simd simd);
 
 }  // namespace shoal::core::cpu

@@ -45,6 +45,7 @@ HWY_INLINE real operator-(real a) { return hn::Neg(a.v); }
 HWY_INLINE mask operator<(real a, real b) { return {hn::Lt(a.v, b.v)}; }
 HWY_INLINE mask operator>(real a, real b) { return {hn::Gt(a.v, b.v)}; }
 HWY_INLINE mask operator>=(real a, real b) { return {hn::Ge(a.v, b.v)}; }
+HWY_INLINE mask operator<=(real a, real b) { return b >= a; }
 HWY_INLINE mask equal(real a, real b) { return {hn::Eq(a.v, b.v)}; }
 
 HWY_INLINE mask operator&&(mask a, mask b) { return {hn::And(a.v, b.v)}; }
@@ -68,6 +69,7 @@ HWY_INLINE std::uint32_t lane_bits(mask a) {
 HWY_INLINE bits operator+(bits a, bits b) { return hn::Add(a.v, b.v); }
 HWY_INLINE bits operator-(bits a, bits b) { return hn::Sub(a.v, b.v); }
 HWY_INLINE bits operator^(bits a, bits b) { return hn::Xor(a.v, b.v); }
+HWY_INLINE bits operator&(bits a, bits b) { return hn::And(a.v, b.v); }
 HWY_INLINE bits operator|(bits a, bits b) { return hn::Or(a.v, b.v); }
 HWY_INLINE bits operator<<(bits a, int n) { return hn::ShiftLeftSame(a.v, n); }
 HWY_INLINE bits operator>>(bits a, int n) { return hn::ShiftRightSame(a.v, n); }
@@ -77,6 +79,11 @@ HWY_INLINE bits pattern_of(real x) { return hn::BitCast(Words(), x.v); }
 HWY_INLINE real from_pattern(bits x) { return hn::BitCast(Floats(), x.v); }
 /// For numbers below 2^31.
 HWY_INLINE real to_real(bits x) { return hn::ConvertTo(Floats(), hn::BitCast(Ints(), x.v)); }
+/// For whole numbers from 0 to below 2^31.
+HWY_INLINE bits to_bits(real x) { return hn::BitCast(Words(), hn::ConvertTo(Ints(), x.v)); }
+HWY_INLINE bits fetch(const std::uint32_t* words, bits index) {
+  return hn::GatherIndex(Words(), words, hn::BitCast(Ints(), index.v));
+}
 
 HWY_INLINE real abs(real x) { return hn::Abs(x.v); }
 HWY_INLINE real floor(real x) { return hn::Floor(x.v); }

@@ -18,10 +18,29 @@ namespace {
 #define SHOAL_LAW_FILE "behaviors/law/motion.inl"
 #include "behaviors/law/wrap_law.inl"
 
+#include "geometry/query/wrap_queries.inl"
+
+/// Takes agents that are headed from `from` to `end` through the obstacles.
+HWY_NOINLINE HWY_FLATTEN void slide_lanes(const SetView& set, const Vector<3>& from,
+                                          Queries::Slide& end, const real& radius,
+                                          const real& bounce, float dt, const mask& live) {
+  end = Queries{set}.slide(from, end, radius, bounce, dt, live);
+}
+
+/// The lowest id among these lanes and those found so far.
+HWY_INLINE void note_lowest(std::optional<std::uint32_t>& lowest, mask chosen,
+                            const std::uint32_t* ids) {
+  for (std::uint32_t lanes = lane_bits(chosen); lanes != 0; lanes &= lanes - 1) {
+    const std::uint32_t id = ids[std::countr_zero(lanes)];
+    lowest = std::min(id, lowest.value_or(id));
+  }
+}
+
 /// Spans end at a whole vector or at the end of the state, so a store spills only into padding.
-template <int D>
-HWY_FLATTEN std::optional<std::uint32_t> move(const Rules& rules, const State& state,
-                                              Effects& effects, State& next, Span span) {
+template <int D, bool kHasObstacles>
+HWY_FLATTEN std::optional<std::uint32_t> move(const Rules& rules, const SetView& set,
+                                              const State& state, Effects& effects, State& next,
+                                              Span span) {
   using Law = Motion<D>;
   Law law;
   const MotionData& motion = rules.motion;
@@ -40,28 +59,37 @@ HWY_FLATTEN std::optional<std::uint32_t> move(const Rules& rules, const State& s
       acceleration = law.smooth_acceleration(load<D>(state.smoothed, i), acceleration, self.traits);
       store(acceleration, next.smoothed, i);
     }
+    if (!effects.unsmoothed.empty()) {
+      acceleration = acceleration + load<D>(effects.unsmoothed, i);
+      store(Vector<D>(), effects.unsmoothed, i);
+    }
 
     const mask coincides = !equal(load(&effects.coincides[i]), bits());
     if (any(coincides)) {
       Vector<D> parting =
-          law.parting_move(self, {motion.parting_key.first, motion.parting_key.second},
-                           load(&state.id[i]), static_cast<std::uint32_t>(state.step));
+          law.parting_move(self, {motion.parting_key.first, motion.parting_key.second}, self.id,
+                           static_cast<std::uint32_t>(state.step));
       self.position = select(coincides, self.position + parting, self.position);
       std::fill_n(&effects.coincides[i], kLanes, 0);
     }
     self.velocity = law.next_velocity(self, acceleration, dt);
     self.position = add_scaled(self.position, dt, self.velocity);
 
-    for (std::uint32_t lanes = lane_bits(first_lanes(count) && !law.is_sound(self)); lanes != 0;
-         lanes &= lanes - 1) {
-      const std::uint32_t id = state.id[i + std::countr_zero(lanes)];
-      diverged = std::min(id, diverged.value_or(id));
-    }
+    const mask is_sound = law.is_sound(self);
+    note_lowest(diverged, first_lanes(count) && !is_sound, &state.id[i]);
 
+    if (motion.boundary == Boundary::kWalls) self = law.stop_at_walls(self, box);
+    if constexpr (kHasObstacles) {
+      Queries::Slide end{in_space(self.position), in_space(self.velocity)};
+      slide_lanes(set, in_space(load<D>(state.position, i)), end, real(self.traits.radius),
+                  real(self.traits.bounce), static_cast<float>(motion.dt),
+                  first_lanes(count) && is_sound);
+      self.position = Vector<D>(end.position);
+      self.velocity = Vector<D>(end.velocity);
+    }
     if (motion.boundary == Boundary::kWrap && any(law.is_outside(self.position, box))) {
       self.position = law.wrap(self.position, box);
     }
-    if (motion.boundary == Boundary::kWalls) self = law.stop_at_walls(self, box);
     store(self.position, next.position, i);
     store(self.velocity, next.velocity, i);
     if (!state.heading.empty())
@@ -70,7 +98,10 @@ HWY_FLATTEN std::optional<std::uint32_t> move(const Rules& rules, const State& s
   return diverged;
 }
 
-MoveKernel move_in(int dimensions) { return dimensions == 2 ? move<2> : move<3>; }
+MoveKernel move_in(int dimensions, bool has_obstacles) {
+  if (has_obstacles) return dimensions == 2 ? move<2, true> : move<3, true>;
+  return dimensions == 2 ? move<2, false> : move<3, false>;
+}
 
 }  // namespace
 }  // namespace shoal::core::cpu::HWY_NAMESPACE
@@ -79,8 +110,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace shoal::core::cpu {
 
-MoveKernel move_kernel(Simd simd, int dimensions) {
-  return SHOAL_FOR_SIMD(simd, move_in)(dimensions);
+MoveKernel move_kernel(Simd simd, int dimensions, bool has_obstacles) {
+  return SHOAL_FOR_SIMD(simd, move_in)(dimensions, has_obstacles);
 }
 
 }  // namespace shoal::core::cpu

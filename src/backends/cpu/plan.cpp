@@ -10,11 +10,12 @@ using Census = std::vector<std::size_t>;
 
 /// The pairs of a behaviour, among some of its species, whose radii lie in (above, radius].
 struct Block {
-  const Behavior* behavior;
+  const Act* act;
   SpeciesSet actors;
   SpeciesSet neighbors;
   double above = -1;
   double radius = 0;
+  bool is_search = true;
 };
 
 /// Species with no agents belong to every set, so that they never tell two sets apart.
@@ -26,12 +27,13 @@ SpeciesSet set_of(const std::vector<SpeciesId>& species, const Census& census) {
 }
 
 /// The radius within which all but a sixteenth of the behaviour's pairs of agents act.
-double common_radius(const Behavior& behavior, const Census& census) {
+double common_radius(const Act& act, const Census& census) {
+  const Behavior& behavior = *act.behavior;
   std::map<double, double> pairs_by_radius;
   double all_pairs = 0;
   for (std::size_t row = 0; row < behavior.actors.size(); ++row) {
     for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
-      const double radius = behavior.law.radii(row, column);
+      const double radius = act.law->radii(row, column);
       const auto pairs =
           static_cast<double>(census[behavior.actors[row]] * census[behavior.neighbors[column]]);
       pairs_by_radius[radius] += pairs;
@@ -54,23 +56,24 @@ void merge(const Block& from, Block& into) {
 
 /// A few pairs with a far longer radius than the rest get blocks of their own, so that the rest
 /// do not search that far. Actors that reach for the same species share one.
-void add_blocks(const Behavior& behavior, const Census& census, std::vector<Block>& blocks) {
-  Block near{&behavior, set_of(behavior.actors, census), set_of(behavior.neighbors, census)};
+void add_blocks(const Act& act, const Census& census, std::vector<Block>& blocks) {
+  const Behavior& behavior = *act.behavior;
+  Block near{&act, set_of(behavior.actors, census), set_of(behavior.neighbors, census)};
   if (population(near.actors, census) == 0) return;
-  if (behavior.type->kind == LawKind::kAlone) {
+  near.is_search = population(near.neighbors, census) > 0;
+  if (!near.is_search) {
     blocks.push_back(near);
     return;
   }
-  if (population(near.neighbors, census) == 0) return;
 
-  const double limit = 2 * common_radius(behavior, census);
+  const double limit = 2 * common_radius(act, census);
   near.actors = set_of({}, census);
   std::vector<Block> far;
   for (std::size_t row = 0; row < behavior.actors.size(); ++row) {
-    Block own{&behavior, set_of({}, census), set_of({}, census), limit};
+    Block own{&act, set_of({}, census), set_of({}, census), limit};
     for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
       if (census[behavior.actors[row]] * census[behavior.neighbors[column]] == 0) continue;
-      const double radius = behavior.law.radii(row, column);
+      const double radius = act.law->radii(row, column);
       Block& block = radius <= limit ? near : own;
       block.radius = std::max(block.radius, radius);
       block.actors[behavior.actors[row]] = 1;
@@ -86,18 +89,21 @@ void add_blocks(const Behavior& behavior, const Census& census, std::vector<Bloc
   blocks.insert(blocks.end(), far.begin(), far.end());
 }
 
-Pass make_pass(const Block& block, const Census& census) {
+Pass make_pass(const Block& block, std::size_t act, const Census& census) {
   const std::size_t species = census.size();
-  const Behavior& behavior = *block.behavior;
-  const LawData& law = behavior.law;
-  Pass pass{.behavior = &behavior,
-            .constants = {law.constants.begin(), law.constants.end()},
-            .acts = SpeciesTable(1, species),
-            .reach = static_cast<float>(std::max(block.radius, kPositive.low) * (1 + 1e-4)),
-            .pair_fields = law.pair_fields.size(),
-            .pairs = SpeciesTable(species * law.pair_fields.size(), species)};
+  const Behavior& behavior = *block.act->behavior;
+  const LawData& law = *block.act->law;
+  Pass pass{.act = act, .acts = SpeciesTable(1, species)};
   pass.acts.fill(0, [&](std::size_t s) { return block.actors[s]; });
+  if (behavior.type->kind == LawKind::kSight) {
+    pass.rays.resize(law.points.size(), 3);
+    for (std::size_t k = 0; k < law.points.size(); ++k) pass.rays.set(k, to_point(law.points[k]));
+  }
+  if (!block.is_search) return pass;
 
+  pass.reach = static_cast<float>(std::max(block.radius, kPositive.low) * (1 + 1e-4));
+  pass.pair_fields = law.pair_fields.size();
+  pass.pairs = SpeciesTable(species * law.pair_fields.size(), species);
   // Species that do not act copy one that does, so that as many rows as can be are uniform.
   const auto acts = [&](SpeciesId s) { return block.actors[s] != 0 && census[s] > 0; };
   std::vector<std::size_t> row_of(
@@ -174,18 +180,18 @@ double population(const SpeciesSet& set, const Census& census) {
   return static_cast<double>(total);
 }
 
-Plan make_plan(const Model& model, const Census& census) {
+Plan make_plan(const World& world, std::span<const Act> acts, const Census& census) {
   std::vector<Block> blocks;
-  for (const Behavior& behavior : model.behaviors) add_blocks(behavior, census, blocks);
+  for (const Act& act : acts) add_blocks(act, census, blocks);
 
   Plan plan;
-  IndexChooser chooser(model.world, census, plan.indexes);
+  IndexChooser chooser(world, census, plan.indexes);
   std::multimap<double, std::size_t, std::greater<>> searches_by_cost;
   for (const Block& block : blocks) {
-    if (block.behavior->type->kind == LawKind::kPairs) {
+    if (block.is_search) {
       searches_by_cost.emplace(chooser.cost(block), plan.passes.size());
     }
-    plan.passes.push_back(make_pass(block, census));
+    plan.passes.push_back(make_pass(block, block.act - acts.data(), census));
   }
   for (const auto& [cost, place] : searches_by_cost) {
     const Block& block = blocks[place];

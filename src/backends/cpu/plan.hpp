@@ -1,24 +1,25 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "backends/cpu/index.hpp"
 #include "backends/cpu/species_table.hpp"
-#include "model/model.hpp"
+#include "model/cue.hpp"
 
 namespace shoal::core::cpu {
 
 /// One run of a law over some species. A behaviour is one pass, unless its radii differ widely.
 struct Pass {
-  const Behavior* behavior = nullptr;
-  std::vector<float> constants;
-  SpeciesTable acts;  ///< one row: 1 for the species that this pass moves
+  std::size_t act = 0;  ///< its place in the cue
+  SpeciesTable acts;    ///< one row: 1 for the species that this pass moves
+  Vectors rays;         ///< of a law of sight
 
-  // Laws of pairs only.
+  // Searches only.
   /// No pair further apart than this adds anything. It is a little more than the radius, so that
   /// rounding cannot make the result depend on which pairs the search offers.
-  float reach = 0;
+  float reach = 0;  ///< 0 if it is no search
   std::size_t actor_index = 0;
   std::size_t neighbor_index = 0;
   std::size_t pair_fields = 0;
@@ -30,7 +31,7 @@ struct IndexPlan {
   double row_width = 0;
 };
 
-/// The searches of a step. They follow from the model and the census alone, never from the
+/// The searches of a step. They follow from its acts and the census alone, never from the
 /// machine, because the width of the rows sets the order in which neighbours are summed.
 struct Plan {
   std::vector<IndexPlan> indexes;  ///< the state is sorted for the first, which is the costliest
@@ -40,6 +41,7 @@ struct Plan {
 /// How many agents a set has, given how many each species has.
 double population(const SpeciesSet& set, const std::vector<std::size_t>& census);
 
-Plan make_plan(const Model& model, const std::vector<std::size_t>& census);
+Plan make_plan(const World& world, std::span<const Act> acts,
+               const std::vector<std::size_t>& census);
 
 }  // namespace shoal::core::cpu

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <optional>
 #include <vector>
 
 #include "backends/reference/reference.hpp"
@@ -25,20 +26,33 @@ typename Law::Agent agent_at(const View& view, std::size_t i) {
           .velocity = state.velocity.get(i),
           .heading = state.heading.empty() ? Point() : state.heading.get(i),
           .traits = std::bit_cast<typename Law::Traits>(
-              view.motion.traits(state.species[i], state.id[i]))};
+              view.motion.traits(state.species[i], state.id[i])),
+          .id = state.id[i]};
 }
 
 template <class Law>
-Effect run_alone(const View& view, const Behavior& behavior, std::size_t /*row*/, std::size_t i) {
-  const auto constants = from_fields<typename Law::Constants>(behavior.law.constants);
-  return {.acceleration = Law().acceleration(agent_at<Law>(view, i), constants)};
+Effect run_alone(const View& view, const Act& act, std::size_t /*row*/, std::size_t i) {
+  const auto constants = from_fields<typename Law::Constants>(act.law->constants);
+  return {.acceleration = law_for<Law>(*act.law).acceleration(agent_at<Law>(view, i), constants)};
+}
+
+/// The way that agent `i` chooses under a law of sight. None if the way ahead is clear.
+std::optional<Point> choose_way(const View& view, const LawData& law, std::size_t i);
+
+template <class Law>
+Effect run_sight(const View& view, const Act& act, std::size_t /*row*/, std::size_t i) {
+  const std::optional<Point> way = choose_way(view, *act.law, i);
+  if (!way) return {};
+  const auto constants = from_fields<typename Law::Constants>(act.law->constants);
+  return {.acceleration = Law().acceleration(*way, agent_at<Law>(view, i), constants)};
 }
 
 template <class Law>
-Effect run_pairs(const View& view, const Behavior& behavior, std::size_t row, std::size_t i) {
-  Law law;
+Effect run_pairs(const View& view, const Act& act, std::size_t row, std::size_t i) {
+  Law law = law_for<Law>(*act.law);
+  const Behavior& behavior = *act.behavior;
   const State& state = view.state;
-  const auto constants = from_fields<typename Law::Constants>(behavior.law.constants);
+  const auto constants = from_fields<typename Law::Constants>(act.law->constants);
   const typename Law::Agent self = agent_at<Law>(view, i);
 
   // By the neighbour's species.
@@ -47,14 +61,14 @@ Effect run_pairs(const View& view, const Behavior& behavior, std::size_t row, st
   std::vector<typename Law::Pair> pairs(radii.size());
   for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
     std::vector<double> fields;
-    for (const Matrix& field : behavior.law.pair_fields) fields.push_back(field(row, column));
+    for (const Matrix& field : act.law->pair_fields) fields.push_back(field(row, column));
     pairs[behavior.neighbors[column]] = from_fields<typename Law::Pair>(fields);
-    radii[behavior.neighbors[column]] = behavior.law.radii(row, column);
+    radii[behavior.neighbors[column]] = act.law->radii(row, column);
   }
 
   Effect effect;
   typename Law::Sums sums = law.no_neighbors();
-  for (std::size_t j = 0; j < state.size(); ++j) {
+  for (std::size_t j = 0; j < state.size() && !behavior.neighbors.empty(); ++j) {
     const Point offset = view.model.world.nearest_image(state.position.get(j) - self.position);
     const double radius = radii[state.species[j]];
     if (j == i || radius == kNotWith) continue;
@@ -72,7 +86,7 @@ Effect run_pairs(const View& view, const Behavior& behavior, std::size_t row, st
 }
 
 /// `row` is the place of agent `i`'s species among the behaviour's actors.
-using LawFunction = Effect (*)(const View&, const Behavior&, std::size_t row, std::size_t i);
+using LawFunction = Effect (*)(const View&, const Act&, std::size_t row, std::size_t i);
 
 /// The variant of a law that has these options. A 2D world is a 3D one in which every z is 0.
 template <LawKind kKind, template <int, int> class Law, int kOptions = 0>
@@ -82,6 +96,8 @@ LawFunction variant(int options) {
   }
   if constexpr (kKind == LawKind::kAlone) {
     return run_alone<Law<3, kOptions>>;
+  } else if constexpr (kKind == LawKind::kSight) {
+    return run_sight<Law<3, kOptions>>;
   } else {
     return run_pairs<Law<3, kOptions>>;
   }

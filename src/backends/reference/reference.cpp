@@ -4,17 +4,19 @@
 #include <array>
 
 #include "backends/reference/law.hpp"
+#include "geometry/queries.hpp"
+#include "model/pose.hpp"
 
 namespace shoal::core::reference {
 
-#define SHOAL_BEHAVIOR(name) LawFunction name##_law(int options);
+#define SHOAL_BEHAVIOR(name, law) LawFunction law##_law(int options);
 #include "behaviors/list.inl"
 #undef SHOAL_BEHAVIOR
 
 namespace {
 
 constexpr std::array kLaws = {
-#define SHOAL_BEHAVIOR(name) name##_law,
+#define SHOAL_BEHAVIOR(name, law) law##_law,
 #include "behaviors/list.inl"
 #undef SHOAL_BEHAVIOR
 };
@@ -36,20 +38,27 @@ class ReferenceBackend final : public Backend {
         state_);
   }
 
-  std::optional<std::uint32_t> step() override {
+  std::optional<std::uint32_t> step(const Cue& cue) override {
     const MotionData motion(*model_);
     State next = state_;
     Column<bool> sound(state_.size());
     workers_.for_each(state_.size(), 64, [&](std::size_t i) {
-      sound[i] = advance({*model_, motion, state_}, i, next);
+      sound[i] = advance({*model_, motion, state_, cue}, i, next);
     });
     for (std::size_t i = 0; i < sound.size(); ++i) {
       if (!sound[i]) return state_.id[i];
     }
-    for (const Behavior& behavior : model_->behaviors) count_pairs(behavior);
+    for (const Act& act : cue.acts) count_pairs(*act.behavior);
+    pose({*model_, motion, next, cue}, next);
     ++next.step;
     state_ = std::move(next);
     return std::nullopt;
+  }
+
+  void exchange(std::span<const std::uint32_t> removed, const State& born) override {
+    erase(state_, removed);
+    append(state_, born);
+    load(model_, std::move(state_));
   }
 
   [[nodiscard]] const State& state() const override { return state_; }
@@ -60,8 +69,19 @@ class ReferenceBackend final : public Backend {
   }
 
  private:
+  /// `view` is of the state after the step.
+  void pose(const View& view, State& next) const {
+    const PoseData poses(*model_);
+    for (std::size_t i = 0; i < next.pose[0].size(); ++i) {
+      set_pose(next, i,
+               PoseData::Law().next_pose(pose_at(state_, i), agent_at<PoseData::Law>(view, i),
+                                         state_.velocity.get(i), poses.gaits[state_.species[i]],
+                                         poses.rule));
+    }
+  }
+
   void count_pairs(const Behavior& behavior) {
-    if (behavior.type->kind != LawKind::kPairs) return;
+    if (behavior.neighbors.empty()) return;
     const std::vector<std::size_t> counts = census(state_, model_->species.size());
     for (const SpeciesId actor : behavior.actors) pairs_ += counts[actor] * state_.size();
   }
@@ -74,18 +94,47 @@ class ReferenceBackend final : public Backend {
 
 }  // namespace
 
-Effect evaluate(const View& view, const Behavior& behavior, std::size_t i) {
+std::optional<Point> choose_way(const View& view, const LawData& law, std::size_t i) {
+  const State& state = view.state;
+  scalar::Queries queries{view.cue.set};
+  const auto eye =
+      queries.eye_of(state.position.get(i), state.heading.get(i),
+                     view.motion.traits(state.species[i], state.id[i]).radius, law.range);
+  // Every path goes through the trees, so that this also judges the shortcuts of `glance`.
+  const auto look = [&](const Point& way) {
+    return queries.sweep(queries.line_of_sight(eye, way), true, SWEEP_FROZEN);
+  };
+  if (!look(eye.ahead).found) return std::nullopt;
+  Point best;
+  double furthest = -1;
+  for (const Vec3 ray : law.points) {
+    const Point way = queries.way_of(eye, to_point(ray));
+    const auto hit = look(way);
+    if (!hit.found) return way;
+    if (hit.time > furthest) best = way;
+    furthest = std::max(furthest, hit.time);
+  }
+  return best;
+}
+
+Effect evaluate(const View& view, const Act& act, std::size_t i) {
+  const Behavior& behavior = *act.behavior;
   const auto row = std::ranges::find(behavior.actors, view.state.species[i]);
   if (row == behavior.actors.end()) return {};
-  const LawFunction law = kLaws[index_of(*behavior.type)](behavior.law.options);
-  return law(view, behavior, row - behavior.actors.begin(), i);
+  const LawFunction law = kLaws[index_of(*behavior.type)](act.law->options);
+  Effect effect = law(view, act, row - behavior.actors.begin(), i);
+  effect.acceleration = act.fade * effect.acceleration;
+  return effect;
 }
 
 bool advance(const View& view, std::size_t i, State& next) {
   Effect total;
-  for (const Behavior& behavior : view.model.behaviors) {
-    const Effect effect = evaluate(view, behavior, i);
-    total = {total.acceleration + effect.acceleration, total.coincides || effect.coincides};
+  Point unsmoothed;
+  for (const Act& act : view.cue.acts) {
+    const Effect effect = evaluate(view, act, i);
+    Point& sum = act.behavior->type->is_heading_rule ? unsmoothed : total.acceleration;
+    sum = sum + effect.acceleration;
+    total.coincides = total.coincides || effect.coincides;
   }
 
   MotionData::Law law;
@@ -101,12 +150,19 @@ bool advance(const View& view, std::size_t i, State& next) {
                     law.parting_move(self, {motion.parting_key.first, motion.parting_key.second},
                                      view.state.id[i], static_cast<std::uint32_t>(view.state.step));
   }
-  self.velocity = law.next_velocity(self, total.acceleration, motion.dt);
+  self.velocity = law.next_velocity(self, total.acceleration + unsmoothed, motion.dt);
   self.position = add_scaled(self.position, motion.dt, self.velocity);
   if (!law.is_sound(self)) return false;
 
-  if (motion.boundary == Boundary::kWrap) self.position = law.wrap(self.position, motion.box);
   if (motion.boundary == Boundary::kWalls) self = law.stop_at_walls(self, motion.box);
+  if (view.cue.set.node_count > 0) {
+    const auto end = scalar::Queries{view.cue.set}.slide(
+        view.state.position.get(i), {self.position, self.velocity}, self.traits.radius,
+        self.traits.bounce, motion.dt, true);
+    self.position = end.position;
+    self.velocity = end.velocity;
+  }
+  if (motion.boundary == Boundary::kWrap) self.position = law.wrap(self.position, motion.box);
   next.position.set(i, self.position);
   next.velocity.set(i, self.velocity);
   if (!next.heading.empty()) next.heading.set(i, law.next_heading(self.heading, self.velocity));

@@ -13,6 +13,7 @@ struct View {
   const Model& model;
   const MotionData& motion;
   const State& state;
+  const Cue& cue;
 };
 
 /// What a behaviour does to an agent.
@@ -22,10 +23,10 @@ struct Effect {
 };
 
 /// The effect of one behaviour on the agent at place `i` of the state.
-Effect evaluate(const View& view, const Behavior& behavior, std::size_t i);
+Effect evaluate(const View& view, const Act& act, std::size_t i);
 
 /// Takes the agent at place `i` through one step, into the same place of `next`. Returns false
-/// if it diverges.
+/// if it diverges. Its pose is left alone.
 bool advance(const View& view, std::size_t i, State& next);
 
 std::unique_ptr<Backend> make_backend(const Workers& workers);

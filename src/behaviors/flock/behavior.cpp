@@ -1,12 +1,7 @@
-#include "behaviors/behavior.hpp"
-
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <cmath>
 
 #include "base/math.hpp"
-#include "base/text.hpp"
+#include "behaviors/steering.hpp"
 
 namespace shoal::core {
 namespace scalar {
@@ -20,7 +15,7 @@ namespace {
 using Law = scalar::FlockLaw<3>;
 constexpr Law kLaw;
 
-struct FlockKeys : PairKeys {
+struct FlockKeys : SteeringKeys<PairKeys> {
   Key radius = add({.name = "radius",
                     .fallback = 2.5,
                     .bounds = kPositive,
@@ -45,16 +40,6 @@ struct FlockKeys : PairKeys {
   Key separation = add({.name = "separation",
                         .fallback = 2.5,
                         .help = "Weight of steering away from close ones. 0 turns the rule off."});
-  Key max_steer = add({.name = "max_steer",
-                       .fallback = 8,
-                       .bounds = kNotNegative,
-                       .unit = "m/s²",
-                       .help = "The most that each rule asks for, before its weight."});
-  Key speed = add({.name = "speed",
-                   .fallback_in_words = "each agent's `max_speed`",
-                   .bounds = kNotNegative,
-                   .unit = "m/s",
-                   .help = "The speed that the rules steer towards."});
   Key brake = add({.name = "brake",
                    .forms = kFlag,
                    .fallback = false,
@@ -64,13 +49,6 @@ struct FlockKeys : PairKeys {
 
 LawData prepare(const Table& table, const Setting& setting) {
   const auto& keys = keys_of<FlockKeys>();
-  for (const Actor& actor : setting.actors) {
-    if (table.is_set(keys.speed) || actor.has_max_speed) continue;
-    table.reject(keys.speed, fmt::format("is needed, as species {} has no \"max_speed\"; set one "
-                                         "of the two",
-                                         quote(actor.name)));
-  }
-
   const double radius = table.number(keys.radius);
   const double separation_radius = table.number(keys.separation_radius);
   const double view_angle = table.number(keys.view_angle);
@@ -81,8 +59,7 @@ LawData prepare(const Table& table, const Setting& setting) {
                                  .alignment = table.number(keys.alignment),
                                  .cohesion = table.number(keys.cohesion),
                                  .separation = table.number(keys.separation),
-                                 .max_steer = table.number(keys.max_steer),
-                                 .speed = table.number_or(keys.speed, -1)};
+                                 .steering = steering_of<Law>(table, keys, setting)};
 
   LawData data{.options = (view_angle < 360 ? kLaw.LIMITED_VIEW : 0) |
                           (table.flag(keys.brake) ? kLaw.BRAKE : 0),

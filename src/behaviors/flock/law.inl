@@ -11,8 +11,7 @@ struct Constants {
   real alignment;
   real cohesion;
   real separation;
-  real max_steer;
-  real speed;  // negative for each agent's own max_speed
+  Steering steering;
 };
 
 struct Pair {
@@ -56,9 +55,8 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
 
 /// One rule's pull. With no wish it has none, unless it is to brake among neighbours.
 vec3 follow(vec3 wish, Sums sums, Agent self, Constants rule) {
-  const real speed = select(rule.speed < 0.0, self.traits.max_speed, rule.speed);
   const mask idle = chosen(BRAKE) ? sums.count < 0.5 : is_zero(wish);
-  return select(idle, vec3(0.0), steer(wish, self.velocity, speed, rule.max_steer));
+  return select(idle, vec3(0.0), steer(wish, self, rule.steering));
 }
 
 vec3 acceleration(Sums sums, Agent self, Constants rule) {

@@ -1,14 +1,12 @@
 // What every law may use. Laws are written in the subset common to C++ and GLSL; see "Laws" in
 // docs/architecture.md. No include guard: each back end compiles this beside each law.
 
+#include "base/algebra.inl"
 #include "base/random.inl"
 
 /// Added to every squared distance, so that a law may divide by one. Agents that coincide then
 /// have a finite weight and an offset of zero, and so give each other no direction.
 const float LEAST_DISTANCE_SQUARED = 1e-24F;
-
-/// A vector whose square is less than this has no direction that a float could hold.
-const float LEAST_LENGTH_SQUARED = 1e-30F;
 
 /// An agent's share of its species' keys.
 struct Traits {
@@ -26,6 +24,7 @@ struct Agent {
   vec3 velocity;
   vec3 heading;
   Traits traits;
+  bits id;
 };
 
 /// An agent that may be near. Back ends also offer ones that are out of range, and the agent
@@ -37,23 +36,53 @@ struct Neighbor {
   mask is_other;
 };
 
-real clamp_between(real x, real low, real high) { return min(max(x, low), high); }
+struct Steering {
+  real max_steer;
+  real speed;  // negative for each agent's own max_speed
+};
 
-mask is_zero(vec3 v) { return dot(v, v) < LEAST_LENGTH_SQUARED; }
-
-/// unit(0) is 0.
-vec3 unit(vec3 v) { return keep(!is_zero(v), 1.0 / length(v)) * v; }
-
-/// Shortens `v` to `limit` if it is longer.
-vec3 cap(vec3 v, real limit) {
-  const real size = length(v);
-  return select(size > limit, limit / size, real(1.0)) * v;
+/// Reynolds' steering: the acceleration that turns an agent's velocity towards `wish`. A zero wish
+/// asks to stop.
+vec3 steer(vec3 wish, Agent self, Steering steering) {
+  const real speed = select(steering.speed < 0.0, self.traits.max_speed, steering.speed);
+  return cap(speed * unit(wish) - self.velocity, steering.max_steer);
 }
 
-/// Reynolds' steering: the acceleration that turns `velocity` towards `speed` along `wish`.
-/// A zero wish asks to stop.
-vec3 steer(vec3 wish, vec3 velocity, real speed, real max_steer) {
-  return cap(speed * unit(wish) - velocity, max_steer);
+/// The same, but a zero wish asks for nothing.
+vec3 pursue(vec3 wish, Agent self, Steering steering) {
+  return select(is_zero(wish), vec3(0.0), steer(wish, self, steering));
+}
+
+/// What is left of an agent's velocity after a step of drag.
+vec3 coasting_velocity(Agent self, real dt) { return exp(-self.traits.drag * dt) * self.velocity; }
+
+/// What a heading rule returns, so that the step ends at `velocity`.
+vec3 acceleration_to(vec3 velocity, Agent self, real dt) {
+  return (1.0 / dt) * (velocity - coasting_velocity(self, dt));
+}
+
+/// A behaviour's stream of random numbers, and the time, in parts that floats hold exactly.
+struct Beat {
+  real first_key;
+  real second_key;
+  real whole;  // seconds, which wrap at 2^23
+  real fraction;
+};
+
+real knot_of(Beat beat, bits id, bits number) {
+  BitPair key;
+  key.first = to_bits(beat.first_key);
+  key.second = to_bits(beat.second_key);
+  return to_fraction(random_bits(key, id, number).first);
+}
+
+/// Smooth noise from 0 to 1, which differs for each agent. It eases to a new value once a second.
+real wander(Beat beat, bits id) {
+  const real time = beat.fraction + knot_of(beat, id, bits(0x800000U));
+  const bits number = to_bits(beat.whole + floor(time));
+  const real from = knot_of(beat, id, number & bits(0x7FFFFFU));
+  const real to = knot_of(beat, id, (number + bits(1U)) & bits(0x7FFFFFU));
+  return fma(ease(time - floor(time)), to - from, from);
 }
 
 /// Draws an agent's traits between the ends of their ranges. The two speeds share one draw, so

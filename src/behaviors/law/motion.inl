@@ -19,7 +19,7 @@ vec3 smooth_acceleration(vec3 average, vec3 acceleration, Traits traits) {
 
 /// Drag, then the acceleration, then the speed limits.
 vec3 next_velocity(Agent self, vec3 acceleration, real dt) {
-  const vec3 free = add_scaled(exp(-self.traits.drag * dt) * self.velocity, dt, acceleration);
+  const vec3 free = add_scaled(coasting_velocity(self, dt), dt, acceleration);
   const real speed = length(free);
   const real limited = clamp_between(speed, self.traits.min_speed, self.traits.max_speed);
   // Dividing by the speed keeps an overflow visible, as NaN, where a limit would hide it as 0.

@@ -15,5 +15,8 @@ real select_negative(real sign_of, real yes, real no) { return sign_of < 0.0 ? y
 real keep(mask condition, real x) { return condition ? x : 0.0; }
 real inversesqrt_plus(real x, real addend) { return inversesqrt(x) + addend; }
 real to_real(bits x) { return float(x); }
+bits to_bits(real x) { return uint(x); }
+bool any(mask condition) { return condition; }
+#define fetch(words, index) words[index]
 real add_dot(real sum, vec3 a, vec3 b) { return sum + dot(a, b); }
 vec3 add_scaled(vec3 sum, real scale, vec3 v) { return fma(vec3(scale), v, sum); }

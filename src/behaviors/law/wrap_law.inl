@@ -12,6 +12,9 @@ struct SHOAL_LAW_NAME {
 
   static constexpr bool chosen(int option) { return (kOptions & option) != 0; }
 
+  const Vec3* points = nullptr;
+  int point_count = 0;
+
 // GCC keeps a const struct in memory (its bug 100453), which makes a pair loop three times slower.
 // The GLSL build still holds the laws to their const.
 #if defined(__GNUC__) && !defined(__clang__)

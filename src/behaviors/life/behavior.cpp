@@ -140,7 +140,8 @@ LawData prepare(const Table& table, const Setting& setting) {
 }
 
 void spell_out(Table& table, const Setting& setting) {
-  table.replace(keys_of<LifeKeys>().matrix, Value(attractions(table, setting)));
+  const Key matrix = keys_of<LifeKeys>().matrix;
+  if (!table.is_keyframed(matrix)) table.replace(matrix, Value(attractions(table, setting)));
 }
 
 }  // namespace

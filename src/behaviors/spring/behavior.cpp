@@ -17,7 +17,7 @@ struct SpringKeys : BehaviorKeys {
                        .unit = "1/s²",
                        .help = "Acceleration for each metre from the point. Negative repels."});
   Key point = add({.name = "point",
-                   .forms = kVector,
+                   .forms = kVector | kTarget,
                    .fallback = Value(Point(), 3),
                    .unit = "m",
                    .help = "Where the spring is anchored."});

@@ -1,4 +1,4 @@
-#include "io/input_file.hpp"
+#include "base/input_file.hpp"
 
 #include <iconv.h>
 
@@ -68,7 +68,7 @@ std::ifstream open_input(const std::filesystem::path& path) {
   return file;
 }
 
-std::string read_text(const std::filesystem::path& path, std::uintmax_t most_bytes) {
+std::string read_bytes(const std::filesystem::path& path, std::uintmax_t most_bytes) {
   std::ifstream file = open_input(path);
   const auto check_size = [&](std::uintmax_t size) {
     if (size <= most_bytes) return;
@@ -91,13 +91,20 @@ std::string read_text(const std::filesystem::path& path, std::uintmax_t most_byt
     check_size(bytes.size());
   }
   if (file.bad()) refuse(path.string(), "cannot be read to its end; check the disk");
+  return bytes;
+}
 
+std::optional<std::string> decode_text(std::string bytes) {
   std::optional<std::string> text = decode(std::move(bytes));
-  if (!text || text->find('\0') != std::string::npos) {
-    refuse(path.string(), "is not a text file; save it as UTF-8");
-  }
+  if (!text || text->find('\0') != std::string::npos) return std::nullopt;
   if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
   unify_line_ends(*text);
+  return text;
+}
+
+std::string read_text(const std::filesystem::path& path, std::uintmax_t most_bytes) {
+  std::optional<std::string> text = decode_text(read_bytes(path, most_bytes));
+  if (!text) refuse(path.string(), "is not a text file; save it as UTF-8");
   return std::move(*text);
 }
 

@@ -1,31 +1,5 @@
-// Runs any law with one actor in each lane. Compiled once for each instruction set and behaviour.
-
-template <class Law>
-HWY_INLINE typename Law::Constants load_constants(const Pass& pass) {
-  return from_fields<typename Law::Constants>([&](std::size_t k)
-                                                  HWY_ATTR { return real(pass.constants[k]); });
-}
-
-HWY_INLINE mask acting_lanes(const Pass& pass, bits species, std::size_t count) {
-  return first_lanes(count) && look_up(pass.acts, 0, species) > 0.0;
-}
-
-template <class Law>
-HWY_FLATTEN std::uint64_t run_alone(const Job& job, Span span) {
-  constexpr int kAxes = Law::DIMENSIONS;
-  auto constants = load_constants<Law>(job.pass);
-  Vectors& total = job.effects.acceleration;
-  for (std::size_t i = span.begin; i < span.end; i += kLanes) {
-    const std::size_t count = std::min(kLanes, span.end - i);
-    const bits species = load_species(job.state, i, count);
-    auto self = load_agents<Law>(job.rules, job.state, i, species);
-    Vector<kAxes> before = load<kAxes>(total, i);
-    store(select(acting_lanes(job.pass, species, count),
-                 before + Law().acceleration(self, constants), before),
-          total, i);
-  }
-  return 0;
-}
+// Runs a law of pairs with one actor in each lane. Compiled once for each instruction set and
+// behaviour.
 
 /// The lanes whose actor lies exactly on another agent.
 template <int D>
@@ -61,15 +35,14 @@ HWY_INLINE void add_effects(const Job& job, const Scanner<D>& scanner, mask acti
     }
   };
 
-  Vectors& total = job.effects.acceleration;
   if (places == nullptr && group.size() == kLanes) {
-    Vector<D> before = load<D>(total, group.begin);
-    store(select(acting, before + acceleration, before), total, group.begin);
+    add_acceleration(job, group.begin, acting, acceleration);
   } else {
     for (int axis = 0; axis < D; ++axis) {
       std::array<float, kLanes> parts;
-      store(acceleration[axis], parts.data());
-      for_lanes(acting, [&](int lane, std::size_t place) { total[axis][place] += parts[lane]; });
+      store(real(job.act.fade) * acceleration[axis], parts.data());
+      for_lanes(acting,
+                [&](int lane, std::size_t place) { job.total[axis][place] += parts[lane]; });
     }
   }
 
@@ -78,7 +51,7 @@ HWY_INLINE void add_effects(const Job& job, const Scanner<D>& scanner, mask acti
   if (job.actors != job.neighbors ||
       any(equal(load(x), load(x - 1)) || equal(load(x), load(x + 1)))) {
     for_lanes(acting && find_coinciding(job, scanner),
-              [&](int, std::size_t place) { job.effects.coincides[place] = 1; });
+              [&](int, std::size_t place) { job.coincides[place] = 1; });
   }
 }
 
@@ -140,7 +113,6 @@ class PairsBySpecies {
 template <class Law>
 struct Group {
   typename Law::Agent self;
-  bits id;
   typename Law::Constants constants;
   const PaddedPair<Law>* pairs;
   const State* others;
@@ -185,7 +157,7 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
     }
     other.distance_squared = add_dot(law.LEAST_DISTANCE_SQUARED, other.offset, other.offset);
     other.heading = at(headings, j);
-    other.is_other = !equal(group.id, others.id[j]);
+    other.is_other = !equal(group.self.id, others.id[j]);
     sums = law.add_neighbor(sums, group.self, other, group.pairs[others.species[j]].pair,
                             group.constants);
   }
@@ -194,9 +166,10 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
 
 template <class Law>
 HWY_FLATTEN std::uint64_t run_pairs(const Job& job, Span span) {
+  if (job.actors == nullptr) return run_alone<Law>(job, span);
   const State& actors = job.actors->agents();
   PairsBySpecies<Law> pairs(job.pass);
-  Group<Law> group{.constants = load_constants<Law>(job.pass),
+  Group<Law> group{.constants = load_constants<Law>(job.act),
                    .pairs = pairs.data(),
                    .others = &job.neighbors->agents()};
   Scanner<Law::DIMENSIONS> scanner(job, span);
@@ -208,7 +181,6 @@ HWY_FLATTEN std::uint64_t run_pairs(const Job& job, Span span) {
     const Span places = scanner.group();
     const bits species = load_species(actors, places.begin, places.size());
     group.self = load_agents<Law>(job.rules, actors, places.begin, species);
-    group.id = load(&actors.id[places.begin]);
     pairs.fill(species, scanner, group.others->species.data());
     typename Law::Sums sums = Law().no_neighbors();
     for (const Image& image : scanner.images()) {
@@ -219,17 +191,4 @@ HWY_FLATTEN std::uint64_t run_pairs(const Job& job, Span span) {
     examined += places.size() * scanner.candidate_count();
   }
   return examined;
-}
-
-/// The variant of a law that has these options.
-template <LawKind kKind, template <int, int> class Law, int kOptions = 0>
-LawKernel variant(int dimensions, int options) {
-  if constexpr (kOptions + 1 < Law<3, 0>().VARIANTS) {
-    if (options != kOptions) return variant<kKind, Law, kOptions + 1>(dimensions, options);
-  }
-  if constexpr (kKind == LawKind::kAlone) {
-    return dimensions == 2 ? run_alone<Law<2, kOptions>> : run_alone<Law<3, kOptions>>;
-  } else {
-    return dimensions == 2 ? run_pairs<Law<2, kOptions>> : run_pairs<Law<3, kOptions>>;
-  }
 }

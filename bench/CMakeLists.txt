@@ -1,0 +1,3 @@
+add_executable(shoal_bench_edits edits.cpp)
+shoal_settings(shoal_bench_edits)
+target_link_libraries(shoal_bench_edits PRIVATE shoal::shoal fmt::fmt)

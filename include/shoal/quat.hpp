@@ -1,0 +1,15 @@
+#pragma once
+
+namespace shoal {
+
+/// A rotation as a quaternion of unit length, with the real part last. The default is no turn.
+struct Quat {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+  float w = 1;
+
+  friend bool operator==(const Quat&, const Quat&) = default;
+};
+
+}  // namespace shoal

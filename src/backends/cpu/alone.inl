@@ -1,0 +1,40 @@
+// Runs a law that needs no search, with one actor in each lane. Compiled once for each instruction
+// set and behaviour.
+
+template <class Law>
+HWY_INLINE typename Law::Constants load_constants(const Act& act) {
+  return from_fields<typename Law::Constants>([&](std::size_t k)
+                                                  HWY_ATTR { return real(act.law->constants[k]); });
+}
+
+HWY_INLINE mask acting_lanes(const Pass& pass, bits species, std::size_t count) {
+  return first_lanes(count) && look_up(pass.acts, 0, species) > 0.0;
+}
+
+/// Adds to the step's accelerations of a whole vector of agents, from place `i` on.
+template <int D>
+HWY_INLINE void add_acceleration(const Job& job, std::size_t i, mask lanes,
+                                 const Vector<D>& acceleration) {
+  Vector<D> before = load<D>(job.total, i);
+  store(select(lanes, before + real(job.act.fade) * acceleration, before), job.total, i);
+}
+
+/// This also serves a law of pairs that has no neighbours to search for.
+template <class Law>
+HWY_FLATTEN std::uint64_t run_alone(const Job& job, Span span) {
+  Law law = law_for<Law>(*job.act.law);
+  auto constants = load_constants<Law>(job.act);
+  for (std::size_t i = span.begin; i < span.end; i += kLanes) {
+    const std::size_t count = std::min(kLanes, span.end - i);
+    const bits species = load_species(job.state, i, count);
+    const mask acting = acting_lanes(job.pass, species, count);
+    if (!any(acting)) continue;
+    auto self = load_agents<Law>(job.rules, job.state, i, species);
+    if constexpr (requires { law.no_neighbors(); }) {
+      add_acceleration(job, i, acting, law.acceleration(law.no_neighbors(), self, constants));
+    } else {
+      add_acceleration(job, i, acting, law.acceleration(self, constants));
+    }
+  }
+  return 0;
+}

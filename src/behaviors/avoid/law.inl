@@ -1,0 +1,12 @@
+// Steers along the first clear direction, as in Sebastian Lague's boids.
+
+const int VARIANTS = 1;
+
+struct Constants {
+  real weight;
+  Steering steering;
+};
+
+vec3 acceleration(vec3 way, Agent self, Constants rule) {
+  return rule.weight * pursue(way, self, rule.steering);
+}

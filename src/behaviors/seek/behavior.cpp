@@ -1,0 +1,69 @@
+#include "behaviors/steering.hpp"
+
+namespace shoal::core {
+namespace scalar {
+#define SHOAL_LAW_NAME SeekLaw
+#define SHOAL_LAW_FILE "behaviors/seek/law.inl"
+#include "behaviors/law/wrap_law.inl"
+}  // namespace scalar
+
+namespace {
+
+using Law = scalar::SeekLaw<3>;
+constexpr Law kLaw;
+
+/// Further than any two agents can be apart.
+constexpr double kAnyDistance = 1e16;
+
+struct SeekKeys : SteeringKeys<BehaviorKeys> {
+  Key target = add({.name = "target",
+                    .forms = kVector | kTarget | kNames,
+                    .fallback = Value(Point(), 3),
+                    .unit = "m",
+                    .help = "A point, a `[[target]]`, or species, of which the nearest agent "
+                            "counts."});
+  Key radius = add({.name = "radius",
+                    .fallback_in_words = "any distance",
+                    .bounds = kPositive,
+                    .unit = "m",
+                    .help = "Only agents that are this near to it react."});
+  Key weight = add_weight(2);
+};
+
+template <int kSense>
+LawData prepare(const Table& table, const Setting& setting) {
+  const auto& keys = keys_of<SeekKeys>();
+  const bool is_species = setting.neighbor_species > 0;
+  const double radius = table.number_or(keys.radius, kAnyDistance);
+  const Law::Constants constants{
+      .target = is_species ? Point() : table.point(keys.target, setting.dimensions),
+      .radius_squared = radius * radius,
+      .sense = kSense,
+      .weight = table.number(keys.weight),
+      .steering = steering_of<Law>(table, keys, setting)};
+  return {.options = is_species ? kLaw.NEAREST : 0,
+          .constants = fields_of(constants),
+          .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
+          .gain = "weight"};
+}
+
+}  // namespace
+
+BehaviorType seek_type() {
+  return {.name = "seek",
+          .summary = "Steers towards a target.",
+          .kind = LawKind::kPairs,
+          .schema = &keys_of<SeekKeys>(),
+          .prepare = prepare<1>,
+          .neighbor_key = "target"};
+}
+
+BehaviorType flee_type() {
+  BehaviorType type = seek_type();
+  type.name = "flee";
+  type.summary = "Steers away from a target.";
+  type.prepare = prepare<-1>;
+  return type;
+}
+
+}  // namespace shoal::core

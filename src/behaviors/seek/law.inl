@@ -1,0 +1,42 @@
+// Steers towards a point or the nearest neighbour, or away from it (Reynolds 1999).
+
+const int NEAREST = 1;
+const int VARIANTS = 2;
+
+struct Constants {
+  vec3 target;
+  real radius_squared;
+  real sense;  // 1 to seek and -1 to flee
+  real weight;
+  Steering steering;
+};
+
+struct Pair {
+  real unused;
+};
+
+struct Sums {
+  vec3 offset;
+  real distance_squared;
+};
+
+Sums no_neighbors() {
+  Sums sums;
+  sums.offset = vec3(0.0);
+  sums.distance_squared = 1e37;
+  return sums;
+}
+
+Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants rule) {
+  const mask nearer =
+      other.is_other && other.distance_squared < min(sums.distance_squared, rule.radius_squared);
+  sums.offset = select(nearer, other.offset, sums.offset);
+  sums.distance_squared = select(nearer, other.distance_squared, sums.distance_squared);
+  return sums;
+}
+
+vec3 acceleration(Sums sums, Agent self, Constants rule) {
+  const vec3 offset = chosen(NEAREST) ? sums.offset : rule.target - self.position;
+  const real sense = keep(dot(offset, offset) < rule.radius_squared, rule.sense);
+  return rule.weight * pursue(sense * offset, self, rule.steering);
+}

@@ -1,0 +1,39 @@
+#include "engine/playhead.hpp"
+
+#include "base/error.hpp"
+
+namespace shoal::core {
+
+void Playhead::step(std::int64_t count) {
+  if (count < 0) refuse("step", "cannot take {} steps; use 0 or more", count);
+  if (count == 0) return;
+  is_stale_ = true;
+  lag_ = 0;
+  for (std::int64_t n = 0; n < count; ++n) simulation_.step();
+}
+
+void Playhead::advance(double seconds) {
+  const double steps = seconds / simulation_.model().timing.step;
+  if (!(steps >= 0 && steps <= kMostSteps)) {
+    refuse("advance", "cannot go on by {} seconds; use a finite number of 0 or more", seconds);
+  }
+  const FrameMoment moment = Timing::moment_at(steps - lag_);
+  is_stale_ = true;
+  lag_ = 0;  // in case a step throws
+  for (std::int64_t left = moment.step; left > 0; --left) {
+    if (left == 1 && moment.lag > 0) capture(simulation_.state(), simulation_.workers(), earlier_);
+    simulation_.step(1 / static_cast<double>(left));
+  }
+  lag_ = moment.lag;
+}
+
+const Frame& Playhead::frame() {
+  if (is_stale_) {
+    capture(simulation_.state(), simulation_.workers(), frame_);
+    if (lag_ > 0) interpolate(frame_, earlier_, lag_, simulation_.model(), simulation_.workers());
+    is_stale_ = false;
+  }
+  return frame_;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/simulation.hpp"
+
+namespace shoal::core {
+
+/// Runs a simulation to a program's clock. It takes whole steps until it is not behind that clock,
+/// and shows the agents at the clock's time, just as a frame of a take would.
+class Playhead {
+ public:
+  explicit Playhead(Simulation& simulation) : simulation_(simulation) {}
+
+  /// Takes whole steps, and shows the last.
+  void step(std::int64_t count);
+  void advance(double seconds);
+  /// Call after anything else has changed the agents.
+  void note_change() { is_stale_ = true; }
+
+  [[nodiscard]] double time() const {
+    return simulation_.time() - lag_ * simulation_.model().timing.step;
+  }
+  /// The agents are put in id order only when they are asked for.
+  const Frame& frame();
+
+ private:
+  Simulation& simulation_;
+  double lag_ = 0;  ///< how far the clock is behind the simulation, in steps
+  Frame earlier_;   ///< the step before, if there is a lag
+  Frame frame_;
+  bool is_stale_ = true;
+};
+
+}  // namespace shoal::core

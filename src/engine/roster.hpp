@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/backend.hpp"
+
+namespace shoal::core {
+
+/// Knows which ids are alive, and gathers births and removals, so that any number of them between
+/// two steps cost one pass over the agents.
+class Roster {
+ public:
+  Roster(const State& state, const Workers& workers);
+
+  /// The first of `count` ids that have never been used. Refuses if they have run out.
+  [[nodiscard]] std::uint32_t next_id(std::size_t count) const;
+  /// These have the ids from `next_id` on.
+  void add(const State& born);
+  /// Refuses an id that is not alive, and then removes none.
+  void remove(std::span<const std::uint32_t> ids);
+
+  /// Hands what it has gathered to the back end.
+  void settle(Backend& backend);
+
+ private:
+  struct Entry {
+    std::uint32_t id;
+    bool is_alive;
+  };
+
+  [[nodiscard]] Entry* find(std::uint32_t id);
+
+  std::vector<Entry> entries_;  ///< in id order
+  std::size_t dead_ = 0;        ///< of those
+  std::uint64_t next_id_ = 0;
+  State born_;
+  std::vector<std::uint32_t> removed_;
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,210 @@
+#include "engine/stage.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// Blames the key as well as the file, if `load` refuses it.
+template <class Load>
+auto loaded_for(const Table& table, Key key, const Load& load) {
+  try {
+    return load();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}\n{}", error.what(), table.remark(key, "names that file")));
+  }
+}
+
+std::shared_ptr<const MeshAsset> mesh_for(const Table& table, const Scene& scene,
+                                          const World& world, Assets& assets,
+                                          const GivenMeshes& given) {
+  if (is_a<TerrainKeys>(table)) return assets.terrain(terrain_of(table, world));
+  if (!is_a<MeshKeys>(table)) return nullptr;
+  const Key file = keys_of<MeshKeys>().file;
+  const auto found = given.find(table.name());
+  if (found != given.end() && !table.is_set(file)) return found->second;
+  const MeshSource source = mesh_source_of(table, scene.folder());
+  return loaded_for(table, file, [&] { return assets.mesh(source); });
+}
+
+std::shared_ptr<const NodeMotion> motion_for(const Table& table, const Scene& scene,
+                                             Assets& assets) {
+  const std::optional<MotionSource> source = motion_source_of(table, scene.folder());
+  if (!source) return nullptr;
+  const auto& keys = keys_of<PropKeys>();
+  return loaded_for(table,
+                    table.is_set(keys.motion_file) ? keys.motion_file : keys_of<MeshKeys>().file,
+                    [&] { return assets.motion(*source); });
+}
+
+/// It turns on the way, where mixing the two matrices would shrink it.
+Affine part_way(const Affine& from, const Affine& to, double share) {
+  const Placement start(from);
+  const Placement end(to);
+  const Affine turn = end.rigid * start.rigid.inverse();
+  if (turn.determinant() < 0) return to;
+  Quaternion whole = Quaternion::from_axes(turn.axes[0], turn.axes[1], turn.axes[2]);
+  const double signed_share = whole.w < 0 ? -share : share;
+  whole = Quaternion{signed_share * whole.axis, 1 - share + signed_share * whole.w}.normalized();
+  Affine between = Affine::from({}, whole, Point(1)) * start.rigid *
+                   Affine::from({}, {}, start.scale + share * (end.scale - start.scale));
+  between.origin = from.origin + share * (to.origin - from.origin);
+  return between;
+}
+
+std::string in_words(const Extent& extent) {
+  return fmt::format("x {:.4g} to {:.4g}, y {:.4g} to {:.4g} and z {:.4g} to {:.4g} m",
+                     extent.low.x, extent.high.x, extent.low.y, extent.high.y, extent.low.z,
+                     extent.high.z);
+}
+
+Extent bounds_of(const Body& body) {
+  const Affine transform = Placement(body.after).whole();
+  Extent extent;
+  for (const Triangle& triangle : body.shape.mesh->triangles()) {
+    for (const Vec3 corner : {triangle.a, triangle.b, triangle.c})
+      extent.include(transform(to_point(corner)));
+  }
+  return extent;
+}
+
+}  // namespace
+
+Stage::Stage(const Scene& scene, const World& world, Assets& assets, const GivenMeshes& given,
+             double time)
+    : world_(world) {
+  const auto load = [&](const Table& table) {
+    Prop prop{.name = table.name(),
+              .mesh = mesh_for(table, scene, world, assets, given),
+              .motion = motion_for(table, scene, assets),
+              .is_keyframed = !table.key_times().empty()};
+    prop.conversion = conversion_of(table, prop.mesh ? prop.mesh->space : FileSpace());
+    return prop;
+  };
+  std::ranges::transform(scene.targets(), std::back_inserter(targets_), load);
+  for (std::size_t index = 0; index < scene.obstacles().size(); ++index) {
+    const Table& table = scene.obstacles()[index];
+    if (!table.flag(keys_of<ObstacleKeys>().enabled)) continue;
+    obstacles_.push_back(load(table));
+    bodies_.push_back({.tag = index});
+  }
+  jump_to(scene, time);
+}
+
+void Stage::jump_to(const Scene& scene, double time) {
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    pose(scene, index, time);
+    bodies_[index].before = bodies_[index].after;
+  }
+  set_ = Set(bodies_, surroundings_of(world_));
+}
+
+void Stage::go_on_from(const Stage& earlier) {
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    const auto found = std::ranges::find(earlier.obstacles_, obstacles_[index].name, &Prop::name);
+    if (found == earlier.obstacles_.end() || found->mesh != obstacles_[index].mesh) continue;
+    const Affine& stands = earlier.bodies_[found - earlier.obstacles_.begin()].after;
+    obstacles_[index].is_under_way = stands != bodies_[index].after;
+    bodies_[index].before = bodies_[index].after = stands;
+  }
+  set_ = Set(bodies_, surroundings_of(world_));
+}
+
+void Stage::note_move(std::size_t obstacle) {
+  const auto found = std::ranges::lower_bound(bodies_, obstacle, {}, &Body::tag);
+  if (found == bodies_.end() || found->tag != obstacle) return;
+  obstacles_[found - bodies_.begin()].is_under_way = true;
+}
+
+void Stage::advance(const Scene& scene, double time, double share) {
+  bool has_changed = std::exchange(is_in_motion_, false);
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    Prop& prop = obstacles_[index];
+    Body& body = bodies_[index];
+    body.before = body.after;
+    if (!prop.is_keyframed && !prop.motion && !prop.is_under_way) continue;
+    pose(scene, index, time);
+    prop.is_under_way = prop.is_under_way && share < 1 && body.before != body.after;
+    if (prop.is_under_way) body.after = part_way(body.before, body.after, share);
+    has_changed = is_in_motion_ = true;
+  }
+  if (has_changed) set_ = Set(bodies_, surroundings_of(world_));
+}
+
+Point Stage::target(const Scene& scene, std::size_t index, double time) const {
+  return transform_of(targets_[index], scene.targets()[index].at(time), time).origin;
+}
+
+Affine Stage::transform_of(const Prop& prop, const Table& still, double time) const {
+  Affine transform = placement_of(still, world_);
+  if (prop.motion) transform = transform * prop.conversion * prop.motion->at(time);
+  // A file's space covers its mesh and its motion, but not a shape whose keys are in metres.
+  const bool is_in_file_space = is_a<MeshKeys>(still);
+  if (is_in_file_space && !prop.motion) transform = transform * prop.conversion;
+  if (!is_in_file_space && prop.motion) transform = transform * prop.conversion.inverse();
+  if (world_.dimensions == 2) {
+    // A torus lies in the plane, as a ring.
+    if (is_a<TorusKeys>(still))
+      transform = transform * Affine{{Point(1, 0, 0), Point(0, 0, 1), Point(0, -1, 0)}};
+    transform.origin.z = 0;
+  }
+  return transform;
+}
+
+void Stage::pose(const Scene& scene, std::size_t index, double time) {
+  const Prop& prop = obstacles_[index];
+  Body& body = bodies_[index];
+  const Table& table = scene.obstacles()[body.tag];
+  const auto pose_by = [&](const Table& still) {
+    body.shape = shape_of(still, world_.dimensions);
+    if (prop.mesh) body.shape.mesh = {prop.mesh, &prop.mesh->mesh};
+    body.after = transform_of(prop, still, time);
+  };
+  if (prop.is_keyframed) {
+    pose_by(table.at(time));
+  } else {
+    pose_by(table);
+  }
+}
+
+std::vector<std::string> Stage::describe_meshes() const {
+  std::vector<std::string> lines;
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    const Body& body = bodies_[index];
+    if (!body.shape.mesh) continue;
+    lines.push_back(
+        fmt::format("obstacle {} has {} triangles, within {}", quote(obstacles_[index].name),
+                    format_count(body.shape.mesh->triangles().size()), in_words(bounds_of(body))));
+  }
+  return lines;
+}
+
+std::vector<std::string> Stage::warnings(const Scene& scene) const {
+  std::vector<std::string> lines;
+  const Extent box{world_.low, world_.high};
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    const Table& table = scene.obstacles()[bodies_[index].tag];
+    if (!is_a<MeshKeys>(table) || obstacles_[index].is_keyframed || obstacles_[index].motion)
+      continue;
+    const Extent bounds = bounds_of(bodies_[index]);
+    const double ratio = greatest_part(bounds.size()) / greatest_part(box.size());
+    const bool is_out_of_reach = world_.boundary == Boundary::kOpen
+                                     ? world_.dimensions == 2 && bounds.low.z * bounds.high.z > 0
+                                     : !bounds.overlaps(box);
+    if (!is_out_of_reach && ratio < 20 && ratio > 1e-3) continue;
+    lines.push_back(table.remark(
+        keys_of<MeshKeys>().file,
+        fmt::format(
+            "lies within {}, which is {} the world; check \"units\", \"scale\" and \"position\"",
+            in_words(bounds),
+            is_out_of_reach ? "outside" : (ratio > 1 ? "far larger than" : "far smaller than"))));
+  }
+  return lines;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "assets/assets.hpp"
+#include "model/obstacle.hpp"
+
+namespace shoal::core {
+
+/// Meshes that a program gave from memory, by the name of their obstacle.
+using GivenMeshes = std::map<std::string, std::shared_ptr<const MeshAsset>, std::less<>>;
+
+/// Where a scene's obstacles and targets are as time passes. Each call is given that scene.
+class Stage {
+ public:
+  /// Loads their files, and stands the obstacles as they are at `time`.
+  Stage(const Scene& scene, const World& world, Assets& assets, const GivenMeshes& given,
+        double time);
+
+  /// Stands the obstacles as they are at another time, with no motion between.
+  void jump_to(const Scene& scene, double time);
+  /// Has each obstacle set out from where one of its name stands on the stage before an edit.
+  void go_on_from(const Stage& earlier);
+  /// Call when the position or the rotation of the obstacle at this place in the scene was edited.
+  void note_move(std::size_t obstacle);
+
+  /// Takes the obstacles through the step that ends at `time`. Those that were moved by an edit go
+  /// this `share` of the way that they have left.
+  void advance(const Scene& scene, double time, double share);
+
+  /// The obstacles over the last step.
+  [[nodiscard]] const Set& set() const { return set_; }
+  [[nodiscard]] Point target(const Scene& scene, std::size_t index, double time) const;
+
+  /// Each mesh's name, its triangles and its bounds in metres, for people to read.
+  [[nodiscard]] std::vector<std::string> describe_meshes() const;
+  /// Of meshes that are probably in the wrong units.
+  [[nodiscard]] std::vector<std::string> warnings(const Scene& scene) const;
+
+ private:
+  struct Prop {
+    std::string name;
+    std::shared_ptr<const MeshAsset> mesh;
+    std::shared_ptr<const NodeMotion> motion;
+    Affine conversion;  ///< from the space of its files
+    bool is_keyframed = false;
+    bool is_under_way = false;  ///< to where an edit put it
+  };
+
+  [[nodiscard]] Affine transform_of(const Prop& prop, const Table& still, double time) const;
+  /// Sets a body's shape, and its transform at the end of the step.
+  void pose(const Scene& scene, std::size_t index, double time);
+
+  World world_;
+  std::vector<Prop> targets_;
+  std::vector<Prop> obstacles_;  ///< those that are enabled
+  std::vector<Body> bodies_;     ///< one for each, tagged with its place in the scene
+  bool is_in_motion_ = false;    ///< whether `set_` has a solid that moves
+  Set set_;
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,109 @@
+// A mesh's triangles, through its tree. Paths are in the mesh's frame, and its corners are scaled
+// as they are read, so a ball stays a ball under any scale.
+
+struct Facet {
+  vec3 a;
+  vec3 b;
+  vec3 c;
+  vec3 normal;
+};
+
+/// The way to the origin from the nearest point of an edge.
+vec3 from_edge(vec3 start, vec3 end) {
+  const vec3 edge = end - start;
+  return vec3(0.0) - add_scaled(start, nearest_along(edge, vec3(0.0) - start), edge);
+}
+
+vec3 shorter(vec3 a, vec3 b) { return select(dot(b, b) < dot(a, a), b, a); }
+
+/// How far the origin is in front of all three corners, along `normal`.
+real lead(vec3 normal, vec3 a, vec3 b, vec3 c) {
+  return -max(dot(normal, a), max(dot(normal, b), dot(normal, c)));
+}
+
+/// The better of two planes that have the whole facet behind them: its own, and the one through
+/// its nearest edge. The distance is exact, but what matters is that rounding cannot make it too
+/// large, however thin the facet is.
+Clearance clearance_of(Facet facet, vec3 p) {
+  const vec3 a = facet.a - p;
+  const vec3 b = facet.b - p;
+  const vec3 c = facet.c - p;
+  const vec3 way = shorter(from_edge(a, b), shorter(from_edge(b, c), from_edge(c, a)));
+  const vec3 edge_normal = unit(way);
+  const vec3 face_normal = -sign_of(dot(facet.normal, a)) * facet.normal;
+  const real past_edge = lead(edge_normal, a, b, c);
+  const real past_face = lead(face_normal, a, b, c);
+  const mask is_edge = past_edge > past_face || is_zero(face_normal);
+  Clearance clearance;
+  clearance.distance = select(is_edge, past_edge, past_face);
+  clearance.normal = select(is_edge, edge_normal, face_normal);
+  return clearance;
+}
+
+/// Strides on from where the path enters the facet's leaf, and keeps the hit if it is the soonest.
+Hit sweep_facet(Hit hit, Facet facet, Path path, Interval leaf, mask live) {
+  const vec3 move = path.to - path.from;
+  real time = keep(live, leaf.enter);
+  for (int strides = 23; strides >= 0 && any(live); --strides) {
+    const Clearance clearance = clearance_of(facet, add_scaled(path.from, time, move));
+    Gap gap;
+    gap.size = clearance.distance - reach_of(path);
+    gap.growth = dot(clearance.normal, move);
+    const mask stopped = strides == 0 ? live : live && is_stopped(gap, time, path);
+    hit = strike(hit, stopped && time < hit.time, time, clearance.normal, gap.size, path);
+    time = time + flat_stride(gap);
+    live = live && !stopped && time < min(leaf.leave, hit.time);
+    time = keep(live, time);
+  }
+  return hit;
+}
+
+Hit sweep_leaf(Hit hit, int k, int node, Path path, Interval leaf, mask live) {
+  const vec3 scale = vec3(set.solids.at[k].scale);
+  const vec3 inverse_scale = vec3(set.solids.at[k].inverse_scale);
+  const vec3 first = point_on(path, leaf.enter);
+  const vec3 last = point_on(path, leaf.leave);
+  const real margin = fma(path.skin, 2.0, path.radius);
+  Nodes nodes = set.solids.at[k].mesh.nodes;
+  for (int i = nodes.at[node].first; i < nodes.at[node + 1].first; ++i) {
+    const Triangle triangle = set.solids.at[k].mesh.triangles.at[i];
+    Facet facet;
+    facet.a = scale * vec3(triangle.a);
+    const vec3 slope = inverse_scale * vec3(triangle.normal);
+
+    // Most paths that skim a surface stay on one side of each facet's plane.
+    const real before = dot(slope, first - facet.a);
+    const real after = dot(slope, last - facet.a);
+    const real least = max(max(min(before, after), -max(before, after)), 0.0);
+    const mask near = live && least * least <= margin * margin * dot(slope, slope);
+    if (!any(near)) continue;
+
+    facet.b = scale * vec3(triangle.b);
+    facet.c = scale * vec3(triangle.c);
+    facet.normal = unit(slope);
+    hit = sweep_facet(hit, facet, path, leaf, near);
+  }
+  return hit;
+}
+
+/// Unless `soonest` is asked for, any hit will do.
+Hit sweep_mesh(int k, Path path, mask live, bool soonest) {
+  const Slabs slabs = slabs_of(path, vec3(set.solids.at[k].scale));
+  Nodes nodes = set.solids.at[k].mesh.nodes;
+  Hit hit = no_hit();
+  for (int node = 0; node < set.solids.at[k].mesh.node_count;) {
+    const Interval interval = within(nodes.at[node], slabs, hit.time);
+    const mask met = live && is_met(interval);
+    if (!any(met)) {
+      node = nodes.at[node].skip;
+      continue;
+    }
+    if (nodes.at[node].skip == node + 1) {
+      hit = sweep_leaf(hit, k, node, path, interval, met);
+      live = live && !(hit.found && (soonest ? hit.time <= 0.0 : hit.found));
+      if (!any(live)) break;
+    }
+    ++node;
+  }
+  return hit;
+}

@@ -1,0 +1,133 @@
+#include "geometry/set.hpp"
+
+#include <algorithm>
+
+namespace shoal::core {
+namespace {
+
+struct Entry {
+  Solid solid;
+  Extent extent;
+  std::size_t tag;
+};
+
+Axes to_axes(const Affine& transform) {
+  return {to_vec3(transform.axes[0]), to_vec3(transform.axes[1]), to_vec3(transform.axes[2]),
+          to_vec3(transform.origin)};
+}
+
+/// The solid for a body that is moved by `shift`, and the box that it keeps within.
+Entry make_entry(const Body& body, const Point& shift) {
+  const Shape& shape = body.shape;
+  Placement placement(body.after);
+  placement.rigid.origin = placement.rigid.origin + shift;
+  Entry entry{.extent = shape.extent().transformed(placement.whole()), .tag = body.tag};
+  const Extent scaled = shape.extent().transformed(Affine::from({}, {}, placement.scale));
+  const double span = greatest_part(abs(placement.rigid.origin)) +
+                      greatest_part(max(abs(scaled.low), abs(scaled.high)));
+
+  Affine drift{.axes = {}};
+  double furthest = 0;
+  const bool moves = body.before != body.after;
+  if (moves) {
+    const Affine before = Affine{.origin = shift} * Placement(body.before).whole();
+    drift = placement.whole() * before.inverse();
+    for (int axis = 0; axis < 3; ++axis) drift.axes[axis][axis] -= 1;
+    for (unsigned k = 0; k < 8; ++k) {
+      const Point corner = shape.extent().corner(k);
+      furthest = std::max(furthest, length(placement.whole()(corner) - before(corner)));
+    }
+  }
+  entry.extent = entry.extent.padded(furthest + 4 * SKIN * span);
+
+  // A box takes its scale into its size, which keeps its distances exact.
+  const Point scale = shape.kind == SHAPE_BOX ? Point(1) : placement.scale;
+  entry.solid = {.mesh = shape.mesh ? shape.mesh->view() : MeshView(),
+                 .shape = shape.kind,
+                 .contains = shape.contains ? 1 : 0,
+                 .moves = moves ? 1 : 0,
+                 .skin = static_cast<float>(SKIN * span),
+                 .frame = to_axes(placement.rigid),
+                 .drift = to_axes(drift),
+                 .scale = to_vec3(scale),
+                 .inverse_scale = to_vec3({1 / scale.x, 1 / scale.y, 1 / scale.z}),
+                 .half_size = to_vec3(scaled.high),
+                 .radius = static_cast<float>(shape.radius),
+                 .core = static_cast<float>(shape.core)};
+  return entry;
+}
+
+/// The shifts that bring round the parts of `extent` that lie over the edges of a wrapping world.
+/// What is as wide as the world, such as a floor, is cut off at its edges instead.
+std::vector<Point> further_images(const Extent& extent, const Surroundings& surroundings) {
+  std::vector<Point> shifts = {Point()};
+  const Extent& box = surroundings.box;
+  for (int axis = 0; axis < surroundings.dimensions; ++axis) {
+    const bool below = extent.low[axis] < box.low[axis];
+    const bool above = extent.high[axis] > box.high[axis];
+    if (below == above || extent.size()[axis] >= box.size()[axis]) continue;
+    for (std::size_t k = shifts.size(); k-- > 0;) {
+      shifts.push_back(shifts[k]);
+      shifts.back()[axis] = below ? box.size()[axis] : -box.size()[axis];
+    }
+  }
+  shifts.erase(shifts.begin());
+  return shifts;
+}
+
+}  // namespace
+
+Extent Shape::extent() const {
+  if (mesh) return mesh->extent();
+  Point half = 0.5 * size + Point(radius);
+  if (kind == SHAPE_CAPSULE) half.y += core;
+  if (kind == SHAPE_TORUS) half = half + Point(core, 0, core);
+  return {-1.0 * half, half};
+}
+
+Set::Set(std::span<const Body> bodies, const Surroundings& surroundings)
+    : surroundings_(surroundings) {
+  const auto add = [&](const Entry& entry) {
+    solids_.push_back(entry.solid);
+    tags_.push_back(entry.tag);
+  };
+
+  // Endless solids come first, each as a tree of one leaf.
+  std::vector<Entry> bounded;
+  bounded.reserve(bodies.size());
+  for (const Body& body : bodies) {
+    const Entry entry = make_entry(body, {});
+    if (body.shape.is_endless()) {
+      const auto place = static_cast<int>(nodes_.size());
+      nodes_.push_back({{-FAR, -FAR, -FAR}, place + 1, {FAR, FAR, FAR}, place});
+      add(entry);
+      continue;
+    }
+    bounded.push_back(entry);
+    if (surroundings.edges != EDGES_WRAP || !entry.extent.overlaps(surroundings.box)) continue;
+    for (const Point& shift : further_images(entry.extent, surroundings)) {
+      bounded.push_back(make_entry(body, shift));
+    }
+  }
+
+  std::vector<Extent> extents(bounded.size());
+  std::ranges::transform(bounded, extents.begin(), &Entry::extent);
+  const Tree tree = build_tree(extents, 1);
+  const auto endless = static_cast<int>(nodes_.size());
+  for (const Node& node : tree.nodes) {
+    nodes_.push_back({node.low, node.skip + endless, node.high, node.first + endless});
+  }
+  for (const std::uint32_t place : tree.order) add(bounded[place]);
+}
+
+SetView Set::view() const {
+  return {.nodes = {nodes_.data()},
+          .solids = {solids_.data()},
+          .node_count = nodes_.empty() ? 0 : static_cast<int>(nodes_.size()) - 1,
+          .edges = surroundings_.edges,
+          .dimensions = surroundings_.dimensions,
+          .low = to_vec3(surroundings_.box.low),
+          .high = to_vec3(surroundings_.box.high)};
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,183 @@
+#include "model/behaviors.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/memory.hpp"
+#include "base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+const BehaviorKeys& keys() { return keys_of<BehaviorKeys>(); }
+
+/// The species that a list of names means. A table with `kinds` stands for all of them.
+std::vector<SpeciesId> find_species(const Scene& scene, const Model& model, const Table& table,
+                                    Key key) {
+  if (table.names(key).empty()) {
+    table.reject(key, "is empty; list a species, or set enabled = false");
+  }
+  std::vector<SpeciesId> found;
+  for (const std::string& name : table.names(key)) {
+    const std::size_t before = found.size();
+    for (std::size_t id = 0; id < model.species.size(); ++id) {
+      const Species& species = model.species[id];
+      if (species.name != name && scene.species()[species.table].name() != name) continue;
+      if (std::ranges::find(found, id) != found.end()) {
+        table.reject(key, fmt::format("lists {} twice; remove one", quote(species.name)));
+      }
+      found.push_back(static_cast<SpeciesId>(id));
+    }
+    if (found.size() == before) {
+      const bool may_aim = (table.schema()[key].forms & kTarget) != 0;
+      std::vector<std::string> known = model.species_names();
+      if (may_aim) std::ranges::copy(names_of(scene.targets()), std::back_inserter(known));
+      table.reject(key, fmt::format("lists {}, which is not a species{}; {}", quote(name),
+                                    may_aim ? " or a target" : "", suggest(name, known)));
+    }
+  }
+  return found;
+}
+
+/// The keys that name a target. One that may also name a species is left alone if it does not.
+std::vector<Aim> find_aims(const Scene& scene, const Table& table) {
+  const std::vector<std::string> targets = names_of(scene.targets());
+  std::vector<Aim> aims;
+  for (const Key key : table.schema().keys()) {
+    const unsigned forms = table.schema()[key].forms;
+    if ((forms & kTarget) == 0 || !table.value(key).is<std::string>()) continue;
+    const std::string& name = table.text(key);
+    const auto found = std::ranges::find(targets, name);
+    if (found != targets.end()) {
+      aims.push_back({key, static_cast<std::size_t>(found - targets.begin())});
+    } else if ((forms & kNames) == 0) {
+      table.reject(key, fmt::format("names {}, which is not a [[target]]; {}", quote(name),
+                                    suggest(name, targets)));
+    }
+  }
+  return aims;
+}
+
+std::vector<SpeciesId> find_neighbors(const Scene& scene, const Model& model, const Table& table,
+                                      const Behavior& behavior) {
+  const Key key = table.schema().key(behavior.type->neighbor_key);
+  const Value* value = table.find(key);
+  if (value == nullptr) return behavior.actors;
+  const bool is_aim = std::ranges::count(behavior.aims, key, &Aim::key) > 0;
+  const bool is_point = value->is<Value::Keyframes>() ||
+                        (value->is<Value::List>() && !value->as<Value::List>().empty() &&
+                         value->as<Value::List>()[0].is_number());
+  if (is_aim && std::ranges::count(model.species_names(), table.text(key)) +
+                        std::ranges::count(names_of(scene.species()), table.text(key)) >
+                    0) {
+    table.reject(key, "names both a target and a species; rename one of them");
+  }
+  return is_aim || is_point ? std::vector<SpeciesId>() : find_species(scene, model, table, key);
+}
+
+Window window_of(const Table& table) {
+  const Window window{.start = table.number_or(keys().start, -HUGE_VAL),
+                      .end = table.number_or(keys().end, HUGE_VAL),
+                      .fade = table.number(keys().fade)};
+  if (window.end < window.start) {
+    table.reject(keys().end,
+                 fmt::format("is before \"start\", which is {}; raise it", window.start));
+  }
+  return window;
+}
+
+/// A behaviour with its cast, but not yet its law.
+Behavior cast_behavior(const Scene& scene, const Model& model, std::size_t index) {
+  const Table& table = scene.behaviors()[index];
+  Behavior behavior{.name = table.name(),
+                    .table = index,
+                    .type = find_behavior_type(table.text(keys().type)),
+                    .window = window_of(table),
+                    .aims = find_aims(scene, table)};
+  if (table.is_set(keys().species)) {
+    behavior.actors = find_species(scene, model, table, keys().species);
+  } else {
+    behavior.actors.resize(model.species.size());
+    std::iota(behavior.actors.begin(), behavior.actors.end(), 0);
+  }
+  if (behavior.type->kind == LawKind::kPairs) {
+    behavior.neighbors = find_neighbors(scene, model, table, behavior);
+  }
+  return behavior;
+}
+
+Setting setting_of(const Model& model, const Behavior& behavior, double time) {
+  Setting setting{.dimensions = model.world.dimensions,
+                  .neighbor_species = behavior.neighbors.size(),
+                  .dt = model.timing.step,
+                  .time = time,
+                  .key = {model.world.seed, "behavior " + behavior.name}};
+  for (const SpeciesId id : behavior.actors) {
+    const Species& species = model.species[id];
+    setting.actors.push_back({species.name, species.has_max_speed(), species.drag.high > 0});
+  }
+  return setting;
+}
+
+void refuse_second_heading_rule(const Table& table, const Behavior& behavior, const Model& model) {
+  for (const Behavior& other : model.behaviors) {
+    const auto shared = std::ranges::find_first_of(behavior.actors, other.actors);
+    if (!other.type->is_heading_rule || shared == behavior.actors.end() ||
+        other.window.end <= behavior.window.start || behavior.window.end <= other.window.start) {
+      continue;
+    }
+    table.reject(keys().type,
+                 fmt::format("is a second heading rule for species {}, after {}; part them by "
+                             "\"species\", or by \"start\" and \"end\"",
+                             quote(model.species[*shared].name), quote(other.name)));
+  }
+}
+
+}  // namespace
+
+void compile_behaviors(const Scene& scene, Model& model) {
+  // A law keeps several numbers for each pair of species, and a back end does for each pass.
+  const auto pairs = static_cast<double>(model.species.size() * model.species.size());
+  if (pairs > 1e4) {
+    require_memory(200 * pairs * static_cast<double>(scene.behaviors().size()), scene.source(),
+                   "the rules between all species", "use fewer species or fewer behaviors");
+  }
+
+  const TargetFinder at_origin = [](std::size_t) { return Point(); };
+  for (std::size_t index = 0; index < scene.behaviors().size(); ++index) {
+    const Table& table = scene.behaviors()[index];
+    Behavior behavior = cast_behavior(scene, model, index);
+    const std::vector<double> times = table.key_times();
+    for (const double time : times) prepare_law(scene, model, behavior, time, at_origin);
+    behavior.law = prepare_law(scene, model, behavior, 0, at_origin);
+    behavior.varies = !times.empty() || !behavior.aims.empty() || behavior.law.reads_time;
+    if (!table.flag(keys().enabled)) continue;
+
+    if (behavior.type->is_heading_rule) refuse_second_heading_rule(table, behavior, model);
+    std::ranges::copy(behavior.law.warnings, std::back_inserter(model.warnings));
+    if (behavior.window.fade > 0 && !table.is_set(keys().start) && !table.is_set(keys().end)) {
+      model.warnings.push_back(
+          table.remark(keys().fade, "has no effect; set \"start\" or \"end\""));
+    }
+    model.behaviors.push_back(std::move(behavior));
+  }
+}
+
+LawData prepare_law(const Scene& scene, const Model& model, const Behavior& behavior, double time,
+                    const TargetFinder& find_target) {
+  Table table = scene.behaviors()[behavior.table].at(time);
+  for (const Aim& aim : behavior.aims) table.replace(aim.key, Value(find_target(aim.target), 3));
+  return behavior.type->prepare(table, setting_of(model, behavior, time));
+}
+
+void spell_out_behaviors(Scene& scene, const Model& model) {
+  for (std::size_t index = 0; index < scene.behaviors().size(); ++index) {
+    const Behavior behavior = cast_behavior(scene, model, index);
+    if (behavior.type->spell_out == nullptr) continue;
+    behavior.type->spell_out(scene.behaviors()[index], setting_of(model, behavior, 0));
+  }
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,164 @@
+#pragma once
+
+#include "base/parameter.hpp"
+
+namespace shoal::core {
+
+/// The keys of whatever stands somewhere, and may move.
+struct PropKeys : Schema {
+  PropKeys() : Schema(Timeline::kKeyframed) {}
+
+  Key name = add({.name = "name",
+                  .forms = kName,
+                  .fallback_in_words = "`target`, or an obstacle's shape",
+                  .help = "What behaviours, `--set` and the library call it."});
+  Key position = add({.name = "position",
+                      .forms = kVector,
+                      .fallback_in_words = "the origin; for terrain, the world's centre",
+                      .unit = "m",
+                      .help = "Where it stands. With `motion`, this moves the whole motion."});
+  Key motion_file = add({.name = "motion.file",
+                         .forms = kFile,
+                         .fallback_in_words = "a mesh's own `file`",
+                         .help = "A glTF file to take its motion from."});
+  Key motion_node = add({.name = "motion.node",
+                         .forms = kText,
+                         .fallback_in_words = "none",
+                         .help = "The node of that file that it moves with."});
+  Key motion_clip = add({.name = "motion.clip",
+                         .forms = kText,
+                         .fallback_in_words = "the first that moves the node",
+                         .help = "Which of the file's animations to play."});
+  Key units = add({.name = "units",
+                   .forms = kNumber | kWord,
+                   .words = {"m", "cm", "mm", "km", "in", "ft", "yd"},
+                   .fallback_in_words = "what the file says, else `\"m\"`",
+                   .bounds = kPositive,
+                   .help = "The unit of its files, by name or in metres.",
+                   .fixed = true});
+  Key up = add({.name = "up",
+                .forms = kWord,
+                .words = {"x", "y", "z"},
+                .fallback_in_words = "what the file says, else `\"y\"`",
+                .help = "The axis that points up in its files."});
+};
+
+struct ObstacleKeys : PropKeys {
+  Key shape = add({.name = "shape",
+                   .forms = kText,
+                   .fallback_in_words = "`\"mesh\"` if it has a `file`, else `\"sphere\"`",
+                   .help = "Which shape it is."});
+  Key rotation = add({.name = "rotation",
+                      .forms = kNumber | kVector | kQuaternion,
+                      .fallback = 0,
+                      .unit = "degrees",
+                      .help = "About the fixed x, then y, then z axis. One number turns it about "
+                              "y, or about z in 2D."});
+  Key scale = add({.name = "scale",
+                   .forms = kNumber | kVector,
+                   .fallback = 1,
+                   .bounds = {-1e6, 1e6},
+                   .help = "Along its own axes. A negative number mirrors it."});
+  Key contains = add({.name = "contains",
+                      .forms = kFlag,
+                      .fallback_in_words = "`false`; for a mesh, whether it surrounds the spawn",
+                      .help = "Agents start inside it, and are kept there."});
+  Key enabled =
+      add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` takes it away."});
+
+ protected:
+  Key add_length(std::string called, Value fallback, std::string_view help) {
+    return add({.name = std::move(called),
+                .fallback = std::move(fallback),
+                .bounds = kNotNegative,
+                .unit = "m",
+                .help = help});
+  }
+};
+
+struct SphereKeys : ObstacleKeys {
+  Key radius = add_length("radius", 1, "Of the sphere.");
+};
+
+struct BoxKeys : ObstacleKeys {
+  Key size = add({.name = "size",
+                  .forms = kNumber | kVector,
+                  .fallback = 2,
+                  .bounds = kNotNegative,
+                  .unit = "m",
+                  .help = "Its sides. One may be 0."});
+};
+
+struct CapsuleKeys : ObstacleKeys {
+  Key radius = add_length("radius", 0.5, "Of its shaft and its ends.");
+  Key length = add_length("length", 2, "Between the centres of its ends.");
+};
+
+struct TorusKeys : ObstacleKeys {
+  Key radius = add_length("radius", 1, "Of the circle that runs through its tube.");
+  Key thickness = add_length("thickness", 0.5, "The diameter of its tube.");
+};
+
+struct PlaneKeys : ObstacleKeys {
+  Key size = add({.name = "size",
+                  .forms = kNumber | kVector,
+                  .fallback_in_words = "endless",
+                  .bounds = kNotNegative,
+                  .unit = "m",
+                  .help = "Makes it a thin sheet, whose sides along x and z are the first and the "
+                          "last number."});
+};
+
+struct MeshKeys : ObstacleKeys {
+  Key file = add({.name = "file",
+                  .forms = kFile,
+                  .fallback_in_words = "required",
+                  .help = "A glTF, GLB, OBJ, PLY, STL or FBX file, relative to the scene file."});
+  Key node = add({.name = "node",
+                  .forms = kNames,
+                  .fallback_in_words = "the whole file",
+                  .help = "Takes only these nodes of the file, and those below them."});
+};
+
+struct TerrainKeys : ObstacleKeys {
+  Key size = add({.name = "size",
+                  .forms = kNumber | kVector,
+                  .fallback_in_words = "the world's",
+                  .bounds = {.low = 1e-3},
+                  .unit = "m",
+                  .help = "The sides of the box that it fills.",
+                  .fixed = true});
+  Key seed = add({.name = "seed",
+                  .forms = kInteger,
+                  .fallback = 1,
+                  .bounds = kSeed,
+                  .help = "Picks the rock. The world's seed leaves it alone."});
+  Key level = add({.name = "level",
+                   .fallback = 0.3,
+                   .bounds = kFraction,
+                   .help = "The mean height of the ground, as a share of the box's.",
+                   .fixed = true});
+  Key relief = add({.name = "relief",
+                    .fallback = 0.3,
+                    .bounds = kFraction,
+                    .help = "Roughly how far it rises and falls about that, as the same share.",
+                    .fixed = true});
+  Key feature_size = add({.name = "feature_size",
+                          .fallback_in_words = "a quarter of its longest side",
+                          .bounds = {.low = 1e-3},
+                          .unit = "m",
+                          .help = "Roughly the width of a hill.",
+                          .fixed = true});
+  Key caves = add({.name = "caves",
+                   .fallback = 0.5,
+                   .bounds = kFraction,
+                   .help = "The width of its caves and arches. 0 leaves them out.",
+                   .fixed = true});
+  Key resolution = add({.name = "resolution",
+                        .forms = kInteger,
+                        .fallback = 96,
+                        .bounds = {4, 512},
+                        .help = "Cells along its longest side. Triangles grow as its square."});
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,156 @@
+// No parameter is dead: changing any key changes some result.
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "model/obstacle.hpp"
+#include "support/support.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+SHOAL_ON_EACH_BACKEND(EveryKey);
+
+/// One table of each kind.
+Scene everything(const std::vector<std::string>& assignments) {
+  return scene_of(fmt::format(R"(
+    world.size = 6
+    species = [{{ name = "a", count = 30, max_speed = 3, model = "bird" }}, {{ name = "b", count = 30, max_speed = 3 }}]
+    target = [{{ name = "t", position = [1, 0, 0] }}]
+    behavior = [{{ type = "flock" }}, {{ type = "life" }}, {{ type = "spring", point = "t" }}, {{ type = "seek" }},
+                {{ type = "flee", weight = 1 }}, {{ type = "orbit", radius = 2 }}, {{ type = "avoid" }},
+                {{ type = "follow", points = [[-2, 0, 0], [0, 2, 0], [2, 0, 2]] }},
+                {{ type = "heading_flock", species = "b", with = ["a", "b"] }}]
+    obstacle = [{{ shape = "sphere", position = [0, 2, 2] }}, {{ shape = "box", size = 1, position = [2, 2, 0] }},
+                {{ shape = "capsule", position = [-2, 1, 1] }}, {{ shape = "torus", position = [0, 1, -2] }},
+                {{ shape = "plane", position = [2.8, 0, 0], rotation = [0, 0, 90] }},
+                {{ file = '{}', position = [-1, 0, -1] }}, {{ shape = "terrain", resolution = 8 }}])",
+                              fixture("sail.gltf").string()),
+                  assignments);
+}
+
+/// Another value for each key, after what it needs in order to matter. A path beats a bare key.
+const std::map<std::string, std::vector<std::string>>& changes() {
+  static const std::map<std::string, std::vector<std::string>> all = {
+      {"dimensions", {"2"}},
+      {"size", {"5"}},
+      {"center", {"[1, 0, 0]"}},
+      {"boundary", {"wrap"}},
+      {"seed", {"2"}},
+      {"step", {"0.01"}},
+      {"count", {"21"}},
+      {"kinds", {"2"}},
+      {"min_speed", {"2"}},
+      {"max_speed", {"2"}},
+      {"drag", {"1"}},
+      {"smoothing", {"0.1"}},
+      {"radius", {"0.8"}},
+      {"bounce", {"behavior.avoid.enabled=false", "time.step=0.1", "1"}},
+      {"spawn.shape", {"ball"}},
+      {"spawn.center", {"[1, 0, 0]"}},
+      {"spawn.size", {"2"}},
+      {"spawn.radius", {"species.a.spawn.shape=ball", "1"}},
+      {"spawn.thickness", {"species.a.spawn.shape=ring", "1"}},
+      {"spawn.length", {"species.a.spawn.shape=line", "1"}},
+      {"spawn.axis", {"species.a.spawn.shape=ring", "[1, 1, 0]"}},
+      {"spawn.speed", {"1"}},
+      {"spawn.direction", {"[1, 0, 0]"}},
+      {"species", {"a"}},
+      {"with", {"a"}},
+      {"enabled", {"false"}},
+      {"separation_radius", {"0.5"}},
+      {"view_angle", {"200"}},
+      {"alignment", {"1"}},
+      {"cohesion", {"2"}},
+      {"separation", {"1"}},
+      {"max_steer", {"1"}},
+      {"speed", {"1"}},
+      {"brake", {"true"}},
+      {"core", {"0.5"}},
+      {"peak", {"0.4"}},
+      {"strength", {"2"}},
+      {"core_shape", {"behavior.life.radius=3", "inverse"}},
+      {"profile", {"flat"}},
+      {"matrix", {"snakes"}},
+      {"matrix_seed", {"2"}},
+      {"stiffness", {"2"}},
+      {"point", {"[0, 1, 0]"}},
+      {"model", {"dot"}},
+      {"banking", {"2"}},
+      {"stride", {"2"}},
+      {"start", {"0.05"}},
+      {"end", {"0.05"}},
+      {"fade", {"behavior.*.end=0.5", "1"}},
+      {"weight", {"5"}},
+      {"target", {"[0, 1, 0]"}},
+      {"response", {"2"}},
+      {"speed_variation", {"0"}},
+      {"tether", {"true"}},
+      {"look_ahead", {"1"}},
+      {"rays", {"20"}},
+      {"axis", {"[1, 0, 0]"}},
+      {"thickness", {"1"}},
+      {"points", {"[[0, 0, 0], [1, 1, 1]]"}},
+      {"closed", {"true"}},
+      {"position", {"[0.2, -0.2, -2]"}},
+      {"rotation", {"[30, 20, 10]"}},
+      {"scale", {"0.7"}},
+      {"length", {"1"}},
+      {"obstacle.box.size", {"1.5"}},
+      {"obstacle.plane.size", {"1"}},
+      {"level", {"0.4"}},
+      {"relief", {"0.1"}},
+      {"feature_size", {"3"}},
+      {"caves", {"1"}},
+      {"resolution", {"9"}},
+      {"obstacle.mesh.units", {"0.5"}},
+      {"obstacle.mesh.up", {"z"}}};
+  return all;
+}
+
+bool is_covered_elsewhere(const std::string& key, const std::string& path) {
+  // These name things or files, or pick and present the frames.
+  const std::set<std::string> names = {
+      "world.agents", "time.duration", "time.warmup", "time.fps", "time.speed", "name", "type",
+      "shape",        "color",         "file",        "node",     "units",      "up"};
+  // These make no odds to a shape with their symmetry, or leave no room in this scene.
+  const std::set<std::string> moot = {"obstacle.sphere.rotation", "obstacle.plane.scale",
+                                      "contains"};
+  return !changes().contains(path) &&
+         (key.starts_with("motion.") || names.contains(key) || names.contains(path) ||
+          moot.contains(key) || moot.contains(path));
+}
+
+TEST_P(EveryKey, ThatShouldMoveAgentsDoes) {
+  const auto result = [](const std::vector<std::string>& keys) {
+    Frame frame = after_steps(*spawned(everything(keys), options()), 12);
+    return std::tuple(frame.velocity, frame.orientation, frame.phase);
+  };
+  const auto plain = result({});
+  const auto check = [&](const std::string& key, const std::string& path) {
+    const auto change = changes().find(changes().contains(path) ? path : key);
+    ASSERT_NE(change, changes().end()) << "give this test a value for " << path;
+    const std::vector<std::string> before(change->second.begin(), change->second.end() - 1);
+    std::vector<std::string> after = before;
+    after.push_back(path + "=" + change->second.back());
+    EXPECT_TRUE((before.empty() ? plain : result(before)) != result(after)) << path;
+  };
+
+  const Scene scene = everything({});
+  std::set<std::string> tried;
+  for (const Section& section : scene.sections()) {
+    for (const Table& table : section.tables) {
+      if (table.name() == "b") continue;
+      tried.insert(section.path_of(table));
+      for (const std::string& key : table.schema().names()) {
+        const std::string path = section.path_of(table) + "." + key;
+        if (!is_covered_elsewhere(key, path)) check(key, path);
+      }
+    }
+  }
+  EXPECT_EQ(tried.size(), 4 + behavior_types().size() + shape_types().size());
+}
+
+}  // namespace
+}  // namespace shoal::core::test

@@ -1,0 +1,145 @@
+// How agents slide, bounce and are pushed, against motions worked out by hand.
+#include <fmt/core.h>
+
+#include "support/judge.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+SHOAL_ON_EACH_BACKEND(Contact);
+
+/// Steps of a second, and bodies of radius 0.5.
+Scene with(const std::string& obstacles, const std::vector<std::string>& assignments = {}) {
+  return scene_of(
+      fmt::format("world.boundary = 'open'\ntime.step = 1\nspecies = [{{ radius = 0.5 }}]\n"
+                  "obstacle = [{}]",
+                  obstacles),
+      assignments);
+}
+
+/// A floor at y = 0 as each kind of obstacle.
+std::vector<std::string> floors(const Scratch& folder) {
+  const std::string sheet = folder.write("sheet.obj", to_obj(box_triangles({1, 0, 1}))).string();
+  return {"{ shape = 'plane' }", "{ shape = 'plane', size = 40 }",
+          "{ shape = 'box', size = [40, 2, 40], position = [0, -1, 0] }",
+          "{ shape = 'box', size = 40, position = [0, 20, 0], contains = true }",
+          fmt::format("{{ file = '{}', scale = [-40, 1, 30] }}", sheet)};
+}
+
+TEST_P(Contact, AnAgentSlidesAlongAFloorAndBounceGivesSomeBack) {
+  const Scratch folder;
+  for (const std::string& floor : floors(folder)) {
+    const std::vector<Agent> diver = {{{0, 1.5, 0}, {3, -3, 1}}};
+    const Frame slid = run(with(floor), diver);
+    EXPECT_TRUE(near(slid.position[0], {3, 0.5, 1}, 0.002)) << floor;
+    EXPECT_TRUE(near(slid.velocity[0], {3, 0, 1}, 1e-5)) << floor;
+    const Frame bounced = run(with(floor, {"species.agent.bounce=0.5"}), diver);
+    EXPECT_TRUE(near(bounced.position[0], {3, 1.5, 1}, 0.002)) << floor;
+    EXPECT_TRUE(near(bounced.velocity[0], {3, 1.5, 1}, 1e-5)) << floor;
+  }
+}
+
+TEST_P(Contact, AnAgentRunsAlongACreaseAndStopsInACorner) {
+  // The sides are 10 degrees from upright, so the body comes to rest 0.5/sin 10° above the apex.
+  const std::string crease =
+      "{ shape = 'plane', rotation = [0, 0, 80] }, { shape = 'plane', rotation = [0, 0, -80] }";
+  const std::vector<Agent> diver = {{{0.1, 6, 0}, {0.3, -20, 4}}};
+  const Frame along = run(with(crease), diver);
+  EXPECT_TRUE(near(along.position[0], {0, 2.8794, 4}, 0.005));
+  EXPECT_TRUE(near(along.velocity[0], {0, 0, 4}, 1e-3));
+
+  const Frame cornered =
+      run(with(crease, {"world.boundary=walls", "world.size=[20, 20, 6]"}), diver);
+  EXPECT_TRUE(near(cornered.position[0], {0, 2.8794, 2.5}, 0.005));
+  const Frame boxed = run(
+      with(crease + ", { shape = 'plane', rotation = [-90, 0, 0], position = [0, 0, 3] }"), diver);
+  EXPECT_TRUE(near(boxed.position[0], {0, 2.8794, 2.5}, 0.005));
+  EXPECT_TRUE(near(boxed.velocity[0], {}, 1e-3));
+}
+
+TEST_P(Contact, AnAgentKeepsItsPaceRoundTheInsideOfABowl) {
+  const Scratch folder;
+  const std::string mesh = folder.write("bowl.obj", to_obj(ball_triangles(5, 80))).string();
+  for (const std::string& bowl :
+       {std::string("{ radius = 5, contains = true }"), "{ file = '" + mesh + "' }"}) {
+    const auto simulation = started(with(bowl, {"time.step=0.02", "species.agent.min_speed=5"}),
+                                    {{{4.4, 0.3, 0}, {0, 1, 5}}}, options());
+    Point last = to_point(after_steps(*simulation, 20).position[0]);
+    for (int step = 0; step < 300; ++step) {
+      const Point now = to_point(after_steps(*simulation, 1).position[0]);
+      ASSERT_NEAR(length(now), 4.49, 0.02);
+      ASSERT_NEAR(length(now - last), 0.1, 0.005);
+      last = now;
+    }
+  }
+}
+
+TEST_P(Contact, In2DAnAgentSlidesWithinThePlane) {
+  // The tilt leaves a line at y = 0, which a ball touches 0.5/cos 60° away.
+  const Frame frame =
+      run(with("{ shape = 'plane', rotation = [60, 0, 0] }", {"world.dimensions=2"}),
+          {{{0, 2, 0}, {3, -3, 0}}});
+  EXPECT_TRUE(near(frame.position[0], {3, 1, 0}, 0.002));
+  EXPECT_TRUE(near(frame.velocity[0], {3, 0, 0}, 1e-5));
+  const Frame ringed =
+      run(with("{ shape = 'torus', radius = 4, thickness = 1 }", {"world.dimensions=2"}),
+          {{{}, {0, 9, 0}}});
+  EXPECT_TRUE(near(ringed.position[0], {0, 3, 0}, 0.002));
+}
+
+TEST_P(Contact, AFastThinObstaclePushesAnAgentAheadOfIt) {
+  const Scratch folder;
+  for (const std::string& floor : floors(folder)) {
+    if (floor.find("position") != std::string::npos) continue;
+    const Frame frame = run(with(floor, {"obstacle.*.position.keys=[[0, 0, 0, 0], [1, 0, 10, 0]]"}),
+                            {{{0, 2, 0}, {1, 0, 0}}});
+    EXPECT_TRUE(near(frame.position[0], {1, 10.5, 0}, 0.002)) << floor;
+    EXPECT_TRUE(near(frame.velocity[0], {1, 10, 0}, 1e-4)) << floor;
+  }
+}
+
+TEST_P(Contact, ATurningPaddleGivesTheSpeedOfThePlaceThatHits) {
+  // It turns anticlockwise at half a radian a second, and meets the agent 4 m out.
+  const Scene scene = with(
+      "{ shape = 'box', size = [12, 0, 2], rotation.keys = [[0, 0, 0, 0], [1, 0, 0, 28.648]] }",
+      {"time.step=0.01"});
+  EXPECT_TRUE(near(run(scene, {{{4, 0.505, 0}}}).velocity[0], {0, 2, 0}, 0.02));
+}
+
+TEST_P(Contact, APressNeverPushesAnAgentThroughAStillWall) {
+  const Scratch folder;
+  const auto simulation =
+      spawned(with(floors(folder).back() + ", { shape = 'box', size = 4, position.keys = [[0, 0, "
+                                           "6, 0], [1, 0, -1, 0], [2, 0, 6, 0]] }",
+                   {"time.step=0.02", "species.agent.count=200",
+                    "species.agent.spawn={ size = [6, 2, 6], center = [0, 2, 0] }"}),
+              options());
+  EXPECT_TRUE(stays_clear(*simulation, 100));
+  for (const Vec3 position : after_steps(*simulation, 0).position) EXPECT_GE(position.y, 0.499);
+}
+
+TEST_P(Contact, AnAgentWithinASolidIsLiftedOutOrFliesOut) {
+  EXPECT_TRUE(near(run(with("{ radius = 3 }"), {{{0, 0, 2}}}).position[0], {0, 0, 3.5}, 0.002));
+  // The nearest way out is through the floor.
+  const Frame frame =
+      run(with("{ shape = 'plane' }, { shape = 'box', size = 8, position = [0, 4, 0] }"),
+          {{{0, 0.6, 0}, {1, 0, 0}}}, 6);
+  EXPECT_GT(frame.position[0].x, 4.5);
+  EXPECT_NEAR(frame.position[0].y, 0.6, 0.11);
+}
+
+TEST_P(Contact, ObstaclesHoldAcrossAWrap) {
+  const auto stop = [](const std::string& obstacle, Agent agent) {
+    return run(with(obstacle, {"world.boundary=wrap"}), {agent}).position[0];
+  };
+  const Agent eastward = {{7, 0, 0}, {8, 0, 0}};
+  EXPECT_TRUE(near(stop("{ position = [-7, 0, 0] }", eastward), {-8.5, 0, 0}, 0.002));
+  // What reaches over an edge comes round on the other side.
+  EXPECT_TRUE(near(stop("{ position = [-9.5, 0, 0] }", eastward), {9, 0, 0}, 0.002));
+  // The underside of a floor is the ceiling.
+  EXPECT_TRUE(near(stop("{ shape = 'plane', position = [0, -5, 0] }", {{0, 8, 0}, {2, 5, 0}}),
+                   {2, 10, 0}, 0.002));
+}
+
+}  // namespace
+}  // namespace shoal::core::test

@@ -1,0 +1,106 @@
+// The built-in scenes with animals: they flow round their sets, and do not shiver.
+#include <cmath>
+#include <deque>
+
+#include "support/judge.hpp"
+#include "take/load.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+/// Watches a take, at 30 frames a second.
+struct Audience {
+  void watch(const Frame& frame) {
+    recent.push_back(frame);
+    if (recent.size() > 61) recent.pop_front();
+    for (std::size_t i = 0; i < frame.size() && recent.size() > 2; ++i) {
+      const auto heading = [&](std::size_t ago) {
+        return to_point(recent[recent.size() - 1 - ago].heading[i]);
+      };
+      const Point before = cross(heading(2), heading(1));
+      const Point now = cross(heading(1), heading(0));
+      constexpr double kHalfADegree = 0.008727;
+      reversals +=
+          dot(before, now) < 0 && std::min(length(before), length(now)) > kHalfADegree ? 1 : 0;
+      turns += 1;
+      const auto is_near = [&](const Frame& earlier) {
+        return length(to_point(earlier.position[i]) - to_point(frame.position[i])) < 0.5;
+      };
+      stuck += recent.size() == 61 && std::ranges::all_of(recent, is_near) ? 1 : 0;
+    }
+  }
+
+  std::deque<Frame> recent;  ///< two seconds
+  double turns = 0;
+  double reversals = 0;
+  int stuck = 0;  ///< how often an agent has kept within half a metre for all that time
+};
+
+/// The share of the agents that are within 5 mm of touching a wall or a still obstacle.
+double touching(const Frame& frame, const Model& model, const Judge& judge) {
+  double count = 0;
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    const double reach = model.species[frame.species[i]].radius.high + 0.005;
+    const Point room = min(to_point(frame.position[i]) - model.world.low,
+                           model.world.high - to_point(frame.position[i]));
+    const bool at_wall = model.world.boundary == Boundary::kWalls && least_part(room) < reach;
+    count += at_wall || judge.distance(frame.position[i], 2 * reach) < reach ? 1 : 0;
+  }
+  return count / static_cast<double>(frame.size());
+}
+
+class BuiltInAnimals : public ::testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, BuiltInAnimals,
+                         ::testing::Values("birds", "boids-2d", "boids-3d", "course", "gulls",
+                                           "reef", "room"),
+                         [](const auto& test) {
+                           return test.param.substr(0, 5) + std::to_string(test.index);
+                         });
+
+TEST_P(BuiltInAnimals, FlowAndDoNotShiver) {
+  const auto simulation = spawned(load_scene(GetParam()));
+  const Model& model = simulation->model();
+  const Judge judge(*simulation);
+  after_steps(*simulation,
+              std::max<std::size_t>(-simulation->state().step, model.timing.steps_in(1)));
+  const std::int64_t steps_per_frame = model.timing.steps_in(1.0 / 30);
+  const double end = sized(0, 1) == 1 ? model.timing.duration : 5;
+
+  Audience audience;
+  double touches = 0;
+  double frames = 0;
+  for (; simulation->time() < end; ++frames) {
+    const Frame frame = after_steps(*simulation, steps_per_frame);
+    audience.watch(frame);
+    touches += touching(frame, model, judge);
+  }
+  EXPECT_LT(touches / frames, 0.01);
+  EXPECT_EQ(audience.stuck, 0);
+  EXPECT_LT(audience.reversals / audience.turns, 0.05);
+  EXPECT_TRUE(stays_clear(*simulation, sized(100, 1000)));
+}
+
+TEST(Gulls, CircleBurstOnCueAndRegroup) {
+  const auto simulation = spawned(load_scene("gulls"));
+  const auto at = [&](double time) {
+    const Frame frame = after_steps(
+        *simulation, simulation->model().timing.steps_in(time) - simulation->state().step);
+    double distance = 0;
+    double circling = 0;
+    for (std::size_t i = 0; i < frame.size(); ++i) {
+      const Point offset = to_point(frame.position[i]) - Point(0, 11, 0);
+      distance += length(offset) / static_cast<double>(frame.size());
+      circling += cross(offset, to_point(frame.heading[i])).y / length(offset) /
+                  static_cast<double>(frame.size());
+    }
+    return std::pair(distance, circling);
+  };
+  using ::testing::Gt;
+  using ::testing::Lt;
+  EXPECT_THAT(at(4), ::testing::Pair(Lt(10), Gt(0.85)));
+  EXPECT_THAT(at(6), ::testing::Pair(Gt(18), Lt(0.5)));
+  EXPECT_THAT(at(16), ::testing::Pair(Lt(10), Gt(0.85)));
+}
+
+}  // namespace
+}  // namespace shoal::core::test
