@@ -1,4 +1,4 @@
-"""What a set costs: walls, `avoid` and contact round a large mesh, and edits through the library."""
+"""What a set costs: `avoid` and contact round a large mesh, and edits through the library."""
 
 import subprocess
 import time

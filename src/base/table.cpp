@@ -10,6 +10,7 @@ namespace shoal::core {
 
 Table::Table(const Schema& schema, std::string_view section, std::string origin)
     : schema_(&schema),
+      name_key_(schema.find("name")),
       section_(section),
       origin_(std::move(origin)),
       entries_(schema.keys().size()) {}
@@ -38,13 +39,13 @@ void Table::set(Key key, Value value, std::string origin) {
   entries_[index(key)] = Entry{std::move(value), std::move(origin)};
 }
 
-std::string Table::name() const {
-  const std::optional<Key> key = schema_->find("name");
-  return key && is_set(*key) ? text(*key) : "";
+const std::string& Table::name() const {
+  static const std::string none;
+  return name_key_ && is_set(*name_key_) ? text(*name_key_) : none;
 }
 
 std::string Table::label() const {
-  if (!schema_->find("name")) return fmt::format("[{}]", section_);
+  if (!name_key_) return fmt::format("[{}]", section_);
   return name().empty() ? fmt::format("[[{}]]", section_)
                         : fmt::format("{} {}", section_, quote(name()));
 }

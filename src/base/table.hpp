@@ -36,7 +36,7 @@ class Table {
   [[nodiscard]] const Schema& schema() const { return *schema_; }
   [[nodiscard]] std::string_view section() const { return section_; }
   /// The value of the key `name` in a repeated table. Empty in any other.
-  [[nodiscard]] std::string name() const;
+  [[nodiscard]] const std::string& name() const;
   /// How messages speak of it: `[world]` or `behavior "flock"`.
   [[nodiscard]] std::string label() const;
   /// Where the key was set, or else where the table starts.
@@ -96,6 +96,7 @@ class Table {
   static std::size_t index(Key key) { return static_cast<std::size_t>(key); }
 
   const Schema* schema_;
+  std::optional<Key> name_key_;
   std::string_view section_;
   std::string origin_;
   std::vector<std::optional<Entry>> entries_;

@@ -30,8 +30,11 @@ Point center_of(const Frame& frame, const World& world) {
 
 }  // namespace
 
-Measurements measure(const Frame& frame, const World& world, const Workers& workers) {
+Measurements measure(const Frame& frame, const Model& model, const Workers& workers) {
   if (frame.size() == 0) return {};
+  const World& world = model.world;
+  // Headings that are kept for a later behaviour must not change what is measured before it.
+  const bool has_heading = !frame.heading.empty() && model.needs_heading(frame.time);
   MotionData::Law law;
   const Point center = center_of(frame, world);
   Point headings;
@@ -39,7 +42,7 @@ Measurements measure(const Frame& frame, const World& world, const Workers& work
   double speeds = 0;
   for (std::size_t i = 0; i < frame.size(); ++i) {
     const Point velocity = to_point(frame.velocity[i]);
-    const Point heading = frame.heading.empty() ? law.unit(velocity) : to_point(frame.heading[i]);
+    const Point heading = has_heading ? to_point(frame.heading[i]) : law.unit(velocity);
     const Point outward = law.unit(world.nearest_image(to_point(frame.position[i]) - center));
     headings = headings + heading;
     turning = turning + cross(outward, heading);

@@ -17,6 +17,6 @@ struct Measurements {
 /// What measuring takes beside the frame.
 inline constexpr std::size_t kMeasureBytesPerAgent = 21;
 
-Measurements measure(const Frame& frame, const World& world, const Workers& workers);
+Measurements measure(const Frame& frame, const Model& model, const Workers& workers);
 
 }  // namespace shoal::core

@@ -7,7 +7,7 @@ namespace shoal::core {
 namespace {
 
 void write_row(OutputFile& file, const Frame& frame, const WriteContext& context) {
-  const Measurements found = measure(frame, context.model.world, context.workers);
+  const Measurements found = measure(frame, context.model, context.workers);
   file.write(fmt::format("{}{},{:.9g},{:.9g},{:.9g},{:.9g}\n",
                          start_of_row(frame.number, frame.time), frame.size(), found.polarization,
                          found.rotation, found.mean_speed, found.nearest_distance));

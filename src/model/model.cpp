@@ -44,10 +44,12 @@ std::vector<std::string> Model::species_names() const {
   return names;
 }
 
-bool Model::needs_heading() const {
+bool Model::needs_heading(double before) const {
   return needs_pose() ||
          std::ranges::any_of(species, [](const Species& s) { return s.min_speed.high > 0; }) ||
-         std::ranges::any_of(behaviors, [](const Behavior& b) { return b.law.reads_heading; });
+         std::ranges::any_of(behaviors, [&](const Behavior& b) {
+           return b.law.reads_heading && b.window.start < before;
+         });
 }
 
 bool Model::needs_smoothing() const {

@@ -111,7 +111,7 @@ struct Model {
   [[nodiscard]] std::int64_t agent_count() const;
   [[nodiscard]] std::vector<std::string> species_names() const;
   /// Whether anything reads these columns of the state.
-  [[nodiscard]] bool needs_heading() const;
+  [[nodiscard]] bool needs_heading(double before = HUGE_VAL) const;
   [[nodiscard]] bool needs_smoothing() const;
   [[nodiscard]] bool needs_pose() const;
 };

@@ -113,9 +113,8 @@ Table& Scene::add(Section& section, const std::optional<Value>& kind, const std:
 std::size_t Scene::find(std::string_view section_name, std::string_view name,
                         std::string_view origin) {
   const std::vector<Table>& tables = section(section_name, origin).tables;
-  for (std::size_t k = 0; k < tables.size(); ++k) {
-    if (tables[k].text(tables[k].schema().key("name")) == name) return k;
-  }
+  const auto found = std::ranges::find(tables, name, &Table::name);
+  if (found != tables.end()) return found - tables.begin();
   refuse(origin, "no {} is named {}; {}", section_name, quote(name),
          suggest(name, names_of(tables)));
 }

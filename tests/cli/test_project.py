@@ -24,7 +24,8 @@ def test_the_page_of_scene_keys_is_current():
 
 
 def test_the_scenes_in_the_docs_are_valid():
-    scenes = code_blocks("README.md", "toml") + code_blocks("docs/scenes.md", "toml")
+    pages = ["README.md", "docs/scenes.md", "docs/obstacles.md", "docs/directing.md"]
+    scenes = [scene for page in pages for scene in code_blocks(page, "toml")]
     assert scenes
     for scene in scenes:
         Path("s.toml").write_text(scene)

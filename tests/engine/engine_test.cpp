@@ -11,7 +11,7 @@ namespace {
 
 Measurements measured(const std::string& world, const std::vector<Agent>& agents) {
   const auto simulation = started(scene_of("species = [{}]\n[world]\n" + world), agents);
-  return measure(after_steps(*simulation, 0), simulation->model().world, simulation->workers());
+  return measure(after_steps(*simulation, 0), simulation->model(), simulation->workers());
 }
 
 TEST(Measure, TellsAMillFromAMarch) {
@@ -58,7 +58,8 @@ TEST(Measure, TheNearestDistanceEqualsASearchOfAllPairs) {
       }
       sum += best;
     }
-    EXPECT_NEAR(measure(frame, world, simulation->workers()).nearest_distance, sum / 600, 1e-9);
+    EXPECT_NEAR(measure(frame, simulation->model(), simulation->workers()).nearest_distance,
+                sum / 600, 1e-9);
   }
 }
 

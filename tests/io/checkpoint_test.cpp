@@ -37,6 +37,15 @@ TEST_F(CheckpointFile, Version1OpensWhole) {
   EXPECT_EQ(state_hash(checkpoint.state, Workers()), 0x5b8406e6eeb329e7U);
 }
 
+TEST_F(CheckpointFile, Version1OpensWithItsOrientations) {
+  const Checkpoint checkpoint = read_checkpoint(fixture("checkpoint-v1-posed.shoal"));
+  Frame frame;
+  capture(checkpoint.state, Workers(), frame);
+  // As written to a table by the run that saved it.
+  EXPECT_EQ(frame.orientation.at(0), (Quat{-0.44980472F, -0.21425775F, 0.032720122F, 0.86642873F}));
+  EXPECT_EQ(frame.phase.at(0), 0.08701107F);
+}
+
 TEST_F(CheckpointFile, EveryTruncationAndEveryFlippedByteIsRefused) {
   for (std::size_t at = 0; at < whole_.size(); ++at) {
     ASSERT_THAT(refusal_of(whole_.substr(0, at)), HasSubstr("damaged")) << at;

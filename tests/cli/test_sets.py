@@ -1,0 +1,108 @@
+"""Obstacles, directing and orientation, as the program's user meets them."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from conftest import BUILD, ROOT, files, only_full, report_of, shoal
+from plyfile import PlyData
+
+POSE = ["qx", "qy", "qz", "qw", "phase"]
+WALL = "v 0 -500 -500\nv 0 500 -500\nv 0 0 500\nf 1 2 3\n"
+
+
+def write_set():
+    Path("shot").mkdir()
+    Path("shot/wall.obj").write_text(WALL)
+    Path("shot/s.toml").write_text(
+        '[[species]]\ncount = 50\nmax_speed = 8\n[[obstacle]]\nfile = "wall.obj"\nunits = "cm"\n'
+    )
+
+
+def test_check_prints_the_bounds_of_a_mesh_beside_the_scene():
+    write_set()
+    assert "x 0 to 0, y -5 to 5 and z -5 to 5 m" in shoal("check", "shot/s.toml").stdout
+
+
+def test_a_bad_mesh_is_named_and_nothing_is_written():
+    write_set()
+    Path("shot/wall.obj").write_text(WALL.replace("500", "nan"))
+    before = files()
+    message = shoal("run", "shot/s.toml", "--out=take.csv", status=2).stderr
+    assert "shot/wall.obj: " in message
+    assert "shot/s.toml:5: " in message
+    assert files() == before
+
+
+def test_an_output_never_replaces_a_mesh():
+    write_set()
+    header = "ply\nformat ascii 1.0\nelement vertex 3\n" + "".join(
+        f"property float {c}\n" for c in "xyz"
+    )
+    faces = "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+    Path("shot/wall.ply").write_text(header + faces + "0 0 0\n100 0 0\n0 100 0\n3 0 1 2\n")
+    arguments = ("shot/s.toml", "--set=obstacle.mesh.file=wall.ply", "--final=shot/wall.ply")
+    assert "overwrite the input" in shoal("run", *arguments, status=2).stderr
+
+
+def test_a_checkpoint_finds_its_mesh_and_the_scene_finds_it_after_a_move():
+    write_set()
+    whole = report_of("shot/s.toml", "--steps=200")["state_hash"]
+    shoal("run", "shot/s.toml", "--steps=100", "--checkpoint=half.shoal")
+    assert report_of("--resume=half.shoal", "--steps=200")["state_hash"] == whole
+    shutil.move("shot", "moved")
+    assert report_of("moved/s.toml", "--resume=half.shoal", "--steps=200")["state_hash"] == whole
+
+
+def test_an_agent_from_a_table_may_not_start_within_a_solid():
+    Path("agents.csv").write_text("x,y,z\n3,4,3\n")
+    assert 'obstacle "pillar1"' in shoal("run", "course", "--from=agents.csv", status=2).stderr
+
+
+def test_a_later_behaviour_leaves_the_earlier_bytes_of_every_output():
+    plain = "time.step = 0.02\n[[species]]\ncount = 200\ndrag = 5\n[[behavior]]\ntype = 'life'\n"
+    later = "[[behavior]]\ntype = 'flock'\nspeed = 2\nstart = 4\n"
+    for name, text in {"plain": plain, "edited": plain + later}.items():
+        Path("s.toml").write_text(text)
+        shoal("run", "s.toml", "--seconds=4.1", f"--out={name}.csv", f"--measure={name}-order.csv")
+    for ending in (".csv", "-order.csv"):
+        plain, edited = (Path(name + ending).read_text() for name in ("plain", "edited"))
+        assert plain != edited
+        assert plain[: plain.index("\n121,")] == edited[: edited.index("\n121,")]
+
+
+def test_orientation_and_phase_reach_both_formats_and_never_flip():
+    shoal("run", "course", "--seconds=4", "--out=take.csv", "--out=take.####.ply")
+    table = np.genfromtxt("take.csv", np.float32, delimiter=",", names=True)
+    cloud = PlyData.read("take.0120.ply")["vertex"]
+    for column in POSE:
+        assert np.array_equal(cloud[column], table[table["frame"] == 120][column])
+
+    turns = np.stack([table[column] for column in POSE[:4]], axis=1).reshape(121, 350, 4)
+    assert np.allclose(np.linalg.norm(turns, axis=2), 1, atol=1e-6)
+    assert (turns[1:] * turns[:-1]).sum(axis=2).min() > 0.97
+    x, y, z, w = np.moveaxis(turns, 2, 0)
+    nose = np.stack([2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)], axis=2)
+    velocity = np.stack([table["vx"], table["vy"], table["vz"]], axis=1).reshape(121, 350, 3)
+    cosines = (nose * velocity).sum(axis=2) / np.linalg.norm(velocity, axis=2)
+    assert np.quantile(cosines, 0.01) > 0.9999
+
+
+def test_the_example_game_loop_runs():
+    printed = subprocess.check_output([BUILD / "examples/game_loop"], text=True)
+    found = re.fullmatch(r"caught (\d+) in 10 s; 500 are in the air\n", printed)
+    assert found
+    assert int(found[1]) > 0
+
+
+@only_full
+def test_the_readers_of_model_files_can_be_left_out():
+    missing = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("assimp", "TinyGLTF")]
+    options = ["-G", "Ninja", "-DSHOAL_MODEL_FILES=OFF", *missing]
+    subprocess.run(["cmake", "-S", ROOT, "-B", "b", *options], check=True)
+    subprocess.run(["cmake", "--build", "b", "--target", "shoal_assets"], check=True)
+    symbols = subprocess.check_output(["nm", "-C", "b/src/assets/libshoal_assets.a"], text=True)
+    assert "T shoal::core::read_mesh_file" in symbols
+    assert not re.search("Assimp|tinygltf", symbols)
