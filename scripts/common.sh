@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libtomlplusplus-dev libcli11-dev
-  libfmt-dev libxxhash-dev libassimp-dev libtinygltf-dev)
+  libfmt-dev libxxhash-dev libassimp-dev libtinygltf-dev nlohmann-json3-dev)
 # shellcheck disable=SC2034  # the scripts that source this one read it
 TEST_PACKAGES=(libgtest-dev libgmock-dev librandom123-dev libembree-dev glslc)
 

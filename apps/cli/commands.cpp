@@ -12,9 +12,7 @@
 namespace shoal::cli {
 namespace {
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", core::format_count(count), noun, count == 1 ? "" : "s");
-}
+using core::counted;
 
 std::string summary_of(const core::Report& report) {
   std::string text = fmt::format("{}, {} in {:.3f} s", counted(report.agents, "agent"),

@@ -29,7 +29,8 @@ class Simulation {
   /// Takes fixed steps. If an agent diverges, throws `Error` and stays at the step before.
   void step(std::int64_t count = 1);
   /// Goes on by a frame's time. It takes whole steps and carries the remainder, and the agents are
-  /// interpolated to `time()`. So the motion is smooth, and the same at any frame rate.
+  /// interpolated to `time()`. So the motion is smooth, and the steps are the same at any frame
+  /// rate.
   void advance(double seconds);
 
   /// Changes a key from the next step on, as `Scene::set` does. Counts and the number of
@@ -41,8 +42,8 @@ class Simulation {
   /// `center` moves the shape. No id is ever used twice.
   std::vector<std::uint32_t> spawn(std::string_view species, std::size_t count,
                                    std::optional<Vec3> center = {});
-  /// Adds an agent at each position, which must not be within a solid or outside the walls.
-  /// With no velocities they start at rest.
+  /// Adds an agent at each position, which must not be within a solid or outside the walls. A mesh
+  /// is solid only with `contains = false`. With no velocities they start at rest.
   std::vector<std::uint32_t> spawn(std::string_view species, std::span<const Vec3> positions,
                                    std::span<const Vec3> velocities = {});
   void remove(std::span<const std::uint32_t> ids);
@@ -56,7 +57,7 @@ class Simulation {
   void add_obstacle(std::string_view name, std::span<const Vec3> vertices,
                     std::span<const std::uint32_t> indices, std::string_view keys = {});
   /// The obstacle travels there during the next step, or over the next `advance` that takes any,
-  /// and pushes agents aside.
+  /// and pushes agents aside. One that was added since the last step is simply put there.
   void move_obstacle(std::string_view name, Vec3 position, std::optional<Quat> rotation = {});
   void remove_obstacle(std::string_view name);
 

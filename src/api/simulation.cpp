@@ -37,9 +37,10 @@ core::Point checked(Vec3 v, std::string_view where) {
 struct Simulation::Impl {
   Impl(const core::Scene& scene, const Options& options) : engine(scene, options) {}
 
-  [[nodiscard]] core::Scene with_obstacle(std::string_view name, std::string_view keys) const {
+  [[nodiscard]] core::Scene with_obstacle(std::string_view name, std::string_view keys,
+                                          const std::optional<core::Value>& shape = {}) const {
     core::Scene scene = engine.scene();
-    core::add_from_text(scene, "obstacle", std::string(name), keys, "add_obstacle");
+    core::add_from_text(scene, "obstacle", std::string(name), shape, keys, "add_obstacle");
     return scene;
   }
 
@@ -74,7 +75,9 @@ void Simulation::set(std::string_view path, double value) {
 void Simulation::set(std::string_view path, std::string_view value) {
   core::Scene scene = impl_->engine.scene();
   core::set_from_text(scene, path, value, std::string(path));
+  const double step = impl_->engine.model().timing.step;
   impl_->engine.edit(std::move(scene));
+  if (impl_->engine.model().timing.step != step) impl_->playhead.catch_up();
   impl_->playhead.note_change();
 }
 
@@ -127,8 +130,7 @@ void Simulation::add_obstacle(std::string_view name, std::span<const Vec3> verti
   for (std::size_t k = 0; k < indices.size(); k += 3) {
     soup.faces.push_back({indices[k], indices[k + 1], indices[k + 2]});
   }
-  impl_->engine.add_mesh(impl_->with_obstacle(name, fmt::format("{}\nshape = 'mesh'", keys)),
-                         std::move(soup));
+  impl_->engine.add_mesh(impl_->with_obstacle(name, keys, "mesh"), std::move(soup));
 }
 
 void Simulation::move_obstacle(std::string_view name, Vec3 position, std::optional<Quat> rotation) {

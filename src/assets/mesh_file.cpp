@@ -7,7 +7,7 @@
 #include <assimp/Importer.hpp>
 #include <span>
 
-#include "assets/completeness.hpp"
+#include "assets/vetting.hpp"
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
@@ -80,7 +80,7 @@ class MeshReader {
       refuse(name_, "the extension names no mesh format; use {}", list_choices(known));
     }
     const std::string bytes =
-        whole_mesh_file(read_bytes(source_.file, kLargestModelFile), extension_, name_);
+        vet_model_file(read_bytes(source_.file, kLargestModelFile), extension_, name_);
     // Only glTF keeps triangles in further files.
     scene_ = extension_.starts_with(".gl")
                  ? importer_.ReadFile(name_, 0)
@@ -125,6 +125,7 @@ class MeshReader {
   }
 
   void take(const aiNode& node, const Affine& transform, TriangleSoup& soup) const {
+    const bool is_mirrored = transform.determinant() < 0;
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
       if (index >= scene_->mNumMeshes) refuse_damaged("a node has a mesh that is not there");
       const aiMesh& mesh = *scene_->mMeshes[index];
@@ -141,8 +142,8 @@ class MeshReader {
       }
       for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
         if (face.mNumIndices != 3) continue;
-        soup.faces.push_back(
-            {first + face.mIndices[0], first + face.mIndices[1], first + face.mIndices[2]});
+        const auto corner = [&](int k) { return first + face.mIndices[k]; };
+        soup.faces.push_back({corner(0), corner(is_mirrored ? 2 : 1), corner(is_mirrored ? 1 : 2)});
       }
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {

@@ -1,11 +1,10 @@
 #include "assets/motion_file.hpp"
 
-#include <tiny_gltf.h>
-
 #include <algorithm>
 #include <cstring>
 
-#include "assets/completeness.hpp"
+#include "assets/gltf_library.hpp"
+#include "assets/vetting.hpp"
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
@@ -52,9 +51,15 @@ class MotionReader {
     load();
     if (!source_.clip.empty()) find(model_.animations, source_.clip, "clip");
     NodeMotion motion;
+    bool is_moved = false;
     for (int node = find(model_.nodes, source_.node, "node"); node >= 0; node = parent_of(node)) {
       require(motion.links.size() < kDeepestNode, "its nodes nest without end");
       motion.links.push_back(link_of(node));
+      is_moved = is_moved || clip_for(node) != nullptr;
+    }
+    if (!source_.clip.empty() && !is_moved) {
+      refuse(name_, "the clip {} does not move the node {}; name another", quote(source_.clip),
+             quote(source_.node));
     }
     return motion;
   }
@@ -71,7 +76,7 @@ class MotionReader {
       refuse(name_, "motion is read only from glTF; use \".glb\" or \".gltf\"");
     }
     const std::string bytes =
-        whole_mesh_file(read_bytes(source_.file, kLargestModelFile), extension, name_);
+        vet_model_file(read_bytes(source_.file, kLargestModelFile), extension, name_);
     const std::string folder = source_.file.parent_path().string();
     const auto size = static_cast<unsigned>(bytes.size());
     tinygltf::TinyGLTF loader;
@@ -153,20 +158,29 @@ class MotionReader {
     return channel;
   }
 
-  /// Sets a property from the first clip that moves it, or else from its value at rest.
+  /// Each node has its own, as Blender gives each object's action a clip. Null if it is at rest.
+  [[nodiscard]] const tinygltf::Animation* clip_for(int node) const {
+    const auto found =
+        std::ranges::find_if(model_.animations, [&](const tinygltf::Animation& clip) {
+          return (source_.clip.empty() || clip.name == source_.clip) &&
+                 std::ranges::count(clip.channels, node, &tinygltf::AnimationChannel::target_node) >
+                     0;
+        });
+    return found == model_.animations.end() ? nullptr : &*found;
+  }
+
+  /// Sets a property from the node's clip, or else from its value at rest.
   void fill(Channel& channel, int node, std::string_view path,
             const std::vector<double>& rest) const {
     const int width = path == "rotation" ? 4 : 3;
     for (int k = 0; k < width && std::ssize(rest) == width; ++k) {
       channel.samples[0][k] = checked(rest[k]);
     }
-    for (const tinygltf::Animation& clip : model_.animations) {
-      if (!source_.clip.empty() && clip.name != source_.clip) continue;
-      for (const tinygltf::AnimationChannel& moved : clip.channels) {
-        if (moved.target_node != node || moved.target_path != path) continue;
-        channel = channel_of(at(clip.samplers, moved.sampler), width);
-        return;
-      }
+    const tinygltf::Animation* clip = clip_for(node);
+    if (clip == nullptr) return;
+    for (const tinygltf::AnimationChannel& moved : clip->channels) {
+      if (moved.target_node != node || moved.target_path != path) continue;
+      channel = channel_of(at(clip->samplers, moved.sampler), width);
     }
   }
 

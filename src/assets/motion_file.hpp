@@ -10,7 +10,7 @@ namespace shoal::core {
 struct MotionSource {
   std::filesystem::path file;
   std::string node;
-  std::string clip;  ///< if empty, each property takes the first clip that moves it
+  std::string clip;  ///< if empty, each node takes the first clip that moves it
 };
 
 /// Reads a node's motion from glTF. Assimp is not used, as it plays every curve as a straight line.

@@ -76,4 +76,15 @@ Affine NodeMotion::at(double time) const {
   return whole;
 }
 
+bool NodeMotion::jumps_between(double from, double to) const {
+  const auto jumps = [&](const Channel& channel) {
+    return channel.interpolation == Channel::Interpolation::kStep &&
+           channel.samples[place_of(channel, from).key] !=
+               channel.samples[place_of(channel, to).key];
+  };
+  return std::ranges::any_of(links, [&](const Link& link) {
+    return jumps(link.translation) || jumps(link.rotation) || jumps(link.scale);
+  });
+}
+
 }  // namespace shoal::core

@@ -33,6 +33,8 @@ struct NodeMotion {
   std::vector<Link> links;  ///< from the node up to the root
 
   [[nodiscard]] Affine at(double time) const;
+  /// Whether a step key changes it at once, after `from` and up to `to`.
+  [[nodiscard]] bool jumps_between(double from, double to) const;
 };
 
 }  // namespace shoal::core

@@ -48,6 +48,13 @@ Ease find_ease(const Value& ease, std::string_view name, std::string_view origin
   return static_cast<Ease>(found - ease_names().begin());
 }
 
+/// The seconds of the whole loops that are over by `time`.
+double lapped_by(const Value::Keyframes& keyframes, double time) {
+  const double period = keyframes.times.back() - keyframes.times.front();
+  if (!keyframes.loops || period == 0 || forgiving(time) < keyframes.times.back()) return 0;
+  return period * std::floor((forgiving(time) - keyframes.times.front()) / period);
+}
+
 }  // namespace
 
 Value::Keyframes make_keyframes(const Value& keys, const Value& ease, const Value& loop,
@@ -96,19 +103,22 @@ std::string to_toml(const Value::Keyframes& keyframes) {
 
 Value value_at(const Value::Keyframes& keyframes, double time) {
   const std::vector<double>& times = keyframes.times;
-  double reached = forgiving(time);
-  if (keyframes.loops && times.size() > 1 && reached >= times.back()) {
-    const double period = times.back() - times.front();
-    const double laps = period * std::floor((reached - times.front()) / period);
-    time -= laps;
-    reached -= laps;
-  }
-  const std::size_t next = std::ranges::upper_bound(times, reached) - times.begin();
+  const double laps = lapped_by(keyframes, time);
+  const std::size_t next = std::ranges::upper_bound(times, forgiving(time) - laps) - times.begin();
+  time -= laps;
   if (next == 0) return keyframes.values.front();
   if (next == times.size() || keyframes.ease == Ease::kStep) return keyframes.values[next - 1];
   double share = std::max(0.0, time - times[next - 1]) / (times[next] - times[next - 1]);
   if (keyframes.ease == Ease::kSmooth) share = scalar::Algebra().ease(share);
   return mix(keyframes.values[next - 1], keyframes.values[next], share);
+}
+
+bool jumps_between(const Value::Keyframes& keyframes, double from, double to) {
+  if (keyframes.ease == Ease::kStep) {
+    return value_at(keyframes, from).to_toml() != value_at(keyframes, to).to_toml();
+  }
+  return lapped_by(keyframes, from) != lapped_by(keyframes, to) &&
+         keyframes.values.front().to_toml() != keyframes.values.back().to_toml();
 }
 
 }  // namespace shoal::core

@@ -20,4 +20,7 @@ std::string to_toml(const Value::Keyframes& keyframes);
 /// Depends only on the keys on either side of `time`, and holds still before the first.
 Value value_at(const Value::Keyframes& keyframes, double time);
 
+/// Whether a step or the end of a loop changes it at once, after `from` and up to `to`.
+bool jumps_between(const Value::Keyframes& keyframes, double from, double to);
+
 }  // namespace shoal::core

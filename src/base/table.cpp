@@ -72,6 +72,13 @@ std::vector<double> Table::key_times() const {
   return times;
 }
 
+bool Table::jumps_between(double from, double to) const {
+  return std::ranges::any_of(entries_, [&](const std::optional<Entry>& entry) {
+    return entry && entry->value.is<Value::Keyframes>() &&
+           core::jumps_between(entry->value.as<Value::Keyframes>(), from, to);
+  });
+}
+
 Table Table::at(double time) const {
   Table still(*schema_, section_, origin_);
   for (std::size_t k = 0; k < entries_.size(); ++k) {

@@ -51,6 +51,8 @@ class Table {
   }
   /// The times of all its keyframes, in order. Empty if nothing in it changes.
   [[nodiscard]] std::vector<double> key_times() const;
+  /// Whether any key changes at once, after `from` and up to `to`.
+  [[nodiscard]] bool jumps_between(double from, double to) const;
   /// The same table with each keyframed key at its value for that time.
   [[nodiscard]] Table at(double time) const;
 

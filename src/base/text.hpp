@@ -30,4 +30,7 @@ std::string format_bytes(double bytes);
 /// A count for people to read, such as "1,000,000".
 std::string format_count(std::uint64_t count);
 
+/// "1 agent" or "1,000 agents".
+std::string counted(std::uint64_t count, std::string_view noun);
+
 }  // namespace shoal::core

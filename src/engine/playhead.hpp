@@ -15,6 +15,8 @@ class Playhead {
   void advance(double seconds);
   /// Call after anything else has changed the agents.
   void note_change() { is_stale_ = true; }
+  /// Brings the clock up to the simulation, whose steps are no longer those that it lags by.
+  void catch_up() { lag_ = 0; }
 
   [[nodiscard]] double time() const {
     return simulation_.time() - lag_ * simulation_.model().timing.step;

@@ -87,7 +87,7 @@ void Simulation::require_free_places(const State& state, std::string_view where)
 
 void Simulation::step(double share) {
   const std::int64_t n = state().step;
-  stage_.advance(scene_, model_->timing.time_of_step(n + 1), share);
+  stage_.advance(scene_, time(), model_->timing.time_of_step(n + 1), share);
   const Cue& next = director_.cue(scene_, *model_, stage_, time());
   if (const std::optional<std::uint32_t> id = backend_->step(next)) {
     throw Error(explain_divergence(scene_, *model_, state(), next, *id));
@@ -132,6 +132,9 @@ void Simulation::edit_set(Scene scene) { restage(std::move(scene), given_meshes_
 void Simulation::add_mesh(Scene scene, TriangleSoup soup) {
   GivenMeshes given = given_meshes_;
   const Table& obstacle = scene.obstacles().back();
+  if (!is_a<MeshKeys>(obstacle) || obstacle.is_set(keys_of<MeshKeys>().file)) {
+    refuse("add_obstacle", "was given triangles, so its keys may name no file and no other shape");
+  }
   given[obstacle.name()] = assets_.build({std::move(soup)}, obstacle.label());
   restage(std::move(scene), std::move(given));
 }

@@ -57,6 +57,20 @@ Affine part_way(const Affine& from, const Affine& to, double share) {
   return between;
 }
 
+bool is_scaled_by_its_keys(const Shape& shape) {
+  return shape.kind == SHAPE_SPHERE || shape.kind == SHAPE_BOX;
+}
+
+/// The scale that takes `shape` back to the size that it had.
+Affine growth_undone(const Shape& shape, const Point& earlier_size) {
+  const Point size = shape.extent().size();
+  Affine undone;
+  for (int axis = 0; axis < 3 && is_scaled_by_its_keys(shape); ++axis) {
+    if (size[axis] > 0) undone.axes[axis][axis] = earlier_size[axis] / size[axis];
+  }
+  return undone;
+}
+
 std::string in_words(const Extent& extent) {
   return fmt::format("x {:.4g} to {:.4g}, y {:.4g} to {:.4g} and z {:.4g} to {:.4g} m",
                      extent.low.x, extent.high.x, extent.low.y, extent.high.y, extent.low.z,
@@ -73,6 +87,14 @@ Extent bounds_of(const Body& body) {
   return extent;
 }
 
+/// A closed mesh that is cut off at an edge is open there.
+bool is_cut_by_wrap(const Body& body, const World& world) {
+  if (world.boundary != Boundary::kWrap || !body.shape.mesh || !body.shape.mesh->is_closed())
+    return false;
+  const Point spare = world.size - bounds_of(body).size();
+  return std::min({spare.x, spare.y, world.dimensions == 3 ? spare.z : spare.y}) <= 0;
+}
+
 }  // namespace
 
 Stage::Stage(const Scene& scene, const World& world, Assets& assets, const GivenMeshes& given,
@@ -83,7 +105,8 @@ Stage::Stage(const Scene& scene, const World& world, Assets& assets, const Given
               .mesh = mesh_for(table, scene, world, assets, given),
               .motion = motion_for(table, scene, assets),
               .is_keyframed = !table.key_times().empty()};
-    prop.conversion = conversion_of(table, prop.mesh ? prop.mesh->space : FileSpace());
+    if (is_a<MeshKeys>(table)) prop.from_mesh = conversion_of(table, prop.mesh->space);
+    prop.from_motion = conversion_of(table, FileSpace());
     return prop;
   };
   std::ranges::transform(scene.targets(), std::back_inserter(targets_), load);
@@ -107,7 +130,11 @@ void Stage::jump_to(const Scene& scene, double time) {
 void Stage::go_on_from(const Stage& earlier) {
   for (std::size_t index = 0; index < bodies_.size(); ++index) {
     const auto found = std::ranges::find(earlier.obstacles_, obstacles_[index].name, &Prop::name);
-    if (found == earlier.obstacles_.end() || found->mesh != obstacles_[index].mesh) continue;
+    if (found == earlier.obstacles_.end() || found->mesh != obstacles_[index].mesh ||
+        found->is_due_to_jump) {
+      obstacles_[index].is_due_to_jump = true;
+      continue;
+    }
     const Affine& stands = earlier.bodies_[found - earlier.obstacles_.begin()].after;
     obstacles_[index].is_under_way = stands != bodies_[index].after;
     bodies_[index].before = bodies_[index].after = stands;
@@ -121,19 +148,34 @@ void Stage::note_move(std::size_t obstacle) {
   obstacles_[found - bodies_.begin()].is_under_way = true;
 }
 
-void Stage::advance(const Scene& scene, double time, double share) {
+void Stage::advance(const Scene& scene, double from, double to, double share) {
   bool has_changed = std::exchange(is_in_motion_, false);
   for (std::size_t index = 0; index < bodies_.size(); ++index) {
     Prop& prop = obstacles_[index];
-    Body& body = bodies_[index];
-    body.before = body.after;
+    if (std::exchange(prop.is_due_to_jump, false)) pose(scene, index, from);
+    bodies_[index].before = bodies_[index].after;
     if (!prop.is_keyframed && !prop.motion && !prop.is_under_way) continue;
-    pose(scene, index, time);
-    prop.is_under_way = prop.is_under_way && share < 1 && body.before != body.after;
-    if (prop.is_under_way) body.after = part_way(body.before, body.after, share);
+    advance_body(scene, index, from, to, share);
     has_changed = is_in_motion_ = true;
   }
   if (has_changed) set_ = Set(bodies_, surroundings_of(world_));
+}
+
+void Stage::advance_body(const Scene& scene, std::size_t index, double from, double to,
+                         double share) {
+  Prop& prop = obstacles_[index];
+  Body& body = bodies_[index];
+  // A jump is a cut and sweeps nothing aside: the obstacle waits out this step where it is.
+  prop.is_due_to_jump =
+      (prop.is_keyframed && scene.obstacles()[body.tag].jumps_between(from, to)) ||
+      (prop.motion && prop.motion->jumps_between(from, to));
+  if (prop.is_due_to_jump) return;
+
+  const Point size = body.shape.extent().size();
+  pose(scene, index, to);
+  prop.is_under_way = prop.is_under_way && share < 1 && body.before != body.after;
+  if (prop.is_under_way) body.after = part_way(body.before, body.after, share);
+  body.before = body.before * growth_undone(body.shape, size);
 }
 
 Point Stage::target(const Scene& scene, std::size_t index, double time) const {
@@ -142,11 +184,10 @@ Point Stage::target(const Scene& scene, std::size_t index, double time) const {
 
 Affine Stage::transform_of(const Prop& prop, const Table& still, double time) const {
   Affine transform = placement_of(still, world_);
-  if (prop.motion) transform = transform * prop.conversion * prop.motion->at(time);
-  // A file's space covers its mesh and its motion, but not a shape whose keys are in metres.
-  const bool is_in_file_space = is_a<MeshKeys>(still);
-  if (is_in_file_space && !prop.motion) transform = transform * prop.conversion;
-  if (!is_in_file_space && prop.motion) transform = transform * prop.conversion.inverse();
+  if (prop.motion) {
+    transform = transform * prop.from_motion * prop.motion->at(time) * prop.from_motion.inverse();
+  }
+  transform = transform * prop.from_mesh;
   if (world_.dimensions == 2) {
     // A torus lies in the plane, as a ring.
     if (is_a<TorusKeys>(still))
@@ -177,9 +218,9 @@ std::vector<std::string> Stage::describe_meshes() const {
   for (std::size_t index = 0; index < bodies_.size(); ++index) {
     const Body& body = bodies_[index];
     if (!body.shape.mesh) continue;
-    lines.push_back(
-        fmt::format("obstacle {} has {} triangles, within {}", quote(obstacles_[index].name),
-                    format_count(body.shape.mesh->triangles().size()), in_words(bounds_of(body))));
+    lines.push_back(fmt::format("obstacle {} has {}, within {}", quote(obstacles_[index].name),
+                                counted(body.shape.mesh->triangles().size(), "triangle"),
+                                in_words(bounds_of(body))));
   }
   return lines;
 }
@@ -189,6 +230,11 @@ std::vector<std::string> Stage::warnings(const Scene& scene) const {
   const Extent box{world_.low, world_.high};
   for (std::size_t index = 0; index < bodies_.size(); ++index) {
     const Table& table = scene.obstacles()[bodies_[index].tag];
+    if (is_cut_by_wrap(bodies_[index], world_)) {
+      lines.push_back(table.remark(keys_of<ObstacleKeys>().shape,
+                                   "is as wide as the wrapping world, so agents can come in on "
+                                   "either side of it at an edge; make it smaller, or use walls"));
+    }
     if (!is_a<MeshKeys>(table) || obstacles_[index].is_keyframed || obstacles_[index].motion)
       continue;
     const Extent bounds = bounds_of(bodies_[index]);

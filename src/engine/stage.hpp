@@ -27,9 +27,9 @@ class Stage {
   /// Call when the position or the rotation of the obstacle at this place in the scene was edited.
   void note_move(std::size_t obstacle);
 
-  /// Takes the obstacles through the step that ends at `time`. Those that were moved by an edit go
-  /// this `share` of the way that they have left.
-  void advance(const Scene& scene, double time, double share);
+  /// Takes the obstacles through a step. Those that were moved by an edit go this `share` of the
+  /// way that they have left.
+  void advance(const Scene& scene, double from, double to, double share);
 
   /// The obstacles over the last step.
   [[nodiscard]] const Set& set() const { return set_; }
@@ -45,12 +45,15 @@ class Stage {
     std::string name;
     std::shared_ptr<const MeshAsset> mesh;
     std::shared_ptr<const NodeMotion> motion;
-    Affine conversion;  ///< from the space of its files
+    Affine from_mesh;  ///< these two convert from the spaces of its files
+    Affine from_motion;
     bool is_keyframed = false;
-    bool is_under_way = false;  ///< to where an edit put it
+    bool is_under_way = false;    ///< to where an edit put it
+    bool is_due_to_jump = false;  ///< before its next step, which then starts from there
   };
 
   [[nodiscard]] Affine transform_of(const Prop& prop, const Table& still, double time) const;
+  void advance_body(const Scene& scene, std::size_t index, double from, double to, double share);
   /// Sets a body's shape, and its transform at the end of the step.
   void pose(const Scene& scene, std::size_t index, double time);
 

@@ -29,8 +29,11 @@ class Mesh {
   [[nodiscard]] MeshView view() const;
   [[nodiscard]] Extent extent() const { return extent_of(nodes_.front()); }
   [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
+  /// Whether it has no rim, and its faces agree on which side is out. Its normals then point out.
+  [[nodiscard]] bool is_closed() const { return is_closed_; }
 
  private:
+  bool is_closed_;
   std::vector<Node> nodes_;
   std::vector<Triangle> triangles_;  ///< in the order of the leaves
   DistanceField field_;

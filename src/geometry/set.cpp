@@ -23,8 +23,6 @@ Entry make_entry(const Body& body, const Point& shift) {
   placement.rigid.origin = placement.rigid.origin + shift;
   Entry entry{.extent = shape.extent().transformed(placement.whole()), .tag = body.tag};
   const Extent scaled = shape.extent().transformed(Affine::from({}, {}, placement.scale));
-  const double span = greatest_part(abs(placement.rigid.origin)) +
-                      greatest_part(max(abs(scaled.low), abs(scaled.high)));
 
   Affine drift{.axes = {}};
   double furthest = 0;
@@ -38,6 +36,8 @@ Entry make_entry(const Body& body, const Point& shift) {
       furthest = std::max(furthest, length(placement.whole()(corner) - before(corner)));
     }
   }
+  const double span = greatest_part(abs(placement.rigid.origin)) +
+                      greatest_part(max(abs(scaled.low), abs(scaled.high))) + furthest;
   entry.extent = entry.extent.padded(furthest + 4 * SKIN * span);
 
   // A box takes its scale into its size, which keeps its distances exact.
@@ -46,9 +46,11 @@ Entry make_entry(const Body& body, const Point& shift) {
                  .shape = shape.kind,
                  .contains = shape.contains ? 1 : 0,
                  .moves = moves ? 1 : 0,
+                 .is_one_sided = moves && shape.is_filled && shape.mesh->is_closed() ? 1 : 0,
                  .skin = static_cast<float>(SKIN * span),
                  .frame = to_axes(placement.rigid),
                  .drift = to_axes(drift),
+                 .most_drift = shape.kind == SHAPE_PLANE ? FAR : static_cast<float>(2 * furthest),
                  .scale = to_vec3(scale),
                  .inverse_scale = to_vec3({1 / scale.x, 1 / scale.y, 1 / scale.z}),
                  .half_size = to_vec3(scaled.high),
@@ -57,18 +59,19 @@ Entry make_entry(const Body& body, const Point& shift) {
   return entry;
 }
 
-/// The shifts that bring round the parts of `extent` that lie over the edges of a wrapping world.
+/// The shifts that bring `extent` round where it lies over or near the edges of a wrapping world.
 /// What is as wide as the world, such as a floor, is cut off at its edges instead.
 std::vector<Point> further_images(const Extent& extent, const Surroundings& surroundings) {
   std::vector<Point> shifts = {Point()};
   const Extent& box = surroundings.box;
   for (int axis = 0; axis < surroundings.dimensions; ++axis) {
-    const bool below = extent.low[axis] < box.low[axis];
-    const bool above = extent.high[axis] > box.high[axis];
-    if (below == above || extent.size()[axis] >= box.size()[axis]) continue;
-    for (std::size_t k = shifts.size(); k-- > 0;) {
-      shifts.push_back(shifts[k]);
-      shifts.back()[axis] = below ? box.size()[axis] : -box.size()[axis];
+    const double side = box.size()[axis];
+    const double margin = side / 20;  // for the bodies on the other side
+    const std::size_t count = extent.size()[axis] < side ? shifts.size() : 0;
+    for (std::size_t k = 0; k < count; ++k) {
+      const Point period = side * Affine().axes[axis];
+      if (extent.low[axis] < box.low[axis] + margin) shifts.push_back(shifts[k] + period);
+      if (extent.high[axis] > box.high[axis] - margin) shifts.push_back(shifts[k] - period);
     }
   }
   shifts.erase(shifts.begin());

@@ -12,6 +12,7 @@ namespace shoal::core {
 struct Shape {
   int kind = SHAPE_SPHERE;
   bool contains = false;
+  bool is_filled = false;  ///< a mesh that no agent belongs in
   Point size;
   double radius = 0;
   double core = 0;

@@ -108,8 +108,11 @@ TriangleSoup make_terrain(const Terrain& terrain, const Workers& workers) {
   const Rock rock(terrain);
   const double cell = volume.spacing.y;
   workers.for_each(volume.samples.size(), 1024, [&](std::size_t i) {
-    const double depth = is_inner(volume, i) ? rock(volume.position(i)) : -cell;
-    volume.samples[i] = static_cast<float>(std::clamp(depth, -4 * cell, 4 * cell));
+    // The layer round the box is so empty that the rock is cut off almost at the box's faces.
+    const double depth = is_inner(volume, i)
+                             ? std::clamp(rock(volume.position(i)), -4 * cell, 4 * cell)
+                             : -1e4 * cell;
+    volume.samples[i] = static_cast<float>(depth);
   });
   remove_islands(volume, true, 1);
   remove_islands(volume, false, volume.counts[1] - 2);

@@ -18,8 +18,8 @@ struct Terrain {
   bool is_flat = false;     ///< for a 2D world: the slice z = 0, drawn out along z
 };
 
-/// A closed surface in one piece: no rock floats, and no cave is sealed. It reaches a little past
-/// the box's sides and floor, so that it leaves no gap against walls there.
+/// A closed surface in one piece: no rock floats, and no cave is sealed. It reaches a hair past the
+/// box's faces, so that it leaves no gap against walls there.
 TriangleSoup make_terrain(const Terrain& terrain, const Workers& workers);
 
 }  // namespace shoal::core

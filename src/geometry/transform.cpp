@@ -89,22 +89,25 @@ bool operator==(const Affine& a, const Affine& b) {
   return same(a.origin, b.origin) && std::ranges::equal(a.axes, b.axes, same);
 }
 
-Placement::Placement(const Affine& transform) : rigid{.origin = transform.origin} {
+Placement::Placement(const Affine& transform) : rigid{.axes = {}, .origin = transform.origin} {
   constexpr double kThinnest = 1e-9;  // queries divide by the scale
-  const auto beside_earlier = [&](Point way, int axis) {
-    for (int k = 0; k < axis; ++k) way = scalar::Algebra().across(way, rigid.axes[k]);
+  const auto beside_others = [&](Point way) {
+    for (const Point& other : rigid.axes) way = scalar::Algebra().across(way, other);
     return way;
   };
   for (int axis = 0; axis < 3; ++axis) {
-    Point way = beside_earlier(transform.axes[axis], axis);
+    const Point way = beside_others(transform.axes[axis]);
     scale[axis] = std::max(length(way), kThinnest);
-    if (length(way) <= kThinnest * (1 + length(transform.axes[axis]))) {
-      // It is flat along this axis, so any direction that is left will do.
-      for (const Point& other : Affine().axes) {
-        if (length(beside_earlier(other, axis)) > 0.5) way = beside_earlier(other, axis);
-      }
+    const bool is_flat = length(way) <= kThinnest * (1 + length(transform.axes[axis]));
+    if (!is_flat) rigid.axes[axis] = (1 / length(way)) * way;
+  }
+  // An axis along which it is flat takes any direction that is left.
+  for (Point& axis : rigid.axes) {
+    for (const Point& other : Affine().axes) {
+      if (length(axis) > 0) break;
+      const Point way = beside_others(other);
+      if (length(way) > 0.5) axis = (1 / length(way)) * way;
     }
-    rigid.axes[axis] = (1 / length(way)) * way;
   }
 }
 

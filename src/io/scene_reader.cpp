@@ -103,8 +103,10 @@ class SceneReader {
   }
 
   /// Adds one table, with this name and these keys, to a repeated section.
-  void read_table(Section& section, const std::string& name, const toml::table& keys) {
-    Table& table = add_table(section, keys);
+  void read_table(Section& section, const std::string& name, const std::optional<Value>& kind,
+                  const toml::table& keys) {
+    if (keys.contains("name")) refuse(source_, "the name is given twice; leave it out of the keys");
+    Table& table = add_table(section, keys, kind);
     table.set("name", name, source_);
     fill(table, keys);
     scene_.name_tables();
@@ -144,12 +146,12 @@ class SceneReader {
     }
   }
 
-  Table& add_table(Section& section, const toml::table& keys) {
+  Table& add_table(Section& section, const toml::table& keys,
+                   const std::optional<Value>& fallback = {}) {
     const toml::node* kind = keys.get(section.kind_key);
     if (kind == nullptr) {
       const bool is_mesh = section.name == "obstacle" && keys.contains("file");
-      return scene_.add(section, is_mesh ? std::optional<Value>("mesh") : std::nullopt,
-                        origin(keys));
+      return scene_.add(section, is_mesh ? std::optional<Value>("mesh") : fallback, origin(keys));
     }
     return scene_.add(section, to_value(*kind, section.kind_key, origin(*kind)), origin(*kind));
   }
@@ -200,9 +202,10 @@ Scene parse_scene(std::string_view toml, const std::string& source,
 }
 
 void add_from_text(Scene& scene, std::string_view section, const std::string& name,
-                   std::string_view toml, const std::string& source) {
+                   const std::optional<Value>& kind, std::string_view toml,
+                   const std::string& source) {
   SceneReader(scene, source)
-      .read_table(scene.section(section, source), name, parse_toml(toml, source));
+      .read_table(scene.section(section, source), name, kind, parse_toml(toml, source));
 }
 
 Scene read_scene(const std::filesystem::path& path) {

@@ -14,9 +14,11 @@ Scene parse_scene(std::string_view toml, const std::string& source,
 
 Scene read_scene(const std::filesystem::path& path);
 
-/// Adds a table of this name to a repeated section. `toml` is the lines below its heading.
+/// Adds a table of this name to a repeated section. `toml` is the lines below its heading, and
+/// `kind` is its type or shape if they give none.
 void add_from_text(Scene& scene, std::string_view section, const std::string& name,
-                   std::string_view toml, const std::string& source);
+                   const std::optional<Value>& kind, std::string_view toml,
+                   const std::string& source);
 
 /// Sets the key at `path` from text as typed: a TOML value, or else a word with no quotes.
 void set_from_text(Scene& scene, std::string_view path, std::string_view text,

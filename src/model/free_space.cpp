@@ -14,10 +14,10 @@ FreeSpace::FreeSpace(const Scene& scene, const Set& set) : scene_(scene), set_(s
     auto shell = std::ranges::find(shells_, set.tag_of(k), &Shell::table);
     if (shell == shells_.end()) {
       const Table& table = scene.obstacles()[set.tag_of(k)];
-      const bool is_settled =
-          table.is_set(keys_of<ObstacleKeys>().contains) || is_a<TerrainKeys>(table);
-      const Side side = set.solids()[k].contains != 0 ? Side::kInside : Side::kOutside;
-      shell = shells_.insert(shell, {set.tag_of(k), is_settled ? side : Side::kEither});
+      const Shape shape = shape_of(table, 3);
+      const Side side =
+          shape.is_filled ? Side::kOutside : (shape.contains ? Side::kInside : Side::kEither);
+      shell = shells_.insert(shell, {set.tag_of(k), side});
     }
     shell->solids.push_back(k);
   }

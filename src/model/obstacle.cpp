@@ -76,7 +76,12 @@ Point scale_of(const Table& table, int dimensions) {
 }
 
 void check_prop(const Table& prop, const Scene& scene, const World& world) {
-  motion_source_of(prop, scene.folder());
+  const bool has_files = motion_source_of(prop, scene.folder()) || is_a<MeshKeys>(prop);
+  for (const Key key : {keys().units, keys().up}) {
+    if (prop.is_set(key) && !has_files)
+      prop.reject(
+          key, "applies only to a mesh or a motion; remove it, or use \"scale\" and \"rotation\"");
+  }
   std::vector<double> times = prop.key_times();
   times.push_back(0);
   for (const double time : times) {
@@ -107,6 +112,8 @@ Shape shape_of(const Table& obstacle, int dimensions) {
   Shape shape = std::ranges::find(shape_types(), &obstacle.schema(), &ShapeType::schema)
                     ->make(obstacle, dimensions);
   shape.contains = obstacle.is_set(keys().contains) && obstacle.flag(keys().contains);
+  shape.is_filled = shape.kind == SHAPE_MESH && !shape.contains &&
+                    (obstacle.is_set(keys().contains) || is_a<TerrainKeys>(obstacle));
   return shape;
 }
 
@@ -157,7 +164,8 @@ MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder
   MeshSource source{.file = folder / mesh.text(own.file)};
   if (mesh.is_set(own.node)) source.nodes = mesh.names(own.node);
   const std::optional<MotionSource> motion = motion_source_of(mesh, folder);
-  if (motion && motion->file.lexically_normal() == source.file.lexically_normal() &&
+  std::error_code missing;
+  if (motion && std::filesystem::equivalent(motion->file, source.file, missing) &&
       (source.nodes.empty() || source.nodes == std::vector{motion->node})) {
     source.moved_node = motion->node;
   }
@@ -167,6 +175,8 @@ MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder
 Terrain terrain_of(const Table& terrain, const World& world) {
   const auto& own = keys_of<TerrainKeys>();
   Point size = terrain.is_set(own.size) ? terrain.point(own.size, world.dimensions) : world.size;
+  // Its cut faces must lie within a wrapping world, to stop the agents that come round.
+  if (world.boundary == Boundary::kWrap && !terrain.is_set(own.size)) size = 0.998 * size;
   if (world.dimensions == 2) size.z = std::min(size.x, size.y);
   return {.size = size,
           .seed = static_cast<std::uint64_t>(terrain.integer(own.seed)),

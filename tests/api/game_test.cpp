@@ -149,6 +149,7 @@ TEST_P(Game, AMeshFromMemoryStopsAgentsUntilItIsRemoved) {
 TEST_P(Game, AMovedObstacleTravelsOverTheWholeFrameAndPushes) {
   empty_.spawn("a", Points{{2, 0, 0}});
   empty_.add_obstacle("bat", "shape = 'box'\nsize = [2, 2, 6]");
+  empty_.step();
   empty_.move_obstacle("bat", {8, 0, 0});
   empty_.advance(4);
   EXPECT_THAT(empty_.positions()[0], IsAt(9.5, 0, 0));
@@ -159,6 +160,15 @@ TEST_P(Game, AMovedObstacleTravelsOverTheWholeFrameAndPushes) {
   empty_.spawn("a", Points{{-9, 10, 0}}, Points{{9, 0, 0}});
   empty_.step();
   EXPECT_THAT(empty_.positions()[1], IsAt(-3.5, 10, 0));
+}
+
+TEST_P(Game, ANewObstacleIsPutInPlaceWithoutSweepingThere) {
+  empty_.spawn("a", Points{{4, 0, 0}});
+  empty_.add_obstacle("ball", "");
+  empty_.move_obstacle("ball", {8, 0, 0});
+  empty_.step(2);
+  EXPECT_THAT(empty_.positions()[0], IsAt(4, 0, 0));
+  EXPECT_THAT([&] { empty_.spawn("a", Points{{8, 0, 0}}); }, is_refused("solid side"));
 }
 
 TEST_P(Game, BadInputIsRefusedAndChangesNothing) {
@@ -187,6 +197,12 @@ TEST_P(Game, BadInputIsRefusedAndChangesNothing) {
       is_refused("unit length"));
   EXPECT_THAT([&] { swarm.remove_obstacle("lure"); }, is_refused("no obstacle is named"));
   EXPECT_THAT([&] { swarm.add_obstacle("rock", ""); }, is_refused("used twice"));
+  EXPECT_THAT([&] { swarm.add_obstacle("x", "name = 'y'"); }, is_refused("given twice"));
+  EXPECT_THAT(
+      [&] {
+        swarm.add_obstacle("x", triangle, Ids{0, 1, 2}, "shape = 'box'");
+      },
+      is_refused("no other shape"));
   EXPECT_THAT([&] { swarm.add_obstacle("x", "size = 2"); }, is_refused("unknown key \"size\""));
   EXPECT_THAT([&] { swarm.add_obstacle("x", "file = 'none.obj'"); }, is_refused("none.obj"));
   EXPECT_THAT([&] { swarm.add_obstacle("x", triangle, Ids{0, 1}); }, is_refused("three for each"));

@@ -97,6 +97,27 @@ TEST_F(MeshFiles, OpenInEachFormat) {
   }
 }
 
+TEST_F(MeshFiles, OpenAsLessCarefulProgramsWriteThem) {
+  const std::string facet = floats({0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 2, 3}) + std::string(2, '\0');
+  std::string ply = files()[4].second;
+  ply[ply_header("binary_little_endian").size()] =
+      '\n';  // a denormal, whose first byte looks like a line end
+  const std::vector<std::pair<std::string, std::string>> odd = {
+      {"a.obj",
+       "\xEF\xBB\xBFmtllib none.mtl\r\nv .0 -.0 +0\r\n\tv 1,0 0 \\\r\n0\r\nv 9 9 9\r\nv 0 2 3\r\nf "
+       "1 2 -1"},
+      {"a.stl",
+       "SOLID\nFACET NORMAL -nan(ind) 0 0\nOUTER LOOP\nVERTEX 0 0 0\nVERTEX 1 0 0\nVERTEX 0 2 "
+       "3\nENDLOOP\nENDFACET\nEND SOLID\n"},
+      {"a.stl", std::string(84, '\0') + facet},
+      {"a.ply", ply}};
+  for (const auto& [name, bytes] : odd) {
+    EXPECT_THAT(described(name, bytes, ""), HasSubstr(" to 1, y 0 to 2 and z 0 to 3 m")) << bytes;
+  }
+  EXPECT_THAT(refused("a.obj", "v -1.#IND00 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n"),
+              names("a.obj", "-1.#IND00"));
+}
+
 TEST_F(MeshFiles, AreBroughtToMetresAndYUp) {
   const std::string obj = files()[0].second;
   EXPECT_THAT(described("a.obj", obj, "units = 'cm'\nup = 'z'"),

@@ -65,6 +65,32 @@ TEST_F(MotionFiles, CarryAShapeWhoseSizeStaysInMetres) {
   EXPECT_TRUE(near(after_steps(*started(scene, {{{2, 0, 0}}}), 1).position[0], {5.1, 0, 0}, 0.001));
 }
 
+TEST_F(MotionFiles, PlayOneClipForEachNode) {
+  gltf_.animate("slide", 0, "translation", "LINEAR", {0, 1}, {0, 0, 0, 0, 5, 0});
+  gltf_.animate("swell", 0, "scale", "LINEAR", {0, 1}, {1, 1, 1, 3, 3, 3});
+  gltf_.animate("reach", 1, "translation", "LINEAR", {0, 1}, {0, 0, 0, 7, 0, 0});
+  EXPECT_TRUE(near(target_at(1), {7, 5, 0}, 1e-6));
+  EXPECT_TRUE(near(target_at(1, "motion.clip = 'swell'"), {6, 0, 0}, 1e-6));
+}
+
+TEST_F(MotionFiles, OpenWithMaterialsAndWithTheirDataInAnotherFile) {
+  gltf_.animate("rise", 0, "translation", "LINEAR", {0, 1}, {0, 0, 0, 0, 10, 0});
+  std::string json = gltf_.json(R"({"name": "Arm"})", "shot.bin");
+  json.insert(1, R"("samplers": [{}], "materials": [{}], "images": [{"uri": "lost.png"}],)");
+  static_cast<void>(folder_.write("shot.bin", gltf_.data()));
+  const NodeMotion motion = read_motion_file({folder_.write("shot.gltf", json), "Arm"});
+  EXPECT_TRUE(near(to_vec3(motion.at(0.5).origin), {0, 5, 0}, 1e-6));
+}
+
+TEST_F(MotionFiles, FromAnotherProgramPlay) {
+  const std::filesystem::path fox = test_data("khronos-via-bevy/Fox.glb");
+  if (fox.empty()) GTEST_SKIP() << kNoTestData;
+  // The fox is 79 units tall, and stands on y = 0.
+  const NodeMotion head = read_motion_file({fox, "b_Head_05", "Run"});
+  EXPECT_NEAR(head.at(0).origin.y, 50, 20);
+  EXPECT_GT(length(head.at(0.4).origin - head.at(0).origin), 1);
+}
+
 TEST_F(MotionFiles, AreRefusedWithTheirCause) {
   const auto refused = [&](const std::string& toml) {
     return refusal([&] { spawned(scene_with(toml)); });

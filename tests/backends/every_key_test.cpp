@@ -19,7 +19,7 @@ Scene everything(const std::vector<std::string>& assignments) {
     species = [{{ name = "a", count = 30, max_speed = 3, model = "bird" }}, {{ name = "b", count = 30, max_speed = 3 }}]
     target = [{{ name = "t", position = [1, 0, 0] }}]
     behavior = [{{ type = "flock" }}, {{ type = "life" }}, {{ type = "spring", point = "t" }}, {{ type = "seek" }},
-                {{ type = "flee", weight = 1 }}, {{ type = "orbit", radius = 2 }}, {{ type = "avoid" }},
+                {{ type = "flee", weight = 1 }}, {{ type = "orbit", radius = 2 }}, {{ type = "avoid", look_ahead = 1.5, rays = 30 }},
                 {{ type = "follow", points = [[-2, 0, 0], [0, 2, 0], [2, 0, 2]] }},
                 {{ type = "heading_flock", species = "b", with = ["a", "b"] }}]
     obstacle = [{{ shape = "sphere", position = [0, 2, 2] }}, {{ shape = "box", size = 1, position = [2, 2, 0] }},

@@ -20,10 +20,12 @@ Scene with(const std::string& obstacles, const std::vector<std::string>& assignm
 /// A floor at y = 0 as each kind of obstacle.
 std::vector<std::string> floors(const Scratch& folder) {
   const std::string sheet = folder.write("sheet.obj", to_obj(box_triangles({1, 0, 1}))).string();
-  return {"{ shape = 'plane' }", "{ shape = 'plane', size = 40 }",
+  return {"{ shape = 'plane' }",
+          "{ shape = 'plane', size = 40 }",
           "{ shape = 'box', size = [40, 2, 40], position = [0, -1, 0] }",
+          "{ shape = 'box', scale = [20, 0, 20] }",
           "{ shape = 'box', size = 40, position = [0, 20, 0], contains = true }",
-          fmt::format("{{ file = '{}', scale = [-40, 1, 30] }}", sheet)};
+          fmt::format("{{ file = '{}', scale = [-40, 0, 30] }}", sheet)};
 }
 
 TEST_P(Contact, AnAgentSlidesAlongAFloorAndBounceGivesSomeBack) {
@@ -55,6 +57,17 @@ TEST_P(Contact, AnAgentRunsAlongACreaseAndStopsInACorner) {
       with(crease + ", { shape = 'plane', rotation = [-90, 0, 0], position = [0, 0, 3] }"), diver);
   EXPECT_TRUE(near(boxed.position[0], {0, 2.8794, 2.5}, 0.005));
   EXPECT_TRUE(near(boxed.velocity[0], {}, 1e-3));
+}
+
+TEST_P(Contact, BouncingAmongStillSurfacesNeverAddsSpeed) {
+  const auto simulation =
+      spawned(with("{ shape = 'terrain', resolution = 24 }, { shape = 'plane', rotation = [0, 0, "
+                   "85], position = [6, 0, 0] }",
+                   {"world.boundary=walls", "time.step=0.02", "species.agent.count=200",
+                    "species.agent.bounce=1", "species.agent.spawn.speed=10"}),
+              options());
+  for (const Vec3 velocity : after_steps(*simulation, 300).velocity)
+    ASSERT_LT(length(to_point(velocity)), 10.001);
 }
 
 TEST_P(Contact, AnAgentKeepsItsPaceRoundTheInsideOfABowl) {
@@ -118,6 +131,45 @@ TEST_P(Contact, APressNeverPushesAnAgentThroughAStillWall) {
   for (const Vec3 position : after_steps(*simulation, 0).position) EXPECT_GE(position.y, 0.499);
 }
 
+TEST_P(Contact, AMeshThatPressesAgentsNeitherFlingsNorKeepsThem) {
+  const Scratch folder;
+  const std::string cube = folder.write("cube.obj", to_obj(box_triangles(Point(8)))).string();
+  // One stops short of the floor by less than a body, and the other goes through it.
+  for (const char* keys :
+       {"[1, 0, 4.3, 0], [2, 0, 9, 0]]", "[1, 0, 3, 0], [2, 0, 9, 0]], contains = false"}) {
+    const auto simulation = spawned(
+        with(fmt::format(
+                 "{{ shape = 'plane' }}, {{ file = '{}', position.keys = [[0, 0, 9, 0], {} }}",
+                 cube, keys),
+             {"time.step=0.02", "species.agent.count=50", "species.agent.max_speed=1",
+              "species.agent.spawn={ size = 3, center = [0, 2, 0], speed = 0 }"}),
+        options());
+    for (int step = 0; step < 100; ++step) {
+      for (const Vec3 velocity : after_steps(*simulation, 1).velocity)
+        ASSERT_LT(length(to_point(velocity)), 7.01);
+    }
+    for (const Vec3 position : after_steps(*simulation, 0).position)
+      ASSERT_LT(position.y, 4.6) << keys;
+  }
+}
+
+TEST_P(Contact, AGrowingShapePushesAndAJumpDoesNot) {
+  const std::vector<Agent> agent = {{{3, 0, 0}}};
+  for (const char* keys :
+       {"{ radius.keys = [[0, 1], [1, 5]] }", "{ scale.keys = [[0, 1], [1, 5]] }"}) {
+    EXPECT_TRUE(near(run(with(keys, {"time.step=0.01"}), agent, 60).velocity[0], {4, 0, 0}, 1.1))
+        << keys;
+  }
+  for (const char* keys :
+       {"{ position = { keys = [[0, 0, 0, 0], [1, 9, 0, 0]], ease = 'step' } }",
+        "{ position = { keys = [[0, 6, 0, 0], [2, 9, 0, 0]], loop = true }, radius = 2 }"}) {
+    EXPECT_TRUE(near(run(with(keys), agent, 5).position[0], {3, 0, 0}, 0)) << keys;
+  }
+  const Scene cut = with("{ position = { keys = [[0, -9, 0, 0], [1, 2, 0, 0]], ease = 'step' } }");
+  EXPECT_TRUE(near(run(cut, agent, 1).position[0], {3, 0, 0}, 0));
+  EXPECT_TRUE(near(run(cut, agent, 2).position[0], {3.5, 0, 0}, 0.002));
+}
+
 TEST_P(Contact, AnAgentWithinASolidIsLiftedOutOrFliesOut) {
   EXPECT_TRUE(near(run(with("{ radius = 3 }"), {{{0, 0, 2}}}).position[0], {0, 0, 3.5}, 0.002));
   // The nearest way out is through the floor.
@@ -136,6 +188,11 @@ TEST_P(Contact, ObstaclesHoldAcrossAWrap) {
   EXPECT_TRUE(near(stop("{ position = [-7, 0, 0] }", eastward), {-8.5, 0, 0}, 0.002));
   // What reaches over an edge comes round on the other side.
   EXPECT_TRUE(near(stop("{ position = [-9.5, 0, 0] }", eastward), {9, 0, 0}, 0.002));
+  EXPECT_TRUE(
+      near(stop("{ position = [-8.9, 0, 0] }", {{7, 0, 0}, {2.9, 0, 0}}), {9.6, 0, 0}, 0.002));
+  EXPECT_TRUE(near(
+      stop("{ shape = 'terrain', resolution = 8, relief = 0, caves = 0 }", {{0, 8, 0}, {0, 5, 0}}),
+      {0, 9.52, 0}, 0.005));
   // The underside of a floor is the ceiling.
   EXPECT_TRUE(near(stop("{ shape = 'plane', position = [0, -5, 0] }", {{0, 8, 0}, {2, 5, 0}}),
                    {2, 10, 0}, 0.002));

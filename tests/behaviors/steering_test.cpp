@@ -157,6 +157,14 @@ TEST_P(Steering, FollowGathersAtAnOpenEnd) {
   EXPECT_TRUE(near(run(scene, {{{-5, 3, 1}, {-4, 0, 0}}}, 2000).position[0], {20, 0, 0}, 0.5));
 }
 
+TEST_P(Steering, FollowBringsBackAnAgentThatCannotSlowDown) {
+  const auto simulation = started(
+      steered("type = 'follow'\nspeed = 4\npoints = [[0, 0, 0], [5, 0, 0]]", {"species.a.min_speed=3"}),
+      {{{}, {3, 0, 0}}}, options());
+  for (int k = 0; k < 100; ++k)
+    ASSERT_TRUE(near(after_steps(*simulation, 10).position[0], {5, 0, 0}, 5));
+}
+
 TEST(SteeringKeys, AreRefusedWithTheirCause) {
   const auto refused = [](const std::string& behavior, const std::vector<std::string>& keys = {}) {
     return refusal([&] { spawned(steered(behavior, keys)); });

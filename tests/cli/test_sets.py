@@ -99,8 +99,7 @@ def test_the_example_game_loop_runs():
 
 @only_full
 def test_the_readers_of_model_files_can_be_left_out():
-    missing = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("assimp", "TinyGLTF")]
-    options = ["-G", "Ninja", "-DSHOAL_MODEL_FILES=OFF", *missing]
+    options = ["-G", "Ninja", "-DSHOAL_MODEL_FILES=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_assimp=ON"]
     subprocess.run(["cmake", "-S", ROOT, "-B", "b", *options], check=True)
     subprocess.run(["cmake", "--build", "b", "--target", "shoal_assets"], check=True)
     symbols = subprocess.check_output(["nm", "-C", "b/src/assets/libshoal_assets.a"], text=True)

@@ -33,9 +33,11 @@ vec3 acceleration(Agent self, Constants rule) {
     onward = select(better, way, onward);
   }
 
-  // Beyond the end of an open path, an agent turns back to it.
+  // Beyond the end of an open path, an agent turns back to it. It aims a little aside, or one that
+  // cannot slow down would never come about.
   const vec3 to_end = vec3(points[point_count - 1]) - soon;
   const mask is_past = rule.is_open > 0.0 && length(to_end) < 1.001 * length(to_path);
+  const vec3 back = add_scaled(unit(to_end), 0.4, level_side(to_end, sky_of(DIMENSIONS)));
   const vec3 pull = (1.0 / reach) * (to_path - cap(to_path, 0.5 * rule.radius));
-  return rule.weight * pursue(select(is_past, to_end, onward + pull), self, rule.steering);
+  return rule.weight * pursue(select(is_past, back, onward + pull), self, rule.steering);
 }

@@ -78,8 +78,8 @@ Verdict glance_at_mesh(int k, Path path, mask live) {
         read_field(k, vec3(set.solids.at[k].inverse_scale) * point_on(path, time), live);
     const real stride = free_length(k, reading, path);
     const mask is_close = live && stride < 0.25 * cell;
-    if (any(is_close)) {
-      verdict.is_unsure = verdict.is_unsure || is_close;
+    verdict.is_unsure = verdict.is_unsure || is_close;
+    if (set.solids.at[k].is_one_sided == 0 && any(is_close)) {
       verdict.is_blocked = verdict.is_blocked || (is_close && meets_witness(k, reading, path));
     }
     time = fma(select(verdict.is_unsure, max(stride, cell), stride), per_metre, time);

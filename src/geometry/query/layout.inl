@@ -58,9 +58,11 @@ struct Solid {
   int shape;
   int contains;  // 1 if agents are kept inside it
   int moves;
-  float skin;  // its share of the gap that agents keep
+  int is_one_sided;  // 1 for a mesh that lets out the agents that it has run over
+  float skin;        // its share of the gap that agents keep
   Axes frame;
-  Axes drift;  // how far the step carries a point that rides on it
+  Axes drift;        // how far the step carries a point that rides on it
+  float most_drift;  // without this, growing from nothing would carry points without end
   packed3 scale;
   packed3 inverse_scale;
   packed3 half_size;  // of a box

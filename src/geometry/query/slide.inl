@@ -51,48 +51,98 @@ struct Slide {
   vec3 velocity;
 };
 
-/// Where an agent ends the step and how it then moves, if it is headed from `from` to `wanted`.
-Slide slide(vec3 from, Slide wanted, real radius, real bounce, real dt, mask live) {
-  // Moves are relative to `from`, as their limits would lose digits far from the origin.
-  Held move = unheld(wanted.position - from);
-  Held velocity = unheld(wanted.velocity);
-  Slide result = wanted;
-  vec3 proved = from;
-  mask is_buried = never();
-  for (int tries = 0; tries < 12 && any(live); ++tries) {
-    const Hit hit = sweep(path_between(from, result.position, radius), live, SWEEP_MOVING);
-    live = live && hit.found;
-    if (!any(live)) break;
-    proved = select(live, hit.center, proved);
-    is_buried = is_buried || (live && hit.is_buried);
+/// An agent's search for the end of its step.
+struct Attempt {
+  Held move;  // from its start, as limits on its position would lose digits far from the origin
+  Held velocity;
+  vec3 end;
+  vec3 proved;  // where the last sweep stopped
+  real radius;
+  real push;  // the speed of the fastest surface that it has met
+  mask is_buried;
+};
 
-    // In 2D the way out lies in the plane, and is longer than the normal's by their angle.
-    const vec3 way =
-        vec3(hit.normal.x, hit.normal.y, set.dimensions == 3 ? hit.normal.z : real(0.0));
-    Limit limit;
-    limit.normal = unit(way);
-    limit.least = dot(limit.normal, hit.center - from) + hit.lift / max(length(way), 0.1);
-    // A bounce also gives back its share of the way that the first surface took.
-    const real taken = max(dot(limit.normal, hit.center - wanted.position), 0.0);
-    if (tries == 0) limit.least = fma(bounce, taken, limit.least);
-    move = hold(move, limit, live);
-    result.position = select(live, from + move.value, result.position);
+Attempt first_attempt(vec3 from, Slide wanted, real radius) {
+  Attempt attempt;
+  attempt.move = unheld(wanted.position - from);
+  attempt.velocity = unheld(wanted.velocity);
+  attempt.end = wanted.position;
+  attempt.proved = from;
+  attempt.radius = radius;
+  attempt.push = 0.0;
+  attempt.is_buried = never();
+  return attempt;
+}
 
-    limit.least = dot(limit.normal, hit.drift) / dt;
-    limit.least = fma(bounce, shortfall(velocity.value, limit), limit.least);
-    velocity = hold(velocity, limit, live);
-  }
-  result.velocity = velocity.value;
-  if (!any(live)) return result;
+/// `bounce` gives back a share of the way that the surface takes.
+Attempt yield_to(Hit hit, Attempt attempt, vec3 from, real bounce, real dt) {
+  // In 2D the way out lies in the plane, and is longer than the normal's by their angle.
+  const vec3 way = vec3(hit.normal.x, hit.normal.y, set.dimensions == 3 ? hit.normal.z : real(0.0));
+  Limit limit;
+  limit.normal = unit(way);
+  limit.least = dot(limit.normal, hit.center - from) + hit.lift / max(length(way), 0.1);
+  const real taken = keep(hit.found, max(dot(limit.normal, hit.center - attempt.end), 0.0));
+  attempt.move = hold(attempt.move, limit, hit.found);
+  attempt.move.value = add_scaled(attempt.move.value, bounce * taken, limit.normal);
+  attempt.end = select(hit.found, from + attempt.move.value, attempt.end);
 
-  // There is no way to please every surface, so the still ones come first. An agent that is within
-  // a solid and cannot be lifted out flies on through it.
-  if (set.dimensions == 2) proved.z = 0.0;
-  const Path last = path_between(from, select(is_buried, wanted.position, proved), radius);
-  const Hit hit = sweep(last, live, SWEEP_STILL);
+  limit.least = dot(limit.normal, hit.drift) / dt;
+  attempt.velocity = hold(attempt.velocity, limit, hit.found);
+  attempt.push = max(attempt.push, keep(hit.found, length(hit.drift) / dt));
+  attempt.proved = select(hit.found, hit.center, attempt.proved);
+  attempt.is_buried = attempt.is_buried || (hit.found && hit.is_buried);
+  return attempt;
+}
+
+Held release(Held held, vec3 value, mask lanes) {
+  held.value = select(lanes, value, held.value);
+  held.last.normal = select(lanes, vec3(0.0), held.last.normal);
+  held.earlier.normal = select(lanes, vec3(0.0), held.earlier.normal);
+  return held;
+}
+
+/// A body that a moving obstacle leaves no room for starts again as a point.
+Attempt squeeze(Attempt attempt, vec3 from, Slide wanted, mask lanes) {
+  attempt.move = release(attempt.move, wanted.position - from, lanes);
+  attempt.velocity = release(attempt.velocity, wanted.velocity, lanes);
+  attempt.end = select(lanes, wanted.position, attempt.end);
+  attempt.radius = keep(!lanes, attempt.radius);
+  return attempt;
+}
+
+/// Where there is no way to please every surface, the still ones come first. An agent that is
+/// within a solid and cannot be lifted out flies on through it.
+Attempt give_up(Attempt attempt, vec3 from, Slide wanted, mask lanes) {
+  if (set.dimensions == 2) attempt.proved.z = 0.0;
+  const Path last = path_between(from, select(attempt.is_buried, wanted.position, attempt.proved),
+                                 attempt.radius);
+  const Hit hit = sweep(last, lanes, SWEEP_STILL);
   vec3 end = select(hit.found, hit.center, last.to);
   if (set.edges == EDGES_WALLS) end = min(max(end, vec3(set.low)), vec3(set.high));
-  result.position = select(live, end, result.position);
-  result.velocity = select(live && is_buried, wanted.velocity, result.velocity);
-  return result;
+  attempt.end = select(lanes, end, attempt.end);
+  attempt.velocity = release(attempt.velocity, wanted.velocity, lanes && attempt.is_buried);
+  return attempt;
+}
+
+/// Where an agent ends the step and how it then moves, if it is headed from `from` to `wanted`.
+Slide slide(vec3 from, Slide wanted, real radius, real bounce, real dt, mask live) {
+  Attempt attempt = first_attempt(from, wanted, radius);
+  mask has_met = never();
+  for (int tries = 0; tries < 16 && any(live); ++tries) {
+    if (tries == 10) attempt = squeeze(attempt, from, wanted, live && attempt.push > 0.0);
+    const Hit hit = sweep(path_between(from, attempt.end, attempt.radius), live, SWEEP_MOVING);
+    live = hit.found;
+    has_met = has_met || live;
+    if (any(live)) attempt = yield_to(hit, attempt, from, tries == 0 ? bounce : real(0.0), dt);
+  }
+  if (!any(has_met)) return wanted;
+  if (any(live)) attempt = give_up(attempt, from, wanted, live);
+
+  // A crease can ask for any speed, but no surface gives more than it has.
+  const vec3 slid = attempt.velocity.value;
+  const real fastest = fma(1.0 + bounce, attempt.push, length(wanted.velocity));
+  wanted.position = attempt.end;
+  wanted.velocity = select(has_met, cap(add_scaled(slid, bounce, slid - wanted.velocity), fastest),
+                           wanted.velocity);
+  return wanted;
 }

@@ -28,7 +28,9 @@ Hit sweep_solid(int k, Path path, mask live, int mode) {
 
   // Relative to a solid that moves, the path starts where the solid would have carried it.
   vec3 drift = vec3(0.0);
-  if (moves && mode == SWEEP_MOVING) drift = out_of(set.solids.at[k].drift, path.from);
+  if (moves && mode == SWEEP_MOVING) {
+    drift = cap(out_of(set.solids.at[k].drift, path.from), set.solids.at[k].most_drift);
+  }
   path.from = path.from + drift;
 
   const Path own = seen_from(k, path);

@@ -75,7 +75,10 @@ Hit sweep_leaf(Hit hit, int k, int node, Path path, Interval leaf, mask live) {
     const real before = dot(slope, first - facet.a);
     const real after = dot(slope, last - facet.a);
     const real least = max(max(min(before, after), -max(before, after)), 0.0);
-    const mask near = live && least * least <= margin * margin * dot(slope, slope);
+    mask near = live && least * least <= margin * margin * dot(slope, slope);
+    if (set.solids.at[k].is_one_sided != 0) {
+      near = near && dot(slope, path.from - facet.a) > -path.skin * length(slope);
+    }
     if (!any(near)) continue;
 
     facet.b = scale * vec3(triangle.b);

@@ -1,7 +1,8 @@
-#include "assets/completeness.hpp"
+#include "assets/vetting.hpp"
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "base/value.hpp"
 
 namespace shoal::core {
 namespace {
@@ -47,45 +49,100 @@ std::uint64_t unsigned_at(std::string_view bytes, std::size_t size, bool big_end
   return number;
 }
 
+/// The three numbers of a vertex, with a digit before any point.
+std::string plain_vertex(std::string_view line, const std::string& name) {
+  std::string plain;
+  for (int axis = 0; axis < 3; ++axis) {
+    std::string word(take_word(line));
+    std::ranges::replace(word, ',', '.');
+    if (word.starts_with('+')) word.erase(0, 1);
+    if (word.starts_with('.') || word.starts_with("-.")) word.insert(word.find('.'), "0");
+    double number = 0;
+    const char* end = word.data() + word.size();
+    if (word.empty() || std::from_chars(word.data(), end, number).ptr != end ||
+        !std::isfinite(number)) {
+      refuse(name, "has {} where a vertex needs a finite number, or is cut short; export it again",
+             Value(word).brief());
+    }
+    plain += ' ' + word;
+  }
+  return plain;
+}
+
+/// Notes the vertices that a face uses, and returns whether it has all its corners.
+bool read_face(std::string_view line, std::vector<bool>& used) {
+  std::vector<std::ptrdiff_t> slashes;
+  for (auto word = take_word(line); !word.empty() && word[0] != '#'; word = take_word(line)) {
+    const std::int64_t number = leading_number(word);
+    const std::int64_t index = number < 0 ? std::ssize(used) + number : number - 1;
+    if (index >= 0 && index < std::ssize(used)) used[index] = true;
+    slashes.push_back(word.ends_with('/') ? -1 : std::ranges::count(word, '/'));
+  }
+  return slashes.size() >= 3 && slashes.front() == slashes.back();
+}
+
 /// OBJ has no count and no closing word. A file that ends within a line is taken as cut if that
-/// line is not a whole face, or if no face has yet come to some of the vertices.
-void check_obj(std::string_view text, const std::string& name) {
-  if (text.ends_with('\n')) return;
+/// line is a vertex or part of a face, or is a face and many vertices are still without one.
+std::string plain_obj(std::string text, const std::string& name) {
+  for (std::size_t at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at)) {
+    text.replace(at, 2, "  ");
+  }
+  std::string plain;
   std::vector<bool> used;
-  bool is_whole = true;
+  std::string_view tag;
+  bool is_whole_face = false;
+  for (std::string_view rest = text; !rest.empty();) {
+    std::string_view line = take_line(rest);
+    tag = take_word(line);
+    if (tag == "v") used.push_back(false);
+    if (tag == "f") is_whole_face = read_face(line, used);
+    if (tag == "mtllib") continue;
+    plain.append(tag).append(tag == "v" ? plain_vertex(line, name) : line) += '\n';
+  }
+  constexpr int kMostStrays = 8;
+  const bool is_cut = tag == "f" ? !is_whole_face || std::ranges::count(used, false) > kMostStrays
+                                 : tag.starts_with('v');
+  if (is_cut && !text.ends_with('\n')) {
+    refuse(
+        name,
+        "seems to be cut short in the middle of a line; if it is whole, end it with a line break");
+  }
+  return plain;
+}
+
+std::string plain_text_stl(std::string_view text, const std::string& name) {
+  std::string plain = "solid all\n";
+  std::size_t corners = 0;
+  bool is_ended = false;
   while (!text.empty()) {
     std::string_view line = take_line(text);
-    const std::string_view tag = take_word(line);
-    is_whole = !tag.starts_with('v');
-    if (tag == "v") used.push_back(false);
-    if (tag != "f") continue;
-    std::vector<std::ptrdiff_t> slashes;
-    for (auto word = take_word(line); !word.empty() && word[0] != '#'; word = take_word(line)) {
-      const std::int64_t number = leading_number(word);
-      const std::int64_t index = number < 0 ? std::ssize(used) + number : number - 1;
-      if (index >= 0 && index < std::ssize(used)) used[index] = true;
-      slashes.push_back(word.ends_with('/') ? -1 : std::ranges::count(word, '/'));
-    }
-    is_whole = slashes.size() >= 3 && slashes.front() == slashes.back();
+    const std::string tag = lower_case(take_word(line));
+    if (!tag.empty())
+      is_ended = tag == "endsolid" || (tag == "end" && lower_case(take_word(line)) == "solid");
+    if (tag != "vertex") continue;
+    if (corners++ % 3 == 0) plain += "facet normal 0 0 0\nouter loop\n";
+    plain +=
+        "vertex" + plain_vertex(line, name) + (corners % 3 == 0 ? "\nendloop\nendfacet\n" : "\n");
   }
-  require_whole(is_whole && std::ranges::count(used, false) == 0, name,
-                "it ends in the middle of a line");
+  require_whole(is_ended && corners % 3 == 0, name,
+                "it has fewer triangles than it says, or no \"endsolid\"");
+  return plain + "endsolid all\n";
 }
 
 /// A binary STL may also begin with "solid", so only its size tells it from text.
-std::string whole_stl(std::string bytes, const std::string& name) {
+std::string plain_stl(std::string bytes, const std::string& name) {
   constexpr std::size_t kHeader = 84;
-  if (bytes.size() >= kHeader) {
-    const std::size_t size = kHeader + 50 * unsigned_at(std::string_view(bytes).substr(80), 4);
-    if (size <= bytes.size() && size > kHeader) return bytes.substr(0, size);
+  constexpr std::size_t kFacet = 50;
+  const std::size_t present = (std::max(bytes.size(), kHeader) - kHeader) / kFacet;
+  if (present == 0 || unsigned_at(bytes.substr(80, 4), 4) > present) {
+    return plain_text_stl(decode_text(std::move(bytes)).value_or(""), name);
   }
-  const std::string text = decode_text(std::move(bytes)).value_or("");
-  const std::size_t end = text.rfind("endsolid");
-  require_whole(end != std::string::npos &&
-                    text.find("facet", text.find('\n', end)) == std::string::npos &&
-                    text.find("solid", text.find('\n', end)) == std::string::npos,
-                name, "it has fewer triangles than it says, or no \"endsolid\"");
-  return text + '\n';
+  // Some programs never go back to fill in the count.
+  const auto count = static_cast<std::uint32_t>(
+      bytes.size() == kHeader + kFacet * present ? present : unsigned_at(bytes.substr(80, 4), 4));
+  std::memcpy(&bytes[80], &count, sizeof count);
+  bytes.resize(kHeader + kFacet * count);
+  return bytes;
 }
 
 /// Reads a PLY header, and steps over all the data that it promises.
@@ -96,6 +153,7 @@ class PlyWalk {
     while (read_header_line(take_line(rest_))) {
       require_whole(!rest_.empty(), name_, "its header has no end");
     }
+    header_size_ = bytes.size() - rest_.size();
     for (const Element& element : elements_) {
       require_whole(element.count == 0 || !element.properties.empty(), name_, "an element is bare");
       for (std::int64_t k = 0; k < element.count; ++k) {
@@ -103,6 +161,8 @@ class PlyWalk {
       }
     }
   }
+
+  [[nodiscard]] std::size_t header_size() const { return header_size_; }
 
  private:
   struct Property {
@@ -163,6 +223,7 @@ class PlyWalk {
 
   std::string_view rest_;
   const std::string& name_;
+  std::size_t header_size_ = 0;
   std::string_view format_;
   std::vector<Element> elements_;
 };
@@ -179,23 +240,27 @@ void check_fbx(std::string_view bytes, const std::string& name) {
 
 }  // namespace
 
-std::string whole_mesh_file(std::string bytes, std::string_view extension,
-                            const std::string& name) {
+std::string vet_model_file(std::string bytes, std::string_view extension, const std::string& name) {
   if (bytes.empty()) refuse(name, "is empty; export or copy it again");
-  if (extension == ".stl") return whole_stl(std::move(bytes), name);
+  if (extension == ".stl") return plain_stl(std::move(bytes), name);
   if (extension == ".fbx") check_fbx(bytes, name);
   if (extension == ".glb") {
     require_whole(bytes.size() >= 20 && unsigned_at(bytes.substr(8, 4), 4) <= bytes.size(), name,
                   "it is shorter than its header says");
   }
-  const bool is_binary_ply = bytes.substr(0, 200).find("format binary") != std::string::npos;
+  const bool is_binary_ply =
+      bytes.substr(0, bytes.find("end_header")).find("format binary") != std::string::npos;
   if (extension == ".obj" || (extension == ".ply" && !is_binary_ply)) {
     std::optional<std::string> text = decode_text(std::move(bytes));
     require_whole(text.has_value(), name, "it is not text");
-    if (extension == ".obj") check_obj(*text, name);
+    if (extension == ".obj") return plain_obj(std::move(*text), name);
     bytes = std::move(*text) + '\n';
   }
-  if (extension == ".ply") static_cast<void>(PlyWalk(bytes, name));
+  if (extension == ".ply") {
+    const std::size_t header = PlyWalk(bytes, name).header_size();
+    // Assimp drops a line feed that follows the header's last character, even if it is data.
+    if (is_binary_ply && bytes[header - 2] != '\r') bytes.insert(header - 1, "\r");
+  }
   return bytes;
 }
 
