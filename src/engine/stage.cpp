@@ -52,7 +52,7 @@ Affine part_way(const Affine& from, const Affine& to, double share) {
   const double signed_share = whole.w < 0 ? -share : share;
   whole = Quaternion{signed_share * whole.axis, 1 - share + signed_share * whole.w}.normalized();
   Affine between = Affine::from({}, whole, Point(1)) * start.rigid *
-                   Affine::from({}, {}, start.scale + share * (end.scale - start.scale));
+                   Affine::scaling(start.scale + share * (end.scale - start.scale));
   between.origin = from.origin + share * (to.origin - from.origin);
   return between;
 }

@@ -21,19 +21,20 @@ Entry make_entry(const Body& body, const Point& shift) {
   const Shape& shape = body.shape;
   Placement placement(body.after);
   placement.rigid.origin = placement.rigid.origin + shift;
-  Entry entry{.extent = shape.extent().transformed(placement.whole()), .tag = body.tag};
-  const Extent scaled = shape.extent().transformed(Affine::from({}, {}, placement.scale));
+  const Affine after = placement.whole();
+  const Extent own = shape.extent();
+  Entry entry{.extent = own.transformed(after), .tag = body.tag};
+  const Extent scaled = own.transformed(Affine::scaling(placement.scale));
 
   Affine drift{.axes = {}};
   double furthest = 0;
   const bool moves = body.before != body.after;
   if (moves) {
     const Affine before = Affine{.origin = shift} * Placement(body.before).whole();
-    drift = placement.whole() * before.inverse();
+    drift = after * before.inverse();
     for (int axis = 0; axis < 3; ++axis) drift.axes[axis][axis] -= 1;
     for (unsigned k = 0; k < 8; ++k) {
-      const Point corner = shape.extent().corner(k);
-      furthest = std::max(furthest, length(placement.whole()(corner) - before(corner)));
+      furthest = std::max(furthest, length(after(own.corner(k)) - before(own.corner(k))));
     }
   }
   const double span = greatest_part(abs(placement.rigid.origin)) +

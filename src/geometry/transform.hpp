@@ -33,6 +33,9 @@ struct Affine {
 
   /// Scales, then turns, then moves.
   static Affine from(const Point& position, const Quaternion& rotation, const Point& scale);
+  static Affine scaling(const Point& scale) {
+    return {{Point(scale.x, 0, 0), Point(0, scale.y, 0), Point(0, 0, scale.z)}};
+  }
 
   [[nodiscard]] Point along(const Point& v) const {
     return v.x * axes[0] + v.y * axes[1] + v.z * axes[2];
@@ -51,7 +54,7 @@ bool operator==(const Affine& a, const Affine& b);
 struct Placement {
   explicit Placement(const Affine& transform);
 
-  [[nodiscard]] Affine whole() const { return rigid * Affine::from({}, {}, scale); }
+  [[nodiscard]] Affine whole() const { return rigid * Affine::scaling(scale); }
 
   Affine rigid;
   Point scale;

@@ -136,7 +136,7 @@ Affine conversion_of(const Table& prop, FileSpace space) {
 
   // The least turn that stands the file upright. From z, it is that of Blender's exporters.
   const Point x = space.up.x == 0 ? Point(1, 0, 0) : Point(0, -space.up.x, 0);
-  return Affine::from({}, {}, Point(space.metres_per_unit)) *
+  return Affine::scaling(Point(space.metres_per_unit)) *
          Affine{{x, space.up, cross(x, space.up)}}.inverse();
 }
 

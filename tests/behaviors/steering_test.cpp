@@ -158,9 +158,10 @@ TEST_P(Steering, FollowGathersAtAnOpenEnd) {
 }
 
 TEST_P(Steering, FollowBringsBackAnAgentThatCannotSlowDown) {
-  const auto simulation = started(
-      steered("type = 'follow'\nspeed = 4\npoints = [[0, 0, 0], [5, 0, 0]]", {"species.a.min_speed=3"}),
-      {{{}, {3, 0, 0}}}, options());
+  const auto simulation =
+      started(steered("type = 'follow'\nspeed = 4\npoints = [[0, 0, 0], [5, 0, 0]]",
+                      {"species.a.min_speed=3"}),
+              {{{}, {3, 0, 0}}}, options());
   for (int k = 0; k < 100; ++k)
     ASSERT_TRUE(near(after_steps(*simulation, 10).position[0], {5, 0, 0}, 5));
 }
