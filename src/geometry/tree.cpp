@@ -61,9 +61,8 @@ std::size_t split(std::span<Item> items, int depth) {
     costs[kBins - 2 - k] += above.cost();
   }
   const auto cut = std::ranges::min_element(costs) - costs.begin();
-  return std::ranges::partition(items, [&](const Item& item) { return bin_of(item) <= cut; })
-             .begin() -
-         items.begin();
+  const auto is_below = [&](const Item& item) { return bin_of(item) <= cut; };
+  return std::partition(items.begin(), items.end(), is_below) - items.begin();
 }
 
 void add_node(Tree& tree, std::span<Item> items, std::size_t leaf_size, int depth) {
