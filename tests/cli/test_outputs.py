@@ -99,7 +99,8 @@ def peak_bytes(*arguments):
 def test_memory_does_not_grow_with_the_length_of_the_take():
     Path("sink.csv").symlink_to("/dev/null")
     take = ("bench-life-2d", "--agents", 20000, "--out", "sink.csv", "--steps")
-    assert peak_bytes(*take, 600) < 1.2 * peak_bytes(*take, 20)
+    # The 360 frames of the longer would take 300 MB. The allocator alone may add a few.
+    assert peak_bytes(*take, 600) < peak_bytes(*take, 20) + 15e6
 
 
 @unsanitized
