@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace shoal::core {
+
+/// Rows from the top, of red, green, blue and alpha. The colour is sRGB, and not premultiplied.
+struct Image {
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint8_t> rgba;
+};
+
+}  // namespace shoal::core
