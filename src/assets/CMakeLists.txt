@@ -1,11 +1,18 @@
 if(SHOAL_MODEL_FILES)
   find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
   find_path(JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
-  include_directories(SYSTEM ${TINYGLTF_INCLUDE_DIR} ${JSON_INCLUDE_DIR})
-  set(readers gltf_library.cpp mesh_file.cpp motion_file.cpp vetting.cpp)
-  set(libraries assimp::assimp)
+  find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+  include_directories(SYSTEM ${TINYGLTF_INCLUDE_DIR} ${JSON_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+  set(readers
+    assimp_file.cpp gltf_file.cpp gltf_library.cpp vetting.cpp mesh_file.cpp motion_file.cpp
+    rig.cpp assimp_rig.cpp gltf_rig.cpp gltf_material.cpp welding.cpp textures.cpp
+    baking.cpp surface.cpp fitting.cpp levels.cpp figure_file.cpp
+    image_file.cpp radiance_file.cpp sky_file.cpp)
+  set(libraries assimp::assimp meshoptimizer::meshoptimizer)
 else()
   set(readers no_files.cpp)
 endif()
 
-shoal_layer(assets SOURCES assets.cpp node_motion.cpp ${readers} USES shoal_geometry ${libraries})
+shoal_layer(assets
+  SOURCES assets.cpp figure.cpp node_motion.cpp panorama.cpp ${readers}
+  USES shoal_geometry ${libraries})

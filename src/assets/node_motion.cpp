@@ -65,14 +65,14 @@ Quaternion Channel::rotation_at(double time) const {
   return slerp(to_rotation(samples[place.key]), to_rotation(samples[place.key + 1]), place.share);
 }
 
+Affine NodeMotion::Link::at(double time) const {
+  return matrix *
+         Affine::from(translation.point_at(time), rotation.rotation_at(time), scale.point_at(time));
+}
+
 Affine NodeMotion::at(double time) const {
   Affine whole;
-  for (const Link& link : links) {
-    whole = link.matrix *
-            Affine::from(link.translation.point_at(time), link.rotation.rotation_at(time),
-                         link.scale.point_at(time)) *
-            whole;
-  }
+  for (const Link& link : links) whole = link.at(time) * whole;
   return whole;
 }
 

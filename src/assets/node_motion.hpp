@@ -28,6 +28,8 @@ struct NodeMotion {
     Channel translation{.samples = {{0, 0, 0}}};
     Channel rotation{.samples = {{0, 0, 0, 1}}};
     Channel scale{.samples = {{1, 1, 1}}};
+
+    [[nodiscard]] Affine at(double time) const;
   };
 
   std::vector<Link> links;  ///< from the node up to the root

@@ -96,7 +96,6 @@ std::string plain_obj(std::string text, const std::string& name) {
     tag = take_word(line);
     if (tag == "v") used.push_back(false);
     if (tag == "f") is_whole_face = read_face(line, used);
-    if (tag == "mtllib") continue;
     plain.append(tag).append(tag == "v" ? plain_vertex(line, name) : line) += '\n';
   }
   constexpr int kMostStrays = 8;
@@ -239,6 +238,11 @@ void check_fbx(std::string_view bytes, const std::string& name) {
 }
 
 }  // namespace
+
+bool is_gltf(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  return extension == ".glb" || extension == ".gltf";
+}
 
 std::string vet_model_file(std::string bytes, std::string_view extension, const std::string& name) {
   if (bytes.empty()) refuse(name, "is empty; export or copy it again");

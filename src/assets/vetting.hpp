@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,9 @@ namespace shoal::core {
 
 inline constexpr std::uintmax_t kLargestModelFile = 2'000'000'000;
 inline constexpr int kDeepestNode = 500;
+
+/// By its extension.
+bool is_gltf(const std::filesystem::path& file);
 
 /// Refuses a model file that is empty or cut short, and returns it in a form that Assimp reads
 /// rightly. Left to itself, Assimp takes part of some files for the whole and skips vertices that

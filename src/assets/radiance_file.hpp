@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shoal/vec3.hpp"
+
+namespace shoal::core {
+
+/// A Radiance picture, whose size is known before it is decoded. Refuses one that is damaged.
+/// stb is not used, as it never returns from one that is cut short.
+class RadianceFile {
+ public:
+  /// `bytes` must outlive it.
+  RadianceFile(std::string_view bytes, std::string name);
+
+  [[nodiscard]] int width() const { return width_; }
+  [[nodiscard]] int height() const { return height_; }
+  /// Rows from the top.
+  [[nodiscard]] std::vector<Vec3> decode() &&;
+
+  static bool has_signature(std::string_view bytes) { return bytes.starts_with("#?"); }
+
+ private:
+  void require(bool sound, std::string_view reason) const;
+  std::string_view take(std::size_t count);
+  std::string take_line();
+  void read_row(std::span<std::uint8_t> rgbe);
+
+  std::string_view rest_;
+  std::string name_;
+  int width_ = 0;
+  int height_ = 0;
+  bool is_bottom_up_ = false;
+};
+
+}  // namespace shoal::core
