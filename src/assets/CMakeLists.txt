@@ -6,7 +6,7 @@ if(SHOAL_MODEL_FILES)
   set(readers
     assimp_file.cpp gltf_file.cpp gltf_library.cpp vetting.cpp mesh_file.cpp motion_file.cpp
     rig.cpp assimp_rig.cpp gltf_rig.cpp gltf_material.cpp welding.cpp textures.cpp
-    baking.cpp surface.cpp fitting.cpp levels.cpp figure_file.cpp
+    baking.cpp surface.cpp fitting.cpp simplifying.cpp levels.cpp figure_file.cpp
     image_file.cpp radiance_file.cpp sky_file.cpp)
   set(libraries assimp::assimp meshoptimizer::meshoptimizer)
 else()

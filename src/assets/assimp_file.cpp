@@ -32,7 +32,8 @@ class MaterialFiles : public Assimp::IOSystem {
 
   Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
     const std::filesystem::path file = find_beside(model_, std::string(trim(name)));
-    text_ = "\n\n" + (is_read_ && is_file(file) ? read_text(file, kLargestModelFile) : "") + '\n';
+    text_ = is_read_ && is_file(file) ? read_text(file, kLargestModelFile) : "";
+    text_.append(8, '\n');  // Assimp refuses a file of fewer bytes
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(text_.data()),
                                       text_.size());
   }

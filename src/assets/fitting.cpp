@@ -12,6 +12,16 @@ namespace {
 /// A model is flat along an axis if it is thinner than this share of its greatest size.
 constexpr double kThinnest = 1e-3;
 
+std::vector<Vec3> mean_pose(const Figure& figure) {
+  std::vector<Vec3> mean(figure.paints.size());
+  for (std::size_t i = 0; i < mean.size(); ++i) {
+    Point sum;
+    for (const auto& pose : figure.poses) sum = sum + to_point(pose[i].position);
+    mean[i] = to_vec3((1.0 / figure.poses.size()) * sum);
+  }
+  return mean;
+}
+
 /// The mean over the poses of their bounds.
 Extent mean_extent(const Figure& figure) {
   Extent mean{Point(0), Point(0)};
@@ -80,16 +90,6 @@ Point choose_up(const FigureSource& source, const Point& files_up) {
 }
 
 }  // namespace
-
-std::vector<Vec3> mean_pose(const Figure& figure) {
-  std::vector<Vec3> mean(figure.paints.size());
-  for (std::size_t i = 0; i < mean.size(); ++i) {
-    Point sum;
-    for (const auto& pose : figure.poses) sum = sum + to_point(pose[i].position);
-    mean[i] = to_vec3((1.0 / figure.poses.size()) * sum);
-  }
-  return mean;
-}
 
 void hold_in_place(Figure& figure, const Point& drift) {
   for (std::size_t k = 0; k < figure.poses.size(); ++k) {

@@ -10,7 +10,4 @@ void hold_in_place(Figure& figure, const Point& drift);
 /// Turns, scales and centres the poses to stand as a figure does. Refuses a model with no length.
 void fit(Figure& figure, const FigureSource& source, const Point& files_up);
 
-/// Where each vertex is, on average over the cycle.
-std::vector<Vec3> mean_pose(const Figure& figure);
-
 }  // namespace shoal::core

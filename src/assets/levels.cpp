@@ -6,10 +6,9 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
-#include "assets/fitting.hpp"
+#include "assets/simplifying.hpp"
 #include "assets/surface.hpp"
 #include "assets/textures.hpp"
 #include "assets/welding.hpp"
@@ -27,45 +26,13 @@ static_assert(3 * (kMiddleMost + kCoarsest) <= kMostCoarseVertices);
 
 constexpr std::size_t kSpots = 8000;
 
-/// The triangles over one vertex for each place, less any that repeat another, as a back face does.
-Indices bare_shape(const Indices& triangles, const Indices& firsts) {
-  std::set<std::array<std::uint32_t, 3>> seen;
-  Indices shape;
-  for (std::size_t k = 0; k < triangles.size(); k += 3) {
-    const std::array corners = {firsts[triangles[k]], firsts[triangles[k + 1]],
-                                firsts[triangles[k + 2]]};
-    std::array sorted = corners;
-    std::ranges::sort(sorted);
-    if (sorted[0] == sorted[1] || sorted[1] == sorted[2] || !seen.insert(sorted).second) continue;
-    shape.insert(shape.end(), corners.begin(), corners.end());
-  }
-  return shape;
-}
-
-/// To at most so many triangles.
-Indices simplified(const Indices& triangles, const std::vector<Vec3>& places, std::size_t most) {
-  // meshoptimizer takes any two vertices at one place for a seam, even if one is not used.
-  Indices used = triangles;
-  std::ranges::sort(used);
-  used.erase(std::unique(used.begin(), used.end()), used.end());
-  std::vector<Vec3> points;
-  for (const std::uint32_t index : used) points.push_back(places[index]);
-  Indices whole = triangles;
-  for (std::uint32_t& index : whole) index = std::ranges::lower_bound(used, index) - used.begin();
-
-  Indices fewer(whole.size());
-  if (whole.size() <= 3 * most) return triangles;
-  fewer.resize(meshopt_simplify(fewer.data(), whole.data(), whole.size(), &points[0].x,
-                                points.size(), sizeof(Vec3), 3 * most, 1, 0, nullptr));
-  // Collapsing edges keeps the topology, and so may stall. Merging cells of a grid cannot.
-  if (fewer.size() > 3 * most || fewer.empty()) {
-    fewer.resize(whole.size());
-    fewer.resize(meshopt_simplifySloppy(fewer.data(), whole.data(), whole.size(), &points[0].x,
-                                        points.size(), sizeof(Vec3), 3 * most, 1, nullptr));
-  }
-  if (fewer.empty()) fewer.assign(whole.begin(), whole.begin() + 3 * most);
-  for (std::uint32_t& index : fewer) index = used[index];
-  return fewer;
+/// The pose that is most spread out, in which no wing is folded away.
+const std::vector<Figure::Vertex>& widest_pose(const Figure& figure) {
+  return *std::ranges::max_element(figure.poses, {}, [](const std::vector<Figure::Vertex>& pose) {
+    double spread = 0;
+    for (const auto& [position, normal] : pose) spread += position.x * position.x;
+    return spread;
+  });
 }
 
 /// For each vertex, one that stands for its patch: a stretch of surface with no seam in its paint.
@@ -94,11 +61,11 @@ double gap(const Point& place, const Point& normal, const Spot& spot) {
 
 class Coarsener {
  public:
-  explicit Coarsener(Figure& figure) : figure_(figure), places_(mean_pose(figure)) {
-    for (Vec3& place : places_) place = place_of({place});
+  explicit Coarsener(Figure& figure) : figure_(figure), pose_(widest_pose(figure)) {
+    for (const Figure::Vertex& vertex : pose_) places_.push_back(place_of(vertex));
     firsts_ = first_alike(places_);
     spots_ = scatter(places_, figure.levels[0], kSpots);
-    shape_ = bare_shape(figure.levels[0], firsts_);
+    shape_ = merged(figure.levels[0], firsts_);
   }
 
   /// Each triangle takes its paint from the one patch that it mostly stands for, so that stripes
@@ -134,7 +101,7 @@ class Coarsener {
           std::ranges::max_element(vote, {}, &Votes::value_type::second)->first;
       const std::uint32_t moving = std::ranges::max(
           at_place[triangles[k]], {},
-          [&](std::uint32_t i) { return dot(to_point(figure_.poses[0][i].normal), face.normal); });
+          [&](std::uint32_t i) { return dot(to_point(pose_[i].normal), face.normal); });
       const std::uint32_t painted =
           patches[moving] == patch ? moving : nearest(members[patch], to_point(places_[moving]));
       const auto [entry, is_new] = made.try_emplace({moving, painted}, moving);
@@ -186,6 +153,7 @@ class Coarsener {
   }
 
   Figure& figure_;
+  std::vector<Figure::Vertex> pose_;
   std::vector<Vec3> places_;
   Indices firsts_;  ///< for each vertex, the first at its place
   std::vector<Spot> spots_;

@@ -49,22 +49,39 @@ std::uint64_t unsigned_at(std::string_view bytes, std::size_t size, bool big_end
   return number;
 }
 
-/// The three numbers of a vertex, with a digit before any point.
-std::string plain_vertex(std::string_view line, const std::string& name) {
+/// With a digit before any point. Empty if the word is not a finite number.
+std::string plain_number(std::string_view typed) {
+  std::string word(typed);
+  std::ranges::replace(word, ',', '.');
+  if (word.starts_with('+')) word.erase(0, 1);
+  if (word.starts_with('.') || word.starts_with("-.")) word.insert(word.find('.'), "0");
+  double number = 0;
+  const char* end = word.data() + word.size();
+  return std::from_chars(word.data(), end, number).ptr == end && std::isfinite(number) ? word : "";
+}
+
+/// Takes the three numbers of a vertex off the front of `line`.
+std::string plain_vertex(std::string_view& line, const std::string& name) {
   std::string plain;
   for (int axis = 0; axis < 3; ++axis) {
-    std::string word(take_word(line));
-    std::ranges::replace(word, ',', '.');
-    if (word.starts_with('+')) word.erase(0, 1);
-    if (word.starts_with('.') || word.starts_with("-.")) word.insert(word.find('.'), "0");
-    double number = 0;
-    const char* end = word.data() + word.size();
-    if (word.empty() || std::from_chars(word.data(), end, number).ptr != end ||
-        !std::isfinite(number)) {
+    const std::string_view word = take_word(line);
+    const std::string number = plain_number(word);
+    if (number.empty()) {
       refuse(name, "has {} where a vertex needs a finite number, or is cut short; export it again",
-             Value(word).brief());
+             Value(std::string(word)).brief());
     }
-    plain += ' ' + word;
+    plain += ' ' + number;
+  }
+  return plain;
+}
+
+/// The red, green and blue that may follow a vertex of an OBJ. Empty if they do not.
+std::string plain_color(std::string_view line) {
+  std::string plain;
+  for (int channel = 0; channel < 3; ++channel) {
+    const std::string number = plain_number(take_word(line));
+    if (number.empty()) return "";
+    plain += ' ' + number;
   }
   return plain;
 }
@@ -91,12 +108,20 @@ std::string plain_obj(std::string text, const std::string& name) {
   std::vector<bool> used;
   std::string_view tag;
   bool is_whole_face = false;
+  bool has_colors = false;
   for (std::string_view rest = text; !rest.empty();) {
     std::string_view line = take_line(rest);
     tag = take_word(line);
-    if (tag == "v") used.push_back(false);
     if (tag == "f") is_whole_face = read_face(line, used);
-    plain.append(tag).append(tag == "v" ? plain_vertex(line, name) : line) += '\n';
+    plain.append(tag).append(tag == "v" ? plain_vertex(line, name) : line);
+    if (tag == "v") {
+      // Assimp wants a colour on every vertex or on none.
+      const std::string color = plain_color(line);
+      if (used.empty()) has_colors = !color.empty();
+      if (has_colors) plain += color.empty() ? " 1 1 1" : color;
+      used.push_back(false);
+    }
+    plain += '\n';
   }
   constexpr int kMostStrays = 8;
   const bool is_cut = tag == "f" ? !is_whole_face || std::ranges::count(used, false) > kMostStrays

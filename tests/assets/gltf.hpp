@@ -9,7 +9,8 @@
 
 namespace shoal::core::test {
 
-/// Writes small glTF files. Mesh 0 is the triangle (0, 0, 0), (1, 0, 0), (0, 2, 3).
+/// Writes small glTF files. Accessor 0, and at first mesh 0, is the triangle (0, 0, 0), (1, 0, 0),
+/// (0, 2, 3).
 class Gltf {
  public:
   Gltf() { add({0, 0, 0, 1, 0, 0, 0, 2, 3}, 3); }
@@ -19,7 +20,7 @@ class Gltf {
                const std::string& interpolation, const std::vector<float>& times,
                const std::vector<float>& values) {
     const int input = add(times, 1);
-    const int output = add(values, path == "rotation" ? 4 : 3);
+    const int output = add(values, path == "weights" ? 1 : (path == "rotation" ? 4 : 3));
     clips_ += fmt::format(
         R"({}{{"name": "{}", "samplers": [{{"input": {}, "output": {}, "interpolation": "{}"}}],
         "channels": [{{"sampler": 0, "target": {{"node": {}, "path": "{}"}}}}]}})",
@@ -29,11 +30,11 @@ class Gltf {
   /// `nodes` is their JSON. The first is the root.
   [[nodiscard]] std::string json(const std::string& nodes, const std::string& uri) const {
     return fmt::format(R"({{"asset": {{"version": "2.0"}}, "scene": 0, "scenes": [{{"nodes": [0]}}],
-        "nodes": [{}], "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}}],
+        "nodes": [{}], "meshes": [{}],{}
         "buffers": [{{{}"byteLength": {}}}], "bufferViews": [{{"buffer": 0, "byteLength": {}}}],
         "accessors": [{}]{}}})",
-                       nodes, uri.empty() ? "" : R"("uri": ")" + uri + "\", ", data_.size(),
-                       data_.size(), accessors_,
+                       nodes, meshes, more, uri.empty() ? "" : R"("uri": ")" + uri + "\", ",
+                       data_.size(), data_.size(), accessors_,
                        clips_.empty() ? "" : R"(, "animations": [)" + clips_ + "]");
   }
 
@@ -53,16 +54,24 @@ class Gltf {
     return {reinterpret_cast<const char*>(&value), sizeof value};
   }
 
- private:
-  int add(const std::vector<float>& numbers, std::size_t width) {
+  /// Adds an accessor, and returns its index. `keys` is more of its JSON.
+  template <class Number = float>
+  int add(const std::vector<Number>& numbers, std::size_t width, const std::string& keys = "") {
+    const int type = sizeof(Number) == 4 ? 5126 : (sizeof(Number) == 2 ? 5123 : 5121);
+    const std::string shape = width == 16 ? "MAT4" : fmt::format("VEC{}", width);
     accessors_ += fmt::format(
-        R"({}{{"bufferView": 0, "byteOffset": {}, "componentType": 5126, "count": {}, "type": "{}"}})",
-        count_ == 0 ? "" : ",", data_.size(), numbers.size() / width,
-        width == 1 ? "SCALAR" : fmt::format("VEC{}", width));
-    for (const float number : numbers) data_ += bytes_of(number);
+        R"({}{{{}"bufferView": 0, "byteOffset": {}, "componentType": {}, "count": {}, "type": "{}"}})",
+        count_ == 0 ? "" : ",", keys, data_.size(), type, numbers.size() / width,
+        width == 1 ? "SCALAR" : shape);
+    for (const Number number : numbers) data_ += bytes_of(number);
+    data_.resize((data_.size() + 3) / 4 * 4);
     return count_++;
   }
 
+  std::string meshes = R"({"primitives": [{"attributes": {"POSITION": 0}}]})";
+  std::string more;  ///< further members of the file, each with a comma after it
+
+ private:
   std::string data_;
   std::string accessors_;
   std::string clips_;
