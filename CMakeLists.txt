@@ -5,13 +5,16 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(shoal VERSION ${version} LANGUAGES CXX)
 
 option(SHOAL_PROGRAM "Build the shoal program" ${PROJECT_IS_TOP_LEVEL})
-option(SHOAL_MODEL_FILES "Read meshes and motion from files, through Assimp and TinyGLTF" ON)
+option(SHOAL_MODEL_FILES "Read meshes, models, motion and skies from files" ON)
+option(SHOAL_VULKAN "Draw pictures and films" ON)
 option(SHOAL_TESTS "Build the tests, the example and the generator of docs" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 include(cmake/Dependencies.cmake)
+find_package(PNG REQUIRED)
 include(cmake/Layer.cmake)
 add_subdirectory(src)
+target_sources(shoal_assets PRIVATE src/assets/bird.cpp src/assets/fish.cpp src/assets/triangle.cpp src/assets/body_builder.cpp)
 
 if(SHOAL_PROGRAM)
   add_subdirectory(apps)

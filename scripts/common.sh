@@ -4,9 +4,13 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libtomlplusplus-dev libcli11-dev
-  libfmt-dev libxxhash-dev libassimp-dev libtinygltf-dev nlohmann-json3-dev)
+  libfmt-dev libxxhash-dev libassimp-dev libtinygltf-dev nlohmann-json3-dev libstb-dev
+  libmeshoptimizer-dev libpng-dev libglm-dev libvulkan-dev glslc)
+# What pictures and films need at run time, on a machine with no GPU.
+FILM_PACKAGES=(ffmpeg libvulkan1 mesa-vulkan-drivers)
 # shellcheck disable=SC2034  # the scripts that source this one read it
-TEST_PACKAGES=(libgtest-dev libgmock-dev librandom123-dev libembree-dev glslc)
+TEST_PACKAGES=(libgtest-dev libgmock-dev librandom123-dev libembree-dev vulkan-validationlayers
+  "${FILM_PACKAGES[@]}")
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

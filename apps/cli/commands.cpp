@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/progress_bar.hpp"
+#include "render/scenery.hpp"
 #include "take/take.hpp"
 
 namespace shoal::cli {
@@ -20,8 +21,12 @@ std::string summary_of(const core::Report& report) {
   const double work = static_cast<double>(report.agents) * static_cast<double>(report.steps_run);
   if (work > 0)
     text += fmt::format(": {:.3g} million agent-steps a second", work / report.step_seconds / 1e6);
-  return text + fmt::format(" ({}, {}, {})\nstate hash {:016x}", report.backend, report.simd,
-                            counted(report.threads, "thread"), report.state_hash);
+  text += fmt::format(" ({}, {}, {})\n", report.backend, report.simd, counted(report.threads, "thread"));
+  if (report.pictures > 0) {
+    text += fmt::format("{} drawn in {:.3f} s, by {}\n", counted(report.pictures, "picture"),
+                        report.draw_seconds, report.draw_device);
+  }
+  return text + fmt::format("state hash {:016x}", report.state_hash);
 }
 
 bool writes_to_standard_output(const core::TakeRequest& request) {
@@ -73,6 +78,7 @@ ExitStatus check(const std::string& name, const core::Overrides& overrides) {
   core::apply(overrides, scene);
   core::Simulation simulation(std::move(scene), {});
   core::populate(simulation);
+  const core::Scenery scenery(simulation.scene(), simulation.model(), simulation.workers());
 
   const core::Model& model = simulation.model();
   for (const std::string& warning : simulation.warnings()) tell("warning: " + warning);
@@ -82,6 +88,7 @@ ExitStatus check(const std::string& name, const core::Overrides& overrides) {
              model.world.dimensions, counted(model.behaviors.size(), "behavior"),
              counted(steps, "step"), counted(model.timing.last_frame_by(steps) + 1, "frame"));
   for (const std::string& line : simulation.stage().describe_meshes()) fmt::print("{}\n", line);
+  for (const std::string& line : scenery.descriptions) fmt::print("{}\n", line);
   return kDone;
 }
 

@@ -20,6 +20,8 @@ namespace {
 
 constexpr const char* kExamples = R"(
 Examples:
+  shoal run birds --seconds 5 --out birds.mp4
+  shoal run reef --seconds 2 --size 1920x1080 --set camera.follow=shark --out shark.png
   shoal run boids-3d --seconds 5 --out boids.csv
   shoal run particle-life --agents 1000000 --seconds 1 --out life.####.ply
   shoal new boids-2d > mine.toml && shoal check mine.toml
@@ -73,7 +75,9 @@ void add_run_options(CLI::App& run, core::TakeRequest& request) {
   add("--seconds", request.seconds, "S", "Length in simulated seconds; default: time.duration");
   add("--steps", request.steps, "N", "Length in steps");
   add("--out", request.out, "FILE",
-      "Write every frame, as .csv or .ply. #### makes a file for each frame. Repeatable");
+      "Write every frame, as .mp4, .gif, .png, .csv or .ply. #### makes a file for each frame; "
+      "a .png without it gets the last. Repeatable");
+  add("--size", request.size, "WxH", "Of pictures and films; default: 1280x720");
   add("--final", request.final, "FILE", "Write the state after the last step, as .csv or .ply");
   add("--measure", request.measure, "FILE", "Write the swarm's order at each frame, as CSV");
   add("--report", request.report, "FILE", "Write the run's speed and state hash, as JSON");
@@ -110,7 +114,7 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   core::TakeRequest request;
-  CLI::App& run_command = *app.add_subcommand("run", "Simulate a scene, and write its motion");
+  CLI::App& run_command = *app.add_subcommand("run", "Simulate a scene, and write data, pictures or a film");
   add_run_options(run_command, request);
   const CLI::App& scenes_command = *app.add_subcommand("scenes", "List the built-in scenes");
   CLI::App& new_command = *app.add_subcommand("new", "Print a built-in scene, to start from");

@@ -6,6 +6,7 @@
 
 #include "behaviors/behavior.hpp"
 #include "model/keys.hpp"
+#include "model/look_keys.hpp"
 #include "model/obstacle.hpp"
 
 namespace shoal::core {
@@ -67,6 +68,9 @@ void print_page() {
     print_table(fmt::format("### `{}`", type.name), type.summary, *type.schema,
                 keys_of<ObstacleKeys>());
   }
+  print_table("## `[camera]`", "[films.md](films.md#cameras) has examples.", keys_of<CameraKeys>());
+  print_table("## `[look]`", "The surroundings in pictures. No motion depends on them.",
+              keys_of<LookKeys>());
 }
 
 }  // namespace

@@ -5,6 +5,11 @@
 
 namespace shoal::core {
 
+struct ImageSize {
+  int width = 1280;
+  int height = 720;
+};
+
 /// Rows from the top, of red, green, blue and alpha. The colour is sRGB, and not premultiplied.
 struct Image {
   int width = 0;

@@ -43,13 +43,18 @@ bool is_color(const Value& value) {
          text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
 }
 
+bool is_file(const Value& value) {
+  return is_text(value) && !value.as<std::string>().empty() &&
+         value.as<std::string>().find('\0') == std::string::npos;
+}
+
 struct FormRule {
   Form form;
   std::string_view description;
   bool (*matches)(const Value&);
 };
 
-constexpr std::array<FormRule, 14> kFormRules = {{
+constexpr std::array<FormRule, 15> kFormRules = {{
     {kFlag, "true or false", [](const Value& v) { return v.is<bool>(); }},
     {kInteger, "a whole number",
      [](const Value& v) { return v.is_number() && v.number() == std::floor(v.number()); }},
@@ -71,11 +76,9 @@ constexpr std::array<FormRule, 14> kFormRules = {{
        return is_text(v) || (v.is<List>() && std::ranges::all_of(v.as<List>(), is_text));
      }},
     {kColor, "a colour such as \"#4fa3d1\"", is_color},
-    {kFile, "a file's path in quotes",
-     [](const Value& v) {
-       return is_text(v) && !v.as<std::string>().empty() &&
-              v.as<std::string>().find('\0') == std::string::npos;
-     }},
+    {kFile, "a file's path in quotes", is_file},
+    {kFiles, "a list of paths",
+     [](const Value& v) { return v.is<List>() && std::ranges::all_of(v.as<List>(), is_file); }},
     {kTarget, "the name of a target", is_text},
     {kPoints, "a list of points [x, y, z]",
      [](const Value& v) {
@@ -120,7 +123,10 @@ std::string Parameter::objection(const Value& value) const {
   if ((forms & kWord) != 0 && is_text(value)) {
     const std::string& word = value.as<std::string>();
     if (std::ranges::find(words, word) != words.end()) return "";
-    return fmt::format("cannot be {}; {}", value.brief(), suggest(word, words));
+    // A file is told from a slip by its extension.
+    if ((forms & kFile) == 0 || word.find('.') == std::string::npos) {
+      return fmt::format("cannot be {}; {}", value.brief(), suggest(word, words));
+    }
   }
   const bool fits = std::ranges::any_of(kFormRules, [&](const FormRule& rule) {
     return (forms & rule.form) != 0 && rule.matches(value);

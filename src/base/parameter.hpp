@@ -27,6 +27,7 @@ enum Form : unsigned {
   kTarget = 1U << 12U,  ///< the name of a [[target]], which stands for its position
   kPoints = 1U << 13U,  ///< [[x, y, z], ...]
   kQuaternion = 1U << 14U,
+  kFiles = 1U << 15U,
 };
 
 /// Limits on each number in a value. The widest keep squares and sums within a float.

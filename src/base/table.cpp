@@ -20,6 +20,11 @@ void Table::set(std::string_view name, Value value, std::string origin) {
     set(*key, std::move(value), std::move(origin));
     return;
   }
+  if (const std::optional<Key> file = schema_->find(std::string(name) + ".file");
+      file && value.is<std::string>()) {
+    set(*file, std::move(value), std::move(origin));
+    return;
+  }
   const std::vector<std::string> known = schema_->names();
   for (const std::string& other : known) {
     if (other.starts_with(std::string(name) + ".")) {

@@ -10,6 +10,7 @@
 #include "base/matrix.hpp"
 #include "base/parameter.hpp"
 #include "base/scalar.hpp"
+#include "shoal/error.hpp"
 
 namespace shoal::core {
 
@@ -25,7 +26,8 @@ class Table {
   /// `section` is the table's heading. `origin` is the file and line of that heading.
   Table(const Schema& schema, std::string_view section, std::string origin);
 
-  /// The one way in for every value, from a file, the command line or a program.
+  /// The one way in for every value, from a file, the command line or a program. Text for a table
+  /// within this one, such as `model`, is short for its key `file`.
   void set(std::string_view name, Value value, std::string origin);
   void set(Key key, Value value, std::string origin);
   /// Sets a value worked out from the present one, so it keeps its origin.
@@ -103,5 +105,15 @@ class Table {
   std::string origin_;
   std::vector<std::optional<Entry>> entries_;
 };
+
+/// Blames the key that names a file as well as the file, if `load` refuses it.
+template <class Load>
+auto loaded_for(const Table& table, Key key, const Load& load) {
+  try {
+    return load();
+  } catch (const InputError& error) {
+    throw InputError(error.what() + ('\n' + table.remark(key, "names that file")));
+  }
+}
 
 }  // namespace shoal::core

@@ -21,6 +21,11 @@ void FrameSampler::take(Frame& frame) {
   }
   frame.number = next_;
   frame.time = simulation_.model().timing.time_of_frame(next_);
+  frame.obstacles = simulation_.stage().obstacles_before(moment().lag);
+  frame.targets.resize(simulation_.scene().targets().size());
+  for (std::size_t k = 0; k < frame.targets.size(); ++k) {
+    frame.targets[k] = simulation_.stage().target(simulation_.scene(), k, frame.time);
+  }
   ++next_;
 }
 

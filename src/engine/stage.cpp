@@ -10,16 +10,6 @@
 namespace shoal::core {
 namespace {
 
-/// Blames the key as well as the file, if `load` refuses it.
-template <class Load>
-auto loaded_for(const Table& table, Key key, const Load& load) {
-  try {
-    return load();
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}\n{}", error.what(), table.remark(key, "names that file")));
-  }
-}
-
 std::shared_ptr<const MeshAsset> mesh_for(const Table& table, const Scene& scene,
                                           const World& world, Assets& assets,
                                           const GivenMeshes& given) {
@@ -30,16 +20,6 @@ std::shared_ptr<const MeshAsset> mesh_for(const Table& table, const Scene& scene
   if (found != given.end() && !table.is_set(file)) return found->second;
   const MeshSource source = mesh_source_of(table, scene.folder());
   return loaded_for(table, file, [&] { return assets.mesh(source); });
-}
-
-std::shared_ptr<const NodeMotion> motion_for(const Table& table, const Scene& scene,
-                                             Assets& assets) {
-  const std::optional<MotionSource> source = motion_source_of(table, scene.folder());
-  if (!source) return nullptr;
-  const auto& keys = keys_of<PropKeys>();
-  return loaded_for(table,
-                    table.is_set(keys.motion_file) ? keys.motion_file : keys_of<MeshKeys>().file,
-                    [&] { return assets.motion(*source); });
 }
 
 /// It turns on the way, where mixing the two matrices would shrink it.
@@ -103,7 +83,7 @@ Stage::Stage(const Scene& scene, const World& world, Assets& assets, const Given
   const auto load = [&](const Table& table) {
     Prop prop{.name = table.name(),
               .mesh = mesh_for(table, scene, world, assets, given),
-              .motion = motion_for(table, scene, assets),
+              .motion = motion_of(table, scene.folder(), assets),
               .is_keyframed = !table.key_times().empty()};
     if (is_a<MeshKeys>(table)) prop.from_mesh = conversion_of(table, prop.mesh->space);
     prop.from_motion = conversion_of(table, FileSpace());
@@ -180,6 +160,23 @@ void Stage::advance_body(const Scene& scene, std::size_t index, double from, dou
 
 Point Stage::target(const Scene& scene, std::size_t index, double time) const {
   return transform_of(targets_[index], scene.targets()[index].at(time), time).origin;
+}
+
+std::vector<Standing> Stage::obstacles_before(double lag) const {
+  std::vector<Standing> all;
+  for (const Body& body : bodies_) {
+    const bool is_between = lag > 0 && body.before != body.after;
+    const Affine transform =
+        Placement(is_between ? part_way(body.before, body.after, 1 - lag) : body.after).whole();
+    all.push_back({body.shape, transform, body.tag});
+    const Extent extent = body.shape.extent().transformed(transform);
+    for (const Point& shift : further_images(body.shape, extent, surroundings_of(world_))) {
+      if (!Extent{extent.low + shift, extent.high + shift}.overlaps({world_.low, world_.high}))
+        continue;
+      all.push_back({body.shape, Affine{.origin = shift} * transform, body.tag});
+    }
+  }
+  return all;
 }
 
 Affine Stage::transform_of(const Prop& prop, const Table& still, double time) const {

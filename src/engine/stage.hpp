@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "assets/assets.hpp"
+#include "model/frame.hpp"
 #include "model/obstacle.hpp"
 
 namespace shoal::core {
@@ -33,6 +34,8 @@ class Stage {
 
   /// The obstacles over the last step.
   [[nodiscard]] const Set& set() const { return set_; }
+  /// The same as they stood this share of that step before its end.
+  [[nodiscard]] std::vector<Standing> obstacles_before(double lag) const;
   [[nodiscard]] Point target(const Scene& scene, std::size_t index, double time) const;
 
   /// Each mesh's name, its triangles and its bounds in metres, for people to read.

@@ -60,11 +60,12 @@ Entry make_entry(const Body& body, const Point& shift) {
   return entry;
 }
 
-/// The shifts that bring `extent` round where it lies over or near the edges of a wrapping world.
-/// What is as wide as the world, such as a floor, is cut off at its edges instead.
-std::vector<Point> further_images(const Extent& extent, const Surroundings& surroundings) {
-  std::vector<Point> shifts = {Point()};
+}  // namespace
+
+std::vector<Point> further_images(const Shape& shape, const Extent& extent, const Surroundings& surroundings) {
   const Extent& box = surroundings.box;
+  if (surroundings.edges != EDGES_WRAP || shape.is_endless() || !extent.overlaps(box)) return {};
+  std::vector<Point> shifts = {Point()};
   for (int axis = 0; axis < surroundings.dimensions; ++axis) {
     const double side = box.size()[axis];
     const double margin = side / 20;  // for the bodies on the other side
@@ -78,8 +79,6 @@ std::vector<Point> further_images(const Extent& extent, const Surroundings& surr
   shifts.erase(shifts.begin());
   return shifts;
 }
-
-}  // namespace
 
 Extent Shape::extent() const {
   if (mesh) return mesh->extent();
@@ -108,8 +107,7 @@ Set::Set(std::span<const Body> bodies, const Surroundings& surroundings)
       continue;
     }
     bounded.push_back(entry);
-    if (surroundings.edges != EDGES_WRAP || !entry.extent.overlaps(surroundings.box)) continue;
-    for (const Point& shift : further_images(entry.extent, surroundings)) {
+    for (const Point& shift : further_images(body.shape, entry.extent, surroundings)) {
       bounded.push_back(make_entry(body, shift));
     }
   }

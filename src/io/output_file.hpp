@@ -19,6 +19,11 @@ class OutputFile {
   /// Refuses a path that could not be written, and leaves nothing behind.
   static void probe(const std::filesystem::path& path);
 
+  /// Where it is until `commit`, for another program to write to.
+  [[nodiscard]] const std::filesystem::path& working_path() const {
+    return temporary_.empty() ? path_ : temporary_;
+  }
+
   void write(const void* data, std::size_t size);
   void write(std::string_view text) { write(text.data(), text.size()); }
 

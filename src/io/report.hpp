@@ -19,6 +19,9 @@ struct Report {
   double step_seconds = 0;
   std::uint64_t pairs_examined = 0;
   std::uint64_t state_hash = 0;
+  std::int64_t pictures = 0;
+  double draw_seconds = 0;
+  std::string draw_device;
 };
 
 std::string to_json(const Report& report);

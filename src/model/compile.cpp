@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "model/behaviors.hpp"
+#include "model/look.hpp"
 #include "model/obstacle.hpp"
 #include "model/species.hpp"
 
@@ -59,13 +60,14 @@ Model compile(const Scene& scene) {
 
   check_props(scene, model.world);
   compile_behaviors(scene, model);
+  check_look(scene, model);
   return model;
 }
 
 Scene spelled_out(Scene scene) {
   spell_out_behaviors(scene, compile(scene));
-  scene.for_each_file([](Table& table, Key key, const std::filesystem::path& file) {
-    table.replace(key, std::filesystem::absolute(file).lexically_normal().string());
+  scene.rename_files([](const std::filesystem::path& file) {
+    return std::filesystem::absolute(file).lexically_normal().string();
   });
   return scene;
 }

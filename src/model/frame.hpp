@@ -3,12 +3,20 @@
 #include <cstdint>
 #include <vector>
 
+#include "geometry/set.hpp"
 #include "model/motion.hpp"
 #include "model/state.hpp"
 #include "shoal/quat.hpp"
 #include "shoal/vec3.hpp"
 
 namespace shoal::core {
+
+/// An obstacle at one moment. One that reaches over a wrap stands on both sides.
+struct Standing {
+  Shape shape;
+  Affine transform;
+  std::size_t table = 0;  ///< which [[obstacle]] of the scene it is
+};
 
 /// The agents at one moment, in id order. This is what outputs and measurements read.
 struct Frame {
@@ -22,6 +30,9 @@ struct Frame {
   std::vector<Vec3> heading;
   std::vector<Quat> orientation;
   std::vector<float> phase;
+  /// The set, in the frames of a take.
+  std::vector<Standing> obstacles;
+  std::vector<Point> targets;
 
   [[nodiscard]] std::size_t size() const { return id.size(); }
 };

@@ -12,7 +12,7 @@ inline constexpr std::int64_t kMostAgents = 2'000'000'000;
 inline constexpr int kMostSpecies = 1024;
 
 enum class Boundary { kWrap, kWalls, kOpen };
-enum class Figure { kDot, kTriangle, kBird, kFish };
+enum class FigureKind { kDot, kTriangle, kBird, kFish, kShark, kFile };
 enum class SpawnShape { kBox, kBall, kShell, kRing, kLine, kSpiral };
 
 struct WorldKeys : Schema {
@@ -129,20 +129,40 @@ struct SpeciesKeys : Schema {
                     .help = "The share of its speed into a surface that an agent gets back."});
   Key color = add({.name = "color",
                    .forms = kColor,
-                   .fallback_in_words = "from a palette",
-                   .help = "Its colour in outputs that have one."});
-  Key model = add({.name = "model",
-                   .forms = kWord,
-                   .words = {"dot", "triangle", "bird", "fish"},
+                   .fallback_in_words = "a model file's own, else from a palette",
+                   .help = "Its colour in pictures, and in outputs that have one."});
+  Key model = add({.name = "model.file",
+                   .forms = kWord | kFile,
+                   .words = {"dot", "triangle", "bird", "fish", "shark"},
                    .fallback = "dot",
-                   .help = "What it stands for. All but dots have an orientation and a phase."});
+                   .help = "What it looks like; `model` is short for this. All but dots have an "
+                           "orientation and a phase."});
+  Key model_length = add({.name = "model.length",
+                          .fallback_in_words = "twice its `radius`",
+                          .bounds = kPositive,
+                          .unit = "m",
+                          .help = "From nose to tail, or across a dot."});
+  Key model_clip = add({.name = "model.clip",
+                        .forms = kText,
+                        .fallback_in_words = "one named for swimming or flying, else the first",
+                        .help = "The file's animation, played once in each `stride`. `\"\"` is "
+                                "none."});
+  Key model_forward = add_axis("model.forward", "`\"z\"`, unless its shape says x",
+                               "The axis of the file that its nose points along.");
+  Key model_up = add_axis("model.up", "what the file says, else `\"y\"`",
+                          "The axis of the file that its back faces.");
+  Key model_wiggle = add({.name = "model.wiggle",
+                          .fallback_in_words = "`0.1` with no clip, else `0`",
+                          .bounds = kFraction,
+                          .help = "Makes a file's model swim: the sweep of its tail to each side, "
+                                  "as a share of its length."});
   Key banking =
       add({.name = "banking",
            .fallback = 1,
            .bounds = {-100, 100},
            .help = "How far it leans into a turn. 1 is as a bird must, and 0 not at all."});
   Key stride = add({.name = "stride",
-                    .fallback_in_words = "three body lengths, which is 6 `radius`",
+                    .fallback_in_words = "three times `model.length`",
                     .bounds = kPositive,
                     .unit = "m",
                     .help = "How far it moves in one beat of its wings or tail."});
@@ -193,6 +213,15 @@ struct SpeciesKeys : Schema {
                              .words = {"random"},
                              .fallback = "random",
                              .help = "The heading at the start."});
+
+ private:
+  Key add_axis(std::string called, std::string_view fallback, std::string_view help) {
+    return add({.name = std::move(called),
+                .forms = kWord,
+                .words = {"x", "y", "z", "-x", "-y", "-z", "+x", "+y", "+z"},
+                .fallback_in_words = fallback,
+                .help = help});
+  }
 };
 
 }  // namespace shoal::core

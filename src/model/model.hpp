@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
@@ -8,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/color.hpp"
 #include "base/random.hpp"
 #include "base/table.hpp"
 #include "behaviors/behavior.hpp"
@@ -63,10 +63,11 @@ struct Species {
   Range radius;
   double smoothing = 0;
   double bounce = 0;
-  Figure figure = Figure::kDot;
+  FigureKind figure = FigureKind::kDot;
+  double length = 0;  ///< of its figure; 0 if that is each agent's diameter
   double banking = 0;
   double stride = 0;  ///< 0 if it follows from each agent's radius
-  std::array<std::uint8_t, 3> color{};
+  Color color{};
   Spawn spawn;
 
   [[nodiscard]] bool has_max_speed() const { return max_speed.low != kNoSpeedLimit; }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "model/look_keys.hpp"
+
 namespace shoal::core {
 namespace {
 
@@ -76,12 +78,7 @@ Point scale_of(const Table& table, int dimensions) {
 }
 
 void check_prop(const Table& prop, const Scene& scene, const World& world) {
-  const bool has_files = motion_source_of(prop, scene.folder()) || is_a<MeshKeys>(prop);
-  for (const Key key : {keys().units, keys().up}) {
-    if (prop.is_set(key) && !has_files)
-      prop.reject(
-          key, "applies only to a mesh or a motion; remove it, or use \"scale\" and \"rotation\"");
-  }
+  check_units(prop, scene.folder());
   std::vector<double> times = prop.key_times();
   times.push_back(0);
   for (const double time : times) {
@@ -157,6 +154,15 @@ std::optional<MotionSource> motion_source_of(const Table& prop,
                       is_set(keys().motion_clip) ? prop.text(keys().motion_clip) : ""};
 }
 
+std::shared_ptr<const NodeMotion> motion_of(const Table& prop, const std::filesystem::path& folder,
+                                            Assets& assets) {
+  const std::optional<MotionSource> source = motion_source_of(prop, folder);
+  if (!source) return nullptr;
+  return loaded_for(prop,
+                    prop.is_set(keys().motion_file) ? keys().motion_file : keys_of<MeshKeys>().file,
+                    [&] { return assets.motion(*source); });
+}
+
 MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder) {
   const auto& own = keys_of<MeshKeys>();
   if (!mesh.is_set(own.file))
@@ -193,6 +199,16 @@ Surroundings surroundings_of(const World& world) {
   if (world.boundary == Boundary::kWalls) surroundings.edges = EDGES_WALLS;
   if (world.boundary == Boundary::kWrap) surroundings.edges = EDGES_WRAP;
   return surroundings;
+}
+
+void check_units(const Table& prop, const std::filesystem::path& folder) {
+  if (motion_source_of(prop, folder) || is_a<MeshKeys>(prop)) return;
+  for (const Key key : {keys().units, keys().up}) {
+    if (!prop.is_set(key)) continue;
+    prop.reject(key, is_a<CameraKeys>(prop) ? "applies only to a motion; remove it"
+                                            : "applies only to a mesh or a motion; remove it, or "
+                                              "use \"scale\" and \"rotation\"");
+  }
 }
 
 void check_props(const Scene& scene, const World& world) {

@@ -3,8 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "assets/mesh_file.hpp"
-#include "assets/motion_file.hpp"
+#include "assets/assets.hpp"
 #include "geometry/set.hpp"
 #include "geometry/terrain.hpp"
 #include "model/model.hpp"
@@ -37,11 +36,16 @@ Affine conversion_of(const Table& prop, FileSpace space);
 
 std::optional<MotionSource> motion_source_of(const Table& prop,
                                              const std::filesystem::path& folder);
+/// Null if it has none.
+std::shared_ptr<const NodeMotion> motion_of(const Table& prop, const std::filesystem::path& folder,
+ Assets& assets);
 MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder);
 Terrain terrain_of(const Table& terrain, const World& world);
 
 Surroundings surroundings_of(const World& world);
 
+/// Refuses `units` and `up` where there is no file for them to describe.
+void check_units(const Table& prop, const std::filesystem::path& folder);
 /// Checks all that can be told of a scene's obstacles and targets without opening a file.
 void check_props(const Scene& scene, const World& world);
 

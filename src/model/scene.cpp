@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "behaviors/behavior.hpp"
 #include "model/keys.hpp"
+#include "model/look_keys.hpp"
 #include "model/obstacle.hpp"
 
 namespace shoal::core {
@@ -57,6 +58,12 @@ std::string take_table_name(const Section& section, std::string_view& path,
   return name;
 }
 
+bool names_files(const Table& table, Key key) {
+  const Parameter& parameter = table.schema()[key];
+  return (parameter.forms & kFile) != 0 && table.is_set(key) &&
+         (parameter.words.empty() || std::ranges::count(parameter.words, table.text(key)) == 0);
+}
+
 /// Each table's keys and their values in effect, by the table's path.
 std::map<std::string, std::map<std::string, const Value*>> flatten(const Scene& scene) {
   std::map<std::string, std::map<std::string, const Value*>> tables;
@@ -80,7 +87,9 @@ Scene::Scene(std::string source, std::filesystem::path folder)
                  {"species", true, {}},
                  {"behavior", true, {}, "type"},
                  {"obstacle", true, {}, "shape"},
-                 {"target", true, {}}}} {}
+                 {"target", true, {}},
+{"camera", false, {Table(keys_of<CameraKeys>(), "camera", source_)}},
+{"look", false, {Table(keys_of<LookKeys>(), "look", source_)}}}} {}
 
 Section& Scene::section(std::string_view name, std::string_view origin) {
   std::vector<std::string> names;
@@ -119,14 +128,14 @@ std::size_t Scene::find(std::string_view section_name, std::string_view name,
          suggest(name, names_of(tables)));
 }
 
-void Scene::for_each_file(
-    const std::function<void(Table&, Key, const std::filesystem::path&)>& visit) {
+void Scene::rename_files(const std::function<std::string(const std::filesystem::path&)>& rename) {
   for (Section& section : sections_) {
     for (Table& table : section.tables) {
       for (const Key key : table.schema().keys()) {
-        if (table.schema()[key].forms == kFile && table.is_set(key)) {
-          visit(table, key, folder_ / table.text(key));
-        }
+        if (!names_files(table, key)) continue;
+        Value::List files;
+        for (const std::string& file : table.names(key)) files.emplace_back(rename(folder_ / file));
+        table.replace(key, table.value(key).is<Value::List>() ? Value(files) : files[0]);
       }
     }
   }

@@ -51,6 +51,8 @@ class Scene {
   [[nodiscard]] const std::vector<Table>& obstacles() const { return sections_[4].tables; }
   std::vector<Table>& targets() { return sections_[5].tables; }
   [[nodiscard]] const std::vector<Table>& targets() const { return sections_[5].tables; }
+  [[nodiscard]] const Table& camera() const { return sections_[6].tables[0]; }
+  [[nodiscard]] const Table& look() const { return sections_[7].tables[0]; }
 
   [[nodiscard]] const auto& sections() const { return sections_; }
   /// Refuses an unknown name.
@@ -68,13 +70,13 @@ class Scene {
   /// The place of the table of this name in a repeated section. Refuses an unknown one.
   std::size_t find(std::string_view section_name, std::string_view name, std::string_view origin);
 
-  /// Calls `visit(table, key, path)` on each key that names a file.
-  void for_each_file(const std::function<void(Table&, Key, const std::filesystem::path&)>& visit);
+  /// Puts `rename(path)` in place of each file that a key names.
+  void rename_files(const std::function<std::string(const std::filesystem::path&)>& rename);
 
  private:
   std::string source_;
   std::filesystem::path folder_;
-  std::array<Section, 6> sections_;
+  std::array<Section, 8> sections_;
 };
 
 std::vector<std::string> names_of(const std::vector<Table>& tables);

@@ -4,19 +4,19 @@
 
 namespace shoal::core {
 
-/// The keys of whatever stands somewhere, and may move.
-struct PropKeys : Schema {
-  PropKeys() : Schema(Timeline::kKeyframed) {}
+enum class Finish { kMatte, kRock, kWater, kHoldout, kHidden };
 
-  Key name = add({.name = "name",
-                  .forms = kName,
-                  .fallback_in_words = "`target`, or an obstacle's shape",
-                  .help = "What behaviours, `--set` and the library call it."});
-  Key position = add({.name = "position",
+/// The keys of whatever stands somewhere, and may move.
+struct MovingKeys : Schema {
+  MovingKeys(std::string_view usual_position, std::string_view help)
+      : Schema(Timeline::kKeyframed),
+        position(add({.name = "position",
                       .forms = kVector,
-                      .fallback_in_words = "the origin; for terrain, the world's centre",
+                      .fallback_in_words = usual_position,
                       .unit = "m",
-                      .help = "Where it stands. With `motion`, this moves the whole motion."});
+                      .help = help})) {}
+
+  Key position;
   Key motion_file = add({.name = "motion.file",
                          .forms = kFile,
                          .fallback_in_words = "a mesh's own `file`",
@@ -43,6 +43,18 @@ struct PropKeys : Schema {
                 .help = "The axis that points up in its files."});
 };
 
+/// The keys of a target, with which those of an obstacle start.
+struct PropKeys : MovingKeys {
+  PropKeys()
+      : MovingKeys("the origin; for terrain, the world's centre",
+                   "Where it stands. With `motion`, this moves the whole motion.") {}
+
+  Key name = add({.name = "name",
+                  .forms = kName,
+                  .fallback_in_words = "`target`, or an obstacle's shape",
+                  .help = "What behaviours, `--set` and the library call it."});
+};
+
 struct ObstacleKeys : PropKeys {
   Key shape = add({.name = "shape",
                    .forms = kText,
@@ -65,6 +77,16 @@ struct ObstacleKeys : PropKeys {
                       .help = "Agents start inside it, and are kept there."});
   Key enabled =
       add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` takes it away."});
+  Key color = add({.name = "color",
+                   .forms = kColor,
+                   .fallback_in_words = "by its finish",
+                   .help = "Its colour in pictures."});
+  Key finish = add({.name = "finish",
+                    .forms = kWord,
+                    .words = {"matte", "rock", "water", "holdout", "hidden"},
+                    .fallback_in_words = "`\"rock\"` for terrain, else `\"matte\"`",
+                    .help = "Its surface in pictures. A holdout hides agents, and shows the "
+                            "background in their place."});
 
  protected:
   Key add_length(std::string called, Value fallback, std::string_view help) {

@@ -7,11 +7,10 @@
 
 #include "base/math.hpp"
 #include "base/text.hpp"
+#include "geometry/transform.hpp"
 
 namespace shoal::core {
 namespace {
-
-using Color = std::array<std::uint8_t, 3>;
 
 const SpeciesKeys& keys() { return keys_of<SpeciesKeys>(); }
 
@@ -26,11 +25,9 @@ Color palette(std::size_t index) {
   return color;
 }
 
-Color parse_color(const std::string& text) {
-  const auto channel = [&](std::size_t at) {
-    return static_cast<std::uint8_t>(std::stoi(text.substr(at, 2), nullptr, 16));
-  };
-  return {channel(1), channel(3), channel(5)};
+Point axis_of(const Table& table, Key key) {
+  const std::string& word = table.text(key);
+  return (word[0] == '-' ? -1.0 : 1.0) * Affine().axes[word.back() - 'x'];
 }
 
 void warn_of_slips(const Table& table, const Species& species, const World& world,
@@ -41,8 +38,13 @@ void warn_of_slips(const Table& table, const Species& species, const World& worl
   }
 
   for (const Key key : {keys().banking, keys().stride}) {
-    if (species.figure != Figure::kDot || !table.is_set(key)) continue;
+    if (species.figure != FigureKind::kDot || !table.is_set(key)) continue;
     warnings.push_back(table.remark(key, "has no effect on a dot; set \"model\", as to \"bird\""));
+  }
+
+  for (const Key key : {keys().model_clip, keys().model_forward, keys().model_up, keys().model_wiggle}) {
+    if (species.figure == FigureKind::kFile || !table.is_set(key)) continue;
+    warnings.push_back(table.remark(key, "applies only to a model from a file; remove it"));
   }
 
   using enum SpawnShape;
@@ -97,19 +99,33 @@ Species compile_table(const Table& table, const World& world) {
                   .radius = table.range(keys().radius),
                   .smoothing = table.number(keys().smoothing),
                   .bounce = table.number(keys().bounce),
-                  .figure = table.word<Figure>(keys().model),
+                  .figure = table.word<FigureKind>(keys().model),
+.length = table.number_or(keys().model_length, 0),
                   .banking = table.number(keys().banking),
-                  .stride = table.number_or(keys().stride, 0),
+                  .stride = table.number_or(keys().stride, 3 * table.number_or(keys().model_length, 0)),
                   .spawn = compile_spawn(table, world)};
   if (species.min_speed.low > species.max_speed.low ||
       species.min_speed.high > species.max_speed.high) {
     table.reject(keys().min_speed, fmt::format("is more than \"max_speed\", which is {}; lower it",
                                                table.value(keys().max_speed).brief()));
   }
+  if (table.is_set(keys().model_forward) && table.is_set(keys().model_up) &&
+      dot(axis_of(table, keys().model_forward), axis_of(table, keys().model_up)) != 0) {
+    table.reject(keys().model_up, "lies along \"model.forward\"; name another axis");
+  }
   return species;
 }
 
 }  // namespace
+
+FigureSource figure_source_of(const Table& species, const std::filesystem::path& folder) {
+  FigureSource source{.file = folder / species.text(keys().model)};
+  if (species.is_set(keys().model_clip)) source.clip = species.text(keys().model_clip);
+  if (species.is_set(keys().model_forward)) source.forward = axis_of(species, keys().model_forward);
+  if (species.is_set(keys().model_up)) source.up = axis_of(species, keys().model_up);
+  if (species.is_set(keys().model_wiggle)) source.wiggle = species.number(keys().model_wiggle);
+  return source;
+}
 
 std::vector<Species> compile_species(const std::vector<Table>& tables, const World& world,
                                      std::vector<std::string>& warnings) {

@@ -9,6 +9,6 @@ endforeach()
 configure_file(builtin.cpp.in ${PROJECT_BINARY_DIR}/generated/builtin.cpp @ONLY)
 
 shoal_layer(take
-  SOURCES file_pattern.cpp frame_output.cpp frame_pipe.cpp load.cpp request.cpp take.cpp
-    ${PROJECT_BINARY_DIR}/generated/builtin.cpp
-  USES shoal_io Threads::Threads)
+  SOURCES file_pattern.cpp frame_output.cpp frame_pipe.cpp load.cpp picture_outputs.cpp
+    request.cpp take.cpp ${PROJECT_BINARY_DIR}/generated/builtin.cpp
+  USES shoal_io shoal_render Threads::Threads)

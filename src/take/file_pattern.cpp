@@ -44,6 +44,12 @@ bool FilePattern::covers(const fs::path& file) const {
   return false;
 }
 
+std::string FilePattern::left_over(std::int64_t frame) const {
+  std::error_code ignored;
+  if (!is_sequence() || !fs::is_regular_file(at(frame), ignored)) return "";
+  return at(frame).string() + " is left from an earlier take, as later frames may be; remove them";
+}
+
 bool same_file(const fs::path& a, const fs::path& b) {
   std::error_code ignored;
   if (fs::is_other(a, ignored)) return false;  // any number of outputs may go to /dev/null

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/text.hpp"
+#include "take/picture_outputs.hpp"
 
 namespace shoal::core {
 namespace {
@@ -22,7 +23,12 @@ const FrameFormat& agent_format(const std::filesystem::path& path) {
     if (format->extension == lower_case(path.extension().string())) return *format;
     known.emplace_back(format->extension);
   }
-  refuse(path.string(), "the extension names no format; use {}", list_choices(known));
+  if (is_picture(path)) {
+    refuse(path.string(), "this output holds data; use {}, or give the picture to --out",
+           list_choices(known));
+  }
+  refuse(path.string(), "the extension names no format; use {} for data, and {} for pictures",
+         list_choices(known), list_choices({kPictureExtensions.begin(), kPictureExtensions.end()}));
 }
 
 FrameOutput::FrameOutput(FilePattern name, const FrameFormat& format, const Model& model,
@@ -97,9 +103,7 @@ void FrameOutput::write(const Frame& frame, const WriteContext& context) {
 std::string FrameOutput::finish() {
   if (next_frame_ == first_frame_) return "";
   if (table_) table_->commit();
-  if (table_ || !is_there(name_.at(next_frame_))) return "";
-  return fmt::format("{} is left from an earlier take, as later frames may be; remove them",
-                     name_.at(next_frame_).string());
+  return name_.left_over(next_frame_);
 }
 
 void write_frame(const std::filesystem::path& path, const FrameFormat& format, const Frame& frame,

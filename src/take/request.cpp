@@ -9,7 +9,7 @@ namespace {
 
 /// Any name will do, unless it is that of another of Shoal's formats, which is surely a slip.
 void check_extension(const std::filesystem::path& path, std::string_view own) {
-  for (const std::string_view other : {".csv", ".json", ".ply", ".shoal", ".toml"}) {
+  for (const std::string_view other : {".csv", ".gif", ".json", ".mp4", ".ply", ".png", ".shoal", ".toml"}) {
     if (other == own || path.extension() != other) continue;
     refuse(path.string(), "this output is not a {} file; end its name in {}", other, own);
   }
@@ -19,8 +19,8 @@ void check_extension(const std::filesystem::path& path, std::string_view own) {
 
 void check_files(const TakeRequest& request, Scene scene) {
   std::vector<std::filesystem::path> inputs = {request.resume, request.scene};
-  scene.for_each_file(
-      [&](Table&, Key, const std::filesystem::path& file) { inputs.push_back(file); });
+  scene.rename_files(
+      [&](const std::filesystem::path& file) { return inputs.emplace_back(file).string(); });
 
   std::vector<FilePattern> outputs(request.out.begin(), request.out.end());
   for (const auto* path :

@@ -20,6 +20,7 @@ struct TakeRequest {
   std::optional<std::int64_t> steps;
 
   std::vector<std::filesystem::path> out;
+  std::optional<std::string> size;  ///< of the pictures among them, as "WxH"
   std::filesystem::path final;
   std::filesystem::path measure;
   std::filesystem::path report;

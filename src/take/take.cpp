@@ -1,5 +1,6 @@
 #include "take/take.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 
@@ -10,6 +11,7 @@
 #include "model/compile.hpp"
 #include "take/frame_output.hpp"
 #include "take/frame_pipe.hpp"
+#include "take/picture_outputs.hpp"
 
 namespace shoal::core {
 namespace {
@@ -45,7 +47,8 @@ std::size_t output_bytes(const TakeRequest& request, const Model& model) {
   const bool measured = !request.measure.empty();
   const std::size_t frames = !request.out.empty() || measured ? 3 : (request.final.empty() ? 0 : 1);
   return frames * frame_bytes_per_agent(model) + (measured ? kMeasureBytesPerAgent : 0) +
-         (request.checkpoint.empty() ? 0 : sizeof(float));
+         (request.checkpoint.empty() ? 0 : sizeof(float)) +
+         (std::ranges::any_of(request.out, is_picture) ? Renderer::bytes_per_agent() : 0);
 }
 
 class Take {
@@ -71,12 +74,14 @@ class Take {
     std::exception_ptr divergence;
     FramePipe pipe([&](const Frame& frame) {
       for (FrameOutput& output : outputs_) output.write(frame, context_);
+      if (pictures_) pictures_->write(frame);
     });
     FrameSampler sampler(simulation_);
     const std::int64_t total = last_step_ - step();
+    const bool has_outputs = !outputs_.empty() || pictures_;
     Clock::time_point saved = Clock::now();
     while (true) {
-      for (; !outputs_.empty() && sampler.is_due(); ++report_.frames) {
+      for (; has_outputs && sampler.is_due(); ++report_.frames) {
         sampler.take(frame_);
         pipe.push(frame_);
       }
@@ -86,14 +91,12 @@ class Take {
         save_checkpoint();
         saved = Clock::now();
       }
-      if (!outputs_.empty()) sampler.before_step();
+      if (has_outputs) sampler.before_step();
       if ((divergence = timed_step())) break;
     }
 
     pipe.drain();
-    for (FrameOutput& output : outputs_) {
-      if (const std::string slip = output.finish(); !slip.empty()) warn(slip);
-    }
+    finish_outputs();
     if (divergence) std::rethrow_exception(divergence);
     return conclude();
   }
@@ -147,13 +150,37 @@ class Take {
 
   void open_outputs() {
     const std::int64_t first = simulation_.model().timing.first_frame_from(step());
+    std::vector<std::filesystem::path> pictures;
     for (const std::filesystem::path& path : request_.out) {
+      if (is_picture(path)) {
+        pictures.push_back(path);
+        continue;
+      }
       outputs_.emplace_back(FilePattern(path), agent_format(path), simulation_.model(), first);
     }
     if (!request_.measure.empty()) {
       outputs_.emplace_back(FilePattern(request_.measure), kMeasurementsFormat, simulation_.model(),
                             first);
     }
+    const ImageSize size = request_.size ? parse_size(*request_.size) : ImageSize();
+    if (!pictures.empty()) {
+      const auto end = static_cast<std::size_t>(simulation_.model().timing.last_frame_by(last_step_) + 1);
+      pictures_ = std::make_unique<PictureOutputs>(pictures, size, simulation_,
+                                                   Span{static_cast<std::size_t>(first), end});
+    } else if (request_.size) {
+      warn("--size has no effect, as no output is a picture or a film");
+    }
+  }
+
+  void finish_outputs() {
+    for (FrameOutput& output : outputs_) {
+      if (const std::string slip = output.finish(); !slip.empty()) warn(slip);
+    }
+    if (!pictures_) return;
+    for (const std::string& slip : pictures_->finish()) warn(slip);
+    report_.pictures = pictures_->pictures();
+    report_.draw_seconds = pictures_->draw_seconds();
+    report_.draw_device = pictures_->device_name();
   }
 
   /// Returns a divergence and does not throw it, as the frames before it are worth keeping.
@@ -209,6 +236,7 @@ class Take {
   WriteContext context_;
   std::int64_t last_step_;
   std::vector<FrameOutput> outputs_;
+  std::unique_ptr<PictureOutputs> pictures_;
   Frame frame_;
   Report report_;
 };

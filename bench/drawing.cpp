@@ -1,0 +1,51 @@
+// Times the renderer alone, on frames from the whole length of a scene.
+// Given a scene and a number of frames, it prints the device, and the seconds for each at 1280x720.
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "engine/frame_sampler.hpp"
+#include "render/renderer.hpp"
+#include "take/load.hpp"
+
+namespace shoal::core {
+namespace {
+
+void time_frames(const std::string& name, const Overrides& overrides, std::int64_t frames) {
+  Scene scene = load_scene(name);
+  apply(overrides, scene);
+  Simulation simulation(std::move(scene), {});
+  populate(simulation);
+  const Model& model = simulation.model();
+  const Scenery scenery(simulation.scene(), model, simulation.workers());
+  Renderer renderer(simulation.scene(), model, scenery, {}, simulation.workers());
+  fmt::print("{}\n", renderer.device_name());
+
+  const std::int64_t last = model.timing.last_frame_by(model.timing.steps_in(model.timing.duration));
+  FrameSampler sampler(simulation);
+  Frame frame;
+  Image picture;
+  while (sampler.next_frame() <= last) {
+    while (!sampler.is_due()) {
+      sampler.before_step();
+      simulation.step();
+    }
+    sampler.take(frame);
+    const auto start = std::chrono::steady_clock::now();
+    renderer.watch(frame);
+    if (frame.number % std::max<std::int64_t>(last / frames, 1) != 0) continue;
+    renderer.draw(frame, picture);
+    fmt::print("{}\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+}
+
+}  // namespace
+}  // namespace shoal::core
+
+int main(int argc, char** argv) try {
+  if (argc < 3) throw std::runtime_error("usage: shoal_bench_drawing SCENE FRAMES [PATH=VALUE...]");
+  shoal::core::time_frames(argv[1], {.assignments = {argv + 3, argv + argc}}, std::stoi(argv[2]));
+} catch (const std::exception& error) {
+  static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));
+  return 1;
+}

@@ -1,0 +1,56 @@
+#pragma once
+
+// What the classes of this layer hide. Only its own sources include this.
+#define VULKAN_HPP_NO_CONSTRUCTORS
+#include <vulkan/vulkan_raii.hpp>
+
+#include "gpu/pipeline.hpp"
+#include "gpu/resources.hpp"
+
+namespace shoal::core::gpu {
+
+inline constexpr vk::ShaderStageFlags kAllStages = vk::ShaderStageFlagBits::eVertex |
+                                                   vk::ShaderStageFlagBits::eFragment |
+                                                   vk::ShaderStageFlagBits::eCompute;
+
+struct Device::Native {
+  vk::raii::Context context;
+  vk::raii::Instance instance{nullptr};
+  vk::raii::PhysicalDevice physical{nullptr};
+  std::uint32_t family = 0;
+  vk::raii::Device device{nullptr};
+  vk::raii::Queue queue{nullptr};
+  vk::raii::DescriptorSetLayout bindings{nullptr};
+  vk::raii::PipelineLayout layout{nullptr};  ///< of every pipeline
+};
+
+struct Buffer::Native {
+  /// A buffer for staging is mapped, and any other is the device's own.
+  Native(const Device& device, std::size_t bytes, bool is_for_staging);
+
+  vk::raii::DeviceMemory memory{nullptr};
+  vk::raii::Buffer buffer{nullptr};
+  std::uint8_t* mapped = nullptr;
+};
+
+struct Image::Native {
+  vk::raii::DeviceMemory memory{nullptr};
+  vk::raii::Image image{nullptr};
+  vk::raii::ImageView view{nullptr};
+  vk::raii::Sampler sampler{nullptr};
+  vk::ImageSubresourceRange whole;
+};
+
+struct Pipeline::Native {
+  vk::raii::Pipeline pipeline;
+};
+
+vk::Format to_native(Format format);
+
+inline vk::DescriptorType type_of_binding(std::uint32_t binding) {
+  if (binding >= kFirstImageBinding) return vk::DescriptorType::eCombinedImageSampler;
+  return binding >= kFirstStorageBinding ? vk::DescriptorType::eStorageBuffer
+                                         : vk::DescriptorType::eUniformBuffer;
+}
+
+}  // namespace shoal::core::gpu

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/image.hpp"
+
+namespace shoal::core {
+
+/// Marks it as sRGB. It has an alpha channel only if `keeps_alpha`.
+void write_png(const std::filesystem::path& path, const Image& image, bool keeps_alpha);
+
+}  // namespace shoal::core

@@ -1,0 +1,174 @@
+#include "render/camera.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/keyframes.hpp"
+#include "model/obstacle.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Kind = Subject::Kind;
+
+const CameraKeys& keys() { return keys_of<CameraKeys>(); }
+
+constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+
+Point turned_about_y(const Point& point, double degrees) {
+  return Quaternion::from_degrees({0, degrees, 0}).turn(point);
+}
+
+/// The way to a camera that stands round from +z towards +x, and above the level.
+Point way_to(double degrees_round, double degrees_above) {
+  return Quaternion::from_degrees({-degrees_above, degrees_round, 0}).turn({0, 0, 1});
+}
+
+/// Turns a shot to look along `way`, and keeps its horizon level.
+void look_along(Shot& shot, const Point& way) {
+  scalar::Algebra algebra;
+  if (algebra.is_zero(way)) return;
+  shot.forward = algebra.unit(way);
+  shot.right = algebra.level_side(-1.0 * shot.forward, {0, 1, 0});
+  shot.up = cross(shot.right, shot.forward);
+}
+
+/// How far back along `way` a camera must stand from the middle of a box to see its corners.
+double distance_to_fit(const Point& size, const Point& way, double slope, double aspect) {
+  Shot shot;
+  look_along(shot, -1.0 * way);
+  double distance = 0;
+  for (unsigned k = 0; k < 8; ++k) {
+    const Point corner = Extent{-0.5 * size, 0.5 * size}.corner(k);
+    const double aside =
+        std::max(std::abs(dot(corner, shot.right)) / aspect, std::abs(dot(corner, shot.up)));
+    distance = std::max(distance, aside / slope + dot(corner, way));
+  }
+  return distance;
+}
+
+/// An open world's box says nothing of where the action is.
+Subject subject_for(const Scene& scene, const Model& model) {
+  Subject followed = subject_of(scene, model, keys().follow);
+  if (followed.kind == Kind::kNone && model.world.boundary == Boundary::kOpen) {
+    followed.kind = Kind::kSpecies;
+  }
+  return followed;
+}
+
+}  // namespace
+
+Camera::Camera(const Scene& scene, const Model& model, const Scenery& scenery, double aspect)
+    : table_(scene.camera()),
+      world_(model.world),
+      scenery_(scenery),
+      aspect_(aspect),
+      follows_(subject_of(scene, model, keys().follow).kind != Kind::kNone),
+      subject_(subject_for(scene, model), model, table_.number(keys().smoothing)),
+      aim_(subject_of(scene, model, keys().look_at), model, table_.number(keys().smoothing)) {}
+
+/// A keyframed rate is summed over fixed steps, so that the frame rate does not matter.
+double Camera::orbit_by(double time) {
+  if (!table_.is_keyframed(keys().orbit)) return table_.number(keys().orbit) * time;
+  const auto& rates = table_.value(keys().orbit).as<Value::Keyframes>();
+  const double step = std::max(std::abs(rates.times.back()), 1.0) / 4096;
+  const auto start = [&] { return static_cast<double>(orbit_steps_) * step; };
+  const auto part = [&](double span) { return span * value_at(rates, start() + span / 2).number(); };
+  const double last = rates.loops ? time : std::min(time, rates.times.back() + step);
+  for (; start() + step <= last; ++orbit_steps_) orbited_ += part(step);
+  return orbited_ + part(time - start());
+}
+
+bool Camera::frames_the_box() const { return subject_.kind() == Kind::kNone; }
+
+Shot Camera::watch(const Frame& frame) {
+  Moment moment{table_.at(frame.time), frame.time, subject_.watch(frame), {}, orbit_by(frame.time)};
+  if (aim_.kind() == Kind::kPoint) {
+    moment.aim = moment.keys.point(keys().look_at, world_.dimensions);
+  } else {
+    moment.aim = aim_.kind() == Kind::kNone ? moment.subject.center : aim_.watch(frame).center;
+  }
+  Shot shot = world_.dimensions == 2 ? flat_shot(moment) : deep_shot(moment);
+  shot.focal *= moment.keys.number(keys().zoom);
+  return shot;
+}
+
+Shot Camera::flat_shot(const Moment& moment) const {
+  Shot shot{.eye = moment.aim};
+  const bool is_placed = moment.keys.is_set(keys().position) || scenery_.camera_motion;
+  if (is_placed && aim_.kind() == Kind::kNone) {
+    if (!follows_) shot.eye = {};
+    if (moment.keys.is_set(keys().position)) {
+      shot.eye = shot.eye + moment.keys.point(keys().position, 2);
+    }
+    if (scenery_.camera_motion) {
+      shot.eye = shot.eye + conversion_of(moment.keys, {})(scenery_.camera_motion->at(moment.time).origin);
+    }
+  }
+  shot.eye.z = 0;
+  const Quaternion roll = Quaternion::from_degrees({0, 0, moment.orbit});
+  shot.right = roll.turn(shot.right);
+  shot.up = roll.turn(shot.up);
+
+  const bool is_fixed = frames_the_box() || (is_placed && !follows_);
+  const Point size = is_fixed ? world_.size : Point(2.2 * moment.subject.radius);
+  const double margin = world_.boundary == Boundary::kWalls && is_fixed ? 1.04 : 1;
+  shot.focal = 1 / (margin * std::max(size.y, size.x / aspect_));
+  return shot;
+}
+
+/// From the subject to a camera that has it all in view. It looks down on a set, and up at a sky.
+Point Camera::framing_offset(const Moment& moment, double slope) const {
+  const Look& look = scenery_.look;
+  const bool is_aloft = world_.boundary != Boundary::kWalls && look.style != Style::kDark;
+  const double above = subject_.kind() == Kind::kAgent ? 14 : (is_aloft ? 2 : 17);
+  const double round = subject_.kind() == Kind::kAgent ? 150 : 24;
+  if (!frames_the_box()) {
+    const double narrowest = slope * std::min(aspect_, 1.0);
+    return (moment.subject.radius * std::hypot(1.0, narrowest) / narrowest) * way_to(round, above);
+  }
+  // An orbit keeps one distance. The corners of the box are mostly empty, and may be cut a little.
+  double distance = 0;
+  for (int degrees = 0; degrees < (table_.is_set(keys().orbit) ? 180 : 1); degrees += 6) {
+    distance = std::max(distance,
+                        distance_to_fit(world_.size, way_to(round + degrees, above), slope, aspect_));
+  }
+  return 0.92 * distance * way_to(round, above);
+}
+
+Shot Camera::deep_shot(const Moment& moment) {
+  const Table& now = moment.keys;
+  const NodeMotion* motion = scenery_.camera_motion.get();
+  const bool has_lens = motion != nullptr && !now.is_set(keys().field_of_view);
+  const double typed = now.number(keys().field_of_view) * kRadiansPerDegree;
+  const double slope = std::tan((has_lens ? typed /*FOV*/ : typed) / 2);
+
+  const bool is_placed = now.is_set(keys().position) || motion != nullptr;
+  Point offset = is_placed ? Point() : framing_offset(moment, slope);
+  if (now.is_set(keys().position)) offset = now.point(keys().position, 3);
+  if (subject_.kind() == Kind::kAgent) {
+    const Point level(moment.subject.velocity.x, 0, moment.subject.velocity.z);
+    if (length(level) > 1e-9) bearing_ = (1 / length(level)) * level;
+    offset = Affine{{cross(Point(0, 1, 0), bearing_), Point(0, 1, 0), bearing_}}.along(offset);
+  }
+  Shot shot{.eye = follows_ || !is_placed ? moment.subject.center + offset : offset,
+            .focal = 0.5 / slope};
+
+  // A camera in glTF looks down its own -z.
+  const Affine node = motion != nullptr ? conversion_of(now, {}) * motion->at(moment.time) : Affine();
+  shot.eye = shot.eye + node.origin;
+  shot.eye = moment.aim + turned_about_y(shot.eye - moment.aim, moment.orbit);
+  shot.distance = length(moment.aim - shot.eye);
+  if (motion == nullptr || aim_.kind() != Kind::kNone) {
+    look_along(shot, moment.aim - shot.eye);
+    return shot;
+  }
+  const Affine turn = Placement(node).rigid;
+  shot.forward = turned_about_y(-1.0 * turn.axes[2], moment.orbit);
+  shot.up = turned_about_y(turn.axes[1], moment.orbit);
+  shot.right = cross(shot.forward, shot.up);
+  return shot;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "render/scenery.hpp"
+#include "render/tracker.hpp"
+
+namespace shoal::core {
+
+/// Where a picture is taken from. A 2D world is seen down the z axis, with no perspective.
+struct Shot {
+  Point eye;
+  Point right{1, 0, 0};
+  Point up{0, 1, 0};
+  Point forward{0, 0, -1};
+  double focal = 1;     ///< the share of the picture's height that a metre fills, a metre away
+  double distance = 1;  ///< to what it looks at
+};
+
+/// Plays a scene's [camera].
+class Camera {
+ public:
+  /// `aspect` is the picture's width over its height.
+  Camera(const Scene& scene, const Model& model, const Scenery& scenery, double aspect);
+
+  /// Call with each frame in turn.
+  Shot watch(const Frame& frame);
+
+ private:
+  /// What the keys and the subjects come to at one moment.
+  struct Moment {
+    Table keys;
+    double time;
+    Whereabouts subject;
+    Point aim;
+    double orbit;  ///< degrees so far
+  };
+
+  double orbit_by(double time);
+  [[nodiscard]] bool frames_the_box() const;
+  [[nodiscard]] Shot flat_shot(const Moment& moment) const;
+  Shot deep_shot(const Moment& moment);
+  [[nodiscard]] Point framing_offset(const Moment& moment, double slope) const;
+
+  const Table& table_;
+  const World& world_;
+  const Scenery& scenery_;
+  double aspect_;
+  bool follows_;
+  Tracker subject_;  ///< what it follows, or else the action
+  Tracker aim_;
+  Point bearing_{0, 0, -1};  ///< the level way that a followed agent last went
+  std::int64_t orbit_steps_ = 0;
+  double orbited_ = 0;
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/mat3x4.hpp>
+#include <glm/mat4x4.hpp>
+#include <glm/packing.hpp>
+
+#include "base/scalar.hpp"
+
+namespace shoal::core::render {
+
+using glm::mat3x4;
+using glm::mat4;
+using glm::uvec2;
+using glm::vec2;
+using glm::vec3;
+using glm::vec4;
+using uint = std::uint32_t;
+
+#include "render/shaders/layout.inl"
+
+template <class Three>
+vec3 to_glm(const Three& v) {
+  return {v.x, v.y, v.z};
+}
+
+/// For `Attribute::kSigned16x4`.
+inline uvec2 pack_signed(vec4 v) {
+  const auto part = [](float x) {
+    return static_cast<uint>(static_cast<int>(32767 * x + (x < 0 ? -0.5F : 0.5F))) & 0xFFFFU;
+  };
+  return {part(v.x) | part(v.y) << 16U, part(v.z) | part(v.w) << 16U};
+}
+
+/// A vertex of a trail or an outline.
+struct LineVertex {
+  vec3 position;
+  float opacity;
+  vec3 velocity;
+  uint species;
+};
+
+/// Ends one strip of lines, and starts the next.
+inline constexpr std::uint32_t kNewStrip = UINT32_MAX;
+
+}  // namespace shoal::core::render

@@ -1,0 +1,20 @@
+// Stands in for the renderer in a build with SHOAL_VULKAN off. None can be made.
+#include "base/error.hpp"
+#include "render/renderer.hpp"
+
+namespace shoal::core {
+
+class Renderer::Painters {};
+
+Renderer::Renderer(const Scene& /*scene*/, const Model& /*model*/, const Scenery& /*scenery*/,
+                   ImageSize /*size*/, const Workers& /*workers*/) {
+  refuse("--out", "this build draws no pictures; build Shoal with -DSHOAL_VULKAN=ON");
+}
+
+Renderer::~Renderer() = default;
+std::size_t Renderer::bytes_per_agent() { return 0; }
+std::string Renderer::device_name() const { return ""; }
+void Renderer::watch(const Frame& /*frame*/) {}
+void Renderer::draw(const Frame& /*frame*/, Image& /*picture*/) {}
+
+}  // namespace shoal::core

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/image.hpp"
+#include "model/frame.hpp"
+#include "render/scenery.hpp"
+
+namespace shoal::core {
+
+/// Draws the frames of one take, with no display. All that it is given must outlive it.
+class Renderer {
+ public:
+  /// Refuses a machine with no Vulkan driver, and a picture that the device has no room for.
+  Renderer(const Scene& scene, const Model& model, const Scenery& scenery, ImageSize size,
+           const Workers& workers);
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+  ~Renderer();
+
+  /// What it may take of the machine's memory.
+  static std::size_t bytes_per_agent();
+  [[nodiscard]] std::string device_name() const;
+
+  /// Call with each frame in turn, drawn or not: the camera and the trails follow them all.
+  void watch(const Frame& frame);
+  /// Draws the frame that was last watched. `picture`'s memory is reused.
+  void draw(const Frame& frame, Image& picture);
+
+ private:
+  class Painters;
+  std::unique_ptr<Painters> painters_;
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,76 @@
+#include "render/scenery.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "assets/animals.hpp"
+#include "base/text.hpp"
+#include "model/obstacle.hpp"
+#include "model/species.hpp"
+
+namespace shoal::core {
+namespace {
+
+const SpeciesKeys& keys() { return keys_of<SpeciesKeys>(); }
+
+Figure figure_of(const Table& table, FigureKind kind, const Scene& scene, int dimensions) {
+  switch (kind) {
+    case FigureKind::kTriangle:
+      return make_triangle(dimensions);
+    case FigureKind::kBird:
+      return make_bird();
+    case FigureKind::kFish:
+      return make_fish();
+    case FigureKind::kShark:
+      return make_shark();
+    default:
+      return loaded_for(table, keys().model,
+                        [&] { return read_figure_file(figure_source_of(table, scene.folder())); });
+  }
+}
+
+/// The same for species that can share a figure.
+std::string recipe_of(const Table& table) {
+  std::string recipe;
+  for (const Key key : {keys().model, keys().model_clip, keys().model_forward, keys().model_up,
+                        keys().model_wiggle}) {
+    recipe += (table.is_set(key) ? table.value(key).to_toml() : "") + ',';
+  }
+  return recipe;
+}
+
+}  // namespace
+
+Scenery::Scenery(const Scene& scene, const Model& model, const Workers& workers)
+    : look(look_of(scene, model)) {
+  std::vector<std::string> recipes;
+  for (const Species& species : model.species) {
+    Costume& costume = costumes.emplace_back();
+    if (species.figure == FigureKind::kDot) continue;
+    const Table& table = scene.species()[species.table];
+    const bool is_file = species.figure == FigureKind::kFile;
+    costume.recolors = is_file && (table.is_set(keys().color) || look.color_by != ColorBy::kSpecies);
+    costume.figure = static_cast<int>(std::ranges::find(recipes, recipe_of(table)) - recipes.begin());
+    if (costume.figure < std::ssize(recipes)) continue;
+
+    if (recipes.size() == kMostFigures) {
+      table.reject(keys().model,
+                   fmt::format("makes more than {} different models; share some", kMostFigures));
+    }
+    recipes.push_back(recipe_of(table));
+    figures.push_back(figure_of(table, species.figure, scene, model.world.dimensions));
+    if (!is_file) continue;
+    descriptions.push_back(fmt::format("the model of species {} has {}; its motion is {}",
+                                       quote(table.name()),
+                                       counted(figures.back().levels[0].size() / 3, "triangle"),
+                                       figures.back().motion));
+  }
+  if (!look.sky.empty()) {
+    sky = loaded_for(scene.look(), keys_of<LookKeys>().sky, [&] { return read_sky(look.sky); });
+  }
+  Assets assets(workers);
+  camera_motion = motion_of(scene.camera(), scene.folder(), assets);
+}
+
+}  // namespace shoal::core

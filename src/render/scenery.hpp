@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "assets/figure.hpp"
+#include "assets/node_motion.hpp"
+#include "assets/sky_file.hpp"
+#include "base/parallel.hpp"
+#include "model/look.hpp"
+
+namespace shoal::core {
+
+/// All that pictures of a scene need and its motion does not. Loading it takes no driver.
+struct Scenery {
+  static constexpr std::size_t kMostFigures = 64;
+
+  struct Costume {
+    int figure = -1;        ///< none for dots
+    bool recolors = false;  ///< the figure's own colours give way to the agent's
+  };
+
+  /// Refuses a broken model, sky or motion.
+  Scenery(const Scene& scene, const Model& model, const Workers& workers);
+
+  Look look;
+  std::vector<Figure> figures;
+  std::vector<Costume> costumes;  ///< by species
+  std::optional<Panorama> sky;
+  std::shared_ptr<const NodeMotion> camera_motion;
+  std::vector<std::string> descriptions;  ///< of the models from files, for people to read
+};
+
+}  // namespace shoal::core

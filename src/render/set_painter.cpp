@@ -1,0 +1,206 @@
+#include "render/set_painter.hpp"
+
+#include <algorithm>
+
+#include "geometry/enclosure.hpp"
+#include "model/obstacle.hpp"
+#include "render/shapes.hpp"
+#include "render/surface.hpp"
+
+namespace shoal::core::render {
+namespace {
+
+using gpu::Cull;
+
+/// Stands in for a place in the scene.
+constexpr std::size_t kFloor = SIZE_MAX;
+
+gpu::Stream surface_stream() {
+  using enum gpu::Attribute;
+  return {{kFloat3, kSigned16x4, kFraction8x4}};
+}
+
+Finish finish_of(const Table& obstacle) {
+  const Key key = keys_of<ObstacleKeys>().finish;
+  if (obstacle.is_set(key)) return obstacle.word<Finish>(key);
+  return is_a<TerrainKeys>(obstacle) ? Finish::kRock : Finish::kMatte;
+}
+
+Color color_of(const Table& obstacle, Finish finish) {
+  constexpr std::array kUsual = {"#c9c4ba", "#8f8272", "#14506e", "#000000"};  // by finish
+  const Key key = keys_of<ObstacleKeys>().color;
+  return parse_color(obstacle.is_set(key) ? obstacle.text(key)
+                                          : kUsual[static_cast<std::size_t>(finish)]);
+}
+
+bool looks_the_same(const Shape& a, const Shape& b) {
+  return a.mesh == b.mesh && a.radius == b.radius && a.core == b.core &&
+         length(a.size - b.size) == 0;
+}
+
+/// Agents never cross a wall, so a few of them tell.
+bool surrounds_agents(const Standing& standing, const Frame& frame) {
+  if (standing.shape.contains) return true;
+  if (!standing.shape.mesh || standing.shape.is_filled || frame.size() == 0) return false;
+  const Affine into = standing.transform.inverse();
+  return std::ranges::all_of(std::array{std::size_t{0}, frame.size() / 2, frame.size() - 1},
+                             [&](std::size_t i) {
+                               return encloses(standing.shape.mesh->view(),
+                                               into(to_point(frame.position[i])));
+                             });
+}
+
+/// A plane has no end, so a finite shape is put under the eye in its place.
+void bound_plane(Standing& plane, const View& view, bool is_flat) {
+  const Affine rigid = Placement(plane.transform).rigid;
+  const Point eye = rigid.inverse()(Point(view.eye));
+  const double side = plane.shape.contains ? -1 : 1;
+  const double reach = view.reach;
+  Affine under = Affine::scaling({reach, side * reach, reach});
+  under.origin = {eye.x, is_flat ? -100 * side * reach : 0, is_flat ? 0 : eye.z};
+  plane.shape = is_flat ? Shape{.kind = SHAPE_BOX, .size = {200, 200, 2}} : Shape{SHAPE_PLANE};
+  plane.transform = rigid * under;
+}
+
+}  // namespace
+
+SetPainter::SetPainter(const Studio& studio, float line_width) : studio_(studio) {
+  if (studio.set_casts) {
+    shadow_ =
+        studio.pipeline({.vertex = shader("surface_shadow.vert"), .streams = {surface_stream()}});
+  }
+  if (studio.is_flat && !studio.scene.obstacles().empty()) {
+    outline_ = studio.line_pipeline(1.5F * line_width, true);
+  }
+}
+
+const SetPainter::Form& SetPainter::form_of(gpu::Commands& commands, const Standing& standing,
+                                            uint finish, const Frame& frame) {
+  const Shape& shape = standing.shape;
+  Form& form = forms_[standing.table];
+  if (form.index_count > 0 && looks_the_same(form.shape, shape)) return form;
+
+  form.shape = shape;
+  if (!shape.mesh) form.own_triangles = shape.kind == SHAPE_PLANE ? endless_disc() : tessellate(shape);
+  const Surface surface = surface_of(form.triangles(), finish == FINISH_ROCK, studio_.workers);
+  commands.upload(form.vertices, surface.vertices);
+  commands.upload(form.indices, surface.indices);
+  form.index_count = surface.indices.size();
+  form.surrounds_agents = surrounds_agents(standing, frame);
+  has_new_form_ = true;
+  return form;
+}
+
+void SetPainter::add_piece(gpu::Commands& commands, Standing standing, uint finish, Color color,
+                           const Frame& frame, const View& view) {
+  const bool is_plane = standing.shape.kind == SHAPE_PLANE;
+  if (is_plane) bound_plane(standing, view, studio_.is_flat);
+  if (is_plane && finish == FINISH_MATTE) finish = FINISH_GROUND;
+  const Form& form = form_of(commands, standing, finish, frame);
+
+  // What holds the agents is cut away on the side of the eye, and lets the sun in.
+  const bool is_closed = !form.shape.mesh || form.shape.mesh->is_closed();
+  const Cull cull = form.surrounds_agents ? Cull::kFront : Cull::kBack;
+  pieces_.push_back({.form = &form,
+                     .transform = standing.transform,
+                     .finish = finish,
+                     .color = to_light(color),
+                     .cull = is_closed && !studio_.is_flat ? cull : Cull::kNone,
+                     .casts = !is_plane && !form.surrounds_agents});
+}
+
+bool SetPainter::prepare(gpu::Commands& commands, const Frame& frame, const View& view) {
+  const std::vector<Piece> earlier = std::exchange(pieces_, {});
+  for (const Standing& standing : frame.obstacles) {
+    const Table& table = studio_.scene.obstacles()[standing.table];
+    const Finish finish = finish_of(table);
+    if (finish == Finish::kHidden) continue;
+    add_piece(commands, standing, static_cast<uint>(finish), color_of(table, finish), frame, view);
+  }
+  if (const Look& look = studio_.scenery.look; look.floor) {
+    // A hair low, to lie under any face of an obstacle that is flush with it.
+    const Affine level{.origin = {0, *look.floor - 1e-4 * view.reach, 0}};
+    add_piece(commands, {{SHAPE_PLANE}, level, kFloor}, FINISH_MATTE, look.floor_color, frame, view);
+  }
+  if (outline_) trace_outlines(commands);
+
+  const auto casts_the_same = [](const Piece& a, const Piece& b) {
+    return !a.casts || a.transform == b.transform;
+  };
+  return std::exchange(has_new_form_, false) || !std::ranges::equal(pieces_, earlier, casts_the_same);
+}
+
+void SetPainter::trace_outlines(gpu::Commands& commands) {
+  std::vector<LineVertex> vertices;
+  std::vector<std::uint32_t> indices;
+  for (Piece& piece : pieces_) {
+    piece.outline.first_index = indices.size();
+    for (const Triangle& triangle : piece.form->triangles()) {
+      const std::array corners = {triangle.a, triangle.b, triangle.c, triangle.a};
+      for (std::size_t k = 0; k < 3 && piece.finish != FINISH_HOLDOUT; ++k) {
+        const Point from = piece.transform(to_point(corners[k]));
+        const Point to = piece.transform(to_point(corners[k + 1]));
+        if ((from.z > 0) == (to.z > 0)) continue;
+        indices.push_back(vertices.size());
+        vertices.push_back({to_glm(from + (from.z / (from.z - to.z)) * (to - from)), 1});
+        if (vertices.size() % 2 == 0) indices.push_back(kNewStrip);
+      }
+    }
+    piece.outline.indices = indices.size() - piece.outline.first_index;
+  }
+  commands.upload(outline_vertices_, vertices);
+  commands.upload(outline_indices_, indices);
+}
+
+void SetPainter::draw(gpu::Commands& commands, const Piece& piece) {
+  const std::array<Point, 3>& axes = piece.transform.axes;
+  const double determinant = piece.transform.determinant();
+  SurfaceConstants constants{.color = {to_glm(piece.color), 1}};
+  for (int k = 0; k < 3; ++k) {
+    constants.to_world[k] = {to_glm(axes[k]), 0};
+    constants.normals[k] = {to_glm((1 / determinant) * cross(axes[(k + 1) % 3], axes[(k + 2) % 3])), 0};
+  }
+  constants.to_world[3] = {to_glm(piece.transform.origin), 1};
+  commands.push(&constants, sizeof constants);
+  commands.bind_streams({&piece.form->vertices});
+  commands.draw(piece.form->indices, {.indices = piece.form->index_count});
+}
+
+void SetPainter::cast_shadows(gpu::Commands& commands) const {
+  if (!shadow_) return;
+  commands.use(shadow_);
+  for (const Piece& piece : pieces_) {
+    if (piece.casts) draw(commands, piece);
+  }
+}
+
+void SetPainter::paint(gpu::Commands& commands) {
+  for (const Piece& piece : pieces_) {
+    const std::shared_ptr<const Mesh>& mesh = piece.form->shape.mesh;
+    const bool has_inside = !piece.form->surrounds_agents && (!mesh || mesh->is_closed());
+    if (studio_.is_flat && !has_inside) continue;
+    gpu::Pipeline& pipeline = by_finish_[piece.finish];
+    if (!pipeline) {
+      pipeline = studio_.pipeline({.vertex = shader("surface.vert"),
+                                   .fragment = shader("surface.frag"),
+                                   .streams = {surface_stream()}},
+                                  piece.finish);
+    }
+    commands.use(pipeline);
+    commands.cull(piece.cull, piece.transform.determinant() < 0);
+    draw(commands, piece);
+  }
+}
+
+void SetPainter::paint_outlines(gpu::Commands& commands) const {
+  if (!outline_) return;
+  commands.use(outline_);
+  commands.bind_streams({&outline_vertices_});
+  for (const Piece& piece : pieces_) {
+    const vec4 color(to_glm(piece.color), 1);
+    commands.push(&color, sizeof color);
+    commands.draw(outline_indices_, piece.outline);
+  }
+}
+
+}  // namespace shoal::core::render

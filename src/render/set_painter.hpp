@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+
+#include "model/frame.hpp"
+#include "render/studio.hpp"
+
+namespace shoal::core::render {
+
+/// Draws the obstacles and the floor.
+class SetPainter {
+ public:
+  SetPainter(const Studio& studio, float line_width);
+
+  /// Returns whether the set's shadows differ from those of the last frame that it prepared.
+  bool prepare(gpu::Commands& commands, const Frame& frame, const View& view);
+  void cast_shadows(gpu::Commands& commands) const;
+  void paint(gpu::Commands& commands);
+  /// Of a flat world's obstacles.
+  void paint_outlines(gpu::Commands& commands) const;
+
+ private:
+  /// A shape on the device.
+  struct Form {
+    Shape shape;
+    std::vector<Triangle> own_triangles;  ///< of all but a mesh
+    gpu::Buffer vertices;
+    gpu::Buffer indices;
+    std::uint32_t index_count = 0;
+    bool surrounds_agents = false;
+
+    [[nodiscard]] std::span<const Triangle> triangles() const {
+      return shape.mesh ? shape.mesh->triangles() : own_triangles;
+    }
+  };
+
+  /// A form where it stands.
+  struct Piece {
+    const Form* form;
+    Affine transform;
+    uint finish;
+    Point color;
+    gpu::Cull cull;
+    bool casts;
+    gpu::DrawCall outline;
+  };
+
+  const Form& form_of(gpu::Commands& commands, const Standing& standing, uint finish,
+                      const Frame& frame);
+  void add_piece(gpu::Commands& commands, Standing standing, uint finish, Color color,
+                 const Frame& frame, const View& view);
+  void trace_outlines(gpu::Commands& commands);
+  static void draw(gpu::Commands& commands, const Piece& piece);
+
+  const Studio& studio_;
+  std::array<gpu::Pipeline, FINISHES> by_finish_;
+  gpu::Pipeline shadow_;
+  gpu::Pipeline outline_;
+  std::map<std::size_t, Form> forms_;  ///< by their obstacle's place in the scene
+  std::vector<Piece> pieces_;
+  bool has_new_form_ = false;
+  gpu::Buffer outline_vertices_;
+  gpu::Buffer outline_indices_;
+};
+
+}  // namespace shoal::core::render

@@ -1,0 +1,41 @@
+// How large an agent is in the picture, and what colour.
+
+layout(binding = BIND_SPECIES) readonly buffer Species { SpeciesLook species_looks[]; };
+
+/// The lengths in pixels down to which each level of a figure is drawn. Less is a speck.
+const vec3 LEVEL_PIXELS = vec3(90.0, 22.0, 3.5);
+
+/// Agents dwindle at the faces of a wrapping box, and so do not pop in and out.
+float size_at(vec3 position, float size) {
+  if (IS_FLAT) return size;
+  vec3 room = min(position - view.box_low, view.box_high - position);
+  return size * mix(1.0, saturate(-greatest(-room) / (0.012 * view.reach)), view.wraps);
+}
+
+float depth_of(vec3 position) { return IS_FLAT ? 1.0 : dot(position - view.eye, view.forward); }
+
+float pixels_of(vec3 position, float size) {
+  return size * view.focal / max(depth_of(position), 1e-12);
+}
+
+/// From blue for slow, through teal and yellow, to red for fast.
+vec3 color_of_speed(float speed) {
+  float share = 3.0 * saturate((speed - view.speeds.x) / (view.speeds.y - view.speeds.x));
+  vec3 color = mix(vec3(0.05, 0.12, 0.9), vec3(0.02, 0.7, 0.6), saturate(share));
+  color = mix(color, vec3(1.0, 0.75, 0.08), saturate(share - 1.0));
+  return mix(color, vec3(1.0, 0.09, 0.04), saturate(share - 2.0));
+}
+
+/// A wheel of hues over the level directions, with red towards +x.
+vec3 color_of_heading(vec3 velocity) {
+  vec2 way = (IS_FLAT ? velocity.xy : velocity.xz) / max(length(velocity), 1e-20);
+  vec3 wave = way.x * vec3(1.0, -0.5, -0.5) + way.y * vec3(0.0, 0.866, -0.866);
+  vec3 root = 0.63 + 0.37 * wave;
+  return root * root;
+}
+
+vec3 color_of(uint species, vec3 velocity) {
+  if (COLOR_BY == 1) return color_of_speed(length(velocity));
+  if (COLOR_BY == 2) return color_of_heading(velocity);
+  return species_looks[species].color;
+}

@@ -1,0 +1,9 @@
+// The sky, the water or the dark.
+#version 460
+#include "render/shaders/common.glsl"
+#include "render/shaders/air.glsl"
+#include "render/shaders/backdrop.glsl"
+
+layout(location = 0) out vec4 result;
+
+void main() { result = backdrop(); }

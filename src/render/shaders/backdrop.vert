@@ -1,0 +1,7 @@
+// One triangle over the whole picture, behind all else.
+#version 460
+#include "render/shaders/common.glsl"
+
+void main() {
+  gl_Position = vec4(gl_VertexIndex == 1 ? 3.0 : -1.0, gl_VertexIndex == 2 ? 3.0 : -1.0, 0.0, 1.0);
+}

@@ -1,0 +1,10 @@
+// A figure as the sun sees it.
+#version 460
+#include "render/shaders/common.glsl"
+#include "render/shaders/pose.glsl"
+
+void main() {
+  vec3 position, normal;
+  pose_vertex(position, normal);
+  gl_Position = light.to_shadow * vec4(position, 1.0);
+}

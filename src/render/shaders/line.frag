@@ -1,0 +1,8 @@
+// A line's colour comes whole from its ends.
+#version 460
+#include "render/shaders/common.glsl"
+
+layout(location = 0) in vec4 color;
+layout(location = 0) out vec4 result;
+
+void main() { result = clamp(color, 0.0, 1.0); }

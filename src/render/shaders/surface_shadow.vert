@@ -1,0 +1,8 @@
+// An obstacle as the sun sees it.
+#version 460
+#include "render/shaders/common.glsl"
+
+layout(push_constant) uniform Constants { SurfaceConstants surface; };
+layout(location = 0) in vec3 own_position;
+
+void main() { gl_Position = light.to_shadow * (surface.to_world * vec4(own_position, 1.0)); }

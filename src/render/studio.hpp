@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string_view>
+
+#include "gpu/commands.hpp"
+#include "render/layout.hpp"
+#include "render/scenery.hpp"
+
+namespace shoal::core::render {
+
+/// SPIR-V, by the name of its file in `shaders`.
+gpu::Shader shader(std::string_view name);
+
+/// What the painters share: the scene, the device, and the choices that shaders are compiled for.
+struct Studio {
+  Studio(const Scene& given_scene, const Model& given_model, const Scenery& given_scenery,
+         const Workers& given_workers);
+
+  /// For the picture itself or, with no fragment shader, for a shadow map.
+  [[nodiscard]] gpu::Pipeline pipeline(gpu::Drawing drawing, std::uint32_t variant = 0) const;
+  /// For strips of `LineVertex`.
+  [[nodiscard]] gpu::Pipeline line_pipeline(float width, bool is_outline) const;
+  [[nodiscard]] gpu::Constants constants(std::uint32_t variant) const;
+
+  const Scene& scene;
+  const Model& model;
+  const Scenery& scenery;
+  const Workers& workers;
+  gpu::Device device;
+  bool is_flat;
+  bool set_casts;
+  bool agents_cast;
+  int samples;
+};
+
+}  // namespace shoal::core::render

@@ -1,0 +1,218 @@
+// Pictures of agents, judged by what is in them.
+#include <fmt/core.h>
+
+#include <numbers>
+
+#include "render/picture.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+/// A red species and a green one, on a clear background.
+Scene two_species(const std::vector<std::string>& assignments) {
+  return scene_of(std::string(kFacingCamera) + R"(
+      [world]
+      size = [20, 10, 300]
+      boundary = "open"
+      [[species]]
+      name = "red"
+      color = "#ff0000"
+      [[species]]
+      name = "green"
+      color = "#00ff00"
+      [look]
+      style = "dark"
+      transparent = true
+      glow = 0
+      visibility = 1e6)",
+                  assignments);
+}
+
+auto at_phase(float phase) {
+  return [=](Frame& frame) { frame.phase[0] = phase; };
+}
+
+TEST(Dots, LandOnTheExpectedPixelAtTheirSize) {
+  // Half as far away, a metre is 20 pixels.
+  const Patch dot =
+      picture_of(two_species({"species.*.radius=0.4"}), {{{3, 1.5, 50}, {}}}).covered();
+  EXPECT_NEAR(dot.x, 160, 0.1);
+  EXPECT_NEAR(dot.y, 20, 0.1);
+  EXPECT_NEAR(dot.count, std::numbers::pi * 8 * 8, 10);
+}
+
+TEST(Dots, HaveTheirOwnColourInAFlatWorld) {
+  const Scene scene = scene_of(R"(
+      [world]
+      dimensions = 2
+      size = [20, 10]
+      boundary = "wrap"
+      [[species]]
+      radius = 0.3
+      color = "#4fa3d1")");
+  const Picture picture = picture_of(scene, {{{-6, -2, 0}, {}}});
+  EXPECT_THAT(picture.color(40, 70), ElementsAre(0x4f, 0xa3, 0xd1));
+  // The halo fades out, to the dark.
+  EXPECT_GT(picture.color(44, 70)[2], picture.color(47, 70)[2] + 10);
+  EXPECT_LT(picture.color(60, 70)[2], 40);
+}
+
+TEST(Dots, ShowWhenTheirCentreIsJustOutOfThePicture) {
+  const Patch dot = picture_of(two_species({"species.*.radius=1"}), {{{10.5, 0, 0}, {}}}).covered();
+  EXPECT_EQ(dot.left, 195);
+  EXPECT_NEAR(dot.y, 50, 0.1);
+}
+
+TEST(Dots, BehindTheCameraDoNotShow) {
+  EXPECT_EQ(picture_of(two_species({"species.*.radius=1"}), {{{0, 0, 140}, {}}}).covered().count, 0);
+}
+
+TEST(Agents, ThatAreNearHideThoseThatAreFar) {
+  for (const std::string model : {"dot", "fish"}) {
+    const Scene scene = two_species({"species.*.radius=3", "species.*.model=" + model});
+    const Agent near{{0, 0, 10}, {1, 0, 0}, 0};
+    const Agent far{{0, 0, -10}, {1, 0, 0}, 1};
+    EXPECT_TRUE(is_mostly(picture_of(scene, {near, far}).color(100, 50), 0)) << model;
+    EXPECT_TRUE(is_mostly(picture_of(scene, {far, near}).color(100, 50), 0)) << model;
+    EXPECT_TRUE(is_mostly(picture_of(scene, {far}).color(100, 50), 1)) << model;
+  }
+}
+
+TEST(Figures, PointTheirNosesAlongTheirWayAndAreToScale) {
+  const Scene scene = two_species({"world.dimensions=2", "world.boundary=wrap", "species.*.radius=4",
+                                   "species.*.model=triangle"});
+  const Patch east = picture_of(scene, {{{}, {1, 0, 0}}}).covered();
+  EXPECT_NEAR(east.left, 60, 2);
+  EXPECT_NEAR(east.right, 140, 2);
+  EXPECT_LT(east.x, 95) << "a triangle is heavier at its tail";
+  EXPECT_GT(picture_of(scene, {{{}, {0, 1, 0}}}).covered().y, 55);
+}
+
+TEST(Figures, KeepTheirLengthAtEveryLevelOfDetail) {
+  for (const std::string model : {"bird", "fish", "shark"}) {
+    for (const double length : {16.0, 5.0, 1.8}) {
+      const Scene scene =
+          two_species({"species.*.model=" + model, fmt::format("species.*.model.length={}", length)});
+      const Picture picture = picture_of(scene, {{{}, {1, 0, 0}}});
+      const Patch side = picture.where([&](int x, int y) { return picture.alpha(x, y) > 0; });
+      EXPECT_NEAR(side.right - side.left, 10 * length, 2 + 0.2 * length) << model;
+    }
+  }
+}
+
+TEST(Figures, FlapTheirWings) {
+  const Scene scene = two_species({"species.*.model=bird", "species.*.model.length=6"});
+  const std::vector<Agent> head_on = {{{}, {0, 0, 1}}};
+  const Patch up = picture_of(scene, head_on, at_phase(0)).covered();
+  const Patch down = picture_of(scene, head_on, at_phase(0.5)).covered();
+  EXPECT_LT(up.top, 20);
+  EXPECT_LT(up.bottom, 58);
+  EXPECT_GT(down.top, 42);
+  EXPECT_GT(down.bottom, 72);
+  EXPECT_NEAR(up.x, 100, 0.5);
+}
+
+TEST(Figures, BlendBetweenTheirBakedPoses) {
+  const Scene scene = two_species({"species.*.model=bird", "species.*.model.length=9"});
+  const auto height = [&](float sixteenths) {
+    return picture_of(scene, {{{}, {0, 0, 1}}}, at_phase(sixteenths / 16)).covered().y;
+  };
+  const double before = height(3);
+  const double after = height(4);
+  ASSERT_GT(after - before, 3);
+  EXPECT_NEAR(height(3.5), (before + after) / 2, (after - before) / 4);
+}
+
+TEST(Figures, BecomeSpecksFromAfar) {
+  const Scene scene = two_species({"species.*.model=fish", "species.*.radius=0.1"});
+  const Picture picture = picture_of(scene, {{{5.05, 2.05, 0}, {1, 0, 0}}});
+  const Patch speck = picture.where([&](int x, int y) { return picture.alpha(x, y) > 0; });
+  EXPECT_THAT(speck.count, AllOf(::testing::Ge(1), ::testing::Le(9)));
+  EXPECT_NEAR(speck.x, 150.5, 0.5);
+  EXPECT_NEAR(speck.y, 29.5, 0.5);
+}
+
+TEST(Agents, AreColouredBySpeedOrHeading) {
+  const std::vector<Agent> agents = {{{-5, 0, 0}, {1, 0, 0}, 1}, {{5, 0, 0}, {-2.5, 0, 4.33}, 1}};
+  const Picture speed = picture_of(
+      two_species({"look.color_by=speed", "species.*.min_speed=1", "species.*.max_speed=5",
+                   "species.*.radius=1"}),
+      agents);
+  EXPECT_TRUE(is_mostly(speed.color(50, 50), 2));
+  EXPECT_TRUE(is_mostly(speed.color(150, 50), 0));
+
+  // A third of a turn apart.
+  const Picture heading = picture_of(
+      two_species({"look.color_by=heading", "species.*.model=fish", "species.*.radius=3"}), agents);
+  EXPECT_TRUE(is_mostly(heading.color(50, 50), 0));
+  EXPECT_TRUE(is_mostly(heading.color(150, 50), 1));
+}
+
+TEST(Trails, FadeAlongThePathAndDoNotCrossAWrap) {
+  const Scene scene = two_species({"world.dimensions=2", "world.boundary=wrap", "look.trails=1"});
+  const auto trail = [&](double start) {
+    return picture_of(*started(scene, {{{start, 0.05, 0}, {4, 0, 0}}}), 2);
+  };
+  const Picture plain = trail(-6);  // from x = -2 a second ago, to 2
+  const Patch line = plain.where([&](int x, int y) { return plain.alpha(x, y) > 0; });
+  EXPECT_NEAR(line.left, 80, 3);
+  EXPECT_NEAR(line.right, 121, 1);
+  EXPECT_GT(plain.alpha(115, 49), 2 * plain.alpha(90, 49));
+
+  const Picture wrapped = trail(4);  // from 8, to -8
+  EXPECT_GT(wrapped.alpha(10, 49), 0);
+  EXPECT_GT(wrapped.alpha(195, 49), 0);
+  EXPECT_EQ(wrapped.alpha(100, 49), 0);
+}
+
+TEST(Agents, AreAllDrawnWhenThereAreMoreThanAMillion) {
+  // The last is in a second batch. The rest are specks in a block at the left.
+  const auto simulation = spawned(two_species(
+      {"species.*.model=fish", "species.red.count=1100000", "species.red.radius=0.01",
+       "species.red.spawn={ center = [-5, 0, 0], size = [4, 4, 1] }", "species.green.count=1",
+       "species.green.radius=2", "species.green.spawn={ center = [5, 0, 0], size = 0 }",
+       "species.green.spawn.direction=[1, 0, 0]"}));
+  const Picture picture = picture_of(*simulation);
+  const Patch block = picture.where([&](int x, int y) { return is_mostly(picture.color(x, y), 0); });
+  EXPECT_NEAR(block.count, 42 * 42, 100);
+  EXPECT_NEAR(block.x, 50, 0.5);
+  EXPECT_TRUE(is_mostly(picture.color(150, 50), 1));
+}
+
+class OtherPeoplesAnimals : public ::testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, OtherPeoplesAnimals,
+                         ::testing::Values("khronos-via-bevy/Fox.glb", "quaternius/Clownfish.glb",
+                                           "quaternius/Fish1.glb", "quaternius/Manta_ray.glb",
+                                           "sketchfab-phoenix/phoenix_bird.glb"),
+                         [](const auto& test) { return std::to_string(test.index); });
+
+TEST_P(OtherPeoplesAnimals, AreToScaleInTheirOwnColoursAndMove) {
+  const std::filesystem::path file = test_data(GetParam());
+  if (file.empty()) GTEST_SKIP() << kNoTestData;
+  const std::string toml = fmt::format(
+      "{}[[species]]\nmodel = {{ file = '{}', length = 12 }}\n[look]\ntransparent = true",
+      kFacingCamera, file.string());
+  const auto side = [&](float phase, const std::vector<std::string>& assignments) {
+    return picture_of(scene_of(toml, assignments), {{{}, {1, 0, 0}}}, at_phase(phase));
+  };
+  const Picture first = side(0, {});
+  const Picture later = side(0.3, {});
+  const Patch whole = first.where([&](int x, int y) { return first.alpha(x, y) > 0; });
+  EXPECT_NEAR(whole.right - whole.left, 120, 20);
+  EXPECT_GT(first.where([&](int x, int y) { return first.alpha(x, y) != later.alpha(x, y); }).count,
+            30);
+
+  // None of them is magenta, until it is told to be.
+  const auto magenta_in = [](const Picture& picture) {
+    return picture.where([&](int x, int y) {
+      const Color color = picture.color(x, y);
+      return std::min(color[0], color[2]) > 2 * color[1] + 20;
+    });
+  };
+  const Picture dyed = side(0, {"species.agent.color=#ff00ff"});
+  EXPECT_LT(magenta_in(first).count, whole.count / 4);
+  EXPECT_GT(magenta_in(dyed).count, whole.count / 2);
+}
+
+}  // namespace
+}  // namespace shoal::core::test

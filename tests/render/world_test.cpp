@@ -1,0 +1,176 @@
+// Pictures of the set, the sky and the water.
+#include <fmt/core.h>
+
+#include <numbers>
+
+#include "io/png_writer.hpp"
+#include "render/picture.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+/// `toml` comes after a red dot and the heading [look].
+Scene stage(const std::string& toml, const std::vector<std::string>& assignments = {}) {
+  return scene_of(std::string(kFacingCamera) + R"(
+      [world]
+      size = [20, 10, 40]
+      boundary = "open"
+      [[species]]
+      color = "#ff0000"
+      radius = 1
+      [look]
+      )" + toml,
+                  assignments);
+}
+
+double light_at(const Picture& picture, int x, int y) {
+  return luminance(to_light(picture.color(x, y)));
+}
+
+TEST(Obstacles, HaveTheirShapeAndPlace) {
+  const auto outline = [](const std::string& keys) {
+    return picture_of(stage("transparent = true\n[[obstacle]]\n" + keys), {}).covered();
+  };
+  const Patch ball = outline("radius = 3\nposition = [4, -1, 0]");
+  EXPECT_NEAR(ball.x, 140, 0.3);
+  EXPECT_NEAR(ball.y, 60, 0.3);
+  EXPECT_NEAR(ball.count, std::numbers::pi * 30 * 30, 60);
+  EXPECT_NEAR(outline("shape = 'box'\nsize = [3, 4, 0]\nscale = [-2, 1, 1]").count, 60 * 40, 60);
+  EXPECT_NEAR(outline("shape = 'capsule'\nradius = 1\nlength = 6").count,
+              20 * 60 + std::numbers::pi * 100, 60);
+  EXPECT_NEAR(outline("shape = 'torus'\nradius = 3\nthickness = 2\nrotation = [90, 0, 0]").count,
+              std::numbers::pi * (40 * 40 - 20 * 20), 120);
+  EXPECT_NEAR(outline("shape = 'plane'\nposition = [0, -1, 0]").count, 200 * 50, 200);
+}
+
+TEST(Obstacles, HaveSmoothEdgesThatAreMixedAsLight) {
+  // The edge of this box halves a column of pixels.
+  const Picture picture =
+      picture_of(stage("color = '#000000'\n[[obstacle]]\nshape = 'box'\nsize = [4.1, 4, 0]"), {});
+  EXPECT_NEAR(light_at(picture, 120, 50), light_at(picture, 118, 50) / 2, 0.01);
+  EXPECT_GT(light_at(picture, 118, 50), 0.1);
+}
+
+TEST(Obstacles, AreDrawnWhereTheyStandBetweenSteps) {
+  const Scene scene =
+      stage("transparent = true\n[[obstacle]]\nposition = { keys = [[0, 0, 0, 0], [1, 8, 0, 0]] }",
+            {"time.step=1"});
+  EXPECT_NEAR(picture_of(*started(scene, {}), 0.5).covered().x, 140, 0.3);
+}
+
+TEST(Obstacles, HideAgentsUnlessTheyAreHiddenOrHoldThem) {
+  const auto middle = [](const std::string& keys) {
+    const Picture picture = picture_of(
+        stage("transparent = true\n[[obstacle]]\ncolor = '#00ff00'\n" + keys), {{{0, 0, -9}, {}}});
+    return std::pair(picture.color(100, 50), picture.alpha(100, 50));
+  };
+  EXPECT_TRUE(is_mostly(middle("radius = 3").first, 1));
+  EXPECT_TRUE(is_mostly(middle("radius = 3\nfinish = 'hidden'").first, 0));
+  EXPECT_TRUE(is_mostly(middle("radius = 15\ncontains = true").first, 0));
+  EXPECT_EQ(middle("radius = 3\nfinish = 'holdout'").second, 0);
+}
+
+TEST(Obstacles, AreSlicedInAFlatWorld) {
+  const Scene scene = stage(R"(
+      color = "#000000"
+      [[obstacle]]
+      shape = "torus"
+      radius = 3
+      thickness = 2
+      color = "#00ff00"
+      [[obstacle]]
+      position = [10, 0]
+      color = "#00ff00")",
+                            {"world.dimensions=2", "world.boundary=wrap"});
+  const Picture picture = picture_of(scene, {});
+  EXPECT_TRUE(is_mostly(picture.color(130, 50), 1));
+  EXPECT_FALSE(is_mostly(picture.color(100, 50), 1));
+  EXPECT_FALSE(is_mostly(picture.color(145, 50), 1));
+  EXPECT_TRUE(is_mostly(picture.color(4, 50), 1)) << "the disc comes round the wrap";
+}
+
+TEST(Sun, LightsTheSideThatFacesItAndThrowsShadows) {
+  // From above, with the sun halfway up in the west: what is 4 m up throws its shadow 4 m east.
+  const std::string toml = "style = 'sky'\nsun = [-1, 1, 0]\nfloor = 0\n";
+  const std::vector<std::string> above = {"camera.position=[0, 100, 0]", "species.agent.radius=2",
+                                          "species.agent.model=triangle"};
+  const Picture ball = picture_of(stage(toml + "[[obstacle]]\nposition = [0, 4, 0]", above), {});
+  EXPECT_GT(light_at(ball, 93, 50), 1.5 * light_at(ball, 107, 50));
+  EXPECT_LT(light_at(ball, 140, 50), 0.6 * light_at(ball, 170, 50));
+
+  const Picture dart = picture_of(stage(toml, above), {{{0, 4, 0}, {0, 0, 1}}});
+  EXPECT_LT(light_at(dart, 140, 45), 0.7 * light_at(dart, 170, 45));
+}
+
+TEST(Exposure, DoublesTheLightWithEachStop) {
+  const auto light = [](int stops) {
+    return light_at(picture_of(stage(fmt::format("style = 'sky'\nexposure = {}", stops)), {}), 50, 10);
+  };
+  EXPECT_NEAR(light(-1) / light(-2), 2, 0.1);
+}
+
+TEST(Water, FadesWhatIsFarAndTakesItsRedFirst) {
+  const auto seen = [](double visibility) {
+    const std::string toml = fmt::format("style = 'underwater'\nvisibility = {}", visibility);
+    const Picture picture = picture_of(stage(toml, {"species.agent.color=#999999"}), {{}});
+    return std::pair(to_light(picture.color(100, 50)), to_light(picture.color(130, 50)));
+  };
+  const auto [clear, water] = seen(1e6);
+  const Point left = abs(seen(200).first - water);
+  // Half the visibility leaves √0.05 of the contrast in green.
+  EXPECT_NEAR(left.y / std::abs(clear.y - water.y), 0.22, 0.1);
+  EXPECT_LT(left.x / (clear.x - water.x), 0.17);
+  EXPECT_GT(water.z, 5 * water.x);
+}
+
+TEST(Water, ThrowsCausticsThatMove) {
+  const Scene scene = stage("style = 'underwater'\nfloor = 0\nvisibility = 1e6",
+                            {"camera.position=[0, 100, 0]", "look.exposure=-2"});
+  const Picture first = picture_of(scene, {});
+  const Picture later = picture_of(*started(scene, {}), 2);
+  const auto brighter = [&](int x, int y) {
+    return light_at(later, x, y) > 1.25 * light_at(first, x, y);
+  };
+  EXPECT_GT(first.where(brighter).count, 1000);
+}
+
+TEST(SkyFiles, AreSeenTheRightWayRoundAndLightTheSet) {
+  const Scratch folder;
+  const std::array<Color, 6> faces = {
+      {{200, 0, 0}, {0, 200, 200}, {0, 200, 0}, {90, 0, 90}, {0, 0, 200}, {200, 200, 0}}};
+  std::string list;
+  for (const Color face : faces) {
+    Image image{8, 8};
+    for (int k = 0; k < 64; ++k) image.rgba.insert(image.rgba.end(), {face[0], face[1], face[2], 255});
+    const std::filesystem::path file = folder / fmt::format("{}.png", list.size());
+    write_png(file, image, false);
+    list += fmt::format("'{}',", file.string());
+  }
+  const auto looking = [&](const char* way) {
+    const Scene scene = stage("sky = [" + list + "]", {"camera.position=[0, 0, 0]",
+                                                       std::string("camera.look_at=") + way});
+    return Point(to_light(picture_of(scene, {}).color(100, 50)));
+  };
+  EXPECT_LT(length(looking("[1, 0, 0]") - to_light(faces[0])), 0.02);
+  EXPECT_LT(length(looking("[-1, 0, 0]") - to_light(faces[1])), 0.02);
+  EXPECT_LT(length(looking("[0, 1, 0]") - to_light(faces[2])), 0.02);
+  EXPECT_LT(length(looking("[0, 0, -1]") - to_light(faces[5])), 0.02);
+
+  const Picture ball =
+      picture_of(stage("sky = [" + list + "]\nsun = [0, 0, -1]\n[[obstacle]]\nradius = 4"), {});
+  EXPECT_GT(ball.color(130, 50)[0], ball.color(70, 50)[0] + 10);
+  EXPECT_GT(ball.color(100, 20)[1], ball.color(100, 80)[1] + 10);
+}
+
+TEST(Look, HasDefaultsThatSuitTheScene) {
+  const auto sky = [](const std::vector<std::string>& assignments) {
+    return picture_of(stage("", assignments), {}).color(100, 5);
+  };
+  EXPECT_LT(sky({})[2], 50);
+  EXPECT_GT(sky({"species.agent.model=bird"})[0], 150);
+  const Color water = sky({"species.agent.model=fish"});
+  EXPECT_GT(water[2], water[0] + 80);
+}
+
+}  // namespace
+}  // namespace shoal::core::test
