@@ -1,6 +1,7 @@
 #include "assets/image_file.hpp"
 
 // stb is private to this file, so that a program may link a version of its own.
+#ifndef __clang_analyzer__  // which would report on stb's own code
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
 #define STBI_NO_STDIO
@@ -8,6 +9,7 @@
 #define STBI_ONLY_PNG
 #define STB_IMAGE_RESIZE_IMPLEMENTATION
 #define STB_IMAGE_RESIZE_STATIC
+#endif
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image.h>
 #include <stb_image_resize.h>

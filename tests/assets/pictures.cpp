@@ -1,7 +1,9 @@
 #include "assets/pictures.hpp"
 
+#ifndef __clang_analyzer__  // which would report on stb's own code
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
+#endif
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_image_write.h>
 
