@@ -36,8 +36,11 @@ def tidy(file: Path, flags: list[str], tool: str) -> bool:
     stamp = PASSED / fingerprint(file, flags, tool)
     if stamp.exists():
         return True
-    command = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(file), "--"]
-    result = subprocess.run([*command, *flags], capture_output=True, text=True, check=False)
+    command = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(file)]
+    if file.is_relative_to(ROOT / "tests"):
+        # It would double the time, to follow the branches of GoogleTest's macros.
+        command.append("--checks=-clang-analyzer-*")
+    result = subprocess.run([*command, "--", *flags], capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
         return False

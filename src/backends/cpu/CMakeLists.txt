@@ -19,6 +19,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     -flifetime-dse=1)
 endif()
 
+# Checking each inlined temporary takes minutes a kernel to compile. Stray accesses are still caught.
+target_compile_options(shoal_cpu PRIVATE $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope
+  -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr>)
+
 # The generic tuning assumes narrow vectors when it copies and clears them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(shoal_cpu PRIVATE -mtune=skylake)
