@@ -11,10 +11,8 @@ option(SHOAL_TESTS "Build the tests, the example and the generator of docs" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 include(cmake/Dependencies.cmake)
-find_package(PNG REQUIRED)
 include(cmake/Layer.cmake)
 add_subdirectory(src)
-target_sources(shoal_assets PRIVATE src/assets/bird.cpp src/assets/fish.cpp src/assets/triangle.cpp src/assets/body_builder.cpp)
 
 if(SHOAL_PROGRAM)
   add_subdirectory(apps)

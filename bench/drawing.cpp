@@ -1,5 +1,5 @@
 // Times the renderer alone, on frames from the whole length of a scene.
-// Given a scene and a number of frames, it prints the device, and the seconds for each at 1280x720.
+// Given a scene and a number of frames, it prints the seconds for each at 1280x720.
 #include <fmt/core.h>
 
 #include <chrono>
@@ -19,9 +19,9 @@ void time_frames(const std::string& name, const Overrides& overrides, std::int64
   const Model& model = simulation.model();
   const Scenery scenery(simulation.scene(), model, simulation.workers());
   Renderer renderer(simulation.scene(), model, scenery, {}, simulation.workers());
-  fmt::print("{}\n", renderer.device_name());
 
-  const std::int64_t last = model.timing.last_frame_by(model.timing.steps_in(model.timing.duration));
+  const std::int64_t last =
+      model.timing.last_frame_by(model.timing.steps_in(model.timing.duration));
   FrameSampler sampler(simulation);
   Frame frame;
   Image picture;
@@ -35,7 +35,8 @@ void time_frames(const std::string& name, const Overrides& overrides, std::int64
     renderer.watch(frame);
     if (frame.number % std::max<std::int64_t>(last / frames, 1) != 0) continue;
     renderer.draw(frame, picture);
-    fmt::print("{}\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    fmt::print("{}\n",
+               std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
 }
 

@@ -1,6 +1,7 @@
 # What the library links. A project that finds an installed Shoal reads this file too.
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)

@@ -21,7 +21,8 @@ std::string summary_of(const core::Report& report) {
   const double work = static_cast<double>(report.agents) * static_cast<double>(report.steps_run);
   if (work > 0)
     text += fmt::format(": {:.3g} million agent-steps a second", work / report.step_seconds / 1e6);
-  text += fmt::format(" ({}, {}, {})\n", report.backend, report.simd, counted(report.threads, "thread"));
+  text += fmt::format(" ({}, {}, {})\n", report.backend, report.simd,
+                      counted(report.threads, "thread"));
   if (report.pictures > 0) {
     text += fmt::format("{} drawn in {:.3f} s, by {}\n", counted(report.pictures, "picture"),
                         report.draw_seconds, report.draw_device);

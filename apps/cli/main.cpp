@@ -23,7 +23,7 @@ Examples:
   shoal run birds --seconds 5 --out birds.mp4
   shoal run reef --seconds 2 --size 1920x1080 --set camera.follow=shark --out shark.png
   shoal run boids-3d --seconds 5 --out boids.csv
-  shoal run particle-life --agents 1000000 --seconds 1 --out life.####.ply
+  shoal run bench-life-2d --agents 1000000 --seconds 1 --out life.####.ply
   shoal new boids-2d > mine.toml && shoal check mine.toml
   shoal run mine.toml --set behavior.flock.cohesion=2 --measure order.csv
   shoal run mine.toml --seconds 600 --checkpoint take.shoal
@@ -114,7 +114,8 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   core::TakeRequest request;
-  CLI::App& run_command = *app.add_subcommand("run", "Simulate a scene, and write data, pictures or a film");
+  CLI::App& run_command =
+      *app.add_subcommand("run", "Simulate a scene, and write data, pictures or a film");
   add_run_options(run_command, request);
   const CLI::App& scenes_command = *app.add_subcommand("scenes", "List the built-in scenes");
   CLI::App& new_command = *app.add_subcommand("new", "Print a built-in scene, to start from");

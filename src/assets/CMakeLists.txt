@@ -14,5 +14,6 @@ else()
 endif()
 
 shoal_layer(assets
-  SOURCES assets.cpp figure.cpp node_motion.cpp panorama.cpp ${readers}
+  SOURCES assets.cpp bird.cpp body_builder.cpp figure.cpp fish.cpp node_motion.cpp panorama.cpp
+    triangle.cpp ${readers}
   USES shoal_geometry ${libraries})

@@ -23,18 +23,18 @@ constexpr std::array<Rib, 10> kRibs = {{{0.5, 0.018, 0, 0},
                                         {-0.3, 0.005, 0.028, 0.015},
                                         {-0.35, 0.005, 0, 0}}};
 const Fin kTail = {{{{0.04, 0.012, -0.2}, {-0.04, 0.012, -0.2}}},
-                       {{{0.125, 0, -0.47}, {0, 0.01, -0.5}, {-0.125, 0, -0.47}}}};
+                   {{{0.125, 0, -0.47}, {0, 0.01, -0.5}, {-0.125, 0, -0.47}}}};
 
 constexpr double kWingLength = 0.92;
 constexpr double kWrist = 0.42;  ///< as a share of that
-constexpr int kFeathers = 14;
+constexpr int kFeathers = 12;
 
 double eased(double x, double from, double to) {
   return scalar::Algebra().ease(std::clamp((x - from) / (to - from), 0.0, 1.0));
 }
 
-/// The left wing, `out` of the way to its tip and `back` of the way to its trailing edge. The stroke
-/// starts at the top. The hand lags the arm, and is folded back on the way up.
+/// The left wing, `out` of the way to its tip and `back` of the way to its trailing edge. The
+/// stroke starts at the top. The hand lags the arm, and is folded back on the way up.
 Point wing_at(double out, double back, double phase) {
   const double arm_turns = 0.028 + 0.1 * cos_turns(phase);
   const double hand_turns = -0.03 + 0.085 * cos_turns(phase - 0.19);
@@ -54,7 +54,7 @@ Point wing_at(double out, double back, double phase) {
   const double leading = 0.17 + 0.075 * eased(out, 0, kWrist) - 0.33 * hand * hand;
   const double chord = (0.3 + 0.03 * eased(out, 0, kWrist)) * (1 - std::pow(hand, 2.6));
   const double camber = 0.3 * back * (1 - back);
-  const double twist = 0.4 * out * back * sin_turns(phase);
+  const double twist = back * (0.35 * out * sin_turns(phase) - 0.14);
   const Point lift(-sin_turns(turns), cos_turns(turns), 0);
   return spar + Point(0, 0, leading - chord * back) + chord * (camber + twist) * lift;
 }
@@ -62,7 +62,7 @@ Point wing_at(double out, double back, double phase) {
 void add_wings(BodyBuilder& builder, std::size_t level) {
   const std::array<std::vector<double>, Figure::kLevels> outs = {
       evenly(2 * kFeathers), {0, 0.25, 0.45, 0.68, 0.86, 1}, {0, 0.55, 1}};
-  const std::vector<double> backs = level == 0 ? std::vector{0.0, 0.15, 0.45, 0.55, 0.85, 1.0} : evenly(1);
+  const std::vector<double> backs = level == 0 ? std::vector{0.0, 0.25, 0.5, 0.6, 1.0} : evenly(1);
   const auto is_gap = [&](double out) {
     return level == 0 && std::lround(2 * kFeathers * out) % 2 == 1;
   };
@@ -82,8 +82,8 @@ void add_wings(BodyBuilder& builder, std::size_t level) {
 
 Figure make_bird() {
   const std::array<std::vector<double>, Figure::kLevels> rows = {
-      evenly(27, 9), {0, 1.2, 2.8, 4, 5.4, 7, 9}, {0, 5, 9}};
-  constexpr std::array kSides = {14, 6, 4};
+      evenly(18, 9), {0, 1.2, 2.8, 5.3, 7, 9}, {0, 5, 9}};
+  constexpr std::array kSides = {12, 5, 4};
   BodyBuilder builder(16);
   for (std::size_t level = 0; level < Figure::kLevels; ++level) {
     const auto paint = [&](double z, double height) {

@@ -48,7 +48,8 @@ void BodyBuilder::add_sheet(std::span<const double> rows, std::span<const double
     for (std::size_t c = 0; c < width; ++c) {
       if (is_tube && c + 1 == width) {
         grid.push_back(grid[grid.size() - c]);
-      } else if (c > 0 && length(place(row, columns[c], 0) - place(row, columns[c - 1], 0)) < 1e-9) {
+      } else if (c > 0 &&
+                 length(place(row, columns[c], 0) - place(row, columns[c - 1], 0)) < 1e-9) {
         grid.push_back(grid.back());
       } else {
         grid.push_back(figure_.paints.size());
@@ -62,7 +63,9 @@ void BodyBuilder::add_sheet(std::span<const double> rows, std::span<const double
   }
   const auto add_triangle = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
     std::vector<std::uint32_t>& level = figure_.levels[level_];
-    if (a != b && b != c && c != a) level.insert(level.end(), {a, b, c});
+    if (a == b || b == c || c == a) return;
+    level.insert(level.end(), {a, b, c});
+    if (!is_tube) backs_[level_].insert(backs_[level_].end(), {a, c, b});
   };
   for (std::size_t k = 0; k + width < grid.size(); ++k) {
     if ((k + 1) % width == 0) continue;
@@ -86,10 +89,10 @@ void BodyBuilder::add_body(std::span<const Rib> ribs, std::span<const double> ro
 }
 
 void BodyBuilder::add_fin(const Fin& fin, double shade) {
-  const int rays = level_ == 0 ? 16 : 2;
+  const int rays = level_ == 0 ? 10 : 2;
   const auto paint = [&](double out, double across) {
     const bool is_ray = level_ == 0 && std::lround(across * rays) % 2 == 1;
-    return shaded(shade - (is_ray ? 0.3 * out : 0));
+    return shaded(shade - (is_ray ? 0.35 * out : 0));
   };
   for (const double side : {1.0, -1.0}) {
     if (side < 0 && fin.edge[1].x == 0) break;
@@ -99,22 +102,23 @@ void BodyBuilder::add_fin(const Fin& fin, double shade) {
       const double root = level_ + 1 == Figure::kLevels ? 0.5 : across;
       return Point(side, 1, 1) * between(between(fin.root[0], fin.root[1], root), edge, out);
     };
-    add_sheet(evenly(level_ == 0 ? 3 : 1), evenly(rays), place, paint);
+    add_sheet(evenly(1), evenly(rays), place, paint);
   }
 }
 
 void BodyBuilder::add_eyes(const Point& center, double radius, Color iris) {
   const std::vector<double> rings =
-      level_ == 0 ? std::vector{0.0, 0.4, 0.62, 0.68, 1.0} : std::vector{0.0, 1.0};
+      level_ == 0 ? std::vector{0.0, 0.62, 0.68, 1.0} : std::vector{0.0, 1.0};
   const auto paint = [&](double out, double /*turns*/) {
     return Figure::Paint{out < 0.65 || level_ > 0 ? Color{8, 8, 10} : iris};
   };
   for (const double side : {1.0, -1.0}) {
     const auto place = [&](double out, double turns, double /*phase*/) {
-      const Point dome(0.5 * (1 - out * out), out * cos_turns(turns), out * sin_turns(-side * turns));
+      const Point dome(0.5 * (1 - out * out), out * cos_turns(turns),
+                       out * sin_turns(-side * turns));
       return Point(side, 1, 1) * (center + radius * dome);
     };
-    add_sheet(rings, evenly(level_ == 0 ? 12 : 4), place, paint, true);
+    add_sheet(rings, evenly(level_ == 0 ? 8 : 4), place, paint, true);
   }
 }
 
@@ -122,6 +126,10 @@ Figure BodyBuilder::finish() {
   for (std::vector<Figure::Vertex>& pose : figure_.poses) {
     for (const std::vector<std::uint32_t>& level : figure_.levels) smooth_normals(pose, level);
   }
+  for (std::size_t k = 0; k < Figure::kLevels; ++k) {
+    figure_.levels[k].insert(figure_.levels[k].end(), backs_[k].begin(), backs_[k].end());
+  }
+  figure_.is_two_sided = false;
   return std::move(figure_);
 }
 

@@ -40,7 +40,8 @@ class BodyBuilder {
 
   void start_level(std::size_t level) { level_ = level; }
 
-  /// Neighbours that coincide are joined. If `is_tube`, the last column is the first again.
+  /// Neighbours that coincide are joined. If `is_tube`, the last column is the first again, and
+  /// only the outside is seen.
   void add_sheet(std::span<const double> rows, std::span<const double> columns, const Place& place,
                  const Painter& paint, bool is_tube = false);
   /// A smooth body through its ribs. Rows count ribs, and `paint` is given z and the height from
@@ -56,6 +57,7 @@ class BodyBuilder {
 
  private:
   Figure figure_;
+  std::array<std::vector<std::uint32_t>, Figure::kLevels> backs_;  ///< of the sheets with two sides
   std::size_t level_ = 0;
 };
 

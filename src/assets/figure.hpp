@@ -35,12 +35,13 @@ struct Figure {
   std::vector<Paint> paints;
   /// Evenly spaced over the cycle, each with a vertex for each paint. The last leads to the first.
   std::vector<std::vector<Vertex>> poses;
-  /// Three indices to a triangle, anticlockwise from its front. Both sides are drawn.
+  /// Three indices to a triangle, anticlockwise from its front.
   std::array<std::vector<std::uint32_t>, kLevels> levels;
   /// Squares of one size. A surface is cut away where the alpha is under a half.
   std::vector<Image> textures;
-  double gloss = 0.2;  ///< from 0 for chalk to 1 for scales
-  std::string motion;  ///< for people to read, such as `the clip "Run" (1.2 s)`
+  bool is_two_sided = true;  ///< else the backs of its triangles are never seen
+  double gloss = 0.2;        ///< from 0 for chalk to 1 for scales
+  std::string motion;        ///< for people to read, such as `the clip "Run" (1.2 s)`
 };
 
 /// Sets each normal to the mean of those of the triangles that share the vertex, by their areas.

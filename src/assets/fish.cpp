@@ -25,8 +25,10 @@ double band(double x, double middle, double reach) {
 
 Figure build(const Swimmer& swimmer) {
   const std::array<std::vector<double>, Figure::kLevels> rows = {
-      evenly(32, 8), {0, 1.4, 2.8, 4.2, 6, 8}, {0, 2.6, 4.7, 8}};
-  constexpr std::array kSides = {16, 6, 4};
+      std::vector<double>{0, 0.6, 1.1, 1.6, 2, 2.35, 2.6, 2.8, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8},
+      {0, 1.4, 2.8, 4.2, 6, 8},
+      {0, 3.3, 8}};
+  constexpr std::array kSides = {12, 6, 4};
   BodyBuilder builder(1);
   for (std::size_t level = 0; level < Figure::kLevels; ++level) {
     builder.start_level(level);
@@ -48,7 +50,7 @@ Figure make_fish() {
   const auto paint = [](double z, double height) {
     const double gill = band(z + 0.04 * (1 - height * height), 0.32, 0.03);
     const double stripe = z < 0.28 ? band(height, 0.38, 0.3) : 0;
-    return shaded((height > 0 ? -0.6 * height * height : 0.55 * height * height) - 0.45 * gill -
+    return shaded((height > 0 ? -0.6 * height * height : 0.35 * height * height) - 0.45 * gill -
                   0.3 * stripe);
   };
   return build({.ribs = {{{0.5, 0, 0, 0},
@@ -82,7 +84,7 @@ Figure make_fish() {
 Figure make_shark() {
   const auto paint = [](double z, double height) {
     if (height < -0.3) return shaded(0.85);
-    const double gills = band(z, 0.25, 0.06) * band(height, 0.1, 0.6) * (0.5 + 0.5 * std::cos(110 * z));
+    const double gills = 0.6 * band(z, 0.285, 0.03) * band(height, 0.1, 0.7);
     return shaded(-0.25 * std::max(height, 0.0) - gills);
   };
   return build({.ribs = {{{0.5, 0.008, 0, 0},

@@ -31,6 +31,13 @@ const tinygltf::Animation* clip_for(int node, const GltfFile& file, const std::s
   return found == clips.end() ? nullptr : &*found;
 }
 
+std::optional<double> field_of_view_of(int node, const GltfFile& file) {
+  const int index = file.model().nodes[node].camera;
+  if (index < 0) return std::nullopt;
+  const double angle = file.at(file.model().cameras, index).perspective.yfov;
+  return angle > 1e-4 && angle < 3.1 ? std::optional(angle) : std::nullopt;
+}
+
 }  // namespace
 
 NodeMotion read_motion_file(const MotionSource& source) {
@@ -39,10 +46,10 @@ NodeMotion read_motion_file(const MotionSource& source) {
   }
   const GltfFile file(source.file);
   if (!source.clip.empty()) find(file, file.model().animations, source.clip, "clip");
-  NodeMotion motion;
+  const int named = find(file, file.model().nodes, source.node, "node");
+  NodeMotion motion{.field_of_view = field_of_view_of(named, file)};
   bool is_moved = false;
-  for (int node = find(file, file.model().nodes, source.node, "node"); node >= 0;
-       node = file.parent_of(node)) {
+  for (int node = named; node >= 0; node = file.parent_of(node)) {
     const tinygltf::Animation* clip = clip_for(node, file, source.clip);
     motion.links.push_back(file.link_of(node, clip));
     is_moved = is_moved || clip != nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "geometry/transform.hpp"
@@ -32,7 +33,8 @@ struct NodeMotion {
     [[nodiscard]] Affine at(double time) const;
   };
 
-  std::vector<Link> links;  ///< from the node up to the root
+  std::vector<Link> links;              ///< from the node up to the root
+  std::optional<double> field_of_view;  ///< in radians from top to bottom, if it is a camera
 
   [[nodiscard]] Affine at(double time) const;
   /// Whether a step key changes it at once, after `from` and up to `to`.

@@ -62,7 +62,8 @@ Entry make_entry(const Body& body, const Point& shift) {
 
 }  // namespace
 
-std::vector<Point> further_images(const Shape& shape, const Extent& extent, const Surroundings& surroundings) {
+std::vector<Point> further_images(const Shape& shape, const Extent& extent,
+                                  const Surroundings& surroundings) {
   const Extent& box = surroundings.box;
   if (surroundings.edges != EDGES_WRAP || shape.is_endless() || !extent.overlaps(box)) return {};
   std::vector<Point> shifts = {Point()};

@@ -40,9 +40,10 @@ struct Surroundings {
   int dimensions = 3;
 };
 
-/// The shifts that bring a shape in `extent` round where it lies over or near the edges of a wrapping world.
-/// What is as wide as the world, such as a floor, is cut off at its edges instead.
-std::vector<Point> further_images(const Shape& shape, const Extent& extent, const Surroundings& surroundings);
+/// The shifts that bring a shape in `extent` round where it lies over or near the edges of a
+/// wrapping world. What is as wide as the world, such as a floor, is cut off at its edges instead.
+std::vector<Point> further_images(const Shape& shape, const Extent& extent,
+                                  const Surroundings& surroundings);
 
 /// The obstacles of one step, laid out for the queries.
 class Set {

@@ -13,6 +13,7 @@ constexpr vk::ImageLayout kLayout = vk::ImageLayout::eGeneral;
 constexpr auto kAnyStage = vk::PipelineStageFlagBits2::eAllCommands;
 constexpr auto kAnyWrite = vk::AccessFlagBits2::eMemoryWrite;
 constexpr auto kAnyAccess = vk::AccessFlagBits2::eMemoryRead | kAnyWrite;
+constexpr std::uint32_t kMostStamps = 256;
 
 /// Mapped memory, lent out piece by piece until a submission ends.
 class Staging {
@@ -67,7 +68,7 @@ vk::BufferImageCopy copy_of(const Image& image, const Staging::Piece& piece) {
 }
 
 vk::RenderingAttachmentInfo attachment_of(const Image& image) {
-  const bool is_kept = image.shape().sampling == Sampling::kShadow ||
+  const bool is_kept = image.shape().sampling != Sampling::kNone ||
                        (image.shape().format != Format::kDepth && image.shape().samples == 1);
   return {.imageView = *image.native().view,
           .imageLayout = kLayout,
@@ -82,20 +83,24 @@ struct Commands::Native {
       : pool(owner.device, {.flags = vk::CommandPoolCreateFlagBits::eResetCommandBuffer,
                             .queueFamilyIndex = owner.family}),
         list(std::move(owner.device.allocateCommandBuffers(
-            {.commandPool = *pool, .commandBufferCount = 1})[0])) {
+            {.commandPool = *pool, .commandBufferCount = 1})[0])),
+        stamps(owner.device, {.queryType = vk::QueryType::eTimestamp, .queryCount = kMostStamps}) {
     begin();
   }
 
-  void begin() const { list.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit}); }
+  void begin() {
+    list.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+    list.resetQueryPool(*stamps, 0, kMostStamps);
+    stamps_used = 0;
+  }
 
   /// Waits for all that came before, and discards what `overwritten` holds. One barrier for all is
   /// as fast as exact ones here, since a frame is a few long passes that each need the last.
   void wait(std::initializer_list<const Image*> overwritten = {}) const {
-    const vk::MemoryBarrier2 memory{
-        .srcStageMask = kAnyStage,
-        .srcAccessMask = kAnyWrite,
-        .dstStageMask = kAnyStage | vk::PipelineStageFlagBits2::eHost,
-        .dstAccessMask = kAnyAccess | vk::AccessFlagBits2::eHostRead};
+    const vk::MemoryBarrier2 memory{.srcStageMask = kAnyStage,
+                                    .srcAccessMask = kAnyWrite,
+                                    .dstStageMask = kAnyStage | vk::PipelineStageFlagBits2::eHost,
+                                    .dstAccessMask = kAnyAccess | vk::AccessFlagBits2::eHostRead};
     std::vector<vk::ImageMemoryBarrier2> images;
     for (const Image* image : overwritten) {
       if (image == nullptr) continue;
@@ -113,6 +118,8 @@ struct Commands::Native {
 
   vk::raii::CommandPool pool;
   vk::raii::CommandBuffer list;
+  vk::raii::QueryPool stamps;
+  std::uint32_t stamps_used = 0;
   Staging staging;
   vk::PipelineBindPoint point = vk::PipelineBindPoint::eCompute;
 };
@@ -152,6 +159,7 @@ std::span<std::uint8_t> Commands::stage(const Image& image) {
 }
 
 std::span<const std::uint8_t> Commands::download(const Image& image) {
+  if (image.native().mapped != nullptr) return {image.native().mapped, image.shape().bytes()};
   const Staging::Piece piece = native_->staging.take(device_, image.shape().bytes());
   native_->wait();
   native_->list.copyImageToBuffer(*image.native().image, kLayout, piece.buffer,
@@ -212,6 +220,7 @@ void Commands::begin_pass(const Targets& targets) {
                                             .maxDepth = 1});
   native_->list.setScissor(0, area);
   native_->point = vk::PipelineBindPoint::eGraphics;
+  hasten();  // the clearing
 }
 
 void Commands::end_pass() {
@@ -233,8 +242,8 @@ void Commands::bind_streams(std::initializer_list<const Buffer*> streams) {
   }
 }
 
-void Commands::draw(std::size_t vertices, std::size_t instances) {
-  native_->list.draw(vertices, instances, 0, 0);
+void Commands::draw(std::size_t vertices, std::size_t first) {
+  native_->list.draw(vertices, 1, first, 0);
 }
 
 void Commands::draw(const Buffer& indices, const DrawCall& call) {
@@ -247,6 +256,12 @@ void Commands::draw(const Buffer& indices, const Buffer& calls, std::size_t call
   native_->list.bindIndexBuffer(*indices.native().buffer, 0, vk::IndexType::eUint32);
   native_->list.drawIndexedIndirect(*calls.native().buffer, call * sizeof(DrawCall), 1,
                                     sizeof(DrawCall));
+}
+
+/// No command says so, but to take a timestamp Mesa must start on all that comes before it.
+void Commands::hasten() {
+  if (!device_.facts().is_software || native_->stamps_used == kMostStamps) return;
+  native_->list.writeTimestamp2(kAnyStage, *native_->stamps, native_->stamps_used++);
 }
 
 void Commands::submit() {

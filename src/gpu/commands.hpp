@@ -70,9 +70,12 @@ class Commands {
   /// It holds until the next pipeline is used.
   void cull(Cull faces, bool is_mirrored);
   void bind_streams(std::initializer_list<const Buffer*> streams);
-  void draw(std::size_t vertices, std::size_t instances = 1);
+  void draw(std::size_t vertices, std::size_t first = 0);
   void draw(const Buffer& indices, const DrawCall& call);
   void draw(const Buffer& indices, const Buffer& calls, std::size_t call);
+  /// A software driver sorts a pass's triangles on one core, and only then fills them on all. This
+  /// has it fill those so far while it sorts the rest. It does nothing on a GPU.
+  void hasten();
 
   /// Does the work and waits for it. Throws `Error` if the device fails.
   void submit();

@@ -1,5 +1,7 @@
 #include "gpu/device.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -48,8 +50,8 @@ vk::raii::PhysicalDevice best_device(const vk::raii::Instance& instance) {
     for (vk::raii::PhysicalDevice& physical : all) {
       if (physical.getProperties().deviceType != type) continue;
       if (lack_of(physical).empty()) return std::move(physical);
-      fault = fmt::format("{} lacks {}", physical.getProperties().deviceName.data(),
-                          lack_of(physical));
+      fault =
+          fmt::format("{} lacks {}", physical.getProperties().deviceName.data(), lack_of(physical));
     }
   }
   refuse_driver(fault);
@@ -76,7 +78,8 @@ void open_device(Device::Native& native) {
 
 void lay_out_bindings(Device::Native& native) {
   std::array<vk::DescriptorSetLayoutBinding, kBindings> bindings;
-  for (std::uint32_t k = 0; k < kBindings; ++k) bindings[k] = {k, type_of_binding(k), 1, kAllStages};
+  for (std::uint32_t k = 0; k < kBindings; ++k)
+    bindings[k] = {k, type_of_binding(k), 1, kAllStages};
   native.bindings = native.device.createDescriptorSetLayout(
       {.flags = vk::DescriptorSetLayoutCreateFlagBits::ePushDescriptorKHR,
        .bindingCount = kBindings,
@@ -86,6 +89,15 @@ void lay_out_bindings(Device::Native& native) {
                                                       .pSetLayouts = &*native.bindings,
                                                       .pushConstantRangeCount = 1,
                                                       .pPushConstantRanges = &pushed});
+}
+
+/// A software driver frees tens of megabytes after each pass, and takes them again for the next.
+/// Handing them back to the system each time would cost a tenth of a frame.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TOP_PAD, 64 << 20);
+#endif
 }
 
 }  // namespace
@@ -107,12 +119,14 @@ Device::Device() {
 
   const vk::PhysicalDeviceProperties properties = native_->physical.getProperties();
   const vk::PhysicalDeviceLimits& limits = properties.limits;
-  facts_ = {.name = properties.deviceName.data(),
-            .is_software = properties.deviceType == vk::PhysicalDeviceType::eCpu,
-            .longest_side = static_cast<int>(std::min(
-                {limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight})),
-            .largest_point = limits.pointSizeRange[1],
-            .widest_line = limits.lineWidthRange[1]};
+  facts_ = {
+      .name = properties.deviceName.data(),
+      .is_software = properties.deviceType == vk::PhysicalDeviceType::eCpu,
+      .longest_side = static_cast<int>(std::min(
+          {limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight})),
+      .largest_point = limits.pointSizeRange[1],
+      .widest_line = limits.lineWidthRange[1]};
+  if (facts_.is_software) keep_freed_memory();
 }
 
 Device::~Device() = default;

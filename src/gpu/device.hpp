@@ -10,7 +10,7 @@ namespace shoal::core::gpu {
 /// What every pipeline may bind: the uniforms first, then storage buffers, then images.
 inline constexpr std::uint32_t kFirstStorageBinding = 1;
 inline constexpr std::uint32_t kFirstImageBinding = 8;
-inline constexpr std::uint32_t kBindings = 13;
+inline constexpr std::uint32_t kBindings = 15;
 inline constexpr std::uint32_t kMostPushedBytes = 128;
 
 struct DeviceFacts {

@@ -39,6 +39,7 @@ struct Image::Native {
   vk::raii::ImageView view{nullptr};
   vk::raii::Sampler sampler{nullptr};
   vk::ImageSubresourceRange whole;
+  const std::uint8_t* mapped = nullptr;  ///< its rows end to end, if they can be read in place
 };
 
 struct Pipeline::Native {

@@ -12,6 +12,8 @@ namespace {
 
 using Property = vk::MemoryPropertyFlagBits;
 
+constexpr vk::MemoryPropertyFlags kMappable = Property::eHostVisible | Property::eHostCoherent;
+
 /// From the first of `choices` that the device has room in.
 vk::raii::DeviceMemory allocate(const Device& device, const vk::MemoryRequirements& needs,
                                 std::initializer_list<vk::MemoryPropertyFlags> choices) {
@@ -35,13 +37,16 @@ vk::raii::DeviceMemory allocate(const Device& device, const vk::MemoryRequiremen
 
 vk::ImageUsageFlags usage_of(const ImageShape& shape) {
   using enum vk::ImageUsageFlagBits;
-  if (shape.sampling == Sampling::kShadow) return eDepthStencilAttachment | eSampled;
-  if (shape.sampling != Sampling::kNone) return eSampled | eTransferSrc | eTransferDst;
-  return shape.format == Format::kDepth ? eDepthStencilAttachment : eColorAttachment | eTransferSrc;
+  const bool is_read = shape.sampling != Sampling::kNone;
+  if (shape.format == Format::kDepth) {
+    return is_read ? eDepthStencilAttachment | eSampled : eDepthStencilAttachment;
+  }
+  return eTransferSrc | (is_read ? eSampled | eTransferDst : eColorAttachment);
 }
 
 vk::SamplerCreateInfo sampler_of(Sampling sampling) {
   using enum vk::SamplerAddressMode;
+  if (sampling == Sampling::kTexels) return {};
   const bool is_shadow = sampling == Sampling::kShadow;
   const vk::SamplerAddressMode across = is_shadow ? eClampToBorder : eRepeat;
   return {.magFilter = vk::Filter::eLinear,
@@ -68,10 +73,10 @@ Buffer::Native::Native(const Device& device, std::size_t bytes, bool is_for_stag
   using enum vk::BufferUsageFlagBits;
   constexpr vk::BufferUsageFlags kDrawing =
       eUniformBuffer | eStorageBuffer | eVertexBuffer | eIndexBuffer | eIndirectBuffer;
-  constexpr vk::MemoryPropertyFlags kMappable = Property::eHostVisible | Property::eHostCoherent;
   buffer = device.native().device.createBuffer(
       {.size = bytes,
-       .usage = eTransferSrc | eTransferDst | (is_for_staging ? vk::BufferUsageFlags() : kDrawing)});
+       .usage =
+           eTransferSrc | eTransferDst | (is_for_staging ? vk::BufferUsageFlags() : kDrawing)});
   const vk::MemoryRequirements needs = buffer.getMemoryRequirements();
   memory = is_for_staging ? allocate(device, needs, {kMappable | Property::eHostCached, kMappable})
                           : allocate(device, needs, {Property::eDeviceLocal, {}});
@@ -95,17 +100,30 @@ Image::Image(const Device& device, const ImageShape& shape) : shape_(shape) {
                                                                 : vk::ImageAspectFlagBits::eColor,
                    .levelCount = static_cast<std::uint32_t>(shape.levels()),
                    .layerCount = static_cast<std::uint32_t>(shape.layers)};
-  native->image = owner.createImage({.imageType = vk::ImageType::e2D,
-                                     .format = to_native(shape.format),
-                                     .extent = {static_cast<std::uint32_t>(shape.width),
-                                                static_cast<std::uint32_t>(shape.height), 1},
-                                     .mipLevels = native->whole.levelCount,
-                                     .arrayLayers = native->whole.layerCount,
-                                     .samples = static_cast<vk::SampleCountFlagBits>(shape.samples),
-                                     .usage = usage_of(shape)});
-  native->memory =
-      allocate(device, native->image.getMemoryRequirements(), {Property::eDeviceLocal, {}});
+  // What a software driver draws is in the machine's memory already, and need not be copied there.
+  const bool is_mapped = device.facts().is_software && shape.format == Format::kColor &&
+                         shape.sampling == Sampling::kNone && shape.samples == 1;
+  native->image =
+      owner.createImage({.imageType = vk::ImageType::e2D,
+                         .format = to_native(shape.format),
+                         .extent = {static_cast<std::uint32_t>(shape.width),
+                                    static_cast<std::uint32_t>(shape.height), 1},
+                         .mipLevels = native->whole.levelCount,
+                         .arrayLayers = native->whole.layerCount,
+                         .samples = static_cast<vk::SampleCountFlagBits>(shape.samples),
+                         .tiling = is_mapped ? vk::ImageTiling::eLinear : vk::ImageTiling::eOptimal,
+                         .usage = usage_of(shape)});
+  native->memory = allocate(device, native->image.getMemoryRequirements(),
+                            {is_mapped ? kMappable : Property::eDeviceLocal, {}});
   native->image.bindMemory(*native->memory, 0);
+  if (is_mapped) {
+    const vk::SubresourceLayout rows =
+        native->image.getSubresourceLayout({native->whole.aspectMask});
+    if (rows.rowPitch * shape.height == shape.bytes()) {
+      native->mapped =
+          static_cast<std::uint8_t*>(native->memory.mapMemory(rows.offset, shape.bytes()));
+    }
+  }
   native->view = owner.createImageView({.image = *native->image,
                                         .viewType = shape.sampling == Sampling::kLayers
                                                         ? vk::ImageViewType::e2DArray

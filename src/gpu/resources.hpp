@@ -26,14 +26,14 @@ class Buffer {
 
 /// Each takes four bytes a texel.
 enum class Format {
-  kData,    ///< four fractions
-  kColor,   ///< sRGB and alpha
-  kLight,   ///< three floats that share an exponent
+  kData,   ///< four fractions
+  kColor,  ///< sRGB and alpha
+  kLight,  ///< three floats that share an exponent
   kDepth,
 };
 
-/// How shaders read an image. One that they do not read is drawn to, and so is a shadow map.
-enum class Sampling { kNone, kTiles, kLayers, kPanorama, kShadow };
+/// How shaders read an image. One that they do not read is drawn to, and so is one of depths.
+enum class Sampling { kNone, kTiles, kLayers, kPanorama, kShadow, kTexels };
 
 struct ImageShape {
   Format format = Format::kColor;

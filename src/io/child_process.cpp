@@ -28,7 +28,8 @@ int spawn(pid_t& id, std::vector<std::string>& words, int input, int output) {
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environ);
+  const int error =
+      posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return error;
@@ -36,7 +37,8 @@ int spawn(pid_t& id, std::vector<std::string>& words, int input, int output) {
 
 }  // namespace
 
-ChildProcess::ChildProcess(std::vector<std::string> words) : messages_(std::tmpfile(), std::fclose) {
+ChildProcess::ChildProcess(std::vector<std::string> words)
+    : messages_(std::tmpfile(), std::fclose) {
   // A socket, unlike a pipe, can be written to without the risk of SIGPIPE.
   std::array<int, 2> ends{};
   if (!messages_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {

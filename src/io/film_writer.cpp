@@ -33,12 +33,14 @@ Words mp4_encoding(const FilmSettings& settings, const std::string& name) {
 /// One palette serves the whole film, so ffmpeg holds every frame until the last.
 Words gif_encoding(const FilmSettings& settings, const std::string& name) {
   constexpr double kFastest = 50;  // browsers slow down a GIF that asks for more
-  const double frames = static_cast<double>(settings.frames) * std::min(kFastest / settings.fps, 1.0);
+  const double frames =
+      static_cast<double>(settings.frames) * std::min(kFastest / settings.fps, 1.0);
   require_memory(4.0 * settings.size.width * settings.size.height * frames, name,
                  fmt::format("a GIF of {:.0f} frames", frames),
                  "make it shorter, use a smaller --size, or write an MP4");
   const std::string thinned = settings.fps > kFastest ? fmt::format("fps={},", kFastest) : "";
-  return {"-vf", thinned + "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4",
+  return {"-vf",
+          thinned + "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4",
           "-c:v", "gif"};
 }
 
@@ -62,14 +64,15 @@ FilmWriter::FilmWriter(const std::filesystem::path& path, const FilmSettings& se
              reason);
     }
     // With the protocol named, nothing in the path can be taken for an option or an address.
-    encoder_ = std::make_unique<ChildProcess>(command +
-                     (is_gif ? Words{"-f", "gif"} : Words{"-f", "mp4", "-movflags", "+faststart"}) +
-                     Words{"file:" + std::filesystem::absolute(file_.working_path()).string()});
+    encoder_ = std::make_unique<ChildProcess>(
+        command + (is_gif ? Words{"-f", "gif"} : Words{"-f", "mp4", "-movflags", "+faststart"}) +
+        Words{"file:" + std::filesystem::absolute(file_.working_path()).string()});
   } catch (const std::system_error& error) {
-    refuse(name_,
-           "films need the program ffmpeg, which cannot be started ({}); install it (on Debian: apt "
-           "install ffmpeg), or write PNG files, as in frames.####.png",
-           error.code().message());
+    refuse(
+        name_,
+        "films need the program ffmpeg, which cannot be started ({}); install it (on Debian: apt "
+        "install ffmpeg), or write PNG files, as in frames.####.png",
+        error.code().message());
   }
 }
 
@@ -85,8 +88,8 @@ void FilmWriter::commit() {
 }
 
 void FilmWriter::fail(const std::string& reason) const {
-  throw Error(fmt::format("{}: ffmpeg failed ({}); any earlier file of this name is unchanged", name_,
-                          reason));
+  throw Error(fmt::format("{}: ffmpeg failed ({}); any earlier file of this name is unchanged",
+                          name_, reason));
 }
 
 }  // namespace shoal::core

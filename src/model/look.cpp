@@ -27,14 +27,14 @@ std::optional<double> floor_of(const Scene& scene, const World& world, const Loo
   const Value* floor = scene.look().find(keys().floor);
   if (world.dimensions == 2) return std::nullopt;
   if (floor != nullptr && floor->is_number()) return floor->number();
-  const bool is_wanted = floor != nullptr
-                             ? floor->as<bool>()
-                             : world.boundary == Boundary::kWalls && look.style != Style::kDark &&
-                                   look.sky.empty() && !look.is_transparent &&
-                                   std::ranges::none_of(scene.obstacles(), [](const Table& table) {
-                                     return is_a<PlaneKeys>(table) &&
-                                            !table.is_set(keys_of<PlaneKeys>().size);
-                                   });
+  const bool is_wanted =
+      floor != nullptr
+          ? floor->as<bool>()
+          : world.boundary == Boundary::kWalls && look.style != Style::kDark && look.sky.empty() &&
+                !look.is_transparent &&
+                std::ranges::none_of(scene.obstacles(), [](const Table& table) {
+                  return is_a<PlaneKeys>(table) && !table.is_set(keys_of<PlaneKeys>().size);
+                });
   return is_wanted ? std::optional(world.low.y) : std::nullopt;
 }
 
@@ -51,13 +51,15 @@ Look look_of(const Scene& scene, const Model& model) {
             .is_transparent = table.flag(keys().transparent)};
   look.glow = table.number_or(keys().glow, look.style == Style::kDark ? 1 : 0);
   if (table.is_set(keys().sky)) {
-    for (const std::string& file : table.names(keys().sky)) look.sky.push_back(scene.folder() / file);
+    for (const std::string& file : table.names(keys().sky))
+      look.sky.push_back(scene.folder() / file);
     if (look.sky.size() != 1 && look.sky.size() != 6) {
       table.reject(keys().sky, fmt::format("lists {}; name one panorama, or the six faces +x, -x, "
                                            "+y, -y, +z and -z",
                                            counted(look.sky.size(), "file")));
     }
   }
+  if (table.is_set(keys().quality)) look.quality = table.word<Quality>(keys().quality);
   if (table.is_set(keys().sun)) look.sun = table.direction(keys().sun, 3);
   if (table.is_set(keys().color)) look.color = parse_color(table.text(keys().color));
   if (table.is_set(keys().visibility)) look.visibility = table.number(keys().visibility);
@@ -114,7 +116,8 @@ void check_look(const Scene& scene, Model& model) {
   }
   check_units(camera, scene.folder());
   if (followed.kind != Subject::Kind::kNone && motion_source_of(camera, scene.folder())) {
-    camera.reject(own.follow, "and \"motion\" both move the camera; remove one, or use \"look_at\"");
+    camera.reject(own.follow,
+                  "and \"motion\" both move the camera; remove one, or use \"look_at\"");
   }
   if (followed.kind == Subject::Kind::kAgent && model.world.agents.empty() &&
       static_cast<std::int64_t>(followed.number) >= model.agent_count()) {

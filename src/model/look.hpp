@@ -25,6 +25,7 @@ struct Look {
   double trails = 0;  ///< seconds
   double glow = 0;
   double exposure = 1;  ///< a factor
+  std::optional<Quality> quality;
   bool is_transparent = false;
 };
 

@@ -5,6 +5,7 @@
 namespace shoal::core {
 
 enum class Style { kSky, kUnderwater, kDark };
+enum class Quality { kFast, kBest };
 enum class ColorBy { kSpecies, kSpeed, kHeading };
 
 struct CameraKeys : MovingKeys {
@@ -104,6 +105,12 @@ struct LookKeys : Schema {
                       .bounds = {-20, 20},
                       .unit = "stops",
                       .help = "Each stop doubles the light."});
+  Key quality = add({.name = "quality",
+                     .forms = kWord,
+                     .words = {"fast", "best"},
+                     .fallback_in_words = "`\"best\"` on a GPU, `\"fast\"` in software",
+                     .help = "How the edges of obstacles are smoothed: by a filter, or by four "
+                             "samples a pixel."});
   Key transparent = add({.name = "transparent",
                          .forms = kFlag,
                          .fallback = false,

@@ -57,7 +57,8 @@ bool Model::needs_smoothing() const {
 }
 
 bool Model::needs_pose() const {
-  return std::ranges::any_of(species, [](const Species& s) { return s.figure != FigureKind::kDot; });
+  return std::ranges::any_of(species,
+                             [](const Species& s) { return s.figure != FigureKind::kDot; });
 }
 
 }  // namespace shoal::core

@@ -38,7 +38,7 @@ std::optional<MotionSource> motion_source_of(const Table& prop,
                                              const std::filesystem::path& folder);
 /// Null if it has none.
 std::shared_ptr<const NodeMotion> motion_of(const Table& prop, const std::filesystem::path& folder,
- Assets& assets);
+                                            Assets& assets);
 MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder);
 Terrain terrain_of(const Table& terrain, const World& world);
 

@@ -88,8 +88,8 @@ Scene::Scene(std::string source, std::filesystem::path folder)
                  {"behavior", true, {}, "type"},
                  {"obstacle", true, {}, "shape"},
                  {"target", true, {}},
-{"camera", false, {Table(keys_of<CameraKeys>(), "camera", source_)}},
-{"look", false, {Table(keys_of<LookKeys>(), "look", source_)}}}} {}
+                 {"camera", false, {Table(keys_of<CameraKeys>(), "camera", source_)}},
+                 {"look", false, {Table(keys_of<LookKeys>(), "look", source_)}}}} {}
 
 Section& Scene::section(std::string_view name, std::string_view origin) {
   std::vector<std::string> names;

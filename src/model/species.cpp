@@ -42,7 +42,8 @@ void warn_of_slips(const Table& table, const Species& species, const World& worl
     warnings.push_back(table.remark(key, "has no effect on a dot; set \"model\", as to \"bird\""));
   }
 
-  for (const Key key : {keys().model_clip, keys().model_forward, keys().model_up, keys().model_wiggle}) {
+  for (const Key key :
+       {keys().model_clip, keys().model_forward, keys().model_up, keys().model_wiggle}) {
     if (species.figure == FigureKind::kFile || !table.is_set(key)) continue;
     warnings.push_back(table.remark(key, "applies only to a model from a file; remove it"));
   }
@@ -92,18 +93,19 @@ Spawn compile_spawn(const Table& table, const World& world) {
 
 /// All that the kinds of a table have in common.
 Species compile_table(const Table& table, const World& world) {
-  Species species{.min_speed = table.range(keys().min_speed),
-                  .max_speed = table.is_set(keys().max_speed) ? table.range(keys().max_speed)
-                                                              : Range{kNoSpeedLimit, kNoSpeedLimit},
-                  .drag = table.range(keys().drag),
-                  .radius = table.range(keys().radius),
-                  .smoothing = table.number(keys().smoothing),
-                  .bounce = table.number(keys().bounce),
-                  .figure = table.word<FigureKind>(keys().model),
-.length = table.number_or(keys().model_length, 0),
-                  .banking = table.number(keys().banking),
-                  .stride = table.number_or(keys().stride, 3 * table.number_or(keys().model_length, 0)),
-                  .spawn = compile_spawn(table, world)};
+  Species species{
+      .min_speed = table.range(keys().min_speed),
+      .max_speed = table.is_set(keys().max_speed) ? table.range(keys().max_speed)
+                                                  : Range{kNoSpeedLimit, kNoSpeedLimit},
+      .drag = table.range(keys().drag),
+      .radius = table.range(keys().radius),
+      .smoothing = table.number(keys().smoothing),
+      .bounce = table.number(keys().bounce),
+      .figure = table.word<FigureKind>(keys().model),
+      .length = table.number_or(keys().model_length, 0),
+      .banking = table.number(keys().banking),
+      .stride = table.number_or(keys().stride, 3 * table.number_or(keys().model_length, 0)),
+      .spawn = compile_spawn(table, world)};
   if (species.min_speed.low > species.max_speed.low ||
       species.min_speed.high > species.max_speed.high) {
     table.reject(keys().min_speed, fmt::format("is more than \"max_speed\", which is {}; lower it",

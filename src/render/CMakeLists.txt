@@ -1,7 +1,8 @@
 set(sources camera.cpp scenery.cpp tracker.cpp)
 if(SHOAL_VULKAN)
-  list(APPEND sources agent_painter.cpp figure_painter.cpp lighting.cpp noise_texture.cpp
-    renderer.cpp set_painter.cpp shapes.cpp studio.cpp surface.cpp trails.cpp view.cpp)
+  list(APPEND sources agent_painter.cpp canvas.cpp darkroom.cpp figure_painter.cpp
+    noise_texture.cpp renderer.cpp set_painter.cpp setting.cpp shapes.cpp studio.cpp surface.cpp
+    trails.cpp view.cpp)
 
   find_program(GLSLC glslc REQUIRED)
   file(GLOB shaders CONFIGURE_DEPENDS shaders/*.comp shaders/*.frag shaders/*.vert)

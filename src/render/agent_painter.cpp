@@ -1,7 +1,9 @@
 #include "render/agent_painter.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <glm/geometric.hpp>
 #include <numbers>
 
 namespace shoal::core::render {
@@ -11,8 +13,9 @@ Point color_at(const Figure& figure, const Figure::Paint& paint) {
   if (paint.texture < 0) return to_light(paint.color);
   const Image& texture = figure.textures[paint.texture];
   const auto texel = [&](float place) {
-    return std::min(static_cast<int>((place - std::floor(place)) * static_cast<float>(texture.width)),
-                    texture.width - 1);
+    return std::min(
+        static_cast<int>((place - std::floor(place)) * static_cast<float>(texture.width)),
+        texture.width - 1);
   };
   const std::uint8_t* rgba = &texture.rgba[4 * (texel(paint.v) * texture.width + texel(paint.u))];
   return to_light(paint.color) * to_light(Color{rgba[0], rgba[1], rgba[2]});
@@ -35,12 +38,14 @@ SpeciesLook look_from_afar(const Figure& figure) {
   }
   double radius = 0;
   for (const std::vector<Figure::Vertex>& pose : figure.poses) {
-    for (const Figure::Vertex& vertex : pose) radius = std::max(radius, length(to_point(vertex.position)));
+    for (const Figure::Vertex& vertex : pose)
+      radius = std::max(radius, length(to_point(vertex.position)));
   }
-  return {.speck_paint = to_glm((1 / area) * own),
-          .speck_tint = static_cast<float>(tint / area),
-          .speck_radius = static_cast<float>(std::min(std::sqrt(area / 3 / std::numbers::pi), radius)),
-          .bounding_radius = static_cast<float>(radius)};
+  return {
+      .speck_paint = to_glm((1 / area) * own),
+      .speck_tint = static_cast<float>(tint / area),
+      .speck_radius = static_cast<float>(std::min(std::sqrt(area / 3 / std::numbers::pi), radius)),
+      .bounding_radius = static_cast<float>(radius)};
 }
 
 }  // namespace
@@ -65,13 +70,16 @@ AgentPainter::AgentPainter(const Studio& studio, gpu::Commands& commands)
                       .streams = {{{kFloat4, kFloat3, kUint, kSigned16x4, kFloat, kUint}}},
                       .topology = gpu::Topology::kPoints};
   const bool has_dots = std::ranges::count(looks, -1, &SpeciesLook::figure) > 0;
-  if (has_dots && !studio.is_flat) cores_ = studio.pipeline(points, 1);
+  const bool has_balls = has_dots && !studio.is_flat;
+  if (has_balls) cores_ = studio.pipeline(points, DOTS_CORES);
   points.depth = studio.is_flat ? gpu::Depth::kIgnore : gpu::Depth::kTest;
   points.blends = true;
-  dots_ = studio.pipeline(points, 0);
+  if (has_balls) balls_ = studio.pipeline(points, DOTS_BALLS);
+  discs_ = studio.pipeline(points, DOTS_DISCS);
 }
 
-void AgentPainter::prepare(gpu::Commands& commands, const Frame& frame) {
+void AgentPainter::prepare(gpu::Commands& commands, const Frame& frame, const View& view) {
+  std::atomic<bool> has_large_dots = false;
   batches_.resize((frame.size() + Batch::kMostAgents - 1) / Batch::kMostAgents);
   std::size_t first = 0;
   for (Batch& batch : batches_) {
@@ -92,17 +100,27 @@ void AgentPainter::prepare(gpu::Commands& commands, const Frame& frame) {
         agent.phase = frame.phase[i];
       }
       agents[k] = agent;
+      const float depth = dot(agent.position - view.eye, view.forward);
+      if (species.figure == FigureKind::kDot && agent.size * view.focal > 2 * LEAST_CORE * depth &&
+          depth > 0 && !has_large_dots) {
+        has_large_dots = true;
+      }
     });
     figures_.prepare(commands, batch);
     first += batch.count;
   }
+  has_large_dots_ = has_large_dots && !studio_.is_flat;
 }
 
 void AgentPainter::draw_points(gpu::Commands& commands, const gpu::Pipeline& pipeline) const {
   commands.use(pipeline);
   for (const Batch& batch : batches_) {
     commands.bind_streams({&batch.agents});
-    commands.draw(batch.count);
+    const std::size_t run = std::max<std::size_t>(8192, batch.count / 16);
+    for (std::size_t first = 0; first < batch.count; first += run) {
+      commands.draw(std::min(run, batch.count - first), first);
+      commands.hasten();
+    }
   }
 }
 
@@ -112,9 +130,11 @@ void AgentPainter::cast_shadows(gpu::Commands& commands) const {
 
 void AgentPainter::paint_solids(gpu::Commands& commands) const {
   for (const Batch& batch : batches_) figures_.paint(commands, batch);
-  if (cores_) draw_points(commands, cores_);
+  if (has_large_dots_) draw_points(commands, cores_);
 }
 
-void AgentPainter::paint_dots(gpu::Commands& commands) const { draw_points(commands, dots_); }
+void AgentPainter::paint_dots(gpu::Commands& commands) const {
+  draw_points(commands, has_large_dots_ ? balls_ : discs_);
+}
 
 }  // namespace shoal::core::render

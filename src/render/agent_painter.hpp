@@ -16,7 +16,7 @@ class AgentPainter {
   /// Each species' `SpeciesLook`, which must be bound for all that follows.
   [[nodiscard]] const gpu::Buffer& species() const { return species_; }
 
-  void prepare(gpu::Commands& commands, const Frame& frame);
+  void prepare(gpu::Commands& commands, const Frame& frame, const View& view);
   void cast_shadows(gpu::Commands& commands) const;
   /// What hides the things behind it.
   void paint_solids(gpu::Commands& commands) const;
@@ -30,8 +30,10 @@ class AgentPainter {
   MotionData motion_;
   FigurePainter figures_;
   gpu::Buffer species_;
-  gpu::Pipeline dots_;
+  gpu::Pipeline discs_;
+  gpu::Pipeline balls_;
   gpu::Pipeline cores_;
+  bool has_large_dots_ = false;
   std::vector<Batch> batches_;
 };
 

@@ -74,7 +74,9 @@ double Camera::orbit_by(double time) {
   const auto& rates = table_.value(keys().orbit).as<Value::Keyframes>();
   const double step = std::max(std::abs(rates.times.back()), 1.0) / 4096;
   const auto start = [&] { return static_cast<double>(orbit_steps_) * step; };
-  const auto part = [&](double span) { return span * value_at(rates, start() + span / 2).number(); };
+  const auto part = [&](double span) {
+    return span * value_at(rates, start() + span / 2).number();
+  };
   const double last = rates.loops ? time : std::min(time, rates.times.back() + step);
   for (; start() + step <= last; ++orbit_steps_) orbited_ += part(step);
   return orbited_ + part(time - start());
@@ -103,7 +105,8 @@ Shot Camera::flat_shot(const Moment& moment) const {
       shot.eye = shot.eye + moment.keys.point(keys().position, 2);
     }
     if (scenery_.camera_motion) {
-      shot.eye = shot.eye + conversion_of(moment.keys, {})(scenery_.camera_motion->at(moment.time).origin);
+      shot.eye =
+          shot.eye + conversion_of(moment.keys, {})(scenery_.camera_motion->at(moment.time).origin);
     }
   }
   shot.eye.z = 0;
@@ -131,8 +134,8 @@ Point Camera::framing_offset(const Moment& moment, double slope) const {
   // An orbit keeps one distance. The corners of the box are mostly empty, and may be cut a little.
   double distance = 0;
   for (int degrees = 0; degrees < (table_.is_set(keys().orbit) ? 180 : 1); degrees += 6) {
-    distance = std::max(distance,
-                        distance_to_fit(world_.size, way_to(round + degrees, above), slope, aspect_));
+    distance = std::max(
+        distance, distance_to_fit(world_.size, way_to(round + degrees, above), slope, aspect_));
   }
   return 0.92 * distance * way_to(round, above);
 }
@@ -142,7 +145,7 @@ Shot Camera::deep_shot(const Moment& moment) {
   const NodeMotion* motion = scenery_.camera_motion.get();
   const bool has_lens = motion != nullptr && !now.is_set(keys().field_of_view);
   const double typed = now.number(keys().field_of_view) * kRadiansPerDegree;
-  const double slope = std::tan((has_lens ? typed /*FOV*/ : typed) / 2);
+  const double slope = std::tan((has_lens ? motion->field_of_view.value_or(typed) : typed) / 2);
 
   const bool is_placed = now.is_set(keys().position) || motion != nullptr;
   Point offset = is_placed ? Point() : framing_offset(moment, slope);
@@ -156,7 +159,8 @@ Shot Camera::deep_shot(const Moment& moment) {
             .focal = 0.5 / slope};
 
   // A camera in glTF looks down its own -z.
-  const Affine node = motion != nullptr ? conversion_of(now, {}) * motion->at(moment.time) : Affine();
+  const Affine node =
+      motion != nullptr ? conversion_of(now, {}) * motion->at(moment.time) : Affine();
   shot.eye = shot.eye + node.origin;
   shot.eye = moment.aim + turned_about_y(shot.eye - moment.aim, moment.orbit);
   shot.distance = length(moment.aim - shot.eye);

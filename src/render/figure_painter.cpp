@@ -73,10 +73,12 @@ void FigurePainter::add(const Figure& figure, gpu::Commands& commands) {
   std::ranges::transform(
       figure.paints, commands.stage<PackedPaint>(cast.paints, figure.paints.size()).begin(),
       [](const Figure::Paint& paint) {
-        return PackedPaint{packUnorm4x8(vec4(sqrt(to_glm(to_light(paint.color))), paint.tint / 255.0)),
-                           {paint.u, paint.v, paint.texture}};
+        return PackedPaint{
+            packUnorm4x8(vec4(sqrt(to_glm(to_light(paint.color))), paint.tint / 255.0)),
+            {paint.u, paint.v, paint.texture}};
       });
-  auto packed = commands.stage<uvec2>(cast.poses, figure.poses.size() * figure.paints.size()).begin();
+  auto packed =
+      commands.stage<uvec2>(cast.poses, figure.poses.size() * figure.paints.size()).begin();
   for (const std::vector<Figure::Vertex>& pose : figure.poses) {
     for (const Figure::Vertex& vertex : pose) *packed++ = pack(vertex, cast.constants.extent);
   }
@@ -128,6 +130,7 @@ void FigurePainter::draw(gpu::Commands& commands, const Batch& batch, std::size_
   commands.bind_streams({&batch.instances, &cast.paints});
   for (uint list = 0; list < lists; ++list) {
     commands.draw(cast.indices, batch.calls, figure * LISTS_PER_FIGURE + list);
+    commands.hasten();
   }
 }
 
@@ -140,6 +143,7 @@ void FigurePainter::cast_shadows(gpu::Commands& commands, const Batch& batch) co
 void FigurePainter::paint(gpu::Commands& commands, const Batch& batch) const {
   for (std::size_t k = 0; k < figures_.size(); ++k) {
     commands.use(figures_[k].pipeline);
+    if (!studio_.scenery.figures[k].is_two_sided) commands.cull(gpu::Cull::kBack, false);
     draw(commands, batch, k, Figure::kLevels);
   }
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <glm/mat3x4.hpp>
 #include <glm/mat4x4.hpp>
 #include <glm/packing.hpp>
 
@@ -9,7 +8,6 @@
 
 namespace shoal::core::render {
 
-using glm::mat3x4;
 using glm::mat4;
 using glm::uvec2;
 using glm::vec2;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <utility>
 #include <vector>
 
 #include "base/random.hpp"
@@ -32,18 +34,23 @@ class Lattice {
                     glm::mix(ramp(0, 1), ramp(1, 1), share.x), share.y);
   }
 
-  /// How far the second nearest of its jittered points is beyond the nearest (Worley 1996).
-  [[nodiscard]] float to_border(vec2 place) const {
-    const vec2 scaled = place * static_cast<float>(cells_);
-    float nearest = 9;
+  /// Of its jittered points (Worley 1996). Distances are in cells.
+  struct Nearest {
+    float first = 9;
     float second = 9;
+    float label = 0;  ///< of the first, at random from 0 to 1
+  };
+
+  [[nodiscard]] Nearest nearest(vec2 place) const {
+    const vec2 scaled = place * static_cast<float>(cells_);
+    Nearest found;
     for (int k = 0; k < 9; ++k) {
       const vec2 cell = floor(scaled) + vec2(k % 3 - 1, static_cast<int>(k / 3) - 1);
-      const float away = distance(scaled, cell + 0.5F + 0.45F * at(cell));
-      second = std::min(second, std::max(nearest, away));
-      nearest = std::min(nearest, away);
+      const float away = distance(scaled, cell + 0.5F + 0.48F * at(cell));
+      found.second = std::min(found.second, std::max(found.first, away));
+      if (away < found.first) found = {away, found.second, glm::fract(97 * at(cell).x)};
     }
-    return second - nearest;
+    return found;
   }
 
  private:
@@ -56,34 +63,71 @@ class Lattice {
   std::vector<vec2> vectors_;
 };
 
+/// Octaves of noise, from a quarter of the square down to four texels.
+class Billows {
+ public:
+  Billows() {
+    for (int cells = 4; cells <= NOISE_SIDE / 4; cells *= 2)
+      octaves_.emplace_back(cells, "billows");
+  }
+
+  [[nodiscard]] float at(vec2 place, float persistence) const {
+    float sum = 0;
+    float weight = 1;
+    for (const Lattice& octave : octaves_)
+      sum += std::exchange(weight, weight * persistence) * octave.noise(place);
+    return sum;
+  }
+  /// Bends straight lines.
+  [[nodiscard]] vec2 warp(vec2 place, std::size_t octave) const {
+    return {octaves_[octave].noise(place), octaves_[octave].noise(fract(place + 0.375F))};
+  }
+
+ private:
+  std::vector<Lattice> octaves_;
+};
+
+/// `channels` gives the first two at a place in the unit square.
+template <class Channels>
+void fill(std::span<std::uint8_t> rgba, const Workers& workers, float steepness,
+          const Channels& channels) {
+  constexpr std::size_t kSide = NOISE_SIDE;
+  std::vector<vec2> texels(kSide * kSide);
+  workers.for_each(texels.size(), kLightGrain, [&](std::size_t k) {
+    texels[k] = channels(vec2(k % kSide, static_cast<int>(k / kSide)) / static_cast<float>(kSide));
+  });
+  for (std::size_t k = 0; k < texels.size(); ++k) {
+    const vec2 beside(texels[k - k % kSide + (k + 1) % kSide].x,
+                      texels[(k + kSide) % texels.size()].x);
+    const uint packed = packUnorm4x8(vec4(texels[k], 0.5F + steepness * (texels[k].x - beside)));
+    std::memcpy(&rgba[4 * k], &packed, sizeof packed);
+  }
+}
+
 }  // namespace
 
 void make_noise_texture(std::span<std::uint8_t> rgba, const Workers& workers) {
-  constexpr int kSide = NOISE_SIDE;
-  std::vector<Lattice> octaves;
-  for (int cells = 4; cells <= kSide / 4; cells *= 2) octaves.emplace_back(cells, "billows");
+  const Billows billows;
   const Lattice web(9, "caustics");
-  const auto to_byte = [](float x) {
-    return static_cast<std::uint8_t>(std::lround(255 * std::clamp(x, 0.0F, 1.0F)));
-  };
-
-  std::vector<float> heights(kSide * kSide);
-  workers.for_each(heights.size(), kLightGrain, [&](std::size_t k) {
-    const vec2 place = vec2(k % kSide, static_cast<int>(k / kSide)) / static_cast<float>(kSide);
-    float weight = 1;
-    for (const Lattice& octave : octaves) {
-      heights[k] += weight * octave.noise(place);
-      weight *= 0.56F;
-    }
-    const vec2 warp(octaves[1].noise(place), octaves[1].noise(fract(place + 0.375F)));
-    rgba[4 * k] = to_byte(0.5F + 0.72F * heights[k]);
-    rgba[4 * k + 1] = to_byte(std::exp(-7 * web.to_border(place + 0.07F * warp)));
+  fill(rgba, workers, 15, [&](vec2 place) {
+    const Lattice::Nearest cell = web.nearest(place + 0.07F * billows.warp(place, 1));
+    return vec2(0.5F + 0.72F * billows.at(place, 0.56F), std::exp(7 * (cell.first - cell.second)));
   });
-  for (std::size_t k = 0; k < heights.size(); ++k) {
-    const std::size_t beside = k - k % kSide + (k + 1) % kSide;
-    rgba[4 * k + 2] = to_byte(0.5F + 11 * (heights[k] - heights[beside]));
-    rgba[4 * k + 3] = to_byte(0.5F + 11 * (heights[k] - heights[(k + kSide) % heights.size()]));
-  }
+}
+
+void make_rock_texture(std::span<std::uint8_t> rgba, const Workers& workers) {
+  const Billows billows;
+  const Lattice knobs(11, "knobs");
+  const Lattice pores(56, "pores");
+  fill(rgba, workers, 7, [&](vec2 place) {
+    const Lattice::Nearest knob = knobs.nearest(place + 0.035F * billows.warp(place, 2));
+    const float radius = 0.32F + 0.4F * glm::fract(7 * knob.label);
+    const float inside = std::min(1 - knob.first / radius, 3 * (knob.second - knob.first));
+    const float dome = inside > 0 ? std::sqrt(inside * (2 - inside)) : 0;
+    const float pore = pores.nearest(place).first;
+    return vec2(0.3F + 0.3F * billows.at(place, 0.72F) + dome * (0.55F - 0.22F * pore * pore),
+                knob.label);
+  });
 }
 
 }  // namespace shoal::core::render

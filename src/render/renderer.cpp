@@ -4,10 +4,8 @@
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 
-#include "base/error.hpp"
-#include "base/memory.hpp"
 #include "render/agent_painter.hpp"
-#include "render/lighting.hpp"
+#include "render/canvas.hpp"
 #include "render/noise_texture.hpp"
 #include "render/set_painter.hpp"
 #include "render/trails.hpp"
@@ -23,43 +21,11 @@ using gpu::Sampling;
 constexpr int kSetShadowSide = 2048;
 constexpr int kAgentShadowSide = 1024;
 
-struct Uniforms {
-  View view;
-  Light light;
-};
-
-/// The images that a picture is drawn in.
-struct Canvas {
-  Canvas(const Studio& studio, ImageSize size) {
-    const gpu::DeviceFacts& facts = studio.device.facts();
-    if (std::max(size.width, size.height) > facts.longest_side) {
-      refuse("--size", "{} draws no more than {} pixels each way; use fewer", facts.name,
-             facts.longest_side);
-    }
-    gpu::ImageShape shape{.width = size.width, .height = size.height};
-    const int copies = 4 + (facts.is_software ? 2 * studio.samples + 1 : 0);
-    require_memory(copies * static_cast<double>(shape.bytes()), "--size",
-                   fmt::format("a picture of {}x{}", size.width, size.height), "make it smaller");
-    picture = {studio.device, shape};
-    shape.samples = studio.samples;
-    color = studio.samples > 1 ? gpu::Image(studio.device, shape) : picture;
-    shape.format = Format::kDepth;
-    depth = {studio.device, shape};
-  }
-
-  [[nodiscard]] gpu::Targets targets() const {
-    return {&depth, &color, color.shape().samples > 1 ? &picture : nullptr};
-  }
-
-  gpu::Image picture;
-  gpu::Image color;
-  gpu::Image depth;
-};
-
 /// One that nothing is drawn to is still bound, as a single texel.
 gpu::Image shadow_map(gpu::Commands& commands, int side) {
-  gpu::Image map(commands.device(),
-                 {.format = Format::kDepth, .width = side, .height = side, .sampling = Sampling::kShadow});
+  gpu::Image map(
+      commands.device(),
+      {.format = Format::kDepth, .width = side, .height = side, .sampling = Sampling::kShadow});
   commands.begin_pass({&map});
   commands.end_pass();
   return map;
@@ -78,31 +44,6 @@ gpu::Image upload_panorama(gpu::Commands& commands, const Panorama& sky) {
   return image;
 }
 
-/// The world's box, and as much of the set as is near it.
-Extent shaded_part(const World& world, const Frame& frame) {
-  Extent shaded{world.low, world.high};
-  const Extent near = shaded.padded(0.25 * length(world.size));
-  for (const Standing& standing : frame.obstacles) {
-    const Extent extent = standing.shape.extent().transformed(standing.transform);
-    shaded.include(min(max(extent.low, near.low), near.high));
-    shaded.include(min(max(extent.high, near.low), near.high));
-  }
-  return shaded;
-}
-
-/// A halo has light and no cover. It gets the least alpha that can carry its light.
-void divide_by_alpha(Image& picture, const Workers& workers) {
-  std::array<double, 256> lights{};
-  for (std::size_t k = 0; k < lights.size(); ++k) lights[k] = to_light(static_cast<std::uint8_t>(k));
-  workers.for_each(picture.rgba.size() / 4, kLightGrain, [&](std::size_t k) {
-    std::uint8_t* pixel = &picture.rgba[4 * k];
-    const std::uint8_t peak = std::max({pixel[0], pixel[1], pixel[2]});
-    if (pixel[3] == 255 || peak == 0) return;
-    pixel[3] = std::max(pixel[3], static_cast<std::uint8_t>(std::ceil(255 * lights[peak])));
-    for (int c = 0; c < 3; ++c) pixel[c] = to_stored(lights[pixel[c]] * 255 / pixel[3]);
-  });
-}
-
 }  // namespace
 }  // namespace render
 
@@ -115,9 +56,9 @@ class Renderer::Painters {
       : studio(scene, model, scenery, workers),
         size_(size),
         camera_(scene, model, scenery, static_cast<double>(size.width) / size.height),
-        canvas_(studio, size),
         commands_(studio.device),
-        set_(studio, line_width()),
+        canvas_(studio, size),
+        set_(studio, commands_, line_width()),
         agents_(studio, commands_),
         trails_(studio, line_width()),
         backdrop_(studio.pipeline({.vertex = shader("backdrop.vert"),
@@ -135,29 +76,30 @@ class Renderer::Painters {
   void watch(const Frame& frame) {
     shot_ = camera_.watch(frame);
     trails_.watch(frame);
-    if (light_) return;
-    const World& world = studio.model.world;
-    light_ = light_of(studio.scenery, world, shaded_part(world, frame), kSetShadowSide);
+    if (!shaded_) shaded_ = shaded_part(studio.model.world, frame);
   }
 
   void draw(const Frame& frame, Image& picture) {
-    const Uniforms uniforms = uniforms_for(frame);
-    commands_.upload(uniforms_, std::array{uniforms});
-    bind_shared();
-    agents_.prepare(commands_, frame);
+    View view = view_of(shot_, frame, studio.model, studio.scenery.look, size_);
+    fit_shadows(view, Point(studio.setting.sun), shaded_.value_or(Extent()), kSetShadowSide);
+    commands_.upload(view_, std::array{view});
+    bind_buffers();
+    agents_.prepare(commands_, frame, view);
     trails_.prepare(commands_);
-    if (set_.prepare(commands_, frame, uniforms.view) && studio.set_casts) {
-      pass({&set_shadow_}, [&] { set_.cast_shadows(commands_); });
-    }
-    if (studio.agents_cast) pass({&agent_shadow_}, [&] { agents_.cast_shadows(commands_); });
-    pass(canvas_.targets(), [&] { paint(); });
+    const bool set_has_moved = set_.prepare(commands_, frame, view);
 
-    const std::span<const std::uint8_t> pixels = commands_.download(canvas_.picture);
-    commands_.submit();
-    picture.width = size_.width;
-    picture.height = size_.height;
-    picture.rgba.assign(pixels.begin(), pixels.end());
-    if (studio.scenery.look.is_transparent) divide_by_alpha(picture, studio.workers);
+    if (studio.set_casts && set_has_moved) {
+      begin_pass({&set_shadow_});
+      set_.cast_shadows(commands_);
+      commands_.end_pass();
+    }
+    if (studio.agents_cast) {
+      begin_pass({&agent_shadow_});
+      agents_.cast_shadows(commands_);
+      commands_.end_pass();
+    }
+    paint();
+    canvas_.develop(commands_, picture);
   }
 
   Studio studio;
@@ -165,56 +107,51 @@ class Renderer::Painters {
  private:
   [[nodiscard]] float line_width() const { return static_cast<float>(size_.height) / 720; }
 
-  [[nodiscard]] Uniforms uniforms_for(const Frame& frame) const {
-    Uniforms uniforms{view_of(shot_, frame, studio.model, size_), light_.value_or(Light())};
-    uniforms.view.largest_point = studio.device.facts().largest_point;
-    // By default the haze starts near the action, however far back the camera stands to frame it.
-    const double clear = shot_.distance - 0.3 * uniforms.view.reach;
-    if (!studio.scenery.look.visibility && clear > 0) {
-      uniforms.light.clear_distance = static_cast<float>(clear);
-    }
-    return uniforms;
-  }
-
-  void bind_shared() {
-    commands_.bind(BIND_UNIFORMS, uniforms_);
+  void bind_buffers() {
+    commands_.bind(BIND_VIEW, view_);
     commands_.bind(BIND_SPECIES, agents_.species());
   }
 
-  template <class Paint>
-  void pass(const gpu::Targets& targets, const Paint& paint_all) {
+  void begin_pass(const gpu::Targets& targets) {
     commands_.begin_pass(targets);
-    bind_shared();
-    paint_all();
-    commands_.end_pass();
+    bind_buffers();
   }
 
-  /// Solid things come first, so that no time is spent on what they hide.
+  /// The backdrop comes after the set, so that no time is spent on what that hides.
   void paint() {
+    begin_pass(canvas_.base());
     commands_.bind(BIND_NOISE, noise_);
     commands_.bind(BIND_PANORAMA, panorama_);
     commands_.bind(BIND_SET_SHADOW, set_shadow_);
     commands_.bind(BIND_AGENT_SHADOW, agent_shadow_);
-    agents_.paint_solids(commands_);
     set_.paint(commands_);
     commands_.use(backdrop_);
     commands_.draw(3);
+
+    if (studio.fineness > 1) {
+      commands_.end_pass();
+      begin_pass(canvas_.fine());
+    }
+    // In one layer no shader reads the set's depth, and any image of depths will stand in for it.
+    commands_.bind(BIND_SET_DEPTH, studio.fineness > 1 ? *canvas_.base().depth : set_shadow_);
     set_.paint_outlines(commands_);
+    agents_.paint_solids(commands_);
     trails_.paint(commands_);
     agents_.paint_dots(commands_);
+    commands_.end_pass();
   }
 
   ImageSize size_;
   Camera camera_;
   Shot shot_;
-  std::optional<Light> light_;  ///< worked out at the first frame
-  Canvas canvas_;
+  std::optional<Extent> shaded_;  ///< as the first frame has it
   gpu::Commands commands_;
+  Canvas canvas_;
   SetPainter set_;
   AgentPainter agents_;
   Trails trails_;
   gpu::Pipeline backdrop_;
-  gpu::Buffer uniforms_;
+  gpu::Buffer view_;
   gpu::Image noise_;
   gpu::Image panorama_;
   gpu::Image set_shadow_;

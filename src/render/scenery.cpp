@@ -50,8 +50,10 @@ Scenery::Scenery(const Scene& scene, const Model& model, const Workers& workers)
     if (species.figure == FigureKind::kDot) continue;
     const Table& table = scene.species()[species.table];
     const bool is_file = species.figure == FigureKind::kFile;
-    costume.recolors = is_file && (table.is_set(keys().color) || look.color_by != ColorBy::kSpecies);
-    costume.figure = static_cast<int>(std::ranges::find(recipes, recipe_of(table)) - recipes.begin());
+    costume.recolors =
+        is_file && (table.is_set(keys().color) || look.color_by != ColorBy::kSpecies);
+    costume.figure =
+        static_cast<int>(std::ranges::find(recipes, recipe_of(table)) - recipes.begin());
     if (costume.figure < std::ssize(recipes)) continue;
 
     if (recipes.size() == kMostFigures) {
@@ -61,10 +63,9 @@ Scenery::Scenery(const Scene& scene, const Model& model, const Workers& workers)
     recipes.push_back(recipe_of(table));
     figures.push_back(figure_of(table, species.figure, scene, model.world.dimensions));
     if (!is_file) continue;
-    descriptions.push_back(fmt::format("the model of species {} has {}; its motion is {}",
-                                       quote(table.name()),
-                                       counted(figures.back().levels[0].size() / 3, "triangle"),
-                                       figures.back().motion));
+    descriptions.push_back(fmt::format(
+        "the model of species {} has {}; its motion is {}", quote(table.name()),
+        counted(figures.back().levels[0].size() / 3, "triangle"), figures.back().motion));
   }
   if (!look.sky.empty()) {
     sky = loaded_for(scene.look(), keys_of<LookKeys>().sky, [&] { return read_sky(look.sky); });

@@ -1,11 +1,13 @@
 #include "render/set_painter.hpp"
 
 #include <algorithm>
+#include <glm/common.hpp>
+#include <glm/vector_relational.hpp>
 
 #include "geometry/enclosure.hpp"
 #include "model/obstacle.hpp"
+#include "render/noise_texture.hpp"
 #include "render/shapes.hpp"
-#include "render/surface.hpp"
 
 namespace shoal::core::render {
 namespace {
@@ -27,7 +29,7 @@ Finish finish_of(const Table& obstacle) {
 }
 
 Color color_of(const Table& obstacle, Finish finish) {
-  constexpr std::array kUsual = {"#c9c4ba", "#8f8272", "#14506e", "#000000"};  // by finish
+  constexpr std::array kUsual = {"#c9c4ba", "#7f7565", "#14506e", "#000000"};  // by finish
   const Key key = keys_of<ObstacleKeys>().color;
   return parse_color(obstacle.is_set(key) ? obstacle.text(key)
                                           : kUsual[static_cast<std::size_t>(finish)]);
@@ -43,28 +45,56 @@ bool surrounds_agents(const Standing& standing, const Frame& frame) {
   if (standing.shape.contains) return true;
   if (!standing.shape.mesh || standing.shape.is_filled || frame.size() == 0) return false;
   const Affine into = standing.transform.inverse();
-  return std::ranges::all_of(std::array{std::size_t{0}, frame.size() / 2, frame.size() - 1},
-                             [&](std::size_t i) {
-                               return encloses(standing.shape.mesh->view(),
-                                               into(to_point(frame.position[i])));
-                             });
+  return std::ranges::all_of(
+      std::array{std::size_t{0}, frame.size() / 2, frame.size() - 1}, [&](std::size_t i) {
+        return encloses(standing.shape.mesh->view(), into(to_point(frame.position[i])));
+      });
 }
 
 /// A plane has no end, so a finite shape is put under the eye in its place.
-void bound_plane(Standing& plane, const View& view, bool is_flat) {
+void bound_plane(Standing& plane, const View& view, double reach, bool is_flat) {
   const Affine rigid = Placement(plane.transform).rigid;
   const Point eye = rigid.inverse()(Point(view.eye));
   const double side = plane.shape.contains ? -1 : 1;
-  const double reach = view.reach;
   Affine under = Affine::scaling({reach, side * reach, reach});
   under.origin = {eye.x, is_flat ? -100 * side * reach : 0, is_flat ? 0 : eye.z};
   plane.shape = is_flat ? Shape{.kind = SHAPE_BOX, .size = {200, 200, 2}} : Shape{SHAPE_PLANE};
   plane.transform = rigid * under;
 }
 
+gpu::DrawCall call_for(const Surface::Patch& patch) {
+  return {.indices = patch.indices, .first_index = patch.first_index};
+}
+
+std::vector<gpu::DrawCall> patches_in_view(std::span<const Surface::Patch> patches,
+                                           const Affine& transform, const View& view) {
+  std::multimap<double, gpu::DrawCall> by_distance;
+  for (const Surface::Patch& patch : patches) {
+    vec4 furthest_in(-INFINITY);  // from each edge of the picture
+    for (unsigned k = 0; k < 8; ++k) {
+      const vec4 clip =
+          view.to_clip * vec4(to_glm(transform(patch.extent.corner(k))) - view.eye, 1);
+      furthest_in = max(furthest_in, clip.w + vec4(clip.x, -clip.x, clip.y, -clip.y));
+    }
+    if (any(lessThan(furthest_in, vec4(0)))) continue;
+    by_distance.emplace(length(transform(patch.extent.center()) - Point(view.eye)),
+                        call_for(patch));
+  }
+  std::vector<gpu::DrawCall> calls;
+  for (const auto& [distance, call] : by_distance) calls.push_back(call);
+  return calls;
+}
+
 }  // namespace
 
-SetPainter::SetPainter(const Studio& studio, float line_width) : studio_(studio) {
+SetPainter::SetPainter(const Studio& studio, gpu::Commands& commands, float line_width)
+    : studio_(studio) {
+  const bool has_rock = std::ranges::count(studio.scene.obstacles(), Finish::kRock, finish_of) > 0;
+  const int side = has_rock ? NOISE_SIDE : 1;
+  rock_ = {studio.device, {gpu::Format::kData, side, side, 1, 1, gpu::Sampling::kTiles}};
+  const std::span<std::uint8_t> texels = commands.stage(rock_);
+  if (has_rock) make_rock_texture(texels, studio.workers);
+
   if (studio.set_casts) {
     shadow_ =
         studio.pipeline({.vertex = shader("surface_shadow.vert"), .streams = {surface_stream()}});
@@ -78,14 +108,15 @@ const SetPainter::Form& SetPainter::form_of(gpu::Commands& commands, const Stand
                                             uint finish, const Frame& frame) {
   const Shape& shape = standing.shape;
   Form& form = forms_[standing.table];
-  if (form.index_count > 0 && looks_the_same(form.shape, shape)) return form;
+  if (!form.patches.empty() && looks_the_same(form.shape, shape)) return form;
 
   form.shape = shape;
-  if (!shape.mesh) form.own_triangles = shape.kind == SHAPE_PLANE ? endless_disc() : tessellate(shape);
+  if (!shape.mesh)
+    form.own_triangles = shape.kind == SHAPE_PLANE ? endless_disc() : tessellate(shape);
   const Surface surface = surface_of(form.triangles(), finish == FINISH_ROCK, studio_.workers);
   commands.upload(form.vertices, surface.vertices);
   commands.upload(form.indices, surface.indices);
-  form.index_count = surface.indices.size();
+  form.patches = surface.patches;
   form.surrounds_agents = surrounds_agents(standing, frame);
   has_new_form_ = true;
   return form;
@@ -94,7 +125,7 @@ const SetPainter::Form& SetPainter::form_of(gpu::Commands& commands, const Stand
 void SetPainter::add_piece(gpu::Commands& commands, Standing standing, uint finish, Color color,
                            const Frame& frame, const View& view) {
   const bool is_plane = standing.shape.kind == SHAPE_PLANE;
-  if (is_plane) bound_plane(standing, view, studio_.is_flat);
+  if (is_plane) bound_plane(standing, view, studio_.setting.reach, studio_.is_flat);
   if (is_plane && finish == FINISH_MATTE) finish = FINISH_GROUND;
   const Form& form = form_of(commands, standing, finish, frame);
 
@@ -106,7 +137,8 @@ void SetPainter::add_piece(gpu::Commands& commands, Standing standing, uint fini
                      .finish = finish,
                      .color = to_light(color),
                      .cull = is_closed && !studio_.is_flat ? cull : Cull::kNone,
-                     .casts = !is_plane && !form.surrounds_agents});
+                     .casts = !is_plane && !form.surrounds_agents,
+                     .in_view = patches_in_view(form.patches, standing.transform, view)});
 }
 
 bool SetPainter::prepare(gpu::Commands& commands, const Frame& frame, const View& view) {
@@ -119,15 +151,19 @@ bool SetPainter::prepare(gpu::Commands& commands, const Frame& frame, const View
   }
   if (const Look& look = studio_.scenery.look; look.floor) {
     // A hair low, to lie under any face of an obstacle that is flush with it.
-    const Affine level{.origin = {0, *look.floor - 1e-4 * view.reach, 0}};
-    add_piece(commands, {{SHAPE_PLANE}, level, kFloor}, FINISH_MATTE, look.floor_color, frame, view);
+    const Affine level{.origin = {0, *look.floor - 1e-4 * studio_.setting.reach, 0}};
+    add_piece(commands, {{SHAPE_PLANE}, level, kFloor}, FINISH_MATTE, look.floor_color, frame,
+              view);
   }
+  // Planes cover the most, and are hidden the most.
+  std::ranges::stable_sort(pieces_, std::greater(), &Piece::casts);
   if (outline_) trace_outlines(commands);
 
   const auto casts_the_same = [](const Piece& a, const Piece& b) {
     return !a.casts || a.transform == b.transform;
   };
-  return std::exchange(has_new_form_, false) || !std::ranges::equal(pieces_, earlier, casts_the_same);
+  return std::exchange(has_new_form_, false) ||
+         !std::ranges::equal(pieces_, earlier, casts_the_same);
 }
 
 void SetPainter::trace_outlines(gpu::Commands& commands) {
@@ -152,29 +188,31 @@ void SetPainter::trace_outlines(gpu::Commands& commands) {
   commands.upload(outline_indices_, indices);
 }
 
-void SetPainter::draw(gpu::Commands& commands, const Piece& piece) {
+void SetPainter::bind(gpu::Commands& commands, const Piece& piece) {
   const std::array<Point, 3>& axes = piece.transform.axes;
-  const double determinant = piece.transform.determinant();
   SurfaceConstants constants{.color = {to_glm(piece.color), 1}};
   for (int k = 0; k < 3; ++k) {
     constants.to_world[k] = {to_glm(axes[k]), 0};
-    constants.normals[k] = {to_glm((1 / determinant) * cross(axes[(k + 1) % 3], axes[(k + 2) % 3])), 0};
+    constants.scale[k] = static_cast<float>(length(axes[k]));
   }
   constants.to_world[3] = {to_glm(piece.transform.origin), 1};
   commands.push(&constants, sizeof constants);
   commands.bind_streams({&piece.form->vertices});
-  commands.draw(piece.form->indices, {.indices = piece.form->index_count});
 }
 
 void SetPainter::cast_shadows(gpu::Commands& commands) const {
   if (!shadow_) return;
   commands.use(shadow_);
   for (const Piece& piece : pieces_) {
-    if (piece.casts) draw(commands, piece);
+    if (!piece.casts) continue;
+    bind(commands, piece);
+    for (const Surface::Patch& patch : piece.form->patches)
+      commands.draw(piece.form->indices, call_for(patch));
   }
 }
 
 void SetPainter::paint(gpu::Commands& commands) {
+  commands.bind(BIND_ROCK, rock_);
   for (const Piece& piece : pieces_) {
     const std::shared_ptr<const Mesh>& mesh = piece.form->shape.mesh;
     const bool has_inside = !piece.form->surrounds_agents && (!mesh || mesh->is_closed());
@@ -188,7 +226,11 @@ void SetPainter::paint(gpu::Commands& commands) {
     }
     commands.use(pipeline);
     commands.cull(piece.cull, piece.transform.determinant() < 0);
-    draw(commands, piece);
+    bind(commands, piece);
+    for (std::size_t k = 0; k < piece.in_view.size(); ++k) {
+      commands.draw(piece.form->indices, piece.in_view[k]);
+      if (k % 8 == 7) commands.hasten();
+    }
   }
 }
 

@@ -4,13 +4,14 @@
 
 #include "model/frame.hpp"
 #include "render/studio.hpp"
+#include "render/surface.hpp"
 
 namespace shoal::core::render {
 
 /// Draws the obstacles and the floor.
 class SetPainter {
  public:
-  SetPainter(const Studio& studio, float line_width);
+  SetPainter(const Studio& studio, gpu::Commands& commands, float line_width);
 
   /// Returns whether the set's shadows differ from those of the last frame that it prepared.
   bool prepare(gpu::Commands& commands, const Frame& frame, const View& view);
@@ -26,7 +27,7 @@ class SetPainter {
     std::vector<Triangle> own_triangles;  ///< of all but a mesh
     gpu::Buffer vertices;
     gpu::Buffer indices;
-    std::uint32_t index_count = 0;
+    std::vector<Surface::Patch> patches;
     bool surrounds_agents = false;
 
     [[nodiscard]] std::span<const Triangle> triangles() const {
@@ -42,6 +43,7 @@ class SetPainter {
     Point color;
     gpu::Cull cull;
     bool casts;
+    std::vector<gpu::DrawCall> in_view;  ///< the nearest first
     gpu::DrawCall outline;
   };
 
@@ -50,12 +52,13 @@ class SetPainter {
   void add_piece(gpu::Commands& commands, Standing standing, uint finish, Color color,
                  const Frame& frame, const View& view);
   void trace_outlines(gpu::Commands& commands);
-  static void draw(gpu::Commands& commands, const Piece& piece);
+  static void bind(gpu::Commands& commands, const Piece& piece);
 
   const Studio& studio_;
   std::array<gpu::Pipeline, FINISHES> by_finish_;
   gpu::Pipeline shadow_;
   gpu::Pipeline outline_;
+  gpu::Image rock_;
   std::map<std::size_t, Form> forms_;  ///< by their obstacle's place in the scene
   std::vector<Piece> pieces_;
   bool has_new_form_ = false;

@@ -1,7 +1,10 @@
 #include "render/studio.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
+
+#include "render/setting.hpp"
 
 namespace shoal::core::render {
 namespace {
@@ -15,6 +18,13 @@ gpu::Shader shader(std::string_view name) {
   static const std::map<std::string_view, std::vector<std::uint32_t>> shaders = {
 #include <shaders/list.inl>
   };
+  if (getenv("SPV")) {
+    FILE* f = fopen((std::string(getenv("SPV")) + "/" + std::string(name) + ".spv").c_str(), "rb");
+    if (f) {
+      auto* w = new std::uint32_t[1 << 18];
+      return {w, fread(w, 4, 1 << 18, f)};
+    }
+  }  // HACK
   return shaders.at(name);
 }
 
@@ -26,26 +36,37 @@ Studio::Studio(const Scene& given_scene, const Model& given_model, const Scenery
       workers(given_workers),
       is_flat(model.world.dimensions == 2),
       set_casts(!is_flat && !scene.obstacles().empty()),
-      agents_cast((set_casts || scenery.look.floor) && !scenery.figures.empty() &&
+      agents_cast(!is_flat && has_set() && !scenery.figures.empty() &&
                   scenery.look.style != Style::kUnderwater && model.agent_count() <= kMostCasters),
-      // Dots smooth their own edges.
-      samples(scenery.figures.empty() && scene.obstacles().empty() && !scenery.look.floor &&
-                      scenery.look.trails == 0
-                  ? 1
-                  : 4) {}
+      setting(setting_of(scenery, model.world)) {
+  // Dots smooth their own edges.
+  const bool agents_have_edges = !scenery.figures.empty() || scenery.look.trails > 0;
+  const Quality usual = device.facts().is_software ? Quality::kFast : Quality::kBest;
+  if (scenery.look.quality.value_or(usual) == Quality::kBest) {
+    samples = agents_have_edges || has_set() ? 4 : 1;
+  } else if (agents_have_edges) {
+    fineness = 2;
+  }
+  setting.fineness = static_cast<float>(fineness);
+  setting.largest_point = device.facts().largest_point;
+}
 
 gpu::Constants Studio::constants(std::uint32_t variant) const {
   const Look& look = scenery.look;
   const auto word = [](auto choice) { return static_cast<std::uint32_t>(choice); };
-  return {variant,
-          word(look.style),
-          word(look.color_by),
-          scenery.sky ? 1 + word(scenery.sky->is_hdr) : 0,
-          word(is_flat),
-          word(look.is_transparent),
-          word(!scenery.figures.empty()),
-          word(set_casts),
-          word(agents_cast)};
+  gpu::Constants all = {variant,
+                        word(look.style),
+                        word(look.color_by),
+                        scenery.sky ? 1 + word(scenery.sky->is_hdr) : 0,
+                        word(is_flat),
+                        word(look.is_transparent),
+                        word(!scenery.figures.empty()),
+                        word(set_casts),
+                        word(agents_cast),
+                        word(fineness > 1 && has_set() && !is_flat)};
+  const auto words = std::bit_cast<std::array<std::uint32_t, sizeof setting / 4>>(setting);
+  all.insert(all.begin() + FIRST_SETTING_CONSTANT, words.begin(), words.end());
+  return all;
 }
 
 gpu::Pipeline Studio::pipeline(gpu::Drawing drawing, std::uint32_t variant) const {
@@ -56,14 +77,15 @@ gpu::Pipeline Studio::pipeline(gpu::Drawing drawing, std::uint32_t variant) cons
 
 gpu::Pipeline Studio::line_pipeline(float width, bool is_outline) const {
   using enum gpu::Attribute;
-  return pipeline({.vertex = shader("line.vert"),
-                   .fragment = shader("line.frag"),
-                   .streams = {{{kFloat4, kFloat3, kUint}}},
-                   .topology = gpu::Topology::kLineStrips,
-                   .depth = is_flat ? gpu::Depth::kIgnore : gpu::Depth::kTest,
-                   .blends = true,
-                   .line_width = std::clamp(width, 1.0F, device.facts().widest_line)},
-                  is_outline ? 1 : 0);
+  return pipeline(
+      {.vertex = shader("line.vert"),
+       .fragment = shader("line.frag"),
+       .streams = {{{kFloat4, kFloat3, kUint}}},
+       .topology = gpu::Topology::kLineStrips,
+       .depth = is_flat ? gpu::Depth::kIgnore : gpu::Depth::kTest,
+       .blends = true,
+       .line_width = std::clamp(width * setting.fineness, 1.0F, device.facts().widest_line)},
+      is_outline ? 1 : 0);
 }
 
 }  // namespace shoal::core::render

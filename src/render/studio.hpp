@@ -18,9 +18,11 @@ struct Studio {
 
   /// For the picture itself or, with no fragment shader, for a shadow map.
   [[nodiscard]] gpu::Pipeline pipeline(gpu::Drawing drawing, std::uint32_t variant = 0) const;
-  /// For strips of `LineVertex`.
+  /// For strips of `LineVertex`. `width` is in pixels of the picture.
   [[nodiscard]] gpu::Pipeline line_pipeline(float width, bool is_outline) const;
   [[nodiscard]] gpu::Constants constants(std::uint32_t variant) const;
+
+  [[nodiscard]] bool has_set() const { return !scene.obstacles().empty() || scenery.look.floor; }
 
   const Scene& scene;
   const Model& model;
@@ -30,7 +32,10 @@ struct Studio {
   bool is_flat;
   bool set_casts;
   bool agents_cast;
-  int samples;
+  /// Edges are smoothed by samples or, where those are too slow, by a finer layer for the agents.
+  int samples = 1;
+  int fineness = 1;
+  Setting setting;
 };
 
 }  // namespace shoal::core::render

@@ -7,7 +7,6 @@
 
 #include "base/noise.hpp"
 #include "geometry/spiral.hpp"
-#include "geometry/transform.hpp"
 
 namespace shoal::core::render {
 namespace {
@@ -67,6 +66,10 @@ class Occupancy {
 
   [[nodiscard]] double width() const { return cell_ * kSide; }
 
+  [[nodiscard]] double share_of_height(const Point& point) const {
+    return (point.y - extent_.low.y) / std::max(extent_.size().y, cell_);
+  }
+
   /// The share of the directions about a normal that are clear for some way.
   [[nodiscard]] double openness(const Point& point, const Point& normal,
                                 std::span<const Point> directions) const {
@@ -112,8 +115,8 @@ void weather(Surface& surface, const std::vector<Point>& normals, const Workers&
     const auto slow = [&](double features, double shift) {
       return 0.5 + 0.5 * noise(key, (features / occupancy.width()) * point + Point(shift));
     };
-    vertex.growth = packUnorm4x8(
-        vec4(slow(22, 0.3) - 0.3 * (1 - open), slow(13, 40.7), slow(17, 80.1), slow(5, 120.4)));
+    vertex.growth = packUnorm4x8(vec4(slow(11, 0.3) - 0.2 * (1 - open), slow(9, 40.7),
+                                      slow(25, 80.1), occupancy.share_of_height(point)));
   });
 }
 
@@ -121,11 +124,12 @@ void weather(Surface& surface, const std::vector<Point>& normals, const Workers&
 
 Surface surface_of(std::span<const Triangle> triangles, bool is_rock, const Workers& workers) {
   Surface surface;
-  const std::vector<Point> sums = gather_sheaves(triangles, is_rock ? 0.25 : 0.77, surface.indices);
+  const std::vector<Point> sums = gather_sheaves(triangles, is_rock ? -0.3 : 0.77, surface.indices);
 
   // Vertices are numbered as they are first used, which keeps a driver's cache of them warm.
   std::vector<std::uint32_t> vertex_of(sums.size(), UINT32_MAX);
   std::vector<Point> normals;
+  const std::size_t patch_size = 3 * std::max<std::size_t>(512, triangles.size() / 256);
   for (std::size_t corner = 0; corner < surface.indices.size(); ++corner) {
     const std::uint32_t sheaf = surface.indices[corner];
     if (vertex_of[sheaf] == UINT32_MAX) {
@@ -136,6 +140,12 @@ Surface surface_of(std::span<const Triangle> triangles, bool is_rock, const Work
           {to_glm(corner_of(triangles, corner)), pack_signed({to_glm(normals.back()), 1}), 0});
     }
     surface.indices[corner] = vertex_of[sheaf];
+
+    // A mesh's triangles are in the order of its tree.
+    if (corner % patch_size == 0)
+      surface.patches.push_back({.first_index = static_cast<uint>(corner)});
+    surface.patches.back().extent.include(to_point(corner_of(triangles, corner)));
+    ++surface.patches.back().indices;
   }
   if (is_rock) weather(surface, normals, workers);
   return surface;

@@ -5,6 +5,7 @@
 
 #include "base/parallel.hpp"
 #include "geometry/layout.hpp"
+#include "geometry/transform.hpp"
 #include "render/layout.hpp"
 
 namespace shoal::core::render {
@@ -14,9 +15,17 @@ struct Surface {
   struct Vertex {
     vec3 position;
     uvec2 normal;  ///< and how much of the sky it sees
-    uint growth;   ///< four slow noises, which decide what grows on rock
+    uint growth;   ///< three slow noises and its height, which decide what is on rock
   };
 
+  /// A run of triangles that lie close together.
+  struct Patch {
+    Extent extent;
+    std::uint32_t first_index = 0;
+    std::uint32_t indices = 0;
+  };
+
+  std::vector<Patch> patches;
   std::vector<Vertex> vertices;
   std::vector<std::uint32_t> indices;
 };

@@ -37,7 +37,8 @@ Tracker::Tracker(Subject subject, const Model& model, double smoothing)
 double Tracker::room_for(SpeciesId species) const {
   const Species& own = model_.species[species];
   const double size = own.length > 0 ? own.length : 2 * own.radius.high;
-  const double room = (own.figure == FigureKind::kDot || model_.world.dimensions == 2 ? 15 : 1.3) * size;
+  const double room =
+      (own.figure == FigureKind::kDot || model_.world.dimensions == 2 ? 15 : 1.3) * size;
   return room > 0 ? room : length(model_.world.size) / 20;
 }
 

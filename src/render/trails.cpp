@@ -17,23 +17,27 @@ double joints_for(std::size_t trails) {
 
 Trails::Trails(const Studio& studio, float line_width)
     : studio_(studio), seconds_(studio.scenery.look.trails) {
-  if (seconds_ > 0) pipeline_ = studio.line_pipeline(line_width, false);
+  const float boldness = studio.model.agent_count() <= 100 ? 2.5F : 1.0F;
+  if (seconds_ > 0) pipeline_ = studio.line_pipeline(boldness * line_width, false);
 }
 
 void Trails::watch(const Frame& frame) {
   if (seconds_ == 0) return;
   if (past_.empty()) stride_ = 1 + frame.size() / kMostTrails;
   // The last frame stays as a joint only if it is far enough from the one before.
-  if (past_.size() > 1 && past_[0].time - past_[1].time < seconds_ / joints_for(past_[0].ids.size())) {
+  if (past_.size() > 1 &&
+      past_[0].time - past_[1].time < seconds_ / joints_for(past_[0].ids.size())) {
     past_.pop_front();
   }
   Footprints& now = past_.emplace_front(Footprints{frame.time});
   for (std::size_t i = 0; i < frame.size(); ++i) {
     if (frame.id[i] % stride_ != 0) continue;
     now.ids.push_back(frame.id[i]);
-    now.places.push_back({to_glm(frame.position[i]), 1, to_glm(frame.velocity[i]), frame.species[i]});
+    now.places.push_back(
+        {to_glm(frame.position[i]), 1, to_glm(frame.velocity[i]), frame.species[i]});
   }
-  while (past_.size() > 2 && frame.time - past_[past_.size() - 2].time >= seconds_) past_.pop_back();
+  while (past_.size() > 2 && frame.time - past_[past_.size() - 2].time >= seconds_)
+    past_.pop_back();
 }
 
 void Trails::prepare(gpu::Commands& commands) {
@@ -51,7 +55,7 @@ void Trails::prepare(gpu::Commands& commands) {
 
       LineVertex vertex = then.places[at];
       const double age = past_[0].time - then.time;
-      vertex.opacity = static_cast<float>(0.6 * std::max(1 - age / seconds_, 0.0));
+      vertex.opacity = static_cast<float>(0.75 * std::max(1 - age / seconds_, 0.0));
       if (k > 0) {
         const Point leg(vertex.position - vertices.back().position);
         if (length(world.nearest_image(leg)) < length(leg) * 0.999) indices.push_back(kNewStrip);

@@ -26,7 +26,7 @@ class Trails {
 
   const Studio& studio_;
   double seconds_;
-  std::uint32_t stride_ = 1;      ///< of the ids that leave a trail
+  std::uint32_t stride_ = 1;     ///< of the ids that leave a trail
   std::deque<Footprints> past_;  ///< from the present back
   gpu::Pipeline pipeline_;
   gpu::Buffer vertices_;

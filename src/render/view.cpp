@@ -29,20 +29,19 @@ vec2 speeds_of(const Frame& frame, const Model& model) {
 
 }  // namespace
 
-View view_of(const Shot& shot, const Frame& frame, const Model& model, ImageSize size) {
+View view_of(const Shot& shot, const Frame& frame, const Model& model, const Look& look,
+             ImageSize size) {
   const World& world = model.world;
   const double reach = length(world.size);
+  // By default the haze starts near the action, however far back the camera stands to frame it.
+  const double clear = look.visibility ? 0 : std::max(shot.distance - 0.3 * reach, 0.0);
   View view{.eye = to_glm(shot.eye),
             .focal = static_cast<float>(shot.focal * size.height),
             .right = to_glm(shot.right),
             .time = static_cast<float>(frame.time / model.timing.speed),
             .up = to_glm(shot.up),
-            .reach = static_cast<float>(reach),
+            .clear_distance = static_cast<float>(clear),
             .forward = to_glm(shot.forward),
-            .box_low = to_glm(world.low),
-            .has_edges = world.boundary == Boundary::kOpen ? 0.0F : 1.0F,
-            .box_high = to_glm(world.high),
-            .wraps = world.boundary == Boundary::kWrap ? 1.0F : 0.0F,
             .pixels = {size.width, size.height},
             .speeds = speeds_of(frame, model)};
 
@@ -54,6 +53,33 @@ View view_of(const Shot& shot, const Frame& frame, const Model& model, ImageSize
                                 is_flat ? vec4(0, 0, 0.1 / reach, 0.75) : vec4(0, 0, 0, near),
                                 is_flat ? vec4(0, 0, 0, 1) : vec4(view.forward, 0)));
   return view;
+}
+
+Extent shaded_part(const World& world, const Frame& frame) {
+  Extent shaded{world.low, world.high};
+  const Extent near = shaded.padded(0.25 * length(world.size));
+  for (const Standing& standing : frame.obstacles) {
+    const Extent extent = standing.shape.extent().transformed(standing.transform);
+    shaded.include(min(max(extent.low, near.low), near.high));
+    shaded.include(min(max(extent.high, near.low), near.high));
+  }
+  return shaded;
+}
+
+void fit_shadows(View& view, const Point& sun, const Extent& shaded, int side) {
+  const Point across = scalar::Algebra().level_side(sun, {0, 1, 0});
+  const std::array<Point, 3> axes = {across, cross(across, sun), sun};
+  view.to_shadow = mat4(1);
+  for (int row = 0; row < 3; ++row) {
+    // Its depth reaches well beyond, for what throws shadows from outside.
+    const double width = row == 2 ? 8 * length(shaded.size()) : dot(abs(axes[row]), shaded.size());
+    const Point scaled = ((row == 2 ? 1 : 1.96) / width) * axes[row];
+    for (int axis = 0; axis < 3; ++axis)
+      view.to_shadow[axis][row] = static_cast<float>(scaled[axis]);
+    view.to_shadow[3][row] =
+        static_cast<float>((row == 2 ? 0.5 : 0) - dot(scaled, shaded.center()));
+  }
+  view.shadow_texel = static_cast<float>(length(shaded.size()) / side);
 }
 
 }  // namespace shoal::core::render

@@ -6,6 +6,13 @@
 namespace shoal::core::render {
 
 /// A shot of a frame, as the shaders read it.
-View view_of(const Shot& shot, const Frame& frame, const Model& model, ImageSize size);
+View view_of(const Shot& shot, const Frame& frame, const Model& model, const Look& look,
+             ImageSize size);
+
+/// The world's box, and as much of the set as is near it.
+Extent shaded_part(const World& world, const Frame& frame);
+
+/// Has shadow maps of this many texels each way look from the sun, and cover `shaded`.
+void fit_shadows(View& view, const Point& sun, const Extent& shaded, int side);
 
 }  // namespace shoal::core::render

@@ -57,11 +57,12 @@ PictureOutputs::PictureOutputs(const std::vector<std::filesystem::path>& paths, 
       refuse(path.string(), "a film is one file for the whole take; leave # out of its name");
     }
     if (std::error_code ignored; frames.begin > 0 && std::filesystem::exists(path, ignored)) {
-      refuse(path.string(), "a resumed take cannot add to a film; choose another name for the rest");
+      refuse(path.string(),
+             "a resumed take cannot add to a film; choose another name for the rest");
     }
-    films_.emplace_back(path, FilmSettings{size, simulation.model().timing.fps,
-                                           static_cast<std::int64_t>(frames.size()),
-                                           scenery_.look.is_transparent});
+    films_.emplace_back(
+        path, FilmSettings{size, simulation.model().timing.fps,
+                           static_cast<std::int64_t>(frames.size()), scenery_.look.is_transparent});
   }
 }
 

@@ -9,7 +9,8 @@ namespace {
 
 /// Any name will do, unless it is that of another of Shoal's formats, which is surely a slip.
 void check_extension(const std::filesystem::path& path, std::string_view own) {
-  for (const std::string_view other : {".csv", ".gif", ".json", ".mp4", ".ply", ".png", ".shoal", ".toml"}) {
+  for (const std::string_view other :
+       {".csv", ".gif", ".json", ".mp4", ".ply", ".png", ".shoal", ".toml"}) {
     if (other == own || path.extension() != other) continue;
     refuse(path.string(), "this output is not a {} file; end its name in {}", other, own);
   }

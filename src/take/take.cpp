@@ -164,7 +164,8 @@ class Take {
     }
     const ImageSize size = request_.size ? parse_size(*request_.size) : ImageSize();
     if (!pictures.empty()) {
-      const auto end = static_cast<std::size_t>(simulation_.model().timing.last_frame_by(last_step_) + 1);
+      const auto end =
+          static_cast<std::size_t>(simulation_.model().timing.last_frame_by(last_step_) + 1);
       pictures_ = std::make_unique<PictureOutputs>(pictures, size, simulation_,
                                                    Span{static_cast<std::size_t>(first), end});
     } else if (request_.size) {

@@ -76,7 +76,8 @@ const std::map<std::string, std::vector<std::string>>& changes() {
       {"matrix_seed", {"2"}},
       {"stiffness", {"2"}},
       {"point", {"[0, 1, 0]"}},
-      {"model", {"dot"}},
+      {"model.file", {"dot"}},
+      {"model.length", {"3"}},
       {"banking", {"2"}},
       {"stride", {"2"}},
       {"start", {"0.05"}},
@@ -112,8 +113,9 @@ const std::map<std::string, std::vector<std::string>>& changes() {
 bool is_covered_elsewhere(const std::string& key, const std::string& path) {
   // These name things or files, or pick and present the frames.
   const std::set<std::string> names = {
-      "world.agents", "time.duration", "time.warmup", "time.fps", "time.speed", "name", "type",
-      "shape",        "color",         "file",        "node",     "units",      "up"};
+      "world.agents", "time.duration", "time.warmup", "time.fps", "time.speed", "name",
+      "type",         "shape",         "color",       "finish",   "model.clip", "model.forward",
+      "model.up",     "model.wiggle",  "file",        "node",     "units",      "up"};
   // These make no odds to a shape with their symmetry, or leave no room in this scene.
   const std::set<std::string> moot = {"obstacle.sphere.rotation", "obstacle.plane.scale",
                                       "contains"};
@@ -140,6 +142,7 @@ TEST_P(EveryKey, ThatShouldMoveAgentsDoes) {
   const Scene scene = everything({});
   std::set<std::string> tried;
   for (const Section& section : scene.sections()) {
+    if (section.name == "camera" || section.name == "look") continue;
     for (const Table& table : section.tables) {
       if (table.name() == "b") continue;
       tried.insert(section.path_of(table));

@@ -92,7 +92,7 @@ def test_pictures_are_the_same_every_time_and_leave_the_take_alone():
 
 
 @pytest.mark.parametrize(
-    "name", ["a b.mp4", "it's \"so\".mp4", "-i.mp4", "$(touch x);%d.gif", "pipe:1.mp4", "рыба.mp4"]
+    "name", ["a b.mp4", 'it\'s "so".mp4', "-i.mp4", "$(touch x);%d.gif", "pipe:1.mp4", "рыба.mp4"]
 )
 def test_an_odd_name_reaches_ffmpeg_as_a_path(name):
     folder = Path(name[:-4])
@@ -103,14 +103,16 @@ def test_an_odd_name_reaches_ffmpeg_as_a_path(name):
 
 
 @pytest.mark.parametrize("scene", [s for s in BUILT_IN if not s.startswith("bench")])
-def test_each_built_in_scene_makes_a_film_and_the_validation_layers_are_silent(scene):
+@pytest.mark.parametrize("quality", ["fast", "best"])
+def test_each_built_in_scene_makes_a_film_and_the_validation_layers_are_silent(scene, quality):
     layers = with_environment(
         VK_INSTANCE_LAYERS="VK_LAYER_KHRONOS_validation",
         VK_LAYER_ENABLES="VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
         VK_LOADER_DEBUG="layer",
     )
     short = ("--set", "time.warmup=0", "--set", "time.speed=1", "--seconds", 0.1)
-    result = shoal("run", scene, *short, "--out", "f.mp4", *SMALL, **layers)
+    drawn = ("--out", "f.mp4", "--set", f"look.quality={quality}", *SMALL)
+    result = shoal("run", scene, *short, *drawn, **layers)
     assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in result.stderr
     assert "Validation" not in result.stdout + result.stderr
     assert probe("f.mp4")["nb_read_frames"] == "4"

@@ -24,7 +24,7 @@ def test_the_page_of_scene_keys_is_current():
 
 
 def test_the_scenes_in_the_docs_are_valid():
-    pages = ["README.md", "docs/scenes.md", "docs/obstacles.md", "docs/directing.md"]
+    pages = ["README.md", *(ROOT / "docs").glob("*.md")]
     scenes = [scene for page in pages for scene in code_blocks(page, "toml")]
     assert scenes
     for scene in scenes:
@@ -36,6 +36,10 @@ def test_the_links_in_the_docs_lead_somewhere():
     for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_pictures_in_the_docs_are_small():
+    assert 0 < sum(path.stat().st_size for path in (ROOT / "docs/pictures").iterdir()) < 3e6
 
 
 @only_full

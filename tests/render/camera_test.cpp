@@ -127,7 +127,8 @@ TEST(Camera, RefusesWhatItCannotDo) {
   };
   EXPECT_THAT(said("follow = 'fsh'"), AllOf(HasSubstr("test.toml:13"), HasSubstr("\"fish\"?")));
   EXPECT_THAT(said("look_at = [1, 2]"), HasSubstr("the world is 3D"));
-  EXPECT_THAT(said("follow = true\nmotion = { file = 'a.glb', node = 'b' }"), HasSubstr("both move"));
+  EXPECT_THAT(said("follow = true\nmotion = { file = 'a.glb', node = 'b' }"),
+              HasSubstr("both move"));
   EXPECT_THAT(said("motion = { file = 'a.glb', node = 'b' }"), HasSubstr("names that file"));
   EXPECT_THAT(said("field_of_view = 180"), HasSubstr("0.1 to 170"));
 }

@@ -43,12 +43,25 @@ TEST(Obstacles, HaveTheirShapeAndPlace) {
   EXPECT_NEAR(outline("shape = 'plane'\nposition = [0, -1, 0]").count, 200 * 50, 200);
 }
 
-TEST(Obstacles, HaveSmoothEdgesThatAreMixedAsLight) {
-  // The edge of this box halves a column of pixels.
-  const Picture picture =
-      picture_of(stage("color = '#000000'\n[[obstacle]]\nshape = 'box'\nsize = [4.1, 4, 0]"), {});
-  EXPECT_NEAR(light_at(picture, 120, 50), light_at(picture, 118, 50) / 2, 0.01);
-  EXPECT_GT(light_at(picture, 118, 50), 0.1);
+TEST(Obstacles, HaveSmoothEdgesThatAreMixedAsLightAtEitherQuality) {
+  // A white sheet on black, whose top edge runs through the origin and rises by one in eight.
+  const std::string sheet = R"(
+      color = "#000000"
+      [[obstacle]]
+      shape = "box"
+      size = [40, 8, 0]
+      position = [0.49613894, -3.9691115, 0]
+      rotation = [0, 0, 7.1250163])";
+  for (const std::string quality : {"fast", "best"}) {
+    const Picture picture = picture_of(stage(sheet, {"look.quality=" + quality}), {});
+    double worst = 0;  // with hard edges it would be 7/16 of a pixel
+    for (int x = 60; x < 140; ++x) {
+      double height = 0;
+      for (int y = 40; y < 60; ++y) height += light_at(picture, x, y) / light_at(picture, x, 62);
+      worst = std::max(worst, std::abs(height - 10 - (x + 0.5 - 100) / 8));
+    }
+    EXPECT_LT(worst, 0.22) << quality;
+  }
 }
 
 TEST(Obstacles, AreDrawnWhereTheyStandBetweenSteps) {
@@ -104,7 +117,8 @@ TEST(Sun, LightsTheSideThatFacesItAndThrowsShadows) {
 
 TEST(Exposure, DoublesTheLightWithEachStop) {
   const auto light = [](int stops) {
-    return light_at(picture_of(stage(fmt::format("style = 'sky'\nexposure = {}", stops)), {}), 50, 10);
+    return light_at(picture_of(stage(fmt::format("style = 'sky'\nexposure = {}", stops)), {}), 50,
+                    10);
   };
   EXPECT_NEAR(light(-1) / light(-2), 2, 0.1);
 }
@@ -112,7 +126,7 @@ TEST(Exposure, DoublesTheLightWithEachStop) {
 TEST(Water, FadesWhatIsFarAndTakesItsRedFirst) {
   const auto seen = [](double visibility) {
     const std::string toml = fmt::format("style = 'underwater'\nvisibility = {}", visibility);
-    const Picture picture = picture_of(stage(toml, {"species.agent.color=#999999"}), {{}});
+    const Picture picture = picture_of(stage(toml, {"species.agent.color=#ffffff"}), {Agent()});
     return std::pair(to_light(picture.color(100, 50)), to_light(picture.color(130, 50)));
   };
   const auto [clear, water] = seen(1e6);
@@ -134,21 +148,22 @@ TEST(Water, ThrowsCausticsThatMove) {
   EXPECT_GT(first.where(brighter).count, 1000);
 }
 
-TEST(SkyFiles, AreSeenTheRightWayRoundAndLightTheSet) {
+TEST(Sky, FromFilesIsSeenTheRightWayRoundAndLightsTheSet) {
   const Scratch folder;
   const std::array<Color, 6> faces = {
       {{200, 0, 0}, {0, 200, 200}, {0, 200, 0}, {90, 0, 90}, {0, 0, 200}, {200, 200, 0}}};
   std::string list;
   for (const Color face : faces) {
     Image image{8, 8};
-    for (int k = 0; k < 64; ++k) image.rgba.insert(image.rgba.end(), {face[0], face[1], face[2], 255});
+    for (int k = 0; k < 64; ++k)
+      image.rgba.insert(image.rgba.end(), {face[0], face[1], face[2], 255});
     const std::filesystem::path file = folder / fmt::format("{}.png", list.size());
     write_png(file, image, false);
     list += fmt::format("'{}',", file.string());
   }
   const auto looking = [&](const char* way) {
-    const Scene scene = stage("sky = [" + list + "]", {"camera.position=[0, 0, 0]",
-                                                       std::string("camera.look_at=") + way});
+    const Scene scene = stage("sky = [" + list + "]",
+                              {"camera.position=[0, 0, 0]", std::string("camera.look_at=") + way});
     return Point(to_light(picture_of(scene, {}).color(100, 50)));
   };
   EXPECT_LT(length(looking("[1, 0, 0]") - to_light(faces[0])), 0.02);

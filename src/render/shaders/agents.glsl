@@ -3,13 +3,13 @@
 layout(binding = BIND_SPECIES) readonly buffer Species { SpeciesLook species_looks[]; };
 
 /// The lengths in pixels down to which each level of a figure is drawn. Less is a speck.
-const vec3 LEVEL_PIXELS = vec3(90.0, 22.0, 3.5);
+const vec3 LEVEL_PIXELS = vec3(100.0, 28.0, 4.0);
 
 /// Agents dwindle at the faces of a wrapping box, and so do not pop in and out.
 float size_at(vec3 position, float size) {
   if (IS_FLAT) return size;
-  vec3 room = min(position - view.box_low, view.box_high - position);
-  return size * mix(1.0, saturate(-greatest(-room) / (0.012 * view.reach)), view.wraps);
+  vec3 room = min(position - setting.box_low, setting.box_high - position);
+  return size * mix(1.0, saturate(-greatest(-room) / (0.012 * setting.reach)), setting.wraps);
 }
 
 float depth_of(vec3 position) { return IS_FLAT ? 1.0 : dot(position - view.eye, view.forward); }

@@ -4,6 +4,7 @@
 #include "render/shaders/air.glsl"
 #include "render/shaders/backdrop.glsl"
 
+layout(location = 0) in Outlook outlook;
 layout(location = 0) out vec4 result;
 
-void main() { result = backdrop(); }
+void main() { result = backdrop(outlook); }

@@ -11,6 +11,7 @@ layout(constant_id = 5) const bool IS_TRANSPARENT = false;
 layout(constant_id = 6) const bool HAS_FIGURES = false;
 layout(constant_id = 7) const bool SET_CASTS = false;
 layout(constant_id = 8) const bool AGENTS_CAST = false;
+layout(constant_id = 9) const bool SET_IS_APART = false;  // in another layer than the agents
 
 const bool IS_UNDERWATER = STYLE == 1;
 const bool IS_DARK = STYLE == 2;
@@ -19,10 +20,15 @@ const bool IS_HDR = PANORAMA == 2;
 
 const float PI = 3.14159265;
 
-layout(binding = BIND_UNIFORMS) uniform Uniforms {
-  View view;
-  Light light;
-};
+layout(binding = BIND_VIEW) uniform Uniforms { View view; };
+
+#define PART(name, k) layout(constant_id = FIRST_SETTING_CONSTANT + k) const float name = 0.0;
+#define QUAD(k)                                                                      \
+  PART(X##k, 4 * k) PART(Y##k, 4 * k + 1) PART(Z##k, 4 * k + 2) PART(W##k, 4 * k + 3) \
+  const vec4 Q##k = vec4(X##k, Y##k, Z##k, W##k);
+QUAD(0) QUAD(1) QUAD(2) QUAD(3) QUAD(4) QUAD(5) QUAD(6) QUAD(7) QUAD(8) QUAD(9) QUAD(10) QUAD(11)
+Setting setting = Setting(mat4(Q0, Q1, Q2, Q3), Q4.xyz, Q4.w, Q5.xyz, Q5.w, Q6.xyz, Q6.w, Q7.xyz, Q7.w,
+                          Q8.xyz, Q8.w, Q9.xyz, Q9.w, Q10.xyz, Q10.w, Q11.xyz, Q11.w);
 
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
 float squared(float x) { return x * x; }
@@ -31,10 +37,29 @@ float luminance(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
 
 vec4 project(vec3 point) { return view.to_clip * vec4(point - view.eye, 1.0); }
 
+/// What the backdrop needs to know of a pixel. It is linear in the pixel's place.
+struct Outlook {
+  vec4 way;     // not of unit length; and the time
+  vec4 places;  // in the picture from its middle, over its diagonal; and in a flat world
+};
+
+Outlook outlook_at(vec2 pixel) {
+  vec2 offset = pixel - 0.5 * view.pixels;
+  vec3 aside = offset.x * view.right - offset.y * view.up;
+  // A flat world hangs upright before the horizon.
+  vec3 way = IS_FLAT ? vec3(offset.x, 0.55 * view.pixels.y - offset.y, -1.5 * view.pixels.y)
+                     : view.focal * view.forward + aside;
+  return Outlook(vec4(way, view.time),
+                 vec4(offset / length(view.pixels), (view.eye + aside / view.focal).xy));
+}
+
+/// A point from the eye, and how much of that way is free of haze.
+vec4 ray_to(vec3 point) { return vec4(point - view.eye, view.clear_distance); }
+
 /// From light to the screen. Colours are kept up to a knee, and then ease towards white, as in the
 /// shoulder of Khronos's PBR Neutral curve. A flat world is a diagram, and keeps them all.
 vec3 develop(vec3 color) {
-  color *= light.exposure;
+  color *= setting.exposure;
   if (IS_FLAT || IS_DARK) return color;
   const float KNEE = 0.8;
   float peak = max(greatest(color), KNEE);

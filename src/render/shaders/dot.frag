@@ -1,29 +1,32 @@
 // A soft disc with a halo. In 3D it is shaded as a ball.
 #version 460
 #include "render/shaders/common.glsl"
+#include "render/shaders/hiding.glsl"
 #include "render/shaders/shading.glsl"
 
 layout(location = 0) flat in vec4 disc;
 layout(location = 1) flat in vec4 paint;
 layout(location = 2) flat in vec4 haze;
+layout(location = 3) flat in vec3 sun;
 layout(location = 0) out vec4 result;
 
 void main() {
-  vec2 offset = gl_FragCoord.xy - disc.xy;
+  discard_behind_the_set();
+  vec2 offset = gl_FragCoord.xy / setting.fineness - disc.xy;
   float away = length(offset);
   float cover = saturate(disc.z + 0.5 - away);
-  if (VARIANT == 1 && cover < 1.0) discard;
+  if (VARIANT == DOTS_CORES && cover < 1.0) discard;
 
   vec3 color = paint.rgb;
-  if (!IS_FLAT) {
-    vec2 across = offset / max(disc.z, away);
-    float bulge = sqrt(saturate(1.0 - dot(across, across)));
-    vec3 normal = across.x * view.right - across.y * view.up - bulge * view.forward;
-    vec3 falling = IS_DARK ? vec3(0.5 + 0.5 * bulge - 0.15 * across.y)
-                           : ambient_on(normal) + light.sunlight * saturate(dot(normal, light.sun));
-    color *= mix(vec3(1.0), falling, saturate(disc.z - 1.0));
+  if (VARIANT != DOTS_DISCS) {
+    vec2 across = vec2(offset.x, -offset.y) / max(disc.z, away);
+    vec3 normal = vec3(across, sqrt(saturate(1.0 - dot(across, across))));
+    vec3 falling = IS_DARK ? vec3(0.5 + 0.5 * normal.z + 0.15 * normal.y)
+                           : ambient_on(normal) + setting.sunlight * saturate(dot(normal, sun));
+    color *= mix(vec3(1.0), falling, saturate(disc.z - LEAST_CORE));
   }
   float fall = saturate(1.0 - away / disc.w);
-  vec3 halo = (0.26 * haze.w * fall * fall * fall * (1.0 - cover) * light.exposure) * paint.rgb;
+  vec3 halo = (0.26 * haze.w * fall * fall * fall * (1.0 - cover) * setting.exposure) * paint.rgb;
+  if (setting.glow == 0.0) halo = vec3(0.0);
   result = paint.a * vec4(cover * develop(color + haze.rgb) + halo, cover);
 }

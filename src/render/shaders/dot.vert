@@ -1,5 +1,4 @@
-// Dots, and figures that are too small to make out, as points. Variant 1 draws only the solid
-// middles of the larger dots, which hide what is behind them.
+// Dots, and figures that are too small to make out, as points.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/air.glsl"
@@ -13,36 +12,39 @@ layout(location = 2) in uint species;
 layout(location = 0) flat out vec4 disc;   // its centre and its radius in pixels, and its halo's
 layout(location = 1) flat out vec4 paint;  // its colour and its opacity
 layout(location = 2) flat out vec4 haze;   // what the air adds, and the strength of its halo
+layout(location = 3) flat out vec3 sun;    // to the right, up and towards the eye
 
 /// No disc is drawn smaller, or it would twinkle. A smaller one is made fainter instead.
-const float LEAST_RADIUS = 0.8;
+const float LEAST_RADIUS = 0.5;
 
 void main() {
   vec3 position = place_and_size.xyz;
   float size = size_at(position, place_and_size.w);
   float pixels = pixels_of(position, size);
   vec3 color = color_of(species, velocity);
-  float radius = max(0.5 * pixels, 0.6 * (size + 1e-20) / (place_and_size.w + 1e-20));
-  float glow = light.glow;
-  bool is_drawn = VARIANT == 0 || radius > 1.5;
+  float radius = max(0.5 * pixels, LEAST_RADIUS * (size + 1e-20) / (place_and_size.w + 1e-20));
+  float glow = setting.glow;
+  bool is_drawn = VARIANT != DOTS_CORES || radius > LEAST_CORE;
   if (HAS_FIGURES) {
     SpeciesLook look = species_looks[species];
     if (look.figure >= 0) {
-      is_drawn = VARIANT == 0 && pixels <= LEVEL_PIXELS.z;
+      is_drawn = VARIANT != DOTS_CORES && pixels <= LEVEL_PIXELS.z;
       radius = max(look.speck_radius * pixels, 0.3);
       glow = 0.0;
       color = mix(look.speck_paint + look.speck_tint * color, color, look.recolors);
-      if (!IS_DARK) color *= ambient_on(-view.forward) + 0.35 * light.sunlight;
+      if (!IS_DARK) color *= ambient_on(-view.forward) + 0.35 * setting.sunlight;
     }
   }
 
-  float halo = VARIANT == 0 ? 2.5 * min(glow, 1.0) : 0.0;
+  float halo = VARIANT != DOTS_CORES ? 2.5 * min(glow, 1.0) : 0.0;
   float opacity = min(squared(radius / LEAST_RADIUS), 1.0);
-  radius = clamp(radius, LEAST_RADIUS, 0.5 * view.largest_point - 1.0);
-  float outer = min(radius * (1.0 + halo) + 0.5, 0.5 * view.largest_point);
-  Sight sight = sight_of(position);
+  float largest = 0.5 * setting.largest_point / setting.fineness;
+  radius = clamp(radius, LEAST_RADIUS, largest - 0.5);
+  float outer = min(radius * (1.0 + halo) + 0.5, largest);
+  Sight sight = sight_of(ray_to(position));
   paint = vec4(color * sight.through, opacity);
   haze = vec4(sight.added, glow);
+  if (!IS_DARK) sun = setting.sun * mat3(view.right, view.up, -view.forward);
 
   // A point whose centre is outside the picture is not drawn, so it is brought to the edge.
   vec4 clip = project(position);
@@ -51,6 +53,6 @@ void main() {
   is_drawn = is_drawn && clip.z > 0.0 && clip.z < clip.w && distance(centre, within) < outer;
   disc = vec4(centre, radius, outer);
   gl_Position = is_drawn ? vec4(2.0 * within / view.pixels - 1.0, clip.z / clip.w, 1.0)
-                         : vec4(2.0, 2.0, 0.0, 1.0);
-  gl_PointSize = 2.0 * outer;
+                         : vec4(9.0, 9.0, 0.0, 1.0);
+  gl_PointSize = is_drawn ? 2.0 * outer * setting.fineness : 1.0;
 }

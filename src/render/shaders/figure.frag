@@ -1,6 +1,7 @@
 // Variant 1 has textures.
 #version 460
 #include "render/shaders/common.glsl"
+#include "render/shaders/hiding.glsl"
 
 layout(binding = BIND_TEXTURES) uniform sampler2DArray textures;
 
@@ -10,6 +11,7 @@ layout(location = 2) in vec4 texturing;
 layout(location = 0) out vec4 result;
 
 void main() {
+  discard_behind_the_set();
   vec3 color = lit;
   if (VARIANT == 1) {
     vec4 texel = mix(texture(textures, texturing.xyz), vec4(1.0), step(texturing.z, -0.5));

@@ -24,16 +24,16 @@ void main() {
   texturing = vec4(texture_place, agent_color.a);
 
   // Wings and fins have two sides. The margin keeps the rim of a body from counting as its inside.
-  Sight sight = sight_of(position);
+  Sight sight = sight_of(ray_to(position));
   if (dot(normal, sight.way) > 0.25) normal = -normal;
-  vec3 daylight = daylight_at(position);
-  vec3 sunlight = light.sunlight * daylight * sunshine_at(position, vec3(0.0), false);
+  vec3 daylight = daylight_at(position.y);
+  vec3 sunlight = setting.sunlight * daylight * sunshine_at(shadow_place_of(position, vec3(0.0)), false);
   if (IS_UNDERWATER) {
-    vec2 ripple = sin(position.xz * (130.0 / view.reach) + position.zx + 2.0 * view.time);
+    vec2 ripple = sin(position.xz * (130.0 / setting.reach) + position.zx + 2.0 * view.time);
     sunlight *= 1.0 + 0.35 * ripple.x * ripple.y;
   }
   // They are thin, so some of the sun comes through.
-  float facing = dot(normal, light.sun);
+  float facing = dot(normal, setting.sun);
   vec3 falling = sunlight * max(facing, 0.0) + 0.14 * sunlight * (1.0 - max(facing, 0.0));
   lit = albedo * sight.through * (falling + daylight * ambient_on(normal));
   added = sight.added + sight.through * shine_on(normal, sight.way, figure.gloss, sunlight);

@@ -6,5 +6,5 @@
 void main() {
   vec3 position, normal;
   pose_vertex(position, normal);
-  gl_Position = light.to_shadow * vec4(position, 1.0);
+  gl_Position = view.to_shadow * vec4(position, 1.0);
 }

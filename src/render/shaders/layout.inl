@@ -1,7 +1,7 @@
 // What the renderer shares with its shaders, for C++ and GLSL. Each vec3 is followed by a scalar,
 // so that the two languages lay it out alike.
 
-const uint BIND_UNIFORMS = 0;
+const uint BIND_VIEW = 0;
 const uint BIND_AGENTS = 1;
 const uint BIND_SPECIES = 2;
 const uint BIND_TALLIES = 3;
@@ -13,42 +13,49 @@ const uint BIND_PANORAMA = 9;
 const uint BIND_SET_SHADOW = 10;
 const uint BIND_AGENT_SHADOW = 11;
 const uint BIND_TEXTURES = 12;
+const uint BIND_SET_DEPTH = 13;
+const uint BIND_ROCK = 14;
 
+/// What changes from frame to frame. A software driver pays for each read of it at each pixel, so
+/// fragment shaders get what they need of it from their vertices.
 struct View {
   mat4 to_clip;  // from the offset to the eye
+  mat4 to_shadow;
   vec3 eye;
   float focal;  // pixels to the metre, a metre away
   vec3 right;
   float time;
   vec3 up;
-  float reach;  // the diagonal of the world's box, to which patterns are scaled
+  float clear_distance;  // from the eye to where the haze starts
   vec3 forward;
-  float largest_point;
-  vec3 box_low;
-  float has_edges;
-  vec3 box_high;
-  float wraps;
+  float shadow_texel;  // metres
   vec2 pixels;
   vec2 speeds;  // the ends of the scale of colours
 };
 
-/// Light is linear, and 1 is the white of the screen.
-struct Light {
-  mat4 to_shadow;
+/// What holds for a whole take, and is compiled into the shaders. Light is linear, and 1 is the
+/// white of the screen.
+struct Setting {
   mat4 ambient;  // times (normal, 1) is the light of the surroundings on a surface
   vec3 sun;      // the way to it
   float clouds;
   vec3 sunlight;
   float glow;
   vec3 zenith;
-  float shadow_texel;  // metres
+  float reach;  // the diagonal of the world's box, to which patterns are scaled
   vec3 horizon;
   float exposure;
   vec3 sun_haze;
-  float clear_distance;  // from the eye to where the haze starts
-  vec3 murk;             // the share of light that a metre takes
-  float surface;         // the height of the water's
+  float largest_point;
+  vec3 murk;       // the share of light that a metre takes
+  float fineness;  // the pixels of the agents' layer, each way, to one of the picture
+  vec3 box_low;
+  float has_edges;
+  vec3 box_high;
+  float wraps;
 };
+
+const uint FIRST_SETTING_CONSTANT = 10;
 
 struct Agent {
   vec3 position;
@@ -84,7 +91,7 @@ struct Instance {
 /// and a last for the agents that only cast a shadow.
 const uint LISTS_PER_FIGURE = 4;
 const uint SORT_GROUP = 64;
-const uint SORT_THREADS = 2048;
+const uint SORT_THREADS = 1024;
 const uint SORT_COUNT = 0;
 const uint SORT_PLAN = 1;
 const uint SORT_PLACE = 2;
@@ -103,7 +110,7 @@ struct FigureConstants {
 
 struct SurfaceConstants {
   mat4 to_world;
-  mat3x4 normals;
+  vec4 scale;  // the lengths of its axes, which are at right angles
   vec4 color;
 };
 
@@ -114,5 +121,12 @@ const uint FINISH_WATER = 2;
 const uint FINISH_HOLDOUT = 3;
 const uint FINISH_GROUND = 4;
 const uint FINISHES = 5;
+
+const uint DOTS_BALLS = 0;
+const uint DOTS_CORES = 1;  // only the solid middles of the larger, which hide what is behind them
+const uint DOTS_DISCS = 2;  // for when none is large enough to show its shading
+
+/// A dot with a smaller radius than this, in pixels, is too small to hide another.
+const float LEAST_CORE = 1.5F;
 
 const int NOISE_SIDE = 512;

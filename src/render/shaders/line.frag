@@ -1,8 +1,12 @@
 // A line's colour comes whole from its ends.
 #version 460
 #include "render/shaders/common.glsl"
+#include "render/shaders/hiding.glsl"
 
 layout(location = 0) in vec4 color;
 layout(location = 0) out vec4 result;
 
-void main() { result = clamp(color, 0.0, 1.0); }
+void main() {
+  discard_behind_the_set();
+  result = clamp(color, 0.0, 1.0);
+}

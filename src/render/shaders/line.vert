@@ -14,7 +14,7 @@ layout(location = 0) out vec4 color;
 
 void main() {
   gl_Position = project(place_and_opacity.xyz);
-  Sight sight = sight_of(place_and_opacity.xyz);
+  Sight sight = sight_of(ray_to(place_and_opacity.xyz));
   vec3 own = VARIANT == 1 ? outline_color.rgb : color_of(species, velocity);
   color = vec4(develop(own * sight.through + sight.added), 1.0) *
           size_at(place_and_opacity.xyz, place_and_opacity.w);

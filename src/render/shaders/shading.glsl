@@ -3,30 +3,35 @@
 layout(binding = BIND_SET_SHADOW) uniform sampler2DShadow set_shadow;
 layout(binding = BIND_AGENT_SHADOW) uniform sampler2DShadow agent_shadow;
 
-/// The share of the sun that reaches a point. Agents are too small to shade each other.
-float sunshine_at(vec3 point, vec3 normal, bool is_of_set) {
-  vec3 lifted = point + light.shadow_texel * (1.5 * normal + light.sun);
-  vec3 place = (light.to_shadow * vec4(lifted, 1.0)).xyz;
-  place = vec3(0.5 + 0.5 * place.xy, max(place.z, 1e-6));
+/// Where a point is in the shadow maps. It is lifted off its surface, so as not to shade itself.
+vec3 shadow_place_of(vec3 point, vec3 normal) {
+  vec3 lifted = point + view.shadow_texel * (1.5 * normal + setting.sun);
+  vec3 place = (view.to_shadow * vec4(lifted, 1.0)).xyz;
+  return vec3(0.5 + 0.5 * place.xy, place.z);
+}
+
+/// The share of the sun that reaches a place. Agents are too small to shade each other.
+float sunshine_at(vec3 place, bool is_of_set) {
+  place.z = max(place.z, 1e-6);
   float share = SET_CASTS ? textureLod(set_shadow, place, 0.0) : 1.0;
   if (AGENTS_CAST && is_of_set) share *= 0.2 + 0.8 * textureLod(agent_shadow, place, 0.0);
   return share;
 }
 
 /// Water takes the red first from the light on its way down.
-vec3 daylight_at(vec3 point) {
+vec3 daylight_at(float height) {
   if (!IS_UNDERWATER || IS_FLAT) return vec3(1.0);
-  float depth = max(light.surface - point.y, 0.0);
-  return 1.0 / (1.0 + depth * light.murk.g * vec3(1.0, 0.4, 0.3));
+  float depth = max(setting.box_high.y - height, 0.0);
+  return 1.0 / (1.0 + depth * setting.murk.g * vec3(1.0, 0.4, 0.3));
 }
 
-vec3 ambient_on(vec3 normal) { return max((light.ambient * vec4(normal, 1.0)).rgb, 0.0); }
+vec3 ambient_on(vec3 normal) { return max((setting.ambient * vec4(normal, 1.0)).rgb, 0.0); }
 
 /// The sun's highlight, and the sheen of the surroundings at a glancing angle.
 vec3 shine_on(vec3 normal, vec3 way, float gloss, vec3 sunlight) {
   vec3 mirrored = reflect(way, normal);
-  float lobe = squared(squared(squared(saturate(dot(mirrored, light.sun)))));
+  float lobe = squared(squared(squared(saturate(dot(mirrored, setting.sun)))));
   float glancing = squared(squared(1.0 - abs(dot(normal, way))));
   return gloss * (0.5 * lobe * mix(1.0, lobe, gloss) * sunlight +
-                  0.45 * glancing * ambient_on(mirrored));
+                  0.3 * glancing * ambient_on(mirrored));
 }

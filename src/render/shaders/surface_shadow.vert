@@ -5,4 +5,4 @@
 layout(push_constant) uniform Constants { SurfaceConstants surface; };
 layout(location = 0) in vec3 own_position;
 
-void main() { gl_Position = light.to_shadow * (surface.to_world * vec4(own_position, 1.0)); }
+void main() { gl_Position = view.to_shadow * (surface.to_world * vec4(own_position, 1.0)); }
