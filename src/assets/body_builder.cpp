@@ -67,10 +67,11 @@ void BodyBuilder::add_sheet(std::span<const double> rows, std::span<const double
     level.insert(level.end(), {a, b, c});
     if (!is_tube) backs_[level_].insert(backs_[level_].end(), {a, c, b});
   };
-  for (std::size_t k = 0; k + width < grid.size(); ++k) {
-    if ((k + 1) % width == 0) continue;
-    add_triangle(grid[k], grid[k + 1], grid[k + width + 1]);
-    add_triangle(grid[k], grid[k + width + 1], grid[k + width]);
+  for (std::size_t row = 1; row < rows.size(); ++row) {
+    for (std::size_t k = (row - 1) * width; k + 1 < row * width; ++k) {
+      add_triangle(grid[k], grid[k + 1], grid[k + width + 1]);
+      add_triangle(grid[k], grid[k + width + 1], grid[k + width]);
+    }
   }
 }
 

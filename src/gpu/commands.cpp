@@ -242,8 +242,8 @@ void Commands::bind_streams(std::initializer_list<const Buffer*> streams) {
   }
 }
 
-void Commands::draw(std::size_t vertices, std::size_t first) {
-  native_->list.draw(vertices, 1, first, 0);
+void Commands::draw(Span vertices, Span instances) {
+  native_->list.draw(vertices.size(), instances.size(), vertices.begin, instances.begin);
 }
 
 void Commands::draw(const Buffer& indices, const DrawCall& call) {

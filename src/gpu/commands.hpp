@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "base/parallel.hpp"
 #include "gpu/pipeline.hpp"
 #include "gpu/resources.hpp"
 
@@ -70,7 +71,7 @@ class Commands {
   /// It holds until the next pipeline is used.
   void cull(Cull faces, bool is_mirrored);
   void bind_streams(std::initializer_list<const Buffer*> streams);
-  void draw(std::size_t vertices, std::size_t first = 0);
+  void draw(Span vertices, Span instances = {0, 1});
   void draw(const Buffer& indices, const DrawCall& call);
   void draw(const Buffer& indices, const Buffer& calls, std::size_t call);
   /// A software driver sorts a pass's triangles on one core, and only then fills them on all. This

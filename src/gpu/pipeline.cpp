@@ -83,7 +83,7 @@ Pipeline::Pipeline(const Device& device, const Drawing& drawing) {
                          .setVertexBindingDescriptions(layout.bindings)
                          .setVertexAttributeDescriptions(layout.attributes);
   using enum vk::PrimitiveTopology;
-  constexpr std::array kTopologies = {eTriangleList, eLineStrip, ePointList};
+  constexpr std::array kTopologies = {eTriangleList, eTriangleStrip, eLineStrip, ePointList};
   const vk::PipelineInputAssemblyStateCreateInfo assembly{
       .topology = kTopologies[static_cast<std::size_t>(drawing.topology)],
       .primitiveRestartEnable = drawing.topology == Topology::kLineStrips ? VK_TRUE : VK_FALSE};

@@ -22,7 +22,7 @@ struct Stream {
   bool is_per_instance = false;
 };
 
-enum class Topology { kTriangles, kLineStrips, kPoints };
+enum class Topology { kTriangles, kTriangleStrips, kLineStrips, kPoints };
 /// Greater is nearer, and 0 is without end.
 enum class Depth { kIgnore, kTest, kWrite };
 

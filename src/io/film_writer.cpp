@@ -38,7 +38,8 @@ Words gif_encoding(const FilmSettings& settings, const std::string& name) {
   require_memory(4.0 * settings.size.width * settings.size.height * frames, name,
                  fmt::format("a GIF of {:.0f} frames", frames),
                  "make it shorter, use a smaller --size, or write an MP4");
-  const std::string thinned = settings.fps > kFastest ? fmt::format("fps={},", kFastest) : "";
+  const std::string thinned =
+      settings.fps > kFastest ? fmt::format("fps={}:eof_action=pass,", kFastest) : "";
   return {"-vf",
           thinned + "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4",
           "-c:v", "gif"};

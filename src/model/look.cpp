@@ -38,6 +38,22 @@ std::optional<double> floor_of(const Scene& scene, const World& world, const Loo
   return is_wanted ? std::optional(world.low.y) : std::nullopt;
 }
 
+void warn_of_idle_keys(const Scene& scene, const Look& look, bool follows, Model& model) {
+  const auto check = [&](const Table& table, Key key, bool is_used, std::string_view where) {
+    if (is_used || !table.is_set(key)) return;
+    model.warnings.push_back(table.remark(key, fmt::format("has no effect {}; remove it", where)));
+  };
+  const auto& camera = keys_of<CameraKeys>();
+  const bool is_deep = model.world.dimensions == 3;
+  check(scene.camera(), camera.offset, follows, "without \"follow\"");
+  check(scene.camera(), camera.field_of_view, is_deep, "in 2D, where \"zoom\" sets the view");
+  check(scene.look(), keys().floor, is_deep, "in 2D");
+  check(scene.look(), keys().visibility, is_deep, "in 2D");
+  check(scene.look(), keys().floor_color, look.floor.has_value(), "without a \"floor\"");
+  check(scene.look(), keys().clouds, look.style == Style::kSky && look.sky.empty(),
+        "without the procedural sky");
+}
+
 }  // namespace
 
 Look look_of(const Scene& scene, const Model& model) {
@@ -61,10 +77,12 @@ Look look_of(const Scene& scene, const Model& model) {
   }
   if (table.is_set(keys().quality)) look.quality = table.word<Quality>(keys().quality);
   if (table.is_set(keys().sun)) look.sun = table.direction(keys().sun, 3);
-  if (table.is_set(keys().color)) look.color = parse_color(table.text(keys().color));
+  if (table.is_set(keys().background)) {
+    look.background = parse_color(table.text(keys().background));
+  }
   if (table.is_set(keys().visibility)) look.visibility = table.number(keys().visibility);
 
-  constexpr std::array kFloorColors = {"#b9b2a3", "#dccfa6", "#22252e"};  // by style
+  constexpr std::array kFloorColors = {"#d3c4a5", "#dccfa6", "#22252e"};  // by style
   look.floor = floor_of(scene, model.world, look);
   look.floor_color = parse_color(table.is_set(keys().floor_color)
                                      ? table.text(keys().floor_color)
@@ -111,14 +129,11 @@ void check_look(const Scene& scene, Model& model) {
   if (subject_of(scene, model, own.look_at).kind == Subject::Kind::kPoint) {
     static_cast<void>(camera.point(own.look_at, model.world.dimensions));
   }
-  if (camera.is_set(own.position)) {
-    static_cast<void>(camera.point(own.position, model.world.dimensions));
+  for (const Key key : {own.position, own.offset}) {
+    if (camera.is_set(key)) static_cast<void>(camera.point(key, model.world.dimensions));
   }
   check_units(camera, scene.folder());
-  if (followed.kind != Subject::Kind::kNone && motion_source_of(camera, scene.folder())) {
-    camera.reject(own.follow,
-                  "and \"motion\" both move the camera; remove one, or use \"look_at\"");
-  }
+  warn_of_idle_keys(scene, look, followed.kind != Subject::Kind::kNone, model);
   if (followed.kind == Subject::Kind::kAgent && model.world.agents.empty() &&
       static_cast<std::int64_t>(followed.number) >= model.agent_count()) {
     model.warnings.push_back(camera.remark(

@@ -17,7 +17,7 @@ struct Look {
   std::vector<std::filesystem::path> sky;  ///< none, one or six
   std::optional<Point> sun;                ///< of unit length
   double clouds = 0;
-  std::optional<Color> color;
+  std::optional<Color> background;
   std::optional<double> visibility;
   std::optional<double> floor;  ///< its height
   Color floor_color{};

@@ -11,7 +11,7 @@ enum class ColorBy { kSpecies, kSpeed, kHeading };
 struct CameraKeys : MovingKeys {
   CameraKeys()
       : MovingKeys("far enough to frame the action",
-                   "Where it stands. With `follow` or `motion`, this is an offset from that.") {}
+                   "Where it stands. With `motion`, this moves the whole motion.") {}
 
   Key look_at = add({.name = "look_at",
                      .forms = kVector | kText,
@@ -23,7 +23,13 @@ struct CameraKeys : MovingKeys {
                     .fallback = false,
                     .bounds = {0, UINT32_MAX},
                     .help = "What it travels with: `true` for all the agents, one agent's id, or "
-                            "the name of a species or a target."});
+                            "the name of a species or a target. It overrides `position`, "
+                            "`motion`, and a `look_at` that is a point."});
+  Key offset = add({.name = "offset",
+                    .forms = kVector,
+                    .fallback_in_words = "far enough to frame it",
+                    .unit = "m",
+                    .help = "Where it stands from what it follows. For one agent, +z is ahead."});
   Key field_of_view = add({.name = "field_of_view",
                            .fallback = 40,
                            .fallback_in_words = "that of a glTF camera, else `40`",
@@ -65,10 +71,10 @@ struct LookKeys : Schema {
                     .fallback = 0.45,
                     .bounds = kFraction,
                     .help = "How much of the procedural sky they cover."});
-  Key color = add({.name = "color",
-                   .forms = kColor,
-                   .fallback_in_words = "by the style",
-                   .help = "Of the sky overhead, the water or the dark."});
+  Key background = add({.name = "background",
+                        .forms = kColor,
+                        .fallback_in_words = "by the style",
+                        .help = "The colour of the sky overhead, the water or the dark."});
   Key visibility = add({.name = "visibility",
                         .fallback_in_words = "by the style and the world's size",
                         .bounds = kPositive,

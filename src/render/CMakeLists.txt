@@ -1,6 +1,6 @@
 set(sources camera.cpp scenery.cpp tracker.cpp)
 if(SHOAL_VULKAN)
-  list(APPEND sources agent_painter.cpp canvas.cpp darkroom.cpp figure_painter.cpp
+  list(APPEND sources agent_painter.cpp canvas.cpp darkroom.cpp draw_order.cpp figure_painter.cpp
     noise_texture.cpp renderer.cpp set_painter.cpp setting.cpp shapes.cpp studio.cpp surface.cpp
     trails.cpp view.cpp)
 

@@ -1,9 +1,9 @@
 #include "render/agent_painter.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <mutex>
 #include <numbers>
 
 namespace shoal::core::render {
@@ -55,72 +55,90 @@ AgentPainter::AgentPainter(const Studio& studio, gpu::Commands& commands)
   std::vector<SpeciesLook> from_afar(studio.scenery.figures.size());
   std::ranges::transform(studio.scenery.figures, from_afar.begin(), look_from_afar);
   std::vector<SpeciesLook> looks;
-  for (const auto [figure, recolors] : studio.scenery.costumes) {
+  for (const auto [figure, color, recolors] : studio.scenery.costumes) {
     SpeciesLook look = figure < 0 ? SpeciesLook() : from_afar[figure];
-    look.color = to_glm(to_light(studio.model.species[looks.size()].color));
+    look.color = to_glm(to_light(color));
     look.figure = figure;
     look.recolors = recolors ? 1 : 0;
     looks.push_back(look);
   }
   commands.upload(species_, looks);
-
-  using enum gpu::Attribute;
-  gpu::Drawing points{.vertex = shader("dot.vert"),
-                      .fragment = shader("dot.frag"),
-                      .streams = {{{kFloat4, kFloat3, kUint, kSigned16x4, kFloat, kUint}}},
-                      .topology = gpu::Topology::kPoints};
-  const bool has_dots = std::ranges::count(looks, -1, &SpeciesLook::figure) > 0;
-  const bool has_balls = has_dots && !studio.is_flat;
-  if (has_balls) cores_ = studio.pipeline(points, DOTS_CORES);
-  points.depth = studio.is_flat ? gpu::Depth::kIgnore : gpu::Depth::kTest;
-  points.blends = true;
-  if (has_balls) balls_ = studio.pipeline(points, DOTS_BALLS);
-  discs_ = studio.pipeline(points, DOTS_DISCS);
 }
 
 void AgentPainter::prepare(gpu::Commands& commands, const Frame& frame, const View& view) {
-  std::atomic<bool> has_large_dots = false;
+  const std::span<const std::uint32_t> order =
+      order_.of(frame, view, studio_.is_flat, studio_.workers);
+  const float halo = 1 + WIDEST_HALO * std::min(studio_.setting.glow, 1.0F);
+  const float widest_point = studio_.device.facts().largest_point / studio_.setting.fineness - 2;
+  first_ball_ = first_quad_ = frame.size();
+  std::mutex mutex;
+
   batches_.resize((frame.size() + Batch::kMostAgents - 1) / Batch::kMostAgents);
   std::size_t first = 0;
   for (Batch& batch : batches_) {
     batch.count = std::min(frame.size() - first, Batch::kMostAgents);
     const std::span<Agent> agents = commands.stage<Agent>(batch.agents, batch.count);
-    studio_.workers.for_each(batch.count, kLightGrain, [&](std::size_t k) {
-      const std::size_t i = first + k;
-      const Species& species = studio_.model.species[frame.species[i]];
-      const double radius = species.radius.low == species.radius.high
-                                ? species.radius.low
-                                : motion_.traits(frame.species[i], frame.id[i]).radius;
-      Agent agent{.position = to_glm(frame.position[i]),
-                  .size = static_cast<float>(species.length > 0 ? species.length : 2 * radius),
-                  .velocity = to_glm(frame.velocity[i]),
-                  .species = frame.species[i]};
-      if (!frame.phase.empty()) {
-        agent.orientation = pack_signed({to_glm(frame.orientation[i]), frame.orientation[i].w});
-        agent.phase = frame.phase[i];
+    studio_.workers.for_spans(batch.count, kLightGrain, [&](Span span) {
+      std::size_t ball = SIZE_MAX;
+      std::size_t quad = SIZE_MAX;
+      for (std::size_t k = span.begin; k < span.end; ++k) {
+        const Agent agent = agents[k] = agent_at(frame, order[first + k]);
+        if (studio_.scenery.costumes[agent.species].figure >= 0) continue;
+        const float depth = studio_.is_flat ? 1 : dot(agent.position - view.eye, view.forward);
+        const float pixels = agent.size * view.focal / depth;
+        if (pixels > 2 * LEAST_BALL) ball = std::min(ball, first + k);
+        if (pixels * halo > widest_point) quad = std::min(quad, first + k);
       }
-      agents[k] = agent;
-      const float depth = dot(agent.position - view.eye, view.forward);
-      if (species.figure == FigureKind::kDot && agent.size * view.focal > 2 * LEAST_CORE * depth &&
-          depth > 0 && !has_large_dots) {
-        has_large_dots = true;
-      }
+      const std::scoped_lock lock(mutex);
+      first_ball_ = std::min(first_ball_, ball);
+      first_quad_ = std::min(first_quad_, quad);
     });
     figures_.prepare(commands, batch);
     first += batch.count;
   }
-  has_large_dots_ = has_large_dots && !studio_.is_flat;
 }
 
-void AgentPainter::draw_points(gpu::Commands& commands, const gpu::Pipeline& pipeline) const {
-  commands.use(pipeline);
-  for (const Batch& batch : batches_) {
+Agent AgentPainter::agent_at(const Frame& frame, std::size_t i) const {
+  const Species& species = studio_.model.species[frame.species[i]];
+  const double radius = species.radius.low == species.radius.high
+                            ? species.radius.low
+                            : motion_.traits(frame.species[i], frame.id[i]).radius;
+  Agent agent{.position = to_glm(frame.position[i]),
+              .size = static_cast<float>(species.length > 0 ? species.length : 2 * radius),
+              .velocity = to_glm(frame.velocity[i]),
+              .species = frame.species[i]};
+  if (!frame.phase.empty()) {
+    agent.orientation = pack_signed({to_glm(frame.orientation[i]), frame.orientation[i].w});
+    agent.phase = frame.phase[i];
+  }
+  return agent;
+}
+
+void AgentPainter::draw_dots(gpu::Commands& commands, uint variant, Span agents) {
+  if (agents.empty()) return;
+  const bool as_quads = variant >= DOTS_QUADS;
+  if (!dots_[variant]) {
+    using enum gpu::Attribute;
+    const gpu::Depth depth = variant == DOTS_CORES ? gpu::Depth::kWrite : gpu::Depth::kTest;
+    dots_[variant] = studio_.pipeline(
+        {.vertex = shader("dot.vert"),
+         .fragment = shader("dot.frag"),
+         .streams = {{{kFloat4, kFloat3, kUint, kSigned16x4, kFloat, kUint}, as_quads}},
+         .topology = as_quads ? gpu::Topology::kTriangleStrips : gpu::Topology::kPoints,
+         .depth = studio_.is_flat ? gpu::Depth::kIgnore : depth,
+         .blends = true},
+        variant);
+  }
+  commands.use(dots_[variant]);
+  const std::size_t longest_run = std::max<std::size_t>(8192, agents.size() / 32);
+  while (!agents.empty()) {
+    const Batch& batch = batches_[agents.begin / Batch::kMostAgents];
+    const std::size_t start = agents.begin % Batch::kMostAgents;
+    const Span run{start, start + std::min({longest_run, agents.size(), batch.count - start})};
     commands.bind_streams({&batch.agents});
-    const std::size_t run = std::max<std::size_t>(8192, batch.count / 16);
-    for (std::size_t first = 0; first < batch.count; first += run) {
-      commands.draw(std::min(run, batch.count - first), first);
-      commands.hasten();
-    }
+    commands.draw(as_quads ? Span{0, 4} : run, as_quads ? run : Span{0, 1});
+    commands.hasten();
+    agents.begin += run.size();
   }
 }
 
@@ -128,13 +146,18 @@ void AgentPainter::cast_shadows(gpu::Commands& commands) const {
   for (const Batch& batch : batches_) figures_.cast_shadows(commands, batch);
 }
 
-void AgentPainter::paint_solids(gpu::Commands& commands) const {
-  for (const Batch& batch : batches_) figures_.paint(commands, batch);
-  if (has_large_dots_) draw_points(commands, cores_);
-}
-
-void AgentPainter::paint_dots(gpu::Commands& commands) const {
-  draw_points(commands, has_large_dots_ ? balls_ : discs_);
+void AgentPainter::paint(gpu::Commands& commands) {
+  std::size_t count = 0;
+  for (const Batch& batch : batches_) {
+    figures_.paint(commands, batch);
+    count += batch.count;
+  }
+  draw_dots(commands, DOTS_DISCS, {0, first_ball_});
+  draw_dots(commands, DOTS_BALLS, {first_ball_, first_quad_});
+  draw_dots(commands, DOTS_QUADS, {first_quad_, count});
+  if (studio_.scenery.look.trails > 0 && !studio_.is_flat) {
+    draw_dots(commands, DOTS_CORES, {first_ball_, count});
+  }
 }
 
 }  // namespace shoal::core::render

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/frame.hpp"
+#include "render/draw_order.hpp"
 #include "render/figure_painter.hpp"
 
 namespace shoal::core::render {
@@ -8,8 +9,8 @@ namespace shoal::core::render {
 /// Puts the agents on the device, and draws them as figures, dots and specks.
 class AgentPainter {
  public:
-  /// On the device and on the way there.
-  static constexpr std::size_t kBytesPerAgent = 2 * sizeof(Agent) + sizeof(Instance);
+  /// On the device, on the way there, and in the order.
+  static constexpr std::size_t kBytesPerAgent = 2 * sizeof(Agent) + sizeof(Instance) + 6;
 
   AgentPainter(const Studio& studio, gpu::Commands& commands);
 
@@ -18,23 +19,23 @@ class AgentPainter {
 
   void prepare(gpu::Commands& commands, const Frame& frame, const View& view);
   void cast_shadows(gpu::Commands& commands) const;
-  /// What hides the things behind it.
-  void paint_solids(gpu::Commands& commands) const;
-  /// What is blended over them.
-  void paint_dots(gpu::Commands& commands) const;
+  void paint(gpu::Commands& commands);
 
  private:
-  void draw_points(gpu::Commands& commands, const gpu::Pipeline& pipeline) const;
+  [[nodiscard]] Agent agent_at(const Frame& frame, std::size_t i) const;
+  /// `agents` are counted through all the batches.
+  void draw_dots(gpu::Commands& commands, uint variant, Span agents);
 
   const Studio& studio_;
   MotionData motion_;
   FigurePainter figures_;
   gpu::Buffer species_;
-  gpu::Pipeline discs_;
-  gpu::Pipeline balls_;
-  gpu::Pipeline cores_;
-  bool has_large_dots_ = false;
+  std::array<gpu::Pipeline, DOT_VARIANTS> dots_;
+  DrawOrder order_;
   std::vector<Batch> batches_;
+  /// The first agents, in that order, whose dots need each of these variants.
+  std::size_t first_ball_ = 0;
+  std::size_t first_quad_ = 0;
 };
 
 }  // namespace shoal::core::render

@@ -57,16 +57,23 @@ Subject subject_for(const Scene& scene, const Model& model) {
   return followed;
 }
 
+/// A camera that follows leaves behind the point that it looked at.
+Subject aim_for(const Scene& scene, const Model& model, bool follows) {
+  const Subject aim = subject_of(scene, model, keys().look_at);
+  return follows && aim.kind == Kind::kPoint ? Subject() : aim;
+}
+
 }  // namespace
 
 Camera::Camera(const Scene& scene, const Model& model, const Scenery& scenery, double aspect)
     : table_(scene.camera()),
       world_(model.world),
-      scenery_(scenery),
+      look_(scenery.look),
       aspect_(aspect),
       follows_(subject_of(scene, model, keys().follow).kind != Kind::kNone),
+      motion_(follows_ ? nullptr : scenery.camera_motion.get()),
       subject_(subject_for(scene, model), model, table_.number(keys().smoothing)),
-      aim_(subject_of(scene, model, keys().look_at), model, table_.number(keys().smoothing)) {}
+      aim_(aim_for(scene, model, follows_), model, table_.number(keys().smoothing)) {}
 
 /// A keyframed rate is summed over fixed steps, so that the frame rate does not matter.
 double Camera::orbit_by(double time) {
@@ -96,79 +103,79 @@ Shot Camera::watch(const Frame& frame) {
   return shot;
 }
 
-Shot Camera::flat_shot(const Moment& moment) const {
-  Shot shot{.eye = moment.aim};
-  const bool is_placed = moment.keys.is_set(keys().position) || scenery_.camera_motion;
-  if (is_placed && aim_.kind() == Kind::kNone) {
-    if (!follows_) shot.eye = {};
-    if (moment.keys.is_set(keys().position)) {
-      shot.eye = shot.eye + moment.keys.point(keys().position, 2);
-    }
-    if (scenery_.camera_motion) {
-      shot.eye =
-          shot.eye + conversion_of(moment.keys, {})(scenery_.camera_motion->at(moment.time).origin);
-    }
-  }
+/// Where the keys or the motion put it, if they do.
+std::optional<Point> Camera::place_at(const Moment& moment) {
+  const Key key = follows_ ? keys().offset : keys().position;
+  if (!moment.keys.is_set(key) && motion_ == nullptr) return std::nullopt;
+  const Point given = moment.keys.is_set(key) ? moment.keys.point(key, world_.dimensions) : Point();
+  return follows_ ? beside_subject(moment, given) : given + node_at(moment).origin;
+}
+
+/// An offset from one agent turns as it does.
+Point Camera::beside_subject(const Moment& moment, const Point& offset) {
+  if (subject_.kind() != Kind::kAgent || world_.dimensions == 2)
+    return moment.subject.center + offset;
+  const Point level(moment.subject.velocity.x, 0, moment.subject.velocity.z);
+  if (length(level) > 1e-9) bearing_ = (1 / length(level)) * level;
+  const Point up(0, 1, 0);
+  return Affine{{cross(up, bearing_), up, bearing_}, moment.subject.center}(offset);
+}
+
+Affine Camera::node_at(const Moment& moment) const {
+  return motion_ != nullptr ? conversion_of(moment.keys, {}) * motion_->at(moment.time) : Affine();
+}
+
+Shot Camera::flat_shot(const Moment& moment) {
+  const std::optional<Point> place = place_at(moment);
+  Shot shot{.eye = aim_.kind() == Kind::kNone ? place.value_or(moment.aim) : moment.aim};
   shot.eye.z = 0;
   const Quaternion roll = Quaternion::from_degrees({0, 0, moment.orbit});
   shot.right = roll.turn(shot.right);
   shot.up = roll.turn(shot.up);
 
-  const bool is_fixed = frames_the_box() || (is_placed && !follows_);
+  const bool is_fixed = frames_the_box() || (place && !follows_);
   const Point size = is_fixed ? world_.size : Point(2.2 * moment.subject.radius);
   const double margin = world_.boundary == Boundary::kWalls && is_fixed ? 1.04 : 1;
   shot.focal = 1 / (margin * std::max(size.y, size.x / aspect_));
   return shot;
 }
 
-/// From the subject to a camera that has it all in view. It looks down on a set, and up at a sky.
+/// From the subject to a camera that has it all in view. It looks down on a set, and level
+/// across a sky.
 Point Camera::framing_offset(const Moment& moment, double slope) const {
-  const Look& look = scenery_.look;
-  const bool is_aloft = world_.boundary != Boundary::kWalls && look.style != Style::kDark;
+  const bool is_aloft = world_.boundary != Boundary::kWalls && look_.style != Style::kDark;
   const double above = subject_.kind() == Kind::kAgent ? 14 : (is_aloft ? 2 : 17);
   const double round = subject_.kind() == Kind::kAgent ? 150 : 24;
   if (!frames_the_box()) {
     const double narrowest = slope * std::min(aspect_, 1.0);
     return (moment.subject.radius * std::hypot(1.0, narrowest) / narrowest) * way_to(round, above);
   }
-  // An orbit keeps one distance. The corners of the box are mostly empty, and may be cut a little.
+  // An orbit keeps one distance.
   double distance = 0;
   for (int degrees = 0; degrees < (table_.is_set(keys().orbit) ? 180 : 1); degrees += 6) {
     distance = std::max(
         distance, distance_to_fit(world_.size, way_to(round + degrees, above), slope, aspect_));
   }
-  return 0.92 * distance * way_to(round, above);
+  return distance * way_to(round, above);
 }
 
 Shot Camera::deep_shot(const Moment& moment) {
-  const Table& now = moment.keys;
-  const NodeMotion* motion = scenery_.camera_motion.get();
-  const bool has_lens = motion != nullptr && !now.is_set(keys().field_of_view);
-  const double typed = now.number(keys().field_of_view) * kRadiansPerDegree;
-  const double slope = std::tan((has_lens ? motion->field_of_view.value_or(typed) : typed) / 2);
-
-  const bool is_placed = now.is_set(keys().position) || motion != nullptr;
-  Point offset = is_placed ? Point() : framing_offset(moment, slope);
-  if (now.is_set(keys().position)) offset = now.point(keys().position, 3);
-  if (subject_.kind() == Kind::kAgent) {
-    const Point level(moment.subject.velocity.x, 0, moment.subject.velocity.z);
-    if (length(level) > 1e-9) bearing_ = (1 / length(level)) * level;
-    offset = Affine{{cross(Point(0, 1, 0), bearing_), Point(0, 1, 0), bearing_}}.along(offset);
+  double angle = moment.keys.number(keys().field_of_view) * kRadiansPerDegree;
+  if (motion_ != nullptr && !moment.keys.is_set(keys().field_of_view)) {
+    angle = motion_->field_of_view.value_or(angle);
   }
-  Shot shot{.eye = follows_ || !is_placed ? moment.subject.center + offset : offset,
-            .focal = 0.5 / slope};
-
-  // A camera in glTF looks down its own -z.
-  const Affine node =
-      motion != nullptr ? conversion_of(now, {}) * motion->at(moment.time) : Affine();
-  shot.eye = shot.eye + node.origin;
-  shot.eye = moment.aim + turned_about_y(shot.eye - moment.aim, moment.orbit);
-  shot.distance = length(moment.aim - shot.eye);
-  if (motion == nullptr || aim_.kind() != Kind::kNone) {
+  const double slope = std::tan(angle / 2);
+  const std::optional<Point> place = place_at(moment);
+  const Point eye = place ? *place : beside_subject(moment, framing_offset(moment, slope));
+  Shot shot{.eye = moment.aim + turned_about_y(eye - moment.aim, moment.orbit),
+            .focal = 0.5 / slope,
+            .distance = length(moment.aim - eye)};
+  if (motion_ == nullptr || aim_.kind() != Kind::kNone) {
     look_along(shot, moment.aim - shot.eye);
     return shot;
   }
-  const Affine turn = Placement(node).rigid;
+  // A camera in glTF looks down its own -z.
+  const Affine turn = Placement(node_at(moment)).rigid;
   shot.forward = turned_about_y(-1.0 * turn.axes[2], moment.orbit);
   shot.up = turned_about_y(turn.axes[1], moment.orbit);
   shot.right = cross(shot.forward, shot.up);

@@ -36,16 +36,20 @@ class Camera {
 
   double orbit_by(double time);
   [[nodiscard]] bool frames_the_box() const;
-  [[nodiscard]] Shot flat_shot(const Moment& moment) const;
+  std::optional<Point> place_at(const Moment& moment);
+  Point beside_subject(const Moment& moment, const Point& offset);
+  [[nodiscard]] Affine node_at(const Moment& moment) const;
+  Shot flat_shot(const Moment& moment);
   Shot deep_shot(const Moment& moment);
   [[nodiscard]] Point framing_offset(const Moment& moment, double slope) const;
 
   const Table& table_;
   const World& world_;
-  const Scenery& scenery_;
+  const Look& look_;
   double aspect_;
   bool follows_;
-  Tracker subject_;  ///< what it follows, or else the action
+  const NodeMotion* motion_;  ///< null if it has none, or follows
+  Tracker subject_;           ///< what it follows, or else the action
   Tracker aim_;
   Point bearing_{0, 0, -1};  ///< the level way that a followed agent last went
   std::int64_t orbit_steps_ = 0;

@@ -76,19 +76,20 @@ class Renderer::Painters {
   void watch(const Frame& frame) {
     shot_ = camera_.watch(frame);
     trails_.watch(frame);
-    if (!shaded_) shaded_ = shaded_part(studio.model.world, frame);
+    shadows_are_stale_ =
+        place_shadows(shaded_, shot_, studio.model.world, frame) || shadows_are_stale_;
   }
 
   void draw(const Frame& frame, Image& picture) {
     View view = view_of(shot_, frame, studio.model, studio.scenery.look, size_);
-    fit_shadows(view, Point(studio.setting.sun), shaded_.value_or(Extent()), kSetShadowSide);
+    fit_shadows(view, Point(studio.setting.sun), shaded_, kSetShadowSide);
     commands_.upload(view_, std::array{view});
     bind_buffers();
     agents_.prepare(commands_, frame, view);
     trails_.prepare(commands_);
     const bool set_has_moved = set_.prepare(commands_, frame, view);
 
-    if (studio.set_casts && set_has_moved) {
+    if (studio.set_casts && (std::exchange(shadows_are_stale_, false) || set_has_moved)) {
       begin_pass({&set_shadow_});
       set_.cast_shadows(commands_);
       commands_.end_pass();
@@ -126,7 +127,7 @@ class Renderer::Painters {
     commands_.bind(BIND_AGENT_SHADOW, agent_shadow_);
     set_.paint(commands_);
     commands_.use(backdrop_);
-    commands_.draw(3);
+    commands_.draw({0, 3});
 
     if (studio.fineness > 1) {
       commands_.end_pass();
@@ -135,16 +136,17 @@ class Renderer::Painters {
     // In one layer no shader reads the set's depth, and any image of depths will stand in for it.
     commands_.bind(BIND_SET_DEPTH, studio.fineness > 1 ? *canvas_.base().depth : set_shadow_);
     set_.paint_outlines(commands_);
-    agents_.paint_solids(commands_);
-    trails_.paint(commands_);
-    agents_.paint_dots(commands_);
+    if (studio.is_flat) trails_.paint(commands_);
+    agents_.paint(commands_);
+    if (!studio.is_flat) trails_.paint(commands_);
     commands_.end_pass();
   }
 
   ImageSize size_;
   Camera camera_;
   Shot shot_;
-  std::optional<Extent> shaded_;  ///< as the first frame has it
+  Extent shaded_;
+  bool shadows_are_stale_ = true;
   gpu::Commands commands_;
   Canvas canvas_;
   SetPainter set_;

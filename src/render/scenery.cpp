@@ -30,6 +30,15 @@ Figure figure_of(const Table& table, FigureKind kind, const Scene& scene, int di
   }
 }
 
+/// The species' own palette is made for the dark, and starts with the blue of a sky or a sea.
+Color usual_color(const Model& model, std::size_t species, Style style) {
+  constexpr std::array kAgainstSky = {"#2b2f3c", "#c8402a", "#f4f1ea", "#d9a320"};
+  constexpr std::array kAgainstWater = {"#ffd21f", "#ff6a33", "#e2eef6", "#e055b0"};
+  if (style == Style::kDark || model.species.size() > kAgainstSky.size())
+    return model.species[species].color;
+  return parse_color((style == Style::kSky ? kAgainstSky : kAgainstWater)[species]);
+}
+
 /// The same for species that can share a figure.
 std::string recipe_of(const Table& table) {
   std::string recipe;
@@ -47,8 +56,11 @@ Scenery::Scenery(const Scene& scene, const Model& model, const Workers& workers)
   std::vector<std::string> recipes;
   for (const Species& species : model.species) {
     Costume& costume = costumes.emplace_back();
-    if (species.figure == FigureKind::kDot) continue;
     const Table& table = scene.species()[species.table];
+    costume.color = table.is_set(keys().color)
+                        ? species.color
+                        : usual_color(model, costumes.size() - 1, look.style);
+    if (species.figure == FigureKind::kDot) continue;
     const bool is_file = species.figure == FigureKind::kFile;
     costume.recolors =
         is_file && (table.is_set(keys().color) || look.color_by != ColorBy::kSpecies);

@@ -18,7 +18,8 @@ struct Scenery {
   static constexpr std::size_t kMostFigures = 64;
 
   struct Costume {
-    int figure = -1;        ///< none for dots
+    int figure = -1;  ///< none for dots
+    Color color{};
     bool recolors = false;  ///< the figure's own colours give way to the agent's
   };
 

@@ -16,7 +16,7 @@ mat4 ambient_between(vec3 above, vec3 below, vec3 up) {
 }
 
 vec3 color_or(const Look& look, vec3 usual) {
-  return look.color ? to_glm(to_light(*look.color)) : usual;
+  return look.background ? to_glm(to_light(*look.background)) : usual;
 }
 
 /// From noon to sunset, as the sun comes down.
@@ -43,7 +43,8 @@ void light_water(Setting& setting, const Look& look, vec3 up) {
 }
 
 void light_dark(Setting& setting, const Look& look, vec3 up) {
-  setting.zenith = setting.horizon = color_or(look, {0.004, 0.006, 0.016});
+  setting.horizon = color_or(look, {0.004, 0.006, 0.016});
+  setting.zenith = color_or(look, 0.4F * setting.horizon);
   setting.sunlight = vec3(0.75);
   setting.ambient = ambient_between({0.4, 0.42, 0.48}, {0.16, 0.17, 0.22}, up);
 }

@@ -18,13 +18,6 @@ gpu::Shader shader(std::string_view name) {
   static const std::map<std::string_view, std::vector<std::uint32_t>> shaders = {
 #include <shaders/list.inl>
   };
-  if (getenv("SPV")) {
-    FILE* f = fopen((std::string(getenv("SPV")) + "/" + std::string(name) + ".spv").c_str(), "rb");
-    if (f) {
-      auto* w = new std::uint32_t[1 << 18];
-      return {w, fread(w, 4, 1 << 18, f)};
-    }
-  }  // HACK
   return shaders.at(name);
 }
 
@@ -48,7 +41,6 @@ Studio::Studio(const Scene& given_scene, const Model& given_model, const Scenery
     fineness = 2;
   }
   setting.fineness = static_cast<float>(fineness);
-  setting.largest_point = device.facts().largest_point;
 }
 
 gpu::Constants Studio::constants(std::uint32_t variant) const {

@@ -55,15 +55,25 @@ View view_of(const Shot& shot, const Frame& frame, const Model& model, const Loo
   return view;
 }
 
-Extent shaded_part(const World& world, const Frame& frame) {
-  Extent shaded{world.low, world.high};
+bool place_shadows(Extent& shaded, const Shot& shot, const World& world, const Frame& frame) {
+  const bool is_placed = shaded.low.x <= shaded.high.x;
+  if (world.boundary == Boundary::kOpen) {
+    const Point aim = shot.eye + shot.distance * shot.forward;
+    const double side = std::max(greatest_part(world.size), 1.2 * shot.distance);
+    const bool still_fits = is_placed && length(aim - shaded.center()) < 0.15 * side &&
+                            std::abs(shaded.size().x - side) < 0.3 * side;
+    if (!still_fits) shaded = Extent{aim, aim}.padded(side / 2);
+    return !still_fits;
+  }
+  if (is_placed) return false;
+  shaded = {world.low, world.high};
   const Extent near = shaded.padded(0.25 * length(world.size));
   for (const Standing& standing : frame.obstacles) {
     const Extent extent = standing.shape.extent().transformed(standing.transform);
     shaded.include(min(max(extent.low, near.low), near.high));
     shaded.include(min(max(extent.high, near.low), near.high));
   }
-  return shaded;
+  return true;
 }
 
 void fit_shadows(View& view, const Point& sun, const Extent& shaded, int side) {

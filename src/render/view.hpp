@@ -9,8 +9,9 @@ namespace shoal::core::render {
 View view_of(const Shot& shot, const Frame& frame, const Model& model, const Look& look,
              ImageSize size);
 
-/// The world's box, and as much of the set as is near it.
-Extent shaded_part(const World& world, const Frame& frame);
+/// Keeps `shaded`, which starts empty, round the world's box and the set near it. In an open world
+/// it follows the shot, in strides. Returns whether it has moved.
+bool place_shadows(Extent& shaded, const Shot& shot, const World& world, const Frame& frame);
 
 /// Has shadow maps of this many texels each way look from the sun, and cover `shaded`.
 void fit_shadows(View& view, const Point& sun, const Extent& shaded, int side);

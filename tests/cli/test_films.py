@@ -63,6 +63,11 @@ def test_a_film_has_every_frame_in_its_own_colours(name):
     assert max(pixel(name, 150, 5)[:3]) < 50
 
 
+def test_a_gif_of_one_frame_at_a_high_rate_keeps_it():
+    shoal("run", "s.toml", "--steps", 0, "--set", "time.fps=240", "--out", "f.gif", *SMALL)
+    assert probe("f.gif")["nb_read_frames"] == "1"
+
+
 def test_a_picture_is_of_the_last_frame_and_a_sequence_of_each():
     shoal("run", "s.toml", "--out", "last.png", "--out", "f.##.png", "--out", "t.csv", *SMALL)
     assert sorted(files()) == [*(f"f.{k:02}.png" for k in range(11)), "last.png", "s.toml", "t.csv"]

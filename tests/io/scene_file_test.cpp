@@ -99,6 +99,7 @@ TEST(SceneFile, EveryTruncationIsReadOrRefused) {
 TEST(SceneFile, SavingLoadingAndSavingGivesTheSameFileAndTake) {
   std::vector<Scene> scenes = {read_scene(fixture("scene-v1.toml")),
                                read_scene(fixture("scene-v1-set.toml")),
+                               read_scene(fixture("scene-v1-look.toml")),
                                scene_of(R"(species = [{ name = "魚, \"x\"", drag = 1e-7 }])")};
   for (const BuiltinScene& builtin : builtin_scenes())
     scenes.push_back(parse_scene(builtin.toml, "b"));
@@ -110,6 +111,13 @@ TEST(SceneFile, SavingLoadingAndSavingGivesTheSameFileAndTake) {
     EXPECT_EQ(after_steps(*spawned(scene_of(saved)), 5).position,
               after_steps(*spawned(scene), 5).position);
   }
+}
+
+TEST(SceneFile, IsSavedWithWholePathsToItsModelsAndSkies) {
+  const std::string saved = scene_to_toml(read_scene(fixture("scene-v1-look.toml")));
+  EXPECT_THAT(saved,
+              AllOf(HasSubstr(fixture("heron.glb").string()), HasSubstr(fixture("nz.png").string()),
+                    HasSubstr("model.file = \"shark\"")));
 }
 
 TEST(SceneFile, OpensAsWindowsEditorsSaveIt) {

@@ -79,6 +79,33 @@ TEST(Agents, ThatAreNearHideThoseThatAreFar) {
   }
 }
 
+TEST(Agents, ThatAreNearHideThoseThatAreFarWhenEachIsLessThanAPixel) {
+  for (const std::string model : {"dot", "bird"}) {
+    for (const int red_z : {5, -5}) {
+      const auto slabs =
+          spawned(two_species({"species.*.model=" + model, "species.*.count=20000",
+                               "species.*.radius=0.02", "species.*.spawn.size=[3, 3, 1]",
+                               fmt::format("species.red.spawn.center=[0, 0, {}]", red_z)}));
+      EXPECT_TRUE(is_mostly(picture_of(*slabs).color(100, 50), red_z > 0 ? 0 : 1)) << model;
+    }
+  }
+}
+
+TEST(Dots, OfEachSpeciesGetTheirShareOfACrowdedFlatWorld) {
+  const auto crowd =
+      spawned(two_species({"world.dimensions=2", "world.boundary=wrap", "species.*.count=50000"}));
+  const Picture picture = picture_of(*crowd);
+  const Patch red =
+      picture.where([&](int x, int y) { return picture.color(x, y)[0] > picture.color(x, y)[1]; });
+  EXPECT_NEAR(red.count, 10'000, 1000);
+}
+
+TEST(Dots, KeepTheirSizeWhenTheyAreLargerThanADriversPoints) {
+  const auto one = started(two_species({"species.*.radius=4"}), {Agent()});
+  const Patch dot = picture_of(*one, 0, {1000, 1000}).covered();
+  EXPECT_NEAR(dot.right - dot.left, 800, 2);
+}
+
 TEST(Figures, PointTheirNosesAlongTheirWayAndAreToScale) {
   const Scene scene = two_species({"world.dimensions=2", "world.boundary=wrap",
                                    "species.*.radius=4", "species.*.model=triangle"});
@@ -163,6 +190,16 @@ TEST(Trails, FadeAlongThePathAndDoNotCrossAWrap) {
   EXPECT_GT(wrapped.alpha(10, 49), 0);
   EXPECT_GT(wrapped.alpha(195, 49), 0);
   EXPECT_EQ(wrapped.alpha(100, 49), 0);
+}
+
+TEST(Trails, PassInFrontOfFarDotsAndBehindNearOnes) {
+  const Scene scene = two_species({"look.trails=100", "species.green.radius=1"});
+  const auto crossing = [&](double z) {
+    return picture_of(*started(scene, {{{-6, 0.05, 0}, {6, 0, 0}, 0}, {{0, 0, z}, {}, 1}}), 2)
+        .color(100, 49)[0];
+  };
+  EXPECT_GT(crossing(-8), 150);
+  EXPECT_LT(crossing(8), 10);
 }
 
 TEST(Agents, AreAllDrawnWhenThereAreMoreThanAMillion) {

@@ -54,7 +54,7 @@ TEST(Camera, FramesABoundedWorldByItsBox) {
   for (unsigned k = 0; k < 8; ++k) {
     furthest = std::max(furthest, off_centre(shot, Extent{{-20, -5, -10}, {20, 5, 10}}.corner(k)));
   }
-  EXPECT_NEAR(furthest, 1.05, 0.15);
+  EXPECT_NEAR(furthest, 1, 1e-6);
   EXPECT_EQ(shot.right.y, 0);
 }
 
@@ -93,12 +93,19 @@ TEST(Camera, LooksAtATargetOrASpecies) {
 }
 
 TEST(Camera, FollowsAtAnOffsetWithNoLag) {
-  const std::string offset = "position = [0, 1, -5]\n";
+  const std::string offset = "offset = [0, 1, -5]\n";
   EXPECT_TRUE(is_near(shot_at(scene_with(offset + "follow = 'bird'"), 2).eye, {0, 5, -7}));
   EXPECT_TRUE(is_near(shot_at(scene_with(offset + "follow = true"), 2).eye, {2.5, 3, -6}));
   EXPECT_TRUE(is_near(shot_at(scene_with(offset + "follow = 'lure'"), 2).eye, {0, 3, -5}));
   // The offset from one agent is in its own frame, where -z is behind it.
   EXPECT_TRUE(is_near(shot_at(scene_with(offset + "follow = 0"), 2).eye, {0, 1, 0}));
+}
+
+TEST(Camera, ThatFollowsLeavesItsPlaceAndThePointThatItLookedAt) {
+  const Shot shot =
+      shot_at(scene_with("position = [0, 0, 99]\nlook_at = [50, 0, 0]\nfollow = 0"), 2);
+  EXPECT_LT(off_centre(shot, {5, 0, 0}), 1e-4);
+  EXPECT_LT(length(shot.eye - Point(5, 0, 0)), 20);
 }
 
 TEST(Camera, TakesItsMotionAndItsLensFromGltf) {
@@ -127,8 +134,6 @@ TEST(Camera, RefusesWhatItCannotDo) {
   };
   EXPECT_THAT(said("follow = 'fsh'"), AllOf(HasSubstr("test.toml:13"), HasSubstr("\"fish\"?")));
   EXPECT_THAT(said("look_at = [1, 2]"), HasSubstr("the world is 3D"));
-  EXPECT_THAT(said("follow = true\nmotion = { file = 'a.glb', node = 'b' }"),
-              HasSubstr("both move"));
   EXPECT_THAT(said("motion = { file = 'a.glb', node = 'b' }"), HasSubstr("names that file"));
   EXPECT_THAT(said("field_of_view = 180"), HasSubstr("0.1 to 170"));
 }

@@ -46,7 +46,7 @@ TEST(Obstacles, HaveTheirShapeAndPlace) {
 TEST(Obstacles, HaveSmoothEdgesThatAreMixedAsLightAtEitherQuality) {
   // A white sheet on black, whose top edge runs through the origin and rises by one in eight.
   const std::string sheet = R"(
-      color = "#000000"
+      background = "#000000"
       [[obstacle]]
       shape = "box"
       size = [40, 8, 0]
@@ -85,7 +85,7 @@ TEST(Obstacles, HideAgentsUnlessTheyAreHiddenOrHoldThem) {
 
 TEST(Obstacles, AreSlicedInAFlatWorld) {
   const Scene scene = stage(R"(
-      color = "#000000"
+      background = "#000000"
       [[obstacle]]
       shape = "torus"
       radius = 3
@@ -112,6 +112,14 @@ TEST(Sun, LightsTheSideThatFacesItAndThrowsShadows) {
   EXPECT_LT(light_at(ball, 140, 50), 0.6 * light_at(ball, 170, 50));
 
   const Picture dart = picture_of(stage(toml, above), {{{0, 4, 0}, {0, 0, 1}}});
+  EXPECT_LT(light_at(dart, 140, 45), 0.7 * light_at(dart, 170, 45));
+}
+
+TEST(Sun, ThrowsShadowsWhereverTheActionGoesInAnOpenWorld) {
+  const Scene scene = stage("style = 'sky'\nsun = [-1, 1, 0]\nfloor = 0",
+                            {"camera.follow=true", "camera.offset=[0, 96, 0]",
+                             "species.agent.radius=2", "species.agent.model=triangle"});
+  const Picture dart = picture_of(*started(scene, {{{0, 4, 0}, {0, 0, 400}}}), 1);
   EXPECT_LT(light_at(dart, 140, 45), 0.7 * light_at(dart, 170, 45));
 }
 
@@ -175,6 +183,15 @@ TEST(Sky, FromFilesIsSeenTheRightWayRoundAndLightsTheSet) {
       picture_of(stage("sky = [" + list + "]\nsun = [0, 0, -1]\n[[obstacle]]\nradius = 4"), {});
   EXPECT_GT(ball.color(130, 50)[0], ball.color(70, 50)[0] + 10);
   EXPECT_GT(ball.color(100, 20)[1], ball.color(100, 80)[1] + 10);
+}
+
+TEST(Look, TakesAPlainBackground) {
+  EXPECT_NEAR(picture_of(stage("background = '#808080'"), {}).color(0, 0)[1], 0x80, 1);
+}
+
+TEST(Look, WarnsOfKeysThatHaveNoEffect) {
+  EXPECT_THAT(started(stage("clouds = 1", {"camera.offset=[1, 2, 3]"}), {})->warnings(),
+              ElementsAre(HasSubstr("without \"follow\""), HasSubstr("the procedural sky")));
 }
 
 TEST(Look, HasDefaultsThatSuitTheScene) {

@@ -9,7 +9,8 @@ const vec3 LEVEL_PIXELS = vec3(100.0, 28.0, 4.0);
 float size_at(vec3 position, float size) {
   if (IS_FLAT) return size;
   vec3 room = min(position - setting.box_low, setting.box_high - position);
-  return size * mix(1.0, saturate(-greatest(-room) / (0.012 * setting.reach)), setting.wraps);
+  float share = -greatest(-room / (setting.box_high - setting.box_low));
+  return size * mix(1.0, saturate(share / 0.02), setting.wraps);
 }
 
 float depth_of(vec3 position) { return IS_FLAT ? 1.0 : dot(position - view.eye, view.forward); }

@@ -32,13 +32,14 @@ vec3 water_along(vec3 way, float time) {
   vec2 fan = round_sun * inversesqrt(dot(round_sun, round_sun) + 0.02);
   float bearing = 11.0 * fan.x + 5.0 * fan.y;
   float shaft = sin(bearing + 0.3 * time) + sin(2.3 * bearing - 0.5 * time) + sin(4.1 * bearing + 0.4 * time);
-  float shafts = squared(saturate(0.3 * shaft + 0.2) * saturate(1.3 * way.y + 0.55));
+  float shafts = squared(saturate(0.3 * shaft + 0.2) * saturate(min(1.3 * way.y + 0.55, 5.0 * way.y)));
   return air(way) * (1.0 + 0.8 * shafts);
 }
 
-/// Darker towards the corners, and darker again outside the box of a flat world.
+/// From the horizon's colour in the middle to the zenith's in the corners. It is darker outside
+/// the box of a flat world.
 vec3 dark_at(vec4 places) {
-  vec3 color = setting.horizon * (1.0 - 2.4 * dot(places.xy, places.xy));
+  vec3 color = mix(setting.horizon, setting.zenith, 4.0 * dot(places.xy, places.xy));
   if (!IS_FLAT) return color;
   vec2 outside = max(setting.box_low.xy - places.zw, places.zw - setting.box_high.xy);
   return color * (1.0 - 0.7 * setting.has_edges * step(0.0, max(outside.x, outside.y)));

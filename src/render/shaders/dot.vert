@@ -1,4 +1,4 @@
-// Dots, and figures that are too small to make out, as points.
+// Dots, and figures that are too small to make out.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/air.glsl"
@@ -24,23 +24,21 @@ void main() {
   vec3 color = color_of(species, velocity);
   float radius = max(0.5 * pixels, LEAST_RADIUS * (size + 1e-20) / (place_and_size.w + 1e-20));
   float glow = setting.glow;
-  bool is_drawn = VARIANT != DOTS_CORES || radius > LEAST_CORE;
+  bool is_drawn = VARIANT != DOTS_CORES || radius > LEAST_BALL;
   if (HAS_FIGURES) {
     SpeciesLook look = species_looks[species];
     if (look.figure >= 0) {
       is_drawn = VARIANT != DOTS_CORES && pixels <= LEVEL_PIXELS.z;
-      radius = max(look.speck_radius * pixels, 0.3);
+      radius = max(look.speck_radius * pixels, 0.4);
       glow = 0.0;
       color = mix(look.speck_paint + look.speck_tint * color, color, look.recolors);
       if (!IS_DARK) color *= ambient_on(-view.forward) + 0.35 * setting.sunlight;
     }
   }
 
-  float halo = VARIANT != DOTS_CORES ? 2.5 * min(glow, 1.0) : 0.0;
   float opacity = min(squared(radius / LEAST_RADIUS), 1.0);
-  float largest = 0.5 * setting.largest_point / setting.fineness;
-  radius = clamp(radius, LEAST_RADIUS, largest - 0.5);
-  float outer = min(radius * (1.0 + halo) + 0.5, largest);
+  radius = max(radius, LEAST_RADIUS);
+  float outer = radius * (1.0 + WIDEST_HALO * min(glow, 1.0)) + 0.5;
   Sight sight = sight_of(ray_to(position));
   paint = vec4(color * sight.through, opacity);
   haze = vec4(sight.added, glow);
@@ -51,6 +49,10 @@ void main() {
   vec2 centre = (0.5 + 0.5 * clip.xy / clip.w) * view.pixels;
   vec2 within = clamp(centre, vec2(0.01), view.pixels - 0.01);
   is_drawn = is_drawn && clip.z > 0.0 && clip.z < clip.w && distance(centre, within) < outer;
+  if (VARIANT >= DOTS_QUADS) {
+    vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
+    within = clamp(centre + (2.0 * corner - 1.0) * outer, vec2(0.0), view.pixels);
+  }
   disc = vec4(centre, radius, outer);
   gl_Position = is_drawn ? vec4(2.0 * within / view.pixels - 1.0, clip.z / clip.w, 1.0)
                          : vec4(9.0, 9.0, 0.0, 1.0);

@@ -11,12 +11,12 @@ layout(location = 2) in vec4 texturing;
 layout(location = 0) out vec4 result;
 
 void main() {
-  discard_behind_the_set();
   vec3 color = lit;
   if (VARIANT == 1) {
     vec4 texel = mix(texture(textures, texturing.xyz), vec4(1.0), step(texturing.z, -0.5));
     if (texel.a < 0.4) discard;
     color *= mix(texel.rgb, vec3(0.3 + 0.7 * luminance(texel.rgb)), texturing.w);
   }
+  discard_behind_the_set();  // last, as a texture is filtered by the neighbouring pixels
   result = vec4(develop(max(color + added, 0.0)), 1.0);
 }

@@ -46,7 +46,7 @@ struct Setting {
   vec3 horizon;
   float exposure;
   vec3 sun_haze;
-  float largest_point;
+  float unused;
   vec3 murk;       // the share of light that a metre takes
   float fineness;  // the pixels of the agents' layer, each way, to one of the picture
   vec3 box_low;
@@ -122,11 +122,16 @@ const uint FINISH_HOLDOUT = 3;
 const uint FINISH_GROUND = 4;
 const uint FINISHES = 5;
 
-const uint DOTS_BALLS = 0;
-const uint DOTS_CORES = 1;  // only the solid middles of the larger, which hide what is behind them
-const uint DOTS_DISCS = 2;  // for when none is large enough to show its shading
+/// Ways to draw dots, for ever larger ones.
+const uint DOTS_DISCS = 0;
+const uint DOTS_BALLS = 1;
+const uint DOTS_QUADS = 2;  // too large for the driver's points
+const uint DOTS_CORES = 3;  // the depths of their solid middles, for trails to pass behind
+const uint DOT_VARIANTS = 4;
 
-/// A dot with a smaller radius than this, in pixels, is too small to hide another.
-const float LEAST_CORE = 1.5F;
+/// A dot with a smaller radius than this, in pixels, shows no shading.
+const float LEAST_BALL = 1.5F;
+/// In radii, beyond its edge.
+const float WIDEST_HALO = 2.5F;
 
 const int NOISE_SIDE = 512;

@@ -21,7 +21,7 @@ float sunshine_at(vec3 place, bool is_of_set) {
 /// Water takes the red first from the light on its way down.
 vec3 daylight_at(float height) {
   if (!IS_UNDERWATER || IS_FLAT) return vec3(1.0);
-  float depth = max(setting.box_high.y - height, 0.0);
+  float depth = clamp(setting.box_high.y - height, 0.0, setting.box_high.y - setting.box_low.y);
   return 1.0 / (1.0 + depth * setting.murk.g * vec3(1.0, 0.4, 0.3));
 }
 

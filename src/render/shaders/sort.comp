@@ -19,7 +19,7 @@ layout(push_constant) uniform Constants { SortConstants sort; };
 layout(binding = BIND_AGENTS) readonly buffer Agents { Agent agents[]; };
 /// For each list and thread: how many agents it has, and after the plan, where they go.
 layout(binding = BIND_TALLIES) buffer Tallies { uint tallies[]; };
-layout(binding = BIND_CALLS) buffer Calls { DrawCall calls[]; };
+layout(binding = BIND_CALLS) coherent buffer Calls { DrawCall calls[]; };
 layout(binding = BIND_INSTANCES) writeonly buffer Instances { Instance instances[]; };
 
 const uint NO_LIST = ~0u;

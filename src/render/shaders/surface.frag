@@ -97,15 +97,19 @@ vec3 surface_light(vec3 way) {
 }
 
 void main() {
-  // A flat world is the slice z = 0. With all before it cut away, the back of a face shows just
-  // where the slice is inside the solid.
-  if (IS_FLAT && point.ray.z > 0.0) discard;
   if (VARIANT == FINISH_HOLDOUT || (IS_FLAT && gl_FrontFacing)) {
     result = backdrop(outlook_at(gl_FragCoord.xy));
   } else if (IS_FLAT) {
     result = vec4(develop((IS_DARK ? 0.12 : 0.6) * point.color.rgb), 1.0);
   } else {
     Sight sight = sight_of(point.ray);
+    // A plane must meet a photograph's horizon without a seam.
+    if (HAS_PANORAMA && VARIANT >= FINISH_WATER) {
+      sight.added = panorama_along(sight.way) * (1.0 - sight.through);
+    }
     result = vec4(develop(surface_light(sight.way) * sight.through + sight.added), 1.0);
   }
+  // A flat world is the slice z = 0. With all before it cut away, the back of a face shows just
+  // where the slice is inside the solid.
+  if (IS_FLAT && point.ray.z > 0.0) discard;
 }

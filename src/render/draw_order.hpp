@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/frame.hpp"
+#include "render/layout.hpp"
+
+namespace shoal::core::render {
+
+/// Puts agents in the order in which their dots are blended: from far to near. A flat world has no
+/// depth, so there they are shuffled by id, and no species lies on top of another.
+class DrawOrder {
+ public:
+  /// Returns places in the frame, which hold until the next call.
+  std::span<const std::uint32_t> of(const Frame& frame, const View& view, bool is_flat,
+                                    const Workers& workers);
+
+ private:
+  std::vector<std::uint16_t> ranks_;
+  std::vector<std::uint32_t> starts_;
+  std::vector<std::uint32_t> order_;
+};
+
+}  // namespace shoal::core::render
