@@ -21,7 +21,7 @@ namespace {
 constexpr const char* kExamples = R"(
 Examples:
   shoal run birds --seconds 5 --out birds.mp4
-  shoal run reef --seconds 2 --size 1920x1080 --set camera.follow=shark --out shark.png
+  shoal run gulls --seconds 2 --size 1920x1080 --set camera.follow=17 --out gull.png
   shoal run boids-3d --seconds 5 --out boids.csv
   shoal run bench-life-2d --agents 1000000 --seconds 1 --out life.####.ply
   shoal new boids-2d > mine.toml && shoal check mine.toml

@@ -57,6 +57,14 @@ Subject subject_for(const Scene& scene, const Model& model) {
   return followed;
 }
 
+/// Birds are best seen against the sky, a set from a little above, and water from within it.
+Camera::Stance stance_for(const Scene& scene, const Look& look) {
+  if (look.style == Style::kDark) return {17, 1};
+  if (look.style == Style::kUnderwater) return {5, 0.62};
+  if (!scene.obstacles().empty()) return {11, 0.9};
+  return {look.floor ? 0.0 : -10.0, 0.75};
+}
+
 /// A camera that follows leaves behind the point that it looked at.
 Subject aim_for(const Scene& scene, const Model& model, bool follows) {
   const Subject aim = subject_of(scene, model, keys().look_at);
@@ -68,7 +76,7 @@ Subject aim_for(const Scene& scene, const Model& model, bool follows) {
 Camera::Camera(const Scene& scene, const Model& model, const Scenery& scenery, double aspect)
     : table_(scene.camera()),
       world_(model.world),
-      look_(scenery.look),
+      stance_(stance_for(scene, scenery.look)),
       aspect_(aspect),
       follows_(subject_of(scene, model, keys().follow).kind != Kind::kNone),
       motion_(follows_ ? nullptr : scenery.camera_motion.get()),
@@ -140,11 +148,9 @@ Shot Camera::flat_shot(const Moment& moment) {
   return shot;
 }
 
-/// From the subject to a camera that has it all in view. It looks down on a set, and level
-/// across a sky.
+/// From the subject to a camera that has it in view.
 Point Camera::framing_offset(const Moment& moment, double slope) const {
-  const bool is_aloft = world_.boundary != Boundary::kWalls && look_.style != Style::kDark;
-  const double above = subject_.kind() == Kind::kAgent ? 14 : (is_aloft ? 2 : 17);
+  const double above = subject_.kind() == Kind::kAgent ? 14 : stance_.degrees_above;
   const double round = subject_.kind() == Kind::kAgent ? 150 : 24;
   if (!frames_the_box()) {
     const double narrowest = slope * std::min(aspect_, 1.0);
@@ -156,7 +162,7 @@ Point Camera::framing_offset(const Moment& moment, double slope) const {
     distance = std::max(
         distance, distance_to_fit(world_.size, way_to(round + degrees, above), slope, aspect_));
   }
-  return distance * way_to(round, above);
+  return stance_.nearness * distance * way_to(round, above);
 }
 
 Shot Camera::deep_shot(const Moment& moment) {

@@ -18,6 +18,12 @@ struct Shot {
 /// Plays a scene's [camera].
 class Camera {
  public:
+  /// How it frames a scene that does not say.
+  struct Stance {
+    double degrees_above;
+    double nearness;  ///< a share of the distance at which it would see all the corners of the box
+  };
+
   /// `aspect` is the picture's width over its height.
   Camera(const Scene& scene, const Model& model, const Scenery& scenery, double aspect);
 
@@ -45,7 +51,7 @@ class Camera {
 
   const Table& table_;
   const World& world_;
-  const Look& look_;
+  Stance stance_;
   double aspect_;
   bool follows_;
   const NodeMotion* motion_;  ///< null if it has none, or follows
