@@ -20,6 +20,17 @@ constexpr const char* kPushDescriptors = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
          fault);
 }
 
+/// It lasts as long as the process, as a driver that is unloaded leaks what its globals held.
+const vk::raii::Instance& instance() {
+  struct Loaded {
+    vk::ApplicationInfo application{.pApplicationName = "Shoal", .apiVersion = VK_API_VERSION_1_3};
+    vk::raii::Context context;
+    vk::raii::Instance instance = context.createInstance({.pApplicationInfo = &application});
+  };
+  static const Loaded* const loaded = new Loaded();
+  return loaded->instance;
+}
+
 std::optional<std::uint32_t> family_of(const vk::raii::PhysicalDevice& physical) {
   constexpr vk::QueueFlags kBoth = vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute;
   const std::vector families = physical.getQueueFamilyProperties();
@@ -105,10 +116,7 @@ void keep_freed_memory() {
 Device::Device() {
   try {
     native_ = std::make_unique<Native>();
-    const vk::ApplicationInfo application{.pApplicationName = "Shoal",
-                                          .apiVersion = VK_API_VERSION_1_3};
-    native_->instance = native_->context.createInstance({.pApplicationInfo = &application});
-    native_->physical = best_device(native_->instance);
+    native_->physical = best_device(instance());
     open_device(*native_);
     lay_out_bindings(*native_);
   } catch (const InputError&) {

@@ -14,8 +14,6 @@ inline constexpr vk::ShaderStageFlags kAllStages = vk::ShaderStageFlagBits::eVer
                                                    vk::ShaderStageFlagBits::eCompute;
 
 struct Device::Native {
-  vk::raii::Context context;
-  vk::raii::Instance instance{nullptr};
   vk::raii::PhysicalDevice physical{nullptr};
   std::uint32_t family = 0;
   vk::raii::Device device{nullptr};
