@@ -80,12 +80,12 @@ def test_orientation_and_phase_reach_both_formats_and_never_flip():
     for column in POSE:
         assert np.array_equal(cloud[column], table[table["frame"] == 120][column])
 
-    turns = np.stack([table[column] for column in POSE[:4]], axis=1).reshape(121, 350, 4)
+    turns = np.stack([table[column] for column in POSE[:4]], axis=1).reshape(121, -1, 4)
     assert np.allclose(np.linalg.norm(turns, axis=2), 1, atol=1e-6)
     assert (turns[1:] * turns[:-1]).sum(axis=2).min() > 0.97
     x, y, z, w = np.moveaxis(turns, 2, 0)
     nose = np.stack([2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)], axis=2)
-    velocity = np.stack([table["vx"], table["vy"], table["vz"]], axis=1).reshape(121, 350, 3)
+    velocity = np.stack([table["vx"], table["vy"], table["vz"]], axis=1).reshape(121, -1, 3)
     cosines = (nose * velocity).sum(axis=2) / np.linalg.norm(velocity, axis=2)
     assert np.quantile(cosines, 0.01) > 0.9999
 
