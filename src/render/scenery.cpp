@@ -64,15 +64,15 @@ Scenery::Scenery(const Scene& scene, const Model& model, const Workers& workers)
     const bool is_file = species.figure == FigureKind::kFile;
     costume.recolors =
         is_file && (table.is_set(keys().color) || look.color_by != ColorBy::kSpecies);
-    costume.figure =
-        static_cast<int>(std::ranges::find(recipes, recipe_of(table)) - recipes.begin());
+    const std::string recipe = recipe_of(table);
+    costume.figure = static_cast<int>(std::ranges::find(recipes, recipe) - recipes.begin());
     if (costume.figure < std::ssize(recipes)) continue;
 
     if (recipes.size() == kMostFigures) {
       table.reject(keys().model,
                    fmt::format("makes more than {} different models; share some", kMostFigures));
     }
-    recipes.push_back(recipe_of(table));
+    recipes.push_back(recipe);
     figures.push_back(figure_of(table, species.figure, scene, model.world.dimensions));
     if (!is_file) continue;
     descriptions.push_back(fmt::format(

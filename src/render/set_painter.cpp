@@ -40,6 +40,8 @@ bool looks_the_same(const Shape& a, const Shape& b) {
          length(a.size - b.size) == 0;
 }
 
+bool is_closed(const Shape& shape) { return !shape.mesh || shape.mesh->is_closed(); }
+
 /// Agents never cross a wall, so a few of them tell.
 bool surrounds_agents(const Standing& standing, const Frame& frame) {
   if (standing.shape.contains) return true;
@@ -130,13 +132,12 @@ void SetPainter::add_piece(gpu::Commands& commands, Standing standing, uint fini
   const Form& form = form_of(commands, standing, finish, frame);
 
   // What holds the agents is cut away on the side of the eye, and lets the sun in.
-  const bool is_closed = !form.shape.mesh || form.shape.mesh->is_closed();
   const Cull cull = form.surrounds_agents ? Cull::kFront : Cull::kBack;
   pieces_.push_back({.form = &form,
                      .transform = standing.transform,
                      .finish = finish,
                      .color = to_light(color),
-                     .cull = is_closed && !studio_.is_flat ? cull : Cull::kNone,
+                     .cull = is_closed(form.shape) && !studio_.is_flat ? cull : Cull::kNone,
                      .casts = !is_plane && !form.surrounds_agents,
                      .in_view = patches_in_view(form.patches, standing.transform, view)});
 }
@@ -170,10 +171,11 @@ void SetPainter::trace_outlines(gpu::Commands& commands) {
   std::vector<LineVertex> vertices;
   std::vector<std::uint32_t> indices;
   for (Piece& piece : pieces_) {
+    if (piece.finish == FINISH_HOLDOUT) continue;
     piece.outline.first_index = indices.size();
     for (const Triangle& triangle : piece.form->triangles()) {
       const std::array corners = {triangle.a, triangle.b, triangle.c, triangle.a};
-      for (std::size_t k = 0; k < 3 && piece.finish != FINISH_HOLDOUT; ++k) {
+      for (std::size_t k = 0; k < 3; ++k) {
         const Point from = piece.transform(to_point(corners[k]));
         const Point to = piece.transform(to_point(corners[k + 1]));
         if ((from.z > 0) == (to.z > 0)) continue;
@@ -214,8 +216,7 @@ void SetPainter::cast_shadows(gpu::Commands& commands) const {
 void SetPainter::paint(gpu::Commands& commands) {
   commands.bind(BIND_ROCK, rock_);
   for (const Piece& piece : pieces_) {
-    const std::shared_ptr<const Mesh>& mesh = piece.form->shape.mesh;
-    const bool has_inside = !piece.form->surrounds_agents && (!mesh || mesh->is_closed());
+    const bool has_inside = !piece.form->surrounds_agents && is_closed(piece.form->shape);
     if (studio_.is_flat && !has_inside) continue;
     gpu::Pipeline& pipeline = by_finish_[piece.finish];
     if (!pipeline) {

@@ -43,7 +43,7 @@ View view_of(const Shot& shot, const Frame& frame, const Model& model, const Loo
             .clear_distance = static_cast<float>(clear),
             .forward = to_glm(shot.forward),
             .pixels = {size.width, size.height},
-            .speeds = speeds_of(frame, model)};
+            .speeds = look.color_by == ColorBy::kSpeed ? speeds_of(frame, model) : vec2()};
 
   // Depth is the near distance over the distance, which floats hold evenly to the horizon.
   const double near = std::clamp(0.01 * shot.distance, 1e-6 * reach, 1e-3 * reach);
