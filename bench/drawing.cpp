@@ -4,10 +4,10 @@
 
 #include <chrono>
 
-#include "engine/frame_sampler.hpp"
+#include "core/sim/frame_sampler.hpp"
 #include "render/renderer.hpp"
-#include "skin/mesher.hpp"
-#include "take/load.hpp"
+#include "visual/isosurface/mesher.hpp"
+#include "api/load.hpp"
 
 namespace shoal::core {
 namespace {

@@ -1,7 +1,7 @@
 // What --from takes, from its encoding through to the state.
-#include "io/agent_table_reader.hpp"
-#include "io/scene_reader.hpp"
-#include "model/compile.hpp"
+#include "io/points/agent_table_reader.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "core/model/compile.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

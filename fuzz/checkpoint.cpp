@@ -1,6 +1,6 @@
 // A checkpoint. Its checksum is mended, or next to no input would get past it.
-#include "io/checkpoint.hpp"
-#include "base/hash.hpp"
+#include "io/checkpoint/checkpoint.hpp"
+#include "core/base/hash.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

@@ -1,6 +1,6 @@
 // The checks and repairs that come before Assimp. The input is an extension, a line end and a file.
-#include "assets/vetting.hpp"
-#include "base/words.hpp"
+#include "io/assets/vetting.hpp"
+#include "core/base/math/words.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

@@ -1,5 +1,5 @@
 // The points of a PLY file.
-#include "io/ply_reader.hpp"
+#include "io/points/ply_reader.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

@@ -1,5 +1,5 @@
 // The particles of a PRT file. They are read before zlib's checksum, so that needs no mending.
-#include "io/prt_reader.hpp"
+#include "io/points/prt_reader.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

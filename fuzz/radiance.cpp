@@ -1,5 +1,5 @@
 // A Radiance HDR picture.
-#include "assets/radiance_file.hpp"
+#include "io/assets/radiance_file.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

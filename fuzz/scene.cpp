@@ -1,6 +1,6 @@
 // A scene file, through to its model. What is accepted must read back once it is written.
-#include "io/scene_reader.hpp"
-#include "io/scene_writer.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "core/scene/scene_writer.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

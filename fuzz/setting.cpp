@@ -1,6 +1,6 @@
 // PATH=VALUE, as --set takes it.
-#include "io/scene_reader.hpp"
-#include "model/compile.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "core/model/compile.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

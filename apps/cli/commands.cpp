@@ -4,17 +4,17 @@
 
 #include <cstdio>
 
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/progress_bar.hpp"
-#include "gpu/catalog.hpp"
+#include "gpu/device/catalog.hpp"
 #include "io/import/import.hpp"
-#include "io/scene_reader.hpp"
-#include "render/scenery.hpp"
-#include "skin/mesher.hpp"
-#include "take/picture_outputs.hpp"
-#include "take/spiral.hpp"
-#include "take/take.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "visual/scenery.hpp"
+#include "visual/isosurface/mesher.hpp"
+#include "run/outputs/picture_outputs.hpp"
+#include "cli/spiral.hpp"
+#include "run/take.hpp"
 
 namespace shoal::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "explore/explore.hpp"
-#include "take/request.hpp"
+#include "cli/explore/explore.hpp"
+#include "run/request.hpp"
 #include "viewer/viewer.hpp"
 
 namespace shoal::cli {

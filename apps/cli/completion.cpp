@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "take/load.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "api/load.hpp"
 
 namespace shoal::cli {
 namespace {

@@ -10,12 +10,12 @@
 #include <exception>
 #include <new>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
 #include "shoal/version.hpp"
-#include "take/spiral.hpp"
+#include "cli/spiral.hpp"
 
 namespace shoal::cli {
 namespace {

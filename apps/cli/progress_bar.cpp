@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <string>
 
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 
 namespace shoal::cli {
 namespace {

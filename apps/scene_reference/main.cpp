@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <string>
 
-#include "behaviors/behavior.hpp"
-#include "model/emitter_keys.hpp"
-#include "model/keys.hpp"
-#include "model/look_keys.hpp"
-#include "model/measure_keys.hpp"
-#include "model/obstacle.hpp"
-#include "model/surface_keys.hpp"
+#include "core/behaviors/behavior.hpp"
+#include "core/scene/emitter_keys.hpp"
+#include "core/scene/keys.hpp"
+#include "core/scene/look_keys.hpp"
+#include "core/scene/measure_keys.hpp"
+#include "core/model/obstacle.hpp"
+#include "core/scene/surface_keys.hpp"
 
 namespace shoal::core {
 namespace {

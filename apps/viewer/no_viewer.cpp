@@ -1,5 +1,5 @@
 // Stands in for the viewer in a build with SHOAL_VIEWER off.
-#include "base/error.hpp"
+#include "core/base/error.hpp"
 #include "viewer/viewer.hpp"
 
 namespace shoal::viewer {

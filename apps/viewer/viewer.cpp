@@ -2,12 +2,12 @@
 
 #include <deque>
 
-#include "gpu/catalog.hpp"
-#include "viewer/bars.hpp"
-#include "viewer/panel.hpp"
-#include "viewer/probe.hpp"
-#include "viewer/theme.hpp"
-#include "viewer/viewport.hpp"
+#include "gpu/device/catalog.hpp"
+#include "viewer/ui/bars.hpp"
+#include "viewer/ui/panel.hpp"
+#include "viewer/ui/probe.hpp"
+#include "viewer/ui/theme.hpp"
+#include "viewer/ui/viewport.hpp"
 
 namespace shoal::viewer {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "base/image.hpp"
+#include "core/base/image.hpp"
 #include "shoal/options.hpp"
-#include "take/load.hpp"
+#include "api/load.hpp"
 
 namespace shoal::viewer {
 

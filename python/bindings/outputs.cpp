@@ -9,11 +9,11 @@
 
 #include "bindings/arrays.hpp"
 #include "bindings/running.hpp"
-#include "io/png_writer.hpp"
-#include "take/fingerprints.hpp"
-#include "take/photographer.hpp"
-#include "take/picture_outputs.hpp"
-#include "take/take.hpp"
+#include "io/image/png_writer.hpp"
+#include "run/fingerprints.hpp"
+#include "render/photographer.hpp"
+#include "run/outputs/picture_outputs.hpp"
+#include "run/take.hpp"
 
 namespace shoal::python {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "api/access.hpp"
 #include "bindings/bindings.hpp"
-#include "io/checkpoint.hpp"
+#include "io/checkpoint/checkpoint.hpp"
 
 namespace shoal::python {
 

@@ -6,10 +6,10 @@
 #include <nanobind/stl/string_view.h>
 
 #include "bindings/bindings.hpp"
-#include "io/scene_reader.hpp"
-#include "io/scene_writer.hpp"
-#include "model/scale.hpp"
-#include "take/load.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "core/scene/scene_writer.hpp"
+#include "core/scene/scale.hpp"
+#include "api/load.hpp"
 
 namespace shoal::python {
 namespace {

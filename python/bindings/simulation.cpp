@@ -8,8 +8,8 @@
 
 #include "bindings/arrays.hpp"
 #include "bindings/running.hpp"
-#include "engine/measure.hpp"
-#include "engine/rewriting.hpp"
+#include "core/sim/measure/measure.hpp"
+#include "core/sim/rewriting.hpp"
 
 namespace shoal::python {
 namespace {

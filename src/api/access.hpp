@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/playhead.hpp"
+#include "core/sim/playhead.hpp"
 #include "shoal/simulation.hpp"
 
 namespace shoal {

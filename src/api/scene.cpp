@@ -1,8 +1,8 @@
 #include "shoal/scene.hpp"
 
-#include "io/scene_reader.hpp"
-#include "io/scene_writer.hpp"
-#include "take/load.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "core/scene/scene_writer.hpp"
+#include "api/load.hpp"
 
 namespace shoal {
 

@@ -4,11 +4,11 @@
 #include <numeric>
 
 #include "api/access.hpp"
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "engine/rewriting.hpp"
-#include "io/scene_reader.hpp"
-#include "take/load.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/sim/rewriting.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "api/load.hpp"
 
 namespace shoal {
 namespace {

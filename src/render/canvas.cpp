@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
-#include "base/memory.hpp"
-#include "render/darkroom.hpp"
+#include "core/base/error.hpp"
+#include "core/base/memory.hpp"
+#include "render/passes/darkroom.hpp"
 
 namespace shoal::core::render {
 

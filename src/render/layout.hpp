@@ -4,7 +4,7 @@
 #include <glm/mat4x4.hpp>
 #include <glm/packing.hpp>
 
-#include "base/scalar.hpp"
+#include "core/base/math/scalar.hpp"
 
 namespace shoal::core::render {
 

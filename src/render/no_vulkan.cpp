@@ -1,5 +1,5 @@
 // Stands in for the renderer in a build with SHOAL_VULKAN off. None can be made.
-#include "base/error.hpp"
+#include "core/base/error.hpp"
 #include "render/renderer.hpp"
 
 namespace shoal::core {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/random.hpp"
+#include "core/base/math/random.hpp"
 #include "render/layout.hpp"
 
 namespace shoal::core::render {

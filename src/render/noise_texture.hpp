@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "base/parallel.hpp"
+#include "core/base/parallel.hpp"
 
 namespace shoal::core::render {
 

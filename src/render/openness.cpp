@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "geometry/layout.hpp"
+#include "core/geometry/layout.hpp"
 
 namespace shoal::core::render {
 namespace {

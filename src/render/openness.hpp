@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "base/parallel.hpp"
-#include "geometry/transform.hpp"
-#include "skin/skin.hpp"
+#include "core/base/parallel.hpp"
+#include "core/geometry/transform.hpp"
+#include "visual/isosurface/skin.hpp"
 
 namespace shoal::core::render {
 

@@ -4,13 +4,13 @@
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 
-#include "model/blocks.hpp"
-#include "render/agent_painter.hpp"
+#include "core/model/blocks.hpp"
+#include "render/passes/agent_painter.hpp"
 #include "render/canvas.hpp"
 #include "render/noise_texture.hpp"
-#include "render/set_painter.hpp"
-#include "render/skin_painter.hpp"
-#include "render/trails.hpp"
+#include "render/passes/set_painter.hpp"
+#include "render/passes/skin_painter.hpp"
+#include "render/passes/trails.hpp"
 #include "render/view.hpp"
 
 namespace shoal::core {

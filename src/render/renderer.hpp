@@ -4,10 +4,10 @@
 #include <span>
 #include <string>
 
-#include "base/image.hpp"
-#include "model/frame.hpp"
-#include "render/camera.hpp"
-#include "skin/skin.hpp"
+#include "core/base/image.hpp"
+#include "core/model/state/frame.hpp"
+#include "visual/camera.hpp"
+#include "visual/isosurface/skin.hpp"
 
 namespace shoal::core {
 

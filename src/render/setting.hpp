@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/layout.hpp"
-#include "render/scenery.hpp"
+#include "visual/scenery.hpp"
 
 namespace shoal::core::render {
 

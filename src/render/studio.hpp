@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "gpu/commands.hpp"
+#include "gpu/device/commands.hpp"
 #include "render/layout.hpp"
-#include "render/scenery.hpp"
+#include "visual/scenery.hpp"
 
 namespace shoal::core::render {
 

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <tuple>
 
-#include "base/noise.hpp"
-#include "geometry/spiral.hpp"
+#include "core/base/math/noise.hpp"
+#include "core/geometry/spiral.hpp"
 
 namespace shoal::core::render {
 namespace {

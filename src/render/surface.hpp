@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "base/parallel.hpp"
-#include "geometry/layout.hpp"
-#include "geometry/transform.hpp"
+#include "core/base/parallel.hpp"
+#include "core/geometry/layout.hpp"
+#include "core/geometry/transform.hpp"
 #include "render/layout.hpp"
 
 namespace shoal::core::render {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/camera.hpp"
+#include "visual/camera.hpp"
 #include "render/layout.hpp"
 
 namespace shoal::core::render {

@@ -1,6 +1,6 @@
-#include "io/agent_table_reader.hpp"
+#include "io/points/agent_table_reader.hpp"
 #include "support/support.hpp"
-#include "take/frame_output.hpp"
+#include "run/outputs/frame_output.hpp"
 
 namespace shoal::core::test {
 namespace {

@@ -1,9 +1,9 @@
-#include "io/checkpoint.hpp"
+#include "io/checkpoint/checkpoint.hpp"
 
 #include <cstring>
 
-#include "base/hash.hpp"
-#include "model/compile.hpp"
+#include "core/base/hash.hpp"
+#include "core/model/compile.hpp"
 #include "support/support.hpp"
 
 namespace shoal::core::test {

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "io/import/matrix_table.hpp"
-#include "model/compile.hpp"
+#include "core/model/compile.hpp"
 #include "support/support.hpp"
 
 namespace shoal::core::test {

@@ -1,8 +1,8 @@
 #include "render/picture.hpp"
 
-#include "engine/frame_sampler.hpp"
+#include "core/sim/frame_sampler.hpp"
 #include "render/renderer.hpp"
-#include "skin/mesher.hpp"
+#include "visual/isosurface/mesher.hpp"
 
 namespace shoal::core::test {
 

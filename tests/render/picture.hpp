@@ -2,8 +2,8 @@
 
 #include <climits>
 
-#include "base/color.hpp"
-#include "base/image.hpp"
+#include "core/base/color.hpp"
+#include "core/base/image.hpp"
 #include "support/support.hpp"
 
 namespace shoal::core::test {

@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "io/png_writer.hpp"
+#include "io/image/png_writer.hpp"
 #include "render/picture.hpp"
 
 namespace shoal::core::test {

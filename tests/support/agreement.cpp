@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "backends/reference/reference.hpp"
+#include "core/reference/reference.hpp"
 
 namespace shoal::core::test {
 namespace {

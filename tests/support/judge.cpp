@@ -13,7 +13,7 @@
 #include <numeric>
 #include <sstream>
 
-#include "model/obstacle.hpp"
+#include "core/model/obstacle.hpp"
 
 namespace shoal::core::test {
 namespace {

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <sstream>
 
-#include "io/scene_reader.hpp"
+#include "core/scene/scene_reader.hpp"
 #include "shoal/error.hpp"
-#include "take/load.hpp"
+#include "api/load.hpp"
 
 namespace shoal::core::test {
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/simulation.hpp"
+#include "core/sim/simulation.hpp"
 
 namespace shoal::core::test {
 

@@ -10,11 +10,11 @@
 #include <array>
 #include <cmath>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "io/csv.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "io/stream/csv.hpp"
 #include "io/import/scene_text.hpp"
-#include "model/keys.hpp"
+#include "core/scene/keys.hpp"
 
 namespace shoal::core {
 namespace {

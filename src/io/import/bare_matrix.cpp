@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "base/text.hpp"
+#include "core/base/text.hpp"
 #include "io/import/matrix_table.hpp"
 #include "io/import/scene_text.hpp"
 

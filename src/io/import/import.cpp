@@ -1,14 +1,14 @@
 #include "io/import/import.hpp"
 
-#include "base/error.hpp"
-#include "base/input_file.hpp"
-#include "base/text.hpp"
+#include "core/base/error.hpp"
+#include "platform/input_file.hpp"
+#include "core/base/text.hpp"
 #include "io/import/ahmad_preset.hpp"
 #include "io/import/bare_matrix.hpp"
 #include "io/import/mohr_save.hpp"
 #include "io/import/zip_archive.hpp"
-#include "io/scene_reader.hpp"
-#include "model/compile.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "core/model/compile.hpp"
 
 namespace shoal::core {
 namespace {

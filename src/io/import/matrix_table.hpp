@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/matrix.hpp"
+#include "core/base/math/matrix.hpp"
 #include "io/import/sheet.hpp"
 
 namespace shoal::core {

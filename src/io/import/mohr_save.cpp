@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "io/import/matrix_table.hpp"
 #include "io/import/scene_text.hpp"
 #include "io/import/zip_archive.hpp"
-#include "io/scene_reader.hpp"
-#include "model/keys.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "core/scene/keys.hpp"
 
 namespace shoal::core {
 namespace {

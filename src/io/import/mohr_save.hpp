@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/agent_rows.hpp"
+#include "io/points/agent_rows.hpp"
 
 namespace shoal::core {
 

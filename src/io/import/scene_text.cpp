@@ -6,9 +6,9 @@
 #include <cmath>
 #include <filesystem>
 
-#include "base/text.hpp"
-#include "base/value.hpp"
-#include "model/scene.hpp"
+#include "core/base/text.hpp"
+#include "core/base/parameters/value.hpp"
+#include "core/scene/scene.hpp"
 
 namespace shoal::core::scene_text {
 namespace {

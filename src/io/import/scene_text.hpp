@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/matrix.hpp"
+#include "core/base/math/matrix.hpp"
 
 /// Parts of the scenes that `import` prints. They are laid out for people to read and edit.
 namespace shoal::core::scene_text {

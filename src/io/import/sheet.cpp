@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-#include "io/csv.hpp"
-#include "model/keys.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "io/stream/csv.hpp"
+#include "core/scene/keys.hpp"
 
 namespace shoal::core {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <new>
 
-#include "base/error.hpp"
-#include "base/input_file.hpp"
-#include "base/memory.hpp"
-#include "base/text.hpp"
+#include "core/base/error.hpp"
+#include "platform/input_file.hpp"
+#include "core/base/memory.hpp"
+#include "core/base/text.hpp"
 
 namespace shoal::core {
 

@@ -1,9 +1,9 @@
 // Turns the agents that a device holds into those that are drawn, in the order of drawing. It is to
 // them what `interpolate`, `DrawOrder` and `AgentPainter::agent_at` are to a frame's columns.
 #version 460
-#include "backends/vulkan/shaders/kernel.glsl"
-#include "backends/vulkan/shaders/agents.glsl"
-#include "behaviors/law/motion.inl"
+#include "gpu/backend/shaders/kernel.glsl"
+#include "gpu/backend/shaders/agents.glsl"
+#include "core/behaviors/law/motion.inl"
 #include "render/shaders/dress.inl"
 #define Agent DrawnAgent
 #include "render/shaders/layout.inl"

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cli/explore/search.hpp"
+
+namespace shoal::core {
+
+/// All that `shoal explore` can be asked for.
+struct ExploreRequest {
+  std::string scene;  ///< a file or a built-in name; if empty, `like`
+  std::string like;
+  std::vector<std::string> assignments;
+  std::filesystem::path out = "finds";
+  std::int64_t seed = 1;
+  std::int64_t takes = SearchPlan().takes;
+  std::int64_t finds = SearchPlan().finds;
+  int threads = 0;
+};
+
+struct Exploration {
+  std::vector<std::string> lines;  ///< one for each file that was written
+  std::vector<std::string> warnings;
+};
+
+/// Searches for rules, and writes those that it finds as scenes, with a contact sheet. Bad input
+/// throws `InputError` before the search starts.
+Exploration explore(const ExploreRequest& request, const SearchProgress& progress);
+
+}  // namespace shoal::core

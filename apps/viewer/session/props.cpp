@@ -1,0 +1,43 @@
+#include "viewer/session/props.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/scene/scene_reader.hpp"
+
+namespace shoal::core::live {
+
+Table& add_prop(Scene& scene, std::string_view section, const std::string& name,
+                std::string_view keys) {
+  std::vector<Table>& tables = scene.section(section, name).tables;
+  std::erase_if(tables, [&](const Table& table) { return table.name() == name; });
+  add_from_text(scene, section, name, std::nullopt, keys, name);
+  return tables.back();
+}
+
+void add_touch(Scene& scene, const Model& model, const Touch& touch) {
+  if (touch.tool == Tool::kLook || model.species.empty()) return;
+  const std::string name(kCursor);
+  add_prop(scene, "target", name, "").set("position", Value(touch.place, 3), name);
+  // It is to feel the same in any scene, so its pace goes by the seconds that the user sees.
+  const double seconds = model.timing.speed;
+  if (touch.tool == Tool::kEmit) {
+    const Species& species = model.species[std::min(touch.species, model.species.size() - 1)];
+    const double rate = std::max(static_cast<double>(model.most_agents()) / 10, 100.0) / seconds;
+    add_prop(scene, "emitter", name,
+             fmt::format("position = '{}'\nspecies = {}\nrate = {}\nradius = {}", name,
+                         quote(species.name), std::min(rate, Bounds().high), touch.radius / 4));
+    return;
+  }
+  double drag = 0;
+  for (const Species& species : model.species) drag = std::max(drag, species.drag.high);
+  add_prop(scene, "behavior", name,
+           fmt::format(
+               "type = '{}'\ntarget = '{}'\nradius = {}\nspeed = {}\nmax_steer = 1e9\nweight = {}",
+               touch.tool == Tool::kAttract ? "seek" : "flee", name, touch.radius,
+               1.5 * touch.radius / seconds, std::min(drag + 6 / seconds, 1 / model.timing.step)));
+}
+
+}  // namespace shoal::core::live

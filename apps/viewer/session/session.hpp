@@ -1,0 +1,95 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "core/sim/playhead.hpp"
+#include "viewer/session/props.hpp"
+#include "viewer/session/showing.hpp"
+#include "viewer/session/submarine.hpp"
+#include "api/load.hpp"
+
+namespace shoal::core::live {
+
+/// A scene that is edited as it runs. Whatever it refuses leaves it as it was.
+class Session {
+ public:
+  /// `name` is a scene or a checkpoint. With no back end in `options`, it picks one.
+  Session(const std::string& name, Overrides overrides, Options options);
+
+  /// Edits with the same `gesture`, unless that is 0, are undone together.
+  void edit(const std::function<void(Scene&)>& change, std::uint64_t gesture = 0);
+  void undo() { travel(undone_, redone_); }
+  void redo() { travel(redone_, undone_); }
+  /// Reads its file again if that has changed, as an edit. Returns whether it had.
+  bool reload();
+
+  void restart() { start(*scene_, std::nullopt, simulation_->options()); }
+  void switch_backend(const std::string& backend);
+  /// By simulated seconds.
+  void advance(double seconds);
+  void step() { playhead_->step(1); }
+  /// Ends on a step, with all that is on its way there. The take goes on as a resumed one would.
+  void settle();
+
+  void touch(const Touch& touch);
+  /// None hands the target back to the scene.
+  void move_hand(const std::optional<Point>& place);
+  /// None takes it away.
+  void launch_submarine(const std::optional<Shot>& along);
+  void steer(Helm helm) { helm_ = helm; }
+  void select(std::optional<std::uint32_t> id) { selected_ = id; }
+
+  /// Its file is this one from then on.
+  void save_scene(const std::filesystem::path& path);
+  void save_moment(const std::filesystem::path& path);
+
+  [[nodiscard]] Showing showing() const;
+  /// Without its props.
+  [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
+  [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] double time() const { return playhead_->time(); }
+  [[nodiscard]] const std::optional<Submarine>& submarine() const { return props_.submarine; }
+  [[nodiscard]] bool can_undo() const { return !undone_.empty(); }
+  [[nodiscard]] bool can_redo() const { return !redone_.empty(); }
+  [[nodiscard]] bool is_saved() const { return scene_ == saved_; }
+  /// Whether running the scene from its start would lead to these agents.
+  [[nodiscard]] bool replays() const { return replays_; }
+
+ private:
+  using History = std::vector<std::shared_ptr<const Scene>>;
+
+  struct Props {
+    Touch touch;
+    std::optional<Point> hand;
+    std::optional<Submarine> submarine;
+  };
+
+  void start(const Scene& scene, std::optional<State> state, const Options& options);
+  void adopt(std::shared_ptr<const Scene> scene);
+  void travel(History& from, History& to);
+  void run(const Scene& scene, const Props& props);
+  void note_running();
+
+  std::string name_;
+  Overrides overrides_;
+  double opened_at_ = 0;  ///< the time of a moment, which its `time.duration` includes
+  std::optional<std::filesystem::file_time_type> written_;  ///< none unless it has a scene file
+  std::shared_ptr<const Scene> scene_;
+  std::shared_ptr<const Scene> saved_;
+  History undone_;
+  History redone_;
+  std::uint64_t gesture_ = 0;
+
+  Props props_;
+  Helm helm_;
+  std::optional<std::uint32_t> selected_;
+  std::unique_ptr<Simulation> simulation_;
+  std::unique_ptr<Playhead> playhead_;
+  Showing running_;  ///< all but the frame
+  bool replays_ = true;
+};
+
+}  // namespace shoal::core::live

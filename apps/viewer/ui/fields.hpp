@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "viewer/ui/desk.hpp"
+
+namespace shoal::viewer {
+
+/// A table, and the way to edit it.
+struct Form {
+  using Change = std::function<void(core::Table&)>;
+
+  Desk& desk;
+  const core::Table& table;
+  std::string path;  ///< as `--set` calls the table
+  std::function<void(core::Key, Change)> edit;
+
+  [[nodiscard]] std::string path_of(core::Key key) const {
+    return path + "." + table.schema()[key].name;
+  }
+  void set(core::Key key, core::Value value) const;
+};
+
+/// For a table of the running scene.
+Form form_for(Desk& desk, const core::Section& section, const core::Table& table);
+
+/// A control for each key, which follows from its `Parameter` alone.
+void draw_fields(const Form& form);
+void draw_color(const Form& form, core::Key key);
+
+}  // namespace shoal::viewer

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "viewer/ui/files.hpp"
+#include "viewer/ui/matrix_grid.hpp"
+
+namespace shoal::viewer {
+
+/// The tabs beside the picture.
+class Panel {
+ public:
+  Panel(Desk& desk, Files& files) : desk_(desk), files_(files) {}
+
+  void draw();
+
+ private:
+  void draw_scenes();
+  void draw_spiral();
+  void draw_rules();
+  void draw_species();
+  void draw_set();
+  void draw_world();
+  void draw_agent();
+
+  /// `noun` is for the button that adds one, and `kinds` for its menu.
+  void draw_section(std::string_view name, const std::string& noun,
+                    const std::vector<std::string>& kinds = {});
+  bool draw_heading(const Form& form, std::string_view section, bool starts_open);
+
+  Desk& desk_;
+  Files& files_;
+  std::map<std::string, MatrixGrid> grids_;
+};
+
+}  // namespace shoal::viewer

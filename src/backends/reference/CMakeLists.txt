@@ -1,2 +1,0 @@
-shoal_for_each_behavior(unit.cpp.in reference cpp laws)
-shoal_layer(reference SOURCES reference.cpp ${laws} USES shoal_model)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <string>
+
+#include "core/base/math/scalar.hpp"
+
+namespace shoal::core {
+
+/// Red, green and blue as they are typed and stored, in sRGB. Light itself is held in a `Point`.
+using Color = std::array<std::uint8_t, 3>;
+
+/// `text` is "#rrggbb".
+inline Color parse_color(const std::string& text) {
+  const auto channel = [&](std::size_t at) {
+    return static_cast<std::uint8_t>(std::stoi(text.substr(at, 2), nullptr, 16));
+  };
+  return {channel(1), channel(3), channel(5)};
+}
+
+/// The two directions of the sRGB curve (IEC 61966-2-1). Light runs from 0 to 1.
+inline double to_light(std::uint8_t stored) {
+  const double x = stored / 255.0;
+  return x <= 0.04045 ? x / 12.92 : std::pow((x + 0.055) / 1.055, 2.4);
+}
+
+inline std::uint8_t to_stored(double light) {
+  const double x = light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
+  return static_cast<std::uint8_t>(x > 0 ? std::lround(255 * std::min(x, 1.0)) : 0);
+}
+
+inline Point to_light(Color color) {
+  return {to_light(color[0]), to_light(color[1]), to_light(color[2])};
+}
+
+inline Color to_stored(const Point& light) {
+  return {to_stored(light.x), to_stored(light.y), to_stored(light.z)};
+}
+
+inline double luminance(const Point& light) { return dot(light, Point(0.2126, 0.7152, 0.0722)); }
+
+}  // namespace shoal::core

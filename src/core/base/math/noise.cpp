@@ -1,0 +1,49 @@
+#include "core/base/math/noise.hpp"
+
+#include <array>
+#include <cmath>
+
+namespace shoal::core {
+namespace {
+
+/// The slope at a corner of the lattice, times the offset from it.
+double ramp(RandomKey key, const std::array<std::uint32_t, 3>& corner, const Point& offset) {
+  const std::uint32_t draw =
+      scalar::Threefry()
+          .random_bits({key.first, key.second + corner[2]}, corner[0], corner[1])
+          .first;
+  const auto slope = [&](unsigned shift) { return ((draw >> shift) & 1023U) / 511.5 - 1; };
+  return 1.4 * dot(Point(slope(0), slope(10), slope(20)), offset);
+}
+
+}  // namespace
+
+double noise(RandomKey key, const Point& at) {
+  const Point cell(std::floor(at.x), std::floor(at.y), std::floor(at.z));
+  const Point within = at - cell;
+  double sum = 0;
+  for (unsigned k = 0; k < 8; ++k) {
+    const Point step(k & 1U, (k >> 1U) & 1U, k >> 2U);
+    std::array<std::uint32_t, 3> corner{};
+    double weight = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      corner[axis] = static_cast<std::uint32_t>(static_cast<std::int64_t>(cell[axis] + step[axis]));
+      const double t = step[axis] == 0 ? 1 - within[axis] : within[axis];
+      weight *= scalar::Algebra().quintic_ease(t);
+    }
+    sum += weight * ramp(key, corner, within - step);
+  }
+  return sum;
+}
+
+double fractal_noise(RandomKey key, const Point& at, int octaves) {
+  double sum = 0;
+  double frequency = 1;
+  for (int octave = 0; octave < octaves; ++octave, ++key.first, frequency *= 2) {
+    // The shift keeps the lattices apart, at whose corners the noise is always 0.
+    sum += noise(key, frequency * at + Point(0.37 * (octave + 1))) / frequency;
+  }
+  return sum;
+}
+
+}  // namespace shoal::core

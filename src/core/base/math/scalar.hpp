@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "core/base/math/math.hpp"
+
+/// The words that laws are written in, for one agent at a time in double precision.
+/// docs/architecture.md lists them, and their other two forms: vector lanes and GLSL.
+namespace shoal::core::scalar {
+
+using real = double;
+using mask = bool;
+using bits = std::uint32_t;
+
+using portable::exp;
+using portable::log;
+
+inline real abs(real x) { return std::abs(x); }
+inline real floor(real x) { return std::floor(x); }
+inline real sqrt(real x) { return std::sqrt(x); }
+inline real inversesqrt(real x) { return 1 / std::sqrt(x); }
+inline real inversesqrt_plus(real x, real addend) { return inversesqrt(x) + addend; }
+inline real fma(real a, real b, real c) { return a * b + c; }
+inline real min(real a, real b) { return b < a ? b : a; }
+inline real max(real a, real b) { return a < b ? b : a; }
+inline real select(mask condition, real yes, real no) { return condition ? yes : no; }
+inline real select_negative(real sign, real yes, real no) { return sign < 0 ? yes : no; }
+inline real keep(mask condition, real x) { return condition ? x : 0; }
+inline real to_real(bits x) { return x; }
+inline bits to_bits(real x) { return static_cast<bits>(x); }
+inline bool any(mask condition) { return condition; }
+inline bits fetch(const std::uint32_t* words, bits index) { return words[index]; }
+
+#include "core/base/math/vector.inl"
+
+/// The helpers of the laws, for set-up.
+struct Algebra {
+  using vec3 = Vector<3>;
+#include "core/base/math/algebra.inl"
+};
+
+}  // namespace shoal::core::scalar
+
+namespace shoal::core {
+
+/// A place or a direction in a scene. `z` is 0 in a 2D world.
+using Point = scalar::Vector<3>;
+
+}  // namespace shoal::core

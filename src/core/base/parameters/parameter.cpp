@@ -1,0 +1,176 @@
+#include "core/base/parameters/parameter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <stdexcept>
+
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+using List = Value::List;
+
+bool is_text(const Value& value) { return value.is<std::string>(); }
+
+bool is_numbers(const Value& value, std::size_t fewest, std::size_t most) {
+  return value.is<List>() && value.as<List>().size() >= fewest && value.as<List>().size() <= most &&
+         std::ranges::all_of(value.as<List>(), &Value::is_number);
+}
+
+bool is_matrix(const Value& value) {
+  return value.is<List>() && std::ranges::all_of(value.as<List>(), [](const Value& row) {
+           return is_numbers(row, 0, SIZE_MAX);
+         });
+}
+
+/// Spreadsheets run a cell that starts with one of `=+-@`, and trim the spaces at its ends.
+bool is_name(const Value& value) {
+  if (!is_text(value)) return false;
+  const std::string& text = value.as<std::string>();
+  const auto control = [](unsigned char c) { return c < 0x20 || c == 0x7f; };
+  return !text.empty() && text.size() <= 100 && text == trim(text) && is_utf8(text) &&
+         text.find_first_of("=+-@*") != 0 && std::ranges::none_of(text, control);
+}
+
+bool is_color(const Value& value) {
+  if (!is_text(value)) return false;
+  const std::string& text = value.as<std::string>();
+  return text.size() == 7 && text[0] == '#' &&
+         text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string::npos;
+}
+
+bool is_file(const Value& value) {
+  return is_text(value) && !value.as<std::string>().empty() &&
+         value.as<std::string>().find('\0') == std::string::npos;
+}
+
+struct FormRule {
+  Form form;
+  std::string_view description;
+  bool (*matches)(const Value&);
+};
+
+constexpr std::array<FormRule, 15> kFormRules = {{
+    {kFlag, "true or false", [](const Value& v) { return v.is<bool>(); }},
+    {kInteger, "a whole number",
+     [](const Value& v) { return v.is_number() && v.number() == std::floor(v.number()); }},
+    {kNumber, "a number", [](const Value& v) { return v.is_number(); }},
+    {kRange, "[low, high]",
+     [](const Value& v) {
+       return is_numbers(v, 2, 2) && !(v.as<List>()[0].number() > v.as<List>()[1].number());
+     }},
+    {kVector, "[x, y, z]", [](const Value& v) { return is_numbers(v, 2, 3); }},
+    {kQuaternion, "a quaternion [x, y, z, w]", [](const Value& v) { return is_numbers(v, 4, 4); }},
+    {kMatrix, "rows of numbers", is_matrix},
+    {kText, "text in quotes", is_text},
+    {kName,
+     "a name in quotes: one line of up to 100 bytes, with no space at either end, that does not "
+     "start with = + - @ or *",
+     is_name},
+    {kNames, "a list of names",
+     [](const Value& v) {
+       return is_text(v) || (v.is<List>() && std::ranges::all_of(v.as<List>(), is_text));
+     }},
+    {kColor, "a colour such as \"#4fa3d1\"", is_color},
+    {kFile, "a file's path in quotes", is_file},
+    {kFiles, "a list of paths",
+     [](const Value& v) { return v.is<List>() && std::ranges::all_of(v.as<List>(), is_file); }},
+    {kTarget, "the name of a target", is_text},
+    {kPoints, "a list of points [x, y, z]",
+     [](const Value& v) {
+       return v.is<List>() && std::ranges::all_of(v.as<List>(), [](const Value& point) {
+                return is_numbers(point, 2, 3);
+              });
+     }},
+}};
+
+/// The first number in `value` that lies outside `bounds`, as NaN does.
+const Value* find_outside(const Value& value, Bounds bounds) {
+  if (value.is_number()) {
+    return value.number() >= bounds.low && value.number() <= bounds.high ? nullptr : &value;
+  }
+  if (value.is<List>()) {
+    for (const Value& item : value.as<List>()) {
+      if (const Value* outside = find_outside(item, bounds)) return outside;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::string Parameter::expectation() const {
+  std::string out;
+  for (const FormRule& rule : kFormRules) {
+    if ((forms & rule.form) == 0) continue;
+    out += fmt::format("{}{}", out.empty() ? "" : " or ", rule.description);
+  }
+  if ((forms & kWord) != 0) out += (out.empty() ? "" : ", or ") + list_choices(words);
+  return out;
+}
+
+std::string Parameter::objection(const Value& value) const {
+  if (value.is<Value::Keyframes>()) {
+    for (const Value& key : value.as<Value::Keyframes>().values) {
+      if (std::string found = objection(key); !found.empty()) return found;
+    }
+    return "";
+  }
+  if ((forms & kWord) != 0 && is_text(value)) {
+    const std::string& word = value.as<std::string>();
+    if (std::ranges::find(words, word) != words.end()) return "";
+    // A file is told from a slip by its extension.
+    if ((forms & kFile) == 0 || word.find('.') == std::string::npos) {
+      return fmt::format("cannot be {}; {}", value.brief(), suggest(word, words));
+    }
+  }
+  const bool fits = std::ranges::any_of(kFormRules, [&](const FormRule& rule) {
+    return (forms & rule.form) != 0 && rule.matches(value);
+  });
+  if (!fits) return fmt::format("cannot be {}; use {}", value.brief(), expectation());
+  if (const Value* outside = find_outside(value, bounds)) {
+    return fmt::format("cannot {} {}; use a number from {:.10g} to {:.10g}",
+                       value.is_number() ? "be" : "hold", outside->brief(), bounds.low,
+                       bounds.high);
+  }
+  return "";
+}
+
+std::vector<Key> Schema::keys() const {
+  std::vector<Key> keys;
+  for (std::size_t i = 0; i < parameters_.size(); ++i) keys.push_back(Key{i});
+  return keys;
+}
+
+std::vector<std::string> Schema::names() const {
+  std::vector<std::string> names;
+  for (const Parameter& parameter : parameters_) names.push_back(parameter.name);
+  return names;
+}
+
+std::optional<Key> Schema::find(std::string_view name) const {
+  const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+  if (found == parameters_.end()) return std::nullopt;
+  return Key{static_cast<std::size_t>(found - parameters_.begin())};
+}
+
+Key Schema::key(std::string_view name) const {
+  if (const std::optional<Key> found = find(name)) return *found;
+  throw std::logic_error("the schema has no key " + quote(name));
+}
+
+bool Schema::takes_keyframes(Key key) const {
+  return timeline_ == Timeline::kKeyframed && !(*this)[key].fixed &&
+         ((*this)[key].forms & (kNumber | kVector | kMatrix | kPoints)) != 0;
+}
+
+Key Schema::add(Parameter parameter) {
+  parameters_.push_back(std::move(parameter));
+  return Key{parameters_.size() - 1};
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/math/matrix.hpp"
+#include "core/base/parameters/parameter.hpp"
+#include "core/base/math/scalar.hpp"
+#include "shoal/error.hpp"
+
+namespace shoal::core {
+
+/// The ends of a value that is drawn once for each agent. They are equal if all agents share it.
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+/// One table of a scene, such as [world] or one [[behavior]]: the keys that were set, and where.
+class Table {
+ public:
+  /// `section` is the table's heading. `origin` is the file and line of that heading.
+  Table(const Schema& schema, std::string_view section, std::string origin);
+
+  /// The one way in for every value, from a file, the command line or a program. Text for a table
+  /// within this one, such as `model`, is short for its key `file`.
+  void set(std::string_view name, Value value, std::string origin);
+  void set(Key key, Value value, std::string origin);
+  /// Sets a value worked out from the present one, so it keeps its origin.
+  void replace(Key key, Value value) { set(key, std::move(value), origin(key)); }
+  /// Returns a key to its default.
+  void reset(Key key) { entries_[index(key)].reset(); }
+
+  [[nodiscard]] const Schema& schema() const { return *schema_; }
+  [[nodiscard]] std::string_view section() const { return section_; }
+  /// The value of the key `name` in a repeated table. Empty in any other.
+  [[nodiscard]] const std::string& name() const;
+  /// How messages speak of it: `[world]` or `behavior "flock"`.
+  [[nodiscard]] std::string label() const;
+  /// Where the key was set, or else where the table starts.
+  [[nodiscard]] const std::string& origin(Key key) const;
+
+  [[nodiscard]] bool is_set(Key key) const { return entries_[index(key)].has_value(); }
+  /// The value that was set, else the default. Null if the default is computed.
+  [[nodiscard]] const Value* find(Key key) const;
+
+  [[nodiscard]] bool is_keyframed(Key key) const {
+    return is_set(key) && value(key).is<Value::Keyframes>();
+  }
+  /// The times of all its keyframes, in order. Empty if nothing in it changes.
+  [[nodiscard]] std::vector<double> key_times() const;
+  /// Whether any key changes at once, after `from` and up to `to`.
+  [[nodiscard]] bool jumps_between(double from, double to) const;
+  /// The same table with each keyframed key at its value for that time.
+  [[nodiscard]] Table at(double time) const;
+
+  /// These need the key to be set or to have a plain default, and all but the first need it not to
+  /// be keyframed.
+  [[nodiscard]] const Value& value(Key key) const;
+  [[nodiscard]] bool flag(Key key) const { return value(key).as<bool>(); }
+  [[nodiscard]] double number(Key key) const { return value(key).number(); }
+  [[nodiscard]] std::int64_t integer(Key key) const;
+  [[nodiscard]] const std::string& text(Key key) const { return value(key).as<std::string>(); }
+  [[nodiscard]] std::vector<std::string> names(Key key) const;
+  [[nodiscard]] Range range(Key key) const;
+  /// One number stands for all the axes. A 2D world ignores `z`.
+  [[nodiscard]] Point point(Key key, int dimensions) const;
+  /// A point scaled to a length of 1.
+  [[nodiscard]] Point direction(Key key, int dimensions) const;
+  [[nodiscard]] std::vector<Point> points(Key key, int dimensions) const;
+  /// One number stands for all the cells.
+  [[nodiscard]] Matrix matrix(Key key, std::size_t rows, std::size_t columns) const;
+  /// For an enumeration that lists its values in the order of the parameter's words.
+  template <class Enum>
+  [[nodiscard]] Enum word(Key key) const {
+    const std::vector<std::string>& words = (*schema_)[key].words;
+    return static_cast<Enum>(std::ranges::find(words, text(key)) - words.begin());
+  }
+
+  /// Of a number, which may have keyframes, from time 0.
+  [[nodiscard]] double area_until(Key key, double time) const;
+  [[nodiscard]] double number_or(Key key, double computed) const {
+    return is_set(key) ? number(key) : computed;
+  }
+
+  /// `reef.toml:14: "radius" in behavior "flock" <remark>`
+  [[nodiscard]] std::string remark(Key key, std::string_view text) const;
+  /// Throws that remark as bad input.
+  [[noreturn]] void reject(Key key, std::string_view text) const;
+  [[noreturn]] void refuse_unknown(std::string_view name, std::string_view origin) const;
+
+ private:
+  struct Entry {
+    Value value;
+    std::string origin;
+  };
+
+  [[nodiscard]] Point to_point(const Value& given, Key key, int dimensions) const;
+  static std::size_t index(Key key) { return static_cast<std::size_t>(key); }
+
+  const Schema* schema_;
+  std::optional<Key> name_key_;
+  std::string_view section_;
+  std::string origin_;
+  std::vector<std::optional<Entry>> entries_;
+};
+
+/// Blames the key that names a file as well as the file, if `load` refuses it.
+template <class Load>
+auto loaded_for(const Table& table, Key key, const Load& load) {
+  try {
+    return load();
+  } catch (const InputError& error) {
+    throw InputError(error.what() + ('\n' + table.remark(key, "names that file")));
+  }
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,118 @@
+#include "core/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+
+namespace shoal::core {
+namespace {
+
+/// Levenshtein's distance.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string quote(std::string_view text) {
+  std::string out = "\"";
+  for (const char c : text) {
+    const auto code = static_cast<unsigned char>(c);
+    if (c == '"' || c == '\\') {
+      out += {'\\', c};
+    } else if (code < 0x20 || code == 0x7f) {
+      out += fmt::format("\\u{:04x}", code);
+    } else {
+      out += c;
+    }
+  }
+  return out + '"';
+}
+
+std::string list_choices(const std::vector<std::string>& choices) {
+  constexpr std::size_t kMostShown = 24;
+  std::string out;
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (i == kMostShown) return out + fmt::format(" or one of {} more", choices.size() - i);
+    if (i > 0) out += i + 1 == choices.size() ? " or " : ", ";
+    out += quote(choices[i]);
+  }
+  return out;
+}
+
+std::string suggest(std::string_view typed, const std::vector<std::string>& known) {
+  if (known.empty()) return "there are none";
+  const std::string word = lower_case(typed);
+  const auto distance = [&](const std::string& other) {
+    return edit_distance(word, lower_case(other));
+  };
+  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+  const bool likely_slip = distance(nearest) <= std::max<std::size_t>(2, word.size() / 3);
+  return likely_slip ? fmt::format("did you mean {}?", quote(nearest))
+                     : "use " + list_choices(known);
+}
+
+bool is_utf8(std::string_view text) {
+  constexpr std::array<std::uint32_t, 5> kLeastOfLength = {0, 0, 0x80, 0x800, 0x10000};
+  for (std::size_t i = 0; i < text.size();) {
+    const auto lead = static_cast<unsigned char>(text[i++]);
+    const int length = std::countl_one(lead);
+    if (length == 0) continue;
+    if (length == 1 || length > 4) return false;
+    std::uint32_t code = lead & (0x7FU >> length);
+    for (int k = 1; k < length; ++k, ++i) {
+      if (i == text.size() || (text[i] & 0xC0) != 0x80) return false;
+      code = (code << 6U) | (text[i] & 0x3FU);
+    }
+    if (code < kLeastOfLength[length] || code > 0x10FFFF || code >> 11U == 0xD800 >> 11U)
+      return false;
+  }
+  return true;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string out(text);
+  for (char& c : out) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return out;
+}
+
+std::string_view trim(std::string_view text) {
+  const auto blank = [](char c) { return c == ' ' || c == '\t'; };
+  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string format_bytes(double bytes) {
+  constexpr std::array kUnits = {"bytes", "kB", "MB", "GB", "TB"};
+  std::size_t unit = 0;
+  for (; bytes >= 999.5 && unit + 1 < kUnits.size(); ++unit) bytes /= 1000;
+  return fmt::format("{:.3g} {}", bytes, kUnits[unit]);
+}
+
+std::string format_count(std::uint64_t count) {
+  std::string digits = std::to_string(count);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "core/behaviors/steering.hpp"
+
+namespace shoal::core {
+namespace scalar {
+#define SHOAL_LAW_NAME FollowLaw
+#define SHOAL_LAW_FILE "core/behaviors/follow/law.inl"
+#include "core/behaviors/law/wrap_law.inl"
+}  // namespace scalar
+
+namespace {
+
+using Law = scalar::FollowLaw<3>;
+
+constexpr std::size_t kMostPoints = 1000;
+constexpr int kPiecesBetweenPoints = 8;
+
+struct FollowKeys : SteeringKeys<BehaviorKeys> {
+  Key points = add({.name = "points",
+                    .forms = kPoints,
+                    .fallback_in_words = "required",
+                    .unit = "m",
+                    .help = "The path is a smooth curve through these, in order."});
+  Key closed = add({.name = "closed",
+                    .forms = kFlag,
+                    .fallback = false,
+                    .help = "Joins the last point to the first. Agents gather at an open end."});
+  Key radius = add({.name = "radius",
+                    .fallback = 1,
+                    .bounds = kPositive,
+                    .unit = "m",
+                    .help = "Of the tube round the path that agents keep to."});
+  Key weight = add_weight(2);
+};
+
+/// The points as given, without any that repeats the one before it.
+std::vector<Point> knots_of(const Table& table, int dimensions) {
+  const auto& keys = keys_of<FollowKeys>();
+  std::vector<Point> knots;
+  if (table.is_set(keys.points)) knots = table.points(keys.points, dimensions);
+  const auto same = [](const Point& a, const Point& b) { return length(a - b) < kPositive.low; };
+  knots.erase(std::unique(knots.begin(), knots.end(), same), knots.end());
+  if (table.flag(keys.closed) && knots.size() > 1 && same(knots[0], knots.back())) knots.pop_back();
+  if (knots.size() < 2 || knots.size() > kMostPoints) {
+    table.reject(keys.points,
+                 "needs from 2 to 1,000 different points, as in [[0, 0, 0], [5, 1, 0]]");
+  }
+  return knots;
+}
+
+/// A centripetal Catmull-Rom spline, which makes no loops however the knots are spaced (Yuksel,
+/// Schaefer and Keyser 2011).
+std::vector<Point> curve_through(std::vector<Point> knots, bool closed) {
+  const std::size_t n = knots.size();
+  const Point before = closed ? knots[n - 1] : 2.0 * knots[0] - knots[1];
+  if (closed) knots.push_back(knots[0]);
+  knots.push_back(closed ? knots[1] : 2.0 * knots[n - 1] - knots[n - 2]);
+  knots.insert(knots.begin(), before);
+
+  const auto interval = [&](std::size_t k) { return std::sqrt(length(knots[k + 1] - knots[k])); };
+  const auto tangent = [&](std::size_t k) {
+    const double in = interval(k - 1);
+    const double out = interval(k);
+    return (1 / (in + out)) *
+           ((out / in) * (knots[k] - knots[k - 1]) + (in / out) * (knots[k + 1] - knots[k]));
+  };
+  std::vector<Point> curve;
+  for (std::size_t k = 1; k + 2 < knots.size(); ++k) {
+    for (int piece = 0; piece < kPiecesBetweenPoints; ++piece) {
+      const double t = static_cast<double>(piece) / kPiecesBetweenPoints;
+      curve.push_back(knots[k] + Law().ease(t) * (knots[k + 1] - knots[k]) +
+                      (interval(k) * t * (1 - t)) * ((1 - t) * tangent(k) - t * tangent(k + 1)));
+    }
+  }
+  curve.push_back(knots[knots.size() - 2]);
+  return curve;
+}
+
+LawData prepare(const Table& table, const Setting& setting) {
+  const auto& keys = keys_of<FollowKeys>();
+  const bool closed = table.flag(keys.closed);
+  const double weight = table.number(keys.weight);
+  const Law::Constants constants{.radius = table.number(keys.radius),
+                                 .lead = 1 / std::max(weight, 1.0),
+                                 .is_open = closed ? 0.0 : 1.0,
+                                 .weight = weight,
+                                 .steering = steering_of<Law>(table, keys, setting)};
+  LawData data{.constants = fields_of(constants), .reads_heading = true, .gain = "weight"};
+  const std::vector<Point> curve = curve_through(knots_of(table, setting.dimensions), closed);
+  for (std::size_t k = 0; k < curve.size(); ++k) {
+    if (k > 0) data.points.push_back(to_vec3(Law().unit(curve[k] - curve[k - 1])));
+    data.points.push_back(to_vec3(curve[k]));
+  }
+  return data;
+}
+
+}  // namespace
+
+BehaviorType follow_type() {
+  return {.name = "follow",
+          .summary = "Steers along a path, within a tube.",
+          .kind = LawKind::kAlone,
+          .schema = &keys_of<FollowKeys>(),
+          .prepare = prepare};
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,79 @@
+#include "core/behaviors/behavior.hpp"
+
+#include "core/base/math/math.hpp"
+
+namespace shoal::core {
+namespace scalar {
+#define SHOAL_LAW_NAME HeadingFlockLaw
+#define SHOAL_LAW_FILE "core/behaviors/heading_flock/law.inl"
+#include "core/behaviors/law/wrap_law.inl"
+}  // namespace scalar
+
+namespace {
+
+using Law = scalar::HeadingFlockLaw<3>;
+constexpr Law kLaw;
+
+struct HeadingFlockKeys : PairKeys {
+  Key radius = add({.name = "radius",
+                    .fallback = 4,
+                    .bounds = kPositive,
+                    .unit = "m",
+                    .help = "How far an agent sees."});
+  Key speed = add({.name = "speed",
+                   .fallback = 2,
+                   .bounds = kNotNegative,
+                   .unit = "m/s",
+                   .help = "The speed of an agent that nothing turns, before its variation."});
+  Key response = add({.name = "response",
+                      .fallback = 1,
+                      .bounds = kNotNegative,
+                      .unit = "1/s",
+                      .help = "How quickly an agent turns to the flock."});
+  Key speed_variation = add({.name = "speed_variation",
+                             .fallback = 1,
+                             .bounds = kNotNegative,
+                             .help = "Each agent's speed wanders up by as much as this share."});
+  Key target = add({.name = "target",
+                    .forms = kVector | kTarget,
+                    .fallback = Value(Point(), 3),
+                    .unit = "m",
+                    .help = "Counts as one more neighbour towards the flock's centre."});
+  Key tether = add({.name = "tether",
+                    .forms = kFlag,
+                    .fallback = false,
+                    .help = "Ties the flock to the origin, as Lever's three.js version does."});
+};
+
+LawData prepare(const Table& table, const Setting& setting) {
+  const auto& keys = keys_of<HeadingFlockKeys>();
+  const double radius = table.number(keys.radius);
+  const Law::Constants constants{
+      .inverse_radius = 1 / radius,
+      .radius_squared = radius * radius,
+      .speed = table.number(keys.speed),
+      .speed_variation = table.number(keys.speed_variation),
+      .inertia = portable::exp(-table.number(keys.response) * setting.dt),
+      .target = table.point(keys.target, setting.dimensions),
+      .dt = setting.dt,
+      .beat = beat_of<Law>(setting.key, setting.time)};
+  return {.options = table.flag(keys.tether) ? kLaw.TETHER : 0,
+          .constants = fields_of(constants),
+          .reads_heading = true,
+          .reads_time = true,
+          .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
+          .gain = "speed"};
+}
+
+}  // namespace
+
+BehaviorType heading_flock_type() {
+  return {.name = "heading_flock",
+          .summary = "Nik Lever's flock. It is a heading rule: it sets the velocity outright.",
+          .kind = LawKind::kPairs,
+          .schema = &keys_of<HeadingFlockKeys>(),
+          .prepare = prepare,
+          .is_heading_rule = true};
+}
+
+}  // namespace shoal::core

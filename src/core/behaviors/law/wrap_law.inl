@@ -1,0 +1,30 @@
+// Wraps the law in the file SHOAL_LAW_FILE as the class template SHOAL_LAW_NAME, over whichever
+// `real` is in scope. Define both, include this, and call the law's functions on an instance.
+
+// GLSL cannot leave a parameter unnamed.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+template <int kDimensions, int kOptions = 0>
+struct SHOAL_LAW_NAME {
+  static constexpr int DIMENSIONS = kDimensions;
+  using vec3 = Vector<kDimensions>;
+
+  static constexpr bool chosen(int option) { return (kOptions & option) != 0; }
+
+  const Vec3* points = nullptr;
+  int point_count = 0;
+
+// GCC keeps a const struct in memory (its bug 100453), which makes a pair loop three times slower.
+// The GLSL build still holds the laws to their const.
+#if defined(__GNUC__) && !defined(__clang__)
+#define const
+#endif
+#include "core/behaviors/law/common.inl"
+#include SHOAL_LAW_FILE
+#undef const
+};
+
+#pragma GCC diagnostic pop
+#undef SHOAL_LAW_NAME
+#undef SHOAL_LAW_FILE

@@ -1,0 +1,88 @@
+#include "core/behaviors/behavior.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+namespace scalar {
+#define SHOAL_LAW_NAME NoiseLaw
+#define SHOAL_LAW_FILE "core/behaviors/noise/law.inl"
+#include "core/behaviors/law/wrap_law.inl"
+}  // namespace scalar
+
+namespace {
+
+using Law = scalar::NoiseLaw<3>;
+constexpr Law kLaw;
+
+struct NoiseKeys : BehaviorKeys {
+  Key style = add({.name = "style",
+                   .forms = kWord,
+                   .words = {"curl", "angle"},
+                   .fallback = "curl",
+                   .help = "Curl swirls agents without gathering them. Angle, in 2D, draws them "
+                           "into strands."});
+  Key strength = add({.name = "strength",
+                      .fallback = 1,
+                      .unit = "m/s²",
+                      .help = "The size of the push; for curl, roughly."});
+  Key scale = add({.name = "scale",
+                   .fallback = 0.2,
+                   .bounds = kNotNegative,
+                   .unit = "1/m",
+                   .help = "The largest swirls are about 1/`scale` wide."});
+  Key speed = add({.name = "speed",
+                   .fallback = 0.2,
+                   .unit = "1/s",
+                   .help = "They last about 1/`speed`. 0 holds them still."});
+  Key octaves =
+      add({.name = "octaves",
+           .forms = kInteger,
+           .fallback = 4,
+           .bounds = {1, 12},
+           .help = "How many layers, each twice as fine and half as strong as the last."});
+  Key grow_with_age = add({.name = "grow_with_age",
+                           .forms = kFlag,
+                           .fallback = false,
+                           .help = "The push grows from nothing over each agent's `lifespan`."});
+};
+
+LawData prepare(const Table& table, const Setting& setting) {
+  const auto& keys = keys_of<NoiseKeys>();
+  const bool is_angle = table.text(keys.style) == "angle";
+  if (is_angle && setting.dimensions == 3) {
+    table.reject(keys.style, "is an angle, which only a 2D world has; use \"curl\"");
+  }
+  const Law::Constants constants{
+      .strength = table.number(keys.strength),
+      .scale = table.number(keys.scale),
+      .octaves = table.number(keys.octaves),
+      .growth = table.flag(keys.grow_with_age) ? 1.0 : 0.0,
+      .beat = beat_of<Law>(setting.key, setting.timeline->area_until(keys.speed, setting.time))};
+  LawData law{.options = is_angle ? 0 : (setting.dimensions == 2 ? kLaw.FLAT_CURL : kLaw.CURL),
+              .constants = fields_of(constants),
+              .reads_time = true,
+              .gain = "strength"};
+  const auto ageless = std::ranges::find(setting.actors, false, &Actor::has_lifespan);
+  if (table.flag(keys.grow_with_age) && ageless != setting.actors.end()) {
+    law.warnings.push_back(table.remark(
+        keys.grow_with_age,
+        fmt::format("has no effect on species {}; give it a \"lifespan\"", quote(ageless->name))));
+  }
+  return law;
+}
+
+}  // namespace
+
+BehaviorType noise_type() {
+  return {.name = "noise",
+          .summary = "Pushes agents by a smooth random field that changes over time.",
+          .kind = LawKind::kAlone,
+          .schema = &keys_of<NoiseKeys>(),
+          .prepare = prepare};
+}
+
+}  // namespace shoal::core

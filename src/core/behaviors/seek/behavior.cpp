@@ -1,0 +1,95 @@
+#include "core/behaviors/steering.hpp"
+
+namespace shoal::core {
+namespace scalar {
+#define SHOAL_LAW_NAME SeekLaw
+#define SHOAL_LAW_FILE "core/behaviors/seek/law.inl"
+#include "core/behaviors/law/wrap_law.inl"
+}  // namespace scalar
+
+namespace {
+
+using Law = scalar::SeekLaw<3>;
+constexpr Law kLaw;
+
+/// Further than any two agents can be apart.
+constexpr double kAnyDistance = 1e16;
+
+struct FleeKeys : SteeringKeys<BehaviorKeys> {
+  Key target = add({.name = "target",
+                    .forms = kVector | kTarget | kNames,
+                    .fallback = Value(Point(), 3),
+                    .unit = "m",
+                    .help = "A point, a `[[target]]`, or species, of which the nearest agent "
+                            "counts."});
+  Key radius = add({.name = "radius",
+                    .fallback_in_words = "any distance",
+                    .bounds = kPositive,
+                    .unit = "m",
+                    .help = "Only agents that are this near to it react."});
+  Key weight = add_weight(2);
+};
+
+struct SeekKeys : FleeKeys {
+  Key catch_radius = add({.name = "catch_radius",
+                          .fallback_in_words = "none",
+                          .bounds = kNotNegative,
+                          .unit = "m",
+                          .help = "An agent of the `target` species dies if it is this near to a "
+                                  "seeker, centre to centre."});
+};
+
+template <int kSense>
+LawData prepare(const Table& table, const Setting& setting) {
+  const auto& keys = keys_of<FleeKeys>();
+  const bool is_species = setting.neighbor_species > 0;
+  const double radius = table.number_or(keys.radius, kAnyDistance);
+  const Law::Constants constants{
+      .target = is_species ? Point() : table.point(keys.target, setting.dimensions),
+      .radius_squared = radius * radius,
+      .sense = kSense,
+      .weight = table.number(keys.weight),
+      .steering = steering_of<Law>(table, keys, setting)};
+  return {.options = is_species ? kLaw.NEAREST : 0,
+          .constants = fields_of(constants),
+          .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
+          .heeds_only_nearest = true,
+          .gain = "weight"};
+}
+
+LawData prepare_prey(const Table& table, const Setting& setting) {
+  const Key key = keys_of<SeekKeys>().catch_radius;
+  if (setting.actors.empty()) {
+    table.reject(key, "has no prey to catch; remove it, or name a species as the \"target\"");
+  }
+  const double radius = table.number(key);
+  return {.options = kLaw.CAUGHT,
+          .constants = fields_of(Law::Constants{.radius_squared = radius * radius}),
+          .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
+          .heeds_only_nearest = true,
+          .gain = "weight"};
+}
+
+}  // namespace
+
+BehaviorType seek_type() {
+  return {.name = "seek",
+          .summary = "Steers towards a target, or chases the nearest prey and catches it.",
+          .kind = LawKind::kPairs,
+          .schema = &keys_of<SeekKeys>(),
+          .prepare = prepare<1>,
+          .neighbor_key = "target",
+          .response_key = "catch_radius",
+          .prepare_response = prepare_prey};
+}
+
+BehaviorType flee_type() {
+  return {.name = "flee",
+          .summary = "Steers away from a target.",
+          .kind = LawKind::kPairs,
+          .schema = &keys_of<FleeKeys>(),
+          .prepare = prepare<-1>,
+          .neighbor_key = "target"};
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/behaviors/behavior.hpp"
+
+namespace shoal::core {
+
+/// Adds the keys of Reynolds' steering to a behaviour's.
+template <class Base>
+struct SteeringKeys : Base {
+  Key max_steer = this->add({.name = "max_steer",
+                             .fallback = 8,
+                             .bounds = kNotNegative,
+                             .unit = "m/s²",
+                             .help = "The most that steering asks for, before its weight."});
+  Key speed = this->add({.name = "speed",
+                         .fallback_in_words = "each agent's `max_speed`",
+                         .bounds = kNotNegative,
+                         .unit = "m/s",
+                         .help = "The speed that it steers towards."});
+
+ protected:
+  Key add_weight(int fallback) {
+    return this->add(
+        {.name = "weight", .fallback = fallback, .help = "Its weight among the behaviours."});
+  }
+};
+
+/// Refuses a species that has no speed to steer towards.
+void require_speed(const Table& table, Key speed, const Setting& setting);
+
+/// A law's `Steering`.
+template <class Law, class Base>
+typename Law::Steering steering_of(const Table& table, const SteeringKeys<Base>& keys,
+                                   const Setting& setting) {
+  require_speed(table, keys.speed, setting);
+  return {.max_steer = table.number(keys.max_steer), .speed = table.number_or(keys.speed, -1)};
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "core/cpu/simd.hpp"
+#include "core/model/state/backend.hpp"
+
+/// The default back end: sorted rows, vector kernels and threads.
+namespace shoal::core::cpu {
+
+std::unique_ptr<Backend> make_backend(Simd simd, const Workers& workers);
+
+}  // namespace shoal::core::cpu

@@ -1,0 +1,206 @@
+#include "core/cpu/far_field.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <numeric>
+
+namespace shoal::core::cpu {
+namespace {
+
+/// So many actors have their field summed directly as well, to measure the tree's error by.
+constexpr std::size_t kSample = 64;
+/// The shares of the tolerance that the sample's error is aimed at, and that it may reach. The
+/// rest is left for the error of so small a sample.
+constexpr double kAim = 0.45;
+constexpr double kLimit = 0.6;
+/// As a share of the tolerance, the budget that meets that aim in an even cloud.
+constexpr double kFirstBudget = 0.3;
+/// Rounding alone comes near this.
+constexpr double kLeastTolerance = 1e-5;
+
+/// The work of one step, on trees that are built.
+class Summation {
+ public:
+  Summation(const FieldKernels& kernels, const LawData& law, const ClusterTree& actors,
+            const ClusterTree& sources, Vectors& field, const Workers& workers)
+      : kernels_(kernels),
+        law_(law),
+        actors_(actors),
+        sources_(sources),
+        field_(field),
+        workers_(workers) {}
+
+  std::uint64_t run() {
+    const bool has_few = sources_.size() <= 1024 || actors_.size() <= 4 * kSample;
+    if (has_few || *law_.tolerance < kLeastTolerance || !sum_within_tolerance()) sum_directly();
+    return summed_;
+  }
+
+ private:
+  void sum_directly() {
+    const std::size_t grain = 16 * (1 + 4096 / sources_.size());
+    workers_.for_spans(actors_.size(), grain, [&](Span span) {
+      kernels_.sum_directly(law_, {actors_.positions(), span},
+                            {sources_.positions(), {0, sources_.size()}}, field_, span.begin);
+    });
+    summed_ += actors_.size() * sources_.size();
+  }
+
+  void sum_by_tree(std::span<const std::uint32_t> groups, double budget) {
+    workers_.for_spans(groups.size(), 16, [&](Span span) {
+      summed_ += kernels_.sum_by_tree(law_, actors_, groups.subspan(span.begin, span.size()),
+                                      sources_, static_cast<float>(budget), field_);
+    });
+  }
+
+  /// The error is nearly in proportion to the budget, which is first tuned on the sample's groups
+  /// alone. The whole is then held to the RMS field that it turns out to have.
+  bool sum_within_tolerance() {
+    take_sample();
+    const double tolerance = *law_.tolerance;
+    const double usual = usual_field();
+    double budget = kFirstBudget * tolerance * usual;
+    for (int round = 0; round < 2 && actors_.groups().size() > 16 * kSample; ++round) {
+      sum_by_tree(sample_groups_, budget);
+      budget *= change_for(kAim * tolerance * usual);
+    }
+    for (int round = 0; round < 4; ++round) {
+      sum_by_tree(actors_.groups(), budget);
+      const double allowed = tolerance * rms_field();
+      if (sample_error() <= kLimit * allowed) return true;
+      budget *= 0.7 * change_for(kAim * allowed);
+    }
+    return false;
+  }
+
+  /// The actors are in order along a curve, so one from each equal stretch of it covers them
+  /// evenly. The golden ratio keeps them out of step with any lattice.
+  void take_sample() {
+    const int dimensions = actors_.positions()[2].empty() ? 2 : 3;
+    Vectors places;
+    places.resize(kSample, dimensions);
+    for (std::size_t k = 0; k < kSample; ++k) {
+      const std::uint64_t fraction = (k + 1) * 40503 % 65536;
+      sample_[k] = (k * 65536 + fraction) * actors_.size() / (kSample * 65536);
+      places.set(k, actors_.positions().get(sample_[k]));
+      const std::uint32_t group =
+          *std::ranges::upper_bound(actors_.groups(), sample_[k], {},
+                                    [&](std::uint32_t n) { return actors_.nodes()[n].end; });
+      if (k == 0 || group != sample_groups_.back()) sample_groups_.push_back(group);
+    }
+
+    const std::size_t blocks = (sources_.size() + kLightGrain - 1) / kLightGrain;
+    Vectors parts;
+    parts.resize(blocks * kSample, dimensions);
+    workers_.for_each(blocks, 1, [&](std::size_t block) {
+      kernels_.sum_directly(law_, {places, {0, kSample}},
+                            {sources_.positions(), block_of(block, sources_.size())}, parts,
+                            block * kSample);
+    });
+    for (std::size_t k = 0; k < blocks * kSample; ++k) {
+      exact_[k % kSample] = exact_[k % kSample] + parts.get(k);
+    }
+    summed_ += kSample * sources_.size();
+  }
+
+  static Span block_of(std::size_t block, std::size_t size) {
+    return {block * kLightGrain, std::min((block + 1) * kLightGrain, size)};
+  }
+
+  /// The sample's RMS field, less any close pair that it happened to catch.
+  [[nodiscard]] double usual_field() const {
+    std::array<double, kSample> squares{};
+    std::ranges::transform(exact_, squares.begin(), [](const Point& f) { return dot(f, f); });
+    std::ranges::sort(squares);
+    return std::sqrt(std::accumulate(squares.begin(), squares.end() - 2, 0.0) / kSample);
+  }
+
+  [[nodiscard]] double rms_field() const {
+    std::vector<double> parts((actors_.size() + kLightGrain - 1) / kLightGrain);
+    workers_.for_each(parts.size(), 1, [&](std::size_t block) {
+      const Span span = block_of(block, actors_.size());
+      double sum = 0;
+      for (std::size_t i = span.begin; i < span.end; ++i) sum += dot(field_.get(i), field_.get(i));
+      parts[block] = sum;
+    });
+    return std::sqrt(std::accumulate(parts.begin(), parts.end(), 0.0) /
+                     static_cast<double>(actors_.size()));
+  }
+
+  [[nodiscard]] double sample_error() const {
+    double sum = 0;
+    for (std::size_t k = 0; k < kSample; ++k) {
+      const Point error = field_.get(sample_[k]) - exact_[k];
+      sum += dot(error, error);
+    }
+    return std::sqrt(sum / kSample);
+  }
+
+  /// What the budget should be multiplied by, for the sample to have this error.
+  [[nodiscard]] double change_for(double wanted) const {
+    const double error = sample_error();
+    return error < 0.25 * wanted ? 4 : (error < 64 * wanted ? wanted / error : 1.0 / 64);
+  }
+
+  const FieldKernels& kernels_;
+  const LawData& law_;
+  const ClusterTree& actors_;
+  const ClusterTree& sources_;
+  Vectors& field_;
+  const Workers& workers_;
+  std::array<std::size_t, kSample> sample_{};  ///< places in the actors' tree
+  std::array<Point, kSample> exact_;
+  std::vector<std::uint32_t> sample_groups_;
+  std::atomic<std::uint64_t> summed_ = 0;
+};
+
+}  // namespace
+
+std::size_t FarField::bytes_per_agent(int dimensions) {
+  const std::size_t order = 4 * sizeof(std::uint32_t);
+  const std::size_t nodes = sizeof(ClusterNode) / 2;  // a quarter of one, and its copy
+  return order + nodes + 3 * dimensions * sizeof(float);
+}
+
+std::uint64_t FarField::sum(const FieldKernels& kernels, const LawData& law, const Pass& pass,
+                            const State& state, Column<std::uint8_t>& marks,
+                            const Workers& workers) {
+  const bool are_same = pass.actors == pass.sources;
+  actors_.build(state, pass.actors, workers);
+  if (!are_same) sources_.build(state, pass.sources, workers);
+  mark_coinciding(pass, state, marks, workers);
+
+  sorted_.resize(actors_.size(), state.dimensions);
+  const std::uint64_t summed =
+      Summation(kernels, law, actors_, are_same ? actors_ : sources_, sorted_, workers).run();
+  field_.resize(state.size(), state.dimensions);
+  for (int axis = 0; axis < state.dimensions; ++axis) {
+    workers.for_each(actors_.size(), kLightGrain,
+                     [&](std::size_t i) { field_[axis][actors_.place(i)] = sorted_[axis][i]; });
+  }
+  return summed;
+}
+
+void FarField::mark_coinciding(const Pass& pass, const State& state, Column<std::uint8_t>& marks,
+                               const Workers& workers) const {
+  const Vectors& positions = actors_.positions();
+  if (pass.actors != pass.sources) {
+    workers.for_each(actors_.size(), kLightGrain / 16, [&](std::size_t i) {
+      const std::uint32_t place = actors_.place(i);
+      const int itself = pass.sources[state.species[place]];
+      if (sources_.count_at(positions.get(i)) > itself) marks[place] |= Effects::kCoincides;
+    });
+    return;
+  }
+  const auto lies_on = [&](std::size_t i, std::size_t j) {
+    return j < actors_.size() && positions[0][i] == positions[0][j] &&
+           greatest_part(abs(positions.get(i) - positions.get(j))) == 0;
+  };
+  workers.for_each(actors_.size(), kLightGrain, [&](std::size_t i) {
+    if (lies_on(i, i - 1) || lies_on(i, i + 1)) marks[actors_.place(i)] |= Effects::kCoincides;
+  });
+}
+
+}  // namespace shoal::core::cpu

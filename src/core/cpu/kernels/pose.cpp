@@ -1,0 +1,49 @@
+// The law of orientation and phase, on vectors.
+#include "core/cpu/kernels/kernel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/kernels/pose.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace shoal::core::cpu::HWY_NAMESPACE {
+namespace {
+
+#include "core/cpu/kernels/lanes.inl"
+// Needs the lanes.
+#include "core/cpu/kernels/agents.inl"
+
+#define SHOAL_LAW_NAME Posing
+#define SHOAL_LAW_FILE "core/behaviors/law/pose.inl"
+#include "core/behaviors/law/wrap_law.inl"
+
+HWY_FLATTEN void pose(const Rules& rules, const Vectors& earlier, State& state, Span span) {
+  using Law = Posing<3>;
+  const std::vector<double> numbers = fields_of(rules.poses.rule);
+  auto rule = from_fields<Law::PoseRule>([&](std::size_t k) HWY_ATTR { return real(numbers[k]); });
+  for (std::size_t i = span.begin; i < span.end; i += kLanes) {
+    const bits species = load_species(state, i, std::min(kLanes, span.end - i));
+    Law::Pose next = Law().next_pose(
+        from_fields<Law::Pose>([&](std::size_t k) HWY_ATTR { return load(&state.pose[k][i]); }),
+        load_agents<Law>(rules, state, i, species), load<3>(earlier, i),
+        from_fields<Law::Gait>([&](std::size_t k)
+                                   HWY_ATTR { return look_up(rules.gaits, k, species); }),
+        rule);
+    for (std::size_t k = 0; k < state.pose.size(); ++k) {
+      store(reinterpret_cast<const real*>(&next)[k] + 0.0, &state.pose[k][i]);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace shoal::core::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace shoal::core::cpu {
+
+PoseKernel pose_kernel(Simd simd) { return SHOAL_FOR_SIMD(simd, pose); }
+
+}  // namespace shoal::core::cpu
+#endif

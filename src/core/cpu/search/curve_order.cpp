@@ -1,0 +1,207 @@
+#include "core/cpu/search/curve_order.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <mutex>
+#include <vector>
+
+namespace shoal::core::cpu {
+namespace {
+
+/// A key is two digits of a radix sort.
+constexpr int kDigitBits = 11;
+constexpr std::uint32_t kDigits = 1U << kDigitBits;
+/// Up to this many agents, a comparison sort is the faster.
+constexpr std::size_t kFew = 256;
+
+/// For each number, its bits with D - 1 zeros between them.
+template <int D>
+constexpr auto kSpreadBits = [] {
+  std::array<std::uint32_t, 1U << (2 * kDigitBits / D)> table{};
+  for (std::uint32_t n = 1; n < table.size(); ++n) table[n] = (table[n / 2] << D) | (n & 1U);
+  return table;
+}();
+
+/// One level of Hilbert's curve (Hamilton 2006). A cube is entered at one of its corners and left
+/// along one axis, which is its state. By that state and a corner, this gives the state of the half
+/// cube at that corner, and in its low D bits the turn at which the curve gets there.
+template <int D>
+constexpr auto kHilbertSteps = [] {
+  constexpr unsigned kCorners = 1U << D;
+  const auto rotated = [](unsigned bits, unsigned by) {
+    return ((bits << by % D) | (bits >> (D - by % D))) % kCorners;
+  };
+  const auto gray = [](unsigned n) { return n ^ (n >> 1U); };
+  std::array<std::uint8_t, std::size_t{D} * kCorners * kCorners> table{};
+  for (unsigned state = 0; state < D * kCorners; ++state) {
+    const unsigned axis = state / kCorners;
+    const unsigned entry = state % kCorners;
+    for (unsigned turn = 0; turn < kCorners; ++turn) {
+      const unsigned inner_entry = turn == 0 ? 0 : gray((turn - 1) & ~1U);
+      const unsigned inner_axis = turn == 0 ? 0 : std::countr_one((turn - 1) | 1U);
+      const unsigned next =
+          (axis + inner_axis + 1) % D * kCorners + (entry ^ rotated(inner_entry, axis + 1));
+      table[state * kCorners + (entry ^ rotated(gray(turn), axis + 1))] = next * kCorners + turn;
+    }
+  }
+  return table;
+}();
+
+/// From the interleaved bits of a cell's place to its number along the curve.
+template <int D>
+std::uint32_t along_curve(std::uint32_t interleaved) {
+  constexpr std::uint32_t kCorner = (1U << D) - 1;
+  std::uint32_t key = 0;
+  std::uint32_t step = 0;
+#pragma GCC unroll 11
+  for (int level = 2 * kDigitBits / D - 1; level >= 0; --level) {
+    step = kHilbertSteps<D>[(step & ~kCorner) | ((interleaved >> (D * level)) & kCorner)];
+    key = (key << D) | (step & kCorner);
+  }
+  return key;
+}
+
+/// One stable pass of a radix sort. The chunks do not change its result.
+template <class Entry>
+void deal(const Entry* from, Entry* to, std::size_t count, int shift, const Workers& workers) {
+  const std::size_t chunks =
+      std::clamp<std::size_t>(count / (4 * kLightGrain), 1, workers.threads());
+  std::vector<std::array<std::uint32_t, kDigits>> cursors(chunks);
+  const auto for_each_entry = [&](const auto& visit) {
+    workers.for_each(chunks, 1, [&](std::size_t c) {
+      const Entry* last = from + count * (c + 1) / chunks;
+      for (const Entry* entry = from + count * c / chunks; entry != last; ++entry) {
+        visit(*entry, cursors[c][(entry->key >> shift) % kDigits]);
+      }
+    });
+  };
+  for_each_entry([](Entry, std::uint32_t& cursor) { ++cursor; });
+  std::uint32_t total = 0;
+  for (std::uint32_t digit = 0; digit < kDigits; ++digit) {
+    for (auto& chunk : cursors) total += std::exchange(chunk[digit], total);
+  }
+  for_each_entry([&](Entry entry, std::uint32_t& cursor) { to[cursor++] = entry; });
+}
+
+}  // namespace
+
+void CurveOrder::assign(const State& state, const SpeciesSet& members, const Workers& workers) {
+  state_ = &state;
+  entries_.resize(state.size());
+  if (std::ranges::count(members, 0) == 0) {
+    workers.for_each(state.size(), kLightGrain, [&](std::size_t i) {
+      entries_[i] = {0, static_cast<std::uint32_t>(i)};
+    });
+  } else {
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < state.size(); ++i) {
+      entries_[count] = {0, i};
+      count += members[state.species[i]];
+    }
+    entries_.resize(count);
+  }
+  scratch_.resize(entries_.size());
+}
+
+std::optional<std::size_t> CurveOrder::cut(Span span, const Workers& workers) {
+  const Entry* first = &entries_[span.begin];
+  const Entry* last = &entries_[span.end - 1];
+  if (first->key == last->key) {
+    const bool are_apart =
+        state_->dimensions == 2 ? assign_keys<2>(span, workers) : assign_keys<3>(span, workers);
+    if (!are_apart) return std::nullopt;
+    sort(span, workers);
+  }
+  const std::uint32_t bit = std::bit_floor(first->key ^ last->key);
+  return std::partition_point(first, last, [&](Entry entry) { return (entry.key & bit) == 0; }) -
+         entries_.data();
+}
+
+void CurveOrder::settle(Span span) {
+  Entry* first = &entries_[span.begin];
+  const Vectors& position = state_->position;
+  const auto is_before = [&](Entry a, Entry b) {
+    if (a.key != b.key) return a.key < b.key;
+    for (int axis = 0; axis < state_->dimensions; ++axis) {
+      const Column<float>& along = position[axis];
+      if (along[a.place] != along[b.place]) return along[a.place] < along[b.place];
+    }
+    return state_->id[a.place] < state_->id[b.place];
+  };
+  if (!std::is_sorted(first, first + span.size(), is_before)) {
+    std::sort(first, first + span.size(), is_before);
+  }
+}
+
+void CurveOrder::sort_fully(Span span, const Workers& workers) {
+  constexpr std::size_t kFewToSettle = 8;
+  if (span.size() <= kFewToSettle || !cut(span, workers)) return settle(span);
+  std::vector<Span> ties;
+  for (std::size_t i = span.begin + 1; i < span.end; ++i) {
+    if (entries_[i].key != entries_[i - 1].key) continue;
+    if (ties.empty() || ties.back().end != i) ties.push_back({i - 1, i});
+    ++ties.back().end;
+  }
+  workers.for_each(ties.size(), 1 + kLightGrain * ties.size() / span.size(),
+                   [&](std::size_t k) { sort_fully(ties[k], workers); });
+}
+
+/// The curve fills the least cube that holds the span. Returns false if that is a point.
+template <int D>
+bool CurveOrder::assign_keys(Span span, const Workers& workers) {
+  using Corner = std::array<float, D>;
+  Entry* entries = &entries_[span.begin];
+  std::array<const float*, D> axes{};
+  Corner first{};
+  for (int axis = 0; axis < D; ++axis) {
+    axes[axis] = state_->position[axis].data();
+    first[axis] = axes[axis][entries->place];
+  }
+
+  Corner low = first;
+  Corner high = first;
+  std::mutex mutex;
+  workers.for_spans(span.size(), kLightGrain, [&](Span part) {
+    Corner least = first;
+    Corner most = first;
+    for (std::size_t i = part.begin; i < part.end; ++i) {
+      for (int axis = 0; axis < D; ++axis) {
+        least[axis] = std::min(least[axis], axes[axis][entries[i].place]);
+        most[axis] = std::max(most[axis], axes[axis][entries[i].place]);
+      }
+    }
+    const std::scoped_lock lock(mutex);
+    for (int axis = 0; axis < D; ++axis) {
+      low[axis] = std::min(low[axis], least[axis]);
+      high[axis] = std::max(high[axis], most[axis]);
+    }
+  });
+  double side = 0;
+  for (int axis = 0; axis < D; ++axis) side = std::max(side, double{high[axis]} - low[axis]);
+  if (side == 0) return false;
+
+  const double scale = (static_cast<double>(kSpreadBits<D>.size()) - 0.5) / side;
+  workers.for_each(span.size(), kLightGrain, [=](std::size_t i) {
+    std::uint32_t key = 0;
+    for (int axis = 0; axis < D; ++axis) {
+      const double along = (double{axes[axis][entries[i].place]} - low[axis]) * scale;
+      key = 2 * key + kSpreadBits<D>[static_cast<std::int32_t>(along)];
+    }
+    entries[i].key = along_curve<D>(key);
+  });
+  return true;
+}
+
+void CurveOrder::sort(Span span, const Workers& workers) {
+  Entry* entries = &entries_[span.begin];
+  if (span.size() <= kFew) {
+    std::ranges::sort(entries, entries + span.size(), {}, &Entry::key);
+    return;
+  }
+  deal(entries, &scratch_[span.begin], span.size(), 0, workers);
+  deal(&scratch_[span.begin], entries, span.size(), kDigitBits, workers);
+}
+
+}  // namespace shoal::core::cpu

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/cpu/search/row_sort.hpp"
+#include "core/cpu/search/row_table.hpp"
+#include "core/cpu/search/rows.hpp"
+#include "core/model/blocks.hpp"
+#include "core/model/state/state.hpp"
+
+namespace shoal::core::cpu {
+
+/// Copies the first `count` agents that `order` lists.
+void gather(const State& from, const Column<std::uint32_t>& order, std::size_t count, State& to,
+            const Workers& workers);
+
+/// The agents of some species, sorted into rows, and within a row by x and then id.
+///
+/// Rows are dealt into a table of buckets that wraps round on both axes, so its size follows the
+/// number of agents and not the space between them. Rows that share a bucket lie in it in turn.
+class Index {
+ public:
+  /// Says what it is to sort from now on. It keeps its memory.
+  void assign(SpeciesSet members, RowGrid grid);
+
+  /// Sorts the state itself, with the agents that do not belong at its end. `spare` is scratch.
+  void sort_in_place(State& state, State& spare, const Workers& workers);
+  /// Keeps a sorted copy of the agents that belong.
+  void sort_copy(const State& state, const Workers& workers);
+
+  [[nodiscard]] const State& agents() const { return *agents_; }
+  /// How many of `agents()`, from the first, belong.
+  [[nodiscard]] std::size_t size() const { return starts_[bucket_count()]; }
+  /// Where each of `agents()` lies in the state. Null if they are the state.
+  [[nodiscard]] const std::uint32_t* places() const { return in_place_ ? nullptr : order_.data(); }
+
+  [[nodiscard]] const RowGrid& grid() const { return grid_; }
+  [[nodiscard]] const RowRange& occupied() const { return occupied_; }
+  [[nodiscard]] Row row_of(std::size_t i) const { return row_in(*agents_, i); }
+  /// The agents of a row within `occupied()`.
+  [[nodiscard]] Span find(Row row) const;
+
+ private:
+  /// The table has 2^y_bits by 2^z_bits buckets.
+  struct Layout {
+    int y_bits = 0;
+    int z_bits = 0;
+
+    [[nodiscard]] std::uint32_t bucket(Row row) const {
+      const auto low_bits = [](std::int32_t n, int bits) { return n & ((1 << bits) - 1); };
+      return (low_bits(row.z, z_bits) << y_bits) | low_bits(row.y, y_bits);
+    }
+    friend bool operator==(const Layout&, const Layout&) = default;
+  };
+
+  [[nodiscard]] std::size_t bucket_count() const {
+    return std::size_t{1} << (layout_.y_bits + layout_.z_bits);
+  }
+  [[nodiscard]] Row row_in(const State& state, std::size_t i) const {
+    return grid_(state.position[1][i], state.dimensions == 3 ? state.position[2][i] : 0.0F);
+  }
+  [[nodiscard]] Span chunk(std::size_t c) const {
+    return {order_.size() * c / chunks_, order_.size() * (c + 1) / chunks_};
+  }
+
+  template <class Visit>
+  void for_each_dealt(const State& state, Span span, const Visit& visit) const;
+  void find_order(const State& state, const Workers& workers);
+  void count_buckets(const State& state, const Workers& workers);
+  [[nodiscard]] RowRange assign_buckets(const State& state, Span span);
+  bool fit_layout();
+  void deal_into_buckets(const State& state, const Workers& workers);
+  void sort_buckets(const State& state, const Workers& workers);
+  void sort_shared_bucket(const State& state, Span bucket, RowSorter& sorter,
+                          std::vector<RowTable::Entry>& rows);
+
+  SpeciesSet members_;
+  bool all_belong_ = false;
+  bool in_place_ = false;
+  RowGrid grid_;
+  RowRange occupied_;
+  Layout layout_;
+  bool rows_share_buckets_ = false;
+  RowTable shared_rows_;  ///< filled only if they do
+
+  std::size_t chunks_ = 1;
+  Column<std::uint32_t> bucket_of_;  ///< by place; one past the last for those that do not belong
+  Column<std::uint32_t> cursors_;    ///< by chunk and bucket
+  Column<std::uint32_t> starts_;     ///< by bucket
+  Column<std::uint32_t> order_;      ///< places, in sorted order
+
+  State copy_;
+  const State* agents_ = nullptr;
+};
+
+}  // namespace shoal::core::cpu

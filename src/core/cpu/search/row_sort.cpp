@@ -1,0 +1,77 @@
+#include "core/cpu/search/row_sort.hpp"
+
+#include <algorithm>
+
+namespace shoal::core::cpu {
+namespace {
+
+/// Up to this many agents, an insertion sort is the fastest.
+constexpr std::uint32_t kFew = 24;
+
+}  // namespace
+
+/// A counting sort into twice as many slices as agents leaves few of them out of order.
+void RowSorter::deal_into_slices(std::span<const std::uint32_t> places) {
+  const std::size_t count = places.size();
+  const std::size_t slices = std::min<std::size_t>(2 * count, 1U << 22U);
+  xs_.resize(count);
+  slice_of_.resize(count);
+  slice_starts_.resize(slices + 1);
+  float* xs = xs_.data();
+  std::uint32_t* slice_of = slice_of_.data();
+  std::uint32_t* starts = slice_starts_.data();
+
+  float low = x_[places[0]];
+  float high = low;
+  for (std::size_t k = 0; k < count; ++k) {
+    xs[k] = x_[places[k]];
+    low = std::min(low, xs[k]);
+    high = std::max(high, xs[k]);
+  }
+  const float scale = static_cast<float>(slices - 1) / std::max(high - low, 1e-20F);
+  for (std::size_t k = 0; k < count; ++k) {
+    slice_of[k] = static_cast<std::int32_t>((xs[k] - low) * scale);
+  }
+
+  std::fill_n(starts, slices + 1, 0);
+  for (std::size_t k = 0; k < count; ++k) ++starts[slice_of[k]];
+  std::uint32_t total = 0;
+  std::uint32_t fullest = 0;
+  for (std::size_t slice = 0; slice <= slices; ++slice) {
+    fullest = std::max(fullest, starts[slice]);
+    total += std::exchange(starts[slice], total);
+  }
+  Entry* entries = entries_.data();
+  for (std::size_t k = 0; k < count; ++k) entries[starts[slice_of[k]]++] = {xs[k], places[k]};
+
+  if (fullest <= kFew) return;
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : slice_starts_) {  // dealing has moved each start to its end
+    if (end - begin > kFew) {
+      std::sort(entries + begin, entries + end, [&](Entry a, Entry b) { return before(a, b); });
+    }
+    begin = end;
+  }
+}
+
+void RowSorter::sort(std::span<std::uint32_t> places) {
+  if (places.size() < 2) return;
+  entries_.resize(places.size());
+  Entry* entries = entries_.data();
+  if (places.size() > kFew) {
+    deal_into_slices(places);
+  } else {
+    for (std::size_t k = 0; k < places.size(); ++k) entries[k] = {x_[places[k]], places[k]};
+  }
+
+  for (std::size_t k = 1; k < places.size(); ++k) {
+    const Entry entry = entries[k];
+    if (entries[k - 1].x < entry.x) continue;
+    std::size_t hole = k;
+    for (; hole > 0 && before(entry, entries[hole - 1]); --hole) entries[hole] = entries[hole - 1];
+    entries[hole] = entry;
+  }
+  for (std::size_t k = 0; k < places.size(); ++k) places[k] = entries[k].place;
+}
+
+}  // namespace shoal::core::cpu

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/model/state/state.hpp"
+
+namespace shoal::core::cpu {
+
+/// Sorts the agents of a row by x, and by id where that ties. One instance serves one thread.
+class RowSorter {
+ public:
+  explicit RowSorter(const State& agents) : x_(agents.position[0].data()), id_(agents.id.data()) {}
+
+  /// `places` are where the row's agents lie in the state.
+  void sort(std::span<std::uint32_t> places);
+
+ private:
+  struct Entry {
+    float x;
+    std::uint32_t place;
+  };
+
+  [[nodiscard]] bool before(const Entry& a, const Entry& b) const {
+    return a.x < b.x || (a.x == b.x && id_[a.place] < id_[b.place]);
+  }
+  void deal_into_slices(std::span<const std::uint32_t> places);
+
+  const float* x_;
+  const std::uint32_t* id_;
+  Column<float> xs_;
+  Column<std::uint32_t> slice_of_;
+  Column<std::uint32_t> slice_starts_;
+  Column<Entry> entries_;
+};
+
+}  // namespace shoal::core::cpu

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/base/parallel.hpp"
+#include "core/geometry/layout.hpp"
+
+namespace shoal::core {
+
+/// A coarse grid over a mesh's bounds. query/layout.inl says what a cell holds.
+struct DistanceField {
+  Vec3 low;
+  Vec3 counts;
+  float cell_size = 0;
+  std::vector<word> cells;
+};
+
+/// A finer mesh gets a finer field, up to two megabytes.
+DistanceField measure_field(std::span<const Node> nodes, std::span<const Triangle> triangles,
+                            const Workers& workers);
+
+}  // namespace shoal::core

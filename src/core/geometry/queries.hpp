@@ -1,0 +1,8 @@
+#pragma once
+
+#include "core/geometry/layout.hpp"
+
+/// The queries of a set, for one path at a time in double precision.
+namespace shoal::core::scalar {
+#include "core/geometry/query/wrap_queries.inl"
+}  // namespace shoal::core::scalar

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+
+#include "core/model/model.hpp"
+#include "core/scene/scene.hpp"
+
+namespace shoal::core {
+
+/// Compiles the [[behavior]] tables into a model that already has its world, timing and species.
+void compile_behaviors(const Scene& scene, Model& model);
+
+/// Where the target at this place among the scene's is.
+using TargetFinder = std::function<Point(std::size_t)>;
+
+/// A behaviour's law for the step that starts at `time`.
+LawData prepare_law(const Scene& scene, const Model& model, const Behavior& behavior, double time,
+                    const TargetFinder& find_target);
+
+/// Replaces all that the behaviours generate, such as a random matrix, by its numbers.
+void spell_out_behaviors(Scene& scene, const Model& model);
+
+}  // namespace shoal::core

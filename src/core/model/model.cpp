@@ -1,0 +1,82 @@
+#include "core/model/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/parameters/keyframes.hpp"
+
+namespace shoal::core {
+
+double World::shortest_side() const {
+  return std::min({size.x, size.y, dimensions == 3 ? size.z : size.y});
+}
+
+bool World::contains(const Point& point) const {
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const double x = static_cast<float>(point[axis]);
+    if (x < low[axis] || x > high[axis]) return false;
+  }
+  return true;
+}
+
+Point World::nearest_image(Point offset) const {
+  if (boundary != Boundary::kWrap) return offset;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    offset[axis] -= size[axis] * std::floor(offset[axis] / size[axis] + 0.5);
+  }
+  return offset;
+}
+
+double Window::strength(double time) const {
+  if (forgiving(time) < start || forgiving(time) >= end) return 0;
+  return fade == 0 ? 1 : std::clamp(std::min(time - start, end - time) / fade, 0.0, 1.0);
+}
+
+std::int64_t Model::agent_count() const {
+  std::int64_t total = 0;
+  for (const Species& one : species) total += one.count;
+  return total;
+}
+
+std::int64_t Model::most_agents() const {
+  double emitted = 0;
+  for (const Emitter& emitter : emitters) emitted += emitter.most_alive;
+  return agent_count() + std::llround(std::min(emitted, 1e18));
+}
+
+bool Model::has_turnover() const {
+  return !emitters.empty() || needs_age() || std::ranges::any_of(behaviors, &Behavior::is_response);
+}
+
+std::vector<std::string> Model::species_names() const {
+  std::vector<std::string> names;
+  for (const Species& one : species) names.push_back(one.name);
+  return names;
+}
+
+bool Model::needs_heading(double before) const {
+  return needs_pose() ||
+         std::ranges::any_of(species, [](const Species& s) { return s.min_speed.high > 0; }) ||
+         std::ranges::any_of(behaviors, [&](const Behavior& b) {
+           return b.law.reads_heading && b.window.start < before;
+         });
+}
+
+bool Model::needs_smoothing() const {
+  return std::ranges::any_of(species, [](const Species& s) { return s.smoothing > 0; });
+}
+
+bool Model::needs_pose() const {
+  return std::ranges::any_of(species,
+                             [](const Species& s) { return s.figure != FigureKind::kDot; });
+}
+
+bool Model::needs_bank() const {
+  return std::ranges::any_of(behaviors, [](const Behavior& b) { return b.law.reads_bank; });
+}
+
+bool Model::needs_age() const {
+  return std::ranges::any_of(species, [](const Species& s) { return s.lifespan.has_value(); });
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/base/math/random.hpp"
+#include "core/model/model.hpp"
+
+namespace shoal::core {
+
+namespace scalar {
+#define SHOAL_LAW_NAME Motion
+#define SHOAL_LAW_FILE "core/behaviors/law/motion.inl"
+#include "core/behaviors/law/wrap_law.inl"
+}  // namespace scalar
+
+/// The numbers that the law of motion reads, worked out once for every back end.
+struct MotionData {
+  using Law = scalar::Motion<3>;
+
+  explicit MotionData(const Model& model);
+
+  /// One agent's traits, which are never stored: they follow from the seed and its id.
+  [[nodiscard]] Law::Traits traits(SpeciesId species, std::uint32_t id) const;
+
+  double dt;
+  Boundary boundary;
+  Law::Box box;
+  std::vector<Law::Traits> lowest;  ///< by species
+  std::vector<Law::Traits> highest;
+  bool has_ranges = false;
+  RandomKey traits_key;
+  RandomKey parting_key;
+};
+
+}  // namespace shoal::core

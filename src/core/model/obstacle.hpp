@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "core/model/assets.hpp"
+#include "core/geometry/set.hpp"
+#include "core/geometry/terrain.hpp"
+#include "core/model/model.hpp"
+#include "core/scene/scene.hpp"
+#include "core/scene/set_keys.hpp"
+
+/// What the keys of obstacles and targets mean. Tables given to these have no keyframes left.
+namespace shoal::core {
+
+struct ShapeType {
+  std::string_view name;
+  std::string_view summary;
+  const Schema* schema;
+  Shape (*make)(const Table& table, int dimensions);
+};
+
+std::span<const ShapeType> shape_types();
+
+template <class Keys>
+bool is_a(const Table& table) {
+  return &table.schema() == &keys_of<Keys>();
+}
+
+/// A mesh or a terrain comes without its triangles.
+Shape shape_of(const Table& obstacle, int dimensions);
+Quaternion rotation_of(const Table& table, Key key, int dimensions);
+/// From `position`, and an obstacle's `rotation` and `scale`.
+Affine placement_of(const Table& prop, const World& world);
+/// From a file's space to Shoal's. `units` and `up` override what the file says.
+Affine conversion_of(const Table& table, Key units, Key up, FileSpace space);
+Affine conversion_of(const Table& prop, FileSpace space);
+
+std::optional<MotionSource> motion_source_of(const Table& prop,
+                                             const std::filesystem::path& folder);
+/// Null if it has none.
+std::shared_ptr<const NodeMotion> motion_of(const Table& prop, const std::filesystem::path& folder,
+                                            Assets& assets);
+MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder);
+Terrain terrain_of(const Table& terrain, const World& world);
+
+Surroundings surroundings_of(const World& world);
+
+/// Refuses `units` and `up` where there is no file for them to describe.
+void check_units(const Table& prop, const std::filesystem::path& folder);
+/// Checks all that can be told of a scene's obstacles and targets without opening a file.
+void check_props(const Scene& scene, const World& world);
+
+}  // namespace shoal::core

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "core/model/state/state.hpp"
+
+namespace shoal::core {
+
+namespace scalar {
+#define SHOAL_LAW_NAME Posing
+#define SHOAL_LAW_FILE "core/behaviors/law/pose.inl"
+#include "core/behaviors/law/wrap_law.inl"
+}  // namespace scalar
+
+/// The numbers that the law of orientation and phase reads, worked out once for every back end.
+struct PoseData {
+  using Law = scalar::Posing<3>;
+
+  explicit PoseData(const Model& model);
+
+  /// Level along its heading, at a random phase.
+  [[nodiscard]] Law::Pose first_pose(std::uint32_t id, const Point& heading) const;
+
+  Law::PoseRule rule;
+  std::vector<Law::Gait> gaits;  ///< by species
+  RandomKey phase_key;
+};
+
+PoseData::Law::Pose pose_at(const State& state, std::size_t i);
+void set_pose(State& state, std::size_t i, const PoseData::Law::Pose& pose);
+
+}  // namespace shoal::core

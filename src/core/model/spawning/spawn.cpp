@@ -1,0 +1,107 @@
+#include "core/model/spawning/spawn.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/model/spawning/nursery.hpp"
+#include "core/model/pose.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Law = MotionData::Law;
+
+void bear_or_refuse(const Nursery& nursery, const Birth& birth, const Table& species, State& state,
+                    std::size_t i) {
+  const std::optional<Nursery::Hindrance> obstacle = nursery.bear(birth, state, i);
+  if (!obstacle) return;
+  species.reject(keys_of<SpeciesKeys>().spawn.shape,
+                 *obstacle == nullptr
+                     ? "lies wholly or almost wholly outside the walls; move or shrink it, or "
+                       "enlarge \"world.size\""
+                     : fmt::format("has no room for a body, because of {}; move or enlarge the "
+                                   "spawn shape, or lower \"radius\"",
+                                   (*obstacle)->label()));
+}
+
+/// The heading of an agent that has never moved.
+Point first_heading(const Model& model, RandomKey key, SpeciesId species, std::uint32_t id) {
+  if (const std::optional<Point>& given = model.species[species].spawn.direction) return *given;
+  return Random(key, id).direction(model.world.dimensions);
+}
+
+}  // namespace
+
+State spawn(const Scene& scene, const Model& model, const Set& set, const Scatters& scatters,
+            const Workers& workers) {
+  State state(model.world.dimensions, model.agent_count());
+  state.step = model.timing.first_step();
+  std::size_t first = 0;
+  for (std::size_t index = 0; index < model.species.size(); ++index) {
+    const Species& species = model.species[index];
+    if (species.count == 0) continue;
+    const Nursery nursery(scene, model, set, species.spawn, scatters[species.table].get(),
+                          Nursery::Parent::kSpecies);
+    workers.for_each(species.count, kLightGrain, [&](std::size_t k) {
+      const Birth birth{.id = static_cast<std::uint32_t>(first + k),
+                        .species = static_cast<SpeciesId>(index),
+                        .center = species.spawn.center,
+                        .point = k};
+      bear_or_refuse(nursery, birth, scene.species()[species.table], state, first + k);
+    });
+    first += species.count;
+  }
+  conform(state, model);
+  return state;
+}
+
+State spawn_more(const Scene& scene, const Model& model, const Set& set, const Scatters& scatters,
+                 const Brood& brood) {
+  State state(model.world.dimensions, brood.count);
+  if (brood.count == 0) return state;
+  const Species& species = model.species[brood.species];
+  Spawn spawn = species.spawn;
+  spawn.center = brood.center.value_or(spawn.center);
+  const Nursery nursery(scene, model, set, spawn, scatters[species.table].get(),
+                        Nursery::Parent::kSpecies);
+  for (std::uint32_t i = 0; i < brood.count; ++i) {
+    bear_or_refuse(nursery, {brood.first_id + i, brood.species, spawn.center},
+                   scene.species()[species.table], state, i);
+  }
+  return state;
+}
+
+void conform(State& state, const Model& model) {
+  const bool derive_heading = model.needs_heading() && state.heading.empty();
+  state.heading.resize(state.size(), model.needs_heading() ? state.dimensions : 0);
+  state.smoothed.resize(state.size(), model.needs_smoothing() ? state.dimensions : 0);
+  const bool derive_pose = model.needs_pose() && state.pose[0].empty();
+  for (Column<float>& column : state.pose) column.resize(model.needs_pose() ? state.size() : 0);
+  const bool derive_birth = model.needs_age() && state.birth.empty();
+  state.birth.resize(model.needs_age() ? state.size() : 0);
+  if (derive_birth) std::ranges::fill(state.birth, static_cast<std::uint32_t>(state.step));
+  if (state.bank.empty() == model.needs_bank()) {
+    state.bank = Column<float>(model.needs_bank() ? state.size() : 0);
+  }
+
+  const MotionData motion(model);
+  const PoseData poses(model);
+  const RandomKey heading_key(model.world.seed, "heading");
+  Law law;
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    state.next_id = std::max(state.next_id, std::uint64_t{state.id[i]} + 1);
+    if (model.world.boundary == Boundary::kWrap) {
+      state.position.set(i, law.wrap(state.position.get(i), motion.box));
+    }
+    if (derive_heading) {
+      const Point velocity = state.velocity.get(i);
+      state.heading.set(i, law.is_zero(velocity)
+                               ? first_heading(model, heading_key, state.species[i], state.id[i])
+                               : law.unit(velocity));
+    }
+    if (derive_pose) set_pose(state, i, poses.first_pose(state.id[i], state.heading.get(i)));
+  }
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,157 @@
+#include "core/model/species.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/math/math.hpp"
+#include "core/base/text.hpp"
+#include "core/model/spawning/spawn_shape.hpp"
+
+namespace shoal::core {
+namespace {
+
+const SpeciesKeys& keys() { return keys_of<SpeciesKeys>(); }
+
+/// Hues a golden angle apart, so that any number of species differ from their neighbours.
+Color palette(std::size_t index) {
+  const double hue = 0.58 + 0.381966 * static_cast<double>(index);
+  Color color{};
+  for (std::size_t channel = 0; channel < color.size(); ++channel) {
+    const double wave = portable::cos_turns(hue - static_cast<double>(channel) / 3);
+    color[channel] = static_cast<std::uint8_t>(160 + 95 * wave);
+  }
+  return color;
+}
+
+Point axis_of(const Table& table, Key key) {
+  const std::string& word = table.text(key);
+  return (word[0] == '-' ? -1.0 : 1.0) * Affine().axes[word.back() - 'x'];
+}
+
+void warn_of_slips(const Table& table, const Species& species, const World& world,
+                   std::vector<std::string>& warnings) {
+  if (world.boundary == Boundary::kWalls && 2 * species.radius.high >= world.shortest_side()) {
+    warnings.push_back(
+        table.remark(keys().radius, "leaves no room to move between the walls; lower it"));
+  }
+
+  for (const Key key : {keys().banking, keys().stride}) {
+    if (species.figure != FigureKind::kDot || !table.is_set(key)) continue;
+    warnings.push_back(table.remark(key, "has no effect on a dot; set \"model\", as to \"bird\""));
+  }
+
+  for (const Key key :
+       {keys().model_clip, keys().model_forward, keys().model_up, keys().model_wiggle}) {
+    if (species.figure == FigureKind::kFile || !table.is_set(key)) continue;
+    warnings.push_back(table.remark(key, "applies only to a model from a file; remove it"));
+  }
+
+  if (species.shrinks && !species.lifespan) {
+    warnings.push_back(table.remark(keys().shrink, "has no effect; set \"lifespan\""));
+  }
+  warn_of_idle_keys(table, keys().spawn, species.spawn, warnings);
+}
+
+void check_mass(const Table& table, const Species& species, int dimensions) {
+  if (species.density == 0) return;
+  if (table.is_set(keys().mass)) {
+    table.reject(keys().density, "and \"mass\" both give the mass; remove one");
+  }
+  const double radius = species.radius.low;
+  if (species.density * radius * radius * (dimensions == 3 ? radius : 1) < 1e-20) {
+    table.reject(keys().density, "leaves the smallest agent with no mass; raise \"radius\"");
+  }
+}
+
+/// All that the kinds of a table have in common.
+Species compile_table(const Table& table, const World& world) {
+  Species species{
+      .min_speed = table.range(keys().min_speed),
+      .max_speed = table.is_set(keys().max_speed) ? table.range(keys().max_speed)
+                                                  : Range{kNoSpeedLimit, kNoSpeedLimit},
+      .drag = table.range(keys().drag),
+      .radius = table.range(keys().radius),
+      .smoothing = table.number(keys().smoothing),
+      .bounce = table.number(keys().bounce),
+      .mass = table.number(keys().mass),
+      .density = table.number_or(keys().density, 0),
+      .shrinks = table.flag(keys().shrink),
+      .figure = table.word<FigureKind>(keys().model),
+      .length = table.number_or(keys().model_length, 0),
+      .banking = table.number(keys().banking),
+      .stride = table.number_or(keys().stride, 3 * table.number_or(keys().model_length, 0)),
+      .spawn = compile_spawn(table, keys().spawn, world, SpawnShape::kBox)};
+  species.spawn.center = table.is_set(keys().spawn_center)
+                             ? table.point(keys().spawn_center, world.dimensions)
+                             : world.center();
+  species.spawn.total = table.integer(keys().count);
+  if (table.is_set(keys().lifespan)) species.lifespan = table.range(keys().lifespan);
+  check_mass(table, species, world.dimensions);
+  if (species.min_speed.low > species.max_speed.low ||
+      species.min_speed.high > species.max_speed.high) {
+    table.reject(keys().min_speed, fmt::format("is more than \"max_speed\", which is {}; lower it",
+                                               table.value(keys().max_speed).brief()));
+  }
+  if (table.is_set(keys().model_forward) && table.is_set(keys().model_up) &&
+      dot(axis_of(table, keys().model_forward), axis_of(table, keys().model_up)) != 0) {
+    table.reject(keys().model_up, "lies along \"model.forward\"; name another axis");
+  }
+  return species;
+}
+
+}  // namespace
+
+FigureSource figure_source_of(const Table& species, const std::filesystem::path& folder) {
+  FigureSource source{.file = folder / species.text(keys().model)};
+  if (species.is_set(keys().model_clip)) source.clip = species.text(keys().model_clip);
+  if (species.is_set(keys().model_forward)) source.forward = axis_of(species, keys().model_forward);
+  if (species.is_set(keys().model_up)) source.up = axis_of(species, keys().model_up);
+  if (species.is_set(keys().model_wiggle)) source.wiggle = species.number(keys().model_wiggle);
+  return source;
+}
+
+std::vector<Species> compile_species(const std::vector<Table>& tables, const World& world,
+                                     std::vector<std::string>& warnings) {
+  std::set<std::string> names;
+  for (const Table& table : tables) names.insert(table.name());
+
+  std::vector<Species> all;
+  std::int64_t agents = 0;
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    const Table& table = tables[index];
+    Species species = compile_table(table, world);
+    species.table = index;
+    warn_of_slips(table, species, world, warnings);
+
+    const bool has_kinds = table.is_set(keys().kinds);
+    const std::int64_t kinds = has_kinds ? table.integer(keys().kinds) : 1;
+    const std::int64_t count = table.integer(keys().count);
+    if (std::ssize(all) + kinds > kMostSpecies) {
+      table.reject(keys().kinds,
+                   fmt::format("makes more than {} species; use fewer", kMostSpecies));
+    }
+    agents += count;
+    if (agents > kMostAgents) {
+      table.reject(keys().count, fmt::format("makes more than {} agents in all; use fewer",
+                                             format_count(kMostAgents)));
+    }
+
+    for (std::int64_t kind = 0; kind < kinds; ++kind) {
+      species.name = table.name() + (has_kinds ? std::to_string(kind + 1) : "");
+      if (has_kinds && !names.insert(species.name).second) {
+        table.reject(keys().kinds, fmt::format("makes a second species named {}; rename one",
+                                               quote(species.name)));
+      }
+      species.count = count / kinds + (kind < count % kinds ? 1 : 0);
+      species.color =
+          table.is_set(keys().color) ? parse_color(table.text(keys().color)) : palette(all.size());
+      all.push_back(species);
+      species.spawn.first += species.count;
+    }
+  }
+  return all;
+}
+
+}  // namespace shoal::core

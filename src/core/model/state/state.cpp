@@ -1,0 +1,141 @@
+#include "core/model/state/state.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "core/base/hash.hpp"
+
+namespace shoal::core {
+
+void Vectors::resize(std::size_t size, int dimensions) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (axis < dimensions) {
+      axes[axis].resize(size);
+    } else {
+      axes[axis] = {};
+    }
+  }
+}
+
+State::State(int world_dimensions, std::size_t size)
+    : dimensions(world_dimensions), id(size), species(size) {
+  position.resize(size, dimensions);
+  velocity.resize(size, dimensions);
+}
+
+void append(State& state, const State& born) {
+  state.next_id = std::max(state.next_id, born.next_id);
+  for_each_column(
+      [](std::string_view, auto& column, const auto& more) {
+        column.resize(column.size() + more.size());
+        std::ranges::copy(more, column.end() - more.size());
+      },
+      state, born);
+}
+
+std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids) {
+  if (ids.empty()) return {};
+  // One look-up clears nearly all the agents that stay.
+  std::vector<std::uint8_t> suspect(std::bit_ceil(std::min(128 * ids.size(), 4 * state.size())));
+  const std::size_t low_bits = suspect.size() - 1;
+  for (const std::uint32_t id : ids) suspect[id & low_bits] = 1;
+  std::vector<std::size_t> holes;
+  const std::uint32_t* all = state.id.data();
+  for (std::size_t i = state.size(); i-- > 0;) {
+    if (suspect[all[i] & low_bits] != 0 && std::ranges::binary_search(ids, all[i]))
+      holes.push_back(i);
+  }
+  std::vector<SpeciesId> species(holes.size());
+  std::ranges::transform(holes, species.begin(), [&](std::size_t i) { return state.species[i]; });
+  for_each_column(
+      [&](std::string_view, auto& column) {
+        if (column.empty()) return;
+        std::size_t size = column.size();
+        for (const std::size_t hole : holes) column[hole] = column[--size];
+        column.resize(size);
+      },
+      state);
+  return species;
+}
+
+std::size_t bytes_per_agent(const Model& model) {
+  const std::size_t vectors =
+      2 + (model.needs_heading() ? 1 : 0) + (model.needs_smoothing() ? 1 : 0);
+  return sizeof(std::uint32_t) + sizeof(SpeciesId) +
+         vectors * model.world.dimensions * sizeof(float) +
+         (model.needs_pose() ? kPoseColumns.size() * sizeof(float) : 0) +
+         (model.needs_age() ? sizeof(std::uint32_t) : 0) + (model.needs_bank() ? sizeof(float) : 0);
+}
+
+std::vector<std::size_t> census(const State& state, std::size_t species_count) {
+  std::vector<std::size_t> counts(species_count);
+  for (const SpeciesId species : state.species) ++counts[species];
+  return counts;
+}
+
+Column<std::uint32_t> id_order(const State& state, const Workers& workers) {
+  Column<std::uint32_t> order(state.size());
+  std::uint32_t lowest = UINT32_MAX;
+  std::uint32_t highest = 0;
+  for (const std::uint32_t id : state.id) {
+    lowest = std::min(lowest, id);
+    highest = std::max(highest, id);
+  }
+  const std::size_t range = state.size() == 0 ? 0 : std::size_t{highest - lowest} + 1;
+  const auto place_by = [&](const auto& rank) {
+    workers.for_each(state.size(), kLightGrain, [&](std::size_t i) {
+      order[rank(state.id[i] - lowest)] = static_cast<std::uint32_t>(i);
+    });
+  };
+
+  if (range == state.size()) {  // ids are unique, so these have no gaps
+    place_by([](std::uint32_t k) { return k; });
+  } else if (range / 64 <= state.size()) {
+    // An id's rank is the number of bits that are set before its own.
+    std::vector<std::uint64_t> present(range / 64 + 1);
+    for (const std::uint32_t id : state.id) {
+      present[(id - lowest) / 64] |= std::uint64_t{1} << ((id - lowest) % 64);
+    }
+    std::vector<std::uint32_t> before(present.size());
+    std::transform_exclusive_scan(present.begin(), present.end(), before.begin(), 0U, std::plus<>(),
+                                  [](std::uint64_t bits) { return std::popcount(bits); });
+    place_by([&](std::uint32_t k) {
+      return before[k / 64] + std::popcount(present[k / 64] & ((std::uint64_t{1} << (k % 64)) - 1));
+    });
+  } else {
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::uint32_t i) { return state.id[i]; });
+  }
+  return order;
+}
+
+std::uint64_t state_hash(const State& state, const Workers& workers) {
+  struct Record {
+    std::uint32_t id;
+    std::uint32_t species;
+    std::array<float, 3> position;
+    std::array<float, 3> velocity;
+  };
+  constexpr std::size_t kBatch = 16 * kLightGrain;
+
+  const Column<std::uint32_t> order = id_order(state, workers);
+  Hasher hasher;
+  std::vector<Record> records;
+  for (std::size_t first = 0; first < state.size(); first += kBatch) {
+    records.assign(std::min(kBatch, state.size() - first), Record{});
+    workers.for_each(records.size(), kLightGrain, [&](std::size_t k) {
+      const std::uint32_t i = order[first + k];
+      records[k].id = state.id[i];
+      records[k].species = state.species[i];
+      for (int axis = 0; axis < state.dimensions; ++axis) {
+        records[k].position[axis] = state.position[axis][i];
+        records[k].velocity[axis] = state.velocity[axis][i];
+      }
+    });
+    hasher.add(records.data(), records.size() * sizeof(Record));
+  }
+  return hasher.value();
+}
+
+}  // namespace shoal::core

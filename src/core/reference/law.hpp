@@ -1,0 +1,101 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <span>
+#include <vector>
+
+#include "core/reference/reference.hpp"
+
+/// Runs any law on one agent, with a loop over all the others.
+namespace shoal::core::reference {
+
+/// The inverse of `fields_of`. Fields that are not given are zero.
+template <class Struct>
+Struct from_fields(const std::vector<double>& given) {
+  std::array<double, sizeof(Struct) / sizeof(double)> fields{};
+  std::ranges::copy(given, fields.begin());
+  return std::bit_cast<Struct>(fields);
+}
+
+template <class Law>
+typename Law::Agent agent_at(const View& view, std::size_t i) {
+  const State& state = view.state;
+  return {.position = state.position.get(i),
+          .velocity = state.velocity.get(i),
+          .heading = state.heading.empty() ? Point() : state.heading.get(i),
+          .traits = std::bit_cast<typename Law::Traits>(
+              view.motion.traits(state.species[i], state.id[i])),
+          .id = state.id[i],
+          .age = state.age(i) * view.motion.dt,
+          .bank = state.bank.empty() ? 0 : state.bank[i]};
+}
+
+template <class Law>
+Effect run_alone(const View& view, const Act& act, std::size_t /*row*/, std::size_t i) {
+  const auto constants = from_fields<typename Law::Constants>(act.law->constants);
+  return {.acceleration = law_for<Law>(*act.law).acceleration(agent_at<Law>(view, i), constants)};
+}
+
+template <class Law>
+Effect run_sight(const View& view, const Act& act, std::size_t /*row*/, std::size_t i) {
+  const std::vector<Glimpse> tried = look_round(view, *act.law, i);
+  if (tried[0].is_clear) return {};
+  const Point way = std::ranges::max(std::span(tried).subspan(1), {}, &Glimpse::rank).way;
+  const auto constants = from_fields<typename Law::Constants>(act.law->constants);
+  return {.acceleration = Law().acceleration(way, agent_at<Law>(view, i), constants)};
+}
+
+template <class Law>
+Effect run_pairs(const View& view, const Act& act, std::size_t row, std::size_t i) {
+  Law law = law_for<Law>(*act.law);
+  const Behavior& behavior = *act.behavior;
+  const State& state = view.state;
+  const auto constants = from_fields<typename Law::Constants>(act.law->constants);
+  const typename Law::Agent self = agent_at<Law>(view, i);
+
+  // By the neighbour's species.
+  std::vector<typename Law::Pair> pairs(view.model.species.size());
+  for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
+    std::vector<double> fields;
+    for (const Matrix& field : act.law->pair_fields) fields.push_back(field(row, column));
+    pairs[behavior.neighbors[column]] = from_fields<typename Law::Pair>(fields);
+  }
+
+  const Neighborhood found = find_neighbors(view, act, row, i);
+  typename Law::Sums sums = law.no_neighbors();
+  for (const auto& [offset, j] : found.neighbors) {
+    const typename Law::Neighbor other{
+        .offset = offset,
+        .distance_squared = dot(offset, offset) + law.LEAST_DISTANCE_SQUARED,
+        .heading = state.heading.empty() ? Point() : state.heading.get(j),
+        .is_other = true};
+    sums = law.add_neighbor(sums, self, other, pairs[state.species[j]], constants);
+  }
+  Effect effect{.coincides = found.coincides};
+  effect.acceleration = law.acceleration(sums, self, constants);
+  if constexpr (requires { &Law::next_bank; }) effect.bank = law.next_bank(sums, self, constants);
+  if constexpr (requires { &Law::is_killed; }) effect.kills = law.is_killed(sums, self, constants);
+  return effect;
+}
+
+/// `row` is the place of agent `i`'s species among the behaviour's actors.
+using LawFunction = Effect (*)(const View&, const Act&, std::size_t row, std::size_t i);
+
+/// The variant of a law that has these options. A 2D world is a 3D one in which every z is 0.
+template <LawKind kKind, template <int, int> class Law, int kOptions = 0>
+LawFunction variant(int options) {
+  if constexpr (kOptions + 1 < Law<3, 0>().VARIANTS) {
+    if (options != kOptions) return variant<kKind, Law, kOptions + 1>(options);
+  }
+  if constexpr (kKind == LawKind::kAlone) {
+    return run_alone<Law<3, kOptions>>;
+  } else if constexpr (kKind == LawKind::kSight) {
+    return run_sight<Law<3, kOptions>>;
+  } else {
+    return run_pairs<Law<3, kOptions>>;
+  }
+}
+
+}  // namespace shoal::core::reference

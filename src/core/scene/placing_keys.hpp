@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/base/parameters/parameter.hpp"
+
+/// Keys that several tables have.
+namespace shoal::core {
+
+inline Parameter units_key() {
+  return {.name = "units",
+          .forms = kNumber | kWord,
+          .words = {"m", "cm", "mm", "km", "in", "ft", "yd"},
+          .fallback_in_words = "what the file says, else `\"m\"`",
+          .bounds = kPositive,
+          .help = "The unit of its files, by name or in metres.",
+          .fixed = true};
+}
+
+inline Parameter up_key() {
+  return {.name = "up",
+          .forms = kWord,
+          .words = {"x", "y", "z"},
+          .fallback_in_words = "what the file says, else `\"y\"`",
+          .help = "The axis that points up in its files."};
+}
+
+inline Parameter rotation_key() {
+  return {.name = "rotation",
+          .forms = kNumber | kVector | kQuaternion,
+          .fallback = 0,
+          .unit = "degrees",
+          .help =
+              "About the fixed x, then y, then z axis. One number turns it about y, or about "
+              "z in 2D."};
+}
+
+inline Parameter scale_key() {
+  return {.name = "scale",
+          .forms = kNumber | kVector,
+          .fallback = 1,
+          .bounds = {-1e6, 1e6},
+          .help = "Along its own axes. A negative number mirrors it."};
+}
+
+}  // namespace shoal::core

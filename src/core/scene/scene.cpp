@@ -1,0 +1,241 @@
+#include "core/scene/scene.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/behaviors/behavior.hpp"
+#include "core/scene/emitter_keys.hpp"
+#include "core/scene/keys.hpp"
+#include "core/scene/look_keys.hpp"
+#include "core/scene/measure_keys.hpp"
+#include "core/model/obstacle.hpp"
+#include "core/scene/surface_keys.hpp"
+
+namespace shoal::core {
+namespace {
+
+constexpr std::size_t kMostTables = kMostSpecies;
+
+/// The schema of the type that `kind` names, among behaviours or shapes.
+template <class Type>
+const Schema& schema_of(std::span<const Type> types, const Section& section,
+                        const std::optional<Value>& kind, const std::string& origin) {
+  std::vector<std::string> names;
+  for (const Type& type : types) names.emplace_back(type.name);
+  if (!kind || !kind->is<std::string>()) {
+    refuse(origin, "this {} needs a {}; use {}", section.name, quote(section.kind_key),
+           list_choices(names));
+  }
+  const auto found = std::ranges::find(types, kind->as<std::string>(), &Type::name);
+  if (found == types.end()) {
+    refuse(origin, "unknown {} {} {}; {}", section.name, section.kind_key, kind->brief(),
+           suggest(kind->as<std::string>(), names));
+  }
+  return *found->schema;
+}
+
+std::string default_name(const Section& section, const Table& table) {
+  if (!section.kind_key.empty()) return table.text(table.schema().key(section.kind_key));
+  return section.name == "species" ? "agent" : std::string(section.name);
+}
+
+/// Takes the table's name off the front of `path`. Names may hold dots, so the longest fit wins.
+std::string take_table_name(const Section& section, std::string_view& path,
+                            const std::string& origin) {
+  const std::vector<std::string> names = names_of(section.tables);
+  if (path.find('.') == std::string_view::npos) {
+    refuse(origin, "say which {0} is meant: {0}.NAME.KEY, or {0}.*.KEY for all", section.name);
+  }
+  std::string name = path.starts_with("*.") ? "*" : "";
+  for (const std::string& other : names) {
+    if (other.size() > name.size() && path.starts_with(other + ".")) name = other;
+  }
+  if (name.empty() || names.empty()) {
+    const std::string_view typed = path.substr(0, path.find('.'));
+    refuse(origin, "no {} is named {}; {}", section.name, quote(typed), suggest(typed, names));
+  }
+  path.remove_prefix(name.size() + 1);
+  return name;
+}
+
+bool names_files(const Table& table, Key key) {
+  const Parameter& parameter = table.schema()[key];
+  return (parameter.forms & kFile) != 0 && table.is_set(key) &&
+         (parameter.words.empty() || std::ranges::count(parameter.words, table.text(key)) == 0);
+}
+
+/// Each table's keys and their values in effect, by the table's path.
+std::map<std::string, std::map<std::string, const Value*>> flatten(const Scene& scene) {
+  std::map<std::string, std::map<std::string, const Value*>> tables;
+  for (const Section& section : scene.sections()) {
+    for (const Table& table : section.tables) {
+      auto& values = tables[section.path_of(table)];
+      for (const Key key : table.schema().keys())
+        values[table.schema()[key].name] = table.find(key);
+    }
+  }
+  return tables;
+}
+
+}  // namespace
+
+Scene::Scene(std::string source, std::filesystem::path folder)
+    : source_(std::move(source)),
+      folder_(std::move(folder)),
+      sections_{{{"world", false, {Table(keys_of<WorldKeys>(), "world", source_)}},
+                 {"time", false, {Table(keys_of<TimeKeys>(), "time", source_)}},
+                 {"species", true, {}, "", &keys_of<SpeciesKeys>()},
+                 {"behavior", true, {}, "type"},
+                 {"obstacle", true, {}, "shape"},
+                 {"target", true, {}, "", &keys_of<PropKeys>()},
+                 {"emitter", true, {}, "", &keys_of<EmitterKeys>()},
+                 {"surface", true, {}, "", &keys_of<SurfaceKeys>()},
+                 {"camera", false, {Table(keys_of<CameraKeys>(), "camera", source_)}},
+                 {"look", false, {Table(keys_of<LookKeys>(), "look", source_)}},
+                 {"measure", false, {Table(keys_of<MeasureKeys>(), "measure", source_)}}}} {}
+
+Section& Scene::section(std::string_view name, std::string_view origin) {
+  std::vector<std::string> names;
+  for (Section& section : sections_) {
+    if (section.name == name) return section;
+    names.emplace_back(section.name);
+  }
+  refuse(origin, "unknown table {}; {}", quote(name), suggest(name, names));
+}
+
+Table& Scene::add(Section& section, const std::optional<Value>& kind, const std::string& origin) {
+  if (section.tables.size() == kMostTables) {
+    refuse(origin, "a scene can have {} [[{}]] tables at most", kMostTables, section.name);
+  }
+  if (section.kind_key.empty()) {
+    return section.tables.emplace_back(*section.schema, section.name, origin);
+  }
+  const bool is_obstacle = section.name == "obstacle";
+  const std::optional<Value> given = is_obstacle ? kind.value_or("sphere") : kind;
+  const Schema& schema = is_obstacle ? schema_of(shape_types(), section, given, origin)
+                                     : schema_of(behavior_types(), section, given, origin);
+  Table& table = section.tables.emplace_back(schema, section.name, origin);
+  table.set(section.kind_key, *given, origin);
+  return table;
+}
+
+std::size_t Scene::find(std::string_view section_name, std::string_view name,
+                        std::string_view origin) {
+  const std::vector<Table>& tables = section(section_name, origin).tables;
+  const auto found = std::ranges::find(tables, name, &Table::name);
+  if (found != tables.end()) return found - tables.begin();
+  refuse(origin, "no {} is named {}; {}", section_name, quote(name),
+         suggest(name, names_of(tables)));
+}
+
+void Scene::rename_files(const std::function<std::string(const std::filesystem::path&)>& rename) {
+  for (Section& section : sections_) {
+    for (Table& table : section.tables) {
+      for (const Key key : table.schema().keys()) {
+        if (!names_files(table, key)) continue;
+        Value::List files;
+        for (const std::string& file : table.names(key)) files.emplace_back(rename(folder_ / file));
+        table.replace(key, table.value(key).is<Value::List>() ? Value(files) : files[0]);
+      }
+    }
+  }
+}
+
+void Scene::name_tables() {
+  for (Section& section : sections_) {
+    if (!section.repeated) continue;
+    std::set<std::string> taken;
+    for (const Table& table : section.tables) {
+      if (!table.name().empty() && !taken.insert(table.name()).second) {
+        table.reject(table.schema().key("name"), "is used twice; rename one of them");
+      }
+    }
+    for (Table& table : section.tables) {
+      if (!table.name().empty()) continue;
+      std::string name = default_name(section, table);
+      for (int n = 2; !taken.insert(name).second; ++n)
+        name = default_name(section, table) + std::to_string(n);
+      table.replace(table.schema().key("name"), name);
+    }
+  }
+}
+
+std::pair<Section&, std::string> Scene::take_table(std::string_view& path,
+                                                   const std::string& origin) {
+  const std::size_t dot = path.find('.');
+  if (dot == std::string_view::npos) {
+    refuse(origin, "{} is not a path; write TABLE.KEY, such as world.size", quote(path));
+  }
+  Section& target = section(path.substr(0, dot), origin);
+  path.remove_prefix(dot + 1);
+  return {target, target.repeated ? take_table_name(target, path, origin) : "*"};
+}
+
+const Value* Scene::get(std::string_view path, const std::string& origin) {
+  const auto [target, name] = take_table(path, origin);
+  if (target.repeated && name == "*") refuse(origin, "name one {} in place of *", target.name);
+  const Table& table = target.tables[target.repeated ? find(target.name, name, origin) : 0];
+  const std::optional<Key> key = table.schema().find(path);
+  if (!key) table.refuse_unknown(path, origin);
+  return table.find(*key);
+}
+
+void Scene::remove(std::string_view section_name, std::string_view name, std::string_view origin) {
+  Section& target = section(section_name, origin);
+  if (!target.repeated)
+    refuse(origin, "every scene has its {}; set its keys instead", target.heading());
+  target.tables.erase(target.tables.begin() +
+                      static_cast<std::ptrdiff_t>(find(section_name, name, origin)));
+}
+
+void Scene::set(std::string_view path, const Value& value, const std::string& origin) {
+  const auto [target, name] = take_table(path, origin);
+  if (!path.empty() && path == target.kind_key) {
+    refuse(origin, "a {} cannot be changed; edit the scene file", path);
+  }
+
+  // Tables of a section may differ in their keys, so `*` means all that have this one.
+  const auto has_key = [&](const Table& table) { return table.schema().find(path).has_value(); };
+  const bool some_have_key = std::ranges::any_of(target.tables, has_key);
+  for (Table& table : target.tables) {
+    const bool meant = name == "*" ? has_key(table) || !some_have_key : table.name() == name;
+    if (meant) table.set(path, value, origin);
+  }
+  name_tables();
+}
+
+std::vector<std::string> names_of(const std::vector<Table>& tables) {
+  std::vector<std::string> names(tables.size());
+  std::ranges::transform(tables, names.begin(), &Table::name);
+  return names;
+}
+
+std::vector<std::string> differences(const Scene& before, const Scene& after) {
+  const auto old_tables = flatten(before);
+  const auto new_tables = flatten(after);
+  const auto whole = [](const Value* value) { return value != nullptr ? value->to_toml() : ""; };
+  const auto brief = [](const Value* value) { return value != nullptr ? value->brief() : "unset"; };
+
+  std::vector<std::string> lines;
+  for (const auto& [path, values] : old_tables) {
+    if (!new_tables.contains(path)) lines.push_back(path + ": removed");
+  }
+  for (const auto& [path, values] : new_tables) {
+    if (!old_tables.contains(path)) {
+      lines.push_back(path + ": added");
+      continue;
+    }
+    const auto& old_values = old_tables.at(path);
+    for (const auto& [key, value] : values) {
+      const Value* old_value = old_values.contains(key) ? old_values.at(key) : nullptr;
+      if (whole(old_value) == whole(value)) continue;
+      lines.push_back(fmt::format("{}.{}: {} -> {}", path, key, brief(old_value), brief(value)));
+    }
+  }
+  return lines;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/base/parameters/table.hpp"
+
+namespace shoal::core {
+
+/// The version of the scene format that this release writes, and the newest that it reads.
+inline constexpr int kSceneVersion = 1;
+
+/// All the tables of a scene that share a heading. One that is not repeated has exactly one.
+struct Section {
+  std::string_view name;
+  bool repeated = false;
+  std::vector<Table> tables;
+  /// The key that picks each table's schema, if they differ.
+  std::string_view kind_key;
+  const Schema* schema = nullptr;  ///< of repeated tables that do not
+
+  /// `world` or `species.fish`.
+  [[nodiscard]] std::string path_of(const Table& table) const {
+    return std::string(name) + (repeated ? "." : "") + table.name();
+  }
+  [[nodiscard]] std::string heading() const {
+    return repeated ? "[[" + std::string(name) + "]]" : "[" + std::string(name) + "]";
+  }
+};
+
+/// A scene as the user describes it. Each value is valid on its own; `compile` checks the whole.
+class Scene {
+ public:
+  /// `source` is what messages call it, and `folder` is where its relative paths start.
+  explicit Scene(std::string source, std::filesystem::path folder = {});
+
+  [[nodiscard]] const std::string& source() const { return source_; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  /// Keeps its paths true if the working folder changes.
+  void pin_folder() { folder_ = std::filesystem::current_path() / folder_; }
+
+  Table& world() { return sections_[0].tables[0]; }
+  [[nodiscard]] const Table& world() const { return sections_[0].tables[0]; }
+  [[nodiscard]] const Table& time() const { return sections_[1].tables[0]; }
+  std::vector<Table>& species() { return sections_[2].tables; }
+  [[nodiscard]] const std::vector<Table>& species() const { return sections_[2].tables; }
+  std::vector<Table>& behaviors() { return sections_[3].tables; }
+  [[nodiscard]] const std::vector<Table>& behaviors() const { return sections_[3].tables; }
+  std::vector<Table>& obstacles() { return sections_[4].tables; }
+  [[nodiscard]] const std::vector<Table>& obstacles() const { return sections_[4].tables; }
+  std::vector<Table>& targets() { return sections_[5].tables; }
+  [[nodiscard]] const std::vector<Table>& targets() const { return sections_[5].tables; }
+  std::vector<Table>& emitters() { return sections_[6].tables; }
+  [[nodiscard]] const std::vector<Table>& emitters() const { return sections_[6].tables; }
+  [[nodiscard]] const std::vector<Table>& surfaces() const { return sections_[7].tables; }
+  [[nodiscard]] const Table& camera() const { return sections_[8].tables[0]; }
+  [[nodiscard]] const Table& look() const { return sections_[9].tables[0]; }
+  [[nodiscard]] const Table& measure() const { return sections_[10].tables[0]; }
+
+  [[nodiscard]] const auto& sections() const { return sections_; }
+  /// Refuses an unknown name.
+  Section& section(std::string_view name, std::string_view origin);
+
+  /// Adds a table to a repeated section. `kind` is the value of its `kind_key`, if given.
+  Table& add(Section& section, const std::optional<Value>& kind, const std::string& origin);
+
+  /// Gives each repeated table that lacks a name its default, and refuses a name typed twice.
+  void name_tables();
+
+  /// Sets the key at a path such as `world.size`, `species.fish.count` or `species.*.drag`.
+  void set(std::string_view path, const Value& value, const std::string& origin);
+
+  /// What the key at a path is set to, or else its default. Null if that is computed.
+  const Value* get(std::string_view path, const std::string& origin);
+
+  /// Removes the repeated table of this name. Refuses an unknown one.
+  void remove(std::string_view section_name, std::string_view name, std::string_view origin);
+
+  /// The place of the table of this name in a repeated section. Refuses an unknown one.
+  std::size_t find(std::string_view section_name, std::string_view name, std::string_view origin);
+
+  /// Puts `rename(path)` in place of each file that a key names.
+  void rename_files(const std::function<std::string(const std::filesystem::path&)>& rename);
+
+ private:
+  /// Takes the section and the table's name, which may be `*`, off the front of a key's path.
+  std::pair<Section&, std::string> take_table(std::string_view& path, const std::string& origin);
+
+  std::string source_;
+  std::filesystem::path folder_;
+  std::array<Section, 11> sections_;
+};
+
+std::vector<std::string> names_of(const std::vector<Table>& tables);
+
+/// A line for each key whose value differs, such as "behavior.flock.cohesion: 1 -> 2".
+std::vector<std::string> differences(const Scene& before, const Scene& after);
+
+}  // namespace shoal::core

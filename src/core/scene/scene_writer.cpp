@@ -1,0 +1,47 @@
+#include "core/scene/scene_writer.hpp"
+
+#include <fmt/core.h>
+
+#include "platform/output_file.hpp"
+#include "core/model/compile.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// A matrix gets a line for each row.
+std::string lay_out(const Value& value) {
+  const bool has_rows = value.is<Value::List>() && !value.as<Value::List>().empty() &&
+                        value.as<Value::List>()[0].is<Value::List>();
+  if (!has_rows) return value.to_toml();
+  std::string out = "[\n";
+  for (const Value& row : value.as<Value::List>()) out += fmt::format("  {},\n", row.to_toml());
+  return out + "]";
+}
+
+}  // namespace
+
+std::string scene_to_toml(const Scene& scene) { return scene_as_typed(spelled_out(scene)); }
+
+std::string scene_as_typed(const Scene& scene) {
+  std::string out = fmt::format("version = {}\n", kSceneVersion);
+  for (const Section& section : scene.sections()) {
+    for (const Table& table : section.tables) {
+      out += fmt::format("\n{}\n", section.heading());
+      for (const Key key : table.schema().keys()) {
+        if (!table.is_set(key)) continue;
+        out += fmt::format("{} = {}\n", table.schema()[key].name, lay_out(table.value(key)));
+      }
+    }
+  }
+  return out;
+}
+
+void write_scene(const std::filesystem::path& path, const Scene& scene, std::string_view opening) {
+  const std::string toml = scene_to_toml(scene);
+  OutputFile file(path);
+  file.write(opening);
+  file.write(toml);
+  file.commit();
+}
+
+}  // namespace shoal::core

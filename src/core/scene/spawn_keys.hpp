@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "core/scene/placing_keys.hpp"
+
+namespace shoal::core {
+
+enum class SpawnShape { kBox, kBall, kShell, kRing, kLine, kSpiral, kPoint, kMesh };
+
+/// Where agents appear, and how they set off: the keys of a species' `spawn`, and of an emitter.
+struct SpawnKeys {
+  std::function<Key(Parameter)> add;
+  std::string_view usual_shape;
+
+  Key shape =
+      add({.name = "shape",
+           .forms = kWord,
+           .words = {"box", "ball", "shell", "ring", "line", "spiral", "point", "mesh"},
+           .fallback_in_words = usual_shape,
+           .help = "Where agents appear. A spiral spaces a species evenly, over a disc in 2D "
+                   "and a sphere in 3D."});
+  Key size = add({.name = "size",
+                  .forms = kNumber | kVector,
+                  .fallback_in_words = "the world's",
+                  .bounds = kNotNegative,
+                  .unit = "m",
+                  .help = "The sides of a box."});
+  Key radius = add({.name = "radius",
+                    .fallback_in_words = "a quarter of the world's shortest side",
+                    .bounds = kNotNegative,
+                    .unit = "m",
+                    .help = "Of a ball, shell, ring or spiral."});
+  Key thickness = add({.name = "thickness",
+                       .fallback = 0,
+                       .bounds = kNotNegative,
+                       .unit = "m",
+                       .help = "Of a shell or a mesh's surface, or of the tube round a ring or "
+                               "line."});
+  Key length = add({.name = "length",
+                    .fallback_in_words = "half the world's shortest side",
+                    .bounds = kNotNegative,
+                    .unit = "m",
+                    .help = "Of a line."});
+  Key axis = add({.name = "axis",
+                  .forms = kVector,
+                  .fallback_in_words = "x for a line, y for a ring",
+                  .help = "The direction of a line, or the axis of a ring in 3D."});
+  Key file = add({.name = "file",
+                  .forms = kFile,
+                  .fallback_in_words = "none",
+                  .help = "Of a mesh. Agents appear evenly over its surface."});
+  Key units = add(units_key());
+  Key up = add(up_key());
+  Key rotation = add(rotation_key());
+  Key scale = add(scale_key());
+  Key speed = add({.name = "speed",
+                   .forms = kNumber | kRange,
+                   .fallback_in_words = "midway between the limits, or 0 with no maximum",
+                   .bounds = kNotNegative,
+                   .unit = "m/s",
+                   .help = "The speed at the start."});
+  Key direction = add({.name = "direction",
+                       .forms = kVector | kWord,
+                       .words = {"random", "outward"},
+                       .fallback = "random",
+                       .help = "The heading at the start. Outward is from the middle, or along a "
+                               "mesh's normal."});
+  Key spread = add({.name = "spread",
+                    .fallback = 0,
+                    .bounds = {0, 360},
+                    .unit = "degrees",
+                    .help = "The width of the cone round `direction` that they set off in."});
+};
+
+}  // namespace shoal::core

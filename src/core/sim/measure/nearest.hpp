@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "core/base/parallel.hpp"
+#include "core/model/model.hpp"
+#include "shoal/vec3.hpp"
+
+namespace shoal::core {
+
+/// The mean distance from each point to the nearest other one, across a wrap too. It is exact
+/// however far that is. 0 for fewer than two points.
+double mean_nearest_distance(std::vector<Vec3> points, const World& world, const Workers& workers);
+
+}  // namespace shoal::core

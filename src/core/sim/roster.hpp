@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/model/state/backend.hpp"
+
+namespace shoal::core {
+
+/// Knows which ids are alive, and gathers births and removals, so that any number of them between
+/// two steps cost one pass over the agents.
+class Roster {
+ public:
+  Roster(const State& state, const Workers& workers);
+
+  [[nodiscard]] std::size_t size() const { return entries_.size() - dead_; }
+  [[nodiscard]] std::uint64_t next_id() const { return born_.next_id; }
+  /// These have the ids from `next_id` on.
+  void add(const State& born);
+  /// Refuses an id that is not alive, and then removes none.
+  void remove(std::span<const std::uint32_t> ids);
+
+  /// Hands what it has gathered to the back end.
+  void settle(Backend& backend);
+
+ private:
+  struct Entry {
+    std::uint32_t id;
+    bool is_alive;
+  };
+
+  [[nodiscard]] Entry* find(std::uint32_t id);
+
+  std::vector<Entry> entries_;  ///< in id order
+  std::size_t dead_ = 0;        ///< of those
+  State born_;
+  std::vector<std::uint32_t> removed_;
+};
+
+}  // namespace shoal::core

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "geometry/layout.hpp"
-
-/// The queries of a set, for one path at a time in double precision.
-namespace shoal::core::scalar {
-#include "geometry/query/wrap_queries.inl"
-}  // namespace shoal::core::scalar

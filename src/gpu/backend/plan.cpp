@@ -1,0 +1,130 @@
+#include "gpu/backend/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace shoal::core::vulkan {
+
+#define SHOAL_BEHAVIOR(name, law) CompiledLaw law##_law();
+#include "behaviors/list.inl"
+#undef SHOAL_BEHAVIOR
+
+namespace {
+
+constexpr std::array kLaws = {
+#define SHOAL_BEHAVIOR(name, law) law##_law,
+#include "behaviors/list.inl"
+#undef SHOAL_BEHAVIOR
+};
+
+Method method_of(const Act& act) {
+  if (act.behavior->type->kind == LawKind::kSight) return Method::kSight;
+  if (act.behavior->neighbors.empty()) return Method::kAlone;
+  if (act.law->tolerance) return Method::kField;
+  return act.law->neighbors > 0 || act.law->heeds_only_nearest ? Method::kNearest : Method::kGrid;
+}
+
+/// Any species may gain agents, and one that starts with none is there to gain many. What the
+/// emitters will add cannot count, as that goes by the length of the take.
+Census presumed_census(const Model& model) {
+  constexpr std::int64_t kMany = 10'000;
+  Census census;
+  for (const Species& species : model.species) {
+    census.push_back(species.count > 0 ? species.count : std::max(model.agent_count(), kMany));
+  }
+  return census;
+}
+
+std::size_t add_table(std::vector<word>& tables, const SpeciesSet& set) {
+  tables.insert(tables.end(), set.begin(), set.end());
+  return (tables.size() - set.size()) * sizeof(word);
+}
+
+void add_tables(Pass& pass, const LawData& law, std::vector<word>& tables) {
+  pass.actors_table = add_table(tables, pass.block.actors);
+  pass.points_table = tables.size() * sizeof(word);
+  for (const Vec3 point : law.points) {
+    for (const float part : {point.x, point.y, point.z})
+      tables.push_back(std::bit_cast<word>(part));
+  }
+
+  const std::size_t first = tables.size();
+  const std::size_t species = pass.block.actors.size();
+  const Behavior& behavior = *pass.behavior;
+  pass.pairs_table = first * sizeof(word);
+  if (pass.method != Method::kGrid && pass.method != Method::kNearest) return;
+  tables.resize(first + species * species * pass.law.pair_size);
+  for (std::size_t row = 0; row < behavior.actors.size(); ++row) {
+    for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
+      const std::size_t pair = behavior.actors[row] * species + behavior.neighbors[column];
+      for (std::size_t field = 0; field < law.pair_fields.size(); ++field) {
+        tables[first + pair * pass.law.pair_size + field] =
+            std::bit_cast<word>(static_cast<float>(pass.block.pair_field(law, field, row, column)));
+      }
+    }
+  }
+}
+
+/// A grid also serves any reach down to half its width.
+std::size_t find_or_add(std::vector<IndexPlan>& indexes, const IndexPlan& wanted) {
+  const auto found = std::ranges::find_if(indexes, [&](const IndexPlan& index) {
+    if (index.members != wanted.members) return false;
+    if (!index.cell_width || !wanted.cell_width) return index.cell_width == wanted.cell_width;
+    return *wanted.cell_width <= *index.cell_width && *index.cell_width < 2 * *wanted.cell_width;
+  });
+  const auto place = static_cast<std::size_t>(found - indexes.begin());
+  if (found == indexes.end()) indexes.push_back(wanted);
+  return place;
+}
+
+void choose_searches(std::vector<Pass>& passes, std::vector<IndexPlan>& indexes) {
+  std::vector<Pass*> by_reach;
+  for (Pass& pass : passes) {
+    if (pass.method != Method::kAlone && pass.method != Method::kSight) by_reach.push_back(&pass);
+  }
+  std::ranges::stable_sort(by_reach, std::greater<>(), &Pass::reach);
+  for (Pass* pass : by_reach) {
+    IndexPlan wanted{pass->block.neighbors};
+    if (pass->method == Method::kGrid) wanted.cell_width = pass->reach();
+    pass->others = find_or_add(indexes, wanted);
+    if (pass->method == Method::kField) pass->order = find_or_add(indexes, {pass->block.actors});
+  }
+}
+
+/// Neighbouring invocations then read the same neighbours, and meet the same obstacles.
+void choose_order(Pass& pass, const std::vector<IndexPlan>& indexes) {
+  if (pass.order || pass.method == Method::kAlone) return;
+  for (std::size_t k = 0; k < indexes.size(); ++k) {
+    if (!std::ranges::equal(pass.block.actors, indexes[k].members, std::less_equal<>())) continue;
+    if (!pass.order || k == pass.others) pass.order = k;
+  }
+}
+
+}  // namespace
+
+Plan::Plan(const Model& model, std::span<const Act> acts) : has_deaths(model.needs_age()) {
+  const Census census = presumed_census(model);
+  for (const Act& act : acts) {
+    const Behavior& behavior = *act.behavior;
+    has_heading_rules = has_heading_rules || behavior.type->is_heading_rule;
+    has_deaths = has_deaths || behavior.is_response;
+    const Method method = method_of(act);
+    for (const PairBlock& block : method == Method::kGrid ? split_by_radius(act, census)
+                                                          : std::vector{whole_block(act, census)}) {
+      Pass pass{.act = static_cast<std::size_t>(&act - acts.data()),
+                .behavior = &behavior,
+                .law = kLaws[index_of(*behavior.type)](),
+                .method = method,
+                .block = block,
+                .neighbors = static_cast<word>(std::max(act.law->neighbors, 1)),
+                .points = static_cast<word>(act.law->points.size())};
+      add_tables(pass, *act.law, tables);
+      passes.push_back(std::move(pass));
+    }
+  }
+  choose_searches(passes, indexes);
+  for (Pass& pass : passes) choose_order(pass, indexes);
+  for (IndexPlan& index : indexes) index.members_table = add_table(tables, index.members);
+}
+
+}  // namespace shoal::core::vulkan

@@ -1,0 +1,74 @@
+// What every kernel starts with.
+#extension GL_EXT_scalar_block_layout : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_vote : require
+
+#include "core/behaviors/law/words.glsl"
+#include "core/geometry/query/layout.glsl"
+
+#define POINTER_TO(Name, Element, alignment) \
+  layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Element at[]; }
+
+#include "gpu/backend/shaders/layout.inl"
+
+layout(local_size_x_id = 4) in;
+layout(constant_id = 2) const int STAGE = 0;
+layout(push_constant, scalar) uniform Pushed { Turn turn; };
+
+uint invocation() { return turn.first + gl_GlobalInvocationID.x; }
+
+/// Whether this dispatch is to do nothing, which is so for all its invocations or none.
+bool is_idle() {
+  return turn.status.at[0].halted_at < turn.ticket ||
+         (turn.round > 0 && turn.status.at[0].next_round < turn.ticket);
+}
+
+void halt() { atomicMin(turn.status.at[0].halted_at, turn.ticket); }
+
+bool has_next_round() { return turn.round + 1 < turn.rounds; }
+
+/// It needs so many in all, or more. If no other was recorded, the step is taken again with more.
+void ask_for_next_round(uint needed) {
+  needed = subgroupMax(max(needed, turn.round + 2));
+  if (!subgroupElect()) return;
+  if (!has_next_round()) halt();
+  atomicMax(turn.status.at[0].next_round, turn.ticket + 1);
+  atomicMax(turn.status.at[0].rounds_used, needed);
+}
+
+void count_pairs(uint pairs) {
+  const uint total = subgroupAdd(pairs);
+  if (subgroupElect() && atomicAdd(turn.status.at[0].pairs_low, total) + total < total) {
+    atomicAdd(turn.status.at[0].pairs_high, 1);
+  }
+}
+
+// Elements are loaded whole and then taken apart. Mesa 22 gives the wrong part of a vector that is
+// read through a pointer after the whole has been.
+uint key_of(uvec2 item) { return item.x; }
+uint place_of(uvec2 item) { return item.y; }
+uint word_of(uvec4 quad) { return quad.w; }
+
+vec3 in_world(vec3 v) { return vec3(v.xy, DIMENSIONS == 2 ? 0.0 : v.z); }
+vec3 vector_of(uvec4 quad) { return in_world(uintBitsToFloat(quad.xyz)); }
+uvec4 quad_of(vec3 v, uint last) { return uvec4(floatBitsToUint(v), last); }
+
+/// The first place in a rising list that holds `value` or more.
+#define LOWER_BOUND(result, count, element, value) \
+  uint result = 0;                                 \
+  for (uint end = count; result < end;) {          \
+    const uint middle = (result + end) / 2;        \
+    if (element(middle) < (value)) {               \
+      result = middle + 1;                         \
+    } else {                                       \
+      end = middle;                                \
+    }                                              \
+  }
+
+/// Of sorted items, those with keys below `limit` come first. Each invocation calls this with its
+/// own place, and the one at their end writes how many they are.
+void count_items_below(uint limit, Items items, uint size, uint i, Words count) {
+  if (i <= size && (i == 0 || key_of(items.at[i - 1]) < limit) && (i == size || key_of(items.at[i]) >= limit)) {
+    count.at[0] = i;
+  }
+}

@@ -1,0 +1,98 @@
+// Runs a law of pairs.
+
+#include "gpu/backend/shaders/grid.glsl"
+
+/// Whether the world is too narrow on some axis for its images to be searched apart.
+layout(constant_id = 3) const bool FOLDS = false;
+
+POINTER_TO(PairList, Pair, 4);
+POINTER_TO(SumsList, Sums, 4);
+
+void conclude(uint place, Sums sums, Agent self, Constants rule) {
+#ifdef LAW_HAS_next_bank
+  add_effect(place, acceleration(sums, self, rule), next_bank(sums, self, rule));
+#else
+  add_effect(place, acceleration(sums, self, rule), 0.0);
+#endif
+#ifdef LAW_HAS_is_killed
+  if (is_killed(sums, self, rule)) mark_actor(place, MARK_KILLED);
+#endif
+}
+
+/// `heading` is from the index, and `row` is where the actor's species starts among the pairs.
+Sums offer(Sums sums, Agent self, vec3 offset, uvec4 heading, uint row, Constants rule) {
+  const Neighbor other =
+      Neighbor(offset, dot(offset, offset) + LEAST_DISTANCE_SQUARED, vector_of(heading), true);
+  return add_neighbor(sums, self, other, PairList(job.pairs).at[row + (heading.w & 0xFFFF)], rule);
+}
+
+void run_on_nearest(uint place, Agent self, Constants rule) {
+  const uint row = species_at(place) * job.species_count;
+  Sums sums = no_neighbors();
+  for (uint rank = 0; rank < job.neighbors; ++rank) {
+    const uint slot = place_of(job.chosen.at[rank * job.chosen_stride + gl_GlobalInvocationID.x]);
+    if (slot == NONE) continue;
+    const vec3 offset = folded(vector_of(job.others.positions.at[slot]) - self.position);
+    sums = offer(sums, self, offset, job.others.headings.at[slot], row, rule);
+  }
+  conclude(place, sums, self, rule);
+}
+
+/// Each row of cells within reach is one run of the index, unless a wrap or the last key cuts it.
+/// A round takes its share of all those runs laid end to end.
+void run_in_grid(uint place, Agent self, Constants rule) {
+  const uint row = species_at(place) * job.species_count;
+  const ivec3 period = ivec3(job.grid.period);
+  const ivec3 first = cell_in_grid(job.grid, self.position - job.reach, job.grid.period);
+  const ivec3 last = cell_in_grid(job.grid, self.position + job.reach, job.grid.period);
+  const uint done = turn.round * WORK_PER_ROUND;
+
+  Sums sums = no_neighbors();
+  if (turn.round > 0) sums = SumsList(job.carried).at[gl_GlobalInvocationID.x];
+  bool coincides = false;
+  uint candidates = 0;
+  for (ivec3 at = first; at.z <= last.z;) {
+    const ivec3 image = ivec3(greaterThanEqual(at, period)) - ivec3(lessThan(at, ivec3(0)));
+    const ivec3 cell = at - image * period;
+    const uint key = key_in_grid(job.grid, cell);
+    const int cells = min(min(last.x - at.x, int(job.grid.highest.x) - cell.x) + 1,
+                          int(job.grid.keys - key));
+    const uint start = job.grid.starts.at[key];
+    const uint size = job.grid.starts.at[key + cells] - start;
+    const uint begin = start + min(done - min(done, candidates), size);
+    const uint end = start + min(done + WORK_PER_ROUND - min(done + WORK_PER_ROUND, candidates), size);
+
+    const vec3 from = self.position - vec3(image) * job.grid.side;
+    const uint tag = tag_of_row(cell);
+    for (uint slot = begin; slot < end; ++slot) {
+      const uvec4 entry = job.others.positions.at[slot];
+      vec3 offset = in_world(vector_of(entry) - from);
+      if (FOLDS) offset = folded(offset);
+      if (dot(offset, offset) > job.radius_squared || entry.w == place) continue;
+      const uvec4 heading = job.others.headings.at[slot];
+      if (heading.w >> 16 != tag) continue;
+      coincides = coincides || vector_of(entry) == self.position;
+      sums = offer(sums, self, offset, heading, row, rule);
+    }
+
+    candidates += size;
+    at.x += cells;
+    if (at.x > last.x) at.xy = ivec2(first.x, at.y + 1);
+    if (at.y > last.y) at.yz = ivec2(first.y, at.z + 1);
+  }
+
+  if (turn.round == 0) count_pairs(candidates);
+  if (coincides) mark_actor(place, MARK_COINCIDES);
+  if (candidates > done + WORK_PER_ROUND) {
+    if (has_next_round()) SumsList(job.carried).at[gl_GlobalInvocationID.x] = sums;
+    ask_for_next_round((candidates - 1) / WORK_PER_ROUND + 1);
+  } else if (candidates > done || turn.round == 0) {
+    conclude(place, sums, self, rule);
+  }
+}
+
+void run_actor(uint place, Agent self) {
+  if (STAGE == LAW_ALONE) conclude(place, no_neighbors(), self, law_constants());
+  if (STAGE == LAW_IN_GRID) run_in_grid(place, self, law_constants());
+  if (STAGE == LAW_ON_NEAREST) run_on_nearest(place, self, law_constants());
+}

@@ -1,0 +1,17 @@
+// Chooses agents by their ids, as `Sample::takes` does.
+#version 460
+#include "gpu/backend/shaders/kernel.glsl"
+
+layout(binding = 0, scalar) uniform Job { SiftJob job; };
+
+uint listed(uint k) { return job.listed.at[k]; }
+
+void main() {
+  const uint i = invocation();
+  if (is_idle() || i >= job.columns.count.at[0]) return;
+  const uint id = word_of(job.columns.velocities.at[i]);
+  bool is_kept = id * 0x9E3779B9u <= NONE / job.strides.at[word_of(job.columns.positions.at[i])];
+  LOWER_BOUND(k, job.listed_count, listed, id)
+  if (k < job.listed_count && listed(k) == id) is_kept = job.keeps_listed != 0;
+  job.items.at[i] = uvec2(is_kept ? 0 : 1, i);
+}

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/base/parallel.hpp"
+#include "gpu/device/pipeline.hpp"
+#include "gpu/device/resources.hpp"
+
+namespace shoal::core::gpu {
+
+/// The images that a pass clears to zero and draws to.
+struct Targets {
+  const Image* depth = nullptr;
+  const Image* color = nullptr;
+  const Image* resolved = nullptr;  ///< gets the mean of the samples of `color`
+};
+
+/// Which faces are left out. A face's front is anticlockwise in the picture.
+enum class Cull { kNone, kFront, kBack };
+
+/// The arguments of one indexed draw, as a shader may write them.
+struct DrawCall {
+  std::uint32_t indices = 0;
+  std::uint32_t instances = 1;
+  std::uint32_t first_index = 0;
+  std::int32_t first_vertex = 0;
+  std::uint32_t first_instance = 0;
+};
+
+/// Records work for a device. Each copy, dispatch and pass sees all that was recorded before it.
+/// What the work uses must last until `submit` returns.
+class Commands {
+ public:
+  explicit Commands(const Device& device);
+  Commands(const Commands&) = delete;
+  Commands& operator=(const Commands&) = delete;
+  ~Commands();
+
+  [[nodiscard]] const Device& device() const { return device_; }
+
+  /// Returns memory to fill before `submit`. The buffer is replaced if it is too small.
+  template <class T>
+  std::span<T> stage(Buffer& buffer, std::size_t count) {
+    return {static_cast<T*>(stage_bytes(buffer, count * sizeof(T))), count};
+  }
+  template <class Items>
+  void upload(Buffer& buffer, const Items& items) {
+    using Item = typename Items::value_type;
+    const std::span<Item> staged = stage<Item>(buffer, items.size());
+    if (!items.empty()) std::memcpy(staged.data(), items.data(), staged.size_bytes());
+  }
+  /// The same for an image's layers, from which its smaller levels are then made.
+  std::span<std::uint8_t> stage(const Image& image);
+  /// What this returns holds the image from `submit` until more is recorded.
+  std::span<const std::uint8_t> download(const Image& image);
+  /// The same for the start of a buffer.
+  template <class T>
+  std::span<const T> download(const Buffer& buffer, std::size_t count) {
+    return {static_cast<const T*>(download_bytes(buffer, count * sizeof(T))), count};
+  }
+  void copy(const Buffer& from, const Buffer& to, std::size_t bytes);
+  void clear(const Buffer& buffer, std::size_t bytes);
+
+  /// Within a pass these bind for drawing, and outside one for dispatches.
+  void use(const Pipeline& pipeline);
+  void bind(std::uint32_t binding, const Buffer& buffer) {
+    bind(binding, buffer, {0, buffer.size()});
+  }
+  void bind(std::uint32_t binding, const Buffer& buffer, Span bytes);
+  void bind(std::uint32_t binding, const Image& image);
+  void push(const void* constants, std::size_t bytes);
+
+  void dispatch(std::uint32_t groups);
+
+  void begin_pass(const Targets& targets);
+  void end_pass();
+  /// It holds until the next pipeline is used.
+  void cull(Cull faces, bool is_mirrored);
+  void bind_streams(std::initializer_list<const Buffer*> streams);
+  void draw(Span vertices, Span instances = {0, 1});
+  void draw(const Buffer& indices, const DrawCall& call);
+  void draw(const Buffer& indices, const Buffer& calls, std::size_t call);
+  /// A software driver sorts a pass's triangles on one core, and only then fills them on all. This
+  /// has it fill those so far while it sorts the rest. It does nothing on a GPU.
+  void hasten();
+
+  /// Notes the time at which all that was recorded so far is done. It may be called so many times
+  /// for each submission.
+  void stamp();
+  static constexpr std::uint32_t kMostStamps = 1024;
+
+  /// Does the work and waits for it. Returns the time of each stamp, in seconds from the first.
+  std::vector<double> submit();
+
+ private:
+  struct Native;
+
+  void* stage_bytes(Buffer& buffer, std::size_t bytes);
+  const void* download_bytes(const Buffer& buffer, std::size_t bytes);
+
+  const Device& device_;
+  std::unique_ptr<Native> native_;
+};
+
+}  // namespace shoal::core::gpu

@@ -1,0 +1,88 @@
+#pragma once
+
+// What the classes of this layer hide. Only its own sources include this.
+#define VULKAN_HPP_NO_CONSTRUCTORS
+#include <vulkan/vulkan_raii.hpp>
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "gpu/device/pipeline.hpp"
+#include "gpu/device/resources.hpp"
+
+namespace shoal::core::gpu {
+
+inline constexpr vk::ShaderStageFlags kAllStages = vk::ShaderStageFlagBits::eVertex |
+                                                   vk::ShaderStageFlagBits::eFragment |
+                                                   vk::ShaderStageFlagBits::eCompute;
+
+inline constexpr const char* kPushDescriptors = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
+inline constexpr std::string_view kRemedyForRoom =
+    "use fewer agents, a smaller --size, or --backend cpu";
+
+/// It lasts as long as the process, as a driver that is unloaded leaks what its globals held.
+const vk::raii::Instance& instance();
+/// Of the queues that both draw and compute.
+std::optional<std::uint32_t> family_of(const vk::raii::PhysicalDevice& physical);
+
+[[noreturn]] void fail(const Device& device, const vk::SystemError& error);
+
+/// Turns what Vulkan throws into a `DeviceError`.
+template <class Action>
+auto attempt(const Device& device, const Action& action) {
+  try {
+    return action();
+  } catch (const vk::SystemError& error) {
+    fail(device, error);
+  }
+}
+
+struct Device::Native {
+  vk::raii::PhysicalDevice physical{nullptr};
+  std::uint32_t family = 0;
+  vk::raii::Device device{nullptr};
+  vk::raii::Queue queue{nullptr};
+  vk::raii::DescriptorSetLayout bindings{nullptr};
+  vk::raii::PipelineLayout layout{nullptr};  ///< of every pipeline
+  double seconds_per_tick = 0;               ///< 0 if it keeps no time
+
+  mutable std::atomic<bool> is_lost = false;
+  mutable std::mutex queue_mutex;
+  mutable std::mutex kernels_mutex;
+  mutable std::map<std::pair<const std::uint32_t*, Constants>, Pipeline> kernels;
+};
+
+struct Buffer::Native {
+  /// A buffer for staging is mapped, and any other is the device's own.
+  Native(const Device& device, std::size_t bytes, bool is_for_staging);
+
+  vk::raii::DeviceMemory memory{nullptr};
+  vk::raii::Buffer buffer{nullptr};
+  std::uint8_t* mapped = nullptr;
+  Address address = 0;
+};
+
+struct Image::Native {
+  vk::raii::DeviceMemory memory{nullptr};
+  vk::raii::Image image{nullptr};
+  vk::raii::ImageView view{nullptr};
+  vk::raii::Sampler sampler{nullptr};
+  vk::ImageSubresourceRange whole;
+  const std::uint8_t* mapped = nullptr;  ///< its rows end to end, if they can be read in place
+};
+
+struct Pipeline::Native {
+  vk::raii::Pipeline pipeline;
+};
+
+vk::Format to_native(Format format);
+
+inline vk::DescriptorType type_of_binding(std::uint32_t binding) {
+  if (binding >= kFirstImageBinding) return vk::DescriptorType::eCombinedImageSampler;
+  return binding >= kFirstStorageBinding ? vk::DescriptorType::eStorageBuffer
+                                         : vk::DescriptorType::eUniformBuffer;
+}
+
+}  // namespace shoal::core::gpu

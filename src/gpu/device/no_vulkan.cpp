@@ -1,0 +1,13 @@
+// Stands in for the catalog in a build with SHOAL_VULKAN off.
+#include "core/base/error.hpp"
+#include "gpu/device/catalog.hpp"
+
+namespace shoal::core::gpu {
+
+std::vector<DeviceFacts> list_devices() {
+  refuse("Vulkan", "this build uses no GPU; use --backend cpu, or build with -DSHOAL_VULKAN=ON");
+}
+
+DeviceFacts choose_device(std::string_view /*choice*/) { return list_devices().front(); }
+
+}  // namespace shoal::core::gpu

@@ -1,0 +1,165 @@
+#include "io/assets/assimp_file.hpp"
+
+#include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/postprocess.h>
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+
+#include "io/assets/vetting.hpp"
+#include "core/base/error.hpp"
+#include "platform/input_file.hpp"
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+bool is_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
+}
+
+/// Serves the ".mtl" files of an OBJ that is read from memory. One that is skipped or missing is
+/// served blank, or Assimp would read the OBJ itself in its place.
+class MaterialFiles : public Assimp::IOSystem {
+ public:
+  MaterialFiles(std::filesystem::path model, AssimpFile::Materials materials)
+      : model_(std::move(model)), is_read_(materials == AssimpFile::Materials::kRead) {}
+
+  bool Exists(const char* /*name*/) const override { return true; }
+  [[nodiscard]] char getOsSeparator() const override { return '/'; }
+  void Close(Assimp::IOStream* stream) override { delete stream; }
+
+  Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
+    const std::filesystem::path file = find_beside(model_, std::string(trim(name)));
+    text_ = is_read_ && is_file(file) ? read_text(file, kLargestModelFile) : "";
+    text_.append(8, '\n');  // Assimp refuses a file of fewer bytes
+    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(text_.data()),
+                                      text_.size());
+  }
+
+ private:
+  std::filesystem::path model_;
+  bool is_read_;
+  std::string text_;
+};
+
+/// A glTF names its buffers by URIs, in which a space is "%20". Assimp takes those as they are.
+class FilesByUri : public Assimp::DefaultIOSystem {
+ public:
+  explicit FilesByUri(const std::filesystem::path& model)
+      : folder_length_(model.string().size() - model.filename().string().size()) {}
+
+  Assimp::IOStream* Open(const char* name, const char* mode) override {
+    return DefaultIOSystem::Open(is_file(name) ? name : decoded(name).c_str(), mode);
+  }
+
+ private:
+  [[nodiscard]] std::string decoded(std::string path) const {
+    for (std::size_t at = folder_length_; at + 2 < path.size(); ++at) {
+      std::uint8_t byte = 0;
+      const char* digits = &path[at + 1];
+      if (path[at] == '%' && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2)
+        path.replace(at, 3, 1, static_cast<char>(byte));
+    }
+    return path;
+  }
+
+  std::size_t folder_length_;
+};
+
+}  // namespace
+
+Affine to_affine(const aiMatrix4x4& m) {
+  return {{Point(m.a1, m.b1, m.c1), Point(m.a2, m.b2, m.c2), Point(m.a3, m.b3, m.c3)},
+          Point(m.a4, m.b4, m.c4)};
+}
+
+std::filesystem::path find_beside(const std::filesystem::path& model, std::string name) {
+  std::ranges::replace(name, '\\', '/');
+  const std::filesystem::path folder = model.parent_path();
+  const std::filesystem::path last = std::filesystem::path(name).filename();
+  for (const auto& place : {folder / name, folder / last, folder / "textures" / last}) {
+    if (is_file(place)) return place;
+  }
+  return folder / name;
+}
+
+AssimpFile::AssimpFile(const std::filesystem::path& file, Materials materials)
+    : name_(file.string()), extension_(lower_case(file.extension().string())) {
+  const std::vector<std::string> known = {".fbx", ".glb", ".gltf", ".obj", ".ply", ".stl"};
+  if (std::ranges::find(known, extension_) == known.end()) {
+    refuse(name_, "the extension names no mesh format; use {}", list_choices(known));
+  }
+  const std::string bytes = vet_model_file(read_bytes(file, kLargestModelFile), extension_, name_);
+  if (extension_ == ".obj") importer_.SetIOHandler(new MaterialFiles(file, materials));
+  if (is_gltf(file)) importer_.SetIOHandler(new FilesByUri(file));
+  // Only glTF keeps triangles in further files.
+  scene_ = is_gltf(file)
+               ? importer_.ReadFile(name_, 0)
+               : importer_.ReadFileFromMemory(bytes.data(), bytes.size(), 0, &extension_[1]);
+  if (scene_ == nullptr) reject(trim(importer_.GetErrorString()));
+  require(scene_->mRootNode != nullptr, "it holds no scene");
+
+  // Cutting polygons into triangles trusts their corners.
+  for (const aiMesh* mesh : std::span(scene_->mMeshes, scene_->mNumMeshes)) check(*mesh);
+  if (scene_->HasMeshes()) scene_ = importer_.ApplyPostProcessing(aiProcess_Triangulate);
+  if (scene_ == nullptr) reject(trim(importer_.GetErrorString()));
+  list(*scene_->mRootNode, -1, 0);
+}
+
+void AssimpFile::require(bool sound, std::string_view reason) const {
+  if (!sound) reject(reason);
+}
+
+void AssimpFile::reject(std::string_view reason) const {
+  refuse(name_, "cannot be read as a mesh, and may be cut short ({}); export it again", reason);
+}
+
+/// FBX is the one format that says what its units and its up axis are.
+FileSpace AssimpFile::space() const {
+  if (extension_ != ".fbx") return {};
+  float centimetres = 1;
+  double precise = 0;  // as some versions of Assimp give it
+  std::int32_t axis = 1;
+  std::int32_t sign = 1;
+  if (const aiMetadata* data = scene_->mMetaData) {
+    if (!data->Get("UnitScaleFactor", precise)) data->Get("UnitScaleFactor", centimetres);
+    data->Get("UpAxis", axis);
+    data->Get("UpAxisSign", sign);
+  }
+  FileSpace space{.metres_per_unit = (precise > 0 ? precise : centimetres) / 100, .up = {}};
+  space.up[std::clamp(axis, 0, 2)] = sign < 0 ? -1 : 1;
+  return space;
+}
+
+void AssimpFile::check(const aiMesh& mesh) const {
+  require(mesh.mVertices != nullptr || mesh.mNumVertices == 0, "it has no vertices");
+  for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
+    require_sound_vertex(Point(vertex), name_);
+  }
+  for (const aiFace& face : std::span(mesh.mFaces, mesh.HasFaces() ? mesh.mNumFaces : 0)) {
+    const std::span corners(face.mIndices, face.mNumIndices);
+    require(!corners.empty() && std::ranges::max(corners) < mesh.mNumVertices,
+            "a face has a vertex that is not there");
+  }
+}
+
+void AssimpFile::list(const aiNode& node, int parent, int depth) {
+  require(depth <= kDeepestNode, "its nodes nest without end");
+  for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
+    require(mesh < scene_->mNumMeshes, "a node has a mesh that is not there");
+  }
+  // Later versions of Assimp put the space of an FBX in its root's transform.
+  const Affine local =
+      parent < 0 && extension_ == ".fbx" ? Affine() : to_affine(node.mTransformation);
+  const auto index = static_cast<int>(nodes_.size());
+  nodes_.push_back({&node, parent, local, parent < 0 ? local : nodes_[parent].whole * local});
+  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
+    list(*child, index, depth + 1);
+  }
+}
+
+}  // namespace shoal::core

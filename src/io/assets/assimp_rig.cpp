@@ -1,0 +1,175 @@
+// OBJ, PLY, STL and FBX to a rig.
+#include <algorithm>
+#include <map>
+
+#include "io/assets/assimp_file.hpp"
+#include "io/assets/image_file.hpp"
+#include "visual/baking/rig.hpp"
+#include "platform/input_file.hpp"
+
+namespace shoal::core {
+namespace {
+
+Channel::Sample sample_of(const aiVector3D& v) { return {v.x, v.y, v.z}; }
+Channel::Sample sample_of(const aiQuaternion& q) { return {q.x, q.y, q.z, q.w}; }
+
+/// Zero stands in for what is not finite, which exporters write for faces of no area.
+Vec3 finite(const aiVector3D& v) {
+  return std::isfinite(length(Point(v))) ? to_vec3(Point(v)) : Vec3();
+}
+
+/// The colours of vertices are in sRGB, as scanners and painters store them.
+Color to_color(const aiColor4D& color) {
+  const auto stored = [](float x) {
+    return static_cast<std::uint8_t>(x > 0 ? std::lround(255 * std::min(x, 1.0F)) : 0);
+  };
+  return {stored(color.r), stored(color.g), stored(color.b)};
+}
+
+class RigReader {
+ public:
+  explicit RigReader(const FigureSource& source)
+      : source_(source), file_(source.file, AssimpFile::Materials::kRead), scene_(file_.scene()) {}
+
+  Rig read() && {
+    rig_.file = file_.name();
+    rig_.up = file_.space().up;
+    for (const AssimpFile::Node& node : file_.nodes()) {
+      nodes_by_name_.try_emplace(node.source->mName.C_Str(), rig_.nodes.size());
+      rig_.nodes.push_back({node.parent, {.matrix = node.local}});
+    }
+    std::vector<std::string> names;
+    for (const aiAnimation* clip : std::span(scene_.mAnimations, scene_.mNumAnimations)) {
+      names.emplace_back(clip->mName.C_Str());
+    }
+    if (const auto chosen = choose_clip(names, source_)) {
+      rig_.clip = names[*chosen];
+      play(*scene_.mAnimations[*chosen]);
+    }
+    for (int index = 0; index < std::ssize(rig_.nodes); ++index) {
+      const aiNode& node = *file_.nodes()[index].source;
+      for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
+        add_part(index, *scene_.mMeshes[mesh]);
+      }
+    }
+    return std::move(rig_);
+  }
+
+ private:
+  template <class Key>
+  void fill(Channel& channel, std::span<Key> keys, double ticks_per_second) const {
+    if (keys.empty()) return;
+    channel = {Channel::Interpolation::kLinear, {}, {}};
+    for (const Key& key : keys) {
+      const double time = key.mTime / ticks_per_second;
+      file_.require(
+          std::abs(time) < 1e12 && (channel.times.empty() || time >= channel.times.back()),
+          "a clip's times are out of order");
+      channel.times.push_back(time);
+      channel.samples.push_back(sample_of(key.mValue));
+    }
+  }
+
+  void play(const aiAnimation& clip) {
+    constexpr double kAssimpsDefaultRate = 25;
+    const double rate = clip.mTicksPerSecond > 0 ? clip.mTicksPerSecond : kAssimpsDefaultRate;
+    for (const aiNodeAnim* moved : std::span(clip.mChannels, clip.mNumChannels)) {
+      const auto node = nodes_by_name_.find(moved->mNodeName.C_Str());
+      if (node == nodes_by_name_.end()) continue;
+      NodeMotion::Link& link = rig_.nodes[node->second].link = {};
+      fill(link.translation, std::span(moved->mPositionKeys, moved->mNumPositionKeys), rate);
+      fill(link.rotation, std::span(moved->mRotationKeys, moved->mNumRotationKeys), rate);
+      fill(link.scale, std::span(moved->mScalingKeys, moved->mNumScalingKeys), rate);
+    }
+  }
+
+  void add_part(int node, const aiMesh& mesh) {
+    if (!mesh.HasFaces()) return;
+    file_.require(mesh.mMaterialIndex < scene_.mNumMaterials, "a material is not there");
+    const aiMaterial& material = *scene_.mMaterials[mesh.mMaterialIndex];
+    rig_.require_room(mesh.mNumVertices, 0);
+    Rig::Part part{.node = node, .gloss = gloss_of(material)};
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+      if (face.mNumIndices != 3) continue;
+      part.triangles.insert(part.triangles.end(), face.mIndices, face.mIndices + 3);
+    }
+
+    // The normals of STL are those of its facets, if they are filled in at all.
+    const bool has_normals = mesh.HasNormals() && file_.extension() != ".stl";
+    const int texture = mesh.HasTextureCoords(0) ? texture_of(material) : -1;
+    // A texture takes the place of the colour, which exporters then leave at anything.
+    const Color color = texture < 0 ? color_of(material) : Figure::Paint().color;
+    for (unsigned i = 0; i < mesh.mNumVertices; ++i) {
+      const Vec3 uv = texture < 0 ? Vec3() : finite(mesh.mTextureCoords[0][i]);
+      const Color own =
+          mesh.HasVertexColors(0) ? to_color(mesh.mColors[0][i]) : Figure::Paint().color;
+      part.vertices.push_back(
+          {{finite(mesh.mVertices[i]), has_normals ? finite(mesh.mNormals[i]) : Vec3()},
+           {.color = to_stored(to_light(color) * to_light(own)),
+            .u = uv.x,
+            .v = 1 - uv.y,
+            .texture = texture}});
+    }
+    for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) bind(part, *bone);
+    rig_.add(std::move(part));
+  }
+
+  void bind(Rig::Part& part, const aiBone& bone) const {
+    const auto node = nodes_by_name_.find(bone.mName.C_Str());
+    file_.require(node != nodes_by_name_.end(), "a joint is not there");
+    const auto joint = static_cast<std::uint32_t>(part.joints.size());
+    part.joints.push_back({node->second, to_affine(bone.mOffsetMatrix)});
+    for (const auto& [vertex, weight] : std::span(bone.mWeights, bone.mNumWeights)) {
+      file_.require(vertex < part.vertices.size(), "a joint has a vertex that is not there");
+      if (weight > 0) part.vertices[vertex].influences.push_back({joint, weight});
+    }
+  }
+
+  /// Assimp makes up a material where the file has none: white, or this grey.
+  [[nodiscard]] static Color color_of(const aiMaterial& material) {
+    constexpr float kGrey = 0.6F;
+    aiColor3D color(kGrey);
+    material.Get(AI_MATKEY_COLOR_DIFFUSE, color);
+    const bool is_made_up =
+        color == aiColor3D(kGrey) || material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME);
+    return is_made_up ? Figure::Paint().color : to_stored(Point(color.r, color.g, color.b));
+  }
+
+  /// The exponent of the highlight runs up to 100 in FBX, and to 1000 in OBJ.
+  [[nodiscard]] double gloss_of(const aiMaterial& material) const {
+    float exponent = 0;
+    material.Get(AI_MATKEY_SHININESS, exponent);
+    const double most = file_.extension() == ".fbx" ? 100 : 1000;
+    return exponent > 0 ? std::sqrt(std::min(exponent / most, 1.0)) : Figure().gloss;
+  }
+
+  int texture_of(const aiMaterial& material) {
+    aiString name;
+    if (material.GetTexture(aiTextureType_DIFFUSE, 0, &name) != AI_SUCCESS &&
+        material.GetTexture(aiTextureType_BASE_COLOR, 0, &name) != AI_SUCCESS) {
+      return -1;
+    }
+    const double cutoff = material.GetTextureCount(aiTextureType_OPACITY) > 0 ? 0.5 : 0;
+    if (const aiTexture* inside = scene_.GetEmbeddedTexture(name.C_Str())) {
+      // The width of one that is still compressed is its size in bytes.
+      return rig_.add_texture(name.C_Str(), cutoff, [&] {
+        return std::string(reinterpret_cast<const char*>(inside->pcData), inside->mWidth);
+      });
+    }
+    const std::filesystem::path path = find_beside(source_.file, name.C_Str());
+    return rig_.add_texture(path.string(), cutoff,
+                            [&] { return read_bytes(path, kLargestImageFile); });
+  }
+
+  const FigureSource& source_;
+  AssimpFile file_;
+  const aiScene& scene_;
+  std::map<std::string, int> nodes_by_name_;
+  Rig rig_;
+};
+
+}  // namespace
+
+Rig read_assimp_rig(const FigureSource& source) { return RigReader(source).read(); }
+
+}  // namespace shoal::core

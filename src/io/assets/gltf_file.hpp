@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/assets/gltf_library.hpp"
+#include "core/model/node_motion.hpp"
+
+namespace shoal::core {
+
+/// A glTF or GLB file. TinyGLTF checks few of its indices and offsets, so they are followed through
+/// these functions, which refuse a file that is damaged.
+class GltfFile {
+ public:
+  explicit GltfFile(const std::filesystem::path& file);
+
+  [[nodiscard]] const tinygltf::Model& model() const { return model_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  void require(bool sound, std::string_view reason) const;
+  [[nodiscard]] double checked(double number) const;
+
+  template <class Item>
+  [[nodiscard]] const Item& at(const std::vector<Item>& all, double index) const {
+    require(index >= 0 && index < std::ssize(all), "it refers to data that is not there");
+    return all[static_cast<std::size_t>(index)];
+  }
+
+  [[nodiscard]] std::string_view bytes_of(int view) const;
+  /// The elements of an accessor, one after another. Each must be `width` numbers.
+  [[nodiscard]] std::vector<double> numbers_of(int accessor, int width) const;
+
+  /// -1 for a root.
+  [[nodiscard]] int parent_of(int node) const { return at(parents_, node); }
+  /// A node's own motion in a clip. With none, it is at rest.
+  [[nodiscard]] NodeMotion::Link link_of(int node, const tinygltf::Animation* clip) const;
+  /// The weights of a node's first `count` morph targets, each as the x of a channel.
+  [[nodiscard]] std::vector<Channel> weights_of(int node, std::size_t count,
+                                                const tinygltf::Animation* clip) const;
+
+ private:
+  void load(const std::filesystem::path& file);
+  void find_parents();
+  void unpack(std::span<double> numbers, int view, std::size_t offset, int type, int width,
+              bool normalized) const;
+  void play(std::span<Channel> channels, int width, int node, std::string_view path,
+            const tinygltf::Animation* clip) const;
+
+  std::string name_;
+  tinygltf::Model model_;
+  std::vector<int> parents_;
+};
+
+/// From a 4 × 4 matrix in columns.
+Affine from_columns(std::span<const double> matrix);
+
+}  // namespace shoal::core

@@ -1,0 +1,129 @@
+#include "io/assets/gltf_material.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "io/assets/image_file.hpp"
+#include "core/base/error.hpp"
+#include "platform/input_file.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Json = tinygltf::Value;
+
+/// A roughness map is not read. It is taken to be this all over.
+constexpr double kUsualRoughness = 0.6;
+
+/// These give null, or the fallback, where the file has nothing of the right type.
+const Json& member(const Json& object, const std::string& key) {
+  static const Json null;
+  return object.Has(key) ? object.Get(key) : null;
+}
+
+double number_or(const Json& value, double fallback) {
+  return value.IsNumber() ? std::clamp(value.GetNumberAsDouble(), -1e9, 1e9) : fallback;
+}
+
+std::vector<double> numbers_or(const Json& array, std::vector<double> fallback) {
+  for (int k = 0; k < std::ssize(fallback) && array.ArrayLen() == fallback.size(); ++k) {
+    fallback[k] = number_or(array.Get(k), fallback[k]);
+  }
+  return fallback;
+}
+
+/// The colour of a surface, which glTF has two ways to give.
+struct Surface {
+  std::vector<double> factor;
+  int texture;
+  int uv_set;
+  Json extensions;  ///< of the texture
+  double gloss;
+};
+
+Surface surface_of(const tinygltf::Material& material) {
+  const auto older = material.extensions.find("KHR_materials_pbrSpecularGlossiness");
+  if (older == material.extensions.end()) {
+    const tinygltf::PbrMetallicRoughness& pbr = material.pbrMetallicRoughness;
+    const tinygltf::TextureInfo& texture = pbr.baseColorTexture;
+    const double mapped = pbr.metallicRoughnessTexture.index < 0 ? 1 : kUsualRoughness;
+    return {pbr.baseColorFactor, texture.index, texture.texCoord, Json(texture.extensions),
+            1 - mapped * pbr.roughnessFactor};
+  }
+  const Json& pbr = older->second;
+  const Json& texture = member(pbr, "diffuseTexture");
+  const double mapped = pbr.Has("specularGlossinessTexture") ? 1 - kUsualRoughness : 1;
+  return {numbers_or(member(pbr, "diffuseFactor"), {1, 1, 1, 1}),
+          static_cast<int>(number_or(member(texture, "index"), -1)),
+          static_cast<int>(number_or(member(texture, "texCoord"), 0)),
+          member(texture, "extensions"), mapped * number_or(member(pbr, "glossinessFactor"), 1)};
+}
+
+/// KHR_texture_transform. As v runs down the picture, its rotation is clockwise in u and v.
+Affine uv_transform_of(const Json& transform) {
+  const std::vector<double> offset = numbers_or(member(transform, "offset"), {0, 0});
+  const std::vector<double> scale = numbers_or(member(transform, "scale"), {1, 1});
+  const double half = number_or(member(transform, "rotation"), 0) / 2;
+  return Affine::from({offset[0], offset[1], 0}, {{0, 0, -std::sin(half)}, std::cos(half)},
+                      {scale[0], scale[1], 1});
+}
+
+/// The alpha of the texture under which the surface is cut away. What would be blended is drawn
+/// solid unless it can hardly be seen, so that a jellyfish does not vanish.
+double cutoff_of(const tinygltf::Material& material, double alpha) {
+  if (material.alphaMode == "MASK") return material.alphaCutoff / std::max(alpha, 1e-9);
+  if (material.alphaMode == "BLEND") return alpha < 0.05 ? HUGE_VAL : 0.5;
+  return 0;
+}
+
+std::string path_of(std::string uri) {
+  for (std::size_t at = 0; at + 2 < uri.size(); ++at) {
+    unsigned char code = 0;
+    if (uri[at] == '%' &&
+        std::from_chars(&uri[at + 1], &uri[at + 3], code, 16).ptr == &uri[at + 3]) {
+      uri.replace(at, 3, 1, static_cast<char>(code));
+    }
+  }
+  return uri;
+}
+
+int add_texture(const GltfFile& file, int texture, double cutoff, Rig& rig) {
+  const int index = file.at(file.model().textures, texture).source;
+  const tinygltf::Image* image = index < 0 ? nullptr : &file.at(file.model().images, index);
+  // TinyGLTF leaves a data URI as it is if it does not know the type.
+  if (image == nullptr || image->uri.starts_with("data:")) {
+    refuse(file.name(), "texture {} is not PNG or JPEG; export it with one of those", texture);
+  }
+  if (!image->uri.empty()) {
+    const auto path = std::filesystem::path(file.name()).parent_path() / path_of(image->uri);
+    return rig.add_texture(path.string(), cutoff,
+                           [&] { return read_bytes(path, kLargestImageFile); });
+  }
+  const std::string name =
+      fmt::format("image {}{}", index, image->name.empty() ? "" : " (" + image->name + ")");
+  const std::string_view bytes =
+      image->bufferView >= 0 ? file.bytes_of(image->bufferView)
+                             : std::string_view(reinterpret_cast<const char*>(image->image.data()),
+                                                image->image.size());
+  return rig.add_texture(name, cutoff, [&] { return std::string(bytes); });
+}
+
+}  // namespace
+
+GltfMaterial read_material(const GltfFile& file, int index, Rig& rig) {
+  if (index < 0) return {};
+  const tinygltf::Material& material = file.at(file.model().materials, index);
+  Surface surface = surface_of(material);
+  surface.factor.resize(4, 1);
+  const double cutoff = cutoff_of(material, surface.factor[3]);
+  if (cutoff > 1) return {.is_hidden = true};
+
+  const Json& transform = member(surface.extensions, "KHR_texture_transform");
+  return {.color = {surface.factor[0], surface.factor[1], surface.factor[2]},
+          .texture = surface.texture < 0 ? -1 : add_texture(file, surface.texture, cutoff, rig),
+          .uv_set = static_cast<int>(number_or(member(transform, "texCoord"), surface.uv_set)),
+          .uv_transform = uv_transform_of(transform),
+          .gloss = std::clamp(surface.gloss, 0.0, 1.0)};
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,176 @@
+// glTF to a rig. Assimp is not used, as it plays every curve as a straight line.
+#include <algorithm>
+#include <numeric>
+
+#include "io/assets/gltf_material.hpp"
+#include "visual/baking/rig.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Attributes = std::map<std::string, int>;
+
+/// The values of one attribute. Empty if the primitive does not have it.
+struct Column {
+  std::vector<double> numbers;
+  std::size_t width = 0;
+
+  [[nodiscard]] Point point_or(std::size_t vertex, Point fallback) const {
+    for (int k = 0; k < 3 && k < static_cast<int>(width); ++k)
+      fallback[k] = numbers[vertex * width + k];
+    return fallback;
+  }
+};
+
+class RigReader {
+ public:
+  explicit RigReader(const FigureSource& source) : file_(source.file), model_(file_.model()) {
+    rig_.file = file_.name();
+    std::vector<std::string> names;
+    for (const tinygltf::Animation& clip : model_.animations) names.push_back(clip.name);
+    if (const auto chosen = choose_clip(names, source)) {
+      clip_ = &model_.animations[*chosen];
+      rig_.clip = names[*chosen];
+    }
+  }
+
+  Rig read() && {
+    for (int node = 0; node < std::ssize(model_.nodes); ++node) {
+      rig_.nodes.push_back({file_.parent_of(node), file_.link_of(node, clip_)});
+      const int mesh = model_.nodes[node].mesh;
+      if (mesh < 0 || !is_in_scene(node)) continue;
+      for (const tinygltf::Primitive& primitive : file_.at(model_.meshes, mesh).primitives) {
+        add_part(node, primitive);
+      }
+    }
+    return std::move(rig_);
+  }
+
+ private:
+  [[nodiscard]] bool is_in_scene(int node) const {
+    if (model_.scenes.empty()) return true;
+    const std::vector<int>& roots = file_.at(model_.scenes, std::max(model_.defaultScene, 0)).nodes;
+    while (node >= 0 && std::ranges::count(roots, node) == 0) node = file_.parent_of(node);
+    return node >= 0;
+  }
+
+  void add_part(int node, const tinygltf::Primitive& primitive) {
+    const auto position = primitive.attributes.find("POSITION");
+    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || position == primitive.attributes.end()) return;
+    const GltfMaterial material = read_material(file_, primitive.material, rig_);
+    if (material.is_hidden) return;
+
+    const std::size_t count = file_.at(model_.accessors, position->second).count;
+    rig_.require_room(count, primitive.targets.size());
+    Rig::Part part{.node = node,
+                   .vertices = std::vector<Rig::Vertex>(count),
+                   .triangles = triangles_of(primitive, count),
+                   .morph_weights = file_.weights_of(node, primitive.targets.size(), clip_),
+                   .gloss = material.gloss};
+    const std::vector<Figure::Vertex> rest = shape_of(primitive.attributes, count);
+    for (std::size_t i = 0; i < count; ++i) part.vertices[i].rest = rest[i];
+    for (const Attributes& target : primitive.targets) {
+      const std::vector<Figure::Vertex> morph = shape_of(target, count);
+      for (std::size_t i = 0; i < count; ++i) part.vertices[i].morphs.push_back(morph[i]);
+    }
+    paint(part, primitive.attributes, material);
+    if (const int skin = model_.nodes[node].skin; skin >= 0) {
+      bind(part, primitive.attributes, file_.at(model_.skins, skin));
+    }
+    rig_.add(std::move(part));
+  }
+
+  [[nodiscard]] Column column_of(const Attributes& attributes, const std::string& key, int width,
+                                 std::size_t count) const {
+    const auto found = attributes.find(key);
+    if (found == attributes.end()) return {};
+    const tinygltf::Accessor& accessor = file_.at(model_.accessors, found->second);
+    file_.require(accessor.count == count, "a mesh has attributes of unequal lengths");
+    if (key == "COLOR_0" && accessor.type == TINYGLTF_TYPE_VEC4) width = 4;
+    return {file_.numbers_of(found->second, width), static_cast<std::size_t>(width)};
+  }
+
+  [[nodiscard]] std::vector<Figure::Vertex> shape_of(const Attributes& attributes,
+                                                     std::size_t count) const {
+    const Column positions = column_of(attributes, "POSITION", 3, count);
+    const Column normals = column_of(attributes, "NORMAL", 3, count);
+    std::vector<Figure::Vertex> shape(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      shape[i] = {to_vec3(positions.point_or(i, {})), to_vec3(normals.point_or(i, {}))};
+    }
+    return shape;
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> triangles_of(const tinygltf::Primitive& primitive,
+                                                        std::size_t count) const {
+    std::vector<double> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    if (primitive.indices >= 0) order = file_.numbers_of(primitive.indices, 1);
+    const bool is_fan = primitive.mode == TINYGLTF_MODE_TRIANGLE_FAN;
+    const bool is_strip = primitive.mode == TINYGLTF_MODE_TRIANGLE_STRIP;
+    std::vector<std::uint32_t> triangles;
+    for (std::size_t k = 0; k + 2 < order.size(); k += is_fan || is_strip ? 1 : 3) {
+      const std::size_t swap = is_strip ? k % 2 : 0;
+      for (const double index : {order[is_fan ? 0 : k], order[k + 1 + swap], order[k + 2 - swap]}) {
+        file_.require(index >= 0 && index < count, "a face has a vertex that is not there");
+        triangles.push_back(static_cast<std::uint32_t>(index));
+      }
+    }
+    return triangles;
+  }
+
+  void paint(Rig::Part& part, const Attributes& attributes, const GltfMaterial& material) const {
+    const std::size_t count = part.vertices.size();
+    const Column colors = column_of(attributes, "COLOR_0", 3, count);
+    const Column uvs =
+        material.texture < 0
+            ? Column()
+            : column_of(attributes, "TEXCOORD_" + std::to_string(material.uv_set), 2, count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Vec3 uv = to_vec3(material.uv_transform(uvs.point_or(i, {})));
+      part.vertices[i].paint = {.color = to_stored(material.color * colors.point_or(i, Point(1))),
+                                .u = uv.x,
+                                .v = uv.y,
+                                .texture = material.texture};
+    }
+  }
+
+  void bind(Rig::Part& part, const Attributes& attributes, const tinygltf::Skin& skin) const {
+    for (const int node : skin.joints) {
+      file_.require(node >= 0 && node < std::ssize(model_.nodes), "a joint is not there");
+      part.joints.push_back({node});
+    }
+    if (skin.inverseBindMatrices >= 0) {
+      const std::vector<double> matrices = file_.numbers_of(skin.inverseBindMatrices, 16);
+      file_.require(matrices.size() >= 16 * part.joints.size(), "a joint has no matrix");
+      for (std::size_t k = 0; k < part.joints.size(); ++k) {
+        part.joints[k].inverse_bind = from_columns(std::span(matrices).subspan(16 * k));
+      }
+    }
+    for (int set = 0;; ++set) {
+      const auto numbers = [&](const char* key) {
+        return column_of(attributes, key + std::to_string(set), 4, part.vertices.size()).numbers;
+      };
+      const std::vector<double> joints = numbers("JOINTS_");
+      const std::vector<double> weights = numbers("WEIGHTS_");
+      if (joints.empty() || weights.empty()) return;
+      for (std::size_t k = 0; k < joints.size(); ++k) {
+        if (weights[k] <= 0) continue;
+        file_.require(joints[k] >= 0 && joints[k] < part.joints.size(), "a joint is not there");
+        part.vertices[k / 4].influences.push_back(
+            {static_cast<std::uint32_t>(joints[k]), static_cast<float>(weights[k])});
+      }
+    }
+  }
+
+  GltfFile file_;
+  const tinygltf::Model& model_;
+  const tinygltf::Animation* clip_ = nullptr;
+  Rig rig_;
+};
+
+}  // namespace
+
+Rig read_gltf_rig(const FigureSource& source) { return RigReader(source).read(); }
+
+}  // namespace shoal::core

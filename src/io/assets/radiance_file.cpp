@@ -1,0 +1,96 @@
+// Ward, "Real Pixels", Graphics Gems II: three mantissas of a byte each share one exponent.
+#include "io/assets/radiance_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "core/base/error.hpp"
+#include "core/base/memory.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// Far above any sun, and low enough that sums over the whole sky fit a float.
+constexpr int kGreatestExponent = 64;
+
+Vec3 to_light(std::span<const std::uint8_t> rgbe) {
+  const float unit =
+      rgbe[3] == 0 ? 0 : std::ldexp(1.0F / 256, std::min(rgbe[3] - 128, kGreatestExponent));
+  return {unit * rgbe[0], unit * rgbe[1], unit * rgbe[2]};
+}
+
+}  // namespace
+
+RadianceFile::RadianceFile(std::string_view bytes, std::string name)
+    : rest_(bytes), name_(std::move(name)) {
+  for (std::string line = take_line(); !line.empty(); line = take_line()) {
+    if (line.starts_with("FORMAT=") && line.find("rgbe") == std::string::npos) {
+      refuse(name_, "does not hold red, green and blue; save it as RGBE");
+    }
+  }
+  std::string rows;
+  std::string columns;
+  std::istringstream(take_line()) >> rows >> height_ >> columns >> width_;
+  require(width_ > 0 && height_ > 0, "it has no size");
+  if ((rows != "-Y" && rows != "+Y") || columns != "+X") {
+    refuse(name_, "is stored turned or mirrored; save it in rows from left to right");
+  }
+  is_bottom_up_ = rows == "+Y";
+}
+
+void RadianceFile::require(bool sound, std::string_view reason) const {
+  if (!sound) refuse(name_, "is cut short or damaged ({}); save or copy it again", reason);
+}
+
+std::string_view RadianceFile::take(std::size_t count) {
+  require(count <= rest_.size(), "its end is missing");
+  const std::string_view taken = rest_.substr(0, count);
+  rest_.remove_prefix(count);
+  return taken;
+}
+
+std::string RadianceFile::take_line() {
+  std::string line(take(rest_.find('\n')));
+  take(1);
+  if (line.ends_with('\r')) line.pop_back();
+  return line;
+}
+
+/// A row is either plain pixels, or a mark and then each of the four bytes in runs of its own.
+void RadianceFile::read_row(std::span<std::uint8_t> rgbe) {
+  const std::string mark = {2, 2, static_cast<char>(width_ / 256), static_cast<char>(width_ % 256)};
+  if (!rest_.starts_with(mark)) {
+    std::ranges::copy(take(rgbe.size()), rgbe.begin());
+    return;
+  }
+  take(mark.size());
+  for (std::size_t channel = 0; channel < 4; ++channel) {
+    for (int x = 0; x < width_;) {
+      const int code = static_cast<std::uint8_t>(take(1)[0]);
+      const bool is_repeat = code > 128;
+      const int count = is_repeat ? code - 128 : code;
+      require(count > 0 && count <= width_ - x, "a run does not fit its row");
+      const std::string_view run = take(is_repeat ? 1 : count);
+      for (int k = 0; k < count; ++k) rgbe[std::size_t{4} * x++ + channel] = run[is_repeat ? 0 : k];
+    }
+  }
+}
+
+std::vector<Vec3> RadianceFile::decode() && {
+  require_memory(2.0 * sizeof(Vec3) * width_ * height_, name_,
+                 fmt::format("{} × {} pixels", width_, height_), "use a smaller picture");
+  const std::size_t width = width_;
+  constexpr std::size_t kMostPixelsInByte = 16;  // a run of 127 takes two bytes in each channel
+  require(width * height_ <= kMostPixelsInByte * rest_.size(), "its end is missing");
+  std::vector<Vec3> light(width * height_);
+  std::vector<std::uint8_t> rgbe(4 * width);
+  for (int y = 0; y < height_; ++y) {
+    read_row(rgbe);
+    Vec3* row = &light[width * (is_bottom_up_ ? height_ - 1 - y : y)];
+    for (std::size_t x = 0; x < width; ++x) row[x] = to_light(std::span(rgbe).subspan(4 * x));
+  }
+  return light;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,131 @@
+#include "io/assets/sky_file.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "io/assets/image_file.hpp"
+#include "io/assets/radiance_file.hpp"
+#include "core/base/color.hpp"
+#include "core/base/error.hpp"
+#include "platform/input_file.hpp"
+#include "core/base/memory.hpp"
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// A flat picture. Only its fields are those of a panorama.
+using Picture = Panorama;
+using SizeCheck = std::function<void(int width, int height)>;
+
+Picture blank(int width, int height, bool is_hdr, const std::string& name) {
+  const std::size_t pixels = static_cast<std::size_t>(width) * height;
+  require_memory(static_cast<double>(pixels * sizeof(Vec3)), name, "the sky",
+                 "use a smaller picture");
+  return {width, height, std::vector<Vec3>(pixels), is_hdr};
+}
+
+/// Calls `check` before it decodes, and shrinks the picture to `widest`.
+Picture read_picture(const std::filesystem::path& path, int widest, const SizeCheck& check) {
+  const std::string name = path.string();
+  const std::string bytes = read_bytes(path, kLargestImageFile);
+  const auto kept_size = [&](const auto& file) {
+    check(file.width(), file.height());
+    const int width = std::min(file.width(), widest);
+    return std::pair<int, int>(width, std::int64_t{file.height()} * width / file.width());
+  };
+  if (RadianceFile::has_signature(bytes)) {
+    RadianceFile file(bytes, name);
+    const int whole_width = file.width();
+    const auto [width, height] = kept_size(file);
+    return {width, height, resized(std::move(file).decode(), whole_width, width, height), true};
+  }
+  if (bytes.empty()) refuse(name, "is empty; save or copy it again");
+  if (!ImageFile::has_signature(bytes)) {
+    refuse(name, "is not Radiance HDR, PNG or JPEG; save it as one of those");
+  }
+  const ImageFile file(bytes, name);
+  const auto [width, height] = kept_size(file);
+  const Image image = resized(file.decode(), width, height);
+  std::array<float, 256> lights{};
+  for (int stored = 0; stored < 256; ++stored)
+    lights[stored] = static_cast<float>(to_light(stored));
+  Picture picture = blank(width, height, false, name);
+  for (std::size_t k = 0; k < picture.light.size(); ++k) {
+    const std::uint8_t* pixel = &image.rgba[4 * k];
+    picture.light[k] = {lights[pixel[0]], lights[pixel[1]], lights[pixel[2]]};
+  }
+  return picture;
+}
+
+Panorama read_panorama(const std::filesystem::path& file) {
+  return read_picture(file, Panorama::kWidest, [&](int width, int height) {
+    if (std::abs(static_cast<double>(width) / height - 2) <= 0.2) return;
+    refuse(file.string(),
+           "is {} × {}, and a panorama is twice as wide as it is high; use an equirectangular "
+           "picture, or name the six faces of a cube as six files",
+           width, height);
+  });
+}
+
+/// Bilinear. `right` and `down` run from -1 to 1.
+Point sample(const Picture& face, double right, double down) {
+  const int last = face.width - 1;
+  const double x = std::clamp<double>((right + 1) / 2 * face.width - 0.5, 0, last);
+  const double y = std::clamp<double>((down + 1) / 2 * face.width - 0.5, 0, last);
+  const auto along_row = [&](int row) {
+    const Vec3* pixels = &face.light[static_cast<std::size_t>(std::min(row, last)) * face.width];
+    const auto column = static_cast<int>(x);
+    return (column + 1 - x) * to_point(pixels[column]) +
+           (x - column) * to_point(pixels[std::min(column + 1, last)]);
+  };
+  const auto row = static_cast<int>(y);
+  return (row + 1 - y) * along_row(row) + (y - row) * along_row(row + 1);
+}
+
+/// The faces lie as in a cube map of OpenGL or Vulkan.
+Point look_up(const std::vector<Picture>& faces, const Point& way) {
+  const Point size = abs(way);
+  const auto [x, y, z] = (1 / std::max({size.x, size.y, size.z})) * way;
+  if (size.x >= std::max(size.y, size.z)) return sample(faces[x > 0 ? 0 : 1], -x * z, -y);
+  if (size.y >= size.z) return sample(faces[y > 0 ? 2 : 3], x, y * z);
+  return sample(faces[z > 0 ? 4 : 5], z * x, -y);
+}
+
+Panorama read_cube(std::span<const std::filesystem::path> files) {
+  std::vector<Picture> faces;
+  int side = 0;
+  for (const std::filesystem::path& file : files) {
+    faces.push_back(read_picture(file, Panorama::kWidest / 4, [&](int width, int height) {
+      if (side == 0) side = width;
+      if (width == side && height == side) return;
+      refuse(file.string(),
+             "is {0} × {1}, and the faces of a cube are squares of one size; make it {2} × {2}",
+             width, height, side);
+    }));
+    if (faces.back().is_hdr != faces.front().is_hdr) {
+      refuse(file.string(), "the faces mix HDR with PNG or JPEG; save all six in one format");
+    }
+  }
+  Panorama sky = blank(4 * faces[0].width, 2 * faces[0].width, faces[0].is_hdr, files[0].string());
+  auto pixel = sky.light.begin();
+  for (int y = 0; y < sky.height; ++y) {
+    for (int x = 0; x < sky.width; ++x) {
+      *pixel++ = to_vec3(
+          look_up(faces, Panorama::direction((x + 0.5) / sky.width, (y + 0.5) / sky.height)));
+    }
+  }
+  return sky;
+}
+
+}  // namespace
+
+Panorama read_sky(std::span<const std::filesystem::path> files) {
+  if (files.size() == 1) return read_panorama(files[0]);
+  if (files.size() == 6) return read_cube(files);
+  refuse(files.empty() ? "the sky" : files[0].string(),
+         "a sky of {} cannot be read; name one panorama, or the six faces of a cube",
+         counted(files.size(), "file"));
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,203 @@
+#include "io/assets/vetting.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <vector>
+
+#include "io/assets/gltf_nesting.hpp"
+#include "io/points/ply_file.hpp"
+#include "core/base/error.hpp"
+#include "platform/input_file.hpp"
+#include "core/base/number_type.hpp"
+#include "core/base/text.hpp"
+#include "core/base/parameters/value.hpp"
+#include "core/base/math/words.hpp"
+
+namespace shoal::core {
+namespace {
+
+void require_whole(bool whole, const std::string& name, std::string_view sign) {
+  if (!whole) refuse(name, "is cut short or damaged ({}); export or copy it again", sign);
+}
+
+std::int64_t leading_number(std::string_view word) {
+  std::int64_t number = -1;
+  std::from_chars(word.begin(), word.end(), number);
+  return number;
+}
+
+std::uint32_t count_at(std::string_view bytes, std::size_t offset) {
+  return static_cast<std::uint32_t>(
+      NumberType{NumberType::kUnsigned, 4}.read(bytes.substr(offset)));
+}
+
+/// With a digit before any point. Empty if the word is not a finite number.
+std::string plain_number(std::string_view typed) {
+  std::string word(typed);
+  std::ranges::replace(word, ',', '.');
+  if (word.starts_with('+')) word.erase(0, 1);
+  if (word.starts_with('.') || word.starts_with("-.")) word.insert(word.find('.'), "0");
+  double number = 0;
+  const char* end = word.data() + word.size();
+  return std::from_chars(word.data(), end, number).ptr == end && std::isfinite(number) ? word : "";
+}
+
+/// Takes the three numbers of a vertex off the front of `line`.
+std::string plain_vertex(std::string_view& line, const std::string& name) {
+  std::string plain;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string_view word = take_word(line);
+    const std::string number = plain_number(word);
+    if (number.empty()) {
+      refuse(name, "has {} where a vertex needs a finite number, or is cut short; export it again",
+             Value(std::string(word)).brief());
+    }
+    plain += ' ' + number;
+  }
+  return plain;
+}
+
+/// The red, green and blue that may follow a vertex of an OBJ. Empty if they do not.
+std::string plain_color(std::string_view line) {
+  std::string plain;
+  for (int channel = 0; channel < 3; ++channel) {
+    const std::string number = plain_number(take_word(line));
+    if (number.empty()) return "";
+    plain += ' ' + number;
+  }
+  return plain;
+}
+
+/// Notes the vertices that a face uses, and returns whether it has all its corners.
+bool read_face(std::string_view line, std::vector<bool>& used) {
+  std::vector<std::ptrdiff_t> slashes;
+  for (auto word = take_word(line); !word.empty() && word[0] != '#'; word = take_word(line)) {
+    const std::int64_t number = leading_number(word);
+    const std::int64_t index = number < 0 ? std::ssize(used) + number : number - 1;
+    if (index >= 0 && index < std::ssize(used)) used[index] = true;
+    slashes.push_back(word.ends_with('/') ? -1 : std::ranges::count(word, '/'));
+  }
+  return slashes.size() >= 3 && slashes.front() == slashes.back();
+}
+
+/// OBJ has no count and no closing word. A file that ends within a line is taken as cut if that
+/// line is a vertex or part of a face, or is a face and many vertices are still without one.
+std::string plain_obj(std::string text, const std::string& name) {
+  for (std::size_t at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at)) {
+    text.replace(at, 2, "  ");
+  }
+  std::string plain;
+  std::vector<bool> used;
+  std::string_view tag;
+  bool is_whole_face = false;
+  bool has_colors = false;
+  for (std::string_view rest = text; !rest.empty();) {
+    std::string_view line = take_line(rest);
+    tag = take_word(line);
+    if (tag == "f") is_whole_face = read_face(line, used);
+    plain.append(tag).append(tag == "v" ? plain_vertex(line, name) : line);
+    if (tag == "v") {
+      // Assimp wants a colour on every vertex or on none.
+      const std::string color = plain_color(line);
+      if (used.empty()) has_colors = !color.empty();
+      if (has_colors) plain += color.empty() ? " 1 1 1" : color;
+      used.push_back(false);
+    }
+    plain += '\n';
+  }
+  constexpr int kMostStrays = 8;
+  const bool is_cut = tag == "f" ? !is_whole_face || std::ranges::count(used, false) > kMostStrays
+                                 : tag.starts_with('v');
+  if (is_cut && !text.ends_with('\n')) {
+    refuse(
+        name,
+        "seems to be cut short in the middle of a line; if it is whole, end it with a line break");
+  }
+  return plain;
+}
+
+std::string plain_text_stl(std::string_view text, const std::string& name) {
+  std::string plain = "solid all\n";
+  std::size_t corners = 0;
+  bool is_ended = false;
+  while (!text.empty()) {
+    std::string_view line = take_line(text);
+    const std::string tag = lower_case(take_word(line));
+    if (!tag.empty())
+      is_ended = tag == "endsolid" || (tag == "end" && lower_case(take_word(line)) == "solid");
+    if (tag != "vertex") continue;
+    if (corners++ % 3 == 0) plain += "facet normal 0 0 0\nouter loop\n";
+    plain +=
+        "vertex" + plain_vertex(line, name) + (corners % 3 == 0 ? "\nendloop\nendfacet\n" : "\n");
+  }
+  require_whole(is_ended && corners % 3 == 0, name,
+                "it has fewer triangles than it says, or no \"endsolid\"");
+  return plain + "endsolid all\n";
+}
+
+/// A binary STL may also begin with "solid", so only its size tells it from text.
+std::string plain_stl(std::string bytes, const std::string& name) {
+  constexpr std::size_t kHeader = 84;
+  constexpr std::size_t kFacet = 50;
+  const std::size_t present = (std::max(bytes.size(), kHeader) - kHeader) / kFacet;
+  if (present == 0 || count_at(bytes, 80) > present) {
+    return plain_text_stl(decode_text(std::move(bytes)).value_or(""), name);
+  }
+  // Some programs never go back to fill in the count.
+  const auto count = static_cast<std::uint32_t>(
+      bytes.size() == kHeader + kFacet * present ? present : count_at(bytes, 80));
+  std::memcpy(&bytes[80], &count, sizeof count);
+  bytes.resize(kHeader + kFacet * count);
+  return bytes;
+}
+
+/// Steps over all the data that the header promises.
+std::string plain_ply(std::string bytes, const std::string& name) {
+  PlyFile file(std::move(bytes), name);
+  for (const PlyFile::Element& element : file.elements()) file.skip(element);
+  std::string plain = file.bytes();
+  // Assimp drops a line feed that follows the header's last character, even if it is data.
+  const std::size_t header = file.header_size();
+  if (file.is_binary() && plain[header - 2] != '\r') plain.insert(header - 1, "\r");
+  return plain;
+}
+
+/// Binary FBX ends with a fixed mark. In the text form, every brace must close.
+void check_fbx(std::string_view bytes, const std::string& name) {
+  const bool is_binary = bytes.starts_with("Kaydara FBX Binary");
+  const std::string_view tail =
+      bytes.substr(bytes.size() - std::min<std::size_t>(bytes.size(), 256));
+  require_whole(is_binary ? tail.find("\xF8\x5A\x8C\x6A\xDE\xF5\xD9\x7E") != std::string::npos
+                          : std::ranges::count(bytes, '{') <= std::ranges::count(bytes, '}'),
+                name, "its end is missing");
+}
+
+}  // namespace
+
+bool is_gltf(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  return extension == ".glb" || extension == ".gltf";
+}
+
+std::string vet_model_file(std::string bytes, std::string_view extension, const std::string& name) {
+  if (bytes.empty()) refuse(name, "is empty; export or copy it again");
+  if (extension == ".stl") return plain_stl(std::move(bytes), name);
+  if (extension == ".ply") return plain_ply(std::move(bytes), name);
+  if (extension == ".fbx") check_fbx(bytes, name);
+  if (extension == ".glb") {
+    require_whole(bytes.size() >= 20 && count_at(bytes, 8) <= bytes.size(), name,
+                  "it is shorter than its header says");
+    require_shallow_gltf(std::string_view(bytes).substr(20, count_at(bytes, 12)), name);
+  }
+  if (extension == ".gltf") require_shallow_gltf(bytes, name);
+  if (extension == ".obj") {
+    std::optional<std::string> text = decode_text(std::move(bytes));
+    require_whole(text.has_value(), name, "it is not text");
+    return plain_obj(std::move(*text), name);
+  }
+  return bytes;
+}
+
+}  // namespace shoal::core

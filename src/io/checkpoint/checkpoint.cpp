@@ -1,0 +1,265 @@
+#include "io/checkpoint/checkpoint.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/base/error.hpp"
+#include "core/base/hash.hpp"
+#include "platform/input_file.hpp"
+#include "core/base/memory.hpp"
+#include "io/stream/compression.hpp"
+#include "platform/output_file.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "core/scene/scene_writer.hpp"
+#include "core/model/compile.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Tag = std::array<char, 8>;
+
+constexpr Tag kMagic = {'S', 'H', 'O', 'A', 'L', '\r', '\n', '\x1a'};
+constexpr std::uint32_t kVersion = 3;
+
+struct Header {
+  Tag magic;
+  std::uint32_t version;
+  std::uint32_t columns;
+  std::int64_t step;
+  std::uint64_t agents;
+  std::uint64_t scene_bytes;
+};
+
+Tag tag_of(std::string_view name) {
+  Tag tag{};
+  std::ranges::copy(name, tag.begin());
+  return tag;
+}
+
+class Reader {
+ public:
+  Reader(std::istream& file, std::string name) : name_(std::move(name)), file_(file) {}
+
+  Checkpoint read() {
+    check_whole();
+    const auto header = take<Header>();
+    if (header.version < 1 || header.version > kVersion) {
+      refuse(name_,
+             "this checkpoint has version {}; update Shoal, as this release reads "
+             "up to version {}",
+             header.version, kVersion);
+    }
+    require(header.scene_bytes <= unread_ && header.agents <= kMostAgents &&
+            std::abs(static_cast<double>(header.step)) < 0x1p62);
+    require_room(unread_);
+
+    // Version 1 had no births or deaths, so its next id is the one after its last.
+    const std::uint64_t next_id = header.version == 1 ? 0 : take<std::uint64_t>();
+    require(next_id <= std::uint64_t{UINT32_MAX} + 1);
+
+    std::string text(header.scene_bytes, '\0');
+    take(text.data(), text.size());
+    Checkpoint checkpoint{.scene = parse_scene(text, name_ + " (its scene)")};
+    const Model model = compile(checkpoint.scene);
+    checkpoint.state = take_state(header, model);
+    checkpoint.state.next_id = next_id;
+    if (header.version >= 3) checkpoint.notes = take_notes();
+    require(unread_ == 0);
+    check_agents(checkpoint.state, model);
+    return checkpoint;
+  }
+
+ private:
+  void require(bool sound) const {
+    if (sound) return;
+    refuse(name_, "this checkpoint is damaged or cut short; resume from an earlier one");
+  }
+
+  void require_room(std::size_t bytes) const {
+    require_memory(static_cast<double>(bytes), name_, "this checkpoint",
+                   "resume it on a larger machine");
+  }
+
+  void take(void* to, std::size_t size) {
+    require(size <= unread_ &&
+            file_.read(static_cast<char*>(to), static_cast<std::streamsize>(size)));
+    unread_ -= size;
+  }
+
+  template <class T>
+  T take() {
+    T value{};
+    take(&value, sizeof value);
+    return value;
+  }
+
+  std::string take_block() {
+    const auto size = take<std::uint64_t>();
+    require(size <= unread_);
+    std::string block(size, '\0');
+    take(block.data(), size);
+    return block;
+  }
+
+  template <class T>
+  void take_column(const Header& header, Column<T>& column) {
+    const std::size_t bytes = header.agents * sizeof(T);
+    if (header.version < 3) {
+      require(bytes <= unread_);
+      column.resize(header.agents);
+      take(column.data(), bytes);
+      return;
+    }
+    const std::string packed = take_block();
+    constexpr std::size_t kBestRatio = 32768;  // zstd's, for a run of one byte
+    require(bytes <= kBestRatio * packed.size());
+    require_room(2 * bytes);
+    column.resize(header.agents);
+    require(
+        expand(packed, sizeof(T), std::as_writable_bytes(std::span(column.data(), column.size()))));
+  }
+
+  Notes take_notes() {
+    Notes notes;
+    while (unread_ > 0) {
+      const std::string name = take_block();
+      notes[name] = take_block();
+    }
+    return notes;
+  }
+
+  /// Every version starts with the magic and ends with the checksum of all before it.
+  void check_whole() {
+    Tag magic{};
+    if (file_.read(magic.data(), magic.size()) && magic != kMagic) {
+      refuse(name_,
+             "this is not a checkpoint, or it is damaged; use a file that "
+             "--checkpoint wrote");
+    }
+    const std::streamoff size = file_.seekg(0, std::ios::end).tellg();
+    require(size >= static_cast<std::streamoff>(sizeof(Header) + sizeof(std::uint64_t)));
+
+    file_.seekg(0);
+    unread_ = size;
+    Hasher hasher;
+    std::vector<char> block(1U << 16U);
+    while (unread_ > sizeof(std::uint64_t)) {
+      const std::size_t count = std::min(block.size(), unread_ - sizeof(std::uint64_t));
+      take(block.data(), count);
+      hasher.add(block.data(), count);
+    }
+    require(take<std::uint64_t>() == hasher.value());
+    file_.seekg(0);
+    unread_ = size - sizeof(std::uint64_t);
+  }
+
+  State take_state(const Header& header, const Model& model) {
+    State state;
+    state.dimensions = model.world.dimensions;
+    state.step = header.step;
+    for (std::uint32_t k = 0; k < header.columns; ++k) {
+      const auto tag = take<Tag>();
+      bool known = false;
+      for_each_column(
+          [&](std::string_view name, auto& column) {
+            if (tag != tag_of(name)) return;
+            known = true;
+            take_column(header, column);
+          },
+          state);
+      require(known);
+    }
+    const auto holds = [&](const Vectors& vectors, int dimensions) {
+      for (int axis = 0; axis < 3; ++axis) {
+        require(vectors[axis].size() == (axis < dimensions ? header.agents : 0));
+      }
+    };
+    require(state.id.size() == header.agents && state.species.size() == header.agents);
+    holds(state.position, state.dimensions);
+    holds(state.velocity, state.dimensions);
+    holds(state.heading, state.heading.empty() ? 0 : state.dimensions);
+    holds(state.smoothed, state.smoothed.empty() ? 0 : state.dimensions);
+    for (const Column<float>& column : state.pose) require(column.size() == state.pose[0].size());
+    return state;
+  }
+
+  /// The checksum shows that the bytes are as written, not that Shoal wrote them.
+  void check_agents(const State& state, const Model& model) const {
+    require(std::ranges::adjacent_find(state.id, std::greater_equal<>()) == state.id.end());
+    require(
+        std::ranges::all_of(state.species, [&](SpeciesId s) { return s < model.species.size(); }));
+    for_each_column(
+        [&](std::string_view, const auto& column) {
+          require(std::ranges::all_of(column, [](double x) { return std::abs(x) < 1e16; }));
+        },
+        state);
+  }
+
+  std::string name_;
+  std::istream& file_;
+  std::size_t unread_ = 0;
+};
+
+}  // namespace
+
+Checkpoint read_checkpoint(std::istream& file, const std::string& name) {
+  return Reader(file, name).read();
+}
+
+Checkpoint read_checkpoint(const std::filesystem::path& path) {
+  std::ifstream file = open_input(path);
+  return read_checkpoint(file, path.string());
+}
+
+void write_checkpoint(const std::filesystem::path& path, const Scene& scene, const State& state,
+                      const Workers& workers, const Notes& notes) {
+  OutputFile file(path);
+  write_checkpoint(file, scene, state, workers, notes);
+  file.sync();
+  file.commit();
+}
+
+void write_checkpoint(ByteSink& file, const Scene& scene, const State& state,
+                      const Workers& workers, const Notes& notes) {
+  Hasher hasher;
+  const auto put = [&](const void* data, std::size_t size) {
+    hasher.add(data, size);
+    file.write(data, size);
+  };
+  const auto put_block = [&](std::string_view block) {
+    const std::uint64_t size = block.size();
+    put(&size, sizeof size);
+    put(block.data(), size);
+  };
+
+  const std::string text = scene_to_toml(scene);
+  Header header{kMagic, kVersion, 0, state.step, state.size(), text.size()};
+  for_each_column([&](std::string_view, const auto& column) { header.columns += !column.empty(); },
+                  state);
+  put(&header, sizeof header);
+  put(&state.next_id, sizeof state.next_id);
+  put(text.data(), text.size());
+
+  // In id order, equal takes give equal files.
+  const Column<std::uint32_t> order = id_order(state, workers);
+  for_each_column(
+      [&]<class T>(std::string_view name, const Column<T>& column) {
+        if (column.empty()) return;
+        std::vector<T> sorted(column.size());
+        workers.for_each(column.size(), kLightGrain,
+                         [&](std::size_t k) { sorted[k] = column[order[k]]; });
+        put(tag_of(name).data(), sizeof(Tag));
+        put_block(compress(bytes_of(sorted), sizeof(T)));
+      },
+      state);
+  for (const auto& [name, note] : notes) {
+    put_block(name);
+    put_block(note);
+  }
+
+  const std::uint64_t checksum = hasher.value();
+  file.write(&checksum, sizeof checksum);
+}
+
+}  // namespace shoal::core

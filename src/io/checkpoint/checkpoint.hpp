@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <istream>
+
+#include "core/base/packing.hpp"
+#include "platform/byte_sink.hpp"
+#include "core/scene/scene.hpp"
+#include "core/model/state/state.hpp"
+
+namespace shoal::core {
+
+/// A take, stopped between two steps. docs/formats.md gives the layout of its file.
+struct Checkpoint {
+  Scene scene;
+  State state;
+  Notes notes;  ///< what the take's outputs need to go on, and what its input files held
+};
+
+void write_checkpoint(const std::filesystem::path& path, const Scene& scene, const State& state,
+                      const Workers& workers, const Notes& notes = {});
+void write_checkpoint(ByteSink& file, const Scene& scene, const State& state,
+                      const Workers& workers, const Notes& notes);
+
+/// Refuses a file that is cut short, damaged or from a later release.
+Checkpoint read_checkpoint(const std::filesystem::path& path);
+Checkpoint read_checkpoint(std::istream& file, const std::string& name);
+
+}  // namespace shoal::core

@@ -1,0 +1,99 @@
+#include "io/image/film_writer.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+#include "core/base/error.hpp"
+#include "core/base/memory.hpp"
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words a, const Words& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+/// H.264 as every player takes it. Its tags keep players from guessing at the colours.
+Words mp4_encoding(const FilmSettings& settings, const std::string& name) {
+  const auto [width, height] = settings.size;
+  if (width % 2 != 0 || height % 2 != 0) {
+    refuse(name, "an MP4 needs an even width and height; use --size {}x{}", width + width % 2,
+           height + height % 2);
+  }
+  const std::string over_black = settings.has_alpha ? "premultiply=inplace=1," : "";
+  return Words{"-vf", over_black + "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p"} +
+         Words{"-c:v", "libx264", "-preset", "veryfast", "-crf", "18"} +
+         Words{"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"};
+}
+
+/// One palette serves the whole film, so ffmpeg holds every frame until the last.
+Words gif_encoding(const FilmSettings& settings, const std::string& name) {
+  constexpr double kFastest = 50;  // browsers slow down a GIF that asks for more
+  const double frames =
+      static_cast<double>(settings.frames) * std::min(kFastest / settings.fps, 1.0);
+  require_memory(4.0 * settings.size.width * settings.size.height * frames, name,
+                 fmt::format("a GIF of {:.0f} frames", frames),
+                 "make it shorter, use a smaller --size, or write an MP4");
+  const std::string thinned =
+      settings.fps > kFastest ? fmt::format("fps={}:eof_action=pass,", kFastest) : "";
+  return {"-vf",
+          thinned + "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4",
+          "-c:v", "gif"};
+}
+
+}  // namespace
+
+FilmWriter::FilmWriter(const std::filesystem::path& path, const FilmSettings& settings)
+    : name_(path.string()), file_(path) {
+  const auto [width, height] = settings.size;
+  const bool is_gif = lower_case(path.extension().string()) == ".gif";
+  const Words command =
+      Words{"ffmpeg", "-hide_banner", "-loglevel", "error", "-y", "-f", "rawvideo"} +
+      Words{"-pixel_format", "rgba", "-video_size", fmt::format("{}x{}", width, height)} +
+      Words{"-framerate", fmt::format("{:.9f}", settings.fps), "-i", "pipe:0"} +
+      (is_gif ? gif_encoding : mp4_encoding)(settings, name_);
+  try {
+    // A film of one frame shows whether this ffmpeg has what is needed.
+    ChildProcess trial(command + Words{"-f", "null", "-"});
+    static_cast<void>(trial.feed(std::vector<std::uint8_t>(std::size_t{4} * width * height)));
+    if (const std::string reason = trial.finish(); !reason.empty()) {
+      refuse(name_, "ffmpeg cannot make this film ({}); write PNG files, as in frames.####.png",
+             reason);
+    }
+    // If this process is killed, ffmpeg writes on for a moment, and must hold the file till then.
+    file_.share_lock(true);
+    // With the protocol named, nothing in the path can be taken for an option or an address.
+    encoder_ = std::make_unique<ChildProcess>(
+        command + (is_gif ? Words{"-f", "gif"} : Words{"-f", "mp4", "-movflags", "+faststart"}) +
+        Words{"file:" + std::filesystem::absolute(file_.working_path()).string()});
+    file_.share_lock(false);
+  } catch (const std::system_error& error) {
+    refuse(
+        name_,
+        "films need the program ffmpeg, which cannot be started ({}); install it (on Debian: apt "
+        "install ffmpeg), or write PNG files, as in frames.####.png",
+        error.code().message());
+  }
+}
+
+void FilmWriter::write(const Image& picture) {
+  if (encoder_->feed(picture.rgba)) return;
+  const std::string reason = encoder_->finish();
+  fail(reason.empty() ? "it stopped reading" : reason);
+}
+
+void FilmWriter::commit() {
+  if (const std::string reason = encoder_->finish(); !reason.empty()) fail(reason);
+  file_.commit();
+}
+
+void FilmWriter::fail(const std::string& reason) const {
+  throw Error(fmt::format("{}: ffmpeg failed ({}); any earlier file of this name is unchanged",
+                          name_, reason));
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "core/base/image.hpp"
+#include "platform/child_process.hpp"
+#include "platform/output_file.hpp"
+
+namespace shoal::core {
+
+struct FilmSettings {
+  ImageSize size;
+  double fps = 0;
+  std::int64_t frames = 0;
+  bool has_alpha = false;
+};
+
+/// An MP4 or a GIF, by its extension, through the `ffmpeg` program. It appears whole or not at all.
+class FilmWriter {
+ public:
+  /// Refuses a film that cannot be made, as when there is no `ffmpeg`.
+  FilmWriter(const std::filesystem::path& path, const FilmSettings& settings);
+
+  void write(const Image& picture);
+  void commit();
+
+ private:
+  [[noreturn]] void fail(const std::string& reason) const;
+
+  std::string name_;
+  OutputFile file_;
+  std::unique_ptr<ChildProcess> encoder_;
+};
+
+}  // namespace shoal::core

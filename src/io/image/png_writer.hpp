@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/base/image.hpp"
+
+namespace shoal::core {
+
+/// Marks it as sRGB. It has an alpha channel only if `keeps_alpha`.
+std::string encode_png(const Image& image, bool keeps_alpha);
+void write_png(const std::filesystem::path& path, const Image& image, bool keeps_alpha);
+
+}  // namespace shoal::core

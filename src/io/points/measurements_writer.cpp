@@ -1,0 +1,29 @@
+#include <fmt/core.h>
+
+#include "core/sim/measure/measure.hpp"
+#include "io/export/frame_format.hpp"
+
+namespace shoal::core {
+namespace {
+
+void write_row(ByteSink& file, const Frame& frame, const WriteContext& context) {
+  std::string row = start_of_row(context.convention.number(frame.number), frame.time);
+  for_each_measurement(
+      measure(frame, context.model, context.workers),
+      [&](const char* /*name*/, double value) { row += fmt::format("{:.9g},", value); });
+  row.back() = '\n';
+  file.write(row);
+}
+
+std::string header(const Model& /*model*/) {
+  std::string names = "frame,time";
+  for_each_measurement(
+      {}, [&](const char* name, double /*value*/) { names += fmt::format(",{}", name); });
+  return names + "\n";
+}
+
+}  // namespace
+
+const FrameFormat kMeasurementsFormat{".csv", header, false, write_row};
+
+}  // namespace shoal::core

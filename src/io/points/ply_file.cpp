@@ -1,0 +1,163 @@
+// Turk, "The PLY Polygon File Format": a header lists elements and their properties, and the
+// records of each element follow in turn.
+#include "io/points/ply_file.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
+
+#include "core/base/error.hpp"
+#include "platform/input_file.hpp"
+#include "core/base/text.hpp"
+#include "core/base/parameters/value.hpp"
+#include "core/base/math/words.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// Room for the names of the most species, each percent-encoded at its full length.
+constexpr std::size_t kLargestHeader = 1'000'000;
+
+bool says_binary(std::string_view bytes) {
+  for (std::string_view rest = bytes.substr(0, kLargestHeader); !rest.empty();) {
+    std::string_view line = take_line(rest);
+    if (take_word(line) == "format") return take_word(line).starts_with("binary");
+  }
+  return false;
+}
+
+bool is_blank(std::string_view text) { return take_word(text).empty(); }
+
+}  // namespace
+
+PlyFile::PlyFile(std::string bytes, std::string name)
+    : bytes_(std::move(bytes)), name_(std::move(name)) {
+  if (!says_binary(bytes_)) {
+    std::optional<std::string> text = decode_text(std::move(bytes_));
+    require(text.has_value(), "it is not text");
+    bytes_ = std::move(text).value_or("") + '\n';
+  }
+  rest_ = bytes_;
+  require(rest_.starts_with("ply"), "it does not begin with \"ply\"");
+  while (read_header_line(take_line(rest_))) {
+    require(!rest_.empty(), "its header has no end");
+    if (bytes_.size() - rest_.size() > kLargestHeader) {
+      refuse(name_, "its header is larger than the limit of {}; check that it is the right file",
+             format_bytes(kLargestHeader));
+    }
+  }
+  header_size_ = bytes_.size() - rest_.size();
+  for (const Element& element : elements_) {
+    require(element.count == 0 || !element.properties.empty(), "an element is bare");
+  }
+}
+
+void PlyFile::require(bool sound, std::string_view sign) const {
+  if (!sound) refuse(name_, "is cut short or damaged ({}); export or copy it again", sign);
+}
+
+NumberType PlyFile::type_named(std::string_view name) const {
+  using enum NumberType::Kind;
+  static const std::map<std::string_view, NumberType> types = {
+      {"char", {kSigned, 1}},     {"int8", {kSigned, 1}},     {"uchar", {kUnsigned, 1}},
+      {"uint8", {kUnsigned, 1}},  {"short", {kSigned, 2}},    {"int16", {kSigned, 2}},
+      {"ushort", {kUnsigned, 2}}, {"uint16", {kUnsigned, 2}}, {"int", {kSigned, 4}},
+      {"int32", {kSigned, 4}},    {"uint", {kUnsigned, 4}},   {"uint32", {kUnsigned, 4}},
+      {"float", {kFloat, 4}},     {"float32", {kFloat, 4}},   {"double", {kFloat, 8}},
+      {"float64", {kFloat, 8}}};
+  require(types.contains(name), "a property has an unknown type");
+  return types.at(name);
+}
+
+/// Returns false after the last.
+bool PlyFile::read_header_line(std::string_view line) {
+  const std::string_view tag = take_word(line);
+  if (tag == "format") read_format(take_word(line));
+  if (tag == "comment") comments_.push_back(line);
+  if (tag == "element") read_element(line);
+  if (tag == "property") read_property(line);
+  return tag != "end_header";
+}
+
+void PlyFile::read_format(std::string_view format) {
+  if (format == "binary_little_endian") order_ = std::endian::little;
+  if (format == "binary_big_endian") order_ = std::endian::big;
+  require(is_binary() || format == "ascii", "its format is unknown");
+}
+
+void PlyFile::read_element(std::string_view words) {
+  Element element{.name = take_word(words)};
+  const std::string_view count = take_word(words);
+  const auto [end, error] = std::from_chars(count.begin(), count.end(), element.count);
+  require(error == std::errc() && end == count.end(), "an element has no count");
+  elements_.push_back(std::move(element));
+}
+
+void PlyFile::read_property(std::string_view words) {
+  require(!elements_.empty(), "a property has no element");
+  std::string_view type = take_word(words);
+  std::optional<NumberType> length_type;
+  if (type == "list") {
+    length_type = type_named(take_word(words));
+    type = take_word(words);
+  }
+  elements_.back().properties.push_back({take_word(words), type_named(type), length_type});
+}
+
+std::string_view PlyFile::take_bytes_of(NumberType type) {
+  constexpr std::string_view kSign = "it has fewer vertices or faces than its header says";
+  if (!is_binary()) {
+    const std::string_view word = take_word(rest_);
+    require(!word.empty(), kSign);
+    return word;
+  }
+  require(type.size <= rest_.size(), kSign);
+  const std::string_view taken = rest_.substr(0, type.size);
+  rest_.remove_prefix(type.size);
+  return taken;
+}
+
+double PlyFile::take(NumberType type) {
+  const std::string_view taken = take_bytes_of(type);
+  if (order_) return type.read(taken, *order_);
+
+  // Spaces part the numbers, so a comma can only be the decimal mark of the writer's locale.
+  std::string word(taken.substr(taken.starts_with('+') ? 1 : 0));
+  std::ranges::replace(word, ',', '.');
+  double number = 0;
+  const char* last = word.data() + word.size();
+  const auto [end, error] = std::from_chars(word.data(), last, number);
+  if (error != std::errc() || end != last) {
+    refuse(fmt::format("{}:{}", name_, 1 + std::count(bytes_.c_str(), rest_.data(), '\n')),
+           "{} is not a number; mend it, or export the file again",
+           Value(std::string(taken)).brief());
+  }
+  return number;
+}
+
+void PlyFile::skip(const Property& property) {
+  const double length = property.length_type ? take(*property.length_type) : 1;
+  require(length >= 0 && length <= UINT32_MAX && length == std::floor(length),
+          "a list has no length");
+  for (auto left = static_cast<std::uint32_t>(length); left > 0; --left) {
+    take_bytes_of(property.type);
+  }
+}
+
+void PlyFile::skip(const Element& element) {
+  for (std::uint64_t record = 0; record < element.count; ++record) {
+    for (const Property& property : element.properties) skip(property);
+  }
+}
+
+void PlyFile::require_end_of_record() const {
+  require(is_binary() || is_blank(rest_.substr(0, rest_.find('\n'))),
+          "a line has more or fewer numbers than its header says");
+}
+
+void PlyFile::require_end_of_file() const {
+  require(is_blank(rest_), "it has more data than its header says");
+}
+
+}  // namespace shoal::core

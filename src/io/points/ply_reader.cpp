@@ -1,0 +1,129 @@
+#include "io/points/ply_reader.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "io/points/ply_file.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/base/math/words.hpp"
+#include "io/points/point_rows.hpp"
+
+namespace shoal::core {
+namespace {
+
+enum Field : std::size_t { kX, kY, kZ, kVx, kVy, kVz, kId, kSpecies, kUnused };
+constexpr std::array<std::string_view, kUnused> kNames = {"x",  "y",  "z",  "vx",
+                                                          "vy", "vz", "id", "species"};
+
+/// Empty unless all of `word` is such a number.
+template <class Number, class... Base>
+std::optional<Number> number_in(std::string_view word, Base... base) {
+  Number number{};
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number, base...);
+  return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
+}
+
+std::string percent_decoded(std::string_view word) {
+  std::string text;
+  while (!word.empty()) {
+    const auto code = word.size() >= 3 && word[0] == '%'
+                          ? number_in<std::uint8_t>(word.substr(1, 2), 16)
+                          : std::nullopt;
+    text += code ? static_cast<char>(*code) : word[0];
+    word.remove_prefix(code ? 3 : 1);
+  }
+  return text;
+}
+
+/// Comments are free text, so only one that has exactly the form that Shoal writes is heeded.
+void read_comment(std::string_view words, PointHeader& header) {
+  const std::string_view key = take_word(words);
+  const std::string_view value = take_word(words);
+  const std::string_view name = key == "species" ? take_word(words) : "";
+  if (!take_word(words).empty()) return;
+
+  if (const auto index = number_in<std::uint32_t>(value); index && !name.empty()) {
+    header.species_names[*index] = percent_decoded(name);
+  }
+  if (const auto number = number_in<double>(value)) {
+    if (key == "meters_per_unit") header.space.metres_per_unit = *number;
+    if (key == "speed") header.speed = *number;
+  }
+  if (key == "up" && value == "x") header.space.up = {1, 0, 0};
+  if (key == "up" && value == "z") header.space.up = {0, 0, 1};
+}
+
+/// What each property of the vertices holds.
+std::vector<Field> fields_of(const PlyFile::Element& vertices, int dimensions,
+                             const std::string& source) {
+  std::vector<Field> fields;
+  for (const PlyFile::Property& property : vertices.properties) {
+    const auto* name = std::ranges::find(kNames, lower_case(property.name));
+    fields.push_back(property.length_type ? kUnused : static_cast<Field>(name - kNames.begin()));
+  }
+  for (int field = kX; field < static_cast<int>(kUnused); ++field) {
+    const auto count = std::ranges::count(fields, static_cast<Field>(field));
+    if (count > 1) refuse(source, "two properties are named {}; remove one", quote(kNames[field]));
+    if (count == 0 && field < dimensions) {
+      refuse(source, "its vertices have no property {}; export them with their positions",
+             quote(kNames[field]));
+    }
+  }
+  return fields;
+}
+
+PointRecord take_point(PlyFile& file, const PlyFile::Element& vertices,
+                       const std::vector<Field>& fields) {
+  PointRecord point;
+  for (std::size_t k = 0; k < fields.size(); ++k) {
+    const PlyFile::Property& property = vertices.properties[k];
+    switch (fields[k]) {
+      case kUnused:
+        file.skip(property);
+        break;
+      case kId:
+        point.id = file.take(property.type);
+        break;
+      case kSpecies:
+        point.species = file.take(property.type);
+        break;
+      default:
+        point.motion[fields[k]] = file.take(property.type);
+    }
+  }
+  file.require_end_of_record();
+  return point;
+}
+
+}  // namespace
+
+bool is_ply(std::string_view bytes) {
+  return bytes.starts_with("ply\n") || bytes.starts_with("ply\r");
+}
+
+AgentRows read_ply_points(std::string bytes, const std::string& source, const AgentLayout& layout) {
+  PlyFile file(std::move(bytes), source);
+  const std::vector<PlyFile::Element>& elements = file.elements();
+  const auto vertices = std::ranges::find(elements, "vertex", &PlyFile::Element::name);
+  if (vertices == elements.end()) {
+    refuse(source, "has no element \"vertex\"; export points or a mesh");
+  }
+  const std::vector<Field> fields = fields_of(*vertices, layout.dimensions, source);
+
+  PointHeader header{.count = vertices->count};
+  for (const std::string_view comment : file.comments()) read_comment(comment, header);
+  PointRows points(std::move(header), source, layout);
+
+  const auto skip = [&](const PlyFile::Element& element) { file.skip(element); };
+  std::for_each(elements.begin(), vertices, skip);
+  for (std::uint64_t k = 0; k < vertices->count; ++k) {
+    points.add(take_point(file, *vertices, fields));
+  }
+  std::for_each(vertices + 1, elements.end(), skip);
+  file.require_end_of_file();
+  return std::move(points).finish();
+}
+
+}  // namespace shoal::core

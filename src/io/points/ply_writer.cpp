@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include "io/export/frame_format.hpp"
+#include "io/export/header_text.hpp"
+#include "io/stream/in_blocks.hpp"
+
+namespace shoal::core {
+namespace {
+
+constexpr std::string_view kPoseProperties =
+    "property float qx\nproperty float qy\nproperty float qz\nproperty float qw\n"
+    "property float phase\n";
+
+constexpr std::string_view kProperties =
+    "property float x\nproperty float y\nproperty float z\n"
+    "property float vx\nproperty float vy\nproperty float vz\n"
+    "property float radius\nproperty uint id\nproperty ushort species\n"
+    "property uchar red\nproperty uchar green\nproperty uchar blue\n";
+
+void write_ply(ByteSink& file, const Frame& frame, const WriteContext& context) {
+  const Model& model = context.model;
+  file.write("ply\nformat binary_little_endian 1.0\n");
+  file.write(preamble("comment", frame, context));
+  for (std::size_t s = 0; s < model.species.size(); ++s) {
+    file.write(fmt::format("comment species {} {}\n", s, header_word(model.species[s].name)));
+  }
+  file.write(fmt::format("element vertex {}\n{}{}end_header\n", frame.size(), kProperties,
+                         model.needs_pose() ? kPoseProperties : ""));
+
+  const Convention& convention = context.convention;
+  const MotionData motion(model);
+  write_each(file, frame.size(), context.workers, [&](fmt::memory_buffer& block, std::size_t i) {
+    put_bytes(block, convention.point(frame.position[i]),
+              convention.velocity(frame.velocity[i], model.timing.speed),
+              convention.length(radius_of(frame, i, motion)), frame.id[i], frame.species[i],
+              model.species[frame.species[i]].color);
+    if (frame.phase.empty()) return;
+    put_bytes(block, convention.orientation(frame.orientation[i]), frame.phase[i]);
+  });
+}
+
+}  // namespace
+
+const FrameFormat kPlyFormat{".ply", nullptr, false, write_ply, {.agent = 37, .pose = 20}};
+
+}  // namespace shoal::core

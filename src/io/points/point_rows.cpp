@@ -1,0 +1,69 @@
+#include "io/points/point_rows.hpp"
+
+#include <cmath>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+
+PointRows::PointRows(PointHeader header, const std::string& source, const AgentLayout& layout)
+    : header_(std::move(header)),
+      layout_(layout),
+      agents_{.source = source, .places = AgentRows::Places::kPoints, .space = header_.space} {
+  for (const auto& [what, number] :
+       {std::pair("unit", header_.space.metres_per_unit), std::pair("speed", header_.speed)}) {
+    if (number >= kPositive.low && number <= kPositive.high) continue;
+    refuse(source, "its header gives a {} of {:g}; export it with one from {:g} to {:g}", what,
+           number, kPositive.low, kPositive.high);
+  }
+  layout.require_species(source);
+  require_room_for_rows(header_.count, source);
+}
+
+void PointRows::add(const PointRecord& point) {
+  constexpr std::array kNames = {"x", "y", "z", "vx", "vy", "vz"};
+  AgentRow row{.id = static_cast<std::uint32_t>(agents_.rows.size()), .place = agents_.rows.size()};
+  if (point.id) row.id = whole_number(*point.id, "id", row);
+  if (point.species) row.species = species_of(whole_number(*point.species, "species", row), row);
+  for (std::size_t k = 0; k < row.motion.size(); ++k) {
+    const double number = point.motion[k] / (k < 3 ? 1 : header_.speed);
+    if (!(std::abs(number) <= kLargestMotion)) {
+      refuse(agents_.origin(row), "{} cannot be {:g}; keep it within {:g}", quote(kNames[k]),
+             number, kLargestMotion);
+    }
+    row.motion[k] = static_cast<float>(number);
+  }
+  agents_.rows.push_back(row);
+}
+
+AgentRows PointRows::finish() && {
+  agents_.sort_by_id();
+  return std::move(agents_);
+}
+
+std::uint32_t PointRows::whole_number(double number, std::string_view what,
+                                      const AgentRow& row) const {
+  if (number >= 0 && number <= UINT32_MAX && number == std::floor(number)) {
+    return static_cast<std::uint32_t>(number);
+  }
+  refuse(agents_.origin(row), "{} cannot be {}; use a whole number from 0 to {}", quote(what),
+         number, UINT32_MAX);
+}
+
+/// A header may name species that no point has, and the scene need not have those.
+SpeciesId PointRows::species_of(std::uint32_t index, const AgentRow& row) {
+  if (const auto met = species_met_.find(index); met != species_met_.end()) return met->second;
+  const auto name = header_.species_names.find(index);
+  if (name != header_.species_names.end()) {
+    return species_met_[index] = layout_.species_named(name->second, agents_.origin(row));
+  }
+  if (index >= layout_.species.size()) {
+    refuse(agents_.origin(row),
+           "\"species\" cannot be {}; use a whole number from 0 to {}, or add a [[species]]", index,
+           layout_.species.size() - 1);
+  }
+  return species_met_[index] = static_cast<SpeciesId>(index);
+}
+
+}  // namespace shoal::core

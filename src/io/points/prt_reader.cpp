@@ -1,0 +1,230 @@
+// A PRT file is a header, which from version 1.1 ends in chunks; a table of channels; and one zlib
+// stream of packed records. All is little-endian.
+#include "io/points/prt_reader.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+
+#include "core/base/error.hpp"
+#include "core/base/number_type.hpp"
+#include "core/base/text.hpp"
+#include "io/stream/inflater.hpp"
+#include "io/points/point_rows.hpp"
+
+namespace shoal::core {
+namespace {
+
+using enum NumberType::Kind;
+
+constexpr std::string_view kMagic = "\xC0PRT\r\n\x1A\n";
+constexpr std::size_t kNameSize = 32;
+/// Far above any real particle, and it bounds what a header can make the reader allocate.
+constexpr std::uint64_t kLargestRecord = 100'000;
+
+constexpr NumberType kInt32{kSigned, 4};
+/// By their numbers in the file.
+constexpr std::array<NumberType, 11> kTypes = {{{kSigned, 2},
+                                                kInt32,
+                                                {kSigned, 8},
+                                                {kFloat, 2},
+                                                {kFloat, 4},
+                                                {kFloat, 8},
+                                                {kUnsigned, 2},
+                                                {kUnsigned, 4},
+                                                {kUnsigned, 8},
+                                                {kSigned, 1},
+                                                {kUnsigned, 1}}};
+
+/// Takes the parts of a header off its front.
+class Cursor {
+ public:
+  Cursor(std::string_view bytes, const std::string& source) : rest_(bytes), source_(source) {}
+
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+  void require(bool sound, std::string_view sign) const {
+    if (!sound) refuse(source_, "is cut short or damaged ({}); export or copy it again", sign);
+  }
+
+  std::string_view take(std::size_t size) {
+    require(size <= rest_.size(), "its header is not whole");
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    return taken;
+  }
+
+  template <class Integer = std::uint32_t>
+  Integer take_integer() {
+    Integer integer{};
+    std::memcpy(&integer, take(sizeof integer).data(), sizeof integer);
+    return integer;
+  }
+
+  Cursor take_part(std::size_t size) { return {take(size), source_}; }
+
+  /// Up to a zero byte.
+  std::string_view take_string() {
+    const std::string_view text = take(rest_.find('\0'));
+    take(1);
+    return text;
+  }
+
+  NumberType take_type() {
+    const std::uint32_t type = take_integer();
+    require(type < kTypes.size(), "a type of number is unknown");
+    return kTypes[type];
+  }
+
+  double take_typed_number() {
+    const NumberType type = take_type();
+    return type.read(take(type.size));
+  }
+
+ private:
+  std::string_view rest_;
+  const std::string& source_;
+};
+
+Point up_axis(double coordinate_system, const std::string& source) {
+  if (coordinate_system == 0 || coordinate_system == 1) return {0, 1, 0};  // 0 is "not stated"
+  if (coordinate_system == 2) return {0, 0, 1};
+  refuse(source, "its CoordSys is {}; export it right-handed, with y up (1) or z up (2)",
+         coordinate_system);
+}
+
+void read_metadata(Cursor chunk, PointHeader& header, const std::string& source) {
+  const bool is_of_a_channel = !chunk.take_string().empty();
+  if (is_of_a_channel) return;
+  const std::string_view name = chunk.take_string();
+  if (name == "LengthUnitInMeters") header.space.metres_per_unit = chunk.take_typed_number();
+  if (name == "CoordSys") header.space.up = up_axis(chunk.take_typed_number(), source);
+  if (name == "ShoalSpeed") header.speed = chunk.take_typed_number();
+}
+
+PointHeader take_header(Cursor& file, const std::string& source) {
+  if (file.rest().starts_with("\xC0PRT2")) refuse(source, "is PRT2; export it as PRT 1.1");
+  file.require(file.take(kMagic.size()) == kMagic, "it does not begin as PRT does");
+  const std::size_t size = file.take_integer();
+  Cursor part = file.take_part(size - kMagic.size() - sizeof(std::uint32_t));
+  part.take(kNameSize);
+  const std::uint32_t version = part.take_integer();
+  if (version != 1 && version != 2) {
+    refuse(source, "is of an unknown version of PRT; export it as 1.0 or 1.1");
+  }
+  const auto count = part.take_integer<std::int64_t>();
+  part.require(count >= 0, "the program that wrote it did not finish");
+
+  PointHeader header{.count = static_cast<std::uint64_t>(count)};
+  if (version == 1) return header;
+  for (std::string_view tag = part.take(4); tag != "Stop"; tag = part.take(4)) {
+    const Cursor chunk = part.take_part(part.take_integer());
+    if (tag == "Meta") read_metadata(chunk, header, source);
+  }
+  return header;
+}
+
+struct Channel {
+  std::string_view name;
+  NumberType type;
+  std::size_t arity;
+  std::size_t offset;
+
+  [[nodiscard]] double read(std::string_view record, std::size_t k = 0) const {
+    return type.read(record.substr(offset + k * type.size));
+  }
+};
+
+std::vector<Channel> take_channels(Cursor& file) {
+  file.take_integer();  // reserved
+  const std::uint32_t count = file.take_integer();
+  const std::uint32_t entry_size = file.take_integer();
+  std::vector<Channel> channels;
+  while (channels.size() < count) {
+    Cursor entry = file.take_part(entry_size);
+    const std::string_view name = entry.take(kNameSize);
+    channels.push_back({.name = name.substr(0, name.find('\0')),
+                        .type = entry.take_type(),
+                        .arity = entry.take_integer(),
+                        .offset = entry.take_integer()});
+  }
+  return channels;
+}
+
+/// Where a record holds what an agent needs.
+class RecordLayout {
+ public:
+  RecordLayout(const std::vector<Channel>& channels, const std::string& source) {
+    const auto find = [&](std::string_view name, std::size_t arity) -> std::optional<Channel> {
+      const auto found = std::ranges::find(channels, name, &Channel::name);
+      if (found == channels.end()) return std::nullopt;
+      if (found->arity == arity) return *found;
+      refuse(source, "its channel {} has {}; export it with {}", quote(name),
+             counted(found->arity, "number"), arity);
+    };
+    position_ = find("Position", 3);
+    velocity_ = find("Velocity", 3);
+    id_ = find("ID", 1);
+    species_ = find("Species", 1);
+    if (!position_) refuse(source, "has no channel \"Position\"; export it with one");
+    // Shoal's ids have 32 bits and no sign, and other programs expect the type int32.
+    if (id_ && id_->type == kInt32) id_->type.kind = kUnsigned;
+
+    for (const Channel& channel : channels) {
+      size_ = std::max(size_, channel.offset + channel.arity * channel.type.size);
+    }
+    if (size_ > kLargestRecord) {
+      refuse(source, "each particle is larger than the limit of {}; export fewer channels",
+             format_bytes(kLargestRecord));
+    }
+  }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  [[nodiscard]] PointRecord read(std::string_view record) const {
+    PointRecord point;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      if (position_) point.motion[axis] = position_->read(record, axis);
+      if (velocity_) point.motion[3 + axis] = velocity_->read(record, axis);
+    }
+    if (id_) point.id = id_->read(record);
+    if (species_) point.species = species_->read(record);
+    return point;
+  }
+
+ private:
+  std::optional<Channel> position_;
+  std::optional<Channel> velocity_;
+  std::optional<Channel> id_;
+  std::optional<Channel> species_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace
+
+bool is_prt(std::string_view bytes) { return bytes.starts_with(kMagic.substr(0, 4)); }
+
+AgentRows read_prt_points(std::string_view bytes, const std::string& source,
+                          const AgentLayout& layout) {
+  Cursor file(bytes, source);
+  const PointHeader header = take_header(file, source);
+  const RecordLayout record(take_channels(file), source);
+  PointRows points(header, source, layout);
+
+  Inflater stream(file.rest());
+  std::string block;
+  for (std::uint64_t left = header.count; left > 0;) {
+    const std::size_t count = std::min(left, kLargestRecord / record.size());
+    block.resize(count * record.size());
+    file.require(stream.fill(block), "it has fewer particles than its header says");
+    for (std::size_t k = 0; k < count; ++k) {
+      points.add(record.read(std::string_view(block).substr(k * record.size())));
+    }
+    left -= count;
+  }
+  file.require(stream.finish(), "its particles do not end as its header and its checksum say");
+  return std::move(points).finish();
+}
+
+}  // namespace shoal::core

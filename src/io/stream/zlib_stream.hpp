@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "platform/byte_sink.hpp"
+
+namespace shoal::core {
+
+/// A zlib stream whose blocks are stored. Squeezing floats gains little, and would take far longer
+/// than the steps.
+class ZlibStream final : public ByteSink {
+ public:
+  explicit ZlibStream(ByteSink& file);
+  ~ZlibStream() override;
+
+  void finish();
+
+ private:
+  struct Deflater;
+
+  void put(std::string_view bytes) override;
+  void pump(int flush);
+
+  ByteSink& file_;
+  std::unique_ptr<Deflater> deflater_;
+};
+
+}  // namespace shoal::core

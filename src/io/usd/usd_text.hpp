@@ -1,0 +1,96 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "platform/spool.hpp"
+#include "core/geometry/transform.hpp"
+#include "io/export/convention.hpp"
+#include "io/stream/in_blocks.hpp"
+
+/// The syntax of a .usda file.
+namespace shoal::core::usd {
+
+void put_value(fmt::memory_buffer& text, float number);
+void put_value(fmt::memory_buffer& text, std::int64_t number);
+void put_value(fmt::memory_buffer& text, std::array<float, 2> pair);
+void put_value(fmt::memory_buffer& text, Vec3 vector);
+/// With the real part first, and no more digits than a half has.
+void put_value(fmt::memory_buffer& text, Quat turn);
+
+/// Writes `value_of(k)` for each k below `count`, as an array.
+template <class ValueOf>
+void write_array(ByteSink& file, std::size_t count, const Workers& workers,
+                 const ValueOf& value_of) {
+  file.write("[");
+  write_each(file, count, workers, [&](fmt::memory_buffer& text, std::size_t k) {
+    if (k > 0) text.push_back(',');
+    if constexpr (std::is_integral_v<decltype(value_of(k))>) {
+      put_value(text, static_cast<std::int64_t>(value_of(k)));
+    } else {
+      put_value(text, value_of(k));
+    }
+  });
+  file.write("]");
+}
+
+/// A space in Shoal's world, as a `matrix4d` in the export's.
+std::string matrix_of(const Affine& transform, const Convention& convention, bool keeps_lengths);
+
+/// Makes the names of prims, which are ASCII and differ from each other.
+class Names {
+ public:
+  std::string add(std::string_view name);
+
+ private:
+  std::set<std::string> taken_;
+};
+
+/// An attribute. One that varies has a value for each frame, and any other keeps its first.
+class Track {
+ public:
+  /// `declaration` is its type and name. `interpolation` is for primvars and their like.
+  Track(Spool& spool, std::string declaration, bool varies, std::string_view interpolation = "");
+
+  void add(std::int64_t frame, std::string_view value);
+  template <class ValueOf>
+  void add(std::int64_t frame, std::size_t count, const Workers& workers, const ValueOf& value_of) {
+    if (start_value(frame)) write_array(values_, count, workers, value_of);
+  }
+
+  void write_to(ByteSink& file) const;
+
+ private:
+  bool start_value(std::int64_t frame);
+
+  Spool::Stream& values_;
+  std::string declaration_;
+  bool varies_;
+  std::string metadata_;
+};
+
+/// Writes the attributes of a prim that are known at once.
+struct Attributes {
+  template <class ValueOf>
+  void add(std::string_view declaration, std::size_t count, const ValueOf& value_of,
+           std::string_view interpolation = "") const {
+    file.write(fmt::format("    {} = ", declaration));
+    write_array(file, count, workers, value_of);
+    file.write(metadata_of(interpolation) + '\n');
+  }
+  /// `corner_of(k)` is the vertex at the k-th corner of the triangles.
+  template <class CornerOf>
+  void add_triangles(std::size_t count, const CornerOf& corner_of) const {
+    file.write(kFacets);
+    add("int[] faceVertexCounts", count, [](std::size_t) { return 3; });
+    add("int[] faceVertexIndices", 3 * count, corner_of);
+  }
+
+  static std::string metadata_of(std::string_view interpolation);
+  static constexpr std::string_view kFacets = "    uniform token subdivisionScheme = \"none\"\n";
+
+  ByteSink& file;
+  const Workers& workers;
+};
+
+}  // namespace shoal::core::usd

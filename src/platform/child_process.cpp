@@ -1,0 +1,89 @@
+#include "platform/child_process.hpp"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+#include <utility>
+
+namespace shoal::core {
+namespace {
+
+/// Returns an error number, or 0.
+int spawn(pid_t& id, std::vector<std::string>& words, int input, int output) {
+  std::vector<char*> arguments(words.size() + 1);
+  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const int error =
+      posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  return error;
+}
+
+}  // namespace
+
+ChildProcess::ChildProcess(std::vector<std::string> words)
+    : messages_(std::tmpfile(), std::fclose) {
+  // A socket, unlike a pipe, can be written to without the risk of SIGPIPE.
+  std::array<int, 2> ends{};
+  if (!messages_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw std::system_error(errno, std::generic_category());
+  }
+  const int error = spawn(id_, words, ends[1], fileno(messages_.get()));
+  close(ends[1]);
+  input_ = ends[0];
+  if (error == 0) return;
+  close(input_);
+  throw std::system_error(error, std::generic_category());
+}
+
+ChildProcess::~ChildProcess() {
+  if (id_ == 0) return;
+  kill(id_, SIGKILL);
+  close(input_);
+  waitpid(id_, nullptr, 0);
+}
+
+bool ChildProcess::feed(std::span<const std::uint8_t> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return false;
+    bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+  }
+  return true;
+}
+
+std::string ChildProcess::finish() {
+  close(input_);
+  int status = 0;
+  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
+  id_ = 0;
+
+  std::array<char, 300> line{};
+  if (std::fseek(messages_.get(), 0, SEEK_SET) != 0 ||
+      std::fgets(line.data(), line.size(), messages_.get()) == nullptr) {
+    line[0] = '\0';
+  }
+  std::string said(line.data(), std::string_view(line.data()).find_last_not_of("\r\n") + 1);
+  if (WIFSIGNALED(status)) return fmt::format("it was ended by signal {}", WTERMSIG(status));
+  // It may tell of an error, such as a full disk, and still return 0.
+  if (!said.empty() || WEXITSTATUS(status) == 0) return said;
+  return fmt::format("it returned {}", WEXITSTATUS(status));
+}
+
+}  // namespace shoal::core

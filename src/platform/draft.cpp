@@ -1,0 +1,135 @@
+#include "platform/draft.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+
+#include "core/base/error.hpp"
+#include "core/base/packing.hpp"
+#include "platform/output_file.hpp"
+
+namespace shoal::core {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Bookmark {
+  std::uint64_t bytes;
+  std::uint64_t hash;
+  std::int64_t next_frame;
+};
+
+/// Hands on the first bytes of a file in blocks. Returns whether it had so many.
+bool read_start(const fs::path& path, std::uint64_t bytes,
+                const std::function<void(std::string_view)>& visit) {
+  std::error_code error;
+  if (fs::file_size(path, error) < bytes || error) return false;
+  std::ifstream file(path, std::ios::binary);
+  for (std::string block; bytes > 0; bytes -= block.size()) {
+    block.resize(std::min<std::uint64_t>(bytes, 1U << 20U));
+    if (!file.read(block.data(), std::ssize(block))) return false;
+    visit(block);
+  }
+  return true;
+}
+
+}  // namespace
+
+Draft::Draft(fs::path output, bool is_kept)
+    : output_(std::move(output)),
+      target_(target_of(output_)),
+      path_(path_for(output_)),
+      is_kept_(is_kept) {
+  OutputFile::probe(path_);
+}
+
+Draft::~Draft() {
+  std::error_code ignored;
+  if (file_ && !is_kept_) fs::remove(path_, ignored);
+}
+
+fs::path Draft::path_for(const fs::path& output) {
+  std::error_code ignored;
+  return (fs::is_symlink(output, ignored) ? target_of(output) : fs::path(output)) += ".part";
+}
+
+std::string Draft::bookmark(std::int64_t next_frame) {
+  if (file_ && (std::fflush(file()) != 0 || fsync(fileno(file())) != 0)) fail_to_write(output_);
+  return std::string(bytes_of(Bookmark{size_, hasher_->value(), next_frame}));
+}
+
+bool Draft::adopt(const fs::path& source, std::uint64_t bytes) {
+  source_ = source;
+  size_ = bytes;
+  hasher_.emplace();
+  return read_start(source, bytes,
+                    [&](std::string_view block) { hasher_->add(block.data(), block.size()); });
+}
+
+std::optional<std::int64_t> Draft::go_on(std::string_view bookmark) {
+  Bookmark mark{};
+  Unpacker{bookmark}(mark);
+  for (const fs::path& source : {path_, target_}) {
+    if (mark.bytes == 0 || !adopt(source, mark.bytes) || hasher_->value() != mark.hash) continue;
+    is_kept_ = is_kept_ || source == path_;  // the checkpoint may be resumed again
+    return mark.next_frame;
+  }
+  adopt({}, 0);
+  return std::nullopt;
+}
+
+void Draft::go_on_from_output(std::uint64_t bytes) {
+  if (!adopt(target_, bytes)) refuse(output_.string(), "cannot be read to its end; check the disk");
+}
+
+std::FILE* Draft::file() {
+  if (file_) return file_.get();
+  file_ = open_locked(path_);
+  if (!file_ && errno == EWOULDBLOCK) {
+    throw Error(output_.string() + ": another run is writing this; choose another name");
+  }
+  const auto kept = static_cast<off_t>(source_ == path_ ? size_ : 0);
+  if (!file_ || ftruncate(fileno(file_.get()), kept) != 0 ||
+      fseeko(file_.get(), kept, SEEK_SET) != 0) {
+    fail_to_write(output_);
+  }
+  const auto copy = [&](std::string_view block) {
+    if (std::fwrite(block.data(), block.size(), 1, file_.get()) != 1) fail_to_write(output_);
+  };
+  if (source_ == target_ && !read_start(source_, size_, copy)) fail_to_write(output_);
+  return file_.get();
+}
+
+void Draft::put(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), bytes.size(), 1, file()) != 1) fail_to_write(output_);
+  hasher_->add(bytes.data(), bytes.size());
+  size_ += bytes.size();
+}
+
+void Draft::commit() {
+  file();
+  if (!replace_with(std::move(file_), path_, target_)) fail_to_write(output_);
+}
+
+void Draft::add_record(std::string_view record) {
+  write(bytes_of(std::uint64_t{record.size()}));
+  write(record);
+}
+
+void Draft::for_each_record(const std::function<void(std::string_view)>& visit) {
+  if (std::fflush(file()) != 0) fail_to_write(output_);
+  std::ifstream records(path_, std::ios::binary);
+  std::string record;
+  for (std::uint64_t done = 0, size = 0; done < size_; done += sizeof size + size) {
+    records.read(reinterpret_cast<char*>(&size), sizeof size);
+    record.resize(std::min(size, size_));
+    if (!records.read(record.data(), std::ssize(record))) {
+      throw Error(path_.string() + ": cannot be read back; check the disk");
+    }
+    visit(record);
+  }
+}
+
+}  // namespace shoal::core

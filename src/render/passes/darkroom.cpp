@@ -1,0 +1,174 @@
+#include "render/passes/darkroom.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "core/base/color.hpp"
+#include "render/layout.hpp"
+
+namespace shoal::core::render {
+namespace {
+
+constexpr std::size_t kRowGrain = 16;
+
+/// Between stored pixels and light, by tables.
+class Curve {
+ public:
+  Curve() {
+    for (std::size_t k = 0; k < lights_.size(); ++k) {
+      lights_[k] = static_cast<float>(to_light(static_cast<std::uint8_t>(k)));
+    }
+    for (std::size_t k = 0; k < stored_.size(); ++k) {
+      stored_[k] = to_stored(static_cast<double>(k) / kSteps);
+    }
+  }
+
+  [[nodiscard]] vec4 read(const std::uint8_t* pixel) const {
+    return {lights_[pixel[0]], lights_[pixel[1]], lights_[pixel[2]], pixel[3] * (1.0F / 255)};
+  }
+  void write(vec4 light, std::uint8_t* pixel) const {
+    const auto step = [](float x, float steps) {
+      return static_cast<int>(std::min(x, 1.0F) * steps + 0.49F);
+    };
+    for (int c = 0; c < 3; ++c) pixel[c] = stored_[step(light[c], kSteps)];
+    pixel[3] = step(light.a, 255);
+  }
+
+ private:
+  static constexpr int kSteps = 8191;
+
+  std::array<float, 256> lights_{};
+  std::array<std::uint8_t, kSteps + 1> stored_{};
+};
+
+const Curve& curve() {
+  static const Curve one;
+  return one;
+}
+
+class EdgeFinder {
+ public:
+  EdgeFinder(std::span<const std::uint8_t> rgba, ImageSize size, const Workers& workers)
+      : size_(size), tones_(rgba.size() / 4) {
+    workers.for_spans(tones_.size(), 16 * kLightGrain, [&](Span span) {
+      std::uint8_t* tones = tones_.data();
+      for (std::size_t k = span.begin; k < span.end; ++k) {
+        std::uint32_t pixel = 0;
+        std::memcpy(&pixel, &rgba[4 * k], sizeof pixel);
+        // Red, green twice, and blue, raised by what shows through.
+        const std::uint32_t sum = (pixel & 255U) + 2 * (pixel >> 8U & 255U) + (pixel >> 16U & 255U);
+        tones[k] = (pixel >> 24U) == 0 ? 255 : sum / 5;
+      }
+    });
+  }
+
+  /// Marks the pixels of a row that differ from a neighbour. The first and the last are left alone.
+  void mark_row(std::size_t y, std::uint8_t* __restrict marks) const {
+    const std::ptrdiff_t width = size_.width;
+    const std::uint8_t* row = &tones_[y * width];
+    for (std::ptrdiff_t x = 1; x + 1 < width; ++x) {
+      const auto step = [&](std::ptrdiff_t to) -> std::uint8_t {
+        return std::max(row[x], row[x + to]) - std::min(row[x], row[x + to]);
+      };
+      marks[x] =
+          std::max(std::max(step(-1), step(1)), std::max(step(-width), step(width))) > kLeastStep
+              ? 1
+              : 0;
+    }
+  }
+
+  /// The neighbour across the edge, and its share of the pixel.
+  [[nodiscard]] std::pair<std::ptrdiff_t, float> blend_at(int x, int y) const {
+    const std::uint8_t* here = &tones_[static_cast<std::size_t>(y) * size_.width + x];
+    const auto bend = [&](int across, int along) {
+      const auto at = [&](int k) {
+        return std::abs(here[k - across] - 2 * here[k] + here[k + across]);
+      };
+      return at(-along) + 2 * at(0) + at(along);
+    };
+    const bool is_level = bend(size_.width, 1) >= bend(1, size_.width);
+    const int along = is_level ? 1 : size_.width;
+    int across = is_level ? size_.width : 1;
+    if (std::abs(here[-across] - *here) > std::abs(here[across] - *here)) across = -across;
+
+    // The edge runs on while the two sides keep their sum.
+    const int step = here[across] - *here;
+    const auto change = [&](int k) { return here[k] + here[k + across] - *here - here[across]; };
+    const auto run = [&](int way, int room) {
+      int length = 1;
+      while (length < std::min(room, kLongestRun) &&
+             2 * std::abs(change(way * length)) < std::abs(step))
+        ++length;
+      return length;
+    };
+    const int place = is_level ? x : y;
+    const int back = run(-along, place);
+    const int on = run(along, (is_level ? size_.width : size_.height) - 1 - place);
+    // Only where the far side takes over at the nearer end does the line cut this pixel.
+    const int end = change(back < on ? -back * along : on * along);
+    if (end * step <= 0 || 2 * std::abs(end) < std::abs(step)) return {0, 0};
+    const auto length = static_cast<float>(back + on - 1);
+    return {across, std::max(0.5F - (static_cast<float>(std::min(back, on)) - 0.5F) / length,
+                             0.15F / length)};
+  }
+
+ private:
+  static constexpr int kLeastStep = 12;
+  static constexpr int kLongestRun = 24;
+
+  ImageSize size_;
+  std::vector<std::uint8_t> tones_;
+};
+
+}  // namespace
+
+void smooth_edges(std::span<const std::uint8_t> rough, Image& picture, const Workers& workers) {
+  const EdgeFinder edges(rough, {picture.width, picture.height}, workers);
+  const Curve& light = curve();
+  workers.for_each(std::max(picture.height - 2, 0), kRowGrain, [&](std::size_t row) {
+    const int y = static_cast<int>(row) + 1;
+    std::vector<std::uint8_t> marks(picture.width);
+    edges.mark_row(y, marks.data());
+    for (auto mark = marks.begin(); (mark = std::find(mark, marks.end(), 1)) != marks.end();
+         ++mark) {
+      const auto x = static_cast<int>(mark - marks.begin());
+      const std::size_t k = (row + 1) * picture.width + x;
+      const auto [across, share] = edges.blend_at(x, y);
+      if (share == 0) continue;
+      const std::uint8_t* pixel = &rough[4 * k];
+      light.write((1 - share) * light.read(pixel) + share * light.read(pixel + 4 * across),
+                  &picture.rgba[4 * k]);
+    }
+  });
+}
+
+void lay_over(std::span<const std::uint8_t> fine, Image& picture, const Workers& workers) {
+  const Curve& light = curve();
+  const std::size_t width = picture.width;
+  workers.for_each(picture.height, kRowGrain, [&](std::size_t y) {
+    const std::uint8_t* upper = &fine[16 * y * width];
+    const std::uint8_t* lower = upper + 8 * width;
+    for (std::size_t x = 0; x < width; ++x, upper += 8, lower += 8) {
+      std::array<std::uint64_t, 2> pairs{};
+      std::memcpy(pairs.data(), upper, 8);
+      std::memcpy(&pairs[1], lower, 8);
+      if ((pairs[0] | pairs[1]) == 0) continue;
+      const vec4 over = 0.25F * (light.read(upper) + light.read(upper + 4) + light.read(lower) +
+                                 light.read(lower + 4));
+      std::uint8_t* pixel = &picture.rgba[4 * (y * width + x)];
+      light.write(over + std::max(1 - over.a, 0.0F) * light.read(pixel), pixel);
+    }
+  });
+}
+
+void divide_by_alpha(Image& picture, const Workers& workers) {
+  const Curve& light = curve();
+  workers.for_each(picture.rgba.size() / 4, kLightGrain, [&](std::size_t k) {
+    const vec4 pixel = light.read(&picture.rgba[4 * k]);
+    const float alpha = std::max({pixel.r, pixel.g, pixel.b, pixel.a});
+    if (alpha > 0 && pixel.a < 1) light.write({vec3(pixel) / alpha, alpha}, &picture.rgba[4 * k]);
+  });
+}
+
+}  // namespace shoal::core::render

@@ -1,0 +1,41 @@
+#include "render/passes/draw_order.hpp"
+
+#include <bit>
+#include <glm/geometric.hpp>
+#include <numeric>
+
+namespace shoal::core::render {
+namespace {
+
+/// Positive floats are in the order of their bits. Ten of the fraction's tell depths a thousandth
+/// apart, and the range is 2^32 each way. What is behind the eye comes first.
+std::uint16_t rank_of_depth(float depth) {
+  if (!(depth > 0x1p-32F && depth < 0x1p32F)) return 0;
+  return 0xFFFFU -
+         ((std::bit_cast<std::uint32_t>(depth) - std::bit_cast<std::uint32_t>(0x1p-32F)) >> 13U);
+}
+
+}  // namespace
+
+std::span<const std::uint32_t> DrawOrder::of(const Frame& frame, const View& view,
+                                             const Studio& studio) {
+  ranks_.resize(frame.size());
+  studio.workers.for_each(frame.size(), kLightGrain, [&](std::size_t i) {
+    ranks_[i] = studio.is_flat
+                    ? (frame.id[i] * 0x9E3779B9U) >> 26U
+                    : rank_of_depth(dot(to_glm(frame.position[i]) - view.eye, view.forward));
+  });
+  starts_.assign(std::size_t{1} << 16U, 0);
+  for (const std::uint16_t rank : ranks_) ++starts_[rank];
+  std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), 0U);
+  order_.resize(frame.size());
+  for (std::uint32_t i = 0; i < ranks_.size(); ++i) order_[starts_[ranks_[i]]++] = i;
+  if (studio.scenery.has_skins) {
+    std::erase_if(order_, [&](std::uint32_t i) {
+      return studio.scenery.costumes[frame.species[i]].is_meshed;
+    });
+  }
+  return order_;
+}
+
+}  // namespace shoal::core::render

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <deque>
+
+#include "core/base/packing.hpp"
+#include "core/model/state/frame.hpp"
+#include "render/studio.hpp"
+
+namespace shoal::core::render {
+
+/// Remembers where the agents have been, and draws their paths as lines that fade.
+class Trails {
+ public:
+  Trails(const Studio& studio, float line_width);
+
+  /// One agent in so many leaves a trail, which the first call settles.
+  std::uint32_t choose_stride(std::size_t agents);
+  /// Call with each frame in turn.
+  void watch(const Frame& frame);
+  void save(Packer& out) const;
+  void restore(Unpacker& in);
+  void prepare(gpu::Commands& commands);
+  void paint(gpu::Commands& commands) const;
+
+ private:
+  struct Footprints {
+    double time = 0;
+    std::vector<std::uint32_t> ids;  ///< rising
+    std::vector<LineVertex> places;
+  };
+
+  const Studio& studio_;
+  double seconds_;
+  std::uint32_t stride_ = 0;
+  std::deque<Footprints> past_;  ///< from the present back
+  gpu::Pipeline pipeline_;
+  gpu::Buffer vertices_;
+  gpu::Buffer indices_;
+  std::uint32_t index_count_ = 0;
+};
+
+}  // namespace shoal::core::render

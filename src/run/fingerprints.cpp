@@ -1,0 +1,48 @@
+#include "run/fingerprints.hpp"
+
+#include <fstream>
+
+#include "core/base/hash.hpp"
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+
+Notes fingerprints_of(const Simulation& simulation) {
+  Notes prints;
+  Scene scene = simulation.scene();
+  // The triangles tell more than their file, which may keep them in another.
+  for (const Standing& standing : simulation.stage().obstacles_before(0)) {
+    Table& table = scene.obstacles()[standing.table];
+    if (!is_a<MeshKeys>(table)) continue;
+    const std::string_view triangles = bytes_of(standing.shape.mesh->triangles());
+    Hasher hasher;
+    hasher.add(triangles.data(), triangles.size());
+    prints["the mesh of obstacle " + quote(table.name())] = bytes_of(hasher.value());
+    if (!table.is_set(keys_of<MeshKeys>().motion_node)) table.reset(keys_of<MeshKeys>().file);
+  }
+  scene.world().reset(keys_of<WorldKeys>().agents);
+  scene.rename_files([&](const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored)) return path.string();
+    std::ifstream file(path, std::ios::binary);
+    Hasher hasher;
+    std::vector<char> block(1U << 16U);
+    while (file.read(block.data(), std::ssize(block)).gcount() > 0)
+      hasher.add(block.data(), file.gcount());
+    prints["the file " + std::filesystem::weakly_canonical(path, ignored).string()] =
+        bytes_of(hasher.value());
+    return path.string();
+  });
+  return prints;
+}
+
+std::vector<std::string> changed_inputs(const Notes& before, const Notes& now) {
+  std::vector<std::string> changed;
+  for (const auto& [name, print] : now) {
+    const auto earlier = before.find(name);
+    if (earlier != before.end() && earlier->second != print) changed.push_back(name);
+  }
+  return changed;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,52 @@
+#include "run/frame_pipe.hpp"
+
+namespace shoal::core {
+
+FramePipe::FramePipe(std::function<void(const Frame&)> consume)
+    : consume_(std::move(consume)), thread_([this] { serve(); }) {}
+
+FramePipe::~FramePipe() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closing_ = true;
+  }
+  changed_.notify_all();
+  thread_.join();
+}
+
+void FramePipe::push(Frame& frame) {
+  drain();
+  {
+    const std::scoped_lock lock(mutex_);
+    std::swap(frame_, frame);
+    full_ = true;
+  }
+  changed_.notify_all();
+}
+
+void FramePipe::drain() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return !full_; });
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void FramePipe::serve() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    changed_.wait(lock, [&] { return full_ || closing_; });
+    if (!full_) return;
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+      consume_(frame_);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+    failure_ = failure;
+    full_ = false;
+    changed_.notify_all();
+  }
+}
+
+}  // namespace shoal::core

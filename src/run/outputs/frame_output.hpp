@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "run/outputs/file_pattern.hpp"
+#include "run/outputs/output.hpp"
+
+namespace shoal::core {
+
+/// One table that grows by each frame. If `has_all_frames`, it passes over the selection.
+std::unique_ptr<Output> make_table_output(const std::filesystem::path& path,
+                                          const FrameFormat& format, const Production& production,
+                                          bool has_all_frames);
+
+/// A file for each frame. `collection` is a .pvd file that lists them, or empty.
+std::unique_ptr<Output> make_sequence_output(FilePattern name, const FrameFormat& format,
+                                             const Production& production,
+                                             const std::filesystem::path& collection = {});
+
+/// Writes a file of one frame.
+void write_frame(const std::filesystem::path& path, const FrameFormat& format, const Frame& frame,
+                 const WriteContext& context);
+
+}  // namespace shoal::core

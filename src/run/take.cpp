@@ -1,0 +1,303 @@
+#include "run/take.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "core/base/device_error.hpp"
+#include "core/base/error.hpp"
+#include "core/sim/frame_sampler.hpp"
+#include "core/sim/measure/measure.hpp"
+#include "io/checkpoint/checkpoint.hpp"
+#include "platform/output_file.hpp"
+#include "core/model/compile.hpp"
+#include "run/fingerprints.hpp"
+#include "run/frame_pipe.hpp"
+#include "run/outputs/outputs.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// A checkpoint's scene lasts as long as its run. But pictures are laid out for the agents that the
+/// scene's own duration would bring, so that is noted.
+constexpr const char* kOwnDuration = "duration";
+
+/// Moves the length from the scene of a resumed take to its request.
+void restore_duration(const Checkpoint& resumed, Scene& scene, TakeRequest& request) {
+  const auto note = resumed.notes.find(kOwnDuration);
+  const double length = compile(scene).timing.duration;
+  if (note == resumed.notes.end() || length != compile(resumed.scene).timing.duration) return;
+  if (!request.steps && !request.seconds) request.seconds = length;
+  double duration = 0;
+  Unpacker{note->second}(duration);
+  scene.set("time.duration", duration, scene.source());
+}
+
+Scene scene_for(TakeRequest& request, const std::optional<Checkpoint>& resumed) {
+  if (request.scene.empty() && !resumed) {
+    refuse("run", "name a scene, as in `shoal run boids-3d`; `shoal scenes` lists them");
+  }
+  Scene scene = request.scene.empty() ? resumed->scene : load_scene(request.scene);
+  apply(request.overrides, scene);
+  if (request.scene.empty()) restore_duration(*resumed, scene, request);
+  return scene;
+}
+
+std::int64_t last_step_of(const TakeRequest& request, const Timing& timing) {
+  if (request.steps && request.seconds) refuse("--steps", "use --steps or --seconds, not both");
+  const double seconds = request.seconds.value_or(timing.duration);
+  if (!std::isfinite(seconds) || seconds < 0) refuse("--seconds", "use a number of 0 or more");
+  const std::int64_t steps = request.steps.value_or(timing.steps_in(seconds));
+  if (steps < 0 || static_cast<double>(steps) > kMostSteps) {
+    refuse(request.steps ? "--steps" : "--seconds", "use 0 to {:.0e} steps", kMostSteps);
+  }
+  return steps;
+}
+
+/// What the outputs take for each agent. Frames are being filled, written and interpolated from.
+std::size_t output_bytes(const TakeRequest& request, const Model& model) {
+  const bool measured = !request.measure.empty();
+  const std::size_t frames = !request.out.empty() || measured ? 3 : (request.final.empty() ? 0 : 1);
+  return frames * frame_bytes_per_agent(model) + (measured ? kMeasureBytesPerAgent : 0) +
+         (request.checkpoint.empty() ? 0 : 4 * sizeof(float)) +
+         (std::ranges::any_of(request.out, is_picture) ? Renderer::bytes_per_agent() : 0);
+}
+
+class Take {
+ public:
+  /// This and the next three do all that can refuse the input.
+  Take(Simulation& simulation, const TakeRequest& request, const TakeObserver& observer,
+       bool is_resumed)
+      : request_(request),
+        observer_(observer),
+        simulation_(simulation),
+        mesher_(simulation_.scene(), simulation_.model(), simulation_.workers()),
+        last_step_(last_step_of(request, simulation_.model().timing)) {
+    if (!(request.checkpoint_interval >= 0))
+      refuse("--checkpoint-every", "use a number of 0 or more");
+    check_files(request, simulation_.scene(), mesher_.has_surfaces());
+    if (is_resumed || !request.checkpoint.empty()) fingerprints_ = fingerprints_of(simulation_);
+  }
+
+  void start() { populate(simulation_, output_bytes(request_, simulation_.model())); }
+
+  void start(State state, const Scene& made_by) {
+    carry_over(state, compile(made_by), simulation_.model(), request_.resume.string());
+    check_can_go_on(state, request_.resume.string());
+    simulation_.start(std::move(state));
+  }
+
+  void open_outputs(const Checkpoint* resumed, Warnings warnings) {
+    outputs_ = std::make_unique<Outputs>(request_, simulation_, mesher_, last_step_, warnings);
+    if (resumed != nullptr) go_on_from(*resumed, warnings);
+    const std::string sizes = outputs_->require_room();
+    warn(warnings);
+    if (!sizes.empty()) observer_.announce(sizes);
+  }
+
+  Report run() {
+    std::exception_ptr failure;
+    try {
+      failure = play();
+    } catch (const DeviceError&) {
+      failure = std::current_exception();
+    }
+    // First, so that a crash while the files are put together costs no step.
+    if (!failure && !request_.checkpoint.empty()) save_checkpoint();
+    report_.interrupted = step() < last_step_;
+    Warnings warnings = simulation_.mishaps();
+    outputs_->finish(warnings);
+    if (!failure && !report_.interrupted) outputs_->write_final(warnings);
+    warn(warnings);
+    if (failure) std::rethrow_exception(failure);
+    if (objection_) std::rethrow_exception(objection_);
+    return conclude();
+  }
+
+ private:
+  [[nodiscard]] std::int64_t step() const { return simulation_.tally().step; }
+
+  /// Returns the failure of a step and does not throw it, as the frames before it are worth
+  /// keeping.
+  std::exception_ptr play() {
+    std::exception_ptr failure;
+    FramePipe pipe([&](const Frame& frame) { outputs_->write(frame); });
+    FrameSampler sampler(simulation_);
+    const std::int64_t total = last_step_ - step();
+    const bool has_outputs = outputs_->wants_frames();
+    Clock::time_point saved = Clock::now();
+    while (!failure) {
+      for (; has_outputs && sampler.is_due(); ++report_.frames) {
+        sampler.hold(frame_);
+        pipe.push(frame_);
+        frame_.held = {};
+      }
+      if (!observer_.go_on(report_.steps_run, total) || step() == last_step_) break;
+      if (!request_.checkpoint.empty() && seconds_since(saved) >= request_.checkpoint_interval) {
+        pipe.drain();  // a checkpoint must never be ahead of the frames on the disk
+        save_checkpoint();
+        saved = Clock::now();
+      }
+      if (has_outputs) sampler.before_step();
+      if (!may_step()) break;
+      failure = timed_steps(
+          std::min(last_step_ - step(), has_outputs ? sampler.free_steps() : INT64_MAX));
+    }
+    pipe.drain();
+    return failure;
+  }
+
+  void warn(const Warnings& warnings) const {
+    for (const std::string& text : warnings) observer_.tell("warning: " + text);
+  }
+
+  [[nodiscard]] Scene scene_to_save() const {
+    return scene_for_checkpoint(simulation_.scene(),
+                                simulation_.model().timing.time_of_step(last_step_));
+  }
+
+  void check_can_go_on(const State& state, const std::string& name) const {
+    if (state.step > last_step_) {
+      refuse(name,
+             "this checkpoint is at step {}, and the take ends at step {}; length counts "
+             "from the start, so ask for more with --seconds or --steps",
+             state.step, last_step_);
+    }
+    const World& world = simulation_.model().world;
+    for (std::size_t i = 0; i < state.size() && world.boundary == Boundary::kWalls; ++i) {
+      if (world.contains(state.position.get(i))) continue;
+      refuse(name, "agent {} is outside the scene's walls; enlarge world.size", state.id[i]);
+    }
+    simulation_.require_room(state.size(), output_bytes(request_, simulation_.model()), name);
+  }
+
+  void go_on_from(const Checkpoint& checkpoint, Warnings& warnings) {
+    outputs_->go_on(compile(checkpoint.scene), checkpoint.notes, warnings);
+    std::vector<std::string> changes = differences(checkpoint.scene, spelled_out(scene_to_save()));
+    std::ranges::copy(changed_inputs(checkpoint.notes, fingerprints_), std::back_inserter(changes));
+    for (const std::string& line : changes) {
+      if (!line.starts_with("time.duration"))
+        observer_.tell("changed since the checkpoint: " + line);
+    }
+  }
+
+  bool may_step() {
+    try {
+      if (observer_.before_step) observer_.before_step();
+    } catch (const std::exception&) {
+      objection_ = std::current_exception();
+    }
+    return !objection_;
+  }
+
+  std::exception_ptr timed_steps(std::int64_t most) {
+    const Clock::time_point start = Clock::now();
+    try {
+      report_.steps_run += simulation_.run_some(observer_.before_step ? 1 : most);
+    } catch (const std::exception&) {
+      return std::current_exception();
+    }
+    report_.step_seconds += seconds_since(start);
+    return nullptr;
+  }
+
+  void save_checkpoint() const {
+    Notes notes = fingerprints_;
+    notes.merge(simulation_.notes());
+    notes[kOwnDuration] = bytes_of(simulation_.model().timing.duration);
+    outputs_->save(notes);
+    write_checkpoint(request_.checkpoint, scene_to_save(), simulation_.state(),
+                     simulation_.workers(), notes);
+  }
+
+  Report conclude() {
+    outputs_->add_to(report_);
+    report_.agents = simulation_.state().size();
+    report_.steps = step();
+    report_.time = simulation_.time();
+    report_.backend = request_.options.backend;
+    report_.simd = simulation_.backend().hardware();
+    report_.threads = simulation_.workers().threads();
+    report_.pairs_examined = simulation_.backend().pairs_examined();
+    report_.agent_steps = simulation_.backend().agent_steps();
+    report_.pass_seconds = simulation_.backend().pass_seconds();
+    report_.state_hash = simulation_.hash();
+    if (!request_.report.empty()) {
+      OutputFile file(request_.report);
+      file.write(to_json(report_));
+      file.commit();
+    }
+    return report_;
+  }
+
+  const TakeRequest& request_;
+  const TakeObserver& observer_;
+  Simulation& simulation_;
+  Mesher mesher_;
+  std::int64_t last_step_;
+  Notes fingerprints_;
+  std::unique_ptr<Outputs> outputs_;
+  std::exception_ptr objection_;  ///< from the observer's `before_step`
+  Frame frame_;
+  Report report_;
+};
+
+/// Before the first step, a failure is the input's fault. After it, it is not.
+Report prepare_and_run(const std::function<Take&()>& prepare) {
+  Take* take = nullptr;
+  try {
+    take = &prepare();
+  } catch (const DeviceError& error) {
+    throw InputError(error.what());  // the request is too much for the device
+  }
+  try {
+    return take->run();
+  } catch (const InputError& error) {
+    throw Error(error.what());  // the input was accepted, so something has changed since
+  }
+}
+
+}  // namespace
+
+Report run_take(TakeRequest request, const TakeObserver& observer) {
+  std::optional<Simulation> simulation;
+  std::optional<Take> take;
+  return prepare_and_run([&]() -> Take& {
+    std::optional<Checkpoint> resumed;
+    if (!request.resume.empty()) resumed = read_checkpoint(request.resume);
+    simulation.emplace(scene_for(request, resumed), request.options,
+                       resumed ? resumed->notes : Notes());
+    take.emplace(*simulation, request, observer, resumed.has_value());
+    Warnings warnings = simulation->warnings();
+    if (resumed) {
+      take->start(std::move(resumed->state), resumed->scene);
+    } else {
+      take->start();
+    }
+    take->open_outputs(resumed ? &*resumed : nullptr, std::move(warnings));
+    return *take;
+  });
+}
+
+Report run_take(Simulation& simulation, const Checkpoint* resumed, const TakeRequest& request,
+                const TakeObserver& observer) {
+  if (last_step_of(request, simulation.model().timing) < simulation.tally().step) {
+    refuse("run",
+           "the simulation is already at {:g} s; length counts from the start, so ask for more",
+           simulation.time());
+  }
+  std::optional<Take> take;
+  return prepare_and_run([&]() -> Take& {
+    take.emplace(simulation, request, observer, resumed != nullptr);
+    take->open_outputs(resumed, {});
+    return *take;
+  });
+}
+
+}  // namespace shoal::core

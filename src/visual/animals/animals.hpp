@@ -1,0 +1,14 @@
+#pragma once
+
+#include "visual/mesh/figure.hpp"
+
+/// The built-in figures, which take the colour of their species.
+namespace shoal::core {
+
+/// Flat in a 2D world, and a paper dart in 3D.
+Figure make_triangle(int dimensions);
+Figure make_bird();
+Figure make_fish();
+Figure make_shark();
+
+}  // namespace shoal::core

@@ -1,0 +1,85 @@
+#include "visual/baking/rig.hpp"
+
+#include <algorithm>
+
+#include "visual/mesh/welding.hpp"
+#include "core/base/error.hpp"
+#include "core/base/memory.hpp"
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// Vulkan promises no more layers in an image.
+constexpr std::size_t kMostTextures = 256;
+
+/// How well a clip's name suits an animal that travels steadily.
+int merit_of(const std::string& clip) {
+  // Exporters put the armature's name first, as in "Butterfly|Idle".
+  const std::string name = lower_case(clip.substr(clip.rfind('|') + 1));
+  const auto has = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(words, [&](auto word) { return name.find(word) != name.npos; });
+  };
+  const int gait = has({"swim", "fly", "flap", "flight"}) ? 3 : has({"run"}) ? 2 : has({"walk"});
+  const bool is_plain = !has({"fast", "slow", "impulse", "idle", "start", "stop", "left", "right",
+                              "back", "jump", "attack", "death"});
+  return gait == 0 ? 0 : gait + (is_plain ? 3 : 0);
+}
+
+}  // namespace
+
+void Rig::add(Part part) {
+  if (part.triangles.empty()) return;
+  const auto has_normal = [&](std::uint32_t index) {
+    return part.vertices[index].rest.normal != Vec3();
+  };
+  if (std::ranges::none_of(part.triangles, has_normal)) {
+    require_room(part.triangles.size(), part.morph_weights.size());
+    shade(part);
+  }
+  weld(part);
+  parts.push_back(std::move(part));
+}
+
+int Rig::add_texture(const std::string& name, double cutoff,
+                     const std::function<std::string()>& read) {
+  for (int index = 0; index < std::ssize(textures); ++index) {
+    if (textures[index].name == name && textures[index].cutoff == cutoff) return index;
+  }
+  if (textures.size() == kMostTextures) {
+    refuse(file, "has more than {} textures; bake them into fewer", kMostTextures);
+  }
+  try {
+    textures.push_back({name, cutoff, read()});
+  } catch (const InputError& error) {
+    refuse(file, "a texture is missing: {}", error.what());
+  }
+  return static_cast<int>(textures.size()) - 1;
+}
+
+void Rig::require_room(std::size_t vertices, std::size_t morphs) const {
+  const std::size_t each = sizeof(Vertex) + morphs * sizeof(Figure::Vertex);
+  require_memory(4 * static_cast<double>(vertices) * static_cast<double>(each), file,
+                 format_count(vertices) + " more vertices", "simplify the model");
+}
+
+std::optional<std::size_t> choose_clip(std::vector<std::string>& names,
+                                       const FigureSource& source) {
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    if (names[k].empty()) names[k] = std::to_string(k);
+  }
+  if (source.clip ? source.clip->empty() : names.empty()) return std::nullopt;
+  if (!source.clip) return std::ranges::max_element(names, {}, merit_of) - names.begin();
+
+  const std::string& wanted = *source.clip;
+  auto found = std::ranges::find(names, wanted);
+  if (found == names.end()) {
+    found = std::ranges::find_if(names, [&](auto& name) { return name.ends_with('|' + wanted); });
+  }
+  if (found == names.end()) {
+    refuse(source.file.string(), "has no clip named {}; {}", quote(wanted), suggest(wanted, names));
+  }
+  return found - names.begin();
+}
+
+}  // namespace shoal::core

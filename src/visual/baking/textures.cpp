@@ -1,0 +1,92 @@
+#include "visual/baking/textures.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "io/assets/image_file.hpp"
+#include "core/base/error.hpp"
+#include "core/base/memory.hpp"
+
+namespace shoal::core {
+namespace {
+
+constexpr int kLargestSide = 1024;
+constexpr int kHalf = 128;
+
+/// Bends the alpha so that the cutoff comes to a half, and 0 and 1 stay.
+void move_cutoff(Image& image, double cutoff) {
+  const double edge = 255 * cutoff;
+  for (std::size_t k = 3; k < image.rgba.size(); k += 4) {
+    const double alpha = image.rgba[k];
+    const double left = edge > 0 ? (255 - alpha) / std::max(255 - edge, 1.0) : 0;
+    image.rgba[k] =
+        static_cast<std::uint8_t>(alpha < edge ? kHalf * alpha / edge : 255 - (255 - kHalf) * left);
+  }
+}
+
+/// Floods the texels that are cut away with the nearest colour that is not. Filtering reaches
+/// them, and would draw a fringe of whatever the painter left there.
+void bleed(Image& image) {
+  const int side = image.width;
+  std::vector<bool> is_painted(image.rgba.size() / 4);
+  std::vector<int> queue;
+  for (int texel = 0; texel < side * side; ++texel) {
+    is_painted[texel] = image.rgba[4 * texel + 3] >= kHalf;
+    if (is_painted[texel]) queue.push_back(texel);
+  }
+  for (std::size_t next = 0; next < queue.size(); ++next) {
+    const int from = queue[next];
+    for (const auto& [dx, dy] : {std::pair{1, 0}, {side - 1, 0}, {0, 1}, {0, side - 1}}) {
+      const int to = (from / side + dy) % side * side + (from + dx) % side;
+      if (is_painted[to]) continue;
+      is_painted[to] = true;
+      std::copy_n(&image.rgba[4 * from], 3, &image.rgba[4 * to]);
+      queue.push_back(to);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Image> decode_textures(const Rig& rig) {
+  std::vector<ImageFile> files;
+  int side = 1;
+  for (const Rig::Texture& texture : rig.textures) {
+    const ImageFile& file =
+        files.emplace_back(texture.bytes, rig.file + ": texture " + texture.name);
+    side = std::max({side, file.width(), file.height()});
+  }
+  side = std::min<int>(kLargestSide, std::bit_ceil<unsigned>(side));
+  require_memory(4.0 * side * side * files.size(), rig.file, "its textures",
+                 "bake them into fewer");
+
+  std::vector<Image> images;
+  for (std::size_t k = 0; k < files.size(); ++k) {
+    Image image = files[k].decode();
+    move_cutoff(image, rig.textures[k].cutoff);
+    bleed(images.emplace_back(resized(std::move(image), side, side)));
+  }
+  return images;
+}
+
+std::optional<Point> light_at(const Figure& figure, const Spot& spot) {
+  Point light;
+  Point uv;
+  for (int k = 0; k < 3; ++k) {
+    const Figure::Paint& paint = figure.paints[spot.corners[k]];
+    light = add_scaled(light, spot.shares[k], to_light(paint.color));
+    uv = add_scaled(uv, spot.shares[k], Point(paint.u, paint.v, 0));
+  }
+  const int texture = figure.paints[spot.corners[0]].texture;
+  if (texture < 0) return light;
+
+  const auto& [side, height, rgba] = figure.textures[texture];
+  const auto index = [side = side](double x) {
+    return static_cast<int>((x - std::floor(x)) * side) % side;
+  };
+  const std::uint8_t* texel = &rgba[4 * (index(uv.y) * side + index(uv.x))];
+  if (texel[3] < kHalf) return std::nullopt;
+  return light * to_light(Color{texel[0], texel[1], texel[2]});
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,16 @@
+// Apart from the reader, as a build that reads no files still makes skies.
+#include <cmath>
+#include <numbers>
+
+#include "io/assets/sky_file.hpp"
+
+namespace shoal::core {
+
+Point Panorama::direction(double u, double v) {
+  const double longitude = 2 * std::numbers::pi * (u - 0.5);
+  const double from_top = std::numbers::pi * v;
+  return {std::sin(from_top) * std::sin(longitude), std::cos(from_top),
+          -std::sin(from_top) * std::cos(longitude)};
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,180 @@
+// The fast back ends against the reference: in random worlds, and where other programs go wrong.
+#include <fmt/core.h>
+
+#include "core/cpu/plan.hpp"
+#include "support/random_world.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "core/scene/scale.hpp"
+#include "api/load.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+/// A scene in which `behavior` has this radius, and all agents are in play.
+Scene with_radius(const std::string& behavior, double radius, std::vector<std::string> more) {
+  more.push_back(fmt::format("behavior.*.radius={}", radius));
+  if (behavior == "flock")
+    more.push_back(fmt::format("behavior.*.separation_radius={}", radius / 2));
+  return scene_of(fmt::format(R"(
+    world.boundary = "wrap"
+    time.step = 0.05
+    species = [{{ kinds = 3, spawn.speed = 0.1 }}]
+    behavior = [{{ type = "{}" {} }}])",
+                              behavior, behavior == "flock" ? ", speed = 1" : ""),
+                  more);
+}
+
+SHOAL_ON_FAST_BACKENDS(Agreement);
+SHOAL_ON_FAST_BACKENDS(Search);
+
+TEST_P(Agreement, HoldsInRandomWorlds) {
+  for (std::uint32_t seed = 0; seed < sized(300, 3000, 2); ++seed) {
+    const RandomWorld world(seed);
+    const auto simulation = started(scene_of(world.toml), world.agents, options());
+    ASSERT_TRUE(step_agrees(*simulation, world.cut_offs)) << "seed " << seed << "\n" << world.toml;
+  }
+}
+
+TEST_P(Agreement, HoldsInTheBenchmarksOnceTheyHaveClumped) {
+  for (const char* name : {"bench-life-2d", "bench-life-3d", "bench-flock-3d"}) {
+    Scene scene = load_scene(name);
+    scale_to_agents(scene, static_cast<std::int64_t>(sized(3000, 30000, 3)), "test");
+    const auto simulation = spawned(scene, options());
+    after_steps(*simulation, 200);
+    EXPECT_TRUE(step_agrees(*simulation, {.distances = {0.4, 1}})) << name;
+  }
+}
+
+class HardCase : public ::testing::TestWithParam<std::tuple<std::string, int, std::string>> {
+ protected:
+  static Options options() { return {.backend = std::get<2>(GetParam())}; }
+  static Scene scene(double radius, std::vector<std::string> assignments) {
+    assignments.push_back(fmt::format("world.dimensions={}", std::get<1>(GetParam())));
+    return with_radius(std::get<0>(GetParam()), radius, assignments);
+  }
+  static ::testing::AssertionResult agrees(double radius, const std::vector<std::string>& keys) {
+    return step_agrees(*spawned(scene(radius, keys), options()),
+                       {.distances = {radius / 2, radius}});
+  }
+};
+INSTANTIATE_TEST_SUITE_P(, HardCase,
+                         ::testing::Combine(::testing::Values("flock", "life"),
+                                            ::testing::Values(2, 3), fast_backends()));
+
+TEST_P(HardCase, NoNeighborIsDroppedFromACrowdedCell) {
+  // In software, each of the largest takes minutes.
+  const bool is_slow = std::get<2>(GetParam()) == "gpu" && std::get<1>(GetParam()) == 2;
+  const std::string count = fmt::format("species.*.count={}", is_slow ? 5000 : sized(5000, 80000));
+  EXPECT_TRUE(agrees(1, {count, "species.*.spawn={ size = 0.28, center = [0.5, 0.5, 0.5] }"}));
+}
+
+TEST_P(HardCase, ARadiusNeedNotDivideTheBox) {
+  EXPECT_TRUE(agrees(10, {"world.size=105", "species.*.count=4000"}));
+  EXPECT_TRUE(agrees(0.05, {"world.size=1", "species.*.count=8000"}));
+}
+
+TEST_P(HardCase, ANeighborCountsOnceInASmallWrappingBox) {
+  for (const char* size : {"0.3", "1.5", "2", "2.02", "2.5", "[1.5, 9, 2.5]", "[9, 1.5, 0.1]"}) {
+    EXPECT_TRUE(agrees(1, {fmt::format("world.size={}", size), "species.*.count=300"})) << size;
+  }
+}
+
+TEST_P(HardCase, ClumpsMayBeStrewnOverAVastWorld) {
+  // So many rows are in use that they have to share buckets.
+  std::vector<Agent> agents;
+  for (std::uint32_t i = 0; i < 4000; ++i) {
+    const Point clump = 3000 * Random({1, "clump"}, i / 4).in_cube(3);
+    agents.push_back({clump + 0.5 * Random({1, "agent"}, i).in_cube(3), {0.1, 0, 0}});
+  }
+  const auto simulation = started(scene(1, {"world.boundary=open"}), agents, options());
+  EXPECT_TRUE(step_agrees(*simulation, {.distances = {0.5, 1}}, 1000));
+}
+
+TEST_P(HardCase, OneFarAgentAddsLittleWork) {
+  const Scene open = scene(1, {"world.boundary=open", "world.size=12", "species.*.count=6000"});
+  const auto alone = spawned(open, options());
+  const Frame start = after_steps(*alone, 0);
+  alone->step();
+
+  for (const Point far : {Point(1e6, 0, 0), Point(0, -1e6, 0), Point(1e6, 1e6, 1e6)}) {
+    std::vector<Agent> agents;
+    for (std::size_t i = 0; i < start.size(); ++i) {
+      agents.push_back(
+          {to_point(start.position[i]), to_point(start.velocity[i]), start.species[i]});
+    }
+    agents.push_back({far});
+    const auto simulation = started(open, agents, options());
+    EXPECT_TRUE(step_agrees(*simulation, {.distances = {0.5, 1}}));
+    EXPECT_LT(simulation->backend().pairs_examined(), alone->backend().pairs_examined() * 6 / 5);
+  }
+}
+
+TEST_P(Search, AFewLongRadiiDoNotWidenItForTheRest) {
+  const auto pairs = [](const std::string& radius) {
+    const auto simulation = spawned(scene_of(R"(
+      world = { dimensions = 2, size = 50, boundary = "wrap" }
+      species = [{ count = 40000 }, { count = 10 }]
+      behavior = [{ type = "life" }])",
+                                             {"behavior.life.radius=" + radius}),
+                                    options());
+    EXPECT_TRUE(step_agrees(*simulation, {}));
+    return simulation->backend().pairs_examined();
+  };
+  EXPECT_LT(pairs("[[1, 20], [20, 20]]"), pairs("1") * 13 / 10);
+}
+
+TEST_P(Search, ManySpeciesWithALongRadiusEachNeedOnlyAFewPasses) {
+  Matrix radii(64, 64, 1);
+  for (std::size_t s = 0; s < 64; ++s) radii(s, s) = 3;
+  Scene scene = with_radius("life", 1, {"species.*.kinds=64", "species.*.count=6400"});
+  scene.set("behavior.life.radius", Value(radii), "test");
+  const auto simulation = spawned(scene, options());
+  EXPECT_LE(cpu::make_plan(simulation->model().world, all_acts(simulation->model()),
+                           census(simulation->state(), 64))
+                .passes.size(),
+            5);
+  EXPECT_TRUE(step_agrees(*simulation, {}));
+}
+
+TEST_P(Agreement, HoldsForEachSteeringBehaviourAndForContactInASet) {
+  const std::vector<std::string> behaviors = {"flock",  "heading_flock", "avoid", "orbit",
+                                              "follow", "flee",          "seek"};
+  for (const int dimensions : {2, 3}) {
+    for (const std::string& alone : behaviors) {
+      Scene scene = read_scene(fixture("scene-v1-set.toml"));
+      scene.set("world.dimensions", dimensions, "test");
+      scene.set("behavior.follow.start", 0, "test");
+      scene.set("species.*.smoothing", 0, "test");
+      const auto simulation = spawned(scene, options());
+      after_steps(*simulation, 40);
+      scene.set("behavior.*.enabled", false, "test");
+      scene.set("behavior." + alone + ".enabled", true, "test");
+      simulation->edit(scene);
+      for (int step = 0; step < 5; ++step) {
+        EXPECT_TRUE(step_agrees(*simulation, {.distances = {1, 1.2, 1.5}}))
+            << alone << " in " << dimensions << "D";
+      }
+    }
+  }
+}
+
+TEST_P(Agreement, HoldsForOrientationAndPhase) {
+  const auto flown = [](const std::string& backend) {
+    return after_steps(
+        *spawned(
+            scene_of(
+                "species = [{ model = 'bird', max_speed = 9 }]\nbehavior = [{ type = 'spring' }]",
+                {"world.boundary=open"}),
+            {.backend = backend}),
+        30);
+  };
+  const Frame fast = flown(GetParam());
+  const Frame exact = flown("reference");
+  for (std::size_t i = 0; i < fast.size(); ++i) {
+    ASSERT_TRUE(near(to_vec3(Point(fast.orientation[i])), Point(exact.orientation[i]), 1e-4));
+    ASSERT_NEAR(std::remainder(fast.phase[i] - exact.phase[i], 1), 0, 1e-4);
+  }
+}
+
+}  // namespace
+}  // namespace shoal::core::test

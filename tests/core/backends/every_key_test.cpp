@@ -1,0 +1,210 @@
+// No parameter is dead: changing any key changes some result.
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+#include "core/model/obstacle.hpp"
+#include "support/support.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+SHOAL_ON_EACH_BACKEND(EveryKey);
+
+/// One table of each kind.
+Scene everything(const std::vector<std::string>& assignments) {
+  return scene_of(fmt::format(R"(
+    world.size = 6
+    species = [{{ name = "a", count = 30, max_speed = 3, lifespan = 9, model = "bird" }}, {{ name = "b", count = 30, max_speed = 3 }},
+               {{ name = "c", count = 9 }}, {{ name = "d", count = 9 }}, {{ name = "e", count = 9, spawn.speed = 2 }}]
+    target = [{{ name = "t", position = [1, 0, 0] }}]
+    behavior = [{{ type = "flock", speed = 3 }}, {{ type = "life" }}, {{ type = "spring", point = "t" }}, {{ type = "seek", speed = 3 }},
+                {{ type = "flee", weight = 1, speed = 3 }}, {{ type = "orbit", radius = 2, speed = 3 }}, {{ type = "avoid", speed = 3, look_ahead = 1.5, rays = 30 }},
+                {{ type = "follow", speed = 3, points = [[-2, 0, 0], [0, 2, 0], [2, 0, 2]] }},
+                {{ type = "heading_flock", species = "b", with = ["a", "b"] }},
+                {{ type = "vicsek", species = "c", with = ["a", "b"], radius = 2 }},
+                {{ type = "couzin", species = "d", with = ["a", "b"], turn_rate = 9000 }},
+                {{ type = "murmuration", species = "e", with = ["a", "b"], roost_radius = 1 }},
+                {{ type = "force" }}, {{ type = "noise" }}, {{ type = "repel", softening = 0.1, radius = 2 }}]
+    emitter = [{{ species = "b", position = {{ keys = [[0, [0, 0, 1]], [1, [0, 1, 1]]] }} }}]
+    obstacle = [{{ shape = "sphere", position = [0, 2, 2] }}, {{ shape = "box", size = 1, position = [2, 2, 0] }},
+                {{ shape = "capsule", position = [-2, 1, 1] }}, {{ shape = "torus", position = [0, 1, -2] }},
+                {{ shape = "plane", position = [2.8, 0, 0], rotation = [0, 0, 90] }},
+                {{ file = '{}', position = [-1, 0, -1] }}, {{ shape = "terrain", resolution = 8 }}])",
+                              fixture("sail.gltf").string()),
+                  assignments);
+}
+
+/// Another value for each key, after what it needs in order to matter. A path beats a bare key.
+const std::map<std::string, std::vector<std::string>>& changes() {
+  static const std::string mesh = "species.a.spawn.file=" + fixture("sail.gltf").string();
+  static const std::string spout = "emitter.emitter.file=" + fixture("sail.gltf").string();
+  static const std::map<std::string, std::vector<std::string>> all = {
+      {"dimensions", {"2"}},
+      {"size", {"5"}},
+      {"center", {"[1, 0, 0]"}},
+      {"boundary", {"wrap"}},
+      {"seed", {"2"}},
+      {"step", {"0.01"}},
+      {"count", {"21"}},
+      {"kinds", {"2"}},
+      {"min_speed", {"2"}},
+      {"max_speed", {"2"}},
+      {"drag", {"1"}},
+      {"smoothing", {"0.1"}},
+      {"radius", {"0.8"}},
+      {"bounce", {"behavior.avoid.enabled=false", "time.step=0.1", "1"}},
+      {"mass", {"2"}},
+      {"density", {"2000"}},
+      {"lifespan", {"0.1"}},
+      {"shrink", {"true"}},
+      {"spawn.shape", {"ball"}},
+      {"spawn.center", {"[1, 0, 0]"}},
+      {"spawn.size", {"2"}},
+      {"spawn.radius", {"species.a.spawn.shape=ball", "1"}},
+      {"spawn.thickness", {"species.a.spawn.shape=ring", "1"}},
+      {"spawn.length", {"species.a.spawn.shape=line", "1"}},
+      {"spawn.axis", {"species.a.spawn.shape=ring", "[1, 1, 0]"}},
+      {"spawn.speed", {"1"}},
+      {"spawn.direction", {"[1, 0, 0]"}},
+      {"spawn.spread", {"species.a.spawn.direction=outward", "90"}},
+      {"spawn.units", {mesh, "0.5"}},
+      {"spawn.up", {mesh, "z"}},
+      {"spawn.rotation", {mesh, "[30, 20, 10]"}},
+      {"spawn.scale", {mesh, "0.5"}},
+      {"species", {"a"}},
+      {"with", {"a"}},
+      {"enabled", {"false"}},
+      {"separation_radius", {"0.5"}},
+      {"view_angle", {"200"}},
+      {"alignment", {"1"}},
+      {"cohesion", {"2"}},
+      {"separation", {"1"}},
+      {"max_steer", {"1"}},
+      {"speed", {"1"}},
+      {"brake", {"true"}},
+      {"core", {"0.5"}},
+      {"peak", {"0.4"}},
+      {"strength", {"2"}},
+      {"core_shape", {"behavior.life.radius=3", "inverse"}},
+      {"profile", {"flat"}},
+      {"matrix", {"snakes"}},
+      {"matrix_seed", {"2"}},
+      {"in_turn", {"true"}},
+      {"stiffness", {"2"}},
+      {"point", {"[0, 1, 0]"}},
+      {"model.file", {"dot"}},
+      {"model.length", {"3"}},
+      {"banking", {"2"}},
+      {"stride", {"2"}},
+      {"start", {"0.05"}},
+      {"end", {"0.05"}},
+      {"fade", {"behavior.*.end=0.5", "1"}},
+      {"weight", {"5"}},
+      {"target", {"[0, 1, 0]"}},
+      {"response", {"2"}},
+      {"speed_variation", {"0"}},
+      {"tether", {"true"}},
+      {"look_ahead", {"1"}},
+      {"rays", {"20"}},
+      {"axis", {"[1, 0, 0]"}},
+      {"thickness", {"1"}},
+      {"points", {"[[0, 0, 0], [1, 1, 1]]"}},
+      {"closed", {"true"}},
+      {"position", {"[0.2, -0.2, -2]"}},
+      {"rotation", {"[30, 20, 10]"}},
+      {"scale", {"0.7"}},
+      {"length", {"1"}},
+      {"obstacle.box.size", {"1.5"}},
+      {"obstacle.plane.size", {"1"}},
+      {"acceleration", {"[1, 0, 0]"}},
+      {"style", {"world.dimensions=2", "angle"}},
+      {"octaves", {"2"}},
+      {"grow_with_age", {"true"}},
+      {"power", {"1"}},
+      {"softening", {"1"}},
+      {"rate", {"200"}},
+      {"inherit", {"1"}},
+      {"direction", {"[1, 0, 0]"}},
+      {"spread", {"emitter.emitter.direction=[1, 0, 0]", "90"}},
+      {"emitter.emitter.thickness", {"emitter.emitter.shape=ring", "1"}},
+      {"emitter.emitter.axis", {"emitter.emitter.shape=ring", "[1, 0, 0]"}},
+      {"emitter.emitter.rotation", {spout, "[30, 20, 10]"}},
+      {"emitter.emitter.scale", {spout, "0.5"}},
+      {"neighbors", {"1"}},
+      {"catch_radius", {"behavior.seek.species=a", "behavior.seek.target=b", "1"}},
+      {"eta", {"1"}},
+      {"repulsion_radius", {"0.5"}},
+      {"orientation_radius", {"3"}},
+      {"attraction_radius", {"2"}},
+      {"turn_rate", {"9"}},
+      {"sigma", {"0"}},
+      {"speed_time", {"2"}},
+      {"whim", {"1"}},
+      {"roost", {"[0, 1, 0]"}},
+      {"roost_radius", {"200"}},
+      {"roost_drift", {"1"}},
+      {"homing", {"1"}},
+      {"leveling", {"1"}},
+      {"max_bank", {"5"}},
+      {"roll_time", {"1"}},
+      {"level", {"0.4"}},
+      {"relief", {"0.1"}},
+      {"feature_size", {"3"}},
+      {"caves", {"1"}},
+      {"resolution", {"9"}},
+      {"obstacle.mesh.units", {"0.5"}},
+      {"obstacle.mesh.up", {"z"}}};
+  return all;
+}
+
+bool is_covered_elsewhere(const std::string& key, const std::string& path) {
+  // These name things or files, or pick and present the frames.
+  const std::set<std::string> names = {
+      "time.duration", "time.warmup", "time.fps",     "time.speed", "name",
+      "type",          "shape",       "color",        "finish",     "model.clip",
+      "model.forward", "model.up",    "model.wiggle", "file",       "node",
+      "units",         "up",          "spawn.file"};
+  // These make no odds to a shape with their symmetry, leave no room in this scene, or need
+  // more agents than it has.
+  const std::set<std::string> moot = {"obstacle.sphere.rotation", "obstacle.plane.scale",
+                                      "contains", "tolerance"};
+  return !changes().contains(path) &&
+         (key.starts_with("motion.") || key.starts_with("agents.") || names.contains(key) ||
+          names.contains(path) || moot.contains(key) || moot.contains(path));
+}
+
+TEST_P(EveryKey, ThatShouldMoveAgentsDoes) {
+  const auto result = [](const std::vector<std::string>& keys) {
+    Frame frame = after_steps(*spawned(everything(keys), options()), 12);
+    return std::tuple(frame.velocity, frame.orientation, frame.phase, frame.scale);
+  };
+  const auto plain = result({});
+  const auto check = [&](const std::string& key, const std::string& path) {
+    const auto change = changes().find(changes().contains(path) ? path : key);
+    ASSERT_NE(change, changes().end()) << "give this test a value for " << path;
+    const std::vector<std::string> before(change->second.begin(), change->second.end() - 1);
+    std::vector<std::string> after = before;
+    after.push_back(path + "=" + change->second.back());
+    EXPECT_TRUE((before.empty() ? plain : result(before)) != result(after)) << path;
+  };
+
+  const Scene scene = everything({});
+  std::set<std::string> tried;
+  for (const Section& section : scene.sections()) {
+    if (section.name == "camera" || section.name == "look" || section.name == "measure") continue;
+    for (const Table& table : section.tables) {
+      if (section.name == "species" && table.name() != "a") continue;
+      tried.insert(section.path_of(table));
+      for (const std::string& key : table.schema().names()) {
+        const std::string path = section.path_of(table) + "." + key;
+        if (!is_covered_elsewhere(key, path)) check(key, path);
+      }
+    }
+  }
+  EXPECT_EQ(tried.size(), 5 + behavior_types().size() + shape_types().size());
+}
+
+}  // namespace
+}  // namespace shoal::core::test

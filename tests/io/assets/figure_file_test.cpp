@@ -1,0 +1,242 @@
+#include "io/assets/figure_file.hpp"
+
+#include "support/gltf.hpp"
+#include "support/pictures.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+using ::testing::Each;
+using ::testing::Field;
+using ::testing::StartsWith;
+using Paint = Figure::Paint;
+
+/// A dart along x, with a fin on its back. Vertex 0 is at its broad end, and 3 is the fin's tip.
+constexpr const char* kDart = "v 8 0 1\nv 8 0 -1\nv 0 0 0\nv 6 1 0\nv 6 0 0\nf 1 2 3\nf 4 5 3\n";
+
+class FigureFiles : public ::testing::Test {
+ protected:
+  Figure read(const std::string& name, const std::string& bytes, FigureSource source = {}) {
+    source.file = folder_.write(name, bytes);
+    return read_figure_file(source);
+  }
+  Figure read(const FigureSource& source = {}) {
+    return read("a.glb", gltf_.glb(R"({"mesh": 0})"), source);
+  }
+  void write(const std::string& name, const std::string& bytes) {
+    static_cast<void>(folder_.write(name, bytes));
+  }
+  auto names(const std::string& name, const std::string& cause = "") {
+    return AllOf(StartsWith((folder_ / name).string() + ": "), HasSubstr(cause));
+  }
+
+  /// Gives the triangle a material, which may use the image as texture 0.
+  void dress(const std::string& material, const std::string& image = R"("uri": "my%20skin.png")") {
+    gltf_.meshes =
+        fmt::format(R"({{"primitives": [{{"material": 0,
+        "attributes": {{"POSITION": 0, "TEXCOORD_0": {}, "TEXCOORD_1": {}}}}}]}})",
+                    gltf_.add({0, 0, 1, 0, 0, 1}, 2), gltf_.add({0.5, 0.25, 0, 0, 0, 0}, 2));
+    gltf_.more = R"("textures": [{"source": 0}], "images": [{)" + image + R"(}], "materials": [{)" +
+                 material + "}],";
+    write("my skin.png", png_of(skin_));
+  }
+
+  static constexpr const char* kTextured =
+      R"("pbrMetallicRoughness": {"baseColorTexture": {"index": 0}})";
+
+  Scratch folder_;
+  Gltf gltf_;
+  /// Red that is solid, above green that is a quarter so.
+  Image skin_{2, 2, {255, 0, 0, 255, 255, 0, 0, 255, 0, 255, 0, 64, 0, 255, 0, 64}};
+};
+
+TEST_F(FigureFiles, AreCentredAndOneLong) {
+  const Figure figure = read("a.glb", gltf_.glb(R"({"mesh": 0, "scale": [100, 100, 100]})"),
+                             {.forward = Point(0, 0, 1), .wiggle = 0});
+  ASSERT_EQ(figure.poses.size(), 1);
+  EXPECT_TRUE(near(figure.poses[0][1].position, {0.5 / 3, -1.0 / 3, -0.5}, 1e-6));
+  EXPECT_TRUE(near(figure.poses[0][2].position, {-0.5 / 3, 1.0 / 3, 0.5}, 1e-6));
+}
+
+TEST_F(FigureFiles, ThatStandSideOnAreTurnedBroadEndFirstUnlessTold) {
+  const auto pose = [&](const std::string& obj, FigureSource source) {
+    source.wiggle = 0;
+    return read("a.obj", obj, source).poses.at(0);
+  };
+  EXPECT_TRUE(near(pose(kDart, {})[0].position, {-0.125, -0.0625, 0.5}, 1e-6));
+  EXPECT_TRUE(
+      near(pose("v -8 0 1\nv -8 0 -1\nv 0 0 0\nf 1 2 3\n", {})[0].position, {0.125, 0, 0.5}, 1e-6));
+  EXPECT_TRUE(near(pose("v 1 0 -8\nv -1 0 -8\nv 0 0 0\nf 1 2 3\n", {})[0].position,
+                   {0.125, 0, -0.5}, 1e-6));
+  EXPECT_TRUE(
+      near(pose(kDart, {.forward = Point(-1, 0, 0)})[0].position, {0.125, -0.0625, -0.5}, 1e-6));
+  EXPECT_TRUE(near(pose(kDart, {.forward = Point(1, 0, 0), .up = Point(0, 0, 1)})[0].position,
+                   {-0.0625, 0.125, 0.5}, 1e-6));
+  // With its nose along the file's up, z is up.
+  EXPECT_TRUE(near(pose(kDart, {.forward = Point(0, -1, 0)})[0].position, {4, 1, 0.5}, 1e-6));
+}
+
+TEST_F(FigureFiles, PlayTheirSteadiestGaitOrTheClipThatIsNamed) {
+  const auto add = [&](const std::string& clip) {
+    gltf_.animate(clip, 0, "scale", "LINEAR", {0, 1.5}, {1, 1, 1, 2, 2, 2});
+    return read().motion;
+  };
+  EXPECT_EQ(add("Butterfly|Idle"), "the clip \"Butterfly|Idle\" (1.5 s)");
+  EXPECT_THAT(add("Death"), HasSubstr("Idle"));
+  EXPECT_THAT(add("Swim_Fast"), HasSubstr("Swim_Fast"));
+  EXPECT_THAT(add("Swim_Normal"), HasSubstr("Swim_Normal"));
+  EXPECT_THAT(read({.clip = "Idle"}).motion, HasSubstr("Butterfly|Idle"));
+  EXPECT_EQ(read({.clip = ""}).poses.size(), 1);
+  EXPECT_THAT(refusal([&] { read({.clip = "Daeth"}); }), names("a.glb", "did you mean \"Death\"?"));
+}
+
+TEST_F(FigureFiles, StayInPlaceAsTheirClipTravelsButStillBob) {
+  gltf_.animate("walk", 0, "translation", "LINEAR", {0, 0.5, 1}, {0, 0, 0, 0, 3, 10, 0, 0, 20});
+  const Figure figure = read({.forward = Point(0, 0, 1)});
+  EXPECT_TRUE(near(figure.poses.at(15)[0].position,
+                   to_point(figure.poses[0][0].position) + Point(0, 1, 0), 1e-5));
+}
+
+TEST_F(FigureFiles, WiggleIfTheyHaveNoClipOrAreTold) {
+  const auto sweep = [&](std::optional<double> wiggle) {
+    Extent tail;
+    for (const auto& pose : read({.forward = Point(0, 0, 1), .wiggle = wiggle}).poses) {
+      tail.include(to_point(pose[0].position));
+    }
+    return tail.size().x / 2;
+  };
+  EXPECT_NEAR(sweep({}), 0.1, 1e-3);
+  EXPECT_EQ(sweep(0), 0);
+  gltf_.animate("bob", 0, "translation", "LINEAR", {0, 1, 2}, {0, 0, 0, 0, 1, 0, 0, 0, 0});
+  EXPECT_EQ(sweep({}), 0);
+  EXPECT_NEAR(sweep(0.3), 0.3, 1e-3);
+}
+
+TEST_F(FigureFiles, TakeTheSpeciesColourOnlyIfTheyHaveNone) {
+  EXPECT_THAT(read().paints, Each(Field(&Paint::tint, 255)));
+  EXPECT_THAT(read("a.obj", std::string("mtllib lost.mtl\nusemtl fin\n") + kDart).paints,
+              Each(Field(&Paint::tint, 255)));
+  EXPECT_THAT(read("a.stl", "solid\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 3\nendsolid").paints,
+              Each(Field(&Paint::tint, 255)));
+  dress(R"("pbrMetallicRoughness": {"baseColorFactor": [1, 1, 0.9, 1]})");
+  EXPECT_THAT(read().paints, Each(Field(&Paint::tint, 0)));
+}
+
+TEST_F(FigureFiles, MultiplyTheirColoursAsLight) {
+  // Light of 0.5 is stored as 188, and of 0.5 × 0.2 as 89.
+  gltf_.meshes = fmt::format(
+      R"({{"primitives": [{{"material": 0, "attributes": {{"POSITION": 0, "COLOR_0": {}}}}}]}})",
+      gltf_.add<std::uint8_t>({255, 51, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0}, 4,
+                              R"("normalized": true,)"));
+  gltf_.more =
+      R"("materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.5, 0.5, 1, 1], "roughnessFactor": 0.25}}],)";
+  EXPECT_THAT(read().paints[0].color, ElementsAre(188, 89, 0));
+  EXPECT_EQ(read().gloss, 0.75);
+}
+
+TEST_F(FigureFiles, KeepTheColoursOfTheirVertices) {
+  const Figure figure =
+      read("a.ply",
+           "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+           "property float z\nproperty uchar red\nproperty uchar green\nproperty uchar blue\n"
+           "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+           "0 0 0 200 100 3\n1 0 0 0 0 0\n0 2 3 0 0 0\n3 0 1 2\n");
+  EXPECT_THAT(figure.paints[0].color, ElementsAre(200, 100, 3));
+  EXPECT_THAT(read("a.obj", "v 0 0 0 1 .2 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n").paints[0].color,
+              ElementsAre(255, 51, 0));
+}
+
+TEST_F(FigureFiles, FindTheMaterialsAndTexturesOfAnObj) {
+  write("skin.png", png_of(skin_));
+  write("my fish.mtl",
+        "\xEF\xBB\xBFnewmtl fin\r\nKd 0.5 0 1\r\nnewmtl body\r\nKd 0 0 0\r\nmap_Kd "
+        "C:\\art\\skin.png");
+  const Figure figure = read("a.obj",
+                             "mtllib my fish.mtl\nv 0 0 0\nv 1 0 0\nv 0 2 3\nvt 0.5 0.25\n"
+                             "usemtl fin\nf 1 2 3\nusemtl body\nf 1/1 3/1 2/1\n");
+  EXPECT_THAT(figure.paints[0].color, ElementsAre(188, 0, 255));
+  EXPECT_THAT(figure.paints[3].color, ElementsAre(255, 255, 255));
+  EXPECT_EQ(figure.paints[3].v, 0.75);
+  EXPECT_EQ(figure.textures.at(figure.paints[3].texture).rgba[0], 255);
+}
+
+TEST_F(FigureFiles, CutOutTheirTexturesByTheirAlphaMode) {
+  const auto faint_texel = [&](const std::string& keys) {
+    dress(keys + kTextured);
+    const std::vector<std::uint8_t> rgba = read().textures.at(0).rgba;
+    return std::vector<int>(rgba.end() - 4, rgba.end());
+  };
+  EXPECT_THAT(faint_texel(""), ElementsAre(0, 255, 0, 255));
+  // What is cut away takes its neighbour's colour.
+  EXPECT_THAT(faint_texel(R"("alphaMode": "BLEND",)"), ElementsAre(255, 0, 0, 64));
+  EXPECT_THAT(faint_texel(R"("alphaMode": "MASK", "alphaCutoff": 0.2,)"),
+              ElementsAre(0, 255, 0, ::testing::Gt(127)));
+}
+
+TEST_F(FigureFiles, PlaceATextureByItsSetAndTransform) {
+  dress(R"("extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0.5, 1],
+      "diffuseTexture": {"index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform":
+      {"scale": [2, 8], "rotation": 1.5707963, "offset": [10, 20]}}}}})");
+  // (0.5, 0.25) is scaled to (1, 2). A quarter turn takes (u, v) to (v, -u).
+  const Paint paint = read().paints[0];
+  EXPECT_NEAR(paint.u, 12, 1e-5);
+  EXPECT_NEAR(paint.v, 19, 1e-5);
+  EXPECT_THAT(paint.color, ElementsAre(0, 255, 188));
+}
+
+TEST_F(FigureFiles, SquareTheirTexturesWhereverTheyAreKept) {
+  // One red pixel.
+  dress(
+      kTextured,
+      R"("uri": "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC")");
+  EXPECT_THAT(read().textures.at(0).rgba, ElementsAre(255, 0, 0, 255));
+  for (const auto& [width, side] : {std::pair{5, 8}, {1500, 1024}}) {
+    skin_ = {width, 3, std::vector<std::uint8_t>(4 * 3 * width, 255)};
+    dress(kTextured);
+    EXPECT_EQ(read().textures.at(0).rgba, std::vector<std::uint8_t>(4 * side * side, 255));
+  }
+}
+
+TEST_F(FigureFiles, AreRefusedWithTheirCause) {
+  const auto refused = [&](const FigureSource& source = {}) {
+    return refusal([&] { read(source); });
+  };
+  EXPECT_THAT(refused({.forward = Point(1, 0, 0), .up = Point(-1, 0, 0)}),
+              names("a.glb", "same axis"));
+  EXPECT_THAT(refusal([&] { read("a.obj", "v 1 1 1\nf 1 1 1\n"); }), names("a.obj", "no length"));
+  EXPECT_THAT(refusal([&] { read("a.glb", gltf_.glb("{}")); }), names("a.glb", "no triangles"));
+  EXPECT_THAT(refusal([&] { read("a.glb", gltf_.glb(R"({"mesh": 0, "children": [0]})")); }),
+              names("a.glb", "nest without end"));
+
+  dress(kTextured, R"("uri": "lost.png")");
+  EXPECT_THAT(refused(), names("a.glb", "lost.png: cannot be read"));
+  write("lost.png", png_of(skin_).substr(0, 50));
+  EXPECT_THAT(refused(), names("a.glb", "lost.png: is cut short"));
+  dress(kTextured, R"("name": "Scales", "bufferView": 0, "mimeType": "image/png")");
+  EXPECT_THAT(refused(), names("a.glb", "(Scales): is not a PNG or JPEG"));
+
+  gltf_.more = R"("extensionsRequired": ["KHR_draco_mesh_compression"],)";
+  EXPECT_THAT(refused(), names("a.glb", "without compression"));
+  gltf_.more = "";
+  gltf_.meshes =
+      fmt::format(R"({{"primitives": [{{"attributes": {{"POSITION": 0}}, "indices": {}}}]}})",
+                  gltf_.add<std::uint8_t>({0, 1, 3}, 1));
+  EXPECT_THAT(refused(), names("a.glb", "a vertex that is not there"));
+}
+
+TEST_F(FigureFiles, ThatAreCutShortAnywhereAreRefusedByName) {
+  dress(kTextured);
+  write("a.bin", gltf_.data());
+  for (const auto& file : {std::pair{"a.glb", gltf_.glb(R"({"mesh": 0})")},
+                           {"a.gltf", gltf_.json(R"({"mesh": 0})", "a.bin")}}) {
+    ASSERT_EQ(read(file.first, file.second).textures.size(), 1);
+    for (std::size_t size = 0; size < file.second.size(); ++size) {
+      ASSERT_THAT(refusal([&] { read(file.first, file.second.substr(0, size)); }),
+                  names(file.first))
+          << size;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace shoal::core::test

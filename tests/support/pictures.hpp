@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/image.hpp"
+
+namespace shoal::core::test {
+
+/// The bytes of a file, as stb writes it.
+std::string png_of(const Image& image);
+std::string jpeg_of(const Image& image);
+std::string hdr_of(int width, int height, const std::vector<float>& rgb);
+
+}  // namespace shoal::core::test

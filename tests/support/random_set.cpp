@@ -1,0 +1,103 @@
+#include "support/random_set.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "support/judge.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+class SetMaker {
+ public:
+  SetMaker(std::uint32_t seed, const Scratch& folder)
+      : seed_(seed), random_(seed), folder_(folder) {}
+
+  std::string make() {
+    const std::string boundary = one_of<std::string>({"walls", "open", "wrap"});
+    const double body = one_of({0.0, 0.01, 0.1, 0.3});
+    // Across a wrap, a line must be shorter than half the world to be told from its ends.
+    const double speed = boundary == "wrap" ? one_of({1, 20, 150}) : one_of({1, 10, 100, 5000});
+    std::string toml = fmt::format(
+        "world = {{ dimensions = {}, size = 12, center = {}, boundary = '{}', seed = {} }}\n"
+        "time.step = 0.02\n"
+        "[[species]]\ncount = 120\nradius = [{}, {}]\nmin_speed = {}\nmax_speed = {}\nbounce = {}\n"
+        "[[behavior]]\ntype = 'seek'\ntarget = {}\nmax_steer = {}\n",
+        dimensions_, text(center_), boundary, seed_, body / 2, body, speed * one_of({0.0, 0.5}),
+        speed, one_of({0.0, 0.0, 0.5, 1.0}), text(center_ + 4.0 * anywhere()), 20 * speed);
+    if (seed_ % 3 == 0)
+      toml += "[[behavior]]\ntype = 'avoid'\nlook_ahead = 2\nrays = 40\nweight = 2\n";
+    if (boundary != "wrap" && one_of({false, true})) toml += container();
+    for (int k = one_of({1, 3, 8}); k > 0; --k) toml += obstacle();
+    return toml;
+  }
+
+ private:
+  template <class T>
+  T one_of(std::initializer_list<T> choices) {
+    return choices.begin()[random_() % choices.size()];
+  }
+  double between(double low, double high) {
+    return low + (high - low) * static_cast<double>(random_()) / 0x1p32;
+  }
+  Point anywhere() { return {between(-1, 1), between(-1, 1), between(-1, 1)}; }
+  static std::string text(const Point& p) { return fmt::format("[{}, {}, {}]", p.x, p.y, p.z); }
+
+  std::string placing(const Point& offset, const Point& scale) {
+    const Point degrees = one_of({0.0, 180.0, 180.0}) * anywhere();
+    return fmt::format("position = {}\nrotation = {}\nscale = {}\n", text(center_ + offset),
+                       dimensions_ == 2 ? fmt::format("{}", degrees.z) : text(degrees),
+                       text(scale));
+  }
+
+  std::string container() {
+    return fmt::format("[[obstacle]]\ncontains = true\n{}\n{}",
+                       one_of<std::string>({"radius = 5", "shape = 'box'\nsize = 9",
+                                            "shape = 'capsule'\nradius = 4",
+                                            "shape = 'torus'\nradius = 4\nthickness = 6"}),
+                       placing({}, Point(1) + one_of({0.0, 0.3}) * anywhere()));
+  }
+
+  /// Loose triangles, a fan that makes a sharp cone, or a ball.
+  std::string mesh() {
+    std::vector<Corners> triangles;
+    const int kind = one_of({0, 1, 2});
+    if (kind == 2) triangles = ball_triangles(1.3, 24);
+    Point rim = anywhere();
+    for (int k = 0; k < 12 && kind < 2; ++k) {
+      const Point a = kind == 0 ? 2.0 * anywhere() : Point(0, 2, 0);
+      const Point b = kind == 0 ? a + 2.0 * anywhere() : rim;
+      rim = kind == 0 ? b + one_of({0.0, 1e-4, 2.0, 2.0}) * anywhere() : 1.5 * anywhere();
+      triangles.push_back({to_vec3(a), to_vec3(b), to_vec3(rim)});
+    }
+    return fmt::format("file = '{}'",
+                       folder_.write(fmt::format("{}.obj", meshes_++), to_obj(triangles)).string());
+  }
+
+  std::string obstacle() {
+    std::string shape =
+        one_of<std::string>({"radius = 1", "shape = 'box'", "shape = 'box'\nsize = [4, 0.001, 3]",
+                             "shape = 'plane'\nsize = 4", "shape = 'capsule'\nradius = 0.3",
+                             "shape = 'torus'\nradius = 1.5\nthickness = 0.4", "", "", ""});
+    if (shape.empty()) shape = mesh();
+    const Point scale = Point(1) + one_of({0.0, 0.6}) * anywhere();
+    return fmt::format("[[obstacle]]\n{}\n{}", shape,
+                       placing(5.0 * anywhere(), Point(one_of({1, -1}), 1, 1) * scale));
+  }
+
+  std::uint32_t seed_;
+  std::mt19937 random_;
+  const Scratch& folder_;
+  int dimensions_ = one_of({2, 3, 3});
+  Point center_ = one_of({0.0, 0.0, 500.0}) * anywhere();
+  int meshes_ = 0;
+};
+
+}  // namespace
+
+std::string random_set(std::uint32_t seed, const Scratch& folder) {
+  return SetMaker(seed, folder).make();
+}
+
+}  // namespace shoal::core::test

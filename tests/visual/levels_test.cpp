@@ -1,0 +1,54 @@
+#include "visual/baking/levels.hpp"
+
+#include <numbers>
+
+#include "io/assets/sky_file.hpp"
+#include "support/support.hpp"
+
+namespace shoal::core::test {
+namespace {
+
+/// A flat-shaded ball of 3,200 triangles that share no vertex, red in front and blue behind.
+Figure ball() {
+  constexpr int kCells = 40;
+  Figure figure{.poses = {{}}};
+  for (int cell = 0; cell < kCells * kCells; ++cell) {
+    const int column = cell % kCells;
+    const int row = cell / kCells;
+    const auto at = [&](int right, int down) {
+      return 0.5 * Panorama::direction(1.0 * ((column + right) % kCells) / kCells,
+                                       1.0 * (row + down) / kCells);
+    };
+    const Point middle = at(0, 0) + at(1, 1);
+    for (const Point& corner : {at(0, 0), at(1, 0), at(1, 1), at(0, 0), at(1, 1), at(0, 1)}) {
+      figure.levels[0].push_back(figure.paints.size());
+      figure.paints.push_back({middle.z > 0 ? Color{255, 0, 0} : Color{0, 0, 255}});
+      figure.poses[0].push_back({to_vec3(corner), to_vec3(scalar::Algebra().unit(middle))});
+    }
+  }
+  return figure;
+}
+
+TEST(Levels, AreNotStoppedBySeamsAndKeepShapeAndColour) {
+  Figure figure = ball();
+  add_levels(figure);
+  EXPECT_EQ(figure.levels[0].size(), 3 * 3200);
+  EXPECT_NEAR(figure.levels[1].size() / 3.0, 800, 20);
+  EXPECT_NEAR(figure.levels[2].size() / 3.0, 50, 10);
+  for (const int level : {1, 2}) {
+    const std::vector<std::uint32_t>& triangles = figure.levels[level];
+    const auto at = [&](std::size_t k) {
+      return to_point(figure.poses[0].at(triangles[k]).position);
+    };
+    double volume = 0;
+    for (std::size_t k = 0; k < triangles.size(); ++k) {
+      if (k % 3 == 0) volume += dot(at(k), cross(at(k + 1), at(k + 2))) / 6;
+      if (std::abs(at(k).z) < 0.25) continue;
+      EXPECT_GT(figure.paints.at(triangles[k]).color[at(k).z > 0 ? 0 : 2], 240) << level;
+    }
+    EXPECT_GT(volume / (std::numbers::pi / 6), level == 1 ? 0.95 : 0.7);
+  }
+}
+
+}  // namespace
+}  // namespace shoal::core::test
