@@ -74,7 +74,7 @@ def compare(shoal: Shoal, workload: Workload, label: str, start: State, rounds: 
 
 def report(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int) -> None:
     title = "Nanoseconds for an agent and a step, on one core"
-    print_header(title, "Workload", "Neighbours", "Shoal", *PEERS, "Fastest of the three / Shoal")
+    print_header(title, "Workload", "Neighbors", "Shoal", *PEERS, "Fastest of the three / Shoal")
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})  # on a shared machine, cores differ in how busy they are
     for workload, label, start in starts:

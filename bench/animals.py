@@ -58,7 +58,7 @@ def report_animals(shoal: Shoal, rounds: int) -> None:
         table = shoal.folder / "flock.csv"
         shoal.run("bench-flock-3d", "--steps", steps, "--final", table)
         seven = ("bench-flock-3d", "--set=behavior.flock.neighbors=7", "--from", table)
-        names = (f"`neighbors = 7`, {label}", "`flock` with 30 neighbours")
+        names = (f"`neighbors = 7`, {label}", "`flock` with 30 neighbors")
         compare(names, (shoal.saved("seven", *seven), plain))
 
     starts = []

@@ -38,7 +38,7 @@ class Flock:
 
 @dataclass(frozen=True)
 class Workload:
-    """A wrapping square or cube, centred on the origin, in which the radius is 1."""
+    """A wrapping square or cube, centered on the origin, in which the radius is 1."""
 
     name: str
     dimensions: int
@@ -86,8 +86,8 @@ class State:
     def neighbors(self, side: float) -> float:
         """The mean number of other agents within a radius of 1, from a sample of 500."""
         counts = []
-        for centre in self.position[:: len(self.position) // 500]:
-            offset = self.position - centre
+        for center in self.position[:: len(self.position) // 500]:
+            offset = self.position - center
             offset -= side * np.round(offset / side)
             counts.append(np.count_nonzero(np.einsum("ij,ij->i", offset, offset) < 1) - 1)
         return float(np.mean(counts))

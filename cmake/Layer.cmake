@@ -14,7 +14,7 @@ function(shoal_settings target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     # A take must not depend on the compiler, so it may neither fuse nor reorder arithmetic.
     -fno-fast-math -ffp-contract=off
-    # These change no result, and let plain loops over floats be vectorised.
+    # These change no result, and let plain loops over floats be vectorized.
     -fno-math-errno -fno-trapping-math)
 endfunction()
 
@@ -33,7 +33,7 @@ endfunction()
 # shoal_behavior(NAME Alone|Pairs|Field|Sight [ALSO type...])
 #
 # Registers the folder src/behaviors/NAME. Each back end then compiles its law. ALSO names further
-# types of behaviour that the folder defines with the same law.
+# types of behavior that the folder defines with the same law.
 function(shoal_behavior name kind)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" ALSO)
   set_property(GLOBAL PROPERTY SHOAL_ALSO_IN_${name} ${arg_ALSO})
@@ -41,7 +41,7 @@ function(shoal_behavior name kind)
   set_property(GLOBAL PROPERTY SHOAL_KIND_OF_${name} ${kind})
 endfunction()
 
-# Fills in a template for each behaviour, and lists the files that it made in `result`.
+# Fills in a template for each behavior, and lists the files that it made in `result`.
 function(shoal_for_each_behavior template folder extension result)
   get_property(names GLOBAL PROPERTY SHOAL_BEHAVIORS)
   foreach(name IN LISTS names)

@@ -19,7 +19,7 @@ scene = shoal.Scene(
     species=[{"name": "particle", "spawn": {"speed": 0.03, "direction": [1, 0]}}],
     behavior=[{"type": "vicsek", "radius": 1, "speed": 0.03}],
 )
-# Each world has four particles to a square metre.
+# Each world has four particles to a square meter.
 settings = [
     {
         "species.particle.count": count,

@@ -15,7 +15,7 @@ from mathutils import Matrix, Quaternion, Vector, kdtree
 
 PROGRAM, FOLDER = (Path(word).resolve() for word in sys.argv[1:3])
 FRAMES = (8, 10, 12)
-#: The length of each species' animals, in metres.
+#: The length of each species' animals, in meters.
 LENGTHS = {"bird": 0.5, "sardine": 0.28, "snapper": 0.5, "anthias": 0.26, "shark": 2.8}
 SET_SCENE = """
 world = { size = 12, boundary = "open" }
@@ -58,17 +58,17 @@ def check_frame(table: Path, frame: int) -> str:
 
     with table.open() as file:
         rows = [row for row in csv.DictReader(file) if int(row["frame"]) == frame]
-    metres = degrees = share = 0.0
+    meters = degrees = share = 0.0
     for row in rows:
         _, index, distance = places.find([float(row[key]) for key in "xyz"])
         matrix, length = found[index]
         turn = Quaternion([float(row[f"q{key}"]) for key in "wxyz"])
         for axis in (Vector((0, -1, 0)), Vector((0, 0, 1))):  # its nose and its back
             degrees = max(degrees, 57.3 * (matrix.to_3x3() @ axis).angle(turn @ axis))
-        metres = max(metres, distance)
+        meters = max(meters, distance)
         share = max(share, abs(length / LENGTHS[row["species"]] - 1))
-    verdict = f"{len(rows)} animals within {metres:.1e} m, {degrees:.2f}° and {share:.1%} of length"
-    if metres > 1e-4 or degrees > 0.2 or share > 0.1:
+    verdict = f"{len(rows)} animals within {meters:.1e} m, {degrees:.2f}° and {share:.1%} of length"
+    if meters > 1e-4 or degrees > 0.2 or share > 0.1:
         sys.exit(f"{table.stem}, frame {frame}: {verdict}")
     return verdict
 
@@ -105,7 +105,7 @@ def corners_of(name: str) -> list[Vector]:
 
 
 def check_set() -> None:
-    """A lopsided set goes out of Blender in centimetres, and must come back over itself."""
+    """A lopsided set goes out of Blender in centimeters, and must come back over itself."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.mesh.primitive_monkey_add(location=(1, 2, 3), rotation=(0.3, 0.2, 1))
     original = corners_of("Suzanne")

@@ -8,7 +8,7 @@ add_executable(shoal_tests ${sources})
 shoal_settings(shoal_tests)
 target_include_directories(shoal_tests PRIVATE .)
 target_compile_definitions(shoal_tests PRIVATE SHOAL_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-# The tests spend their time in the library, and optimising them doubles the build.
+# The tests spend their time in the library, and optimizing them doubles the build.
 target_compile_options(shoal_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(shoal_tests PRIVATE
   shoal::shoal shoal_explore shoal_live fmt::fmt GTest::gmock_main embree)

@@ -99,7 +99,7 @@ void add_export_options(CLI::App& run, core::ExportOptions& exports) {
     add_option(run, name, value, type, help);
   };
   add("--units", exports.units, "UNIT",
-      "Of exports: m (the default), cm, mm, km, in, ft, yd, or a number of metres");
+      "Of exports: m (the default), cm, mm, km, in, ft, yd, or a number of meters");
   add("--up", exports.up, "y|z", "The axis that points up in exports; default: y");
   add("--first-frame", exports.first_frame, "N", "The number of the frame at time 0; default: 0");
   add("--frames", exports.frames, "A-B", "Write only these frames, by those numbers");

@@ -57,13 +57,13 @@ void print_page() {
   print_table("## `[time]`", "Steps and frames.", keys_of<TimeKeys>());
   print_table("## `[[species]]`", "A `[low, high]` is drawn once for each agent.",
               keys_of<SpeciesKeys>());
-  print_table("## `[[behavior]]`", "Every behaviour has these keys, and then those of its type.",
+  print_table("## `[[behavior]]`", "Every behavior has these keys, and then those of its type.",
               keys_of<BehaviorKeys>());
   for (const BehaviorType& type : behavior_types()) {
     print_table(fmt::format("### `{}`", type.name), type.summary, *type.schema,
                 keys_of<BehaviorKeys>());
   }
-  print_table("## `[[target]]`", "A point that behaviours can name.", keys_of<PropKeys>());
+  print_table("## `[[target]]`", "A point that behaviors can name.", keys_of<PropKeys>());
   print_table("## `[[obstacle]]`",
               "Every obstacle has the keys of a target, then these, and then those of its shape.",
               keys_of<ObstacleKeys>(), keys_of<PropKeys>());

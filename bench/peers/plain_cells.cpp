@@ -40,7 +40,7 @@ class Cells {
     for (const Agent& agent : unsorted) agents[starts_[key(cell_of(agent.position)) + 1]++] = agent;
   }
 
-  /// Calls `visit(neighbour, offset, squared distance)` for each other agent within 1 of `at`.
+  /// Calls `visit(neighbor, offset, squared distance)` for each other agent within 1 of `at`.
   template <class Visit>
   void for_neighbors(Vec at, const Visit& visit) const {
     const auto [x, y, z] = cell_of(at);

@@ -11,7 +11,7 @@ namespace core {
 class Scene;
 }
 
-/// The description of a world, its species and their behaviours. Copies are independent.
+/// The description of a world, its species and their behaviors. Copies are independent.
 ///
 /// Whatever is given bad input throws `InputError`, and leaves the scene as it was.
 class Scene {

@@ -1,4 +1,4 @@
-"""A world, its species and their behaviours."""
+"""A world, its species and their behaviors."""
 
 import os
 from collections.abc import Callable

@@ -215,7 +215,7 @@ class Simulation:
 
     @property
     def positions(self) -> Floats:
-        """Rows of x, y and z, in metres. Assign an array to put the agents in other free places."""
+        """Rows of x, y and z, in meters. Assign an array to put the agents in other free places."""
         with self._turn.lock:
             return frozen(self._native.positions())
 
@@ -227,7 +227,7 @@ class Simulation:
 
     @property
     def velocities(self) -> Floats:
-        """The same, in metres a second. An agent that is assigned a new one also heads that way."""
+        """The same, in meters a second. An agent that is assigned a new one also heads that way."""
         with self._turn.lock:
             return frozen(self._native.velocities())
 

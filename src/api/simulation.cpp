@@ -135,7 +135,7 @@ void Simulation::move_obstacle(std::string_view name, Vec3 position, std::option
     const double size = add_dot(turn->w * turn->w, turn->axis, turn->axis);
     if (!(size > 1e-6 && size < 1e6)) {
       core::refuse("move_obstacle",
-                   "the rotation is not a quaternion of unit length; normalise it");
+                   "the rotation is not a quaternion of unit length; normalize it");
     }
   }
   impl_->engine.move_obstacle(name, checked(position, "move_obstacle"), turn);

@@ -23,7 +23,7 @@ vec2 speeds_of(const Frame& frame, const Model& model) {
     const double spread = 2 * std::sqrt(std::max(sums.z / sums.x - mean * mean, 0.0));
     range = {std::max(mean - spread, 0.0), mean + spread};
   }
-  const double slack = 0.01 * range.high + 1e-20;  // so that equal speeds get one colour
+  const double slack = 0.01 * range.high + 1e-20;  // so that equal speeds get one color
   return {range.low - slack, range.high + slack};
 }
 

@@ -11,7 +11,7 @@ struct Shot {
   Point right{1, 0, 0};
   Point up{0, 1, 0};
   Point forward{0, 0, -1};
-  double focal = 1;     ///< the share of the picture's height that a metre fills, a metre away
+  double focal = 1;     ///< the share of the picture's height that a meter fills, a meter away
   double distance = 1;  ///< to what it looks at
   /// Of a spotlight, if the scenery has one. Its beam is as long as it reaches.
   Point lamp;

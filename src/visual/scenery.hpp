@@ -21,14 +21,14 @@ struct Scenery {
   struct Costume {
     int figure = -1;  ///< none for dots
     Color color{};
-    bool recolors = false;   ///< the figure's own colours give way to the agent's
+    bool recolors = false;   ///< the figure's own colors give way to the agent's
     bool is_meshed = false;  ///< a skin is drawn in its place
   };
 
   /// Refuses a broken model, sky or motion.
   Scenery(const Scene& scene, const Model& model, const Workers& workers);
 
-  /// Takes the species' colours anew, from a scene that has the same species and figures.
+  /// Takes the species' colors anew, from a scene that has the same species and figures.
   void recolor(const Scene& scene, const Model& model);
 
   Look look;
@@ -43,7 +43,7 @@ struct Scenery {
   std::vector<std::string> descriptions;  ///< of the models from files, for people to read
 };
 
-/// How an [[obstacle]] looks, with the defaults worked out. A hidden one has no colour.
+/// How an [[obstacle]] looks, with the defaults worked out. A hidden one has no color.
 Finish finish_of(const Table& obstacle);
 Color color_of(const Table& obstacle, Finish finish);
 

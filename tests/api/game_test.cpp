@@ -120,7 +120,7 @@ TEST_P(Game, ANewcomerIsSeenAndARemovedAgentIsNot) {
   EXPECT_EQ(after(1, true), after(0, false));
 }
 
-TEST_P(Game, SpawnKeepsClearOfObstaclesAboutAGivenCentre) {
+TEST_P(Game, SpawnKeepsClearOfObstaclesAboutAGivenCenter) {
   empty_.set("species.a.spawn", "{ shape = 'ball', radius = 3 }");
   empty_.add_obstacle("rock", "radius = 2\nposition = [10, 0, 0]");
   empty_.spawn("a", 200, Vec3{10, 0, 0});

@@ -48,7 +48,7 @@ TEST(Textures, OfAThreadAreLongAndOfOneDimension) {
   EXPECT_NEAR(thread.elongation, 1, 1e-6);
   EXPECT_NEAR(thread.bulk, 1, 0.05);
   EXPECT_NEAR(thread.mixing, 0.5, 0.03);
-  // 100 of its kind lie within half a metre, where a gas has 2000·(π/4)/400.
+  // 100 of its kind lie within half a meter, where a gas has 2000·(π/4)/400.
   EXPECT_NEAR(thread.crowding, std::log(101 / (1 + 1.25 * std::numbers::pi)), 0.05);
 }
 

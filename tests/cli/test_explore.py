@@ -57,13 +57,13 @@ def test_the_same_seed_gives_the_same_finds_and_they_are_still_moving_much_later
 
 def test_like_breeds_close_variations():
     shoal("explore", "s.toml", "--takes=24", "--finds=2")
-    favourite, stranger = rules_in("finds/01.toml"), rules_in("finds/02.toml")
+    favorite, stranger = rules_in("finds/01.toml"), rules_in("finds/02.toml")
     shoal("explore", "--like=finds/01.toml", *QUICK, "--out=kin")
     for name in ("01", "02", "03"):
         assert (
             0
-            < np.abs(rules_in(f"kin/{name}.toml") - favourite).mean()
-            < np.abs(stranger - favourite).mean() / 2
+            < np.abs(rules_in(f"kin/{name}.toml") - favorite).mean()
+            < np.abs(stranger - favorite).mean() / 2
         )
 
 
@@ -105,7 +105,7 @@ def test_ctrl_c_ends_the_search():
 )
 def test_bad_input_is_refused_and_nothing_is_lost(arguments, cause):
     Path("old").mkdir()
-    Path("old/07.toml").write_text("# a favourite")
+    Path("old/07.toml").write_text("# a favorite")
     before = files()
     assert cause in shoal("explore", *arguments, status=2).stderr
     assert files() == before

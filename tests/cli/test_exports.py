@@ -45,7 +45,7 @@ def frames_of(path):
     return table.groupby("frame")
 
 
-@pytest.mark.parametrize("options", [(), IN_CM_Z_UP], ids=["metres", "cm-z-up"])
+@pytest.mark.parametrize("options", [(), IN_CM_Z_UP], ids=["meters", "cm-z-up"])
 def test_each_format_holds_what_the_table_does(options):
     shoal("run", SCENE, *EVERY_FORMAT, *options)
     stage, frames = open_usd("t.usda"), frames_of("t.csv")
@@ -65,7 +65,7 @@ def test_each_format_holds_what_the_table_does(options):
         )
 
 
-def test_a_glb_holds_what_the_table_does_and_stays_in_metres():
+def test_a_glb_holds_what_the_table_does_and_stays_in_meters():
     shoal("run", SCENE, "--out=t.csv")
     assert "as glTF must be" in shoal("run", SCENE, "--out=t.glb", *IN_CM_Z_UP).stderr
     glb = Glb("t.glb")
@@ -231,7 +231,7 @@ def test_wings_move_from_pose_to_pose():
     np.testing.assert_allclose(posed, expected, atol=2e-3)
 
 
-def test_a_set_in_centimetres_with_z_up_comes_back_where_it_was():
+def test_a_set_in_centimeters_with_z_up_comes_back_where_it_was():
     box = trimesh.creation.box(bounds=[[100, 200, 10], [150, 400, 90]])
     box.export("set.obj")
     Path("s.toml").write_text('[[species]]\n[[obstacle]]\nfile = "set.obj"\nunits = "cm"\nup = "z"')

@@ -48,7 +48,7 @@ def pixel(path, x, y, frame=0):
 
 
 @pytest.mark.parametrize("name", ["film.mp4", "film.GIF"])
-def test_a_film_has_every_frame_in_its_own_colours(name):
+def test_a_film_has_every_frame_in_its_own_colors(name):
     report = report_of("s.toml", "--out", name, *SMALL)
     stream = probe(name)
     assert (stream["width"], stream["height"], stream["nb_read_frames"]) == (160, 90, "11")
@@ -73,11 +73,11 @@ def test_a_picture_is_of_the_last_frame_and_a_sequence_of_each():
     assert (probe("last.png")["width"], probe("last.png")["height"]) == (1280, 720)
 
 
-def test_a_transparent_picture_keeps_its_colour_to_the_edge():
+def test_a_transparent_picture_keeps_its_color_to_the_edge():
     clear = ("--set", "look.transparent=true", "--set", "look.glow=0", "--steps", 0)
     shoal("run", "s.toml", "--out", "p.png", "--out", "f.mp4", *clear, *SMALL)
     assert pixel("p.png", 150, 5)[3] == 0
-    *color, alpha = pixel("p.png", 54, 58)  # 19.8 pixels from the centre of a dot of 20
+    *color, alpha = pixel("p.png", 54, 58)  # 19.8 pixels from the center of a dot of 20
     assert 100 < alpha < 230
     assert color == pytest.approx([0xE0, 0x70, 0x20], abs=2)
     assert max(pixel("f.mp4", 150, 5)[:3]) < 4

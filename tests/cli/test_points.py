@@ -153,10 +153,10 @@ def test_a_prt_of_many_particles_is_read_whole():
 @pytest.mark.skipif("SHOAL_TEST_DATA" not in os.environ, reason="needs SHOAL_TEST_DATA")
 def test_a_prt_of_thinkboxs_fills_the_bounds_that_it_states():
     file = Path(os.environ["SHOAL_TEST_DATA"], "thinkbox-prt/prt_fractal_for_krscene.prt")
-    centimetres = struct.unpack_from("<4x6f", file.read_bytes().split(b"BoundBox\0")[1])
+    centimeters = struct.unpack_from("<4x6f", file.read_bytes().split(b"BoundBox\0")[1])
     positions = start(file)[POSITION]
     assert len(positions) == 312
-    assert np.allclose([*positions.min(), *positions.max()], np.array(centimetres) / 100)
+    assert np.allclose([*positions.min(), *positions.max()], np.array(centimeters) / 100)
 
 
 @pytest.mark.parametrize("write", [csv, ply, prt])

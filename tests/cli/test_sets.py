@@ -61,7 +61,7 @@ def test_an_agent_from_a_table_may_not_start_within_a_solid():
     assert 'obstacle "pillar1"' in shoal("run", "course", "--from=agents.csv", status=2).stderr
 
 
-def test_a_later_behaviour_leaves_the_earlier_bytes_of_every_output():
+def test_a_later_behavior_leaves_the_earlier_bytes_of_every_output():
     plain = "time.step = 0.02\n[[species]]\ncount = 200\ndrag = 5\n[[behavior]]\ntype = 'life'\n"
     later = "[[behavior]]\ntype = 'flock'\nspeed = 2\nstart = 4\n"
     for name, text in {"plain": plain, "edited": plain + later}.items():

@@ -100,7 +100,7 @@ TEST(Import, RefusesATableBeyondTheMostSpecies) {
   EXPECT_THAT(refusal_of(std::string(200'000, ',')), HasSubstr("more than 100,000 cells"));
 }
 
-TEST(Import, GivesLabelledSpeciesTheirNamesAndColours) {
+TEST(Import, GivesLabeledSpeciesTheirNamesAndColors) {
   const Model model = compile(scene_of(imported("Blue;1;2\n\"a \"\"b\"\" #\\\";3;4\n")));
   EXPECT_THAT(model.species_names(), ElementsAre("Blue", "a \"b\" #\\"));
   EXPECT_GT(model.species[0].color[2], 2 * model.species[0].color[0]);

@@ -129,7 +129,7 @@ def test_a_force_stays_with_its_agents_as_others_come_and_go():
     assert simulation.velocities.tolist() == [[0, 2, 0]] + [[0, 0, 0]] * (len(simulation) - 1)
 
 
-def test_drag_takes_no_more_from_a_force_than_from_a_behaviour():
+def test_drag_takes_no_more_from_a_force_than_from_a_behavior():
     simulation = coasting()
     simulation.set("species.a.drag", 2)
     simulation.spawn("a", positions=[[0, 0, 0]])

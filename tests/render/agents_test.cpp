@@ -33,7 +33,7 @@ auto at_phase(float phase) {
 }
 
 TEST(Dots, LandOnTheExpectedPixelAtTheirSize) {
-  // Half as far away, a metre is 20 pixels.
+  // Half as far away, a meter is 20 pixels.
   const Patch dot =
       picture_of(two_species({"species.*.radius=0.4"}), {{{3, 1.5, 50}, {}}}).covered();
   EXPECT_NEAR(dot.x, 160, 0.1);
@@ -41,7 +41,7 @@ TEST(Dots, LandOnTheExpectedPixelAtTheirSize) {
   EXPECT_NEAR(dot.count, std::numbers::pi * 8 * 8, 10);
 }
 
-TEST(Dots, HaveTheirOwnColourInAFlatWorld) {
+TEST(Dots, HaveTheirOwnColorInAFlatWorld) {
   const Scene scene = scene_of(R"(
       [world]
       dimensions = 2
@@ -57,7 +57,7 @@ TEST(Dots, HaveTheirOwnColourInAFlatWorld) {
   EXPECT_LT(picture.color(60, 70)[2], 40);
 }
 
-TEST(Dots, ShowWhenTheirCentreIsJustOutOfThePicture) {
+TEST(Dots, ShowWhenTheirCenterIsJustOutOfThePicture) {
   const Patch dot = picture_of(two_species({"species.*.radius=1"}), {{{10.5, 0, 0}, {}}}).covered();
   EXPECT_EQ(dot.left, 195);
   EXPECT_NEAR(dot.y, 50, 0.1);
@@ -178,7 +178,7 @@ TEST(Figures, AsSpecksCoverMoreWhenTheyShowTheirWings) {
   EXPECT_GT(cover({0, 70, 70}), 1.5 * cover({0, -70, 70}));
 }
 
-TEST(Agents, AreColouredBySpeedOrHeading) {
+TEST(Agents, AreColoredBySpeedOrHeading) {
   const std::vector<Agent> agents = {{{-5, 0, 0}, {1, 0, 0}, 1}, {{5, 0, 0}, {-2.5, 0, 4.33}, 1}};
   const Picture speed = picture_of(two_species({"look.color_by=speed", "species.*.min_speed=1",
                                                 "species.*.max_speed=5", "species.*.radius=1"}),
@@ -242,7 +242,7 @@ INSTANTIATE_TEST_SUITE_P(, OtherPeoplesAnimals,
                                            "sketchfab-phoenix/phoenix_bird.glb"),
                          [](const auto& test) { return std::to_string(test.index); });
 
-TEST_P(OtherPeoplesAnimals, AreToScaleInTheirOwnColoursAndMove) {
+TEST_P(OtherPeoplesAnimals, AreToScaleInTheirOwnColorsAndMove) {
   const std::filesystem::path file = test_data(GetParam());
   if (file.empty()) GTEST_SKIP() << kNoTestData;
   const std::string toml = fmt::format(

@@ -11,7 +11,7 @@ namespace shoal::core::test {
 /// The pixels of a picture that pass a test.
 struct Patch {
   int count = 0;
-  double x = 0;  ///< their centre, from the left edge of the picture
+  double x = 0;  ///< their center, from the left edge of the picture
   double y = 0;  ///< from its top edge
   int left = INT_MAX;
   int right = -1;  ///< one past the last
@@ -29,7 +29,7 @@ struct Picture {
   Image image;
 };
 
-/// With this camera, a metre in the plane z = 0 is 10 pixels of a picture of 200 by 100, and the
+/// With this camera, a meter in the plane z = 0 is 10 pixels of a picture of 200 by 100, and the
 /// origin is in the middle.
 inline constexpr const char* kFacingCamera =
     "[camera]\nposition = [0, 0, 100]\nlook_at = [0, 0, 0]\nfield_of_view = 5.7248105\n";

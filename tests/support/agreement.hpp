@@ -6,7 +6,7 @@
 
 namespace shoal::core::test {
 
-/// Where a scene's laws jump, so that rounding may put a neighbour on either side.
+/// Where a scene's laws jump, so that rounding may put a neighbor on either side.
 struct CutOffs {
   std::vector<double> distances;
   std::vector<double> view_angles;  ///< degrees

@@ -9,7 +9,7 @@
 namespace shoal::core::test {
 
 /// A scene and its agents, with everything drawn from a seed: dimensions, boundary, the box's
-/// shape, species, behaviours, radii and clumps.
+/// shape, species, behaviors, radii and clumps.
 struct RandomWorld {
   explicit RandomWorld(std::uint32_t seed);
 

@@ -218,7 +218,7 @@ TEST(Lens, KeepsThePointUnderTheMouseAsItZoomsAndPans) {
     lens.zoom(2, {130, 30});
     lens.pan({5, -7});
     EXPECT_TRUE(near(seen(), {135, 23, 0}, 1e-4));
-    EXPECT_NEAR(lens.pixels_per_metre({}), 20, 1e-9);
+    EXPECT_NEAR(lens.pixels_per_meter({}), 20, 1e-9);
   }
 }
 

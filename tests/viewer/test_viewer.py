@@ -82,7 +82,7 @@ def save(window, label, name):
     window.wait(lambda probe: probe["message"].startswith(f"Saved {name}"))
 
 
-def test_a_click_selects_an_agent_and_shows_its_neighbours(launch):
+def test_a_click_selects_an_agent_and_shows_its_neighbors(launch):
     window = launch("view", "row.toml")
     window.click("picture")
     probe = window.wait(lambda probe: "selected" in probe)
@@ -206,9 +206,9 @@ def test_the_picture_follows_the_window_and_the_mouse(launch):
     window.wait(lambda probe: probe["eye"] == eye)
 
 
-def test_a_randomised_world_is_saved_reloaded_and_brought_back(launch):
+def test_a_randomized_world_is_saved_reloaded_and_brought_back(launch):
     window = launch("view", "life.toml")
-    scene = edited(window, lambda: window.click("Randomise"))
+    scene = edited(window, lambda: window.click("Randomize"))
     save(window, "Save scene", "mine.toml")
     text = Path("mine.toml").read_text()
     assert tomllib.loads(text) == scene and Path("life.toml").read_text() == LIFE

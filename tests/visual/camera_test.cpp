@@ -38,7 +38,7 @@ Shot shot_at(const Scene& scene, double seconds) {
 }
 
 /// From -1 to 1 across the picture, whichever way is the further.
-double off_centre(const Shot& shot, const Point& point) {
+double off_center(const Shot& shot, const Point& point) {
   const Point offset = point - shot.eye;
   return std::max(std::abs(dot(offset, shot.right)), 2 * std::abs(dot(offset, shot.up))) *
          shot.focal / dot(offset, shot.forward);
@@ -52,7 +52,7 @@ TEST(Camera, FramesABoundedWorldByItsBox) {
   const Shot shot = shot_at(scene_with("", {"world.boundary=walls"}), 0);
   double furthest = 0;
   for (unsigned k = 0; k < 8; ++k) {
-    furthest = std::max(furthest, off_centre(shot, Extent{{-20, -5, -10}, {20, 5, 10}}.corner(k)));
+    furthest = std::max(furthest, off_center(shot, Extent{{-20, -5, -10}, {20, 5, 10}}.corner(k)));
   }
   EXPECT_NEAR(furthest, 1, 1e-6);
   EXPECT_EQ(shot.right.y, 0);
@@ -60,7 +60,7 @@ TEST(Camera, FramesABoundedWorldByItsBox) {
 
 TEST(Camera, KeepsTheAgentsOfAnOpenWorldInView) {
   const Shot shot = shot_at(scene_with(""), 60);
-  EXPECT_THAT(std::max(off_centre(shot, {121, 0, 0}), off_centre(shot, {0, 4, -60})),
+  EXPECT_THAT(std::max(off_center(shot, {121, 0, 0}), off_center(shot, {0, 4, -60})),
               AllOf(::testing::Gt(0.2), ::testing::Lt(1)));
 }
 
@@ -88,8 +88,8 @@ TEST(Camera, OrbitsBySumOfItsRate) {
 
 TEST(Camera, LooksAtATargetOrASpecies) {
   const std::string fixed = "position = [0, 0, 10]\n";
-  EXPECT_LT(off_centre(shot_at(scene_with(fixed + "look_at = 'lure'"), 3), {0, 3, 0}), 1e-4);
-  EXPECT_LT(off_centre(shot_at(scene_with(fixed + "look_at = 'fish'"), 3), {7, 0, 0}), 1e-4);
+  EXPECT_LT(off_center(shot_at(scene_with(fixed + "look_at = 'lure'"), 3), {0, 3, 0}), 1e-4);
+  EXPECT_LT(off_center(shot_at(scene_with(fixed + "look_at = 'fish'"), 3), {7, 0, 0}), 1e-4);
 }
 
 TEST(Camera, FollowsAtAnOffsetWithNoLag) {
@@ -104,7 +104,7 @@ TEST(Camera, FollowsAtAnOffsetWithNoLag) {
 TEST(Camera, ThatFollowsLeavesItsPlaceAndThePointThatItLookedAt) {
   const Shot shot =
       shot_at(scene_with("position = [0, 0, 99]\nlook_at = [50, 0, 0]\nfollow = 0"), 2);
-  EXPECT_LT(off_centre(shot, {5, 0, 0}), 1e-4);
+  EXPECT_LT(off_center(shot, {5, 0, 0}), 1e-4);
   EXPECT_LT(length(shot.eye - Point(5, 0, 0)), 20);
 }
 

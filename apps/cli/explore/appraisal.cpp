@@ -52,7 +52,7 @@ double difference(const Glimpse& a, const Glimpse& b) {
   double squares = 0;
   for (std::size_t k = 0; k < first.size(); ++k)
     squares += (first[k] - second[k]) * (first[k] - second[k]);
-  // Which colours gather, and which fill the space between.
+  // Which colors gather, and which fill the space between.
   const std::vector<double>& colors = a.texture.crowding_by_species;
   for (std::size_t s = 0; s < colors.size(); ++s) {
     const double gap = colors[s] - b.texture.crowding_by_species[s];

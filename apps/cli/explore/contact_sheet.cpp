@@ -22,10 +22,10 @@ std::uint8_t* pixel(Image& image, int x, int y) {
   return &image.rgba[4 * (static_cast<std::size_t>(y) * image.width + x)];
 }
 
-void fill(Image& image, int left, int top, ImageSize size, std::uint8_t grey) {
+void fill(Image& image, int left, int top, ImageSize size, std::uint8_t gray) {
   for (int y = top; y < std::min(top + size.height, image.height); ++y) {
     for (int x = left; x < std::min(left + size.width, image.width); ++x) {
-      std::ranges::copy(std::array<std::uint8_t, 4>{grey, grey, grey, 255}, pixel(image, x, y));
+      std::ranges::copy(std::array<std::uint8_t, 4>{gray, gray, gray, 255}, pixel(image, x, y));
     }
   }
 }

@@ -31,8 +31,8 @@ SearchPlan plan_of(const ExploreRequest& request, const RuleSpace& space) {
   SearchPlan plan{static_cast<std::uint64_t>(request.seed), request.takes, request.finds};
   if (request.like.empty()) return plan;
 
-  plan.favourite = request.scene.empty() ? space.own() : RuleSpace(load_scene(request.like)).own();
-  const Matrix& theirs = plan.favourite->radius;
+  plan.favorite = request.scene.empty() ? space.own() : RuleSpace(load_scene(request.like)).own();
+  const Matrix& theirs = plan.favorite->radius;
   const Matrix& ours = space.own().radius;
   if (theirs.rows() != ours.rows() || theirs.columns() != ours.columns()) {
     refuse(request.like, "its matrix is {} by {}, and that of {} is {} by {}; leave the scene out",

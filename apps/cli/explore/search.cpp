@@ -57,8 +57,8 @@ class Search {
  private:
   [[nodiscard]] Rules bred(std::int64_t number) const {
     Random random(RandomKey(plan_.seed, "explore"), static_cast<std::uint32_t>(number));
-    if (plan_.favourite)
-      return space_.varied(*plan_.favourite, 0.03 + 0.07 * random.fraction(), random);
+    if (plan_.favorite)
+      return space_.varied(*plan_.favorite, 0.03 + 0.07 * random.fraction(), random);
     if (number < plan_.takes / 4 || archive_.empty()) return space_.any(random);
     Rules child = archive_.parent(random);
     if (random.fraction() < 0.25)

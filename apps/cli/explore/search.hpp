@@ -16,7 +16,7 @@ struct SearchPlan {
   std::uint64_t seed = 1;
   std::int64_t takes = 360;
   std::int64_t finds = 12;
-  std::optional<Rules> favourite;  ///< if it is given, only its variations are tried
+  std::optional<Rules> favorite;  ///< if it is given, only its variations are tried
 };
 
 struct Find {

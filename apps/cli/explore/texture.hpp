@@ -12,7 +12,7 @@ struct Texture {
   /// The logarithm of how many more of its own species are near an agent than in an even gas.
   double crowding = 0;
   std::vector<double> crowding_by_species;
-  double mixing = 0;      ///< the share of its closest neighbours that are of other species
+  double mixing = 0;      ///< the share of its closest neighbors that are of other species
   double elongation = 0;  ///< 0 in round bodies and in a gas, and 1 along threads
   double bulk = 0;        ///< as a dimension: 0 in specks, 1 along threads and 2 in sheets
   double packing = 0;     ///< how many times as many are in reach of an agent as in a dense gas

@@ -19,7 +19,7 @@ bool holds_matrix(const Table& table, Key key) {
          table.value(key).is<Value::List>();
 }
 
-/// Each behaviour's species, even if it is off, or its matrices do not fit.
+/// Each behavior's species, even if it is off, or its matrices do not fit.
 Model compile_casts(Scene scene) {
   for (Table& table : scene.behaviors()) {
     for (const Key key : table.schema().keys()) {

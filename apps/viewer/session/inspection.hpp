@@ -9,11 +9,11 @@
 
 namespace shoal::core::live {
 
-/// What one behaviour makes of an agent.
+/// What one behavior makes of an agent.
 struct Influence {
   std::string behavior;
   Point acceleration;
-  std::optional<double> radius;  ///< none if it has no neighbours, or no limit on them
+  std::optional<double> radius;  ///< none if it has no neighbors, or no limit on them
   double view_angle = 360;
   std::size_t neighbor_count = 0;
   std::vector<Point> neighbors;  ///< the offsets to the nearest of them

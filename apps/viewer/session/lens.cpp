@@ -5,12 +5,12 @@
 
 namespace shoal::core::live {
 
-double Lens::pixels_per_metre(const Point& point) const {
+double Lens::pixels_per_meter(const Point& point) const {
   return shot.focal * size.height / (is_flat ? 1 : dot(point - shot.eye, shot.forward));
 }
 
 std::optional<Pixel> Lens::project(const Point& point) const {
-  const double scale = pixels_per_metre(point);
+  const double scale = pixels_per_meter(point);
   if (!(scale > 0 && std::isfinite(scale))) return std::nullopt;
   return Pixel{0.5 * size.width + scale * dot(point - shot.eye, shot.right),
                0.5 * size.height - scale * dot(point - shot.eye, shot.up)};
@@ -20,7 +20,7 @@ Point Lens::unproject(Pixel pixel, const Point& beside) const {
   const Point aside =
       (pixel.x - 0.5 * size.width) * shot.right - (pixel.y - 0.5 * size.height) * shot.up;
   const double depth = is_flat ? 0 : dot(beside - shot.eye, shot.forward);
-  return shot.eye + depth * shot.forward + (1 / pixels_per_metre(beside)) * aside;
+  return shot.eye + depth * shot.forward + (1 / pixels_per_meter(beside)) * aside;
 }
 
 void Lens::orbit(Pixel drag) {
@@ -38,11 +38,11 @@ void Lens::orbit(Pixel drag) {
 }
 
 void Lens::pan(Pixel drag) {
-  shot.eye = shot.eye + (1 / pixels_per_metre(pivot())) * (drag.y * shot.up - drag.x * shot.right);
+  shot.eye = shot.eye + (1 / pixels_per_meter(pivot())) * (drag.y * shot.up - drag.x * shot.right);
 }
 
 void Lens::zoom(double factor, Pixel about) {
-  const double scale = factor * pixels_per_metre(pivot());
+  const double scale = factor * pixels_per_meter(pivot());
   if (scale < 1e-6 || scale > 1e8) return;
   const Point held = unproject(about, pivot());
   shot.eye = held + (1 / factor) * (shot.eye - held);
@@ -63,7 +63,7 @@ std::optional<std::uint32_t> pick(const Frame& frame, const Model& model, const 
     const Point place = to_point(frame.position[i]);
     const std::optional<Pixel> seen = lens.project(place);
     if (!seen) continue;
-    const double scale = lens.pixels_per_metre(place);
+    const double scale = lens.pixels_per_meter(place);
     const double body = scale * model.species[frame.species[i]].radius.low;
     const double apart = std::hypot(seen->x - pixel.x, seen->y - pixel.y);
     const std::pair miss(std::max(apart - body, 0.0), lens.is_flat ? apart : 1 / scale);

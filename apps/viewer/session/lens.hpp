@@ -24,7 +24,7 @@ struct Lens {
     return is_flat ? shot.eye : shot.eye + shot.distance * shot.forward;
   }
   /// At the depth of this point.
-  [[nodiscard]] double pixels_per_metre(const Point& point) const;
+  [[nodiscard]] double pixels_per_meter(const Point& point) const;
   /// None for a point that is behind the eye.
   [[nodiscard]] std::optional<Pixel> project(const Point& point) const;
   /// The point that shows at this pixel, and is as deep as `beside`.

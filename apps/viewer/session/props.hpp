@@ -27,7 +27,7 @@ struct Touch {
 Table& add_prop(Scene& scene, std::string_view section, const std::string& name,
                 std::string_view keys);
 
-/// Adds a target at the cursor, and the behaviour or the emitter that acts from there.
+/// Adds a target at the cursor, and the behavior or the emitter that acts from there.
 void add_touch(Scene& scene, const Model& model, const Touch& touch);
 
 }  // namespace shoal::core::live

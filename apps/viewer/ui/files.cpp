@@ -26,7 +26,7 @@ bool begin_dialog(const std::string& title) {
   return ImGui::BeginPopupModal(name.c_str(), nullptr, ImGuiWindowFlags_AlwaysAutoResize);
 }
 
-bool is_cancelled() {
+bool is_canceled() {
   ImGui::SameLine();
   return button("Cancel", "Escape") || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
 }
@@ -100,7 +100,7 @@ void Files::draw_warning() {
   const bool saves = button("Save...", "Keeps them, and stays here");
   ImGui::SameLine();
   const bool goes_on = button("Discard them", "And go on");
-  if (is_cancelled() || saves || goes_on) {
+  if (is_canceled() || saves || goes_on) {
     const std::function<void()> action = std::exchange(leaving_, nullptr);
     if (goes_on) action();
     if (saves) save_scene();
@@ -146,7 +146,7 @@ void Files::draw_question() {
   const bool is_answered = button(replaces ? "Replace" : question_.verb, question_.title, true,
                                   !question_.path.empty()) ||
                            (is_entered && !replaces && !question_.path.empty());
-  if (is_cancelled() || is_answered) {
+  if (is_canceled() || is_answered) {
     const Question question = std::exchange(question_, {});
     if (is_answered) question.answer(question.path);
     ImGui::CloseCurrentPopup();

@@ -5,7 +5,7 @@
 
 namespace shoal::viewer {
 
-/// A matrix between species, as a coloured grid.
+/// A matrix between species, as a colored grid.
 class MatrixGrid {
  public:
   /// `behavior` is the place of the form's table in the scene.

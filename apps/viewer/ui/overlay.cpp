@@ -120,7 +120,7 @@ void draw_inspection(const Inspection& agent, const Framing& framing) {
   const std::optional<ImVec2> middle = framing.project(agent.position);
   if (!middle) return;
   const Sketch sketch(agent, framing);
-  const double pixels_per_metre = framing.scale * framing.lens.pixels_per_metre(agent.position);
+  const double pixels_per_meter = framing.scale * framing.lens.pixels_per_meter(agent.position);
   double hardest = 1e-30;
   for (std::size_t k = 0; k < agent.influences.size(); ++k) {
     const Influence& influence = agent.influences[k];
@@ -130,10 +130,10 @@ void draw_inspection(const Inspection& agent, const Framing& framing) {
     hardest = std::max(hardest, length(influence.acceleration));
   }
   for (std::size_t k = 0; k < agent.influences.size(); ++k) {
-    sketch.arrow((ems(5) / pixels_per_metre / hardest) * agent.influences[k].acceleration,
+    sketch.arrow((ems(5) / pixels_per_meter / hardest) * agent.influences[k].acceleration,
                  color_of_influence(k));
   }
-  const float radius = std::max(static_cast<float>(agent.body * pixels_per_metre), 4.0F) + 3;
+  const float radius = std::max(static_cast<float>(agent.body * pixels_per_meter), 4.0F) + 3;
   ImGui::GetWindowDrawList()->AddCircle(*middle, radius, kWhite, 0, 2);
   draw_label({middle->x + radius + 8, middle->y - radius - ems(1)}, fmt::format("{}", agent.id),
              kWhite);

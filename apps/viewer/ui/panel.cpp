@@ -109,7 +109,7 @@ bool Panel::draw_heading(const Form& form, std::string_view section, bool starts
   } else if (section == "species") {
     draw_color(form, schema.key("color"));
     mark(form.path + ".color");
-    tip("Its colour");
+    tip("Its color");
     ImGui::SameLine();
   }
   bool is_kept = true;
@@ -243,7 +243,7 @@ void Panel::draw_agent() {
   }
   ImGui::Separator();
   paragraph(
-      "Arrows are the rules' pushes, and rings their reach. Lines lead to neighbours. Red rays are "
+      "Arrows are the rules' pushes, and rings their reach. Lines lead to neighbors. Red rays are "
       "blocked, "
       "and a green one is clear.");
 }

@@ -157,7 +157,7 @@ void Viewport::use_tool(const Framing& framing, bool is_hovered) {
   }
   if (touches == is_touching_ && !(touches && has_moved())) return;
   const live::Touch touch{touches ? desk_.tool : Tool::kLook, place,
-                          pixels / lens.pixels_per_metre(lens.pivot()), desk_.emitted_species};
+                          pixels / lens.pixels_per_meter(lens.pivot()), desk_.emitted_species};
   desk_.send([touch](Session& session) { session.touch(touch); }, touches ? "touch" : "");
   is_touching_ = touches;
 }

@@ -10,7 +10,7 @@ struct ImageSize {
   int height = 720;
 };
 
-/// Rows from the top, of red, green, blue and alpha. The colour is sRGB, and not premultiplied.
+/// Rows from the top, of red, green, blue and alpha. The color is sRGB, and not premultiplied.
 struct Image {
   int width = 0;
   int height = 0;

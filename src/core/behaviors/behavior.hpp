@@ -17,14 +17,14 @@
 
 namespace shoal::core {
 
-/// The keys of every behaviour. Its own schema extends this one or `PairKeys`.
+/// The keys of every behavior. Its own schema extends this one or `PairKeys`.
 struct BehaviorKeys : Schema {
   BehaviorKeys() : Schema(Timeline::kKeyframed) {}
 
   Key type = add({.name = "type",
                   .forms = kText,
                   .fallback_in_words = "required",
-                  .help = "Which behaviour this is."});
+                  .help = "Which behavior this is."});
   Key name = add({.name = "name",
                   .forms = kName,
                   .fallback_in_words = "its type",
@@ -56,7 +56,7 @@ struct BehaviorKeys : Schema {
 
 inline constexpr int kMostNeighbors = 255;
 
-/// The keys of every behaviour that reacts to neighbours.
+/// The keys of every behavior that reacts to neighbors.
 struct PairKeys : BehaviorKeys {
   /// `usual_neighbors` is 0 for all.
   explicit PairKeys(int usual_neighbors = 0);
@@ -64,7 +64,7 @@ struct PairKeys : BehaviorKeys {
   Key with = add({.name = "with",
                   .forms = kNames,
                   .fallback_in_words = "its `species`",
-                  .help = "Who counts as a neighbour."});
+                  .help = "Who counts as a neighbor."});
   Key neighbors;
 
  protected:
@@ -73,19 +73,19 @@ struct PairKeys : BehaviorKeys {
                 .fallback = fallback,
                 .bounds = {0, 360},
                 .unit = "degrees",
-                .help = "The whole width of the field of view, centred on the heading."});
+                .help = "The whole width of the field of view, centered on the heading."});
   }
 };
 
 /// What back ends need to know of a law in order to run it.
 enum class LawKind {
   kAlone,  ///< reads only its own agent
-  kPairs,  ///< sums over the neighbours within a radius, or the nearest few of them
+  kPairs,  ///< sums over the neighbors within a radius, or the nearest few of them
   kSight,  ///< is given the first clear way, if the way ahead is blocked
   kField,  ///< a law of pairs whose radius may be endless, and that can take many agents as one
 };
 
-/// What a behaviour may know of a species that does it.
+/// What a behavior may know of a species that does it.
 struct Actor {
   std::string name;
   bool has_max_speed = false;
@@ -93,7 +93,7 @@ struct Actor {
   bool has_lifespan = false;
 };
 
-/// The part of the scene that a behaviour is set in.
+/// The part of the scene that a behavior is set in.
 struct Setting {
   int dimensions = 3;
   std::vector<Actor> actors;     ///< in the order of its `species`
@@ -112,7 +112,7 @@ struct Setting {
 double view_threshold(double view_angle);
 inline constexpr double kAllRound = -2;
 
-/// A behaviour's keys, worked into the numbers that its law reads.
+/// A behavior's keys, worked into the numbers that its law reads.
 struct LawData {
   int options = 0;                ///< which variant of the law runs
   std::vector<double> constants;  ///< the law's `Constants`, field by field
@@ -124,7 +124,7 @@ struct LawData {
   std::vector<Vec3> points;
   double range = 0;  ///< how far a law of sight looks
 
-  /// Laws of pairs only. Each matrix is actors by neighbours. A law whose radii differ must be a
+  /// Laws of pairs only. Each matrix is actors by neighbors. A law whose radii differ must be a
   /// plain sum that adds nothing for a `Pair` of zeros, as back ends may take it in parts.
   Matrix radii;
   std::vector<Matrix> pair_fields;  ///< the law's `Pair`, as far as this variant reads it
@@ -152,13 +152,13 @@ struct BehaviorType {
   LawData (*prepare)(const Table& table, const Setting& setting);
   /// Replaces whatever the table generates by its numbers, before a scene is saved. May be null.
   void (*spell_out)(Table& table, const Setting& setting) = nullptr;
-  /// The key that names the neighbours of a law of pairs. If it holds a point, there are none.
+  /// The key that names the neighbors of a law of pairs. If it holds a point, there are none.
   std::string_view neighbor_key = "with";
   /// Its acceleration stands for a new velocity, so it is never smoothed, and a species can obey
   /// only one such rule at a time.
   bool is_heading_rule = false;
-  /// A law writes only to its own agent. So if this key is set, the neighbours obey a variant of
-  /// the law too, in which the actors are their neighbours.
+  /// A law writes only to its own agent. So if this key is set, the neighbors obey a variant of
+  /// the law too, in which the actors are their neighbors.
   std::string_view response_key;
   LawData (*prepare_response)(const Table& table, const Setting& setting) = nullptr;
 };

@@ -4,7 +4,7 @@
 
 namespace shoal::core {
 
-/// Adds the keys of Reynolds' steering to a behaviour's.
+/// Adds the keys of Reynolds' steering to a behavior's.
 template <class Base>
 struct SteeringKeys : Base {
   Key max_steer = this->add({.name = "max_steer",
@@ -21,7 +21,7 @@ struct SteeringKeys : Base {
  protected:
   Key add_weight(int fallback) {
     return this->add(
-        {.name = "weight", .fallback = fallback, .help = "Its weight among the behaviours."});
+        {.name = "weight", .fallback = fallback, .help = "Its weight among the behaviors."});
   }
 };
 

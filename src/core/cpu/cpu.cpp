@@ -21,7 +21,7 @@ constexpr std::array kKernels = {
 #undef SHOAL_BEHAVIOR
 };
 
-/// Enough actors to be worth waking a thread for. Each does more work among more neighbours.
+/// Enough actors to be worth waking a thread for. Each does more work among more neighbors.
 std::size_t search_grain(std::size_t actors, std::size_t neighbors) {
   constexpr std::size_t kVectors = 32;
   return kWidestVector * std::clamp<std::size_t>(kVectors * actors / neighbors, 1, kVectors);

@@ -6,7 +6,7 @@
 
 namespace shoal::core::cpu {
 
-/// What the behaviours of a step add up, by place in the state. Moving the agents clears it.
+/// What the behaviors of a step add up, by place in the state. Moving the agents clears it.
 struct Effects {
   Vectors acceleration;
   Vectors unsmoothed;  ///< that of heading rules. Empty unless it must be kept from smoothing

@@ -10,7 +10,7 @@
 
 namespace shoal::core::cpu {
 
-/// One run of a law over some species. A behaviour is one pass, unless its radii differ widely.
+/// One run of a law over some species. A behavior is one pass, unless its radii differ widely.
 struct Pass {
   std::size_t act = 0;  ///< its place in the cue
   SpeciesTable acts;    ///< one row: 1 for the species that this pass moves
@@ -28,7 +28,7 @@ struct Pass {
       0;  ///< among the plan's trees if it takes the nearest, else its indexes
   std::size_t neighbor_index = 0;
   std::size_t pair_fields = 0;
-  SpeciesTable pairs;  ///< row (neighbour's species · pair_fields + field), by the actor's species
+  SpeciesTable pairs;  ///< row (neighbor's species · pair_fields + field), by the actor's species
 };
 
 struct IndexPlan {
@@ -37,12 +37,12 @@ struct IndexPlan {
 };
 
 /// The searches of a step. They follow from its acts and the census alone, never from the
-/// machine, because the width of the rows sets the order in which neighbours are summed.
+/// machine, because the width of the rows sets the order in which neighbors are summed.
 struct Plan {
   std::vector<IndexPlan> indexes;  ///< the costliest first
   std::vector<SpeciesSet> trees;   ///< the largest first
   bool sorts_for_tree = false;     ///< the state is sorted for the first tree, else the first index
-  std::vector<Pass> passes;        ///< in the order of the behaviours
+  std::vector<Pass> passes;        ///< in the order of the behaviors
 };
 
 Plan make_plan(const World& world, std::span<const Act> acts, const Census& census);

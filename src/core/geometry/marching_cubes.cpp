@@ -23,7 +23,7 @@ std::map<Edge, Edge> outline(unsigned solid) {
     unsigned u = 1U << ((face / 2 + 1) % 3);
     unsigned v = 1U << ((face / 2 + 2) % 3);
     if (base == 0) std::swap(u, v);
-    const std::array ring = {base, base | u, base | u | v, base | v};  // anticlockwise from outside
+    const std::array ring = {base, base | u, base | u | v, base | v};  // counterclockwise from outside
     for (unsigned k = 0; k < 4; ++k) {
       if (is_solid(ring[k]) || !is_solid(ring[(k + 1) % 4])) continue;
       unsigned last = k + 1;

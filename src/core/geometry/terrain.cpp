@@ -9,7 +9,7 @@
 namespace shoal::core {
 namespace {
 
-/// Roughly the depth of a point within the rock, in metres. It is negative in the open.
+/// Roughly the depth of a point within the rock, in meters. It is negative in the open.
 class Rock {
  public:
   explicit Rock(const Terrain& terrain)

@@ -31,7 +31,7 @@ std::vector<SpeciesId> find_neighbors(const Scene& scene, const Model& model, co
   return is_aim || is_point ? std::vector<SpeciesId>() : find_species(scene, model, table, key);
 }
 
-/// A behaviour with its cast, but not yet its law.
+/// A behavior with its cast, but not yet its law.
 Behavior cast_behavior(const Scene& scene, const Model& model, std::size_t index) {
   const Table& table = scene.behaviors()[index];
   Behavior behavior{.name = table.name(),

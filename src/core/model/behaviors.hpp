@@ -13,11 +13,11 @@ void compile_behaviors(const Scene& scene, Model& model);
 /// Where the target at this place among the scene's is.
 using TargetFinder = std::function<Point(std::size_t)>;
 
-/// A behaviour's law for the step that starts at `time`.
+/// A behavior's law for the step that starts at `time`.
 LawData prepare_law(const Scene& scene, const Model& model, const Behavior& behavior, double time,
                     const TargetFinder& find_target);
 
-/// Replaces all that the behaviours generate, such as a random matrix, by its numbers.
+/// Replaces all that the behaviors generate, such as a random matrix, by its numbers.
 void spell_out_behaviors(Scene& scene, const Model& model);
 
 }  // namespace shoal::core

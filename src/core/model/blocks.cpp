@@ -6,7 +6,7 @@
 namespace shoal::core {
 namespace {
 
-/// The radius within which all but a sixteenth of the behaviour's pairs of agents act.
+/// The radius within which all but a sixteenth of the behavior's pairs of agents act.
 double common_radius(const Act& act, const Census& census) {
   const Behavior& behavior = *act.behavior;
   std::map<double, double> pairs_by_radius;

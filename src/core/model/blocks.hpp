@@ -16,7 +16,7 @@ using Census = std::vector<std::size_t>;
 SpeciesSet set_of(const std::vector<SpeciesId>& species, const Census& census);
 double population(const SpeciesSet& set, const Census& census);
 
-/// The pairs of a behaviour, among some of its species, whose radii lie in (above, radius].
+/// The pairs of a behavior, among some of its species, whose radii lie in (above, radius].
 struct PairBlock {
   SpeciesSet actors;
   SpeciesSet neighbors;

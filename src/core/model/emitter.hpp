@@ -15,7 +15,7 @@ double agents_owed(const Table& table, const Emitter& emitter, double time);
 /// Its keys at a time. A direction that is just passing through nothing keeps its first value.
 Table emitter_at(const Table& table, double time);
 
-/// For a table with no keyframes left. The centre is the world's if it follows a target.
+/// For a table with no keyframes left. The center is the world's if it follows a target.
 Spawn emitter_shape(const Table& table, const World& world);
 
 }  // namespace shoal::core

@@ -81,7 +81,7 @@ struct Species {
   [[nodiscard]] bool has_max_speed() const { return max_speed.low != kNoSpeedLimit; }
 };
 
-/// When a behaviour acts.
+/// When a behavior acts.
 struct Window {
   double start = -HUGE_VAL;
   double end = HUGE_VAL;
@@ -91,7 +91,7 @@ struct Window {
   [[nodiscard]] double strength(double time) const;
 };
 
-/// A key of a behaviour that names a [[target]].
+/// A key of a behavior that names a [[target]].
 struct Aim {
   Key key;
   std::size_t target;
@@ -107,7 +107,7 @@ struct Behavior {
   std::vector<Aim> aims;
   LawData law;               ///< at time 0, with any targets at the origin
   bool varies = false;       ///< so each step needs a law of its own
-  bool is_response = false;  ///< of the table's neighbours to its actors, which may kill them
+  bool is_response = false;  ///< of the table's neighbors to its actors, which may kill them
 };
 
 struct Emitter {

@@ -124,16 +124,16 @@ Affine placement_of(const Table& prop, const World& world) {
 
 Affine conversion_of(const Table& table, Key units, Key up, FileSpace space) {
   if (table.is_set(units)) {
-    constexpr std::array kMetres = {1.0, 0.01, 0.001, 1000.0, 0.0254, 0.3048, 0.9144};
-    space.metres_per_unit = table.value(units).is_number()
+    constexpr std::array kMeters = {1.0, 0.01, 0.001, 1000.0, 0.0254, 0.3048, 0.9144};
+    space.meters_per_unit = table.value(units).is_number()
                                 ? table.number(units)
-                                : kMetres[table.word<std::size_t>(units)];
+                                : kMeters[table.word<std::size_t>(units)];
   }
   if (table.is_set(up)) space.up = Affine().axes[table.word<std::size_t>(up)];
 
   // The least turn that stands the file upright. From z, it is that of Blender's exporters.
   const Point x = space.up.x == 0 ? Point(1, 0, 0) : Point(0, -space.up.x, 0);
-  return Affine::scaling(Point(space.metres_per_unit)) *
+  return Affine::scaling(Point(space.meters_per_unit)) *
          Affine{{x, space.up, cross(x, space.up)}}.inverse();
 }
 

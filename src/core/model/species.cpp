@@ -14,7 +14,7 @@ namespace {
 
 const SpeciesKeys& keys() { return keys_of<SpeciesKeys>(); }
 
-/// Hues a golden angle apart, so that any number of species differ from their neighbours.
+/// Hues a golden angle apart, so that any number of species differ from their neighbors.
 Color palette(std::size_t index) {
   const double hue = 0.58 + 0.381966 * static_cast<double>(index);
   Color color{};

@@ -24,7 +24,7 @@ struct SkinPlan {
   double feature_size = 0;  ///< roughly the radius of its smaller lumps
   double gloss = 0;
 
-  /// The radius at which an agent's ball is meshed, and how far from its centre it is felt.
+  /// The radius at which an agent's ball is meshed, and how far from its center it is felt.
   [[nodiscard]] double meshed_radius(double wanted) const;
   [[nodiscard]] double reach(double wanted) const;
 };

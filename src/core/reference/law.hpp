@@ -55,7 +55,7 @@ Effect run_pairs(const View& view, const Act& act, std::size_t row, std::size_t 
   const auto constants = from_fields<typename Law::Constants>(act.law->constants);
   const typename Law::Agent self = agent_at<Law>(view, i);
 
-  // By the neighbour's species.
+  // By the neighbor's species.
   std::vector<typename Law::Pair> pairs(view.model.species.size());
   for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
     std::vector<double> fields;
@@ -80,7 +80,7 @@ Effect run_pairs(const View& view, const Act& act, std::size_t row, std::size_t 
   return effect;
 }
 
-/// `row` is the place of agent `i`'s species among the behaviour's actors.
+/// `row` is the place of agent `i`'s species among the behavior's actors.
 using LawFunction = Effect (*)(const View&, const Act&, std::size_t row, std::size_t i);
 
 /// The variant of a law that has these options. A 2D world is a 3D one in which every z is 0.

@@ -16,11 +16,11 @@ struct View {
   const Cue& cue;
 };
 
-/// What a behaviour does to an agent.
+/// What a behavior does to an agent.
 struct Effect {
   Point acceleration;
   double bank = 0;
-  bool coincides = false;  ///< with a neighbour
+  bool coincides = false;  ///< with a neighbor
   bool kills = false;
 };
 
@@ -35,7 +35,7 @@ struct Neighborhood {
 };
 
 /// Those whom a law of pairs is given for the agent at place `i`, whose species is at `row` among
-/// the behaviour's actors.
+/// the behavior's actors.
 Neighborhood find_neighbors(const View& view, const Act& act, std::size_t row, std::size_t i);
 
 /// A direction that a law of sight tries.
@@ -50,7 +50,7 @@ struct Glimpse {
 /// The way ahead, and then the others in turn, until one is clear.
 std::vector<Glimpse> look_round(const View& view, const LawData& law, std::size_t i);
 
-/// The effect of one behaviour on the agent at place `i` of the state.
+/// The effect of one behavior on the agent at place `i` of the state.
 Effect evaluate(const View& view, const Act& act, std::size_t i);
 
 enum class Fate { kLives, kDies, kDiverges };

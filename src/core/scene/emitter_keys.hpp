@@ -34,7 +34,7 @@ struct EmitterKeys : Schema {
                  .fixed = true});
   Key position = add({.name = "position",
                       .forms = kVector | kTarget,
-                      .fallback_in_words = "the world's centre",
+                      .fallback_in_words = "the world's center",
                       .unit = "m",
                       .help = "The middle of its shape."});
   Key inherit = add({.name = "inherit",

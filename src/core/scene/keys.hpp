@@ -47,7 +47,7 @@ struct WorldKeys : Schema {
                     .help = "A table (CSV), points (PLY or PRT) or a save of Tom Mohr's to start "
                             "from instead of spawning, relative to the scene file; `agents` is "
                             "short for this."});
-  Key agents_units = add(of_agents(units_key(), "The unit of that file, by name or in metres."));
+  Key agents_units = add(of_agents(units_key(), "The unit of that file, by name or in meters."));
   Key agents_up = add(of_agents(up_key(), "The axis that points up in that file."));
 
  private:
@@ -90,7 +90,7 @@ struct SpeciesKeys : Schema {
   Key name = add({.name = "name",
                   .forms = kName,
                   .fallback_in_words = "`agent`, `agent2`, ...",
-                  .help = "What behaviours, `--set` and outputs call it."});
+                  .help = "What behaviors, `--set` and outputs call it."});
   Key count = add({.name = "count",
                    .forms = kInteger,
                    .fallback = 1000,
@@ -158,7 +158,7 @@ struct SpeciesKeys : Schema {
   Key color = add({.name = "color",
                    .forms = kColor,
                    .fallback_in_words = "a model file's own, else from a palette",
-                   .help = "Its colour in pictures, and in outputs that have one."});
+                   .help = "Its color in pictures, and in outputs that have one."});
   Key model = add({.name = "model.file",
                    .forms = kWord | kFile,
                    .words = {"dot", "triangle", "bird", "fish", "shark"},

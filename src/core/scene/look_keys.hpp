@@ -44,7 +44,7 @@ struct CameraKeys : MovingKeys {
                    .fallback = 0,
                    .bounds = {-1e6, 1e6},
                    .unit = "degrees/s",
-                   .help = "Circles what it looks at, anticlockwise from above."});
+                   .help = "Circles what it looks at, counterclockwise from above."});
   Key smoothing = add({.name = "smoothing",
                        .fallback = 0.6,
                        .bounds = kNotNegative,
@@ -74,7 +74,7 @@ struct LookKeys : Schema {
   Key background = add({.name = "background",
                         .forms = kColor,
                         .fallback_in_words = "by the style",
-                        .help = "The colour of the sky overhead, the water or the dark."});
+                        .help = "The color of the sky overhead, the water or the dark."});
   Key visibility = add({.name = "visibility",
                         .fallback_in_words = "by the style and the world's size",
                         .bounds = kPositive,
@@ -95,7 +95,7 @@ struct LookKeys : Schema {
                       .forms = kWord,
                       .words = {"species", "speed", "heading"},
                       .fallback = "species",
-                      .help = "What the colour of an agent shows."});
+                      .help = "What the color of an agent shows."});
   Key trails = add({.name = "trails",
                     .forms = kFlag | kNumber,
                     .fallback = false,

@@ -11,7 +11,7 @@ inline Parameter units_key() {
           .words = {"m", "cm", "mm", "km", "in", "ft", "yd"},
           .fallback_in_words = "what the file says, else `\"m\"`",
           .bounds = kPositive,
-          .help = "The unit of its files, by name or in metres.",
+          .help = "The unit of its files, by name or in meters.",
           .fixed = true};
 }
 

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t kMostTables = kMostSpecies;
 
-/// The schema of the type that `kind` names, among behaviours or shapes.
+/// The schema of the type that `kind` names, among behaviors or shapes.
 template <class Type>
 const Schema& schema_of(std::span<const Type> types, const Section& section,
                         const std::optional<Value>& kind, const std::string& origin) {

@@ -36,13 +36,13 @@ struct MovingKeys : Schema {
 /// The keys of a target, with which those of an obstacle start.
 struct PropKeys : MovingKeys {
   PropKeys()
-      : MovingKeys("the origin; for terrain, the world's centre",
+      : MovingKeys("the origin; for terrain, the world's center",
                    "Where it stands. With `motion`, this moves the whole motion.") {}
 
   Key name = add({.name = "name",
                   .forms = kName,
                   .fallback_in_words = "`target`, or an obstacle's shape",
-                  .help = "What behaviours, `--set` and the library call it."});
+                  .help = "What behaviors, `--set` and the library call it."});
 };
 
 struct ObstacleKeys : PropKeys {
@@ -61,7 +61,7 @@ struct ObstacleKeys : PropKeys {
   Key color = add({.name = "color",
                    .forms = kColor,
                    .fallback_in_words = "by its finish",
-                   .help = "Its colour in pictures."});
+                   .help = "Its color in pictures."});
   Key finish = add({.name = "finish",
                     .forms = kWord,
                     .words = {"matte", "rock", "water", "holdout", "hidden"},
@@ -94,7 +94,7 @@ struct BoxKeys : ObstacleKeys {
 
 struct CapsuleKeys : ObstacleKeys {
   Key radius = add_length("radius", 0.5, "Of its shaft and its ends.");
-  Key length = add_length("length", 2, "Between the centres of its ends.");
+  Key length = add_length("length", 2, "Between the centers of its ends.");
 };
 
 struct TorusKeys : ObstacleKeys {

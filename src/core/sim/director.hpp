@@ -7,7 +7,7 @@
 
 namespace shoal::core {
 
-/// Works out which behaviours act in each step, and with what numbers. It serves one model.
+/// Works out which behaviors act in each step, and with what numbers. It serves one model.
 class Director {
  public:
   /// For the step that starts at `time`. It is valid until the next call.
@@ -15,7 +15,7 @@ class Director {
   [[nodiscard]] const Cue& last_cue() const { return cue_; }
 
  private:
-  std::vector<LawData> laws_;  ///< by behaviour, for those that vary
+  std::vector<LawData> laws_;  ///< by behavior, for those that vary
   Cue cue_;
 };
 

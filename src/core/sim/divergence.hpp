@@ -10,7 +10,7 @@
 namespace shoal::core {
 
 /// The message for an agent that diverges in the step after `state`. It names the step, the agent
-/// and the key that is most likely to blame: that of the behaviour which pushes it hardest.
+/// and the key that is most likely to blame: that of the behavior which pushes it hardest.
 std::string explain_divergence(const Scene& scene, const Model& model, const State& state,
                                const Cue& cue, std::uint32_t id);
 

@@ -48,7 +48,7 @@ class Stage {
   [[nodiscard]] bool target_jumps(const Scene& scene, std::size_t index, double from,
                                   double to) const;
 
-  /// Each mesh's name, its triangles and its bounds in metres, for people to read.
+  /// Each mesh's name, its triangles and its bounds in meters, for people to read.
   [[nodiscard]] std::vector<std::string> describe_meshes() const;
   /// Of meshes that are probably in the wrong units.
   [[nodiscard]] std::vector<std::string> warnings(const Scene& scene) const;

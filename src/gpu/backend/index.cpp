@@ -30,7 +30,7 @@ Grid cells_for(const World& world, double width, Point& folds) {
       lowest[axis] = -kFurthestCell;
       highest[axis] = kFurthestCell;
     } else if (wraps && world.size[axis] < 2.1 * width) {
-      folds[axis] = world.size[axis];  // one neighbour could be in reach by two images
+      folds[axis] = world.size[axis];  // one neighbor could be in reach by two images
     } else {
       const double cells = std::clamp(std::floor(wanted * world.size[axis]), 1.0, kFurthestCell);
       scale[axis] = cells / world.size[axis];
@@ -40,7 +40,7 @@ Grid cells_for(const World& world, double width, Point& folds) {
     }
   }
   return {.origin = to_vec3(world.low),
-          .cells_per_metre = to_vec3(scale),
+          .cells_per_meter = to_vec3(scale),
           .lowest = to_vec3(lowest),
           .highest = to_vec3(highest),
           .period = to_vec3(period),

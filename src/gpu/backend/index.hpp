@@ -17,7 +17,7 @@ struct Crowd {
 };
 
 /// A grid or a tree of some species. How many agents the host expects sets the sizes of its tables,
-/// but never the order in which a search meets the neighbours.
+/// but never the order in which a search meets the neighbors.
 class DeviceIndex {
  public:
   /// At the most, as tables come in powers of two or four.

@@ -4,7 +4,7 @@
 
 namespace shoal::core::vulkan {
 
-/// A behaviour's shader, and the sizes of its law's structs there, in floats.
+/// A behavior's shader, and the sizes of its law's structs there, in floats.
 struct CompiledLaw {
   gpu::Shader shader;
   std::size_t pair_size = 0;

@@ -91,7 +91,7 @@ void choose_searches(std::vector<Pass>& passes, std::vector<IndexPlan>& indexes)
   }
 }
 
-/// Neighbouring invocations then read the same neighbours, and meet the same obstacles.
+/// Neighboring invocations then read the same neighbors, and meet the same obstacles.
 void choose_order(Pass& pass, const std::vector<IndexPlan>& indexes) {
   if (pass.order || pass.method == Method::kAlone) return;
   for (std::size_t k = 0; k < indexes.size(); ++k) {

@@ -18,7 +18,7 @@ struct IndexPlan {
 
 enum class Method { kAlone, kGrid, kNearest, kField, kSight };
 
-/// One run of a law over some species. A behaviour is one pass, unless its radii differ widely.
+/// One run of a law over some species. A behavior is one pass, unless its radii differ widely.
 struct Pass {
   std::size_t act = 0;  ///< its place in the cue
   const Behavior* behavior = nullptr;
@@ -33,7 +33,7 @@ struct Pass {
   std::size_t pairs_table = 0;
   std::size_t points_table = 0;
 
-  /// A little more than the radius, so that rounding in a search leaves out no neighbour.
+  /// A little more than the radius, so that rounding in a search leaves out no neighbor.
   [[nodiscard]] double reach() const { return std::max(block.radius, kPositive.low) * (1 + 1e-4); }
 };
 
@@ -43,7 +43,7 @@ struct Plan {
   Plan(const Model& model, std::span<const Act> acts);
 
   std::vector<IndexPlan> indexes;
-  std::vector<Pass> passes;  ///< in the order of the behaviours
+  std::vector<Pass> passes;  ///< in the order of the behaviors
   /// What the kernels look up. The members named `table` are offsets into this, in bytes.
   std::vector<word> tables;
   bool has_heading_rules = false;

@@ -43,7 +43,7 @@ class VulkanBackend final : public Backend {
     require_health();
     if (!plan_ || planned_for_ != cue.revision) {
       const auto earlier = std::exchange(plan_, std::make_shared<Plan>(*model_, cue.acts));
-      // Other behaviours may take far longer.
+      // Other behaviors may take far longer.
       if (!earlier || !std::ranges::equal(earlier->passes, plan_->passes, {}, &Pass::behavior,
                                           &Pass::behavior)) {
         steps_at_once_ = 1;

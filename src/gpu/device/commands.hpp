@@ -20,7 +20,7 @@ struct Targets {
   const Image* resolved = nullptr;  ///< gets the mean of the samples of `color`
 };
 
-/// Which faces are left out. A face's front is anticlockwise in the picture.
+/// Which faces are left out. A face's front is counterclockwise in the picture.
 enum class Cull { kNone, kFront, kBack };
 
 /// The arguments of one indexed draw, as a shader may write them.

@@ -26,7 +26,7 @@ enum class Topology { kTriangles, kTriangleStrips, kLineStrips, kPoints };
 /// Greater is nearer, and 0 is without end.
 enum class Depth { kIgnore, kTest, kWrite };
 
-/// How to draw into a pass, which has a depth image, and a colour image if this has a `fragment`.
+/// How to draw into a pass, which has a depth image, and a color image if this has a `fragment`.
 struct Drawing {
   Shader vertex;
   Shader fragment;
@@ -34,7 +34,7 @@ struct Drawing {
   std::vector<Stream> streams;
   Topology topology = Topology::kTriangles;
   Depth depth = Depth::kWrite;
-  bool blends = false;  ///< colour that is premultiplied by its alpha, over what is there
+  bool blends = false;  ///< color that is premultiplied by its alpha, over what is there
   float line_width = 1;
   int samples = 1;
 };

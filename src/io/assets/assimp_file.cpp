@@ -121,16 +121,16 @@ void AssimpFile::reject(std::string_view reason) const {
 /// FBX is the one format that says what its units and its up axis are.
 FileSpace AssimpFile::space() const {
   if (extension_ != ".fbx") return {};
-  float centimetres = 1;
+  float centimeters = 1;
   double precise = 0;  // as some versions of Assimp give it
   std::int32_t axis = 1;
   std::int32_t sign = 1;
   if (const aiMetadata* data = scene_->mMetaData) {
-    if (!data->Get("UnitScaleFactor", precise)) data->Get("UnitScaleFactor", centimetres);
+    if (!data->Get("UnitScaleFactor", precise)) data->Get("UnitScaleFactor", centimeters);
     data->Get("UpAxis", axis);
     data->Get("UpAxisSign", sign);
   }
-  FileSpace space{.metres_per_unit = (precise > 0 ? precise : centimetres) / 100, .up = {}};
+  FileSpace space{.meters_per_unit = (precise > 0 ? precise : centimeters) / 100, .up = {}};
   space.up[std::clamp(axis, 0, 2)] = sign < 0 ? -1 : 1;
   return space;
 }

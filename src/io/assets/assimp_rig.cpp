@@ -18,7 +18,7 @@ Vec3 finite(const aiVector3D& v) {
   return std::isfinite(length(Point(v))) ? to_vec3(Point(v)) : Vec3();
 }
 
-/// The colours of vertices are in sRGB, as scanners and painters store them.
+/// The colors of vertices are in sRGB, as scanners and painters store them.
 Color to_color(const aiColor4D& color) {
   const auto stored = [](float x) {
     return static_cast<std::uint8_t>(x > 0 ? std::lround(255 * std::min(x, 1.0F)) : 0);
@@ -97,7 +97,7 @@ class RigReader {
     // The normals of STL are those of its facets, if they are filled in at all.
     const bool has_normals = mesh.HasNormals() && file_.extension() != ".stl";
     const int texture = mesh.HasTextureCoords(0) ? texture_of(material) : -1;
-    // A texture takes the place of the colour, which exporters then leave at anything.
+    // A texture takes the place of the color, which exporters then leave at anything.
     const Color color = texture < 0 ? color_of(material) : Figure::Paint().color;
     for (unsigned i = 0; i < mesh.mNumVertices; ++i) {
       const Vec3 uv = texture < 0 ? Vec3() : finite(mesh.mTextureCoords[0][i]);
@@ -125,13 +125,13 @@ class RigReader {
     }
   }
 
-  /// Assimp makes up a material where the file has none: white, or this grey.
+  /// Assimp makes up a material where the file has none: white, or this gray.
   [[nodiscard]] static Color color_of(const aiMaterial& material) {
-    constexpr float kGrey = 0.6F;
-    aiColor3D color(kGrey);
+    constexpr float kGray = 0.6F;
+    aiColor3D color(kGray);
     material.Get(AI_MATKEY_COLOR_DIFFUSE, color);
     const bool is_made_up =
-        color == aiColor3D(kGrey) || material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME);
+        color == aiColor3D(kGray) || material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME);
     return is_made_up ? Figure::Paint().color : to_stored(Point(color.r, color.g, color.b));
   }
 

@@ -14,7 +14,7 @@
 namespace shoal::core {
 namespace {
 
-/// A model that is white all over has no colour of its own.
+/// A model that is white all over has no color of its own.
 void tint_if_blank(Figure& figure) {
   const auto is_blank = [](const Figure::Paint& paint) {
     return paint.texture < 0 && paint.color == Figure::Paint().color;

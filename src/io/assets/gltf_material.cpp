@@ -32,7 +32,7 @@ std::vector<double> numbers_or(const Json& array, std::vector<double> fallback) 
   return fallback;
 }
 
-/// The colour of a surface, which glTF has two ways to give.
+/// The color of a surface, which glTF has two ways to give.
 struct Surface {
   std::vector<double> factor;
   int texture;

@@ -29,7 +29,7 @@ const stbi_uc* data_of(std::string_view bytes) {
   return reinterpret_cast<const stbi_uc*>(bytes.data());
 }
 
-/// Some versions of stb paint the missing part of a JPEG grey. The segments before the first scan
+/// Some versions of stb paint the missing part of a JPEG gray. The segments before the first scan
 /// are stepped over, as a thumbnail among them has an end of its own.
 bool jpeg_has_end(std::string_view bytes) {
   const stbi_uc* data = data_of(bytes);

@@ -10,7 +10,7 @@ namespace shoal::core {
 
 /// What a file's numbers mean.
 struct FileSpace {
-  double metres_per_unit = 1;
+  double meters_per_unit = 1;
   Point up{0, 1, 0};  ///< along an axis
 };
 

@@ -99,7 +99,7 @@ std::string plain_obj(std::string text, const std::string& name) {
     if (tag == "f") is_whole_face = read_face(line, used);
     plain.append(tag).append(tag == "v" ? plain_vertex(line, name) : line);
     if (tag == "v") {
-      // Assimp wants a colour on every vertex or on none.
+      // Assimp wants a color on every vertex or on none.
       const std::string color = plain_color(line);
       if (used.empty()) has_colors = !color.empty();
       if (has_colors) plain += color.empty() ? " 1 1 1" : color;

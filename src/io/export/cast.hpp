@@ -14,7 +14,7 @@ struct Cast {
   struct Actor {
     std::uint32_t id;
     SpeciesId species;
-    float length;  ///< at its full size, in metres
+    float length;  ///< at its full size, in meters
     Vec3 position;
     Quat orientation;
   };

@@ -42,7 +42,7 @@ struct FrameFormat {
   [[nodiscard]] bool holds_skins() const { return bulk.skin_vertex > 0; }
 };
 
-/// The body of agent `i`, less what it has shrunk, in metres.
+/// The body of agent `i`, less what it has shrunk, in meters.
 inline float radius_of(const Frame& frame, std::size_t i, const MotionData& motion) {
   return static_cast<float>(motion.traits(frame.species[i], frame.id[i]).radius) *
          frame.scale_of(i);

@@ -10,7 +10,7 @@
 namespace shoal::core {
 namespace {
 
-/// What is left of a model's own colour when the species' takes its place.
+/// What is left of a model's own color when the species' takes its place.
 double shade_of(const Point& light) { return 0.3 + 0.7 * luminance(light); }
 
 Point color_of(const Figure::Paint& paint, const Scenery::Costume& costume) {

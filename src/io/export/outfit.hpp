@@ -7,12 +7,12 @@
 
 namespace shoal::core {
 
-/// A figure in one species' colours, worked out as the renderer's shaders do it.
+/// A figure in one species' colors, worked out as the renderer's shaders do it.
 struct Outfit {
   /// The triangles that share a material.
   struct Part {
     std::vector<std::uint32_t> faces;  ///< their places in the figure's finest level
-    std::optional<Image> texture;      ///< else the vertices give the colour
+    std::optional<Image> texture;      ///< else the vertices give the color
   };
 
   Outfit(const Figure& figure, const Scenery::Costume& costume);

@@ -17,7 +17,7 @@ Words operator+(Words a, const Words& b) {
   return a;
 }
 
-/// H.264 as every player takes it. Its tags keep players from guessing at the colours.
+/// H.264 as every player takes it. Its tags keep players from guessing at the colors.
 Words mp4_encoding(const FilmSettings& settings, const std::string& name) {
   const auto [width, height] = settings.size;
   if (width % 2 != 0 || height % 2 != 0) {

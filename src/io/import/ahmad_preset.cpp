@@ -3,7 +3,7 @@
 //
 //     v ← (1 − viscosity)·(v + (power/100)·Σ û over t within the radius),   p ← p + v
 //
-// Here each of those moves is a step, and a pixel is a metre.
+// Here each of those moves is a step, and a pixel is a meter.
 #include "io/import/ahmad_preset.hpp"
 
 #include <algorithm>

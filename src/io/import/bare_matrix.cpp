@@ -18,7 +18,7 @@ using scene_text::line;
 constexpr std::size_t kParticles = 6000;
 constexpr double kLargestUsual = 3;
 
-/// A species that is named for a colour should have it.
+/// A species that is named for a color should have it.
 std::string color_line(const std::string& name) {
   static const std::map<std::string, std::string> colors = {
       {"red", "#ff5d5d"},  {"orange", "#ff9a3c"}, {"yellow", "#ffd24a"},  {"green", "#56e39f"},

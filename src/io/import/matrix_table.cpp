@@ -82,7 +82,7 @@ class MatrixReader {
     return {};
   }
 
-  /// Takes out words that follow the numbers of labelled rows, and any heading over them.
+  /// Takes out words that follow the numbers of labeled rows, and any heading over them.
   void drop_remarks(const Labels& row_labels) {
     const std::size_t width = rows_.size();
     const auto is_longer = [&](const Row& row) { return row.cells.size() > width; };

@@ -41,7 +41,7 @@ void convert(AgentRows& table, const Affine& conversion, int dimensions) {
       const Point converted = conversion == Affine() ? given : conversion.along(given);
       for (int axis = 0; axis < 3; ++axis) {
         if (std::abs(converted[axis]) > kLargestMotion) {
-          refuse(table.origin(row), "in metres, this agent has a number past {:g}; check its units",
+          refuse(table.origin(row), "in meters, this agent has a number past {:g}; check its units",
                  kLargestMotion);
         }
         numbers[axis] = axis < dimensions ? static_cast<float>(converted[axis]) : 0;

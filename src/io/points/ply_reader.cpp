@@ -48,7 +48,7 @@ void read_comment(std::string_view words, PointHeader& header) {
     header.species_names[*index] = percent_decoded(name);
   }
   if (const auto number = number_in<double>(value)) {
-    if (key == "meters_per_unit") header.space.metres_per_unit = *number;
+    if (key == "meters_per_unit") header.space.meters_per_unit = *number;
     if (key == "speed") header.speed = *number;
   }
   if (key == "up" && value == "x") header.space.up = {1, 0, 0};

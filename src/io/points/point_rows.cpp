@@ -12,7 +12,7 @@ PointRows::PointRows(PointHeader header, const std::string& source, const AgentL
       layout_(layout),
       agents_{.source = source, .places = AgentRows::Places::kPoints, .space = header_.space} {
   for (const auto& [what, number] :
-       {std::pair("unit", header_.space.metres_per_unit), std::pair("speed", header_.speed)}) {
+       {std::pair("unit", header_.space.meters_per_unit), std::pair("speed", header_.speed)}) {
     if (number >= kPositive.low && number <= kPositive.high) continue;
     refuse(source, "its header gives a {} of {:g}; export it with one from {:g} to {:g}", what,
            number, kPositive.low, kPositive.high);

@@ -98,7 +98,7 @@ void read_metadata(Cursor chunk, PointHeader& header, const std::string& source)
   const bool is_of_a_channel = !chunk.take_string().empty();
   if (is_of_a_channel) return;
   const std::string_view name = chunk.take_string();
-  if (name == "LengthUnitInMeters") header.space.metres_per_unit = chunk.take_typed_number();
+  if (name == "LengthUnitInMeters") header.space.meters_per_unit = chunk.take_typed_number();
   if (name == "CoordSys") header.space.up = up_axis(chunk.take_typed_number(), source);
   if (name == "ShoalSpeed") header.speed = chunk.take_typed_number();
 }

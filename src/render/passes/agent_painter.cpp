@@ -39,7 +39,7 @@ Point profile_of(const Figure& figure) {
   return (std::numbers::sqrt3 / length(cover)) * cover;
 }
 
-/// A speck has the figure's mean colour, and covers as much as it does on average. For a convex
+/// A speck has the figure's mean color, and covers as much as it does on average. For a convex
 /// body that is a quarter of its surface (Cauchy).
 SpeciesLook look_from_afar(const Figure& figure) {
   const std::vector<std::uint32_t>& indices = figure.levels[0];

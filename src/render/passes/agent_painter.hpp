@@ -14,7 +14,7 @@ class AgentPainter {
 
   AgentPainter(const Studio& studio, gpu::Commands& commands);
 
-  /// Takes the species' colours and sizes anew.
+  /// Takes the species' colors and sizes anew.
   void refresh(gpu::Commands& commands);
 
   /// Each species' `SpeciesLook`, which must be bound for all that follows.

@@ -63,7 +63,7 @@ class EdgeFinder {
     });
   }
 
-  /// Marks the pixels of a row that differ from a neighbour. The first and the last are left alone.
+  /// Marks the pixels of a row that differ from a neighbor. The first and the last are left alone.
   void mark_row(std::size_t y, std::uint8_t* __restrict marks) const {
     const std::ptrdiff_t width = size_.width;
     const std::uint8_t* row = &tones_[y * width];
@@ -78,7 +78,7 @@ class EdgeFinder {
     }
   }
 
-  /// The neighbour across the edge, and its share of the pixel.
+  /// The neighbor across the edge, and its share of the pixel.
   [[nodiscard]] std::pair<std::ptrdiff_t, float> blend_at(int x, int y) const {
     const std::uint8_t* here = &tones_[static_cast<std::size_t>(y) * size_.width + x];
     const auto bend = [&](int across, int along) {

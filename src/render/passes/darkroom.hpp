@@ -7,7 +7,7 @@
 #include "core/base/parallel.hpp"
 
 /// The last steps of a picture, on the processor. They skip the pixels that need nothing, which the
-/// shaders of a software driver cannot. Until the last, colour is premultiplied by alpha.
+/// shaders of a software driver cannot. Until the last, color is premultiplied by alpha.
 namespace shoal::core::render {
 
 /// Finds the steps along each edge, and blends the pixels beside them as far as a straight line

@@ -1,4 +1,4 @@
-// How large an agent is in the picture, and what colour.
+// How large an agent is in the picture, and what color.
 
 layout(binding = BIND_SPECIES) readonly buffer Species { SpeciesLook species_looks[]; };
 

@@ -36,7 +36,7 @@ vec3 water_along(vec3 way, float time) {
   return air(way) * (1.0 + 0.8 * shafts);
 }
 
-/// From the horizon's colour in the middle to the zenith's in the corners. It is darker outside
+/// From the horizon's color in the middle to the zenith's in the corners. It is darker outside
 /// the box of a flat world.
 vec3 dark_at(vec4 places) {
   vec3 color = mix(setting.horizon, setting.zenith, 4.0 * dot(places.xy, places.xy));

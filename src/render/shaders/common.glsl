@@ -56,7 +56,7 @@ Outlook outlook_at(vec2 pixel) {
 /// A point from the eye, and how much of that way is free of haze.
 vec4 ray_to(vec3 point) { return vec4(point - view.eye, view.clear_distance); }
 
-/// From light to the screen. Colours are kept up to a knee, and then ease towards white, as in the
+/// From light to the screen. Colors are kept up to a knee, and then ease towards white, as in the
 /// shoulder of Khronos's PBR Neutral curve. A flat world is a diagram, and keeps them all.
 vec3 develop(vec3 color) {
   color *= setting.exposure;

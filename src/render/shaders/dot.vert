@@ -10,8 +10,8 @@ layout(location = 1) in vec3 velocity;
 layout(location = 2) in uint species;
 layout(location = 3) in vec4 orientation;
 
-layout(location = 0) flat out vec4 disc;   // its centre and its radius in pixels, and its halo's
-layout(location = 1) flat out vec4 paint;  // its colour and its opacity
+layout(location = 0) flat out vec4 disc;   // its center and its radius in pixels, and its halo's
+layout(location = 1) flat out vec4 paint;  // its color and its opacity
 layout(location = 2) flat out vec4 haze;   // what the air adds, and the strength of its halo
 layout(location = 3) flat out vec3 sun;    // to the right, up and towards the eye
 
@@ -53,16 +53,16 @@ void main() {
   haze = vec4(sight.added, glow);
   if (!IS_DARK) sun = setting.sun * mat3(view.right, view.up, -view.forward);
 
-  // A point whose centre is outside the picture is not drawn, so it is brought to the edge.
+  // A point whose center is outside the picture is not drawn, so it is brought to the edge.
   vec4 clip = project(position);
-  vec2 centre = (0.5 + 0.5 * clip.xy / clip.w) * view.pixels;
-  vec2 within = clamp(centre, vec2(0.01), view.pixels - 0.01);
-  is_drawn = is_drawn && clip.z > 0.0 && clip.z < clip.w && distance(centre, within) < outer;
+  vec2 center = (0.5 + 0.5 * clip.xy / clip.w) * view.pixels;
+  vec2 within = clamp(center, vec2(0.01), view.pixels - 0.01);
+  is_drawn = is_drawn && clip.z > 0.0 && clip.z < clip.w && distance(center, within) < outer;
   if (VARIANT >= DOTS_QUADS) {
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1);
-    within = clamp(centre + (2.0 * corner - 1.0) * outer, vec2(0.0), view.pixels);
+    within = clamp(center + (2.0 * corner - 1.0) * outer, vec2(0.0), view.pixels);
   }
-  disc = vec4(centre, radius, outer);
+  disc = vec4(center, radius, outer);
   gl_Position = is_drawn ? vec4(2.0 * within / view.pixels - 1.0, clip.z / clip.w, 1.0)
                          : vec4(9.0, 9.0, 0.0, 1.0);
   gl_PointSize = is_drawn ? 2.0 * outer * setting.fineness : 1.0;

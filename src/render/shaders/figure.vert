@@ -1,12 +1,12 @@
 // A figure is lit at its vertices, as most of its triangles are smaller than a pixel's
-// neighbourhood.
+// neighborhood.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/air.glsl"
 #include "render/shaders/shading.glsl"
 #include "render/shaders/pose.glsl"
 
-layout(location = 4) in vec4 paint;  // square roots of the colour, and the tint
+layout(location = 4) in vec4 paint;  // square roots of the color, and the tint
 layout(location = 5) in vec3 texture_place;
 
 layout(location = 0) out vec3 lit;

@@ -22,15 +22,15 @@ struct View {
   mat4 to_clip;  // from the offset to the eye
   mat4 to_shadow;
   vec3 eye;
-  float focal;  // pixels to the metre, a metre away
+  float focal;  // pixels to the meter, a meter away
   vec3 right;
   float time;
   vec3 up;
   float clear_distance;  // from the eye to where the haze starts
   vec3 forward;
-  float shadow_texel;  // metres
+  float shadow_texel;  // meters
   vec2 pixels;
-  vec2 speeds;  // the ends of the scale of colours
+  vec2 speeds;  // the ends of the scale of colors
   vec4 lamp;    // from the eye, and 1 over the square of its reach
   vec4 beam;
 };
@@ -49,7 +49,7 @@ struct Setting {
   float exposure;
   vec3 sun_haze;
   float has_lamp;
-  vec3 murk;       // the share of light that a metre takes
+  vec3 murk;       // the share of light that a meter takes
   float fineness;  // the pixels of the agents' layer, each way, to one of the picture
   vec3 box_low;
   float has_edges;
@@ -72,11 +72,11 @@ struct Agent {
 struct SpeciesLook {
   vec3 color;
   int figure;        // -1 for dots
-  vec3 speck_paint;  // the figure's mean colour, less the share that the agent's takes
+  vec3 speck_paint;  // the figure's mean color, less the share that the agent's takes
   float speck_tint;
   float speck_radius;  // these two are shares of its size
   float bounding_radius;
-  float recolors;  // 1 if a figure's own colours give way to the agent's
+  float recolors;  // 1 if a figure's own colors give way to the agent's
   float unused;
   vec3 speck_profile;  // what it covers seen along its own x, y and z, as shares of the mean
   float unused_too;

@@ -23,7 +23,7 @@ void main() {
   Sight sight = sight_of(ray_to(position));
   vec3 through = sight.through * daylight_at(position.y);
 
-  // Light that has scattered within it, or between its folds, has met its colour twice.
+  // Light that has scattered within it, or between its folds, has met its color twice.
   vec3 deep = albedo * albedo / max(greatest(albedo), 1e-3);
   float open = normal.w;
   float facing = dot(normal.xyz, setting.sun);

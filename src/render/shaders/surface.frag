@@ -11,7 +11,7 @@ layout(location = 0) out vec4 result;
 
 layout(binding = BIND_ROCK) uniform sampler2D rock;
 
-/// Each knob may be a head of coral, with a colour of its own.
+/// Each knob may be a head of coral, with a color of its own.
 vec3 reef_color(vec3 stone, vec3 normal, vec4 rough) {
   float hue = 2.0 * point.growth.y + 0.3 * rough.g - 0.65;
   vec3 coral = mix(vec3(0.3, 0.12, 0.36), vec3(0.74, 0.17, 0.19), saturate(5.0 * hue - 1.0));

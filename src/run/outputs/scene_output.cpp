@@ -99,7 +99,7 @@ class SceneOutput final : public Output {
     if (&format_ != &kGlbFormat) return;
     if (selection.convention().meters_per_unit != 1 || selection.convention().is_z_up) {
       warnings.push_back(path_.string() +
-                         " is in metres with y up, as glTF must be; importers convert it");
+                         " is in meters with y up, as glTF must be; importers convert it");
     }
     if (scenery_.has_skins) {
       warnings.push_back(path_.string() +

@@ -2,7 +2,7 @@
 
 #include "visual/mesh/figure.hpp"
 
-/// The built-in figures, which take the colour of their species.
+/// The built-in figures, which take the color of their species.
 namespace shoal::core {
 
 /// Flat in a 2D world, and a paper dart in 3D.

@@ -8,7 +8,7 @@
 
 namespace shoal::core {
 
-/// The agent's colour, shaded towards black (-1) or white (1).
+/// The agent's color, shaded towards black (-1) or white (1).
 Figure::Paint shaded(double shade);
 
 /// `steps` + 1 numbers, evenly from 0 to `last`.
@@ -40,7 +40,7 @@ class BodyBuilder {
 
   void start_level(std::size_t level) { level_ = level; }
 
-  /// Neighbours that coincide are joined. If `is_tube`, the last column is the first again, and
+  /// Neighbors that coincide are joined. If `is_tube`, the last column is the first again, and
   /// only the outside is seen.
   void add_sheet(std::span<const double> rows, std::span<const double> columns, const Place& place,
                  const Painter& paint, bool is_tube = false);

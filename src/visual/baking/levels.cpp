@@ -111,7 +111,7 @@ class Coarsener {
     return triangles;
   }
 
-  /// As few vertices as can be: each is smooth, and has the mean colour of the surface near it.
+  /// As few vertices as can be: each is smooth, and has the mean color of the surface near it.
   Indices coarsest() {
     Indices triangles = simplified(shape_, places_, kCoarsest);
     const std::set corners(triangles.begin(), triangles.end());

@@ -24,7 +24,7 @@ void move_cutoff(Image& image, double cutoff) {
   }
 }
 
-/// Floods the texels that are cut away with the nearest colour that is not. Filtering reaches
+/// Floods the texels that are cut away with the nearest color that is not. Filtering reaches
 /// them, and would draw a fringe of whatever the painter left there.
 void bleed(Image& image) {
   const int side = image.width;

@@ -65,7 +65,7 @@ void add_weights(const Ball& ball, const Cell& block, Samples weights) {
     for (int y = 0; y < kBlockSide; ++y) {
       const float left = falloff.peak - drops[0][x] - drops[1][y];
       float* row = &weights[(x * kBlockSide + y) * kBlockSide];
-#pragma GCC unroll 1  // or GCC unrolls the row, and then finds no loop to vectorise
+#pragma GCC unroll 1  // or GCC unrolls the row, and then finds no loop to vectorize
       for (int z = 0; z < kBlockSide; ++z) {
         row[z] += squared(squared(std::max(left - drops[2][z], 0.0F)));
       }

@@ -13,7 +13,7 @@ namespace {
 using skin::Field;
 using skin::Grid;
 
-/// In voxels. A vertex that went further could pass its neighbour.
+/// In voxels. A vertex that went further could pass its neighbor.
 constexpr double kLongestMove = 0.5;
 
 Field field_of(const Frame& frame, const Scene& scene, const Model& model, const SkinPlan& plan,

@@ -21,7 +21,7 @@ struct Figure {
   /// The part of a vertex that does not move.
   struct Paint {
     Color color{255, 255, 255};  ///< its texture, if any, is multiplied by this
-    std::uint8_t tint = 0;       ///< how far the agent's colour takes its place, of 255
+    std::uint8_t tint = 0;       ///< how far the agent's color takes its place, of 255
     float u = 0;                 ///< from the texture's left; it repeats
     float v = 0;                 ///< from its top
     std::int32_t texture = -1;
@@ -35,7 +35,7 @@ struct Figure {
   std::vector<Paint> paints;
   /// Evenly spaced over the cycle, each with a vertex for each paint. The last leads to the first.
   std::vector<std::vector<Vertex>> poses;
-  /// Three indices to a triangle, anticlockwise from its front.
+  /// Three indices to a triangle, counterclockwise from its front.
   std::array<std::vector<std::uint32_t>, kLevels> levels;
   /// Squares of one size. A surface is cut away where the alpha is under a half.
   std::vector<Image> textures;

@@ -136,7 +136,7 @@ TEST_P(Search, ManySpeciesWithALongRadiusEachNeedOnlyAFewPasses) {
   EXPECT_TRUE(step_agrees(*simulation, {}));
 }
 
-TEST_P(Agreement, HoldsForEachSteeringBehaviourAndForContactInASet) {
+TEST_P(Agreement, HoldsForEachSteeringBehaviorAndForContactInASet) {
   const std::vector<std::string> behaviors = {"flock",  "heading_flock", "avoid", "orbit",
                                               "follow", "flee",          "seek"};
   for (const int dimensions : {2, 3}) {

@@ -20,7 +20,7 @@ struct Search {
   double view_angle = 360;
 };
 
-/// With no limit on its steering, alignment alone turns a boid to the sum of its neighbours'
+/// With no limit on its steering, alignment alone turns a boid to the sum of its neighbors'
 /// headings in one step. Those are random, so the sum tells who they were.
 Scene aligning(const Search& search) {
   return scene_of(fmt::format(

@@ -82,7 +82,7 @@ Point final_heading(const std::vector<std::string>& keys, const Options& options
   return (1 / length(sum)) * sum;
 }
 
-TEST_P(Soundness, FlocksFavourNoDirection) {
+TEST_P(Soundness, FlocksFavorNoDirection) {
   constexpr int kSeeds = 200;
   const std::vector<std::vector<std::string>> rules = {
       {},

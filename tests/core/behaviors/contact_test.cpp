@@ -112,7 +112,7 @@ TEST_P(Contact, AFastThinObstaclePushesAnAgentAheadOfIt) {
 }
 
 TEST_P(Contact, ATurningPaddleGivesTheSpeedOfThePlaceThatHits) {
-  // It turns anticlockwise at half a radian a second, and meets the agent 4 m out.
+  // It turns counterclockwise at half a radian a second, and meets the agent 4 m out.
   const Scene scene = with(
       "{ shape = 'box', size = [12, 0, 2], rotation.keys = [[0, 0, 0, 0], [1, 0, 0, 28.648]] }",
       {"time.step=0.01"});

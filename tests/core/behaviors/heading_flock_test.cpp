@@ -41,7 +41,7 @@ TEST_P(HeadingFlock, AloneTurnsToTheTargetOrIsTetheredToTheOrigin) {
                    {1 - turned, 0, -3 * turned}, 1e-6));
 }
 
-TEST_P(HeadingFlock, ReplacesDragAndIsNotSmoothedWhileOtherBehavioursAre) {
+TEST_P(HeadingFlock, ReplacesDragAndIsNotSmoothedWhileOtherBehaviorsAre) {
   const Scene scene = lever(
       {"species.bird.drag=20", "species.bird.smoothing=0.02", "behavior.spring.enabled=true"});
   EXPECT_TRUE(

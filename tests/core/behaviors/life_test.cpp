@@ -79,7 +79,7 @@ TEST_P(LifeForce, TakesARadiusAndACoreForEachPair) {
 }
 
 TEST_P(LifeForce, ComesFromOneSpeciesAtATimeInTurn) {
-  // The neighbours lie along the three axes, too far off for the way to them to change.
+  // The neighbors lie along the three axes, too far off for the way to them to change.
   const auto pushes = [](const std::vector<std::string>& keys, std::size_t steps) {
     const Scene scene = scene_of(R"(
       world.boundary = "open"

@@ -71,7 +71,7 @@ TEST_P(Murmuration, CohesionActsAtTheEdgeAndSeparationUpClose) {
   EXPECT_TRUE(near(push(crowd, "cohesion=8"), {0, 8, 0}, 1e-3));
 }
 
-TEST(MurmurationRoost, IsAtTheCentreOfTheWorldAndNeedsRoom) {
+TEST(MurmurationRoost, IsAtTheCenterOfTheWorldAndNeedsRoom) {
   Scene scene = gliding({"leveling=2"});
   scene.set("world.center", Value(Point(0, 30, 0), 3), "test");
   EXPECT_NEAR(after_steps(*started(scene, {cruising()}), 1).velocity[0].y, 0.01 * 2 * 30, 1e-4);

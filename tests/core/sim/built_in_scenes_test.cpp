@@ -42,7 +42,7 @@ struct Audience {
   std::deque<Frame> recent;  ///< two seconds
   double turns = 0;
   double reversals = 0;
-  int stuck = 0;  ///< how often an agent has kept within half a metre for all that time
+  int stuck = 0;  ///< how often an agent has kept within half a meter for all that time
 };
 
 /// The share of the agents that are within 5 mm of touching a wall or a still obstacle.

@@ -46,7 +46,7 @@ TEST_P(Directing, KeyframesHoldAtTheirEndsAndEaseBetween) {
   EXPECT_THAT(eased(", loop = true"), are({2, 2, 4, 6, 8, 2, 4, 6}));
 }
 
-TEST_P(Directing, ABehaviourActsFromItsStartUntilItsEndAndFadesWithin) {
+TEST_P(Directing, ABehaviorActsFromItsStartUntilItsEndAndFadesWithin) {
   EXPECT_THAT(weights("start = 2\nend = 4", options(), 6), are({0, 0, 2, 2, 0, 0}));
   EXPECT_THAT(weights("start = 1\nend = 9\nfade = 4", options(), 10),
               are({0, 0, 0.5, 1, 1.5, 2, 1.5, 1, 0.5, 0}));
@@ -54,7 +54,7 @@ TEST_P(Directing, ABehaviourActsFromItsStartUntilItsEndAndFadesWithin) {
   EXPECT_THAT(weights("start = 0.9", options(), 4, 0.3), are({0, 0, 0, 2}));
 }
 
-TEST_P(Directing, ABehaviourFollowsItsTarget) {
+TEST_P(Directing, ABehaviorFollowsItsTarget) {
   const auto simulation = started(scene_of(R"(
     time.step = 1
     species = [{ drag = 1e6 }]

@@ -1,5 +1,5 @@
 // Other people's animals, with no keys given. Their marks are those of the real animals, and their
-// colours are the factors in their files, put through the sRGB curve by hand.
+// colors are the factors in their files, put through the sRGB curve by hand.
 #include "io/assets/figure_file.hpp"
 #include "support/support.hpp"
 

@@ -50,7 +50,7 @@ class FigureFiles : public ::testing::Test {
   Image skin_{2, 2, {255, 0, 0, 255, 255, 0, 0, 255, 0, 255, 0, 64, 0, 255, 0, 64}};
 };
 
-TEST_F(FigureFiles, AreCentredAndOneLong) {
+TEST_F(FigureFiles, AreCenteredAndOneLong) {
   const Figure figure = read("a.glb", gltf_.glb(R"({"mesh": 0, "scale": [100, 100, 100]})"),
                              {.forward = Point(0, 0, 1), .wiggle = 0});
   ASSERT_EQ(figure.poses.size(), 1);
@@ -112,7 +112,7 @@ TEST_F(FigureFiles, WiggleIfTheyHaveNoClipOrAreTold) {
   EXPECT_NEAR(sweep(0.3), 0.3, 1e-3);
 }
 
-TEST_F(FigureFiles, TakeTheSpeciesColourOnlyIfTheyHaveNone) {
+TEST_F(FigureFiles, TakeTheSpeciesColorOnlyIfTheyHaveNone) {
   EXPECT_THAT(read().paints, Each(Field(&Paint::tint, 255)));
   EXPECT_THAT(read("a.obj", std::string("mtllib lost.mtl\nusemtl fin\n") + kDart).paints,
               Each(Field(&Paint::tint, 255)));
@@ -122,7 +122,7 @@ TEST_F(FigureFiles, TakeTheSpeciesColourOnlyIfTheyHaveNone) {
   EXPECT_THAT(read().paints, Each(Field(&Paint::tint, 0)));
 }
 
-TEST_F(FigureFiles, MultiplyTheirColoursAsLight) {
+TEST_F(FigureFiles, MultiplyTheirColorsAsLight) {
   // Light of 0.5 is stored as 188, and of 0.5 × 0.2 as 89.
   gltf_.meshes = fmt::format(
       R"({{"primitives": [{{"material": 0, "attributes": {{"POSITION": 0, "COLOR_0": {}}}}}]}})",
@@ -134,7 +134,7 @@ TEST_F(FigureFiles, MultiplyTheirColoursAsLight) {
   EXPECT_EQ(read().gloss, 0.75);
 }
 
-TEST_F(FigureFiles, KeepTheColoursOfTheirVertices) {
+TEST_F(FigureFiles, KeepTheColorsOfTheirVertices) {
   const Figure figure =
       read("a.ply",
            "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
@@ -167,7 +167,7 @@ TEST_F(FigureFiles, CutOutTheirTexturesByTheirAlphaMode) {
     return std::vector<int>(rgba.end() - 4, rgba.end());
   };
   EXPECT_THAT(faint_texel(""), ElementsAre(0, 255, 0, 255));
-  // What is cut away takes its neighbour's colour.
+  // What is cut away takes its neighbor's color.
   EXPECT_THAT(faint_texel(R"("alphaMode": "BLEND",)"), ElementsAre(255, 0, 0, 64));
   EXPECT_THAT(faint_texel(R"("alphaMode": "MASK", "alphaCutoff": 0.2,)"),
               ElementsAre(0, 255, 0, ::testing::Gt(127)));

@@ -18,7 +18,7 @@ std::string ply_header(const char* format) {
       format);
 }
 
-std::string fbx(double centimetres, int up_axis) {
+std::string fbx(double centimeters, int up_axis) {
   return fmt::format(R"(; FBX 7.4.0 project file
 FBXHeaderExtension:  {{
   FBXVersion: 7400
@@ -46,7 +46,7 @@ Connections:  {{
   C: "OO",2,0
   C: "OO",1,2
 }})",
-                     up_axis, centimetres);
+                     up_axis, centimeters);
 }
 
 /// The same triangle in each format.
@@ -118,7 +118,7 @@ TEST_F(MeshFiles, OpenAsLessCarefulProgramsWriteThem) {
               names("a.obj", "-1.#IND00"));
 }
 
-TEST_F(MeshFiles, AreBroughtToMetresAndYUp) {
+TEST_F(MeshFiles, AreBroughtToMetersAndYUp) {
   const std::string obj = files()[0].second;
   EXPECT_THAT(described("a.obj", obj, "units = 'cm'\nup = 'z'"),
               HasSubstr("x 0 to 0.01, y 0 to 0.03 and z -0.02 to 0 m"));

@@ -57,7 +57,7 @@ TEST_F(MotionFiles, MoveAMeshOfTheirOwnOnlyOnce) {
               ElementsAre(HasSubstr("x 2 to 3, y 5 to 7 and z 0 to 3 m")));
 }
 
-TEST_F(MotionFiles, CarryAShapeWhoseSizeStaysInMetres) {
+TEST_F(MotionFiles, CarryAShapeWhoseSizeStaysInMeters) {
   gltf_.animate("push", 1, "translation", "LINEAR", {0, 1}, {0, 0, 0, 400, 0, 0});
   const Scene scene = scene_with(
       "time.step = 1\n[[species]]\n[[obstacle]]\nmotion.file = '{}'\nmotion.node = 'Arm'\nunits = "

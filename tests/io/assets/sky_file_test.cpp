@@ -8,7 +8,7 @@
 namespace shoal::core::test {
 namespace {
 
-Image grey(int width, int height, std::uint8_t stored) {
+Image gray(int width, int height, std::uint8_t stored) {
   return {width, height, std::vector<std::uint8_t>(4 * width * height, stored)};
 }
 
@@ -46,7 +46,7 @@ TEST_F(SkyFiles, InHdrKeepTheirLight) {
 }
 
 TEST_F(SkyFiles, ForAScreenAreTurnedToLight) {
-  for (const std::string& bytes : {png_of(grey(16, 8, 188)), jpeg_of(grey(16, 8, 188))}) {
+  for (const std::string& bytes : {png_of(gray(16, 8, 188)), jpeg_of(gray(16, 8, 188))}) {
     const Panorama sky = read({bytes});
     EXPECT_FALSE(sky.is_hdr);
     EXPECT_TRUE(near(sky.light.at(127), Point(0.503), 0.002));
@@ -103,23 +103,23 @@ TEST_F(SkyFiles, FromAnotherProgramOpen) {
 }
 
 TEST_F(SkyFiles, AreRefusedWithTheirCause) {
-  const std::string square = png_of(grey(4, 4, 0));
+  const std::string square = png_of(gray(4, 4, 0));
   EXPECT_THAT(refused({square}), AllOf(HasSubstr("sky0: is 4 × 4"), HasSubstr("twice as wide")));
   EXPECT_THAT(refused({square, square}), HasSubstr("six faces"));
   EXPECT_THAT(refused({"v/1\x01"}), HasSubstr("sky0: is not Radiance HDR, PNG or JPEG"));
   EXPECT_THAT(refused({"#?RADIANCE\n\n-Y 1000000 +X 2000000\n"}), HasSubstr("of memory"));
   std::vector faces(6, square);
-  faces[3] = png_of(grey(8, 8, 0));
+  faces[3] = png_of(gray(8, 8, 0));
   EXPECT_THAT(refused(faces), AllOf(HasSubstr("sky3: is 8 × 8"), HasSubstr("make it 4 × 4")));
   faces[3] = hdr_of(4, 4, std::vector<float>(48));
   EXPECT_THAT(refused(faces), HasSubstr("sky3: the faces mix"));
 }
 
 TEST_F(SkyFiles, ThatAreCutShortAnywhereAreRefusedByName) {
-  std::string png = png_of(grey(16, 8, 9));
+  std::string png = png_of(gray(16, 8, 9));
   png.resize(png.size() - 4);  // the checksum of its last chunk, which is empty
   for (const std::string& bytes :
-       {png, jpeg_of(grey(16, 8, 9)), hdr_of(4, 2, std::vector(24, 1.0F)),
+       {png, jpeg_of(gray(16, 8, 9)), hdr_of(4, 2, std::vector(24, 1.0F)),
         hdr_of(16, 8, std::vector(384, 1.0F))}) {
     for (std::size_t size = 0; size < bytes.size(); ++size) {
       ASSERT_THAT(refused({bytes.substr(0, size)}), HasSubstr("sky0: is ")) << size;

@@ -55,7 +55,7 @@ vec3 level_side(vec3 heading, vec3 sky) {
   return select(is_zero(side), vec3(1.0, 0.0, 0.0), unit(side));
 }
 
-/// Turns `way` anticlockwise in the xy plane. `angle` is a cosine and a sine, as from `at_angle`.
+/// Turns `way` counterclockwise in the xy plane. `angle` is a cosine and a sine, as from `at_angle`.
 vec3 turned_flat(vec3 way, vec3 angle) {
   return add_scaled(angle.x * way, angle.y, vec3(-way.y, way.x, 0.0));
 }

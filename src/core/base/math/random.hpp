@@ -31,7 +31,7 @@ class Random {
   double fraction();
   /// Uniform in [-1, 1) along each of the first `dimensions` axes.
   Point in_cube(int dimensions);
-  /// Uniform in the unit disc or ball, and never its centre.
+  /// Uniform in the unit disc or ball, and never its center.
   Point in_ball(int dimensions);
   /// Uniform on the unit circle or sphere.
   Point direction(int dimensions);

@@ -75,7 +75,7 @@ constexpr std::array<FormRule, 15> kFormRules = {{
      [](const Value& v) {
        return is_text(v) || (v.is<List>() && std::ranges::all_of(v.as<List>(), is_text));
      }},
-    {kColor, "a colour such as \"#4fa3d1\"", is_color},
+    {kColor, "a color such as \"#4fa3d1\"", is_color},
     {kFile, "a file's path in quotes", is_file},
     {kFiles, "a list of paths",
      [](const Value& v) { return v.is<List>() && std::ranges::all_of(v.as<List>(), is_file); }},

@@ -22,21 +22,21 @@ struct FlockKeys : SteeringKeys<PairKeys> {
                                .fallback = 1,
                                .bounds = kNotNegative,
                                .unit = "m",
-                               .help = "Neighbours closer than this are avoided."});
+                               .help = "Neighbors closer than this are avoided."});
   Key view_angle = add_view_angle(360);
   Key alignment = add({.name = "alignment",
                        .fallback = 2,
-                       .help = "Weight of heading as the neighbours do. 0 turns the rule off."});
+                       .help = "Weight of heading as the neighbors do. 0 turns the rule off."});
   Key cohesion = add({.name = "cohesion",
                       .fallback = 1,
-                      .help = "Weight of steering towards their centre. 0 turns the rule off."});
+                      .help = "Weight of steering towards their center. 0 turns the rule off."});
   Key separation = add({.name = "separation",
                         .fallback = 2.5,
                         .help = "Weight of steering away from close ones. 0 turns the rule off."});
   Key brake = add({.name = "brake",
                    .forms = kFlag,
                    .fallback = false,
-                   .help = "Among neighbours, a rule with nothing to steer by brakes, as in "
+                   .help = "Among neighbors, a rule with nothing to steer by brakes, as in "
                            "Sebastian Lague's code."});
 };
 
@@ -71,7 +71,7 @@ LawData prepare(const Table& table, const Setting& setting) {
 
 BehaviorType flock_type() {
   return {.name = "flock",
-          .summary = "Boids: separation, alignment and cohesion among the neighbours in view.",
+          .summary = "Boids: separation, alignment and cohesion among the neighbors in view.",
           .kind = LawKind::kPairs,
           .schema = &keys_of<FlockKeys>(),
           .prepare = prepare};

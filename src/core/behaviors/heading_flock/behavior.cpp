@@ -38,7 +38,7 @@ struct HeadingFlockKeys : PairKeys {
                     .forms = kVector | kTarget,
                     .fallback = Value(Point(), 3),
                     .unit = "m",
-                    .help = "Counts as one more neighbour towards the flock's centre."});
+                    .help = "Counts as one more neighbor towards the flock's center."});
   Key tether = add({.name = "tether",
                     .forms = kFlag,
                     .fallback = false,

@@ -95,7 +95,7 @@ vec3 acceleration_to(vec3 velocity, Agent self, real dt) {
   return (1.0 / dt) * (velocity - coasting_velocity(self, dt));
 }
 
-/// A behaviour's stream of random numbers, and the time, in parts that floats hold exactly.
+/// A behavior's stream of random numbers, and the time, in parts that floats hold exactly.
 struct Beat {
   real first_key;
   real second_key;

@@ -1,4 +1,4 @@
-// The step that every agent takes once its behaviours have given it an acceleration.
+// The step that every agent takes once its behaviors have given it an acceleration.
 
 /// A position or a speed beyond this has diverged: its square would soon leave the floats.
 const float LARGEST_MAGNITUDE = 1e15F;
@@ -27,7 +27,7 @@ vec3 next_velocity(Agent self, vec3 acceleration, real dt) {
   return select(is_zero(free), self.traits.min_speed * self.heading, scaled);
 }
 
-/// A small random move for an agent that coincides with a neighbour, since no law can tell them
+/// A small random move for an agent that coincides with a neighbor, since no law can tell them
 /// which way to part. It is a hundredth of the body, and large enough for a float to notice.
 vec3 parting_move(Agent self, BitPair key, bits id, bits step) {
   const BitPair draw = random_bits(key, id, step);

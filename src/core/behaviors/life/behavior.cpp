@@ -33,7 +33,7 @@ struct LifeKeys : PairKeys {
                   .fallback = 0.3,
                   .bounds = {0, 0.99},
                   .unit = "radii",
-                  .help = "Closer than this, every neighbour repels. 0 removes the core."});
+                  .help = "Closer than this, every neighbor repels. 0 removes the core."});
   Key peak = add({.name = "peak",
                   .fallback_in_words = "(1 + `core`)/2",
                   .bounds = {0.001, 0.999},

@@ -1,6 +1,6 @@
 // Particle Life (after Jeffrey Ventrella's Clusters).
 //
-// A neighbour at distance d adds F(d)/d times its offset. The tent's two sides are straight
+// A neighbor at distance d adds F(d)/d times its offset. The tent's two sides are straight
 // lines in d, so divided by d they are straight lines in 1/d, and the law never needs d itself.
 
 const int INVERSE_CORE = 1;

@@ -41,18 +41,18 @@ struct MurmurationKeys : PairKeys {
                                .fallback = 2.6,
                                .bounds = kPositive,
                                .unit = "m",
-                               .help = "It keeps away from neighbours that are nearer than this."});
+                               .help = "It keeps away from neighbors that are nearer than this."});
   Key separation = add({.name = "separation",
                         .fallback = 30,
                         .bounds = kNotNegative,
                         .unit = "m/s²",
-                        .help = "The push of neighbours that touch it."});
+                        .help = "The push of neighbors that touch it."});
   Key cohesion =
       add({.name = "cohesion",
            .fallback = 8,
            .bounds = kNotNegative,
            .unit = "m/s²",
-           .help = "The pull of neighbours that all lie one way. It is felt mostly at the edge."});
+           .help = "The pull of neighbors that all lie one way. It is felt mostly at the edge."});
   Key alignment =
       add({.name = "alignment",
            .fallback = 40,
@@ -66,7 +66,7 @@ struct MurmurationKeys : PairKeys {
                   .help = "The most that it veers of its own accord."});
   Key roost = add({.name = "roost",
                    .forms = kVector | kTarget,
-                   .fallback_in_words = "the world's centre",
+                   .fallback_in_words = "the world's center",
                    .unit = "m",
                    .help = "The middle of the air that the flock keeps to."});
   Key roost_radius = add({.name = "roost_radius",

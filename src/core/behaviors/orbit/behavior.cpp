@@ -22,7 +22,7 @@ struct OrbitKeys : SteeringKeys<BehaviorKeys> {
   Key axis = add({.name = "axis",
                   .forms = kVector,
                   .fallback_in_words = "y, or z in 2D",
-                  .help = "Agents go anticlockwise, seen from its tip. In 2D only the sign of z "
+                  .help = "Agents go counterclockwise, seen from its tip. In 2D only the sign of z "
                           "counts."});
   Key radius = add({.name = "radius",
                     .fallback = 5,
@@ -63,7 +63,7 @@ LawData prepare(const Table& table, const Setting& setting) {
 
 BehaviorType orbit_type() {
   return {.name = "orbit",
-          .summary = "Steers round a centre, on a circle.",
+          .summary = "Steers round a center, on a circle.",
           .kind = LawKind::kAlone,
           .schema = &keys_of<OrbitKeys>(),
           .prepare = prepare};

@@ -36,7 +36,7 @@ struct RepelKeys : PairKeys {
                     .fallback_in_words = "none: every pair counts",
                     .bounds = kPositive,
                     .unit = "m",
-                    .help = "Only neighbours nearer than this count, and the sum is exact."});
+                    .help = "Only neighbors nearer than this count, and the sum is exact."});
   Key tolerance = add({.name = "tolerance",
                        .fallback = 0.001,
                        .bounds = kFraction,

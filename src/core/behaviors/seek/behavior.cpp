@@ -36,7 +36,7 @@ struct SeekKeys : FleeKeys {
                           .bounds = kNotNegative,
                           .unit = "m",
                           .help = "An agent of the `target` species dies if it is this near to a "
-                                  "seeker, centre to centre."});
+                                  "seeker, center to center."});
 };
 
 template <int kSense>

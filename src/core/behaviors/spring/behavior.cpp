@@ -15,7 +15,7 @@ struct SpringKeys : BehaviorKeys {
   Key stiffness = add({.name = "stiffness",
                        .fallback = 1,
                        .unit = "1/s²",
-                       .help = "Acceleration for each metre from the point. Negative repels."});
+                       .help = "Acceleration for each meter from the point. Negative repels."});
   Key point = add({.name = "point",
                    .forms = kVector | kTarget,
                    .fallback = Value(Point(), 3),

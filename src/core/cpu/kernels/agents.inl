@@ -30,7 +30,7 @@ struct Wraps {
   HWY_INLINE explicit Wraps(const std::array<float, 3>& sides) {
     for (int axis = 0; axis < D; ++axis) {
       side[axis] = sides[axis];
-      sides_per_metre[axis] = sides[axis] == 0 ? 0 : 1 / sides[axis];
+      sides_per_meter[axis] = sides[axis] == 0 ? 0 : 1 / sides[axis];
     }
   }
   HWY_INLINE explicit Wraps(const World& world)
@@ -38,17 +38,17 @@ struct Wraps {
                static_cast<float>(world.size.z)}) {}
 
   [[nodiscard]] HWY_INLINE Vector<D> fold(const Vector<D>& offset) const {
-    return {fold(offset.x, side.x, sides_per_metre.x), fold(offset.y, side.y, sides_per_metre.y),
-            fold(offset.z, side.z, sides_per_metre.z)};
+    return {fold(offset.x, side.x, sides_per_meter.x), fold(offset.y, side.y, sides_per_meter.y),
+            fold(offset.z, side.z, sides_per_meter.z)};
   }
 
-  static HWY_INLINE real fold(real offset, real side, real sides_per_metre) {
+  static HWY_INLINE real fold(real offset, real side, real sides_per_meter) {
     const real whole = 0x1.8p23F;  // adding it leaves no bits for a fraction, and so rounds
-    return fnma(fma(offset, sides_per_metre, whole) - whole, side, offset);
+    return fnma(fma(offset, sides_per_meter, whole) - whole, side, offset);
   }
 
   Vector<D> side;
-  Vector<D> sides_per_metre;
+  Vector<D> sides_per_meter;
 };
 
 /// A law's struct of reals, with field k given by `field(k)`.

@@ -1,5 +1,5 @@
 // Runs a law that needs no search, with one actor in each lane. Compiled once for each instruction
-// set and behaviour.
+// set and behavior.
 
 template <class Law>
 HWY_INLINE typename Law::Constants load_constants(const LawData& law) {
@@ -60,7 +60,7 @@ struct Outlet {
   }
 };
 
-/// This also serves a law of pairs that has no neighbours to search for, and finishes a far field.
+/// This also serves a law of pairs that has no neighbors to search for, and finishes a far field.
 template <class Law>
 HWY_FLATTEN std::uint64_t run_alone(const Job& job, Span span) {
   Law law = law_for<Law>(*job.act.law);

@@ -1,5 +1,5 @@
 // Sums a law of the far field, with one actor in each lane. Compiled once for each instruction set
-// and behaviour.
+// and behavior.
 
 template <int D>
 HWY_INLINE Vector<D> broadcast(const ClusterNode::Triple& parts) {

@@ -38,16 +38,16 @@ struct Rules {
   SpeciesTable gaits;
 };
 
-/// The nearest neighbours of one vector of actors.
+/// The nearest neighbors of one vector of actors.
 struct Nearest {
   struct Choice {
-    std::uint32_t place;  ///< in the neighbours' tree
+    std::uint32_t place;  ///< in the neighbors' tree
     std::uint32_t lanes;  ///< a bit for each actor that has it among its nearest
   };
 
   Span group;                       ///< the actors
   std::span<const Choice> choices;  ///< in the order of their places
-  std::uint32_t coinciding = 0;     ///< a bit for each actor that lies on a neighbour
+  std::uint32_t coinciding = 0;     ///< a bit for each actor that lies on a neighbor
   bool folds = false;               ///< whether any choice may lie across a wrap
 };
 

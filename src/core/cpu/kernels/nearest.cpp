@@ -1,4 +1,4 @@
-// Finds the nearest neighbours of a vector of actors, one in each lane.
+// Finds the nearest neighbors of a vector of actors, one in each lane.
 #include "core/cpu/kernels/kernel.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -20,7 +20,7 @@ namespace {
 #define SHOAL_LAW_FILE "core/behaviors/law/motion.inl"
 #include "core/behaviors/law/wrap_law.inl"
 
-/// Walks the neighbours' tree, by the nearest branch first, into every box that some lane's bound
+/// Walks the neighbors' tree, by the nearest branch first, into every box that some lane's bound
 /// reaches.
 template <int D>
 class Search {

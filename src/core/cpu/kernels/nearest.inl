@@ -1,5 +1,5 @@
 // Runs a law of pairs on the nearest few, with one actor in each lane. Compiled once for each
-// instruction set and behaviour.
+// instruction set and behavior.
 
 template <class Law>
 HWY_INLINE typename Law::Pair pair_with(const Pass& pass, SpeciesId other, bits species) {

@@ -1,5 +1,5 @@
 // Runs a law of pairs with one actor in each lane. Compiled once for each instruction set and
-// behaviour.
+// behavior.
 
 /// The lanes whose actor lies exactly on another agent.
 template <int D>
@@ -35,7 +35,7 @@ struct alignas(std::bit_ceil(sizeof(typename Law::Pair))) PaddedPair {
   typename Law::Pair pair;
 };
 
-/// Each lane's `Pair` with a neighbour of each species, so that the inner loop only has to load it.
+/// Each lane's `Pair` with a neighbor of each species, so that the inner loop only has to load it.
 template <class Law>
 class PairsBySpecies {
  public:
@@ -80,7 +80,7 @@ class PairsBySpecies {
   const Pass& pass_;
   std::vector<PaddedPair<Law>> pairs_;
   std::vector<Field> varying_;
-  std::vector<std::size_t> starts_ = {0};  ///< in `varying_`, by the neighbour's species
+  std::vector<std::size_t> starts_ = {0};  ///< in `varying_`, by the neighbor's species
 };
 
 /// What the inner loop reads. It stays in memory, which leaves the registers to the sums.

@@ -55,10 +55,10 @@ class Scanner {
   /// The actors, as places in their index. They share a row.
   [[nodiscard]] Span group() const { return group_; }
   [[nodiscard]] const std::vector<Image>& images() const { return images_; }
-  /// Places in the neighbours' index, for all the images.
+  /// Places in the neighbors' index, for all the images.
   [[nodiscard]] const std::uint32_t* candidates() const { return candidates_.data(); }
   [[nodiscard]] std::size_t candidate_count() const { return candidate_count_; }
-  /// The side of the world on each axis that is too short for images, since one neighbour could
+  /// The side of the world on each axis that is too short for images, since one neighbor could
   /// be in reach twice; else 0. The kernel folds offsets along these to the nearest image.
   [[nodiscard]] const Corner& folds() const { return folds_; }
 
@@ -103,7 +103,7 @@ class Scanner {
            box.low[axis] - reach_ <= world_.high[axis];
   }
 
-  /// A strip is the actors of one row. They all look into the same rows of neighbours.
+  /// A strip is the actors of one row. They all look into the same rows of neighbors.
   HWY_NOINLINE void begin_strip() {
     const std::size_t first = group_.end;
     strip_end_ = std::min(actors_.find(actors_.row_of(first)).end, end_);
@@ -212,7 +212,7 @@ class Scanner {
   Span group_;
   std::size_t strip_end_;
   std::vector<Image> images_;
-  /// What is left of each row of neighbours. Actors move up along x, so it only ever shrinks.
+  /// What is left of each row of neighbors. Actors move up along x, so it only ever shrinks.
   std::vector<Span> windows_;
   Column<std::uint32_t> candidates_;
   std::size_t candidate_count_ = 0;

@@ -13,7 +13,7 @@ struct ClusterNode {
   using Triple = std::array<float, 3>;
 
   Triple center;
-  float radius;  ///< none of its agents is further from the centre
+  float radius;  ///< none of its agents is further from the center
   Triple rest;   ///< from there to their centroid, for a clump so small that rounding matters
   float count;
   Triple squares;       ///< the sums of xx, yy and zz about the centroid

@@ -106,7 +106,7 @@ RowRange Index::assign_buckets(const State& state, Span span) {
     bucket_of[i] = layout.bucket(row);
   };
   if (in_place_) {
-    // Nearly all belong as a rule, and a loop with no test is vectorised.
+    // Nearly all belong as a rule, and a loop with no test is vectorized.
     for (std::size_t i = span.begin; i < span.end; ++i) assign(i);
     for (std::size_t i = span.begin; i < span.end && !all_belong_; ++i) {
       if (members_[state.species[i]] == 0) bucket_of[i] = outside;

@@ -37,12 +37,12 @@ struct RowRange {
 /// and that is all that an exact search needs of it.
 struct RowScale {
   float origin = 0;
-  float rows_per_metre = 0;
+  float rows_per_meter = 0;
 
   [[nodiscard]] std::int32_t operator()(float coordinate) const {
     constexpr float kFurthest = 0x1p22F;  // past this, floats lie half a row apart
     const float rows =
-        std::min(std::max((coordinate - origin) * rows_per_metre, -kFurthest), kFurthest);
+        std::min(std::max((coordinate - origin) * rows_per_meter, -kFurthest), kFurthest);
     const auto whole = static_cast<std::int32_t>(rows);
     return whole - (rows < static_cast<float>(whole) ? 1 : 0);
   }
@@ -64,8 +64,8 @@ struct RowGrid {
   static RowScale scale(const World& world, int axis, double width) {
     const double side = world.size[axis];
     const bool fills = world.boundary != Boundary::kOpen && side > 8 * width;
-    const double rows_per_metre = fills ? scalar::floor(side / width) / side : 1 / width;
-    return {static_cast<float>(world.low[axis]), static_cast<float>(rows_per_metre)};
+    const double rows_per_meter = fills ? scalar::floor(side / width) / side : 1 / width;
+    return {static_cast<float>(world.low[axis]), static_cast<float>(rows_per_meter)};
   }
 };
 

@@ -50,7 +50,7 @@ mask meets_witness(int k, Reading reading, Path path) {
   return bytes.x > 0.0 && time > 0.0 && length(add_scaled(way, -time, move)) < sure;
 }
 
-/// The field's lower bound, in metres, less the room that the ball needs.
+/// The field's lower bound, in meters, less the room that the ball needs.
 real free_length(int k, Reading reading, Path path) {
   return least_part(vec3(set.solids.at[k].scale)) * reading.distance -
          fma(path.skin, 3.0, path.radius);
@@ -67,7 +67,7 @@ mask is_far_from_mesh(int k, Path path, mask live) {
 Verdict glance_at_mesh(int k, Path path, mask live) {
   const vec3 scale = vec3(set.solids.at[k].scale);
   const Interval inside = within(set.solids.at[k].mesh.nodes.at[0], slabs_of(path, scale), 1.0);
-  const real per_metre = reciprocal(length(path.to - path.from));
+  const real per_meter = reciprocal(length(path.to - path.from));
   const real cell = least_part(scale) * set.solids.at[k].mesh.cell_size;
 
   Verdict verdict = no_objection();
@@ -82,7 +82,7 @@ Verdict glance_at_mesh(int k, Path path, mask live) {
     if (set.solids.at[k].is_one_sided == 0 && any(is_close)) {
       verdict.is_blocked = verdict.is_blocked || (is_close && meets_witness(k, reading, path));
     }
-    time = fma(select(verdict.is_unsure, max(stride, cell), stride), per_metre, time);
+    time = fma(select(verdict.is_unsure, max(stride, cell), stride), per_meter, time);
     live = live && !verdict.is_blocked && time < inside.leave;
     time = keep(live, time);
   }

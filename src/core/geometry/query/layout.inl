@@ -21,7 +21,7 @@ ARRAY_OF(Triangles, Triangle);
 ARRAY_OF(Cells, word);
 
 /// A cell of a distance field is four bytes. The lowest is q, where no surface lies within
-/// (q·FIELD_ROOT_STEP)² cells of its centre. The other three are the way from there to a point of
+/// (q·FIELD_ROOT_STEP)² cells of its center. The other three are the way from there to a point of
 /// the surface, in FIELD_WAY_STEP cells, plus 128. They are 0 if the surface is too far for that.
 const float FIELD_ROOT_STEP = 0.03125F;
 const float FIELD_WAY_STEP = 0.03125F;

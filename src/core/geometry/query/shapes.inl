@@ -6,7 +6,7 @@ struct Surface {
   real room;  // the radius of a free ball that touches the surface at its nearest point
 };
 
-/// The way from the nearest point of a sphere's centre, a capsule's axis or a torus's circle.
+/// The way from the nearest point of a sphere's center, a capsule's axis or a torus's circle.
 vec3 from_core(int k, vec3 p) {
   const real core = set.solids.at[k].core;
   if (set.solids.at[k].shape != SHAPE_TORUS) {
@@ -46,7 +46,7 @@ Surface surface_of(int k, vec3 p) {
     surface.clearance.normal = vec3(0.0) - surface.clearance.normal;
     if (shape != SHAPE_PLANE) surface.room = set.solids.at[k].radius;
   } else if (shape == SHAPE_TORUS) {
-    // On the side of the hole, the free ball grows until its centre is on the axis.
+    // On the side of the hole, the free ball grows until its center is on the axis.
     const real from_axis = sqrt(fma(p.x, p.x, p.z * p.z));
     const real inward = (set.solids.at[k].core - from_axis) /
                         max(surface.clearance.distance + set.solids.at[k].radius, TINY);
@@ -56,7 +56,7 @@ Surface surface_of(int k, vec3 p) {
   return surface;
 }
 
-/// How much further the ball's centre can go within a free ball of radius 1/`bend`.
+/// How much further the ball's center can go within a free ball of radius 1/`bend`.
 real curved_stride(Gap gap, real bend, real move_squared) {
   const real a = 0.5 * bend * move_squared;
   const real b = gap.growth * fma(-bend, gap.size, 1.0);
@@ -80,21 +80,21 @@ Approach approach(int k, Path path, real time) {
   const vec3 move = inverse_scale * (path.to - path.from);
   const Surface surface = surface_of(k, inverse_scale * point_on(path, time));
   const vec3 slope = inverse_scale * surface.clearance.normal;
-  const real per_metre = length(slope);
-  const real metres = 1.0 / per_metre;
-  const real reach = per_metre * reach_of(path);
+  const real per_meter = length(slope);
+  const real meters = 1.0 / per_meter;
+  const real reach = per_meter * reach_of(path);
   Gap own;
   own.size = surface.clearance.distance - reach;
   own.growth = dot(surface.clearance.normal, move);
 
   Approach result;
-  result.gap.size = metres * own.size;
-  result.gap.growth = metres * own.growth;
-  result.normal = metres * slope;
+  result.gap.size = meters * own.size;
+  result.gap.growth = meters * own.growth;
+  result.normal = meters * slope;
   result.stride = flat_stride(own);
   const mask is_curved = surface.room < FAR;
   if (any(is_curved)) {
-    const real bend = 1.0 / max(surface.room - reach, per_metre * path.skin);
+    const real bend = 1.0 / max(surface.room - reach, per_meter * path.skin);
     result.stride = select(is_curved, curved_stride(own, bend, dot(move, move)), result.stride);
   }
   result.is_buried = surface.clearance.distance < 0.0;
@@ -119,7 +119,7 @@ Hit march_shape(int k, Path path, mask live) {
 /// How far `p` lies beyond the walls of a box, on each axis.
 vec3 overshoot(vec3 p, vec3 low, vec3 high) { return p - min(max(p, low), high); }
 
-/// Where the path leaves a box that the ball's centre must keep to.
+/// Where the path leaves a box that the ball's center must keep to.
 Hit leave_box(Path path, vec3 low, vec3 high, mask live) {
   const vec3 beyond = overshoot(path.to, low, high);
   // The share of the path that lies beyond each wall.

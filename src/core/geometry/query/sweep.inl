@@ -1,6 +1,6 @@
 // Paths through the whole set: its walls, its obstacles, and round a wrapping world.
 
-/// Where the centre of a body may be. A body too wide for the world keeps to its middle.
+/// Where the center of a body may be. A body too wide for the world keeps to its middle.
 struct Room {
   vec3 low;
   vec3 high;

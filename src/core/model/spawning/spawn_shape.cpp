@@ -22,7 +22,7 @@ Point across_axis(const Point& axis, int dimensions, Random& random) {
   }
 }
 
-/// A distance from the centre that fills a shell evenly.
+/// A distance from the center that fills a shell evenly.
 double in_shell(const Spawn& spawn, int dimensions, Random& random) {
   const auto volume = [&](double r) { return dimensions == 2 ? r * r : r * r * r; };
   const double inner = volume(std::max(0.0, spawn.radius - spawn.thickness / 2));

@@ -9,7 +9,7 @@
 
 namespace shoal::core {
 
-/// All but the centre. `table` has no keyframes left, and `usual` is its shape if it names none.
+/// All but the center. `table` has no keyframes left, and `usual` is its shape if it names none.
 Spawn compile_spawn(const Table& table, const SpawnKeys& keys, const World& world,
                     SpawnShape usual);
 
@@ -17,7 +17,7 @@ Spawn compile_spawn(const Table& table, const SpawnKeys& keys, const World& worl
 void warn_of_idle_keys(const Table& table, const SpawnKeys& keys, const Spawn& spawn,
                        std::vector<std::string>& warnings);
 
-/// A random place in a shape, from its centre. A spiral gives its `k`-th, and only a mesh reads
+/// A random place in a shape, from its center. A spiral gives its `k`-th, and only a mesh reads
 /// `scatter`.
 Spot spot_in(const Spawn& spawn, const Scatter* scatter, std::int64_t k, int dimensions,
              Random& random);

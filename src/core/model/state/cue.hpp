@@ -8,7 +8,7 @@
 
 namespace shoal::core {
 
-/// A behaviour as it acts in one step.
+/// A behavior as it acts in one step.
 struct Act {
   const Behavior* behavior = nullptr;
   const LawData* law = nullptr;
@@ -24,7 +24,7 @@ struct Cue {
   SetView set{};
 };
 
-/// Every behaviour at once, as it is at time 0.
+/// Every behavior at once, as it is at time 0.
 inline std::vector<Act> all_acts(const Model& model) {
   std::vector<Act> acts;
   for (const Behavior& behavior : model.behaviors) acts.push_back({&behavior, &behavior.law});

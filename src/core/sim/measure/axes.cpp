@@ -40,14 +40,14 @@ Point center_of(std::span<const Vec3> points, const World& world) {
     return (1 / static_cast<double>(points.size())) * center;
   }
   for (int axis = 0; axis < world.dimensions; ++axis) {
-    const double radians_per_metre = 2 * std::numbers::pi / world.size[axis];
+    const double radians_per_meter = 2 * std::numbers::pi / world.size[axis];
     double sines = 0;
     double cosines = 0;
     for (const Vec3 position : points) {
-      sines += std::sin(radians_per_metre * to_point(position)[axis]);
-      cosines += std::cos(radians_per_metre * to_point(position)[axis]);
+      sines += std::sin(radians_per_meter * to_point(position)[axis]);
+      cosines += std::cos(radians_per_meter * to_point(position)[axis]);
     }
-    center[axis] = std::atan2(sines, cosines) / radians_per_metre;
+    center[axis] = std::atan2(sines, cosines) / radians_per_meter;
   }
   return center;
 }

@@ -41,7 +41,7 @@ Measurements measure(const Frame& frame, const Model& model, const Workers& work
   if (points.empty()) return {};
 
   const World& world = model.world;
-  // Headings that are kept for a later behaviour must not change what is measured before it.
+  // Headings that are kept for a later behavior must not change what is measured before it.
   const bool has_heading = !frame.heading.empty() && model.needs_heading(frame.time);
   MotionData::Law law;
   const Point center = center_of(points, world);

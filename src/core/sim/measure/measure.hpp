@@ -11,7 +11,7 @@ namespace shoal::core {
 struct Measurements {
   std::size_t agents = 0;
   double polarization = 0;      ///< |mean heading|: 1 if all head the same way
-  double rotation = 0;          ///< |mean of unit(p - centre) × heading|: 1 if all circle it
+  double rotation = 0;          ///< |mean of unit(p - center) × heading|: 1 if all circle it
   double mean_speed = 0;        ///< m/s
   double nearest_distance = 0;  ///< m, the mean distance to the nearest other agent
   std::size_t groups = 0;

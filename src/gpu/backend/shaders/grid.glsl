@@ -3,7 +3,7 @@
 /// It never decreases along an axis, and `precise` makes it the same in every kernel. That is all
 /// that an exact search needs of it. `beyond` is how many cells it may lie past the grid's ends.
 ivec3 cell_in_grid(Grid grid, vec3 position, vec3 beyond) {
-  precise vec3 cells = (position - grid.origin) * grid.cells_per_metre;
+  precise vec3 cells = (position - grid.origin) * grid.cells_per_meter;
   return ivec3(in_world(clamp(floor(cells), grid.lowest - beyond, grid.highest + beyond)));
 }
 

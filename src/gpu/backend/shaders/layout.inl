@@ -109,7 +109,7 @@ struct SortJob {
 
 // Indexes.
 
-/// Some species' agents, copied out in an order that keeps neighbours together.
+/// Some species' agents, copied out in an order that keeps neighbors together.
 struct Index {
   Words count;
   Quads positions;  // and places in the state
@@ -121,11 +121,11 @@ struct Index {
 struct Grid {
   Words starts;  // by key, with one more at the end
   packed3 origin;
-  packed3 cells_per_metre;
+  packed3 cells_per_meter;
   packed3 lowest;  // cells
   packed3 highest;
   packed3 period;  // in cells, on each axis where the search goes round a wrap
-  packed3 side;    // the same in metres
+  packed3 side;    // the same in meters
   word y_stride;
   word z_stride;
   word key_mask;
@@ -173,7 +173,7 @@ struct IndexJob {
 const word MARK_COINCIDES = 1;
 const word MARK_KILLED = 2;
 
-/// What the behaviours of a step add up, by place in the state.
+/// What the behaviors of a step add up, by place in the state.
 struct Effects {
   Quads accelerations;  // and marks
   Quads unsmoothed;     // those of heading rules, and banks
@@ -209,7 +209,7 @@ const word SIGHT_AHEAD = 0;
 const word SIGHT_FIRST_CLEAR = 1;
 const word SIGHT_FURTHEST = 2;
 
-/// One pass of a behaviour.
+/// One pass of a behavior.
 struct LawJob {
   Cast agents;
   Effects effects;
@@ -220,7 +220,7 @@ struct LawJob {
   Tuning tuning;
   Reals constants;
   Words actors;  // by species
-  Reals pairs;   // by the actor's species and the neighbour's
+  Reals pairs;   // by the actor's species and the neighbor's
   Reals point_list;
   Quads carried;  // from round to round, by invocation
   Items chosen;   // the nearest few by rank and invocation, or what each actor has seen

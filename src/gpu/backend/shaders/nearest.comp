@@ -1,5 +1,5 @@
 // Finds each actor's nearest few. They are kept in a heap whose root is the furthest, in columns so
-// that neighbouring invocations touch neighbouring words.
+// that neighboring invocations touch neighboring words.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 
