@@ -4,19 +4,23 @@ file(STRINGS include/shoal/version.hpp version_line REGEX "kVersion =")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(shoal VERSION ${version} LANGUAGES CXX)
 
-# A project that embeds Shoal gets only its core, unless it asks for more.
+# A project that embeds Shoal gets the core and its files, unless it asks for more or less.
 include(CMakeDependentOption)
-option(SHOAL_PROGRAM "Build the shoal program" ${PROJECT_IS_TOP_LEVEL})
-option(SHOAL_MODEL_FILES "Read meshes, models, motion and skies from files" ${PROJECT_IS_TOP_LEVEL})
+find_package(TBB QUIET)
+option(SHOAL_TBB "Run parallel loops on oneTBB, and not on plain threads" ${TBB_FOUND})
+option(SHOAL_FILES "Read and write scenes, agent tables, checkpoints and exports" ON)
+cmake_dependent_option(SHOAL_MODEL_FILES "Read meshes, models, motion and skies from files"
+  ${PROJECT_IS_TOP_LEVEL} SHOAL_FILES OFF)
 option(SHOAL_VULKAN "Draw pictures and films, and step on a GPU" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(SHOAL_PROGRAM "Build the shoal program" ${PROJECT_IS_TOP_LEVEL} SHOAL_FILES OFF)
 cmake_dependent_option(SHOAL_VIEWER "Give the program its window" ON "SHOAL_PROGRAM;SHOAL_VULKAN" OFF)
-option(SHOAL_SURFACES "Mesh agents into surfaces, with OpenVDB" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(SHOAL_PYTHON "Build the Python package" OFF SHOAL_PROGRAM OFF)
-option(SHOAL_TESTS "Build the tests, the example and the generator of docs" OFF)
+option(SHOAL_TESTS "Build the tests, the examples and the generator of docs" OFF)
 option(SHOAL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
-include(cmake/Needs.cmake)
-include(cmake/Layer.cmake)
+include(cmake/BuildDependencies.cmake)
+include(cmake/Targets.cmake)
+include(cmake/Generate.cmake)
 add_subdirectory(src)
 
 if(SHOAL_PROGRAM)

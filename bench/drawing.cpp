@@ -7,7 +7,9 @@
 #include "core/sim/frame_sampler.hpp"
 #include "render/renderer.hpp"
 #include "visual/isosurface/mesher.hpp"
-#include "api/load.hpp"
+#include "api/host.hpp"
+#include "io/file_loader.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::core {
 namespace {
@@ -15,10 +17,10 @@ namespace {
 void time_frames(const std::string& name, const Overrides& overrides, std::int64_t frames) {
   Scene scene = load_scene(name);
   apply(overrides, scene);
-  Simulation simulation(std::move(scene), {});
-  populate(simulation);
+  Simulation simulation(std::move(scene), {}, native_host());
+  simulation.start();
   const Model& model = simulation.model();
-  const Scenery scenery(simulation.scene(), model, simulation.workers());
+  const Scenery scenery(simulation.scene(), model, file_loader(), simulation.workers());
   Renderer renderer(simulation.scene(), model, scenery, {}, simulation.workers());
   const Mesher mesher(simulation.scene(), model, simulation.workers());
 

@@ -5,7 +5,7 @@ list(TRANSFORM targets APPEND .cpp OUTPUT_VARIABLE sources)
 if(NOT CMAKE_BUILD_TYPE STREQUAL Fuzz)
   add_library(shoal_fuzz OBJECT EXCLUDE_FROM_ALL ${sources})
   shoal_settings(shoal_fuzz)
-  target_link_libraries(shoal_fuzz PRIVATE shoal_io fmt::fmt)
+  target_link_libraries(shoal_fuzz PRIVATE shoal_io)
   return()
 endif()
 

@@ -2,6 +2,7 @@
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
 #include "target.hpp"
+#include "io/scene_file.hpp"
 
 namespace shoal::core::fuzz {
 

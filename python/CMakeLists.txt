@@ -2,7 +2,7 @@ nanobind_add_module(shoal_python NB_SUPPRESS_WARNINGS
   bindings/module.cpp bindings/outputs.cpp bindings/scene.cpp bindings/simulation.cpp)
 shoal_settings(shoal_python)
 target_include_directories(shoal_python PRIVATE .)
-target_link_libraries(shoal_python PRIVATE shoal_api fmt::fmt)
+target_link_libraries(shoal_python PRIVATE shoal_run)
 # Another module's copy of a library that is linked in here must not be taken for this one.
 target_link_options(shoal_python PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -13,8 +13,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 #: Earlier versions also search the system headers, which takes far longer.
 TIDY = "clang-tidy-22"
-#: It cannot parse the Boost of Debian 12, which OpenVDB includes, so this gets the system's own.
-WITH_BOOST = ROOT / "src/skin/openvdb_contour.cpp"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "shoal", "tidy")
 #: Files outside the build, with their flags.
 OTHERS = {ROOT / "bench/peers/plain_cells.cpp": ["-std=c++20"]}
@@ -40,8 +38,7 @@ def tidy(file: Path, flags: list[str], tool: str) -> bool:
     stamp = PASSED / fingerprint(file, flags, tool)
     if stamp.exists():
         return True
-    program = "clang-tidy" if file == WITH_BOOST else TIDY
-    command = [program, "--quiet", f"--config-file={ROOT}/.clang-tidy", str(file)]
+    command = [TIDY, "--quiet", f"--config-file={ROOT}/.clang-tidy", str(file)]
     if file.is_relative_to(ROOT / "tests"):
         # It would double the time, to follow the branches of GoogleTest's macros.
         command.append("--checks=-clang-analyzer-*")

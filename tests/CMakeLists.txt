@@ -10,8 +10,9 @@ target_include_directories(shoal_tests PRIVATE .)
 target_compile_definitions(shoal_tests PRIVATE SHOAL_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 # The tests spend their time in the library, and optimizing them doubles the build.
 target_compile_options(shoal_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_precompile_headers(shoal_tests PRIVATE <algorithm> <filesystem> <fmt/core.h> <gmock/gmock.h>)
 target_link_libraries(shoal_tests PRIVATE
-  shoal::shoal shoal_explore shoal_live fmt::fmt GTest::gmock_main embree)
+  shoal::shoal shoal_explore shoal_session GTest::gmock_main embree)
 gtest_discover_tests(shoal_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
 

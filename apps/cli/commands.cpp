@@ -15,6 +15,10 @@
 #include "run/outputs/picture_outputs.hpp"
 #include "cli/spiral.hpp"
 #include "run/take.hpp"
+#include "api/host.hpp"
+#include "io/file_loader.hpp"
+#include "core/scene/overrides.hpp"
+#include "core/scene/builtin.hpp"
 
 namespace shoal::cli {
 namespace {
@@ -140,9 +144,9 @@ ExitStatus print_imported(const std::string& file) {
 ExitStatus check(const std::string& name, const core::Overrides& overrides) {
   core::Scene scene = core::load_scene(name);
   core::apply(overrides, scene);
-  core::Simulation simulation(std::move(scene), {});
-  core::populate(simulation);
-  const core::Scenery scenery(simulation.scene(), simulation.model(), simulation.workers());
+  core::Simulation simulation(std::move(scene), {}, core::native_host());
+  simulation.start();
+  const core::Scenery scenery(simulation.scene(), simulation.model(), core::file_loader(), simulation.workers());
   core::Mesher(simulation.scene(), simulation.model(), simulation.workers())
       .require_room(simulation.state());
 

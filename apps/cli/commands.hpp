@@ -7,6 +7,7 @@
 #include "cli/explore/explore.hpp"
 #include "run/request.hpp"
 #include "viewer/viewer.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::cli {
 

@@ -6,7 +6,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "api/load.hpp"
+#include "api/host.hpp"
+#include "core/scene/builtin.hpp"
 
 namespace shoal::cli {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 const std::map<std::string, const char*> kScripts = {
-#include "completion.inl"
+#include <completion.inl>
 };
 
 Words names_in(const auto& map) {

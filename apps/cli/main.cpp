@@ -1,9 +1,9 @@
 // The command line. CLI11 is slow to compile, so it stays in this file.
 #include <fcntl.h>
+#include <malloc.h>
 
 #include <CLI/CLI.hpp>
 
-#include <charconv>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
@@ -16,6 +16,7 @@
 #include "cli/completion.hpp"
 #include "shoal/version.hpp"
 #include "cli/spiral.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::cli {
 namespace {
@@ -49,10 +50,8 @@ std::string require_value(const std::string& text) {
 
 /// CLI11 would read 010 as octal, and refuse 1e6.
 std::string to_decimal(std::string& text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || *end != '\0' || number != std::floor(number) ||
-      std::abs(number) > 1e18) {
+  const double number = core::parse_double(text).value_or(NAN);
+  if (number != std::floor(number) || std::abs(number) > 1e18) {
     return core::quote(text) + " will not do; use a whole number";
   }
   text = std::to_string(static_cast<std::int64_t>(number));
@@ -271,11 +270,21 @@ int dispatch(int argc, char** argv) {
   return kBadInput;
 }
 
+/// A software driver frees tens of megabytes after each pass, and takes them again for the next.
+/// Handing them back to the system each time would cost a tenth of a frame.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TOP_PAD, 64 << 20);
+#endif
+}
+
 }  // namespace
 }  // namespace shoal::cli
 
 int main(int argc, char** argv) {
   using namespace shoal::cli;  // NOLINT(google-build-using-namespace)
+  keep_freed_memory();
   // A write past the limit on file size then fails as one to a full disk does, and is reported.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   // If a standard stream is closed, an output file would take its number and get its text.

@@ -11,6 +11,7 @@
 #include "core/scene/scene_reader.hpp"
 #include "core/model/compile.hpp"
 #include "render/renderer.hpp"
+#include "io/file_loader.hpp"
 
 namespace shoal::core {
 namespace {
@@ -67,7 +68,7 @@ void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSiz
 
   const Workers workers;
   const Model model = compile(diagram.scene);
-  const Scenery scenery(diagram.scene, model, workers);
+  const Scenery scenery(diagram.scene, model, file_loader(), workers);
   Renderer renderer(diagram.scene, model, scenery, size, workers);
   Image picture;
   renderer.watch(diagram.frame);

@@ -6,7 +6,7 @@
 
 #include "core/base/image.hpp"
 #include "shoal/options.hpp"
-#include "api/load.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::viewer {
 

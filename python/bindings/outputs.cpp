@@ -14,6 +14,8 @@
 #include "render/photographer.hpp"
 #include "run/outputs/picture_outputs.hpp"
 #include "run/take.hpp"
+#include "core/scene/overrides.hpp"
+#include "io/file_loader.hpp"
 
 namespace shoal::python {
 namespace {
@@ -134,7 +136,7 @@ void bind_pictures(nb::module_& module) {
           "__init__",
           [](core::Photographer* self, const Running& subject, const std::string& size) {
             const nb::gil_scoped_release unlocked;
-            new (self) core::Photographer(subject.engine(), core::parse_size(size));
+            new (self) core::Photographer(subject.engine(), core::file_loader(), core::parse_size(size));
           },
           nb::keep_alive<1, 2>())
       .def("is_transparent", &core::Photographer::is_transparent)

@@ -9,7 +9,9 @@
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
 #include "core/scene/scale.hpp"
-#include "api/load.hpp"
+#include "api/host.hpp"
+#include "io/scene_file.hpp"
+#include "core/scene/builtin.hpp"
 
 namespace shoal::python {
 namespace {

@@ -2,13 +2,14 @@
 
 #include "core/sim/playhead.hpp"
 #include "shoal/simulation.hpp"
+#include "api/host.hpp"
 
 namespace shoal {
 
 struct Simulation::Impl {
   /// It has no agents yet.
   Impl(core::Scene scene, const Options& options, const core::Notes& notes = {})
-      : engine(std::move(scene), options, notes) {}
+      : engine(std::move(scene), options, core::native_host(), notes) {}
 
   /// Spawns the agents, and runs the warm-up.
   void start();

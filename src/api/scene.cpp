@@ -1,8 +1,7 @@
 #include "shoal/scene.hpp"
 
 #include "core/scene/scene_reader.hpp"
-#include "core/scene/scene_writer.hpp"
-#include "api/load.hpp"
+#include "api/host.hpp"
 
 namespace shoal {
 
@@ -22,6 +21,6 @@ void Scene::set(std::string_view path, std::string_view value) {
   *this = Scene(std::move(edited));
 }
 
-void Scene::save(const std::filesystem::path& file) const { core::write_scene(file, *scene_); }
+void Scene::save(const std::filesystem::path& file) const { core::save_scene(file, *scene_); }
 
 }  // namespace shoal

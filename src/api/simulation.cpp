@@ -8,7 +8,6 @@
 #include "core/base/text.hpp"
 #include "core/sim/rewriting.hpp"
 #include "core/scene/scene_reader.hpp"
-#include "api/load.hpp"
 
 namespace shoal {
 namespace {
@@ -46,7 +45,7 @@ using core::checked;
 }  // namespace
 
 void Simulation::Impl::start() {
-  populate(engine, frame_bytes_per_agent(engine.model()));
+  engine.start(frame_bytes_per_agent(engine.model()));
   playhead.step(-engine.tally().step);
 }
 

@@ -4,9 +4,9 @@
 
 namespace shoal::core {
 
-Photographer::Photographer(const Simulation& simulation, ImageSize size)
+Photographer::Photographer(const Simulation& simulation, const RenderAssetLoader& loader, ImageSize size)
     : simulation_(simulation),
-      scenery_(simulation.scene(), simulation.model(), simulation.workers()),
+      scenery_(simulation.scene(), simulation.model(), loader, simulation.workers()),
       mesher_(simulation.scene(), simulation.model(), simulation.workers()),
       renderer_(simulation.scene(), simulation.model(), scenery_, size, simulation.workers(),
                 simulation.options().device) {}

@@ -10,7 +10,7 @@ namespace shoal::core {
 /// scene is edited, other than where an obstacle or a target stands.
 class Photographer {
  public:
-  Photographer(const Simulation& simulation, ImageSize size);
+  Photographer(const Simulation& simulation, const RenderAssetLoader& loader, ImageSize size);
 
   /// The camera and any trails follow the moments that are shot.
   Image shoot(const Playhead& playhead);

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "shoal/options.hpp"
-#include "api/load.hpp"
 #include "run/selection.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::core {
 

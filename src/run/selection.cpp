@@ -1,7 +1,6 @@
 #include "run/selection.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <tuple>
 
 #include "core/base/error.hpp"
@@ -73,10 +72,8 @@ Selection::Selection(const ExportOptions& options, const Scene& scene, const Mod
 Selection::Range Selection::parse_range(std::string_view text, const std::string& where,
                                         std::string_view remedy) {
   const auto number = [&](std::string_view digits) {
-    digits = trim(digits);
-    std::int64_t value = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-    if (error != std::errc() || end != digits.end() || value < 0) refuse(where, "{}", remedy);
+    const std::int64_t value = parse_integer(trim(digits)).value_or(-1);
+    if (value < 0) refuse(where, "{}", remedy);
     return value;
   };
   const std::size_t dash = text.find('-');

@@ -14,6 +14,8 @@
 #include "run/fingerprints.hpp"
 #include "run/frame_pipe.hpp"
 #include "run/outputs/outputs.hpp"
+#include "api/host.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::core {
 namespace {
@@ -85,7 +87,7 @@ class Take {
     if (is_resumed || !request.checkpoint.empty()) fingerprints_ = fingerprints_of(simulation_);
   }
 
-  void start() { populate(simulation_, output_bytes(request_, simulation_.model())); }
+  void start() { simulation_.start(output_bytes(request_, simulation_.model())); }
 
   void start(State state, const Scene& made_by) {
     carry_over(state, compile(made_by), simulation_.model(), request_.resume.string());
@@ -271,7 +273,7 @@ Report run_take(TakeRequest request, const TakeObserver& observer) {
   return prepare_and_run([&]() -> Take& {
     std::optional<Checkpoint> resumed;
     if (!request.resume.empty()) resumed = read_checkpoint(request.resume);
-    simulation.emplace(scene_for(request, resumed), request.options,
+    simulation.emplace(scene_for(request, resumed), request.options, native_host(),
                        resumed ? resumed->notes : Notes());
     take.emplace(*simulation, request, observer, resumed.has_value());
     Warnings warnings = simulation->warnings();

@@ -1,8 +1,7 @@
-// Apart from the reader, as a build that reads no files still makes skies.
+#include "visual/panorama.hpp"
+
 #include <cmath>
 #include <numbers>
-
-#include "io/assets/sky_file.hpp"
 
 namespace shoal::core {
 

@@ -15,7 +15,8 @@ namespace {
 
 const SpeciesKeys& keys() { return keys_of<SpeciesKeys>(); }
 
-Figure figure_of(const Table& table, FigureKind kind, const Scene& scene, int dimensions) {
+Figure figure_of(const Table& table, FigureKind kind, const Scene& scene, int dimensions,
+                 const RenderAssetLoader& loader) {
   switch (kind) {
     case FigureKind::kTriangle:
       return make_triangle(dimensions);
@@ -27,7 +28,7 @@ Figure figure_of(const Table& table, FigureKind kind, const Scene& scene, int di
       return make_shark();
     default:
       return loaded_for(table, keys().model,
-                        [&] { return read_figure_file(figure_source_of(table, scene.folder())); });
+                        [&] { return loader.load_animated_mesh(figure_source_of(table, scene.folder())); });
   }
 }
 
@@ -52,7 +53,8 @@ std::string recipe_of(const Table& table) {
 
 }  // namespace
 
-Scenery::Scenery(const Scene& scene, const Model& model, const Workers& workers)
+Scenery::Scenery(const Scene& scene, const Model& model, const RenderAssetLoader& loader,
+                 const Workers& workers)
     : look(look_of(scene, model)), costumes(model.species.size()) {
   for (const SkinPlan& plan : skin_plans(scene, model)) {
     has_skins = true;
@@ -73,16 +75,16 @@ Scenery::Scenery(const Scene& scene, const Model& model, const Workers& workers)
                    fmt::format("makes more than {} different models; share some", kMostFigures));
     }
     recipes.push_back(recipe);
-    figures.push_back(figure_of(table, species.figure, scene, model.world.dimensions));
+    figures.push_back(figure_of(table, species.figure, scene, model.world.dimensions, loader));
     if (species.figure != FigureKind::kFile) continue;
     descriptions.push_back(fmt::format(
         "the model of species {} has {}; its motion is {}", quote(table.name()),
         counted(figures.back().levels[0].size() / 3, "triangle"), figures.back().motion));
   }
   if (!look.sky.empty()) {
-    sky = loaded_for(scene.look(), keys_of<LookKeys>().sky, [&] { return read_sky(look.sky); });
+    sky = loaded_for(scene.look(), keys_of<LookKeys>().sky, [&] { return loader.load_sky(look.sky); });
   }
-  Assets assets(workers);
+  Assets assets(loader, workers);
   camera_motion = motion_of(scene.camera(), scene.folder(), assets);
   recolor(scene, model);
 }

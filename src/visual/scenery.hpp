@@ -7,7 +7,7 @@
 
 #include "visual/mesh/figure.hpp"
 #include "core/model/node_motion.hpp"
-#include "io/assets/sky_file.hpp"
+#include "visual/render_asset_loader.hpp"
 #include "core/base/parallel.hpp"
 #include "core/model/look.hpp"
 #include "core/scene/set_keys.hpp"
@@ -26,7 +26,8 @@ struct Scenery {
   };
 
   /// Refuses a broken model, sky or motion.
-  Scenery(const Scene& scene, const Model& model, const Workers& workers);
+  Scenery(const Scene& scene, const Model& model, const RenderAssetLoader& loader,
+          const Workers& workers);
 
   /// Takes the species' colors anew, from a scene that has the same species and figures.
   void recolor(const Scene& scene, const Model& model);

@@ -8,7 +8,8 @@
 #include "render/picture.hpp"
 #include "shoal/error.hpp"
 #include "support/agreement.hpp"
-#include "api/load.hpp"
+#include "api/host.hpp"
+#include "io/scene_file.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -49,7 +50,7 @@ TEST_P(GpuTake, IsTheSameInOneSubmissionOrManyAndAcrossAResume) {
   for (int n = 0; n < 25; ++n) singly->step();
   State state = singly->state();
   for_each_column([](std::string_view, auto& column) { std::ranges::reverse(column); }, state);
-  Simulation resumed(scene, on_gpu());
+  Simulation resumed(scene, on_gpu(), native_host());
   resumed.start(std::move(state));
   for (int n = 25; n < 60; ++n) singly->step();
   resumed.run(35);

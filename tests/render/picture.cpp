@@ -3,6 +3,7 @@
 #include "core/sim/frame_sampler.hpp"
 #include "render/renderer.hpp"
 #include "visual/isosurface/mesher.hpp"
+#include "io/file_loader.hpp"
 
 namespace shoal::core::test {
 
@@ -47,7 +48,7 @@ void play(Simulation& simulation, double seconds, const std::function<void(Frame
 
 Picture picture_of(Simulation& simulation, double seconds, ImageSize size,
                    const std::function<void(Frame&)>& edit) {
-  const Scenery scenery(simulation.scene(), simulation.model(), simulation.workers());
+  const Scenery scenery(simulation.scene(), simulation.model(), file_loader(), simulation.workers());
   Renderer renderer(simulation.scene(), simulation.model(), scenery, size, simulation.workers());
   const Mesher mesher(simulation.scene(), simulation.model(), simulation.workers());
   Picture picture;

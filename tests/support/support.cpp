@@ -7,7 +7,7 @@
 
 #include "core/scene/scene_reader.hpp"
 #include "shoal/error.hpp"
-#include "api/load.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 
@@ -35,14 +35,14 @@ State state_of(const std::vector<Agent>& agents, int dimensions) {
 }
 
 std::unique_ptr<Simulation> spawned(Scene scene, const Options& options) {
-  auto simulation = std::make_unique<Simulation>(std::move(scene), options);
+  auto simulation = std::make_unique<Simulation>(std::move(scene), options, native_host());
   simulation->start();
   return simulation;
 }
 
 std::unique_ptr<Simulation> started(Scene scene, const std::vector<Agent>& agents,
                                     const Options& options) {
-  auto simulation = std::make_unique<Simulation>(std::move(scene), options);
+  auto simulation = std::make_unique<Simulation>(std::move(scene), options, native_host());
   simulation->start(state_of(agents, simulation->model().world.dimensions));
   return simulation;
 }

@@ -6,6 +6,7 @@
 #include "viewer/session/lens.hpp"
 #include "core/model/obstacle.hpp"
 #include "support/support.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -172,7 +173,7 @@ TEST_F(LiveSession, AMomentGoesOnAsTheSessionDoesThoughAnObstacleWasOnItsWay) {
   session.advance(0.25);
 
   Checkpoint moment = read_checkpoint(folder / "m.shoal");
-  Simulation resumed(moment.scene, {});
+  Simulation resumed(moment.scene, {}, native_host());
   resumed.start(std::move(moment.state));
   resumed.run(30);
   EXPECT_EQ(resumed.hash(), session.simulation().hash());

@@ -6,8 +6,10 @@
 #include "platform/output_file.hpp"
 #include "io/image/png_writer.hpp"
 #include "core/scene/scene_writer.hpp"
-#include "api/load.hpp"
 #include "render/photographer.hpp"
+#include "api/host.hpp"
+#include "io/scene_file.hpp"
+#include "io/file_loader.hpp"
 
 namespace shoal::core {
 namespace {
@@ -56,9 +58,9 @@ void prepare_folder(const fs::path& folder) {
 }
 
 Image portrait_of(const Find& find, int threads) {
-  Simulation simulation(find.shown, {.threads = threads});
+  Simulation simulation(find.shown, {.threads = threads}, native_host());
   simulation.start(find.portrait);
-  return Photographer(simulation, kPortraitSize).shoot(Playhead(simulation));
+  return Photographer(simulation, file_loader(), kPortraitSize).shoot(Playhead(simulation));
 }
 
 std::string scores_of(const Find& find) {
@@ -90,7 +92,7 @@ Exploration explore(const ExploreRequest& request, const SearchProgress& progres
   const RuleSpace space(scene);
   const SearchPlan plan = plan_of(request, space);
   const Workers workers(request.threads);
-  Exploration done{.warnings = Simulation(scene, {.threads = 1}).warnings()};
+  Exploration done{.warnings = Simulation(scene, {.threads = 1}, native_host()).warnings()};
   prepare_folder(request.out);
 
   const std::vector<Find> finds = search(scene, space, plan, workers, progress);

@@ -6,7 +6,7 @@
 
 #include "core/model/compile.hpp"
 #include "core/scene/scale.hpp"
-#include "api/load.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core {
 namespace {
@@ -69,8 +69,8 @@ class Search {
   /// Runs `watch` on a take of the scene. A world that blows up is simply not alive.
   template <class Watch>
   static void take(const Scene& scene, const Watch& watch) {
-    Simulation simulation(scene, {.threads = 1});
-    populate(simulation);
+    Simulation simulation(scene, {.threads = 1}, native_host());
+    simulation.start();
     try {
       watch(simulation);
     } catch (const InputError&) {

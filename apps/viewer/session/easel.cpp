@@ -6,6 +6,7 @@
 #include "core/model/obstacle.hpp"
 #include "render/renderer.hpp"
 #include "visual/isosurface/mesher.hpp"
+#include "io/file_loader.hpp"
 
 namespace shoal::core::live {
 namespace {
@@ -103,7 +104,7 @@ class Easel::Drawing {
 
  private:
   [[nodiscard]] Scenery scenery_for(const Showing& showing) const {
-    Scenery scenery(scene_, model_, workers_);
+    Scenery scenery(scene_, model_, file_loader(), workers_);
     scenery.has_lamp = showing.chase.has_value();
     return scenery;
   }

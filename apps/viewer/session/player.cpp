@@ -1,4 +1,5 @@
 #include "viewer/session/player.hpp"
+#include "core/scene/overrides.hpp"
 
 #include <algorithm>
 

@@ -8,6 +8,9 @@
 #include "core/scene/scene_writer.hpp"
 #include "viewer/session/edits.hpp"
 #include "core/model/compile.hpp"
+#include "api/host.hpp"
+#include "io/scene_file.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::core::live {
 namespace {
@@ -81,11 +84,11 @@ Session::Session(const std::string& name, Overrides overrides, Options options)
 }
 
 void Session::start(const Scene& scene, std::optional<State> state, const Options& options) {
-  auto simulation = std::make_unique<Simulation>(scene, options);
+  auto simulation = std::make_unique<Simulation>(scene, options, native_host());
   const std::size_t frames = 5 * frame_bytes_per_agent(simulation->model());
   const bool is_fresh = !state;
   if (is_fresh) {
-    populate(*simulation, frames);
+    simulation->start(frames);
   } else {
     simulation->require_room(state->size(), frames, name_);
     simulation->start(std::move(*state));

@@ -8,7 +8,8 @@
 #include "viewer/session/props.hpp"
 #include "viewer/session/showing.hpp"
 #include "viewer/session/submarine.hpp"
-#include "api/load.hpp"
+#include "core/scene/overrides.hpp"
+#include "core/sim/simulation.hpp"
 
 namespace shoal::core::live {
 

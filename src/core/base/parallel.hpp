@@ -15,7 +15,9 @@ struct Span {
   [[nodiscard]] bool empty() const { return end == begin; }
 };
 
-/// The one parallel loop. Nothing else in Shoal knows the threading library.
+class Scheduler;
+
+/// The one parallel loop. Loops may nest, and several threads may run loops at once.
 class Workers {
  public:
   static constexpr int kMostThreads = 1024;
@@ -42,9 +44,8 @@ class Workers {
   }
 
  private:
-  struct Arena;
   int threads_;
-  std::unique_ptr<Arena> arena_;
+  std::unique_ptr<Scheduler> scheduler_;
 };
 
 /// A grain for loops that spend a few nanoseconds on each agent.

@@ -1,10 +1,12 @@
 #include "core/base/text.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 #include <numeric>
 
 namespace shoal::core {
@@ -96,6 +98,40 @@ std::string_view trim(std::string_view text) {
   while (!text.empty() && blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && blank(text.back())) text.remove_suffix(1);
   return text;
+}
+
+std::optional<double> parse_double(std::string_view text) {
+  double number = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = fast_float::from_chars(text.data(), last, number);
+  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text, int base) {
+  std::int64_t number = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, number, base);
+  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
+}
+
+std::string percent_encode(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    const auto code = static_cast<unsigned char>(c);
+    out += code > ' ' && code < 0x7f && c != '%' ? std::string(1, c) : fmt::format("%{:02X}", code);
+  }
+  return out;
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const bool is_escape = text.size() >= 3 && text[0] == '%' && text[1] != '-';
+    const auto code = is_escape ? parse_integer(text.substr(1, 2), 16) : std::nullopt;
+    out += code ? static_cast<char>(*code) : text[0];
+    text.remove_prefix(code ? 3 : 1);
+  }
+  return out;
 }
 
 std::string format_bytes(double bytes) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <optional>
 
 namespace shoal::core {
 
@@ -23,6 +24,15 @@ std::string lower_case(std::string_view text);
 
 /// `text` without the spaces and tabs at its ends.
 std::string_view trim(std::string_view text);
+
+/// Empty unless all of `text` is a number, in the C locale. A double may be infinite or NaN.
+std::optional<double> parse_double(std::string_view text);
+std::optional<std::int64_t> parse_integer(std::string_view text, int base = 10);
+
+/// Percent-encoding of spaces, percent signs and all bytes that are not printable ASCII.
+std::string percent_encode(std::string_view text);
+/// A percent sign that starts no valid escape stays as it is.
+std::string percent_decode(std::string_view text);
 
 /// A size for people to read, such as "1.5 GB".
 std::string format_bytes(double bytes);

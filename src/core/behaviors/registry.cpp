@@ -5,13 +5,13 @@
 namespace shoal::core {
 
 #define SHOAL_BEHAVIOR(name, law) BehaviorType name##_type();
-#include "behaviors/list.inl"
+#include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
 
 std::span<const BehaviorType> behavior_types() {
   static const std::array types = {
 #define SHOAL_BEHAVIOR(name, law) name##_type(),
-#include "behaviors/list.inl"
+#include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
   };
   return types;

@@ -10,14 +10,14 @@
 namespace shoal::core::cpu {
 
 #define SHOAL_BEHAVIOR(name, law) LawKernels law##_kernels(Simd simd, int dimensions, int options);
-#include "behaviors/list.inl"
+#include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
 
 namespace {
 
 constexpr std::array kKernels = {
 #define SHOAL_BEHAVIOR(name, law) law##_kernels,
-#include "behaviors/list.inl"
+#include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
 };
 

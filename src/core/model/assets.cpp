@@ -53,7 +53,7 @@ std::shared_ptr<const MeshAsset> Assets::mesh(const MeshSource& source) {
   std::string key = quote(source.file.string()) + quote(source.moved_node);
   for (const std::string& node : source.nodes) key += quote(node);
   return find_or_make(meshes_, key,
-                      [&] { return build(read_mesh_file(source), source.file.string()); });
+                      [&] { return build(loader_.load_mesh(source), source.file.string()); });
 }
 
 std::shared_ptr<const MeshAsset> Assets::terrain(const Terrain& terrain) {
@@ -67,7 +67,7 @@ std::shared_ptr<const MeshAsset> Assets::terrain(const Terrain& terrain) {
 std::shared_ptr<const NodeMotion> Assets::motion(const MotionSource& source) {
   return find_or_make(motions_,
                       quote(source.file.string()) + quote(source.node) + quote(source.clip),
-                      [&] { return std::make_shared<NodeMotion>(read_motion_file(source)); });
+                      [&] { return std::make_shared<NodeMotion>(loader_.load_motion(source)); });
 }
 
 }  // namespace shoal::core

@@ -4,11 +4,14 @@
 #include <memory>
 #include <string>
 
-#include "io/assets/mesh_file.hpp"
-#include "io/assets/motion_file.hpp"
+#include "core/model/asset_loader.hpp"
 #include "core/geometry/terrain.hpp"
 
 namespace shoal::core {
+
+/// These refuse what no mesh may have, blaming `where`.
+void require_room_for_mesh(std::size_t triangles, std::string_view where);
+void require_sound_vertex(const Point& vertex, std::string_view where);
 
 struct MeshAsset {
   Mesh mesh;
@@ -19,7 +22,7 @@ struct MeshAsset {
 /// edit of a running scene reads no file twice.
 class Assets {
  public:
-  explicit Assets(const Workers& workers) : workers_(workers) {}
+  Assets(const AssetLoader& loader, const Workers& workers) : loader_(loader), workers_(workers) {}
 
   std::shared_ptr<const MeshAsset> mesh(const MeshSource& source);
   std::shared_ptr<const MeshAsset> terrain(const Terrain& terrain);
@@ -30,6 +33,7 @@ class Assets {
                                                        std::string_view where) const;
 
  private:
+  const AssetLoader& loader_;
   const Workers& workers_;
   std::map<std::string, std::weak_ptr<const MeshAsset>> meshes_;
   std::map<std::string, std::weak_ptr<const NodeMotion>> motions_;

@@ -2,8 +2,9 @@
 
 #include <string>
 #include <vector>
+#include <filesystem>
+#include <optional>
 
-#include "io/assets/figure_file.hpp"
 #include "core/model/model.hpp"
 
 namespace shoal::core {
@@ -11,6 +12,15 @@ namespace shoal::core {
 /// Compiles the [[species]] tables, each of their kinds to a species of its own.
 std::vector<Species> compile_species(const std::vector<Table>& tables, const World& world,
                                      std::vector<std::string>& warnings);
+
+/// What is left out is worked out from the file.
+struct FigureSource {
+  std::filesystem::path file;
+  std::optional<std::string> clip;  ///< "" leaves it at rest
+  std::optional<Point> forward;     ///< these two lie along different axes of the file
+  std::optional<Point> up;
+  std::optional<double> wiggle;
+};
 
 /// For a species whose model is a file.
 FigureSource figure_source_of(const Table& species, const std::filesystem::path& folder);

@@ -10,14 +10,14 @@
 namespace shoal::core::reference {
 
 #define SHOAL_BEHAVIOR(name, law) LawFunction law##_law(int options);
-#include "behaviors/list.inl"
+#include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
 
 namespace {
 
 constexpr std::array kLaws = {
 #define SHOAL_BEHAVIOR(name, law) law##_law,
-#include "behaviors/list.inl"
+#include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
 };
 

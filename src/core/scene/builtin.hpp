@@ -16,4 +16,8 @@ struct BuiltinScene {
 
 std::span<const BuiltinScene> builtin_scenes();
 
+/// Refuses an unknown name, with `problem` and the nearest valid name.
+const BuiltinScene& builtin_scene(std::string_view name,
+                                  std::string_view problem = "there is no such built-in scene");
+
 }  // namespace shoal::core

@@ -3,11 +3,9 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <charconv>
 #include <functional>
 
 #include "core/base/error.hpp"
-#include "platform/input_file.hpp"
 #include "core/base/parameters/keyframes.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
@@ -15,8 +13,6 @@
 
 namespace shoal::core {
 namespace {
-
-constexpr std::uintmax_t kLargestScene = 64'000'000;
 
 /// Takes a comment or a string off the front of `text`, or else one character.
 std::string_view take_token(std::string_view& text) {
@@ -99,9 +95,8 @@ toml::table parse_typed(std::string_view text, const std::string& origin) {
     if (parsed.size() != 1) refuse(origin, "give one value, on one line");
     return parsed;
   } catch (const toml::parse_error&) {
-    double number = 0;  // people type .5, which TOML does not allow
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error == std::errc() && end == text.end()) return toml::table{{"value", number}};
+    // People type .5, which TOML does not allow.
+    if (const auto number = parse_double(text)) return toml::table{{"value", *number}};
     return toml::table{{"value", text}};
   }
 }
@@ -264,10 +259,6 @@ void add_from_text(Scene& scene, std::string_view section, const std::optional<s
                    const std::string& source) {
   SceneReader(scene, source)
       .read_table(scene.section(section, source), name, kind, parse_toml(toml, source));
-}
-
-Scene read_scene(const std::filesystem::path& path) {
-  return parse_scene(read_text(path, kLargestScene), path.string(), path.parent_path());
 }
 
 void read_keys(Table& table, std::string_view toml, const std::string& source) {

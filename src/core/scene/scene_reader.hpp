@@ -12,8 +12,6 @@ namespace shoal::core {
 Scene parse_scene(std::string_view toml, const std::string& source,
                   const std::filesystem::path& folder = {});
 
-Scene read_scene(const std::filesystem::path& path);
-
 /// Adds a table to a repeated section. `toml` is the lines below its heading, and `kind` is its
 /// type or shape if they give none.
 void add_from_text(Scene& scene, std::string_view section, const std::optional<std::string>& name,

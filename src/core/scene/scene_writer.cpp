@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "platform/output_file.hpp"
 #include "core/model/compile.hpp"
 
 namespace shoal::core {
@@ -34,14 +33,6 @@ std::string scene_as_typed(const Scene& scene) {
     }
   }
   return out;
-}
-
-void write_scene(const std::filesystem::path& path, const Scene& scene, std::string_view opening) {
-  const std::string toml = scene_to_toml(scene);
-  OutputFile file(path);
-  file.write(opening);
-  file.write(toml);
-  file.commit();
 }
 
 }  // namespace shoal::core

@@ -9,9 +9,6 @@ namespace shoal::core {
 /// The scene as TOML, spelled out so that it gives the same take in any folder. Writing what this
 /// reads back to gives the same text.
 std::string scene_to_toml(const Scene& scene);
-/// Writes that to a file, below any comment.
-void write_scene(const std::filesystem::path& path, const Scene& scene,
-                 std::string_view opening = {});
 
 /// Only the keys that were set, as they were. They need not fit each other.
 std::string scene_as_typed(const Scene& scene);

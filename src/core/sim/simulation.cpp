@@ -6,7 +6,6 @@
 
 #include "core/cpu/cpu.hpp"
 #include "core/reference/reference.hpp"
-#include "gpu/backend/vulkan.hpp"
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
@@ -22,11 +21,15 @@ namespace {
 /// Asking the system for its free memory would take longer than spawning this many.
 constexpr std::size_t kFewAgents = 100'000;
 
-std::unique_ptr<Backend> make_backend(const Options& options, const Workers& workers) {
+std::unique_ptr<Backend> make_backend(const Options& options, const Host& host,
+                                      const Workers& workers) {
   const cpu::Simd simd = cpu::choose_simd(options.simd);
   if (options.backend == "cpu") return cpu::make_backend(simd, workers);
   if (options.backend == "reference") return reference::make_backend(workers);
-  if (options.backend == "gpu") return vulkan::make_backend(options.device, workers);
+  if (options.backend == "gpu") {
+    if (host.make_gpu_backend != nullptr) return host.make_gpu_backend(options.device, workers);
+    refuse("Vulkan", "this build uses no GPU; use --backend cpu, or build with -DSHOAL_VULKAN=ON");
+  }
   refuse("backend", R"(there is no back end {}; use "cpu", "gpu" or "reference")",
          quote(options.backend));
 }
@@ -80,12 +83,13 @@ GivenMeshes meshes_in(const Notes& notes, const Scene& scene, const Assets& asse
 
 }  // namespace
 
-Simulation::Simulation(Scene scene, const Options& options, const Notes& notes)
+Simulation::Simulation(Scene scene, const Options& options, const Host& host, const Notes& notes)
     : scene_(std::move(scene)),
       options_(options),
       model_(std::make_shared<Model>(compile(scene_))),
       workers_(options.threads),
-      backend_(make_backend(options, workers_)),
+      backend_(make_backend(options, host, workers_)),
+      loader_(host.assets),
       given_meshes_(meshes_in(notes, scene_, assets_)),
       stage_(scene_, model_->world, assets_, given_meshes_,
              model_->timing.time_of_step(model_->timing.first_step())),
@@ -107,6 +111,13 @@ void Simulation::require_room(std::size_t agents, std::size_t extra_bytes,
 }
 
 void Simulation::start(std::size_t extra_bytes) {
+  if (const std::string file = model_->world.agents.string(); !file.empty()) {
+    State state = loader_.load_agents(scene_.world(), *model_);
+    require_room(state.size(), extra_bytes, file);
+    require_free_places(state, file);
+    start(std::move(state));
+    return;
+  }
   require_room(model_->most_agents(), extra_bytes, "");
   backend_->load(model_, core::spawn(scene_, *model_, stage_.set(), scatters_, workers_));
 }

@@ -14,6 +14,7 @@
 #include "core/model/state/frame.hpp"
 #include "core/scene/scene.hpp"
 #include "shoal/options.hpp"
+#include "core/sim/host.hpp"
 
 namespace shoal::core {
 
@@ -22,13 +23,13 @@ class Simulation {
  public:
   /// Compiles the scene and loads its files. It has no agents until one of the `start` functions is
   /// called. `notes` are those of a checkpoint that it is to go on from.
-  Simulation(Scene scene, const Options& options, const Notes& notes = {});
+  Simulation(Scene scene, const Options& options, const Host& host, const Notes& notes = {});
 
   /// Refuses, before anything large is allocated, a number of agents that would not fit in memory
   /// with `extra_bytes` more for each. `where` is what the message blames.
   void require_room(std::size_t agents, std::size_t extra_bytes, std::string_view where) const;
 
-  /// Spawns the scene's agents, at the start of the warm-up.
+  /// Loads the agents of `world.agents`, or else spawns them, at the start of the warm-up.
   void start(std::size_t extra_bytes = 0);
   /// Starts from these agents, whose species are the model's.
   void start(State state);
@@ -112,7 +113,8 @@ class Simulation {
   std::shared_ptr<const Model> model_;
   Workers workers_;
   std::unique_ptr<Backend> backend_;
-  Assets assets_{workers_};
+  const AssetLoader& loader_;
+  Assets assets_{loader_, workers_};
   GivenMeshes given_meshes_;
   Stage stage_;
   Scatters scatters_;  ///< by [[species]]

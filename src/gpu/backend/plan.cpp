@@ -6,14 +6,14 @@
 namespace shoal::core::vulkan {
 
 #define SHOAL_BEHAVIOR(name, law) CompiledLaw law##_law();
-#include "behaviors/list.inl"
+#include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
 
 namespace {
 
 constexpr std::array kLaws = {
 #define SHOAL_BEHAVIOR(name, law) law##_law,
-#include "behaviors/list.inl"
+#include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
 };
 

@@ -1,7 +1,5 @@
 #include "gpu/device/device.hpp"
 
-#include <malloc.h>
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -50,15 +48,6 @@ void lay_out_bindings(Device::Native& native) {
                                                       .pPushConstantRanges = &pushed});
 }
 
-/// A software driver frees tens of megabytes after each pass, and takes them again for the next.
-/// Handing them back to the system each time would cost a tenth of a frame.
-void keep_freed_memory() {
-#ifdef __GLIBC__
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TOP_PAD, 64 << 20);
-#endif
-}
-
 }  // namespace
 
 const Device& Device::open(std::string_view choice) {
@@ -81,7 +70,6 @@ Device::Device(DeviceFacts facts) : native_(std::make_unique<Native>()), facts_(
   if (native_->physical.getQueueFamilyProperties()[native_->family].timestampValidBits > 0) {
     native_->seconds_per_tick = 1e-9 * native_->physical.getProperties().limits.timestampPeriod;
   }
-  if (facts_.is_software) keep_freed_memory();
 }
 
 void fail(const Device& device, const vk::SystemError& error) {

@@ -5,7 +5,6 @@
 #include <assimp/postprocess.h>
 
 #include <algorithm>
-#include <charconv>
 #include <span>
 
 #include "io/assets/vetting.hpp"
@@ -57,14 +56,9 @@ class FilesByUri : public Assimp::DefaultIOSystem {
   }
 
  private:
-  [[nodiscard]] std::string decoded(std::string path) const {
-    for (std::size_t at = folder_length_; at + 2 < path.size(); ++at) {
-      std::uint8_t byte = 0;
-      const char* digits = &path[at + 1];
-      if (path[at] == '%' && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2)
-        path.replace(at, 3, 1, static_cast<char>(byte));
-    }
-    return path;
+  [[nodiscard]] std::string decoded(const std::string& path) const {
+    const std::size_t split = std::min(folder_length_, path.size());
+    return path.substr(0, split) + percent_decode(path.substr(split));
   }
 
   std::size_t folder_length_;

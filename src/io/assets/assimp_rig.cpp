@@ -4,7 +4,7 @@
 
 #include "io/assets/assimp_file.hpp"
 #include "io/assets/image_file.hpp"
-#include "visual/baking/rig.hpp"
+#include "io/assets/figure_file.hpp"
 #include "platform/input_file.hpp"
 
 namespace shoal::core {

@@ -7,7 +7,7 @@
 #include "visual/baking/baking.hpp"
 #include "visual/baking/fitting.hpp"
 #include "visual/baking/levels.hpp"
-#include "visual/baking/textures.hpp"
+#include "io/assets/textures.hpp"
 #include "io/assets/vetting.hpp"
 #include "core/base/text.hpp"
 

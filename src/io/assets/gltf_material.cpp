@@ -1,11 +1,11 @@
 #include "io/assets/gltf_material.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "io/assets/image_file.hpp"
 #include "core/base/error.hpp"
 #include "platform/input_file.hpp"
+#include "core/base/text.hpp"
 
 namespace shoal::core {
 namespace {
@@ -76,17 +76,6 @@ double cutoff_of(const tinygltf::Material& material, double alpha) {
   return 0;
 }
 
-std::string path_of(std::string uri) {
-  for (std::size_t at = 0; at + 2 < uri.size(); ++at) {
-    unsigned char code = 0;
-    if (uri[at] == '%' &&
-        std::from_chars(&uri[at + 1], &uri[at + 3], code, 16).ptr == &uri[at + 3]) {
-      uri.replace(at, 3, 1, static_cast<char>(code));
-    }
-  }
-  return uri;
-}
-
 int add_texture(const GltfFile& file, int texture, double cutoff, Rig& rig) {
   const int index = file.at(file.model().textures, texture).source;
   const tinygltf::Image* image = index < 0 ? nullptr : &file.at(file.model().images, index);
@@ -95,7 +84,7 @@ int add_texture(const GltfFile& file, int texture, double cutoff, Rig& rig) {
     refuse(file.name(), "texture {} is not PNG or JPEG; export it with one of those", texture);
   }
   if (!image->uri.empty()) {
-    const auto path = std::filesystem::path(file.name()).parent_path() / path_of(image->uri);
+    const auto path = std::filesystem::path(file.name()).parent_path() / percent_decode(image->uri);
     return rig.add_texture(path.string(), cutoff,
                            [&] { return read_bytes(path, kLargestImageFile); });
   }

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "io/assets/gltf_material.hpp"
-#include "visual/baking/rig.hpp"
+#include "io/assets/figure_file.hpp"
 
 namespace shoal::core {
 namespace {

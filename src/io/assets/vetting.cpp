@@ -1,7 +1,6 @@
 #include "io/assets/vetting.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <vector>
@@ -23,9 +22,7 @@ void require_whole(bool whole, const std::string& name, std::string_view sign) {
 }
 
 std::int64_t leading_number(std::string_view word) {
-  std::int64_t number = -1;
-  std::from_chars(word.begin(), word.end(), number);
-  return number;
+  return parse_integer(word.substr(0, word.find_first_not_of("-0123456789"))).value_or(-1);
 }
 
 std::uint32_t count_at(std::string_view bytes, std::size_t offset) {
@@ -39,9 +36,7 @@ std::string plain_number(std::string_view typed) {
   std::ranges::replace(word, ',', '.');
   if (word.starts_with('+')) word.erase(0, 1);
   if (word.starts_with('.') || word.starts_with("-.")) word.insert(word.find('.'), "0");
-  double number = 0;
-  const char* end = word.data() + word.size();
-  return std::from_chars(word.data(), end, number).ptr == end && std::isfinite(number) ? word : "";
+  return std::isfinite(parse_double(word).value_or(NAN)) ? word : "";
 }
 
 /// Takes the three numbers of a vertex off the front of `line`.

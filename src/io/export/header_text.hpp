@@ -9,16 +9,6 @@
 
 namespace shoal::core {
 
-/// A name, percent-encoded: the lines of PLY and OBJ are ASCII, and readers split them at spaces.
-inline std::string header_word(std::string_view name) {
-  std::string out;
-  for (const char c : name) {
-    const auto code = static_cast<unsigned char>(c);
-    out += code > ' ' && code < 0x7f && c != '%' ? std::string(1, c) : fmt::format("%{:02X}", code);
-  }
-  return out;
-}
-
 /// The comments that open a file of one frame. Each starts with `mark`.
 inline std::string preamble(std::string_view mark, const Frame& frame,
                             const WriteContext& context) {

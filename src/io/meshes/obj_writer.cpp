@@ -6,6 +6,7 @@
 #include "io/export/frame_format.hpp"
 #include "io/export/header_text.hpp"
 #include "io/stream/in_blocks.hpp"
+#include "core/base/text.hpp"
 
 namespace shoal::core {
 namespace {
@@ -18,7 +19,7 @@ void write_obj(ByteSink& file, const Frame& frame, const WriteContext& context) 
   std::size_t first = 1;
   for (const Skin& skin : context.skins) {
     if (skin.faces.empty()) continue;
-    file.write(fmt::format("o {}\n", header_word(skin.plan->name)));
+    file.write(fmt::format("o {}\n", percent_encode(skin.plan->name)));
     write_each(file, skin.vertices.size(), context.workers, [&](auto& block, std::size_t k) {
       const Skin::Vertex& vertex = skin.vertices[k];
       const Vec3 p = convention.point(vertex.position);

@@ -3,6 +3,7 @@
 #include "io/export/frame_format.hpp"
 #include "io/export/header_text.hpp"
 #include "io/stream/in_blocks.hpp"
+#include "core/base/text.hpp"
 
 namespace shoal::core {
 namespace {
@@ -25,7 +26,7 @@ void write_header(ByteSink& file, const Frame& frame, const WriteContext& contex
   std::size_t faces = 0;
   for (std::size_t k = 0; k < context.skins.size(); ++k) {
     const Skin& skin = context.skins[k];
-    file.write(fmt::format("comment mesh {} {}\n", k, header_word(skin.plan->name)));
+    file.write(fmt::format("comment mesh {} {}\n", k, percent_encode(skin.plan->name)));
     vertices += skin.vertices.size();
     faces += skin.faces.size();
   }

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/assets/mesh_file.hpp"
+#include "core/model/assets.hpp"
 #include "core/model/model.hpp"
 
 namespace shoal::core {

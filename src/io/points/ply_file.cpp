@@ -3,7 +3,6 @@
 #include "io/points/ply_file.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 
@@ -88,9 +87,9 @@ void PlyFile::read_format(std::string_view format) {
 
 void PlyFile::read_element(std::string_view words) {
   Element element{.name = take_word(words)};
-  const std::string_view count = take_word(words);
-  const auto [end, error] = std::from_chars(count.begin(), count.end(), element.count);
-  require(error == std::errc() && end == count.end(), "an element has no count");
+  const std::int64_t count = parse_integer(take_word(words)).value_or(-1);
+  require(count >= 0, "an element has no count");
+  element.count = count;
   elements_.push_back(std::move(element));
 }
 
@@ -125,15 +124,13 @@ double PlyFile::take(NumberType type) {
   // Spaces part the numbers, so a comma can only be the decimal mark of the writer's locale.
   std::string word(taken.substr(taken.starts_with('+') ? 1 : 0));
   std::ranges::replace(word, ',', '.');
-  double number = 0;
-  const char* last = word.data() + word.size();
-  const auto [end, error] = std::from_chars(word.data(), last, number);
-  if (error != std::errc() || end != last) {
+  const std::optional<double> number = parse_double(word);
+  if (!number) {
     refuse(fmt::format("{}:{}", name_, 1 + std::count(bytes_.c_str(), rest_.data(), '\n')),
            "{} is not a number; mend it, or export the file again",
            Value(std::string(taken)).brief());
   }
-  return number;
+  return *number;
 }
 
 void PlyFile::skip(const Property& property) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include "io/points/ply_file.hpp"
 #include "core/base/error.hpp"
@@ -17,26 +16,6 @@ enum Field : std::size_t { kX, kY, kZ, kVx, kVy, kVz, kId, kSpecies, kUnused };
 constexpr std::array<std::string_view, kUnused> kNames = {"x",  "y",  "z",  "vx",
                                                           "vy", "vz", "id", "species"};
 
-/// Empty unless all of `word` is such a number.
-template <class Number, class... Base>
-std::optional<Number> number_in(std::string_view word, Base... base) {
-  Number number{};
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), number, base...);
-  return error == std::errc() && end == word.end() ? std::optional(number) : std::nullopt;
-}
-
-std::string percent_decoded(std::string_view word) {
-  std::string text;
-  while (!word.empty()) {
-    const auto code = word.size() >= 3 && word[0] == '%'
-                          ? number_in<std::uint8_t>(word.substr(1, 2), 16)
-                          : std::nullopt;
-    text += code ? static_cast<char>(*code) : word[0];
-    word.remove_prefix(code ? 3 : 1);
-  }
-  return text;
-}
-
 /// Comments are free text, so only one that has exactly the form that Shoal writes is heeded.
 void read_comment(std::string_view words, PointHeader& header) {
   const std::string_view key = take_word(words);
@@ -44,10 +23,11 @@ void read_comment(std::string_view words, PointHeader& header) {
   const std::string_view name = key == "species" ? take_word(words) : "";
   if (!take_word(words).empty()) return;
 
-  if (const auto index = number_in<std::uint32_t>(value); index && !name.empty()) {
-    header.species_names[*index] = percent_decoded(name);
+  const std::int64_t index = parse_integer(value).value_or(-1);
+  if (index >= 0 && index <= UINT32_MAX && !name.empty()) {
+    header.species_names[index] = percent_decode(name);
   }
-  if (const auto number = number_in<double>(value)) {
+  if (const auto number = parse_double(value)) {
     if (key == "meters_per_unit") header.space.meters_per_unit = *number;
     if (key == "speed") header.speed = *number;
   }

@@ -3,6 +3,7 @@
 #include "io/export/frame_format.hpp"
 #include "io/export/header_text.hpp"
 #include "io/stream/in_blocks.hpp"
+#include "core/base/text.hpp"
 
 namespace shoal::core {
 namespace {
@@ -22,7 +23,7 @@ void write_ply(ByteSink& file, const Frame& frame, const WriteContext& context) 
   file.write("ply\nformat binary_little_endian 1.0\n");
   file.write(preamble("comment", frame, context));
   for (std::size_t s = 0; s < model.species.size(); ++s) {
-    file.write(fmt::format("comment species {} {}\n", s, header_word(model.species[s].name)));
+    file.write(fmt::format("comment species {} {}\n", s, percent_encode(model.species[s].name)));
   }
   file.write(fmt::format("element vertex {}\n{}{}end_header\n", frame.size(), kProperties,
                          model.needs_pose() ? kPoseProperties : ""));

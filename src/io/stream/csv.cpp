@@ -1,7 +1,6 @@
 #include "io/stream/csv.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/base/error.hpp"
@@ -71,12 +70,8 @@ CsvNumbers::Reading CsvNumbers::read(std::string_view cell) {
     }
     text[mark] = '.';
   }
-  double number = 0;
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
-  if (error != std::errc() || end != last || !std::isfinite(number)) {
-    return {.remedy = "use a plain number"};
-  }
+  const double number = parse_double(text).value_or(NAN);
+  if (!std::isfinite(number)) return {.remedy = "use a plain number"};
   return {number};
 }
 

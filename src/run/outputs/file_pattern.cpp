@@ -1,8 +1,8 @@
 #include "run/outputs/file_pattern.hpp"
+#include "core/base/text.hpp"
 
 #include <fmt/core.h>
 
-#include <charconv>
 
 namespace shoal::core {
 
@@ -37,9 +37,9 @@ bool FilePattern::covers(const fs::path& file) const {
   for (const fs::path& alias : {file, resolved(file)}) {
     const std::string name = alias.filename().string();
     if (name.size() <= before_.size() + after_.size()) continue;
-    std::int64_t frame = 0;
-    std::from_chars(name.data() + before_.size(), name.data() + name.size() - after_.size(), frame);
-    if (same_file(at(frame), file)) return true;
+    const auto frame =
+        parse_integer(name.substr(before_.size(), name.size() - before_.size() - after_.size()));
+    if (same_file(at(frame.value_or(0)), file)) return true;
   }
   return false;
 }

@@ -1,12 +1,12 @@
 #include "run/outputs/frame_output.hpp"
 
-#include <charconv>
 
 #include "platform/input_file.hpp"
 #include "platform/output_file.hpp"
 #include "io/points/vtk_writer.hpp"
 #include "run/outputs/reel.hpp"
 #include "run/outputs/sequence.hpp"
+#include "core/base/text.hpp"
 
 namespace shoal::core {
 namespace {
@@ -95,8 +95,7 @@ class TableOutput final : public Output {
     std::int64_t last = offset - 1;
     std::size_t rows = 0;  // of that frame
     while (std::getline(earlier, line) && !earlier.eof()) {
-      std::int64_t frame = first;
-      std::from_chars(line.data(), line.data() + line.size(), frame);
+      const std::int64_t frame = parse_integer(line.substr(0, line.find(','))).value_or(first);
       if (frame >= first || frame < 0) break;
       if (frame != std::exchange(last, frame)) {
         rows = 0;

@@ -1,13 +1,13 @@
 #include "run/outputs/picture_outputs.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "io/stream/compression.hpp"
 #include "io/image/png_writer.hpp"
+#include "io/file_loader.hpp"
 
 namespace shoal::core {
 namespace {
@@ -33,12 +33,11 @@ ImageSize parse_size(const std::string& text) {
         digits.find_first_not_of("0123456789") != std::string::npos) {
       refuse(where, "write the width and the height in pixels, such as 1280x720");
     }
-    int pixels = 0;
-    std::from_chars(digits.begin(), digits.end(), pixels);
+    const std::int64_t pixels = parse_integer(digits).value_or(0);
     if (pixels < 1 || pixels > kLongestSide) {
       refuse(where, "no picture has that size; use 1 to {} pixels each way", kLongestSide);
     }
-    return pixels;
+    return static_cast<int>(pixels);
   };
   return {side(lower.substr(0, cross)), side(lower.substr(cross + 1))};
 }
@@ -68,7 +67,7 @@ void PictureOutputs::Film::finish(Image& picture) {
 PictureOutputs::PictureOutputs(const std::vector<std::filesystem::path>& paths,
                                const Production& production)
     : production_(production),
-      scenery_(production.simulation.scene(), production.simulation.model(),
+      scenery_(production.simulation.scene(), production.simulation.model(), file_loader(),
                production.simulation.workers()),
       renderer_(production.simulation.scene(), production.simulation.model(), scenery_,
                 production.size, production.simulation.workers(),

@@ -5,6 +5,7 @@
 #include "io/export/outfit.hpp"
 #include "platform/output_file.hpp"
 #include "run/outputs/reel.hpp"
+#include "io/file_loader.hpp"
 
 namespace shoal::core {
 namespace {
@@ -26,7 +27,7 @@ class SceneOutput final : public Output {
         format_(format),
         production_(production),
         simulation_(production.simulation),
-        scenery_(simulation_.scene(), simulation_.model(), simulation_.workers()),
+        scenery_(simulation_.scene(), simulation_.model(), file_loader(), simulation_.workers()),
         props_(props_of(simulation_.scene(), simulation_.stage().obstacles_before(0))),
         camera_(simulation_.scene(), simulation_.model(), scenery_, aspect()) {
     for (Figure& figure : scenery_.figures) figure = finest_of(figure);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "visual/baking/levels.hpp"
-#include "io/assets/mesh_file.hpp"
+#include "core/model/assets.hpp"
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"

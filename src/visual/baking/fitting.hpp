@@ -1,6 +1,7 @@
 #pragma once
 
-#include "io/assets/figure_file.hpp"
+#include "core/model/species.hpp"
+#include "visual/mesh/figure.hpp"
 
 namespace shoal::core {
 

@@ -10,7 +10,6 @@
 
 #include "visual/baking/simplifying.hpp"
 #include "visual/baking/surface.hpp"
-#include "visual/baking/textures.hpp"
 #include "visual/mesh/welding.hpp"
 
 namespace shoal::core {

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "io/assets/figure_file.hpp"
+#include "core/model/species.hpp"
+#include "visual/mesh/figure.hpp"
 #include "core/model/node_motion.hpp"
 
 namespace shoal::core {
@@ -69,9 +70,5 @@ struct Rig {
 /// The index of the clip that is asked for or, if none is, of the likeliest to be the animal's
 /// gait. A clip with no name is given its index for one.
 std::optional<std::size_t> choose_clip(std::vector<std::string>& names, const FigureSource& source);
-
-Rig read_gltf_rig(const FigureSource& source);
-/// For the other formats.
-Rig read_assimp_rig(const FigureSource& source);
 
 }  // namespace shoal::core

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <span>
 #include <vector>
+#include <optional>
 
 #include "core/geometry/layout.hpp"
+#include "visual/mesh/figure.hpp"
 
 namespace shoal::core {
 
@@ -23,5 +25,8 @@ Spot spot_on(std::span<const Vec3> places, std::span<const std::uint32_t> corner
 /// Spots spread evenly by area, however the surface is cut into triangles. None if it has no area.
 std::vector<Spot> scatter(std::span<const Vec3> places, std::span<const std::uint32_t> triangles,
                           std::size_t count);
+
+/// The color of a figure's surface, as light. Empty where it is cut away.
+std::optional<Point> light_at(const Figure& figure, const Spot& spot);
 
 }  // namespace shoal::core

@@ -5,7 +5,8 @@
 #include "support/random_world.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scale.hpp"
-#include "api/load.hpp"
+#include "api/host.hpp"
+#include "io/scene_file.hpp"
 
 namespace shoal::core::test {
 namespace {

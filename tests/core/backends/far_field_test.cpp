@@ -7,6 +7,7 @@
 
 #include "core/cpu/simd.hpp"
 #include "support/support.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -174,7 +175,7 @@ TEST(FarFieldTake, IsTheSameHoweverItIsComputed) {
         for_each_column([](std::string_view, auto& column) { std::ranges::reverse(column); },
                         state);
       }
-      Simulation simulation(cloud.scene(0.01), options);
+      Simulation simulation(cloud.scene(0.01), options, native_host());
       simulation.start(std::move(state));
       after_steps(simulation, 2);
       return simulation.hash();

@@ -5,6 +5,8 @@
 #include "support/random_world.hpp"
 #include "io/checkpoint/checkpoint.hpp"
 #include "core/scene/scene_reader.hpp"
+#include "api/host.hpp"
+#include "io/scene_file.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -54,7 +56,7 @@ TEST_P(PinnedTake, ComesOutAcrossAResume) {
   write_checkpoint(folder / "half.shoal", first->scene(), first->state(), first->workers());
 
   Checkpoint half = read_checkpoint(folder / "half.shoal");
-  Simulation second(half.scene, {.threads = 1});
+  Simulation second(half.scene, {.threads = 1}, native_host());
   second.start(std::move(half.state));
   after_steps(second, kSteps / 2);
   EXPECT_EQ(second.hash(), GetParam().hash);
@@ -113,7 +115,7 @@ TEST(SameTake, DoesNotDependOnTheOrderInWhichAgentsAreStored) {
 
   State state = ordered->state();
   for_each_column([](std::string_view, auto& column) { std::ranges::reverse(column); }, state);
-  Simulation reversed(scene, {});
+  Simulation reversed(scene, {}, native_host());
   reversed.start(std::move(state));
   EXPECT_EQ(after_steps(reversed, 3).velocity, after_steps(*ordered, 3).velocity);
 }

@@ -5,6 +5,7 @@
 #include "support/random_set.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "support/judge.hpp"
+#include "io/scene_file.hpp"
 
 namespace shoal::core::test {
 namespace {

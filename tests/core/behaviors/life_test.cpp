@@ -1,6 +1,7 @@
 #include "core/behaviors/life/generators.hpp"
 #include "core/model/compile.hpp"
 #include "support/support.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -106,7 +107,7 @@ TEST_P(LifeForce, ComesFromOneSpeciesAtATimeInTurn) {
 }
 
 TEST_P(LifeForce, TakesItsTurnsThroughTheWarmUpToo) {
-  Simulation simulation(life({"in_turn=true"}), options());
+  Simulation simulation(life({"in_turn=true"}), options(), native_host());
   State state = state_of({{}, {{0.65, 0, 0}, {}, 1}}, 2);
   state.step = -3;  // the second species' turn
   simulation.start(std::move(state));

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "support/support.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -117,7 +118,7 @@ TEST_P(Noise, EachOctaveIsHalfAsStrongAsTheLast) {
 
 TEST_P(Noise, ChangesSmoothlyAtItsSpeedAndWithTheSeed) {
   const auto at = [&](const std::string& keys, std::int64_t step, int seed = 1) {
-    Simulation simulation(windy(3, keys, {fmt::format("world.seed={}", seed)}), options());
+    Simulation simulation(windy(3, keys, {fmt::format("world.seed={}", seed)}), options(), native_host());
     State state = state_of(row(100, 1), 3);
     state.step = step;
     simulation.start(std::move(state));

@@ -7,6 +7,7 @@
 #include "core/geometry/set.hpp"
 #include "core/geometry/spiral.hpp"
 #include "support/judge.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -23,7 +24,7 @@ std::shared_ptr<const Mesh> mesh_of(const std::vector<Corners>& triangles) {
 
 /// How far a ball gets from `from` along +x, of 20 m, past one obstacle with these keys.
 double range_past(const std::string& keys, Point from, double radius) {
-  const Simulation simulation(scene_of("world.boundary = 'open'\n[[obstacle]]\n" + keys), {});
+  const Simulation simulation(scene_of("world.boundary = 'open'\n[[obstacle]]\n" + keys), {}, native_host());
   scalar::Queries queries{simulation.stage().set().view()};
   return 20 *
          queries

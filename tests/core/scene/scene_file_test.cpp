@@ -3,6 +3,7 @@
 #include "core/model/compile.hpp"
 #include "support/support.hpp"
 #include "core/scene/builtin.hpp"
+#include "io/scene_file.hpp"
 
 namespace shoal::core::test {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "core/sim/measure/measure.hpp"
 #include "support/judge.hpp"
-#include "api/load.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {

@@ -5,6 +5,7 @@
 #include "core/sim/measure/measure.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "support/support.hpp"
+#include "io/scene_file.hpp"
 
 namespace shoal::core::test {
 namespace {

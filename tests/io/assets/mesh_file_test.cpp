@@ -1,4 +1,5 @@
 #include "support/gltf.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -73,7 +74,7 @@ class MeshFiles : public ::testing::Test {
   /// What `shoal check` says of a mesh.
   static std::string described(const std::filesystem::path& file, const std::string& keys = "") {
     const Scene scene = scene_of(fmt::format("[[obstacle]]\nfile = '{}'\n{}", file.string(), keys));
-    return Simulation(scene, {.threads = 1}).stage().describe_meshes().at(0);
+    return Simulation(scene, {.threads = 1}, native_host()).stage().describe_meshes().at(0);
   }
   std::string described(const std::string& name, const std::string& bytes,
                         const std::string& keys) {
@@ -192,7 +193,7 @@ TEST_F(MeshFiles, InTheWrongUnitsDrawAWarning) {
     const std::string file = folder_.write("a.obj", files()[0].second).string();
     return Simulation(
                scene_of(fmt::format("species = [{{}}]\n[[obstacle]]\nfile = '{}'\n{}", file, keys)),
-               {})
+               {}, native_host())
         .warnings();
   };
   EXPECT_THAT(warnings(""), ElementsAre());

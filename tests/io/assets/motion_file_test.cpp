@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "support/gltf.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -17,7 +18,7 @@ class MotionFiles : public ::testing::Test {
 
   [[nodiscard]] Vec3 target_at(double time, const std::string& keys = "") const {
     const Simulation simulation(
-        scene_with("[[target]]\nmotion.file = '{}'\nmotion.node = 'Arm'\n" + keys), {.threads = 1});
+        scene_with("[[target]]\nmotion.file = '{}'\nmotion.node = 'Arm'\n" + keys), {.threads = 1}, native_host());
     return to_vec3(simulation.stage().target(simulation.scene(), 0, time));
   }
 

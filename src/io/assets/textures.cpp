@@ -1,4 +1,4 @@
-#include "visual/baking/textures.hpp"
+#include "io/assets/textures.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -67,26 +67,6 @@ std::vector<Image> decode_textures(const Rig& rig) {
     bleed(images.emplace_back(resized(std::move(image), side, side)));
   }
   return images;
-}
-
-std::optional<Point> light_at(const Figure& figure, const Spot& spot) {
-  Point light;
-  Point uv;
-  for (int k = 0; k < 3; ++k) {
-    const Figure::Paint& paint = figure.paints[spot.corners[k]];
-    light = add_scaled(light, spot.shares[k], to_light(paint.color));
-    uv = add_scaled(uv, spot.shares[k], Point(paint.u, paint.v, 0));
-  }
-  const int texture = figure.paints[spot.corners[0]].texture;
-  if (texture < 0) return light;
-
-  const auto& [side, height, rgba] = figure.textures[texture];
-  const auto index = [side = side](double x) {
-    return static_cast<int>((x - std::floor(x)) * side) % side;
-  };
-  const std::uint8_t* texel = &rgba[4 * (index(uv.y) * side + index(uv.x))];
-  if (texel[3] < kHalf) return std::nullopt;
-  return light * to_light(Color{texel[0], texel[1], texel[2]});
 }
 
 }  // namespace shoal::core

@@ -1,34 +1,4 @@
-# Compiler settings for all of Shoal's own targets.
-function(shoal_settings target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES
-    CXX_EXTENSIONS OFF
-    POSITION_INDEPENDENT_CODE ON
-    COMPILE_WARNING_AS_ERROR ${SHOAL_WARNINGS_AS_ERRORS}
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-  target_include_directories(${target} PRIVATE
-    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/generated)
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-    # GCC 12 sees overlaps in plain string concatenation (its bug 105329).
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
-    # A take must not depend on the compiler, so it may neither fuse nor reorder arithmetic.
-    -fno-fast-math -ffp-contract=off
-    # These change no result, and let plain loops over floats be vectorized.
-    -fno-math-errno -fno-trapping-math)
-endfunction()
-
-# shoal_layer(NAME SOURCES file... USES library...)
-#
-# One folder of src. scripts/check_layers.py reads USES, and fails on an include of any layer that
-# it does not lead to.
-function(shoal_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
-  add_library(shoal_${name} STATIC ${arg_SOURCES})
-  shoal_settings(shoal_${name})
-  target_link_libraries(shoal_${name} PRIVATE fmt::fmt ${arg_USES})
-  set_property(GLOBAL APPEND PROPERTY SHOAL_LAYERS shoal_${name})
-endfunction()
+# Generated sources: one unit for each behavior and back end, SPIR-V, and embedded text.
 
 # shoal_behavior(NAME Alone|Pairs|Field|Sight [ALSO type...])
 #
@@ -67,9 +37,9 @@ function(shoal_shader source folder result)
   set(${result} ${${result}} ${words} PARENT_SCOPE)
 endfunction()
 
-# The same for all the shaders in the folder `shaders`. generated/FOLDER/list.inl names each.
-function(shoal_shaders folder result)
-  file(GLOB shaders CONFIGURE_DEPENDS shaders/*.comp shaders/*.frag shaders/*.vert)
+# The same for all the shaders in the folder FROM. generated/FOLDER/list.inl names each.
+function(shoal_shaders from folder result)
+  file(GLOB shaders CONFIGURE_DEPENDS ${from}/*.comp ${from}/*.frag ${from}/*.vert)
   foreach(shader IN LISTS shaders)
     shoal_shader(${shader} ${folder} ${result})
     cmake_path(GET shader FILENAME name)
@@ -77,4 +47,22 @@ function(shoal_shaders folder result)
   endforeach()
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${folder}/list.inl CONTENT "${entries}")
   set(${result} ${${result}} PARENT_SCOPE)
+endfunction()
+
+# shoal_embed_text(OUTPUT STEM|EXTENSION file...)
+#
+# Writes generated/OUTPUT, with {"name", "text"} for each file, sorted by that part of its name.
+function(shoal_embed_text output part)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file ${part} name)
+    string(REPLACE "." "" name ${name})
+    list(APPEND names ${name})
+    file(READ ${file} text_of_${name})
+  endforeach()
+  list(SORT names)
+  foreach(name IN LISTS names)
+    string(APPEND entries "{\"${name}\", R\"text(${text_of_${name}})text\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${output} CONTENT @entries@ @ONLY)
 endfunction()

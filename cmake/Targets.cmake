@@ -1,0 +1,67 @@
+# Compiler settings for all of Shoal's own targets.
+function(shoal_settings target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    POSITION_INDEPENDENT_CODE ON
+    COMPILE_WARNING_AS_ERROR ${SHOAL_WARNINGS_AS_ERRORS}
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_include_directories(${target} PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/generated)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    # GCC 12 sees overlaps in plain string concatenation (its bug 105329).
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    # A run must not depend on the compiler, so it may neither fuse nor reorder arithmetic.
+    -fno-fast-math -ffp-contract=off
+    # These change no result, and let plain loops over floats be vectorized.
+    -fno-math-errno -fno-trapping-math)
+  target_link_libraries(${target} PRIVATE fmt::fmt)
+endfunction()
+
+# Parses the standard library once for all targets. It needs the flags of `shoal_settings`.
+function(shoal_precompile target)
+  if(NOT TARGET shoal_headers)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/headers.cpp CONTENT "")
+    add_library(shoal_headers OBJECT ${PROJECT_BINARY_DIR}/generated/headers.cpp)
+    shoal_settings(shoal_headers)
+    target_precompile_headers(shoal_headers PRIVATE <algorithm> <array> <chrono> <cmath> <filesystem>
+      <fmt/core.h> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional> <span> <string>
+      <thread> <variant> <vector>)
+  endif()
+  target_precompile_headers(${target} REUSE_FROM shoal_headers)
+endfunction()
+
+# shoal_sources(RESULT folder... [EXCEPT regex])
+#
+# Lists the C++ files in and below the folders, leaving out `unavailable.cpp`, which stands in for
+# a folder in builds that lack it.
+function(shoal_sources result)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCEPT "")
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+  list(FILTER files EXCLUDE REGEX "unavailable\\.cpp$")
+  if(arg_EXCEPT)
+    list(FILTER files EXCLUDE REGEX ${arg_EXCEPT})
+  endif()
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# shoal_layer(NAME SOURCES file... USES library...)
+#
+# One folder of src, as the static library shoal_NAME.
+function(shoal_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(shoal_${name} STATIC ${arg_SOURCES})
+  shoal_settings(shoal_${name})
+  shoal_precompile(shoal_${name})
+  target_link_libraries(shoal_${name} PRIVATE ${arg_USES})
+  set_property(GLOBAL APPEND PROPERTY SHOAL_LAYERS shoal_${name})
+endfunction()
+
+# Defines each of these options as 0 or 1, for `#if` in one source file.
+function(shoal_pass_options source)
+  foreach(option IN LISTS ARGN)
+    set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS ${option}=$<BOOL:${${option}}>)
+  endforeach()
+endfunction()

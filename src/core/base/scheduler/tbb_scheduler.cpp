@@ -1,0 +1,45 @@
+#include <tbb/blocked_range.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <optional>
+
+#include "core/base/scheduler/scheduler.hpp"
+
+namespace shoal::core {
+namespace {
+
+class TbbScheduler final : public Scheduler {
+ public:
+  explicit TbbScheduler(int threads) : arena_(threads) {
+    // Unless told, oneTBB starts no more threads than there are cores.
+    if (threads > available_cores()) {
+      oversubscription_.emplace(tbb::global_control::max_allowed_parallelism, threads);
+    }
+  }
+
+  void parallel_for(std::size_t count, const std::function<void(Span)>& body) override {
+    using Range = tbb::blocked_range<std::size_t>;
+    arena_.execute([&] {
+      tbb::parallel_for(Range(0, count), [&](const Range& range) {
+        body({range.begin(), range.end()});
+      });
+    });
+  }
+
+ private:
+  std::optional<tbb::global_control> oversubscription_;
+  tbb::task_arena arena_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scheduler> make_scheduler(int threads) {
+  return std::make_unique<TbbScheduler>(threads);
+}
+
+int available_cores() { return tbb::info::default_concurrency(); }
+
+}  // namespace shoal::core

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#include "core/base/scheduler/scheduler.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// A pool of standard threads with guided self-scheduling (Polychronopoulos and Kuck, 1987): each
+/// range is a fraction of what is left, so ranges shrink toward the end of a loop.
+class ThreadScheduler final : public Scheduler {
+ public:
+  explicit ThreadScheduler(int threads) {
+    try {
+      while (std::ssize(threads_) + 1 < threads) threads_.emplace_back([this] { serve(); });
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+      // No result depends on the number of threads, so those that did start are enough.
+    }
+  }
+
+  ~ThreadScheduler() override {
+    {
+      const std::scoped_lock lock(mutex_);
+      is_stopping_ = true;
+    }
+    has_work_.notify_all();
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+  void parallel_for(std::size_t count, const std::function<void(Span)>& body) override {
+    Loop loop{body, count};
+    std::unique_lock lock(mutex_);
+    loops_.push_back(&loop);
+    has_work_.notify_all();
+    while (loop.next < loop.count) run_range(loop, lock);
+    range_done_.wait(lock, [&] { return loop.running == 0; });
+    if (loop.error) std::rethrow_exception(loop.error);
+  }
+
+ private:
+  struct Loop {
+    const std::function<void(Span)>& body;
+    std::size_t count;
+    std::size_t next = 0;  ///< the first index that no thread has taken
+    int running = 0;       ///< ranges in progress
+    std::exception_ptr error;
+  };
+
+  void serve() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      has_work_.wait(lock, [&] { return is_stopping_ || !loops_.empty(); });
+      if (is_stopping_) return;
+      run_range(*loops_.back(), lock);
+    }
+  }
+
+  void run_range(Loop& loop, std::unique_lock<std::mutex>& lock) {
+    const std::size_t size = 1 + (loop.count - loop.next - 1) / (4 * (threads_.size() + 1));
+    const Span range{loop.next, loop.next + size};
+    loop.next = range.end;
+    if (loop.next == loop.count) std::erase(loops_, &loop);
+    ++loop.running;
+
+    lock.unlock();
+    std::exception_ptr error;
+    try {
+      loop.body(range);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    lock.lock();
+
+    if (error && !loop.error) {
+      loop.error = error;
+      loop.next = loop.count;
+      std::erase(loops_, &loop);
+    }
+    if (--loop.running == 0 && loop.next == loop.count) range_done_.notify_all();
+  }
+
+  std::mutex mutex_;  ///< guards `loops_`, each `Loop` and `is_stopping_`
+  std::condition_variable has_work_;
+  std::condition_variable range_done_;
+  std::vector<Loop*> loops_;  ///< those with indices left to take
+  bool is_stopping_ = false;
+  std::vector<std::thread> threads_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scheduler> make_scheduler(int threads) {
+  return std::make_unique<ThreadScheduler>(threads);
+}
+
+int available_cores() { return std::max<int>(1, std::thread::hardware_concurrency()); }
+
+}  // namespace shoal::core

@@ -1,0 +1,23 @@
+#include "core/model/asset_loader.hpp"
+
+#include "core/base/error.hpp"
+
+namespace shoal::core {
+
+void AssetLoader::refuse_model_file(const std::filesystem::path& file) {
+  refuse(file.string(),
+         "this build reads no model or sky files; build Shoal with -DSHOAL_MODEL_FILES=ON");
+}
+
+MeshFile AssetLoader::load_mesh(const MeshSource& source) const { refuse_model_file(source.file); }
+
+NodeMotion AssetLoader::load_motion(const MotionSource& source) const {
+  refuse_model_file(source.file);
+}
+
+State AssetLoader::load_agents(const Table& /*world*/, const Model& model) const {
+  refuse(model.world.agents.string(),
+         "this build reads no files; build Shoal with -DSHOAL_FILES=ON");
+}
+
+}  // namespace shoal::core

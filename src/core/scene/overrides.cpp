@@ -1,0 +1,38 @@
+#include "core/scene/overrides.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/scene/scale.hpp"
+#include "core/scene/scene_reader.hpp"
+
+namespace shoal::core {
+
+void apply(const Overrides& overrides, Scene& scene) {
+  for (const std::string_view assignment : overrides.assignments) {
+    const std::string origin = fmt::format("--set {}", assignment);
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string_view::npos) {
+      refuse(origin, "write PATH=VALUE, such as world.size=40");
+    }
+    set_from_text(scene, trim(assignment.substr(0, equals)), assignment.substr(equals + 1), origin);
+  }
+  if (overrides.seed)
+    set_from_text(scene, "world.seed", *overrides.seed, "--seed " + *overrides.seed);
+  if (!overrides.from.empty()) {
+    scene.set("world.agents", std::filesystem::absolute(overrides.from).string(), "--from");
+  }
+  if (overrides.agents) {
+    scale_to_agents(scene, *overrides.agents, fmt::format("--agents {}", *overrides.agents));
+  }
+}
+
+Scene scene_for_checkpoint(Scene scene, double end) {
+  const auto& keys = keys_of<WorldKeys>();
+  for (const Key key : {keys.agents, keys.agents_units, keys.agents_up}) scene.world().reset(key);
+  scene.set("time.duration", std::min(end, Bounds().high), scene.source());
+  return scene;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "core/base/parallel.hpp"
+#include "core/model/asset_loader.hpp"
+#include "core/model/state/backend.hpp"
+
+namespace shoal::core {
+
+/// What the layers above the core give a simulation: files, and the GPU.
+struct Host {
+  using BackendFactory = std::unique_ptr<Backend> (*)(std::string_view device, const Workers&);
+
+  const AssetLoader& assets;                  ///< must outlive the simulation
+  BackendFactory make_gpu_backend = nullptr;  ///< null in a build with no GPU
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,50 @@
+#include "io/file_loader.hpp"
+
+#include <fmt/core.h>
+
+#include "core/scene/keys.hpp"
+#include "io/assets/figure_file.hpp"
+#include "io/assets/mesh_file.hpp"
+#include "io/assets/motion_file.hpp"
+#include "io/assets/sky_file.hpp"
+#include "io/points/agent_table_reader.hpp"
+
+namespace shoal::core {
+namespace {
+
+class FileLoader final : public RenderAssetLoader {
+ public:
+  [[nodiscard]] State load_agents(const Table& world, const Model& model) const override {
+    const std::filesystem::path& file = model.world.agents;
+    std::error_code ignored;
+    if (!std::filesystem::exists(file, ignored)) {
+      world.reject(keys_of<WorldKeys>().agents,
+                   fmt::format("names {}, which does not exist; check the path", file.string()));
+    }
+    return read_agent_table(file, world, model);
+  }
+
+#if SHOAL_MODEL_FILES
+  [[nodiscard]] MeshFile load_mesh(const MeshSource& source) const override {
+    return read_mesh_file(source);
+  }
+  [[nodiscard]] NodeMotion load_motion(const MotionSource& source) const override {
+    return read_motion_file(source);
+  }
+  [[nodiscard]] Figure load_animated_mesh(const FigureSource& source) const override {
+    return read_figure_file(source);
+  }
+  [[nodiscard]] Panorama load_sky(std::span<const std::filesystem::path> files) const override {
+    return read_sky(files);
+  }
+#endif
+};
+
+}  // namespace
+
+const RenderAssetLoader& file_loader() {
+  static const FileLoader loader;
+  return loader;
+}
+
+}  // namespace shoal::core

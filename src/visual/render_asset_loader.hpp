@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "core/model/asset_loader.hpp"
+#include "core/model/species.hpp"
+#include "visual/mesh/figure.hpp"
+#include "visual/panorama.hpp"
+
+namespace shoal::core {
+
+/// An `AssetLoader` that also supplies what only pictures need. This base class refuses all.
+class RenderAssetLoader : public AssetLoader {
+ public:
+  [[nodiscard]] virtual Figure load_animated_mesh(const FigureSource& source) const {
+    refuse_model_file(source.file);
+  }
+  /// From one panorama, or from the six faces of a cube.
+  [[nodiscard]] virtual Panorama load_sky(std::span<const std::filesystem::path> files) const {
+    refuse_model_file(files.front());
+  }
+};
+
+}  // namespace shoal::core
