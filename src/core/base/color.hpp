@@ -10,7 +10,7 @@
 
 namespace shoal::core {
 
-/// Red, green and blue as they are typed and stored, in sRGB. Light itself is held in a `Point`.
+/// An 8-bit sRGB color. Linear colors are held in a `Vec3d`.
 using Color = std::array<std::uint8_t, 3>;
 
 /// `text` is "#rrggbb".
@@ -21,7 +21,7 @@ inline Color parse_color(const std::string& text) {
   return {channel(1), channel(3), channel(5)};
 }
 
-/// The two directions of the sRGB curve (IEC 61966-2-1). Light runs from 0 to 1.
+/// The sRGB transfer function and its inverse (IEC 61966-2-1). Linear values run from 0 to 1.
 inline double to_light(std::uint8_t stored) {
   const double x = stored / 255.0;
   return x <= 0.04045 ? x / 12.92 : std::pow((x + 0.055) / 1.055, 2.4);

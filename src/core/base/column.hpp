@@ -10,8 +10,8 @@
 
 namespace shoal::core {
 
-/// An array for vector code. It starts on a cache line, and `kPadding` elements before its start
-/// and past its end can be read, so that no loop needs a scalar tail.
+/// An array for SIMD code. It is cache-line aligned, and `kPadding` elements before its start and
+/// past its end are readable, so no loop needs a scalar tail.
 template <class T>
 class Column {
   static_assert(std::is_trivially_copyable_v<T>);

@@ -9,7 +9,7 @@
 
 namespace shoal::core {
 
-/// Rejects bad input. `where` is a file and line, or the option that the user typed.
+/// Throws InputError. `where` is a file and line, or the option that the user typed.
 template <class... Args>
 [[noreturn]] void refuse(std::string_view where, fmt::format_string<Args...> what, Args&&... args) {
   throw InputError(fmt::format("{}: {}", where, fmt::format(what, std::forward<Args>(args)...)));

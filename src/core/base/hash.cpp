@@ -7,7 +7,7 @@
 namespace shoal::core {
 
 static_assert(std::endian::native == std::endian::little,
-              "hashes and binary files take numbers as they lie in memory");
+              "hashes and binary files assume little-endian numbers");
 
 struct Hasher::Stream {
   XXH3_state_t state;

@@ -6,7 +6,7 @@
 
 namespace shoal::core {
 
-/// The 64-bit XXH3 hash of a stream of bytes, however it is cut into pieces.
+/// Streaming 64-bit XXH3. The result does not depend on how the input is split.
 class Hasher {
  public:
   Hasher();

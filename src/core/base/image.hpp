@@ -10,7 +10,7 @@ struct ImageSize {
   int height = 720;
 };
 
-/// Rows from the top, of red, green, blue and alpha. The color is sRGB, and not premultiplied.
+/// 8-bit RGBA pixels, top row first. The color is sRGB, and not premultiplied.
 struct Image {
   int width = 0;
   int height = 0;

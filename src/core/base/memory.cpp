@@ -13,7 +13,7 @@ double free_memory() { return HUGE_VAL; }
 
 void require_memory(double bytes, std::string_view where, std::string_view what,
                     std::string_view remedy) {
-  constexpr double kTrifle = 1e6;  // not worth the four files that tell what is free
+  constexpr double kTrifle = 1e6;  // not worth reading /proc and /sys for
   if (bytes < kTrifle) return;
   const double free = free_memory();
   if (bytes > free) {

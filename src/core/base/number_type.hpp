@@ -13,7 +13,7 @@ struct NumberType {
   Kind kind;
   std::size_t size;  ///< in bytes, up to 8; a float has 2, 4 or 8
 
-  /// The number that `bytes` start with. There must be enough of them.
+  /// Decodes the number at the start of `bytes`, which must hold at least `size` bytes.
   [[nodiscard]] double read(std::string_view bytes, std::endian order = std::endian::little) const;
 
   bool operator==(const NumberType&) const = default;

@@ -25,8 +25,8 @@ std::string_view bytes_of(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
-/// Turns plain values with no padding, and lists of them, into bytes. It has the calls of
-/// `Unpacker`, so that one function template can describe a record for both.
+/// Serializes trivially copyable values (which must have no padding), strings and vectors. It has
+/// the same interface as `BinaryReader`, so one function template can describe a record for both.
 class Packer {
  public:
   template <class... T>
@@ -34,7 +34,7 @@ class Packer {
     (put(values), ...);
   }
 
-  /// The length of a list whose items follow one by one.
+  /// Writes the length of a list whose items are then written one by one.
   void count(const auto& list) { put(std::uint64_t{list.size()}); }
 
   std::string bytes;
@@ -52,7 +52,7 @@ class Packer {
   }
 };
 
-/// Reads what a `Packer` made. Throws `Error` if the bytes run out.
+/// Deserializes the output of a `BinaryWriter`. Throws `Error` if the input is truncated.
 class Unpacker {
  public:
   explicit Unpacker(std::string_view bytes) : bytes_(bytes) {}
@@ -93,7 +93,7 @@ class Unpacker {
   std::string_view bytes_;
 };
 
-/// Packed records, by name.
+/// Serialized records, by name.
 using Notes = std::map<std::string, std::string, std::less<>>;
 
 }  // namespace shoal::core

@@ -6,7 +6,7 @@
 
 namespace shoal::core {
 
-/// The half-open run of indices [begin, end).
+/// The half-open range [begin, end).
 struct Span {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -17,7 +17,7 @@ struct Span {
 
 class Scheduler;
 
-/// The one parallel loop. Loops may nest, and several threads may run loops at once.
+/// Runs parallel loops on a `Scheduler`, which hides the threading library.
 class Workers {
  public:
   static constexpr int kMostThreads = 1024;
@@ -30,9 +30,9 @@ class Workers {
 
   [[nodiscard]] int threads() const { return threads_; }
 
-  /// Calls `body` on spans that together cover [0, count), each starting at a multiple of `grain`.
-  /// Where they are cut depends on timing, so results must not. Up to one grain of work runs on
-  /// the calling thread and wakes no other.
+  /// Calls `body` on ranges that together cover [0, count), each starting at a multiple of `grain`.
+  /// The split depends on timing, so results must not depend on it. If `count` is at most `grain`,
+  /// the work runs on the calling thread and wakes no other.
   void for_spans(std::size_t count, std::size_t grain, const std::function<void(Span)>& body) const;
 
   /// Calls `body` on each index below `count`.

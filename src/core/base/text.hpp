@@ -14,7 +14,7 @@ std::string quote(std::string_view text);
 /// `"a", "b" or "c"`. A long list is cut short.
 std::string list_choices(const std::vector<std::string>& choices);
 
-/// The remedy for an unknown word: the nearest of `known` if it is a likely slip, else the list.
+/// A hint for an unknown word: the closest of `known` if it looks like a typo, else the whole list.
 std::string suggest(std::string_view typed, const std::vector<std::string>& known);
 
 bool is_utf8(std::string_view text);

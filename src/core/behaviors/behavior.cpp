@@ -10,7 +10,7 @@ PairKeys::PairKeys(int usual_neighbors) {
   Parameter key{.name = "neighbors",
                 .forms = kInteger,
                 .bounds = {1, kMostNeighbors},
-                .help = "Only this many of the neighbors count: the nearest.",
+                .help = "Only this many of the nearest neighbors count.",
                 .fixed = true};
   if (usual_neighbors > 0) {
     key.fallback = usual_neighbors;

@@ -17,7 +17,7 @@
 
 namespace shoal::core {
 
-/// The keys of every behavior. Its own schema extends this one or `PairKeys`.
+/// The keys common to all behaviors. Each behavior's schema extends this or `PairKeys`.
 struct BehaviorKeys : Schema {
   BehaviorKeys() : Schema(Timeline::kKeyframed) {}
 
@@ -32,7 +32,7 @@ struct BehaviorKeys : Schema {
   Key species = add({.name = "species",
                      .forms = kNames,
                      .fallback_in_words = "all",
-                     .help = "Who does it. A species with `kinds` stands for all of them."});
+                     .help = "The species it acts on. One with `kinds` stands for all of them."});
   Key enabled =
       add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` turns it off."});
   Key start = add({.name = "start",
@@ -49,7 +49,7 @@ struct BehaviorKeys : Schema {
                   .fallback = 0,
                   .bounds = kNotNegative,
                   .unit = "s",
-                  .help = "It grows for this long after `start`, and dies away for this long "
+                  .help = "It fades in for this long after `start`, and out for this long "
                           "before `end`.",
                   .fixed = true});
 };
@@ -58,13 +58,13 @@ inline constexpr int kMostNeighbors = 255;
 
 /// The keys of every behavior that reacts to neighbors.
 struct PairKeys : BehaviorKeys {
-  /// `usual_neighbors` is 0 for all.
+  /// A `default_neighbors` of 0 means no limit.
   explicit PairKeys(int usual_neighbors = 0);
 
   Key with = add({.name = "with",
                   .forms = kNames,
                   .fallback_in_words = "its `species`",
-                  .help = "Who counts as a neighbor."});
+                  .help = "The species that count as neighbors."});
   Key neighbors;
 
  protected:
@@ -77,15 +77,15 @@ struct PairKeys : BehaviorKeys {
   }
 };
 
-/// What back ends need to know of a law in order to run it.
+/// How a back end must evaluate a law.
 enum class LawKind {
   kAlone,  ///< reads only its own agent
-  kPairs,  ///< sums over the neighbors within a radius, or the nearest few of them
-  kSight,  ///< is given the first clear way, if the way ahead is blocked
-  kField,  ///< a law of pairs whose radius may be endless, and that can take many agents as one
+  kPairs,  ///< sums over the neighbors within a radius, or the k nearest of them
+  kSight,  ///< is given the first clear direction, if the path ahead is blocked
+  kField,  ///< a pair law whose radius may be unlimited, and that can approximate clusters
 };
 
-/// What a behavior may know of a species that does it.
+/// What a behavior needs to know about a species that it acts on.
 struct Actor {
   std::string name;
   bool has_max_speed = false;
@@ -93,51 +93,52 @@ struct Actor {
   bool has_lifespan = false;
 };
 
-/// The part of the scene that a behavior is set in.
+/// The scene data that `BehaviorType::prepare` needs besides the behavior's own table.
 struct Setting {
   int dimensions = 3;
-  std::vector<Actor> actors;     ///< in the order of its `species`
-  std::size_t neighbor_species;  ///< the length of its `with`
+  std::vector<Actor> actors;     ///< in the order of the `species` key
+  std::size_t neighbor_species;  ///< the length of the `with` key
   double dt = 0;
   double time = 0;  ///< at the start of the step
-  RandomKey key;    ///< from the seed and its name
+  RandomKey key;    ///< from the seed and the behavior's name
   bool wraps = false;
   bool has_walls = false;
   Point center;  ///< of the world's box
   Point size;
-  const Table* timeline = nullptr;  ///< its keys, with their keyframes
+  const Table* timeline = nullptr;  ///< the behavior's table before evaluation at `time`
 };
 
-/// What `in_view` takes for a view of this many degrees.
+/// The `in_view` threshold for a field of view of `view_angle` degrees.
 double view_threshold(double view_angle);
 inline constexpr double kAllRound = -2;
 
-/// A behavior's keys, worked into the numbers that its law reads.
+/// A behavior's keys, compiled into the numbers that its law reads.
 struct LawData {
   int options = 0;                ///< which variant of the law runs
   std::vector<double> constants;  ///< the law's `Constants`, field by field
   bool reads_heading = false;
   bool reads_bank = false;
-  bool reads_time = false;  ///< so it is prepared anew for each step
+  bool reads_time = false;  ///< if so, it is prepared again for each step
 
-  /// What the law reads as `points`. For a law of sight, the directions to try, with +z forward.
+  /// The law's `points` array. For a raycast law, the directions to try, with +z forward.
   std::vector<Vec3> points;
-  double range = 0;  ///< how far a law of sight looks
+  double range = 0;  ///< the length of a raycast law's rays, in meters
 
-  /// Laws of pairs only. Each matrix is actors by neighbors. A law whose radii differ must be a
-  /// plain sum that adds nothing for a `Pair` of zeros, as back ends may take it in parts.
+  /// Pair laws only. Each matrix has a row per acting species and a column per neighbor species. A
+  /// law whose radii differ must be a plain sum that adds nothing for a zeroed `Pair`, because back
+  /// ends may split it into several passes.
   Matrix radii;
-  std::vector<Matrix> pair_fields;  ///< the law's `Pair`, as far as this variant reads it
-  /// Unless it is 0, the law is given only this many: the nearest that are within its longest
-  /// radius and `in_view`. Of two that are as near, the lower id counts as the nearer.
+  std::vector<Matrix> pair_fields;  ///< the fields of the law's `Pair` that this variant reads
+  /// If not 0, the law sees only the k nearest neighbors that are within `max_radius()` and
+  /// `in_view`. Ties go to the lower id.
   int neighbors = 0;
   double view_threshold = kAllRound;
-  bool heeds_only_nearest = false;  ///< so a back end may leave out the others
+  bool heeds_only_nearest = false;  ///< if so, a back end may pass only the nearest neighbor
 
-  /// Given if every pair counts: the RMS error that is allowed, as a share of the RMS field.
+  /// Set if every pair interacts: the allowed RMS error, as a fraction of the RMS field.
   std::optional<double> tolerance;
 
-  std::string_view gain;  ///< the key to suspect if the acceleration is absurd
+  std::string_view gain;  ///< the key that a message blames if the acceleration diverges
   std::vector<std::string> warnings;
 
   [[nodiscard]] double longest_radius() const;
@@ -150,15 +151,16 @@ struct BehaviorType {
   LawKind kind;
   const Schema* schema;
   LawData (*prepare)(const Table& table, const Setting& setting);
-  /// Replaces whatever the table generates by its numbers, before a scene is saved. May be null.
+  /// Replaces generated values, such as a random matrix, with explicit ones before a scene is
+  /// saved. May be null.
   void (*spell_out)(Table& table, const Setting& setting) = nullptr;
-  /// The key that names the neighbors of a law of pairs. If it holds a point, there are none.
+  /// The key that names a pair law's neighbor species. If it holds a point, there are none.
   std::string_view neighbor_key = "with";
-  /// Its acceleration stands for a new velocity, so it is never smoothed, and a species can obey
-  /// only one such rule at a time.
+  /// A heading rule sets the velocity directly. Its acceleration is never smoothed, and only one
+  /// can act on a species at a time.
   bool is_heading_rule = false;
-  /// A law writes only to its own agent. So if this key is set, the neighbors obey a variant of
-  /// the law too, in which the actors are their neighbors.
+  /// A law writes only to its own agent. To affect the neighbors, as when prey are caught, a second
+  /// variant runs with the roles swapped whenever this key is set.
   std::string_view response_key;
   LawData (*prepare_response)(const Table& table, const Setting& setting) = nullptr;
 };
@@ -167,16 +169,16 @@ std::span<const BehaviorType> behavior_types();
 std::vector<std::string> behavior_type_names();
 /// Null if there is none of that name.
 const BehaviorType* find_behavior_type(std::string_view name);
-/// Its place in `behavior_types()`, which is also its place in each back end's table of laws.
+/// Its index in `behavior_types()`, and in each back end's table of laws.
 std::size_t index_of(const BehaviorType& type);
 
-/// An instance of a law that can read its `points`.
+/// Instantiates a law, bound to `data.points`.
 template <class Law>
 Law law_for(const LawData& data) {
   return {.points = data.points.data(), .point_count = static_cast<int>(data.points.size())};
 }
 
-/// A law's `Beat` at a time in seconds.
+/// A law's `RngState` at a time in seconds.
 template <class Law>
 typename Law::Beat beat_of(RandomKey key, double time) {
   const double whole = std::floor(time);
@@ -186,13 +188,13 @@ typename Law::Beat beat_of(RandomKey key, double time) {
           .fraction = time - whole};
 }
 
-/// A law's `Beat` that counts steps, for one that draws anew in each.
+/// A law's `RngState` that counts steps, for laws that draw new numbers in each step.
 template <class Law>
 typename Law::Beat beat_of_step(const Setting& setting) {
   return beat_of<Law>(setting.key, std::round(setting.time / setting.dt));
 }
 
-/// The fields of a law's struct, in order. Such structs hold nothing but reals.
+/// The fields of a law's struct, in order. Such structs hold only reals.
 template <class Struct>
 std::vector<double> fields_of(const Struct& value) {
   const auto fields = std::bit_cast<std::array<double, sizeof(Struct) / sizeof(double)>>(value);

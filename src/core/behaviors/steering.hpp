@@ -4,14 +4,14 @@
 
 namespace shoal::core {
 
-/// Adds the keys of Reynolds' steering to a behavior's.
+/// Adds the keys of Reynolds' steering to a behavior's schema.
 template <class Base>
 struct SteeringKeys : Base {
   Key max_steer = this->add({.name = "max_steer",
                              .fallback = 8,
                              .bounds = kNotNegative,
                              .unit = "m/s²",
-                             .help = "The most that steering asks for, before its weight."});
+                             .help = "The largest steering acceleration, before weighting."});
   Key speed = this->add({.name = "speed",
                          .fallback_in_words = "each agent's `max_speed`",
                          .bounds = kNotNegative,
@@ -25,10 +25,9 @@ struct SteeringKeys : Base {
   }
 };
 
-/// Refuses a species that has no speed to steer towards.
+/// Throws InputError if `speed` is not set and a species has no `max_speed`.
 void require_speed(const Table& table, Key speed, const Setting& setting);
 
-/// A law's `Steering`.
 template <class Law, class Base>
 typename Law::Steering steering_of(const Table& table, const SteeringKeys<Base>& keys,
                                    const Setting& setting) {

@@ -9,8 +9,8 @@
 namespace shoal::core {
 namespace {
 
-/// Finds a point of the mesh that is nearly the nearest. Allowing some slack saves most of the
-/// work, as from far away, or from the middle of a ball, many triangles are almost equally near.
+/// An approximate closest-point query on a BVH. The tolerance saves most of the work, because many
+/// triangles are almost equally near from far away or from the center of a sphere.
 class NearestSearch {
  public:
   NearestSearch(std::span<const Node> nodes, std::span<const Triangle> triangles, double cell)
@@ -26,7 +26,7 @@ class NearestSearch {
 
   /// No triangle is nearer than this.
   [[nodiscard]] double bound() const { return bound_; }
-  /// The way to a point on the surface.
+  /// From the query point to a point on the surface.
   [[nodiscard]] Point way() const { return way_; }
 
  private:
@@ -94,7 +94,7 @@ DistanceField measure_field(std::span<const Node> nodes, std::span<const Triangl
                             const Workers& workers) {
   const Extent extent = extent_of(nodes.front());
   const double most_cells = std::clamp(8.0 * static_cast<double>(triangles.size()), 0x1p12, 0x1p19);
-  // No cell is so small that rounding could blur it.
+  // Keep cells well above the rounding error of the coordinates.
   double cell = std::max(
       {greatest_part(extent.size()) / 1024, 1e-5 * greatest_part(abs(extent.center())), 1e-15});
   while (volume_of(counts_for(extent.size(), cell)) > most_cells) cell *= 1.02;

@@ -8,7 +8,8 @@
 
 namespace shoal::core {
 
-/// A coarse grid over a mesh's bounds. query/layout.inl says what a cell holds.
+/// A coarse, conservative distance field over a mesh's bounds. query/collision_types.inl describes
+/// the cells.
 struct DistanceField {
   Vec3 low;
   Vec3 counts;

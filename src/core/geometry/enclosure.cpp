@@ -40,7 +40,7 @@ int winding_along(const MeshView& mesh, const Point& from, const Point& way) {
 
 bool encloses(const MeshView& mesh, const Point& point) {
   if (!extent_of(mesh.nodes.at[0]).overlaps({point, point})) return false;
-  // Each is near an axis but askew, so that it does not run along a mesh's edges.
+  // Each ray is slightly off an axis, so that it does not run along a mesh's edges.
   const std::array<Point, 6> ways = {{{0.0313, 1, 0.0571},
                                       {1, 0.0419, -0.0277},
                                       {-0.0523, 0.0367, 1},

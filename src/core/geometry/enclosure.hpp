@@ -4,8 +4,8 @@
 
 namespace shoal::core {
 
-/// Whether a mesh surrounds a point of its own space. It may have a hole, such as an open base,
-/// and its parts may overlap.
+/// Whether a point in the mesh's local space is inside it, by winding numbers along six rays. The
+/// mesh may have one hole, such as an open base, and its parts may overlap.
 bool encloses(const MeshView& mesh, const Point& point);
 
 }  // namespace shoal::core

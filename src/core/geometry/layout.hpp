@@ -1,5 +1,7 @@
 #pragma once
 
+// The C++ side of the collision types that are shared with GLSL.
+
 #include <cstdint>
 
 #include "core/base/math/scalar.hpp"

@@ -7,7 +7,7 @@
 namespace shoal::core {
 namespace {
 
-/// An edge of a cube: its lower corner, whose bit k is its place on axis k, and its axis.
+/// A cube edge: its lower corner, whose bit k is its coordinate on axis k, and its axis.
 using Edge = std::pair<unsigned, int>;
 using Case = std::vector<std::array<Edge, 3>>;
 
@@ -23,7 +23,8 @@ std::map<Edge, Edge> outline(unsigned solid) {
     unsigned u = 1U << ((face / 2 + 1) % 3);
     unsigned v = 1U << ((face / 2 + 2) % 3);
     if (base == 0) std::swap(u, v);
-    const std::array ring = {base, base | u, base | u | v, base | v};  // counterclockwise from outside
+    // Counterclockwise, seen from outside.
+    const std::array ring = {base, base | u, base | u | v, base | v};
     for (unsigned k = 0; k < 4; ++k) {
       if (is_solid(ring[k]) || !is_solid(ring[(k + 1) % 4])) continue;
       unsigned last = k + 1;
@@ -35,7 +36,7 @@ std::map<Edge, Edge> outline(unsigned solid) {
   return next;
 }
 
-/// The outline closes into loops, and each is filled with a fan.
+/// The face contours join into loops, and each is triangulated as a fan.
 Case triangles_for(unsigned solid) {
   Case triangles;
   for (std::map<Edge, Edge> next = outline(solid); !next.empty();) {

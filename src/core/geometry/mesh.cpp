@@ -12,8 +12,8 @@ Triangle make_triangle(Vec3 a, Vec3 b, Vec3 c) {
   return {a, b, c, length(normal) > 0 ? to_vec3((1 / length(normal)) * normal) : Vec3()};
 }
 
-/// Over a closed surface each edge is walked once each way, so a sum that changes its sign with the
-/// direction comes to nothing. It goes by positions, as files often repeat their vertices.
+/// On a closed surface each edge is traversed once in each direction, so an antisymmetric hash of
+/// the edges sums to zero. It hashes positions, because files often duplicate vertices.
 bool has_no_rim(const TriangleSoup& soup) {
   const auto hash = [&](std::uint32_t vertex, std::uint64_t mixed) {
     const Vec3 p = soup.vertices[vertex];

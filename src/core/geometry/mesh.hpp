@@ -10,26 +10,26 @@
 
 namespace shoal::core {
 
-/// Triangles as a file or a program gives them.
+/// Indexed triangles, with no assumptions about connectivity.
 struct TriangleSoup {
   std::vector<Vec3> vertices;
   std::vector<std::array<std::uint32_t, 3>> faces;
 };
 
 inline constexpr std::size_t kMostTriangles = 100'000'000;
-/// What a mesh takes at its peak, while it is built.
+/// Peak memory use while a mesh is built.
 inline constexpr std::size_t kMeshBytesPerTriangle = 260;
 
-/// A two-sided surface in its own space, with its tree and its distance field. It never changes.
+/// An immutable, two-sided collision mesh in local space, with its BVH and distance field.
 class Mesh {
  public:
-  /// `soup` has a face or more, and finite corners. Faces with no area are harmless.
+  /// `soup` needs at least one face, and finite vertices. Degenerate faces are allowed.
   Mesh(const TriangleSoup& soup, const Workers& workers);
 
   [[nodiscard]] MeshView view() const;
   [[nodiscard]] Extent extent() const { return extent_of(nodes_.front()); }
   [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
-  /// Whether it has no rim, and its faces agree on which side is out. Its normals then point out.
+  /// Whether it is watertight and consistently wound. If so, its normals point outwards.
   [[nodiscard]] bool is_closed() const { return is_closed_; }
 
  private:

@@ -2,7 +2,7 @@
 
 #include "core/geometry/layout.hpp"
 
-/// The queries of a set, for one path at a time in double precision.
+/// The collision queries, for one path at a time in double precision.
 namespace shoal::core::scalar {
 #include "core/geometry/query/wrap_queries.inl"
 }  // namespace shoal::core::scalar

@@ -9,15 +9,16 @@
 
 namespace shoal::core {
 
+/// A sampled position, and the outward direction there.
 struct Spot {
   Point place;
-  Point outward;  ///< of any length; zero where no way is out
+  Point outward;  ///< not normalized; zero if undefined
 };
 
-/// Draws places evenly over the surface of a mesh.
+/// Samples points uniformly by area on the surface of a mesh.
 class Scatter {
  public:
-  /// `transform` turns the mesh, and scales it alike on all axes.
+  /// Any scale in `transform` must be uniform.
   Scatter(std::shared_ptr<const Mesh> mesh, const Affine& transform);
 
   [[nodiscard]] Spot draw(Random& random) const;
@@ -25,7 +26,7 @@ class Scatter {
  private:
   std::shared_ptr<const Mesh> mesh_;
   Affine transform_;
-  std::vector<double> areas_;  ///< of the triangles up to and including each
+  std::vector<double> areas_;  ///< an inclusive prefix sum over the triangles
 };
 
 }  // namespace shoal::core

@@ -16,7 +16,7 @@ Axes to_axes(const Affine& transform) {
           to_vec3(transform.origin)};
 }
 
-/// The solid for a body that is moved by `shift`, and the box that it keeps within.
+/// The collider for a body translated by `shift`, and its bounds over the whole step.
 Entry make_entry(const Body& body, const Point& shift) {
   const Shape& shape = body.shape;
   Placement placement(body.after);
@@ -41,7 +41,7 @@ Entry make_entry(const Body& body, const Point& shift) {
                       greatest_part(max(abs(scaled.low), abs(scaled.high))) + furthest;
   entry.extent = entry.extent.padded(furthest + 4 * SKIN * span);
 
-  // A box takes its scale into its size, which keeps its distances exact.
+  // A box folds its scale into its size, which keeps its distances exact.
   const Point scale = shape.kind == SHAPE_BOX ? Point(1) : placement.scale;
   entry.solid = {.mesh = shape.mesh ? shape.mesh->view() : MeshView(),
                  .shape = shape.kind,
@@ -69,7 +69,7 @@ std::vector<Point> further_images(const Shape& shape, const Extent& extent,
   std::vector<Point> shifts = {Point()};
   for (int axis = 0; axis < surroundings.dimensions; ++axis) {
     const double side = box.size()[axis];
-    const double margin = side / 20;  // for the bodies on the other side
+    const double margin = side / 20;  // for agents across the boundary
     const std::size_t count = extent.size()[axis] < side ? shifts.size() : 0;
     for (std::size_t k = 0; k < count; ++k) {
       const Point period = side * Affine().axes[axis];
@@ -96,7 +96,7 @@ Set::Set(std::span<const Body> bodies, const Surroundings& surroundings)
     tags_.push_back(entry.tag);
   };
 
-  // Endless solids come first, each as a tree of one leaf.
+  // Unbounded colliders come first, each as a BVH of one leaf.
   std::vector<Entry> bounded;
   bounded.reserve(bodies.size());
   for (const Body& body : bodies) {

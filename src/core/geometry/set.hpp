@@ -8,17 +8,17 @@
 
 namespace shoal::core {
 
-/// A shape in its own space. The members that matter are those of `Solid`.
+/// An obstacle's shape in local space. See `Collider` for the meaning of the dimensions.
 struct Shape {
   int kind = SHAPE_SPHERE;
   bool contains = false;
-  bool is_filled = false;  ///< a mesh that no agent belongs in
+  bool is_filled = false;  ///< a mesh whose interior is solid
   Point size;
   double radius = 0;
   double core = 0;
   std::shared_ptr<const Mesh> mesh;
 
-  /// Whether it is solid without end: a plane, or all that lies outside a container.
+  /// Whether its solid region is infinite: a half-space, or the outside of a container.
   [[nodiscard]] bool is_endless() const {
     return kind == SHAPE_PLANE || (contains && kind != SHAPE_MESH);
   }
@@ -30,22 +30,22 @@ struct Body {
   Shape shape;
   Affine before;
   Affine after;
-  std::size_t tag = 0;  ///< for its owner to know it by
+  std::size_t tag = 0;  ///< an identifier for the caller's use
 };
 
-/// The world's box, and what its faces do.
+/// The world's box and its boundary condition.
 struct Surroundings {
   Extent box;
   int edges = EDGES_OPEN;
   int dimensions = 3;
 };
 
-/// The shifts that bring a shape in `extent` round where it lies over or near the edges of a
-/// wrapping world. What is as wide as the world, such as a floor, is cut off at its edges instead.
+/// The translations to the periodic images of a shape whose `bounds` cross or come near the
+/// boundary of a wrapping world. A shape as wide as the world, such as a floor, is clipped instead.
 std::vector<Point> further_images(const Shape& shape, const Extent& extent,
                                   const Surroundings& surroundings);
 
-/// The obstacles of one step, laid out for the queries.
+/// The obstacles of one step, as colliders in a BVH.
 class Set {
  public:
   Set() = default;
@@ -53,7 +53,7 @@ class Set {
   Set(std::span<const Body> bodies, const Surroundings& surroundings);
 
   [[nodiscard]] SetView view() const;
-  /// In a wrapping world, a body that reaches over an edge is also a solid on the other side.
+  /// In a wrapping world, a body that crosses the boundary has a collider for each periodic image.
   [[nodiscard]] std::span<const Solid> solids() const { return solids_; }
   [[nodiscard]] std::size_t tag_of(std::size_t solid) const { return tags_[solid]; }
 

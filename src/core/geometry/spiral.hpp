@@ -6,13 +6,13 @@
 
 #include "core/base/math/scalar.hpp"
 
-/// Golden spirals, which spread any number of points evenly.
+/// Fibonacci (golden-angle) spirals, which spread any number of points evenly.
 namespace shoal::core {
 
 struct Winding {
   double turn = std::numbers::phi;  ///< from one point to the next, in turns
-  /// A point's distance from the middle is its share of the way to this power. On a sphere, the
-  /// cap that it bounds has the area that its circle would.
+  /// Point k of n lies at a radius of about (k/n)^power. On a sphere, the cap that it bounds covers
+  /// the same fraction of the area as its circle would of the disc.
   double power = 0.5;
 };
 
@@ -20,8 +20,8 @@ struct Winding {
 /// from outside the disc, or from the sphere's other pole.
 Point spiral_point(std::int64_t k, std::int64_t n, int dimensions, Winding winding = {});
 
-/// Directions that lie ever further from +z, out to half of `view_angle` degrees. In 2D they fan
-/// out towards +x and -x in turn.
+/// Directions in order of increasing angle from +z, up to half of `view_angle` degrees. In 2D they
+/// alternate between +x and -x.
 std::vector<Point> spiral_directions(int count, double view_angle, int dimensions);
 
 }  // namespace shoal::core

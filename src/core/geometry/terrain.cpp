@@ -9,7 +9,8 @@
 namespace shoal::core {
 namespace {
 
-/// Roughly the depth of a point within the rock, in meters. It is negative in the open.
+/// The terrain's implicit function: roughly a point's depth inside the rock, in meters. It is
+/// negative outside.
 class Rock {
  public:
   explicit Rock(const Terrain& terrain)
@@ -25,7 +26,7 @@ class Rock {
     const double below_level = terrain_.level * terrain_.size.y - height;
     if (below_level < -3 * relief - terrain_.feature_size) return below_level;
 
-    // Noise in all three dimensions, unlike a height map, overhangs.
+    // Unlike a height map, 3D noise gives overhangs.
     const Point at = (1 / terrain_.feature_size) * point;
     const double ground = below_level + 2 * relief * fractal_noise(hills_, at, 4);
     const double bed = 0.04 * terrain_.size.y - height;
@@ -33,7 +34,7 @@ class Rock {
   }
 
  private:
-  /// A sharp edge between two surfaces would come out of the grid as a row of teeth.
+  /// A sharp edge between two surfaces would alias into a row of teeth on the grid.
   [[nodiscard]] double rounded_min(double a, double b) const {
     const double width = 0.12 * terrain_.feature_size * terrain_.caves;
     const double overlap = width - std::abs(a - b);
@@ -58,7 +59,7 @@ class Rock {
   RandomKey second_vein_;
 };
 
-/// Whether a sample lies in the box, and not in the layer of empty ones round it.
+/// Whether a sample lies in the box, and not in the border of empty samples around it.
 bool is_inner(const Volume& volume, std::size_t index) {
   for (int axis = 0; axis < 3; ++axis) {
     const std::size_t at = volume.coordinate(index, axis);
@@ -67,7 +68,8 @@ bool is_inner(const Volume& volume, std::size_t index) {
   return true;
 }
 
-/// Turns over each sample of one kind that has no way through its own kind to the given layer.
+/// Flood fills from `layer` along y, and inverts the solid (or empty) samples that it does not
+/// reach.
 void remove_islands(Volume& volume, bool solid, std::size_t layer) {
   std::vector<bool> cut_off(volume.samples.size());
   std::vector<std::size_t> frontier;
@@ -108,7 +110,8 @@ TriangleSoup make_terrain(const Terrain& terrain, const Workers& workers) {
   const Rock rock(terrain);
   const double cell = volume.spacing.y;
   workers.for_each(volume.samples.size(), 1024, [&](std::size_t i) {
-    // The layer round the box is so empty that the rock is cut off almost at the box's faces.
+    // The border is strongly negative, so that the rock is cut off almost exactly at the box's
+    // faces.
     const double depth = is_inner(volume, i)
                              ? std::clamp(rock(volume.position(i)), -4 * cell, 4 * cell)
                              : -1e4 * cell;

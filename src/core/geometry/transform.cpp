@@ -25,7 +25,8 @@ Quaternion Quaternion::from_degrees(const Point& degrees) {
 }
 
 Quaternion Quaternion::from_axes(const Point& x, const Point& y, const Point& z) {
-  // Each is the rotation times four of one of its own parts. The longest is the most exact.
+  // Shepperd's method: each candidate is the quaternion times four times one of its components. The
+  // longest is the most accurate.
   const std::array<Quaternion, 4> multiples = {{
       {{y.z - z.y, z.x - x.z, x.y - y.x}, 1 + x.x + y.y + z.z},
       {{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z}, y.z - z.y},
@@ -101,7 +102,7 @@ Placement::Placement(const Affine& transform) : rigid{.axes = {}, .origin = tran
     const bool is_flat = length(way) <= kThinnest * (1 + length(transform.axes[axis]));
     if (!is_flat) rigid.axes[axis] = (1 / length(way)) * way;
   }
-  // An axis along which it is flat takes any direction that is left.
+  // Complete the basis along any degenerate axis.
   for (Point& axis : rigid.axes) {
     for (const Point& other : Affine().axes) {
       if (length(axis) > 0) break;

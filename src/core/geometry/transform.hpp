@@ -7,12 +7,12 @@
 
 namespace shoal::core {
 
-/// A rotation: the sine of half its angle times its axis, and the cosine.
+/// A rotation. `axis` is the vector part: the unit axis times the sine of half the angle.
 struct Quaternion {
   Point axis;
   double w = 1;
 
-  /// About the fixed x, then y, then z axis.
+  /// Euler angles: about the fixed x, then y, then z axis.
   static Quaternion from_degrees(const Point& degrees);
   /// The rotation that takes x, y and z to these, which are orthonormal and right-handed.
   static Quaternion from_axes(const Point& x, const Point& y, const Point& z);
@@ -23,15 +23,15 @@ struct Quaternion {
 
 /// `b`, then `a`.
 Quaternion operator*(const Quaternion& a, const Quaternion& b);
-/// The short way from `a` to `b`, at a steady pace.
+/// Spherical linear interpolation along the shorter arc.
 Quaternion slerp(const Quaternion& a, Quaternion b, double share);
 
-/// Takes a point p to origin + p.x·axes[0] + p.y·axes[1] + p.z·axes[2].
+/// Maps a point p to origin + p.x·axes[0] + p.y·axes[1] + p.z·axes[2].
 struct Affine {
   std::array<Point, 3> axes = {Point(1, 0, 0), Point(0, 1, 0), Point(0, 0, 1)};
   Point origin;
 
-  /// Scales, then turns, then moves.
+  /// Scales, then rotates, then translates.
   static Affine from(const Point& position, const Quaternion& rotation, const Point& scale);
   static Affine scaling(const Point& scale) {
     return {{Point(scale.x, 0, 0), Point(0, scale.y, 0), Point(0, 0, scale.z)}};
@@ -49,8 +49,8 @@ struct Affine {
 Affine operator*(const Affine& a, const Affine& b);
 bool operator==(const Affine& a, const Affine& b);
 
-/// A transform as a positive scale along each axis, and then a motion that keeps lengths. A mirror
-/// is part of the motion. Shear is dropped.
+/// A transform split into a positive scale along each axis, followed by an isometry, which includes
+/// any mirroring. Shear is dropped.
 struct Placement {
   explicit Placement(const Affine& transform);
 
@@ -60,7 +60,7 @@ struct Placement {
   Point scale;
 };
 
-/// A box along the axes. It starts empty.
+/// An axis-aligned bounding box. It starts empty.
 struct Extent {
   Point low{HUGE_VAL};
   Point high{-HUGE_VAL};

@@ -7,7 +7,7 @@ namespace shoal::core {
 namespace {
 
 constexpr int kBins = 12;
-/// Below this many items, and beyond this depth, a node is simply halved.
+/// Smaller or deeper nodes are split at the median instead.
 constexpr std::size_t kFewItems = 64;
 constexpr int kDeepest = 40;
 
@@ -31,7 +31,7 @@ struct Bin {
   }
 };
 
-/// Moves the items of the first half to the front, and returns how many they are.
+/// Partitions the items between two children, and returns the size of the first.
 std::size_t split(std::span<Item> items, int depth) {
   Extent centers;
   for (const Item& item : items) centers.include(item.extent.center());

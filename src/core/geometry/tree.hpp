@@ -9,11 +9,11 @@
 
 namespace shoal::core {
 
-/// A flat bounding-volume tree.
+/// A flattened bounding volume hierarchy.
 struct Tree {
-  /// One more than the tree has: the last only marks where the items end.
+  /// Ends with a sentinel, whose `first` is the number of items.
   std::vector<Node> nodes;
-  /// The items' places in the list that the tree was built from, in the order of the leaves.
+  /// The items' indices in the input, in the order of the leaves.
   std::vector<std::uint32_t> order;
 
   [[nodiscard]] int node_count() const { return static_cast<int>(nodes.size()) - 1; }

@@ -25,7 +25,7 @@ TEST(PortableMath, MatchesTheCLibrary) {
   EXPECT_EQ(portable::cos_turns(0.25), 0);
 }
 
-TEST(Random, IsThreefryAsItsAuthorsWroteIt) {
+TEST(Random, MatchesTheReferenceThreefry) {
   for (std::uint32_t n = 0; n < 100; ++n) {
     const threefry2x32_key_t key = {{n * 2654435761U, ~n}};
     const threefry2x32_ctr_t counter = {{n, n * n}};
@@ -44,7 +44,7 @@ TEST(Hasher, GivesThePublishedValueHoweverItIsFed) {
   EXPECT_EQ(pieces.value(), 0x78af5f94892f3950U);
 }
 
-TEST(Text, SuggestsASlipAndElseListsTheChoices) {
+TEST(Text, SuggestsAFixForATypoOrListsTheChoices) {
   EXPECT_EQ(suggest("Cohesoin", {"radius", "cohesion"}), "did you mean \"cohesion\"?");
   EXPECT_EQ(suggest("zzzzzz", {"a", "b", "c"}), "use \"a\", \"b\" or \"c\"");
 }
@@ -63,7 +63,7 @@ TEST(Text, KnowsUtf8) {
   }
 }
 
-TEST(Workers, CoverEachIndexOnceInSpansThatStartOnTheGrain) {
+TEST(ThreadPool, CoversEachIndexOnceInRangesThatStartOnTheGrain) {
   std::vector<std::atomic<int>> visits(10007);
   Workers(5).for_spans(visits.size(), 16, [&](Span span) {
     EXPECT_EQ(span.begin % 16, 0);
@@ -72,7 +72,7 @@ TEST(Workers, CoverEachIndexOnceInSpansThatStartOnTheGrain) {
   EXPECT_TRUE(std::ranges::all_of(visits, [](int count) { return count == 1; }));
 }
 
-TEST(Workers, KeepOneGrainOnTheCallingThread) {
+TEST(ThreadPool, KeepsOneGrainOnTheCallingThread) {
   std::vector<std::thread::id> threads;
   Workers(4).for_spans(300, 512, [&](Span) { threads.push_back(std::this_thread::get_id()); });
   EXPECT_THAT(threads, ElementsAre(std::this_thread::get_id()));

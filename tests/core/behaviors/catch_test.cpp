@@ -15,7 +15,7 @@ Scene hunt(const std::vector<std::string>& assignments = {}) {
                   assignments);
 }
 
-TEST_P(Catch, TakesOnlyThePreyThatIsInReach) {
+TEST_P(Catch, KillsOnlyPreyInReach) {
   const std::vector<Agent> agents = {{{19.9, 0, 0}},           {{19.9, 0.49, 0}, {}, 1},
                                      {{19.9, 0, 0.51}, {}, 1}, {{-19.8, 0, 0}, {}, 1},
                                      {{19.8, 0, 0}, {}, 2},    {{19.9, -0.1, 0}}};

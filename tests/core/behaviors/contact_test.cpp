@@ -1,4 +1,4 @@
-// How agents slide, bounce and are pushed, against motions worked out by hand.
+// How agents slide, bounce and are pushed, against analytic motions.
 #include <fmt/core.h>
 
 #include "support/judge.hpp"
@@ -70,7 +70,7 @@ TEST_P(Contact, BouncingAmongStillSurfacesNeverAddsSpeed) {
     ASSERT_LT(length(to_point(velocity)), 10.001);
 }
 
-TEST_P(Contact, AnAgentKeepsItsPaceRoundTheInsideOfABowl) {
+TEST_P(Contact, AnAgentKeepsItsSpeedAroundTheInsideOfABowl) {
   const Scratch folder;
   const std::string mesh = folder.write("bowl.obj", to_obj(ball_triangles(5, 80))).string();
   for (const std::string& bowl :
@@ -111,7 +111,7 @@ TEST_P(Contact, AFastThinObstaclePushesAnAgentAheadOfIt) {
   }
 }
 
-TEST_P(Contact, ATurningPaddleGivesTheSpeedOfThePlaceThatHits) {
+TEST_P(Contact, ATurningPaddleGivesTheSpeedOfTheContactPoint) {
   // It turns counterclockwise at half a radian a second, and meets the agent 4 m out.
   const Scene scene = with(
       "{ shape = 'box', size = [12, 0, 2], rotation.keys = [[0, 0, 0, 0], [1, 0, 0, 28.648]] }",
@@ -170,7 +170,7 @@ TEST_P(Contact, AGrowingShapePushesAndAJumpDoesNot) {
   EXPECT_TRUE(near(run(cut, agent, 2).position[0], {3.5, 0, 0}, 0.002));
 }
 
-TEST_P(Contact, AnAgentWithinASolidIsLiftedOutOrFliesOut) {
+TEST_P(Contact, AnAgentInsideAColliderIsPushedOutOrFliesOut) {
   EXPECT_TRUE(near(run(with("{ radius = 3 }"), {{{0, 0, 2}}}).position[0], {0, 0, 3.5}, 0.002));
   // The nearest way out is through the floor.
   const Frame frame =
@@ -186,7 +186,7 @@ TEST_P(Contact, ObstaclesHoldAcrossAWrap) {
   };
   const Agent eastward = {{7, 0, 0}, {8, 0, 0}};
   EXPECT_TRUE(near(stop("{ position = [-7, 0, 0] }", eastward), {-8.5, 0, 0}, 0.002));
-  // What reaches over an edge comes round on the other side.
+  // An obstacle that crosses the boundary also appears on the other side.
   EXPECT_TRUE(near(stop("{ position = [-9.5, 0, 0] }", eastward), {9, 0, 0}, 0.002));
   EXPECT_TRUE(
       near(stop("{ position = [-8.9, 0, 0] }", {{7, 0, 0}, {2.9, 0, 0}}), {9.6, 0, 0}, 0.002));

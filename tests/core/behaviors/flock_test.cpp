@@ -59,7 +59,7 @@ TEST_P(Flock, SeesOnlyWithinHalfTheViewAngle) {
   EXPECT_TRUE(sees("360", {0, 0, -1}));
 }
 
-TEST_P(Flock, MovesOnlyItsSpeciesAndHeedsOnlyThoseItIsWith) {
+TEST_P(Flock, MovesOnlyItsSpeciesAndReactsOnlyToItsWithSpecies) {
   const auto agents = pair_at({2, 0, 0});
   EXPECT_THAT(accelerations(flock({"behavior.flock.species=a"}), agents),
               ElementsAre(Vec3{}, Vec3{}));

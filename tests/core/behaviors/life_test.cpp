@@ -80,7 +80,7 @@ TEST_P(LifeForce, TakesARadiusAndACoreForEachPair) {
 }
 
 TEST_P(LifeForce, ComesFromOneSpeciesAtATimeInTurn) {
-  // The neighbors lie along the three axes, too far off for the way to them to change.
+  // The neighbors lie along the three axes, too far away for their directions to change.
   const auto pushes = [](const std::vector<std::string>& keys, std::size_t steps) {
     const Scene scene = scene_of(R"(
       world.boundary = "open"

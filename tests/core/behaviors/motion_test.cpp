@@ -79,7 +79,7 @@ TEST_P(Motion, WallsHoldAtAnySpeed) {
   }
 }
 
-TEST_P(Motion, AWrapCarriesAnAgentRoundAnyNumberOfTimes) {
+TEST_P(Motion, AWrapCarriesAnAgentAroundAnyNumberOfTimes) {
   const Frame frame =
       run(box({"world.boundary=wrap"}), {{{4.9, 0, 0}, {2, -310, 0}}, {{4, 0, 0}, {10, 0, 0}}});
   EXPECT_TRUE(near(frame.position[0], {-4.9, -1, 0}, kDigits));

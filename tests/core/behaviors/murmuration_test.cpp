@@ -1,4 +1,4 @@
-// murmuration, against values worked out by hand.
+// murmuration, against analytic values.
 #include "support/support.hpp"
 
 namespace shoal::core::test {
@@ -35,7 +35,7 @@ TEST_P(Murmuration, LiftGoesAsTheSquareOfTheSpeedWhichRelaxes) {
 }
 
 TEST_P(Murmuration, ItTurnsByRollingAndSoSinks) {
-  // It wishes for 1 g to the side, which asks for a bank of 45°, and for as much backwards.
+  // It wants 1 g sideways, which needs a bank of 45°, and 1 g backwards.
   const std::vector<Agent> pair = {cruising(), {{0, 0, 3}, {10, 0, 0}}};
   const auto push = [&](const std::string& key) {
     return accelerations(gliding({"alignment=9.81", key}), pair)[0];
@@ -64,7 +64,7 @@ TEST_P(Murmuration, CohesionActsAtTheEdgeAndSeparationUpClose) {
   EXPECT_TRUE(near(push({{0, 3, 0}, {0, 0, 9}}, "cohesion=8"), {0, 2, 2}, 1e-3));
   EXPECT_TRUE(near(push({{0, 3, 0}, {0, -9, 0}}, "cohesion=8"), {}, 1e-3));
   EXPECT_TRUE(near(push({{0, 1, 0}, {0, 0, 9}}, "separation=8"), {0, -1, 0}, 1e-3));
-  // It is blind straight behind, and an eighth is one too many.
+  // It is blind straight behind, and ignores an eighth neighbor.
   EXPECT_TRUE(near(push({{0, 0, -1}}, "cohesion=8"), {}, 1e-3));
   std::vector<Point> crowd = {{0, 0, 8}};
   for (int k = 1; k <= 7; ++k) crowd.emplace_back(0, k, 0);

@@ -39,7 +39,7 @@ Scene windy(int dimensions, const std::string& keys,
                   assignments);
 }
 
-/// Agents in a row that is in step with no lattice.
+/// Agents along a line that is not aligned with the noise lattice.
 std::vector<Agent> row(int count, double spacing) {
   std::vector<Agent> agents(count);
   for (int i = 0; i < count; ++i) {
@@ -146,7 +146,7 @@ TEST_P(Noise, GrowsOverALifespan) {
   EXPECT_NEAR(length(change) / 0.01, 8 * 0.5 / 2, 1e-3);
 }
 
-TEST(NoiseKeys, SlipsAreNamed) {
+TEST(NoiseKeys, MistakesAreReported) {
   EXPECT_THAT(refusal([] { spawned(windy(3, "style = 'angle'")); }), HasSubstr("only a 2D world"));
   EXPECT_THAT(spawned(windy(3, "grow_with_age = true"))->warnings(),
               ElementsAre(HasSubstr("give it a \"lifespan\"")));

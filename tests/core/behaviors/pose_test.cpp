@@ -59,7 +59,7 @@ TEST_P(Pose, BanksIntoALevelTurn) {
   }
 }
 
-TEST_P(Pose, In2DTheBackFacesTheViewer) {
+TEST_P(Pose, In2DTheUpAxisFacesTheViewer) {
   const Frame frame = run(fish({"world.dimensions=2", "behavior.spring.stiffness=1"}),
                           {{{5, 0, 0}, {0, 5, 0}}}, 200);
   EXPECT_TRUE(near(to_vec3(back_of(frame.orientation[0])), {0, 0, 1}, 1e-5));
@@ -68,9 +68,8 @@ TEST_P(Pose, In2DTheBackFacesTheViewer) {
 
 TEST_P(Pose, TurnsSmoothlyAndRightsItselfThroughAClimbAStopAndAReversal) {
   const std::vector<std::vector<std::string>> flights = {
-      {"behavior.seek.target={ keys = [[0, 0, 1e6, 0], [3, -1e6, 0, 0]], ease = 'step' }"},  // over
-                                                                                             // the
-                                                                                             // top
+      // Over the top.
+      {"behavior.seek.target={ keys = [[0, 0, 1e6, 0], [3, -1e6, 0, 0]], ease = 'step' }"},
       {"behavior.seek.target=[-1e6, 0, 0]"},  // straight back
       {"behavior.seek.target=[-1e6, 0, 0]", "behavior.seek.start=3", "species.fish.drag=30"},
       {"behavior.seek.enabled=false", "world.boundary=walls", "world.size=40",

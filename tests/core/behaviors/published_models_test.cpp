@@ -1,4 +1,4 @@
-// vicsek and couzin: single steps worked out by hand, and the figures of their papers' models.
+// vicsek and couzin: single steps against analytic values, and their papers' published results.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -58,7 +58,7 @@ std::pair<double, double> mean_order(const Scene& scene, const std::string& back
 
 SHOAL_ON_EACH_BACKEND(Vicsek);
 
-TEST_P(Vicsek, HeadsAsItAndItsNeighborsDo) {
+TEST_P(Vicsek, TakesTheMeanHeadingOfItselfAndItsNeighbors) {
   const std::vector<Agent> agents = {{{0, 0, 0}, {5, 0, 0}},
                                      {{0.9, 0, 0}, {0, 1, 0}},
                                      {{0, 0.9, 0}, {0, 7, 0}},
@@ -70,7 +70,7 @@ TEST_P(Vicsek, HeadsAsItAndItsNeighborsDo) {
   }
 }
 
-TEST(VicsekNoise, IsEvenOverAnAngleOrACone) {
+TEST(VicsekNoise, IsUniformOverAnAngleOrACone) {
   const auto turned = [](int dimensions) {
     return after_steps(*started(under("type = 'vicsek', speed = 1, eta = 2", dimensions), loners()),
                        1);
@@ -114,7 +114,7 @@ Vec3 heading_among(std::vector<Agent> others, const std::string& keys, const Opt
   return after_steps(*started(scene, others, options), 1).velocity[0];
 }
 
-TEST_P(Couzin, EachZoneGivesItsWish) {
+TEST_P(Couzin, EachZoneGivesItsDesiredDirection) {
   const auto wish = [](const std::vector<Agent>& others) {
     return heading_among(others, "turn_rate = 360", options());
   };
@@ -221,9 +221,9 @@ TEST_P(HeadingRule, AgreesWithTheReference) {
   }
 }
 
-TEST_P(HeadingRule, DriftsNoWayMoreThanAnother) {
+TEST_P(HeadingRule, HasNoPreferredDirection) {
   for (const int dimensions : {2, 3}) {
-    // The octants of the level bearing. A starling knows which way is up.
+    // Octants of the horizontal bearing only, because murmuration is not isotropic vertically.
     std::array<double, 8> counts{};
     Scene scene = school(GetParam(), dimensions, 20);
     for (int seed = 0; seed < 200; ++seed) {

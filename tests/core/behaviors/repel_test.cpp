@@ -1,4 +1,4 @@
-// repel, against values worked out by hand and the published minima of the Thomson problem.
+// repel, against analytic values and the published minima of the Thomson problem.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -71,7 +71,7 @@ TEST_P(Repel, ActsOnlyOnAndFromTheChosenSpecies) {
   EXPECT_TRUE(near(accelerations(scene, {{{0, 0, 0}}, {{1, 0, 0}}})[0], {}, 0));
 }
 
-TEST_P(Repel, PartsAgentsThatStartAtOnePoint) {
+TEST_P(Repel, SeparatesAgentsThatStartAtOnePoint) {
   const Frame frame =
       run(charges({"behavior.repel.softening=0.1"}), std::vector<Agent>(20, {{1, 1, 1}}), 100);
   for (std::size_t i = 1; i < frame.size(); ++i) {

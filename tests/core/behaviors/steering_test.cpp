@@ -1,4 +1,4 @@
-// avoid, seek, flee, orbit and follow, against values worked out by hand.
+// avoid, seek, flee, orbit and follow, against analytic values.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -68,7 +68,7 @@ class Avoid : public OnEachBackend {
 };
 INSTANTIATE_TEST_SUITE_P(, Avoid, every_backend(), backend_name);
 
-TEST_P(Avoid, LeavesAClearWayAlone) {
+TEST_P(Avoid, DoesNothingIfThePathIsClear) {
   EXPECT_TRUE(near(way("[[obstacle]]\nposition = [0, 0, 6.2]"), {0, 0, 1}, 0));
   EXPECT_TRUE(near(way("[[obstacle]]\nposition = [1.15, 0, 3]"), {0, 0, 1}, 0));
 }
@@ -90,7 +90,7 @@ TEST_P(Avoid, SeesTheWorldsWalls) {
   EXPECT_EQ(way("", {0, 0, 1}, {"world.boundary=wrap", "world.size=[40, 40, 5.26]"}).z, 1);
 }
 
-TEST_P(Avoid, WithNoWayClearTakesTheOneThatGetsFurthest) {
+TEST_P(Avoid, WithNoClearDirectionTakesTheOneThatGetsFurthest) {
   const std::string cell = "[[obstacle]]\ncontains = true\nradius = 2\nposition = [0, 0, -1]";
   EXPECT_TRUE(near(way(cell), {0, 0, -1}, 1e-4));
   EXPECT_NEAR(way("view_angle = 120\n" + cell).z, 0.5, 1e-5);
@@ -124,7 +124,7 @@ TEST_P(Steering, OrbitSettlesOnItsCircleFromAnywhere) {
   }
 }
 
-TEST_P(Steering, FollowGoesRoundAFigureOfEightWithinItsTube) {
+TEST_P(Steering, FollowGoesAroundAFigureOfEightWithinItsTube) {
   std::string points;
   for (int k = 0; k < 16; ++k) {
     const double angle = (k + 0.5) * std::numbers::pi / 8;

@@ -1,4 +1,4 @@
-// The queries of a set, against distances worked out by hand and against Embree.
+// The collision queries, against analytic distances and against Embree.
 #include "core/geometry/queries.hpp"
 
 #include <random>
@@ -22,7 +22,7 @@ std::shared_ptr<const Mesh> mesh_of(const std::vector<Corners>& triangles) {
   return std::make_shared<Mesh>(soup, Workers());
 }
 
-/// How far a ball gets from `from` along +x, of 20 m, past one obstacle with these keys.
+/// How far a sphere gets on a 20 m path along +x, with one obstacle that has these keys.
 double range_past(const std::string& keys, Point from, double radius) {
   const Simulation simulation(scene_of("world.boundary = 'open'\n[[obstacle]]\n" + keys), {}, native_host());
   scalar::Queries queries{simulation.stage().set().view()};
@@ -32,7 +32,7 @@ double range_past(const std::string& keys, Point from, double radius) {
              .time;
 }
 
-TEST(Sweep, StopsABallWhereItTouchesEachShape) {
+TEST(Sweep, StopsASphereWhereItTouchesEachShape) {
   struct Case {
     const char* keys;
     Point from;
@@ -100,7 +100,7 @@ class RandomPaths : public ::testing::Test {
   Set set_;
 };
 
-TEST_F(RandomPaths, StopWhereEmbreeSaysThatTheBallTouchesAndNowhereSooner) {
+TEST_F(RandomPaths, StopWhereEmbreeSaysThatTheSphereFirstTouches) {
   const Judge judge(triangles_);
   scalar::Queries queries{set_.view()};
   int hits = 0;
@@ -120,7 +120,7 @@ TEST_F(RandomPaths, StopWhereEmbreeSaysThatTheBallTouchesAndNowhereSooner) {
   EXPECT_GT(hits, 500);
 }
 
-TEST_F(RandomPaths, AreMostlySettledByTheFieldAndNeverWrongly) {
+TEST_F(RandomPaths, AreMostlyDecidedByTheDistanceFieldAndNeverWrongly) {
   scalar::Queries queries{set_.view()};
   int blocked = 0;
   int unsure = 0;
@@ -140,7 +140,7 @@ TEST_F(RandomPaths, AreMostlySettledByTheFieldAndNeverWrongly) {
   EXPECT_LT(unsure, kPaths / 2);
 }
 
-TEST(Enclosure, HoldsForAMeshWithAnOpenBaseOrOverlappingParts) {
+TEST(PointInMesh, HoldsForAMeshWithAnOpenBaseOrOverlappingParts) {
   const auto surrounds = [](const std::vector<Corners>& triangles, Point point) {
     return encloses(mesh_of(triangles)->view(), point);
   };

@@ -50,7 +50,7 @@ int pieces_of(const TriangleSoup& soup) {
   return pieces;
 }
 
-/// Of a closed surface in one piece, by Euler's formula. Each is an arch or a tunnel.
+/// For a closed, connected surface, by Euler's formula. Each handle is an arch or a tunnel.
 std::ptrdiff_t handles_of(const TriangleSoup& soup) {
   return 1 - (std::ssize(soup.vertices) - std::ssize(soup.faces) / 2) / 2;
 }
@@ -107,7 +107,7 @@ TEST(Terrain, StandsAtItsLevel) {
   EXPECT_EQ(handles_of(soup), 0);
 }
 
-TEST(Terrain, FollowsItsSeedAlone) {
+TEST(Terrain, DependsOnlyOnItsSeed) {
   EXPECT_EQ(make_terrain(reef(1), Workers(1)).vertices, make_terrain(reef(1), Workers(3)).vertices);
   EXPECT_NE(make_terrain(reef(1), Workers(1)).vertices, make_terrain(reef(2), Workers(1)).vertices);
 }

@@ -1,23 +1,25 @@
-// Small helpers in the language of the laws. No include guard: it is compiled beside each law.
+// Math helpers in the subset common to C++ and GLSL. No include guard: it is compiled with each
+// law.
 
-/// A vector whose square is less than this has no direction that a float could hold.
+/// Below this squared length, a float vector has no usable direction.
 const float LEAST_LENGTH_SQUARED = 1e-30F;
 
 mask never() { return real(0.0) > real(1.0); }
 
 real clamp_between(real x, real low, real high) { return min(max(x, low), high); }
 
-/// Eases from 0 to 1 as `x` does, and is level at both ends.
+/// Smoothstep, for `x` from 0 to 1.
 real ease(real x) { return x * x * fma(x, -2.0, 3.0); }
 
-/// The same with no curvature at the ends either, as gradient noise needs (Perlin 2002).
+/// Smootherstep: the second derivative is also 0 at the ends, as gradient noise needs (Perlin
+/// 2002).
 real quintic_ease(real x) { return x * x * x * (x * (6.0 * x - 15.0) + 10.0); }
 
-/// The unit vector in the xy plane at this angle from x, in turns. It is within 1e-6.
+/// (cos, sin, 0) of an angle in turns, accurate to 1e-6.
 vec3 at_angle(real turns) {
   const real x = turns - floor(turns + 0.5);
   const real xx = x * x;
-  // Taylor's series for half the angle, which is then doubled.
+  // Taylor series for the half angle, then the double-angle formulas.
   const real odd =
       fma(fma(fma(xx, -0.0073704309, 0.0821458866), xx, -0.5992645293), xx, 2.55016404);
   const real even =
@@ -29,7 +31,7 @@ vec3 at_angle(real turns) {
 
 mask is_zero(vec3 v) { return dot(v, v) < LEAST_LENGTH_SQUARED; }
 
-/// unit(0) is 0.
+/// Normalizes `v`. The zero vector stays zero.
 vec3 unit(vec3 v) { return keep(!is_zero(v), 1.0 / length(v)) * v; }
 
 /// Shortens `v` to `limit` if it is longer.
@@ -38,29 +40,31 @@ vec3 cap(vec3 v, real limit) {
   return select(size > limit, limit / size, real(1.0)) * v;
 }
 
-/// The part of `v` at right angles to the unit vector `axis`.
+/// The component of `v` perpendicular to the unit vector `axis`.
 vec3 across(vec3 v, vec3 axis) { return add_scaled(v, -dot(v, axis), axis); }
 
-/// The fraction of `edge` at which it comes nearest to `point`. Both start at the same place.
+/// The parameter, from 0 to 1, of the point closest to `point` on the segment from the origin to
+/// `edge`.
 real nearest_along(vec3 edge, vec3 point) {
   return clamp_between(dot(point, edge) / max(dot(edge, edge), LEAST_LENGTH_SQUARED), 0.0, 1.0);
 }
 
-/// The way that an animal's back faces. A 2D world is seen from above.
+/// The world's up direction: +y in 3D, and +z in 2D, which is seen from above.
 vec3 sky_of(int dimensions) { return dimensions == 2 ? vec3(0.0, 0.0, 1.0) : vec3(0.0, 1.0, 0.0); }
 
-/// The +x of an animal that flies level along `heading`, which is its +z.
+/// The local +x axis of an unbanked agent whose local +z is `heading`.
 vec3 level_side(vec3 heading, vec3 sky) {
   const vec3 side = cross(sky, heading);
   return select(is_zero(side), vec3(1.0, 0.0, 0.0), unit(side));
 }
 
-/// Turns `way` counterclockwise in the xy plane. `angle` is a cosine and a sine, as from `at_angle`.
+/// Rotates counterclockwise in the xy plane. `angle` is (cos, sin), as from `cos_sin_turns`.
 vec3 turned_flat(vec3 way, vec3 angle) {
   return add_scaled(angle.x * way, angle.y, vec3(-way.y, way.x, 0.0));
 }
 
-/// Turns the unit vector `way` by `angle`, towards the side that lies `turns` round it.
+/// Tilts the unit vector `direction` by `angle`, given as (cos, sin). `turns` is the azimuth of the
+/// tilt.
 vec3 tilted(vec3 way, vec3 angle, real turns) {
   const vec3 side = level_side(way, sky_of(3));
   const vec3 round_it = at_angle(turns);

@@ -1,21 +1,21 @@
 #pragma once
 
-/// Elementary functions that give the same bits on every machine, which the C library's do not.
-/// They use only the operations that IEEE 754 rounds exactly. Whatever feeds the state uses these.
+/// Elementary functions that are bit-identical on every machine, unlike the C library's. They use
+/// only correctly rounded IEEE 754 operations. Anything that affects the state must use these.
 namespace shoal::core::portable {
 
 double exp(double x);
 /// For x above 0.
 double log(double x);
 
-/// Angles are in turns, 1 being the full circle, so that they reduce exactly.
+/// Angles are in turns (1 is a full circle), so that range reduction is exact.
 double sin_turns(double turns);
 double cos_turns(double turns);
 
-/// The angle, from 0 to half a turn, that has this cosine.
+/// The arc cosine, from 0 to half a turn.
 double acos_turns(double cosine);
 
-/// The side of a square (2) or cube (3) of the given size.
+/// The square root (`degree` 2) or cube root (3).
 double root(double x, int degree);
 
 }  // namespace shoal::core::portable

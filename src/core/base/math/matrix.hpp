@@ -5,7 +5,7 @@
 
 namespace shoal::core {
 
-/// A table with a row for each species that acts and a column for each that it reacts to.
+/// A dense row-major matrix. Rows are the acting species, and columns the species they react to.
 class Matrix {
  public:
   Matrix() = default;

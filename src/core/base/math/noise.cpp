@@ -6,7 +6,7 @@
 namespace shoal::core {
 namespace {
 
-/// The slope at a corner of the lattice, times the offset from it.
+/// The dot product of a lattice corner's random gradient with the offset from that corner.
 double ramp(RandomKey key, const std::array<std::uint32_t, 3>& corner, const Point& offset) {
   const std::uint32_t draw =
       scalar::Threefry()
@@ -40,7 +40,7 @@ double fractal_noise(RandomKey key, const Point& at, int octaves) {
   double sum = 0;
   double frequency = 1;
   for (int octave = 0; octave < octaves; ++octave, ++key.first, frequency *= 2) {
-    // The shift keeps the lattices apart, at whose corners the noise is always 0.
+    // The noise is 0 at lattice corners, so each octave is shifted to keep those from lining up.
     sum += noise(key, frequency * at + Point(0.37 * (octave + 1))) / frequency;
   }
   return sum;

@@ -13,7 +13,7 @@ struct Threefry {
 };
 }  // namespace scalar
 
-/// Selects one of the independent streams of random numbers that a seed gives.
+/// Identifies an independent random stream, derived from a seed and a purpose string.
 struct RandomKey {
   RandomKey() = default;
   RandomKey(std::uint64_t seed, std::string_view purpose);
@@ -22,7 +22,7 @@ struct RandomKey {
   std::uint32_t second = 0;
 };
 
-/// The random numbers of one agent, for set-up. They do not depend on any other agent's.
+/// One agent's random stream, for setup code. It is independent of every other agent's.
 class Random {
  public:
   Random(RandomKey key, std::uint32_t id) : key_(key), id_(id) {}

@@ -1,5 +1,5 @@
-// Counter-based random numbers, in the language of the laws: Threefry-2x32 with 13 rounds
-// (Salmon, Moraes, Dror and Shaw 2011). It needs no multiplication, so it suits vector lanes.
+// Counter-based random numbers, in the subset common to C++ and GLSL: Threefry-2x32 with 13 rounds
+// (Salmon, Moraes, Dror and Shaw 2011). It needs no multiplication, so it suits SIMD.
 
 struct BitPair {
   bits first;
@@ -31,5 +31,5 @@ BitPair random_bits(BitPair key, bits id, bits counter) {
   return threefry_round(x, 17);
 }
 
-/// Uniform in [0, 1). It takes 24 bits, so that a float and a double hold the same number.
+/// Uniform in [0, 1). It uses 24 bits, so that float and double give the same number.
 real to_fraction(bits x) { return to_real(x >> 8) * (1.0 / 16777216.0); }

@@ -5,8 +5,8 @@
 
 #include "core/base/math/math.hpp"
 
-/// The words that laws are written in, for one agent at a time in double precision.
-/// docs/architecture.md lists them, and their other two forms: vector lanes and GLSL.
+/// The intrinsics that laws are written with, for one agent at a time in double precision. They
+/// also exist for SIMD lanes and for GLSL; see "Laws" in docs/architecture.md.
 namespace shoal::core::scalar {
 
 using real = double;
@@ -34,7 +34,7 @@ inline bits fetch(const std::uint32_t* words, bits index) { return words[index];
 
 #include "core/base/math/vector.inl"
 
-/// The helpers of the laws, for set-up.
+/// Makes the laws' math helpers callable from setup code.
 struct Algebra {
   using vec3 = Vector<3>;
 #include "core/base/math/algebra.inl"
@@ -44,7 +44,7 @@ struct Algebra {
 
 namespace shoal::core {
 
-/// A place or a direction in a scene. `z` is 0 in a 2D world.
+/// A position or direction in double precision. `z` is 0 in a 2D world.
 using Point = scalar::Vector<3>;
 
 }  // namespace shoal::core

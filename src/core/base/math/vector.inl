@@ -1,7 +1,7 @@
 // GLSL's vec3 for C++, over whichever `real` and `mask` are in scope. No include guard: it is
 // compiled once for doubles and once for each instruction set.
 
-/// In two dimensions nothing reads `z`, so the compiler drops the work that would go into it.
+/// In 2D nothing reads `z`, so the compiler removes the work of computing it.
 template <int kDimensions>
 struct Vector {
   real x{};
@@ -10,7 +10,7 @@ struct Vector {
 
   Vector() = default;
   explicit Vector(real all) : x(all), y(all), z(all) {}
-  /// From any other three numbers named x, y and z.
+  /// Converts from any type with members x, y and z.
   template <class Other, class = decltype(Other::z)>
   explicit Vector(const Other& other) : x(other.x), y(other.y), z(other.z) {}
   Vector(real x_part, real y_part, real z_part) : x(x_part), y(y_part), z(z_part) {}

@@ -5,7 +5,7 @@
 
 namespace shoal::core {
 
-/// Takes the next word off the front of `text`. Empty at its end.
+/// Removes and returns the next whitespace-delimited word of `text`. Empty if there is none.
 inline std::string_view take_word(std::string_view& text) {
   const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
   const auto first = std::ranges::find_if_not(text, is_space);
@@ -14,7 +14,7 @@ inline std::string_view take_word(std::string_view& text) {
   return {first, last};
 }
 
-/// Takes the next line off the front of `text`, and drops its line feed.
+/// Removes and returns the next line of `text`, without its line feed.
 inline std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));

@@ -17,7 +17,7 @@ const std::vector<std::string>& ease_names() {
   return names;
 }
 
-/// Whether there is a way between two values. One number stands for all the parts of a list.
+/// Whether two values can be interpolated. A single number is broadcast against a list.
 bool can_mix(const Value& a, const Value& b) {
   if (a.is<List>() && b.is<List>()) return std::ranges::equal(a.as<List>(), b.as<List>(), can_mix);
   return (a.is_number() || a.is<List>()) && (b.is_number() || b.is<List>());
@@ -48,14 +48,14 @@ Ease find_ease(const Value& ease, std::string_view name, std::string_view origin
   return static_cast<Ease>(found - ease_names().begin());
 }
 
-/// The seconds of the whole loops that are over by `time`.
+/// The total duration of the loops that are complete by `time`, in seconds.
 double lapped_by(const Value::Keyframes& keyframes, double time) {
   const double period = keyframes.times.back() - keyframes.times.front();
   if (!keyframes.loops || period == 0 || forgiving(time) < keyframes.times.back()) return 0;
   return period * std::floor((forgiving(time) - keyframes.times.front()) / period);
 }
 
-/// The area under the curve that eases from 0 to 1, as far as `share` of the way.
+/// The integral of the easing curve from 0 to `fraction`.
 double eased_area(Ease ease, double share) {
   if (ease == Ease::kStep) return 0;
   return ease == Ease::kLinear ? share * share / 2 : share * share * share * (1 - share / 2);

@@ -8,22 +8,24 @@
 
 namespace shoal::core {
 
-/// A little later than `time`, so that a step that misses a cue only by rounding meets it.
+/// Slightly later than `time`, so that a step that falls short of an event only by rounding error
+/// still triggers it.
 inline double forgiving(double time) { return time + 1e-14 * std::abs(time); }
 
-/// Builds keyframes from their parts as typed. Refuses them blaming `origin`.
+/// Builds keyframes from the user's values. Throws InputError, citing `origin`, if they are
+/// invalid.
 Value::Keyframes make_keyframes(const Value& keys, const Value& ease, const Value& loop,
                                 std::string_view name, std::string_view origin);
 
 std::string to_toml(const Value::Keyframes& keyframes);
 
-/// Depends only on the keys on either side of `time`, and holds still before the first.
+/// Interpolates between the keyframes on either side of `time`. Constant before the first.
 Value value_at(const Value::Keyframes& keyframes, double time);
 
-/// The area under keyframes of one number, from their first time to `time`. It is negative before.
+/// The integral of scalar keyframes from their first time to `time`, which may be earlier.
 double area_until(const Value::Keyframes& keyframes, double time);
 
-/// Whether a step or the end of a loop changes it at once, after `from` and up to `to`.
+/// Whether a step ease or a loop's restart makes the value discontinuous in (`from`, `to`].
 bool jumps_between(const Value::Keyframes& keyframes, double from, double to);
 
 }  // namespace shoal::core

@@ -27,7 +27,7 @@ bool is_matrix(const Value& value) {
          });
 }
 
-/// Spreadsheets run a cell that starts with one of `=+-@`, and trim the spaces at its ends.
+/// Spreadsheets treat a cell that starts with one of `=+-@` as a formula, and trim outer spaces.
 bool is_name(const Value& value) {
   if (!is_text(value)) return false;
   const std::string& text = value.as<std::string>();
@@ -88,7 +88,7 @@ constexpr std::array<FormRule, 15> kFormRules = {{
      }},
 }};
 
-/// The first number in `value` that lies outside `bounds`, as NaN does.
+/// The first number in `value` that is outside `bounds` or NaN. Null if there is none.
 const Value* find_outside(const Value& value, Bounds bounds) {
   if (value.is_number()) {
     return value.number() >= bounds.low && value.number() <= bounds.high ? nullptr : &value;
@@ -123,7 +123,7 @@ std::string Parameter::objection(const Value& value) const {
   if ((forms & kWord) != 0 && is_text(value)) {
     const std::string& word = value.as<std::string>();
     if (std::ranges::find(words, word) != words.end()) return "";
-    // A file is told from a slip by its extension.
+    // An extension distinguishes a file name from a misspelled choice.
     if ((forms & kFile) == 0 || word.find('.') == std::string::npos) {
       return fmt::format("cannot be {}; {}", value.brief(), suggest(word, words));
     }

@@ -10,7 +10,7 @@
 
 namespace shoal::core {
 
-/// The shapes that a value can take. A parameter may accept several.
+/// The kinds of value, as bit flags. A parameter may accept several.
 enum Form : unsigned {
   kFlag = 1U << 0U,
   kInteger = 1U << 1U,
@@ -18,19 +18,19 @@ enum Form : unsigned {
   kRange = 1U << 3U,   ///< [low, high]
   kVector = 1U << 4U,  ///< [x, y] or [x, y, z]
   kMatrix = 1U << 5U,  ///< rows of equal length
-  kWord = 1U << 6U,    ///< one of the parameter's `words`
+  kWord = 1U << 6U,    ///< one of the parameter's `choices`
   kText = 1U << 7U,
   kName = 1U << 8U,  ///< text that stays plain text in every output format
   kNames = 1U << 9U,
   kColor = 1U << 10U,   ///< "#rrggbb"
-  kFile = 1U << 11U,    ///< a path, which starts at the scene's folder
+  kFile = 1U << 11U,    ///< a path, relative to the scene's folder
   kTarget = 1U << 12U,  ///< the name of a [[target]], which stands for its position
   kPoints = 1U << 13U,  ///< [[x, y, z], ...]
   kQuaternion = 1U << 14U,
   kFiles = 1U << 15U,
 };
 
-/// Limits on each number in a value. The widest keep squares and sums within a float.
+/// Limits on each number in a value. The defaults keep squares and sums within float range.
 struct Bounds {
   double low = -1e9;
   double high = 1e9;
@@ -41,25 +41,25 @@ inline constexpr Bounds kPositive{.low = 1e-6};
 inline constexpr Bounds kFraction{.low = 0, .high = 1};
 inline constexpr Bounds kSeed{.low = 0, .high = 9e18};
 
-/// Everything about one key. Reading, writing, editing and the reference page all work from this.
+/// Declares one scene key. Parsing, writing, editing and the reference docs all derive from it.
 struct Parameter {
   std::string name;
   unsigned forms = kNumber;
   std::vector<std::string> words;
   std::optional<Value> fallback;
-  std::string_view fallback_in_words;  ///< for the docs, where no plain value says it
+  std::string_view fallback_in_words;  ///< for the docs, if the default is not a plain value
   Bounds bounds;
   std::string_view unit;
   std::string_view help;
-  bool fixed = false;  ///< it takes no keyframes, even in a schema whose other numbers do
+  bool fixed = false;  ///< never keyframed, even in a keyframed schema
 
-  /// What it takes, in words: "a number from 0 to 1".
+  /// Describes the accepted values, such as "a number or [low, high]".
   [[nodiscard]] std::string expectation() const;
-  /// Why it cannot take `value`, to follow its name in a message. Empty if it can.
+  /// Why `value` is invalid, worded to follow the key's name in a message. Empty if it is valid.
   [[nodiscard]] std::string objection(const Value& value) const;
 };
 
-/// A parameter's place in its schema.
+/// A parameter's index in its schema.
 enum class Key : std::size_t {};
 
 /// The parameters of one kind of table. A schema declares each as a member:
@@ -80,7 +80,7 @@ class Schema {
   [[nodiscard]] std::vector<Key> keys() const;
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] std::optional<Key> find(std::string_view name) const;
-  /// For a name that is known to be there.
+  /// Like `find`, but throws std::logic_error for an unknown name.
   [[nodiscard]] Key key(std::string_view name) const;
   [[nodiscard]] bool takes_keyframes(Key key) const;
 
@@ -93,7 +93,7 @@ class Schema {
   std::vector<Parameter> parameters_;
 };
 
-/// The one instance of a schema.
+/// The shared instance of a schema.
 template <class Keys>
 const Keys& keys_of() {
   static const Keys keys;

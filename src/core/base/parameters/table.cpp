@@ -22,7 +22,7 @@ void Table::set(std::string_view name, Value value, std::string origin) {
   }
   for (const std::string& first : schema_->names()) {
     if (!first.starts_with(std::string(name) + ".")) continue;
-    // A table whose first key is its file may be written as just that.
+    // A subtable whose first key is `file` may be written as just the path.
     if (first.ends_with(".file") && value.is<std::string>()) {
       set(first, std::move(value), std::move(origin));
       return;
@@ -159,7 +159,7 @@ Matrix Table::matrix(Key key, std::size_t rows, std::size_t columns) const {
   if (value(key).is_number()) return {rows, columns, number(key)};
   const auto& given = value(key).as<Value::List>();
   if (given.size() != rows) {
-    reject(key, fmt::format("has {} rows; give it {}, one for each species that does it",
+    reject(key, fmt::format("has {} rows; give it {}, one for each acting species",
                             given.size(), rows));
   }
   Matrix matrix(rows, columns);

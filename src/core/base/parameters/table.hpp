@@ -14,7 +14,7 @@
 
 namespace shoal::core {
 
-/// The ends of a value that is drawn once for each agent. They are equal if all agents share it.
+/// Bounds of a value that is sampled once per agent. They are equal if all agents share it.
 struct Range {
   double low = 0;
   double high = 0;
@@ -26,11 +26,11 @@ class Table {
   /// `section` is the table's heading. `origin` is the file and line of that heading.
   Table(const Schema& schema, std::string_view section, std::string origin);
 
-  /// The one way in for every value, from a file, the command line or a program. Text for a table
-  /// within this one, such as `model`, is short for its key `file`.
+  /// Validates and stores a value. All input passes through here, whether from a file, the command
+  /// line or the API. A string given for a subtable, such as `model`, sets its key `file`.
   void set(std::string_view name, Value value, std::string origin);
   void set(Key key, Value value, std::string origin);
-  /// Sets a value worked out from the present one, so it keeps its origin.
+  /// Sets a value derived from the current one, keeping its origin.
   void replace(Key key, Value value) { set(key, std::move(value), origin(key)); }
   /// Returns a key to its default.
   void reset(Key key) { entries_[index(key)].reset(); }
@@ -39,7 +39,7 @@ class Table {
   [[nodiscard]] std::string_view section() const { return section_; }
   /// The value of the key `name` in a repeated table. Empty in any other.
   [[nodiscard]] const std::string& name() const;
-  /// How messages speak of it: `[world]` or `behavior "flock"`.
+  /// Its name in messages: `[world]` or `behavior "flock"`.
   [[nodiscard]] std::string label() const;
   /// Where the key was set, or else where the table starts.
   [[nodiscard]] const std::string& origin(Key key) const;
@@ -53,13 +53,13 @@ class Table {
   }
   /// The times of all its keyframes, in order. Empty if nothing in it changes.
   [[nodiscard]] std::vector<double> key_times() const;
-  /// Whether any key changes at once, after `from` and up to `to`.
+  /// Whether any key is discontinuous in (`from`, `to`].
   [[nodiscard]] bool jumps_between(double from, double to) const;
-  /// The same table with each keyframed key at its value for that time.
+  /// A copy with each keyframed key evaluated at `time`.
   [[nodiscard]] Table at(double time) const;
 
-  /// These need the key to be set or to have a plain default, and all but the first need it not to
-  /// be keyframed.
+  /// For these accessors the key must be set or have a plain default. Except for `value`, it must
+  /// not be keyframed.
   [[nodiscard]] const Value& value(Key key) const;
   [[nodiscard]] bool flag(Key key) const { return value(key).as<bool>(); }
   [[nodiscard]] double number(Key key) const { return value(key).number(); }
@@ -67,29 +67,29 @@ class Table {
   [[nodiscard]] const std::string& text(Key key) const { return value(key).as<std::string>(); }
   [[nodiscard]] std::vector<std::string> names(Key key) const;
   [[nodiscard]] Range range(Key key) const;
-  /// One number stands for all the axes. A 2D world ignores `z`.
+  /// A single number applies to every axis. A 2D world ignores `z`.
   [[nodiscard]] Point point(Key key, int dimensions) const;
-  /// A point scaled to a length of 1.
+  /// Like `point`, but normalized.
   [[nodiscard]] Point direction(Key key, int dimensions) const;
   [[nodiscard]] std::vector<Point> points(Key key, int dimensions) const;
-  /// One number stands for all the cells.
+  /// A single number applies to every cell.
   [[nodiscard]] Matrix matrix(Key key, std::size_t rows, std::size_t columns) const;
-  /// For an enumeration that lists its values in the order of the parameter's words.
+  /// `Enum` must list its values in the order of the parameter's `choices`.
   template <class Enum>
   [[nodiscard]] Enum word(Key key) const {
     const std::vector<std::string>& words = (*schema_)[key].words;
     return static_cast<Enum>(std::ranges::find(words, text(key)) - words.begin());
   }
 
-  /// Of a number, which may have keyframes, from time 0.
+  /// The integral of a number, which may be keyframed, from time 0 to `time`.
   [[nodiscard]] double area_until(Key key, double time) const;
   [[nodiscard]] double number_or(Key key, double computed) const {
     return is_set(key) ? number(key) : computed;
   }
 
-  /// `reef.toml:14: "radius" in behavior "flock" <remark>`
+  /// Formats a diagnostic: `reef.toml:14: "radius" in behavior "flock" <text>`
   [[nodiscard]] std::string remark(Key key, std::string_view text) const;
-  /// Throws that remark as bad input.
+  /// Throws InputError with that diagnostic.
   [[noreturn]] void reject(Key key, std::string_view text) const;
   [[noreturn]] void refuse_unknown(std::string_view name, std::string_view origin) const;
 
@@ -109,7 +109,7 @@ class Table {
   std::vector<std::optional<Entry>> entries_;
 };
 
-/// Blames the key that names a file as well as the file, if `load` refuses it.
+/// Calls `load`. If it throws InputError, adds the location of the key that names the file.
 template <class Load>
 auto loaded_for(const Table& table, Key key, const Load& load) {
   try {

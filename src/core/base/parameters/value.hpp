@@ -13,14 +13,14 @@ namespace shoal::core {
 
 enum class Ease { kLinear, kSmooth, kStep };
 
-/// What a key of a scene is set to, as the user gave it.
+/// The dynamically typed value of a scene key, as the user gave it.
 class Value {
  public:
   using List = std::vector<Value>;
 
-  /// A value that changes over time. keyframes.hpp makes and plays them.
+  /// A value that changes over time. keyframes.hpp builds and evaluates these.
   struct Keyframes {
-    std::vector<double> times;  ///< rising
+    std::vector<double> times;  ///< strictly increasing
     List values;
     Ease ease;
     bool loops;  ///< at the last time, it starts again from the first
@@ -48,7 +48,7 @@ class Value {
     return std::get<T>(data_);
   }
 
-  /// A whole number serves for a real one.
+  /// Integers count as numbers.
   [[nodiscard]] bool is_number() const { return is<double>() || is<std::int64_t>(); }
   [[nodiscard]] double number() const {
     return is<double>() ? as<double>() : static_cast<double>(as<std::int64_t>());
@@ -56,7 +56,7 @@ class Value {
 
   /// TOML on one line, which reads back to an equal value.
   [[nodiscard]] std::string to_toml() const;
-  /// The same for a message: cut short if it is long.
+  /// `to_toml`, truncated for use in a message.
   [[nodiscard]] std::string brief() const;
 
  private:

@@ -50,7 +50,7 @@ LawData prepare(const Table& table, const Setting& setting) {
 
 BehaviorType avoid_type() {
   return {.name = "avoid",
-          .summary = "Looks ahead, and steers round walls and obstacles by the first clear way.",
+          .summary = "Casts rays ahead, and steers around walls and obstacles.",
           .kind = LawKind::kSight,
           .schema = &keys_of<AvoidKeys>(),
           .prepare = prepare};

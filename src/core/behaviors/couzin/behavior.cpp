@@ -26,17 +26,17 @@ struct CouzinKeys : PairKeys {
                               .bounds = kNotNegative,
                               .unit = "m",
                               .help = "An agent turns from any that are nearer than this, seen or "
-                                      "not, and heeds nothing else."});
+                                      "not, and ignores all others."});
   Key orientation_radius = add({.name = "orientation_radius",
                                 .fallback = 2,
                                 .bounds = kNotNegative,
                                 .unit = "m",
-                                .help = "It heads as do those that it sees from there to here."});
+                                .help = "Outer radius of the zone where it aligns with others."});
   Key attraction_radius = add({.name = "attraction_radius",
                                .fallback = 14,
                                .bounds = kPositive,
                                .unit = "m",
-                               .help = "It turns to those that it sees from there to here."});
+                               .help = "Outer radius of the zone where it turns towards others."});
   Key view_angle = add_view_angle(270);
   Key turn_rate = add({.name = "turn_rate",
                        .fallback = 40,
@@ -52,7 +52,7 @@ struct CouzinKeys : PairKeys {
                    .fallback = 0.05,
                    .bounds = {0, 10},
                    .unit = "radians",
-                   .help = "The deviation of the random error in its wish, in each step."});
+                   .help = "Standard deviation of the direction noise in each step."});
 };
 
 void require_order(const Table& table, Key inner, Key outer, std::string_view inner_name) {

@@ -1,5 +1,4 @@
-// Three zones round each agent: of repulsion, of orientation and of attraction (Couzin et al.
-// 2002).
+// Couzin's model: concentric zones of repulsion, orientation and attraction (Couzin et al. 2002).
 
 const int FLAT = 1;
 const int VARIANTS = 2;
@@ -9,7 +8,7 @@ struct Constants {
   real orientation_squared;
   real attraction_squared;
   real view_threshold;
-  vec3 most_turn;  // the cosine and sine of what one step allows
+  vec3 most_turn;  // (cos, sin) of the largest turn in one step
   real speed;
   real sigma;  // in turns
   real dt;
@@ -50,7 +49,7 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
   return sums;
 }
 
-/// Turns `way` by a normal angle (Box and Muller 1958), towards any side.
+/// Rotates `direction` by a normally distributed angle (Box and Muller 1958), to a random side.
 vec3 with_error(vec3 way, bits id, Constants rule) {
   const BitPair draw = draw_of(rule.beat, id, to_bits(rule.beat.whole));
   const real size = sqrt(max(-2.0 * log(1.0 - to_fraction(draw.first)), 0.0));
@@ -59,14 +58,15 @@ vec3 with_error(vec3 way, bits id, Constants rule) {
   return tilted(way, angle, to_fraction(draw_of(rule.beat, draw.first, draw.second).first));
 }
 
-/// As near to `wish` as the rate of turn allows. For a wish straight behind, any side serves.
+/// Turns as far towards `desired` as the turn rate allows. If that is straight behind, either side
+/// will do.
 vec3 turned_towards(vec3 heading, vec3 wish, Constants rule) {
   const vec3 aside = across(wish, heading);
   const vec3 either =
       chosen(FLAT) ? vec3(-heading.y, heading.x, 0.0) : level_side(heading, sky_of(3));
   const vec3 side = select(dot(aside, aside) < 1e-10, either, unit(aside));
   const vec3 furthest = add_scaled(rule.most_turn.x * heading, rule.most_turn.y, side);
-  // Chords, as a cosine would round a small turn away.
+  // Compare chords, because cosines would lose a small turn to rounding.
   const mask in_reach = length(wish - heading) <= length(furthest - heading);
   return select(in_reach, wish, furthest);
 }

@@ -26,7 +26,7 @@ struct FlockKeys : SteeringKeys<PairKeys> {
   Key view_angle = add_view_angle(360);
   Key alignment = add({.name = "alignment",
                        .fallback = 2,
-                       .help = "Weight of heading as the neighbors do. 0 turns the rule off."});
+                       .help = "Weight of matching the neighbors' heading. 0 turns the rule off."});
   Key cohesion = add({.name = "cohesion",
                       .fallback = 1,
                       .help = "Weight of steering towards their center. 0 turns the rule off."});

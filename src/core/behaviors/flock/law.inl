@@ -47,7 +47,8 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
   return sums;
 }
 
-/// One rule's pull. With no wish it has none, unless it is to brake among neighbors.
+/// The steering for one rule. It is zero if nothing is desired, unless BRAKE is set and there are
+/// neighbors.
 vec3 follow(vec3 wish, Sums sums, Agent self, Constants rule) {
   const mask idle = chosen(BRAKE) ? sums.count < 0.5 : is_zero(wish);
   return select(idle, vec3(0.0), steer(wish, self, rule.steering));

@@ -30,11 +30,11 @@ struct FollowKeys : SteeringKeys<BehaviorKeys> {
                     .fallback = 1,
                     .bounds = kPositive,
                     .unit = "m",
-                    .help = "Of the tube round the path that agents keep to."});
+                    .help = "Radius of the tube around the path that agents stay in."});
   Key weight = add_weight(2);
 };
 
-/// The points as given, without any that repeats the one before it.
+/// The path's points, with consecutive duplicates removed.
 std::vector<Point> knots_of(const Table& table, int dimensions) {
   const auto& keys = keys_of<FollowKeys>();
   std::vector<Point> knots;

@@ -1,11 +1,11 @@
-// Path following (Reynolds 1999), along a line of short straight pieces. `points` holds the start
-// and then the direction of each, and last of all the end.
+// Path following (Reynolds 1999) along a polyline. `points` holds each segment's start and unit
+// direction, and then the end of the path.
 
 const int VARIANTS = 1;
 
 struct Constants {
   real radius;
-  real lead;     // the seconds by which steering lags, and so by which an agent looks ahead
+  real lead;     // in seconds; it matches the lag of the steering
   real is_open;  // 1 if the path has an end to gather at
   real weight;
   Steering steering;
@@ -15,8 +15,8 @@ vec3 acceleration(Agent self, Constants rule) {
   const vec3 soon = add_scaled(self.position, rule.lead, self.velocity);
   const real reach = fma(rule.lead, length(self.velocity), rule.radius);
 
-  // The nearest piece. Those that run the agent's way count as nearer, so that it keeps to its
-  // own branch where the path crosses itself.
+  // Find the nearest segment. Segments aligned with the heading count as nearer, so that an agent
+  // stays on its own branch where the path crosses itself.
   real least = 1e37;
   vec3 to_path = vec3(0.0);
   vec3 onward = vec3(0.0);
@@ -33,8 +33,8 @@ vec3 acceleration(Agent self, Constants rule) {
     onward = select(better, way, onward);
   }
 
-  // Beyond the end of an open path, an agent turns back to it. It aims a little aside, or one that
-  // cannot slow down would never come about.
+  // Past the end of an open path, an agent turns back. It aims slightly to one side, or an agent
+  // that cannot slow down would never turn around.
   const vec3 to_end = vec3(points[point_count - 1]) - soon;
   const mask is_past = rule.is_open > 0.0 && length(to_end) < 1.001 * length(to_path);
   const vec3 back = add_scaled(unit(to_end), 0.4, level_side(to_end, sky_of(DIMENSIONS)));

@@ -1,4 +1,4 @@
-// The same acceleration everywhere, as gravity gives.
+// A uniform acceleration, such as gravity.
 
 const int VARIANTS = 1;
 

@@ -33,7 +33,7 @@ struct HeadingFlockKeys : PairKeys {
   Key speed_variation = add({.name = "speed_variation",
                              .fallback = 1,
                              .bounds = kNotNegative,
-                             .help = "Each agent's speed wanders up by as much as this share."});
+                             .help = "Each agent's speed wanders upwards by up to this fraction."});
   Key target = add({.name = "target",
                     .forms = kVector | kTarget,
                     .fallback = Value(Point(), 3),

@@ -1,4 +1,5 @@
-// Nik Lever's compute-shader flock: each agent's velocity eases towards the sum of three urges.
+// Nik Lever's compute-shader flock: the velocity eases towards the sum of separation, alignment and
+// cohesion.
 
 const int TETHER = 1;
 const int VARIANTS = 2;
@@ -8,7 +9,7 @@ struct Constants {
   real radius_squared;
   real speed;
   real speed_variation;
-  real inertia;  // the share of its heading that an agent keeps through a step
+  real inertia;  // the fraction of the heading that is kept through a step
   vec3 target;
   real dt;
   Beat beat;

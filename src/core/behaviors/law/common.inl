@@ -1,25 +1,25 @@
-// What every law may use. Laws are written in the subset common to C++ and GLSL; see "Laws" in
-// docs/architecture.md. No include guard: each back end compiles this beside each law.
+// Types and helpers for all laws. Laws are written in the subset common to C++ and GLSL; see "Laws"
+// in docs/architecture.md. No include guard: each back end compiles this with each law.
 
 #include "core/base/math/algebra.inl"
 #include "core/base/math/random.inl"
 
-/// Added to every squared distance, so that a law may divide by one. Agents that coincide then
-/// have a finite weight and an offset of zero, and so give each other no direction.
+/// Added to every squared distance, so that a law can divide by it. Coincident agents then have a
+/// finite weight and a zero offset, and so do not push each other.
 const float LEAST_DISTANCE_SQUARED = 1e-24F;
 
 const float GRAVITY = 9.81F;
 
-/// An agent's share of its species' keys.
+/// One agent's physical parameters, sampled from its species' ranges.
 struct Traits {
   real min_speed;
   real max_speed;
   real drag;
   real radius;
-  real response;  // the share of a new acceleration that `smoothing` lets through in one step
+  real response;  // the fraction of a new acceleration that `smoothing` passes in one step
   real bounce;
   real lifespan;  // NO_LIFESPAN if it never dies
-  // Only one of these three is not 0. `mass_of` adds them up.
+  // Only one of these three is nonzero. `mass_of` sums them.
   real mass;
   real mass_by_area;
   real mass_by_volume;
@@ -40,30 +40,30 @@ struct Agent {
   Traits traits;
   bits id;
   real age;   // 0 if no species has a lifespan
-  real bank;  // what its heading rule's `next_bank` gave in the last step, or 0
+  real bank;  // the result of its heading rule's `next_bank` in the last step, or 0
 };
 
-/// An agent that may be near. Back ends also offer ones that are out of range, and the agent
-/// itself. A law must add exactly nothing for those, or the take would depend on the search.
+/// A candidate neighbor. Back ends also pass agents that are out of range, and the agent itself. A
+/// law must add exactly zero for those, or results would depend on the search method.
 struct Neighbor {
-  vec3 offset;  // towards its nearest image
+  vec3 offset;  // to its nearest periodic image
   real distance_squared;
   vec3 heading;
   mask is_other;
 };
 
-/// `threshold` is c·|c|, where c is the cosine of half the view angle. With both sides times their
-/// own size, cos(angle) >= c needs no square root.
+/// `threshold` is c·|c|, where c is the cosine of half the view angle. Comparing signed squares
+/// tests cos(angle) >= c without a square root.
 mask in_view(vec3 heading, Neighbor other, real threshold) {
   const real ahead = dot(heading, other.offset);
   return ahead * abs(ahead) >= threshold * other.distance_squared;
 }
 
-/// Many agents, as a law of the far field sees them from a distance.
+/// The multipole expansion of a distant group of agents, for a long-range law.
 struct Cluster {
   vec3 offset;  // towards their centroid
   real count;
-  // The rows of the sum of r·rᵀ, where r runs from the centroid to each agent, and its trace.
+  // Second moments: the rows and trace of the sum of r·rᵀ, with r measured from the centroid.
   vec3 spread_x;
   vec3 spread_y;
   vec3 spread_z;
@@ -75,14 +75,14 @@ struct Steering {
   real speed;  // negative for each agent's own max_speed
 };
 
-/// Reynolds' steering: the acceleration that turns an agent's velocity towards `wish`. A zero wish
-/// asks to stop.
+/// Reynolds' steering: the acceleration that turns an agent's velocity towards `desired`. If that
+/// is zero, it brakes.
 vec3 steer(vec3 wish, Agent self, Steering steering) {
   const real speed = select(steering.speed < 0.0, self.traits.max_speed, steering.speed);
   return cap(speed * unit(wish) - self.velocity, steering.max_steer);
 }
 
-/// The same, but a zero wish asks for nothing.
+/// Like `steer`, but gives no acceleration if `desired` is zero.
 vec3 pursue(vec3 wish, Agent self, Steering steering) {
   return select(is_zero(wish), vec3(0.0), steer(wish, self, steering));
 }
@@ -90,12 +90,12 @@ vec3 pursue(vec3 wish, Agent self, Steering steering) {
 /// What is left of an agent's velocity after a step of drag.
 vec3 coasting_velocity(Agent self, real dt) { return exp(-self.traits.drag * dt) * self.velocity; }
 
-/// What a heading rule returns, so that the step ends at `velocity`.
+/// The acceleration that makes the step end at `velocity`. Heading rules return this.
 vec3 acceleration_to(vec3 velocity, Agent self, real dt) {
   return (1.0 / dt) * (velocity - coasting_velocity(self, dt));
 }
 
-/// A behavior's stream of random numbers, and the time, in parts that floats hold exactly.
+/// A behavior's random key and the time, split into parts that floats hold exactly.
 struct Beat {
   real first_key;
   real second_key;
@@ -114,7 +114,7 @@ real knot_of(Beat beat, bits id, bits number) {
   return to_fraction(draw_of(beat, id, number).first);
 }
 
-/// Smooth noise from 0 to 1, which differs for each agent. It eases to a new value once a second.
+/// Per-agent value noise from 0 to 1. It eases to a new value once a second.
 real wander(Beat beat, bits id) {
   const real time = beat.fraction + knot_of(beat, id, bits(0x800000U));
   const bits number = to_bits(beat.whole + floor(time));
@@ -123,8 +123,8 @@ real wander(Beat beat, bits id) {
   return fma(ease(time - floor(time)), to - from, from);
 }
 
-/// Draws an agent's traits between the ends of their ranges. The two speeds share one draw, so
-/// that the minimum stays below the maximum.
+/// Samples an agent's parameters uniformly between `low` and `high`. The two speeds share one
+/// random number, so that the minimum stays below the maximum.
 Traits draw_traits(Traits low, Traits high, BitPair key, bits id) {
   const BitPair draw = random_bits(key, id, bits(0U));
   const real pace = to_fraction(draw.first);

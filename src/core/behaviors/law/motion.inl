@@ -1,6 +1,6 @@
-// The step that every agent takes once its behaviors have given it an acceleration.
+// Integration: how an agent moves once its behaviors have given it an acceleration.
 
-/// A position or a speed beyond this has diverged: its square would soon leave the floats.
+/// A position or speed beyond this has diverged: its square would soon overflow a float.
 const float LARGEST_MAGNITUDE = 1e15F;
 
 /// The world's box. `high` itself lies outside a wrapping world, and `last` is the float below it.
@@ -11,7 +11,7 @@ struct Box {
   vec3 size;
 };
 
-/// The running average that takes the acceleration's place under `smoothing`.
+/// The exponential moving average that replaces the acceleration under `smoothing`.
 vec3 smooth_acceleration(vec3 average, vec3 acceleration, Traits traits) {
   const vec3 next = add_scaled(traits.response * acceleration, 1.0 - traits.response, average);
   return select(is_zero(next), vec3(0.0), next);
@@ -27,8 +27,8 @@ vec3 next_velocity(Agent self, vec3 acceleration, real dt) {
   return select(is_zero(free), self.traits.min_speed * self.heading, scaled);
 }
 
-/// A small random move for an agent that coincides with a neighbor, since no law can tell them
-/// which way to part. It is a hundredth of the body, and large enough for a float to notice.
+/// A small random displacement for an agent that coincides with a neighbor, since no law can
+/// separate them. It is 1% of the radius, and at least large enough to change a float position.
 vec3 parting_move(Agent self, BitPair key, bits id, bits step) {
   const BitPair draw = random_bits(key, id, step);
   const real depth = to_fraction(random_bits(key, draw.first, draw.second).first);
@@ -81,15 +81,15 @@ Agent stop_at_walls(Agent self, Box box) {
   return self;
 }
 
-/// The last direction of travel.
+/// The direction of travel. An agent at rest keeps its heading.
 vec3 next_heading(vec3 heading, vec3 velocity) {
   return select(is_zero(velocity), heading, unit(velocity));
 }
 
-/// Whether its life ends in this step. One that misses the end only by rounding meets it.
+/// Whether the agent's lifespan ends in this step, allowing for rounding error.
 mask dies(Agent self, real dt) { return (self.age + dt) * 1.0000004 >= self.traits.lifespan; }
 
-/// False for NaN too.
+/// Whether the agent has not diverged. False for NaN.
 mask is_sound(Agent self) {
   return add_dot(dot(self.position, self.position), self.velocity, self.velocity) <
          LARGEST_MAGNITUDE * LARGEST_MAGNITUDE;

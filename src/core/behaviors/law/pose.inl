@@ -1,21 +1,21 @@
-// How an animal is turned, and where it is in its stroke. Nothing here feeds back into its motion.
-// It works in three dimensions whatever the world's.
+// An agent's orientation and animation phase. These never affect its motion, and are 3D even in a
+// 2D world.
 
-/// An animal's orientation as a quaternion, which takes a model's +z to its nose and +y to its
-/// back.
+/// `axis` and `w` are the orientation quaternion. A model's +z is forward and its +y is up.
 struct Pose {
   vec3 axis;
   real w;
-  real sway;  // the running average of its level acceleration towards its +x
-  real phase;
+  real sway;  // the smoothed horizontal acceleration towards its local +x
+  real phase;  // of the animation cycle, from 0 to 1
 };
 
+/// A species' animation parameters.
 struct Gait {
   real banking;
-  real stride;  // 0 for three body lengths
+  real stride;  // meters per cycle; 0 for three body lengths
 };
 
-/// The same for all agents. Limits are tangents of half the angle that one step allows.
+/// Shared by all agents. Limits are tangents of half the angle that one step allows.
 struct PoseRule {
   vec3 sky;
   real dt;
@@ -30,7 +30,8 @@ vec3 turned(Pose pose, vec3 v) {
   return add_scaled(v, pose.w, twice) + cross(pose.axis, twice);
 }
 
-/// `turn` is an axis times the tangent of half an angle. Small turns never flip the signs.
+/// `turn` is an axis times the tangent of half the angle (a Gibbs vector). Small turns never flip
+/// the quaternion's sign.
 Pose turn_by(Pose pose, vec3 turn) {
   const vec3 axis = add_scaled(pose.axis, pose.w, turn) + cross(turn, pose.axis);
   const real w = pose.w - dot(turn, pose.axis);
@@ -40,7 +41,7 @@ Pose turn_by(Pose pose, vec3 turn) {
   return pose;
 }
 
-/// The nose takes the shortest way to the heading. It comes about on the flat, and not by a loop.
+/// Rotates the forward axis towards `heading` by the shortest arc. A reversal is a yaw, not a loop.
 Pose point_nose(Pose pose, vec3 heading, PoseRule rule) {
   const vec3 nose = turned(pose, vec3(0.0, 0.0, 1.0));
   const vec3 back = turned(pose, vec3(0.0, 1.0, 0.0));
@@ -51,23 +52,23 @@ Pose point_nose(Pose pose, vec3 heading, PoseRule rule) {
   return turn_by(pose, select(cosine < -0.5, about, shortest));
 }
 
-/// The back eases towards the lift that the turn needs. Flying straight up, none of it lies across
-/// the body, so the roll stays as it is.
+/// Rolls the up axis towards `lift`. In a vertical climb the lift has no component across the body,
+/// so the roll is unchanged.
 Pose roll(Pose pose, vec3 lift, PoseRule rule) {
   const vec3 nose = turned(pose, vec3(0.0, 0.0, 1.0));
   const vec3 back = turned(pose, vec3(0.0, 1.0, 0.0));
   const vec3 wanted = across(unit(lift), nose);
   const real sine = dot(cross(back, wanted), nose);
-  // Past a quarter turn it rolls as hard as there, so that it cannot rest upside down.
+  // The roll rate saturates past 90 degrees, so that an agent cannot rest upside down.
   const real hardest = select(sine < 0.0, -length(wanted), length(wanted));
   const real pull = 0.5 * rule.roll_response * select(dot(back, wanted) < 0.0, hardest, sine);
   return turn_by(pose, clamp_between(pull, -rule.most_roll, rule.most_roll) * nose);
 }
 
-/// `self` is the agent after the step, and `earlier` its velocity before it.
+/// `self` is the agent after the step.
 Pose next_pose(Pose pose, Agent self, vec3 earlier, Gait gait, PoseRule rule) {
   const vec3 side = cross(rule.sky, self.heading);
-  // The cap keeps a knock against a wall from counting as a turn.
+  // The clamp keeps a collision with a wall from counting as a turn.
   const real sideways = dot(self.velocity - earlier, side) / rule.dt;
   const real sway = clamp_between(sideways, -3.0 * GRAVITY, 3.0 * GRAVITY);
   pose.sway = fma(rule.sway_response, sway - pose.sway, pose.sway);

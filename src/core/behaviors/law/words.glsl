@@ -1,4 +1,4 @@
-// The words that laws are written in, for GLSL: one agent to an invocation.
+// The intrinsics that laws are written with, for GLSL: one agent per invocation.
 
 #define real float
 #define mask bool

@@ -15,8 +15,8 @@ struct SHOAL_LAW_NAME {
   const Vec3* points = nullptr;
   int point_count = 0;
 
-// GCC keeps a const struct in memory (its bug 100453), which makes a pair loop three times slower.
-// The GLSL build still holds the laws to their const.
+// GCC keeps a const struct in memory (GCC bug 100453), which makes a pair loop three times slower.
+// The GLSL build still enforces const.
 #if defined(__GNUC__) && !defined(__clang__)
 #define const
 #endif

@@ -104,7 +104,8 @@ Law::Pair unit_pair(const Table& table, double radius, double core, int options)
                     .radius_squared = radius * radius}};
 }
 
-/// Leaves only the column whose turn it is. The first has the step that starts at time 0.
+/// For `in_turn`: zeroes all but this step's column. Column 0 acts in the step that starts at time
+/// 0.
 void keep_one_turn(LawData& data, const Setting& setting) {
   const auto turns = static_cast<std::int64_t>(setting.neighbor_species);
   const auto clear_others = [&](Matrix& matrix) {

@@ -8,8 +8,9 @@ const int FLAT_PROFILE = 2;
 const int SHAPE_PER_PAIR = 4;
 const int VARIANTS = 8;
 
-/// The falling side of the tent is 1/d - 1/radius, and the rising side is on the same scale. The
-/// factor that makes them meet at a height of 1 is part of `attraction` and of `push`.
+/// The tent-shaped force curve. Its falling side is 1/d - 1/radius, and the rising side is on the
+/// same scale. The factor that makes them meet at a height of 1 is folded into `attraction` and
+/// `core_strength`.
 struct Shape {
   real fall_offset;  // -1/radius
   real rise_slope;   // rise = rise_slope·fall + rise_offset, which is negative inside the core

@@ -58,28 +58,28 @@ struct MurmurationKeys : PairKeys {
            .fallback = 40,
            .bounds = kNotNegative,
            .unit = "m/s²",
-           .help = "How hard it turns to head as they do, for each radian of difference."});
+           .help = "How hard it turns to match their heading, for each radian of difference."});
   Key whim = add({.name = "whim",
                   .fallback = 6,
                   .bounds = kNotNegative,
                   .unit = "m/s²",
-                  .help = "The most that it veers of its own accord."});
+                  .help = "The largest random sideways acceleration."});
   Key roost = add({.name = "roost",
                    .forms = kVector | kTarget,
                    .fallback_in_words = "the world's center",
                    .unit = "m",
-                   .help = "The middle of the air that the flock keeps to."});
+                   .help = "The center of the region that the flock stays in."});
   Key roost_radius = add({.name = "roost_radius",
                           .fallback = 25,
                           .bounds = kPositive,
                           .unit = "m",
-                          .help = "Further than this from there, on the level, it turns back; at "
+                          .help = "Beyond this horizontal distance, a bird turns back; at "
                                   "twice this, with all of `homing`."});
   Key roost_drift = add({.name = "roost_drift",
                          .fallback = 45,
                          .bounds = kNotNegative,
                          .unit = "m",
-                         .help = "The radius of a circle that the middle drifts round, which "
+                         .help = "The radius of a circle that the roost drifts along, which "
                                  "gathers the birds into one flock. 0 holds it still.",
                          .fixed = true});
   Key homing = add({.name = "homing",
@@ -105,9 +105,9 @@ struct MurmurationKeys : PairKeys {
                        .help = "About how long it takes to roll."});
 };
 
-/// Round a still roost, flocks that have parted circle for ever without meeting. One that moves
-/// draws them all onto one path. Its pace is uneven, so that the path does not soon repeat. The
-/// seed picks where it starts and which way it goes.
+/// The roost's drift from its center. Around a fixed roost, flocks that have split circle forever
+/// without meeting; a moving one draws them onto one path. Its speed varies, so that the path does
+/// not soon repeat. The seed picks the start and the direction.
 Point drift_of(double radius, double flown, const Setting& setting) {
   if (radius == 0) return {};
   const auto sine = [](double turns) { return portable::cos_turns(turns - 0.25); };

@@ -1,18 +1,19 @@
-// Starlings over their roost, which heed their nearest few and turn by rolling (after Hildenbrandt,
-// Carere and Hemelrijk 2010). An agent's `bank` is the tangent of its roll towards its own +x.
+// Starlings over a roost, which react to their k nearest neighbors and turn by rolling (after
+// Hildenbrandt, Carere and Hemelrijk 2010). An agent's `bank` is the tangent of its roll angle
+// towards its local +x.
 
-const int FLAT = 1;  // seen from above, so nothing sinks
+const int FLAT = 1;  // 2D, seen from above, so nothing sinks
 const int VARIANTS = 2;
 
 struct Constants {
   real speed;
-  real speed_response;  // the share of the way back to `speed` that one step makes
+  real speed_response;  // the fraction of the speed error that one step removes
   real inverse_separation_radius;
   real separation;
   real cohesion;
   real alignment;
   real whim;
-  vec3 roost;  // where its middle has drifted to
+  vec3 roost;  // its center, including the drift
   real inverse_roost_radius;
   real homing;
   real leveling;
@@ -43,7 +44,7 @@ Sums no_neighbors() {
   return sums;
 }
 
-/// It always has `neighbors`, so the search has already seen to the radius and the view.
+/// `neighbors` is always set, so the search has already applied the radius and the field of view.
 Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants rule) {
   const real inverse = inversesqrt(other.distance_squared);
   const real overlap =
@@ -61,8 +62,8 @@ vec3 side_of(Agent self) {
                       : level_side(self.heading, sky_of(3));
 }
 
-/// Towards its +x. It is strongest for a bird that flies straight out. It sets in gradually, and
-/// changes sides gradually, as any step in it would cut the flock in two.
+/// The sideways (local +x) acceleration back to the roost, strongest for a bird flying straight
+/// out. It is continuous in distance and bearing, because a discontinuity would split the flock.
 real homeward(Agent self, Constants rule) {
   const vec3 out_of_roost = self.position - rule.roost;
   const vec3 outward = chosen(FLAT) ? out_of_roost : across(out_of_roost, sky_of(3));
@@ -73,7 +74,6 @@ real homeward(Agent self, Constants rule) {
   return rule.homing * beyond * fma(dot(self.heading, way), 0.5, 0.5) * sense;
 }
 
-/// The acceleration that it would like.
 vec3 wish_of(Sums sums, Agent self, Constants rule) {
   const real share = 1.0 / max(sums.count, 1.0);
   const vec3 inward = share * sums.bearings;  // short within the flock, and long at its edge
@@ -94,7 +94,7 @@ real next_bank(Sums sums, Agent self, Constants rule) {
   return keep(abs(bank) > 1e-20, bank);
 }
 
-/// Only the wings push it sideways.
+/// Sideways acceleration comes only from banked lift.
 vec3 acceleration(Sums sums, Agent self, Constants rule) {
   const vec3 side = side_of(self);
   const real speed = length(self.velocity);
@@ -105,7 +105,8 @@ vec3 acceleration(Sums sums, Agent self, Constants rule) {
   vec3 push = add_scaled(across(wish_of(sums, self, rule), side), lift * bank, side);
   if (!chosen(FLAT)) push = add_scaled(push, lift, cross(self.heading, side)) - GRAVITY * sky_of(3);
   if (chosen(FLAT)) {
-    // Here no dive wins its speed back, and a crowd that stopped would have no lift to turn with.
+    // In 2D a bird cannot dive to regain speed, and a stalled flock would have no lift to turn
+    // with.
     const real most_braking = 0.25 * rule.speed * rule.speed_response / rule.dt;
     push = add_scaled(push, max(-most_braking - dot(push, self.heading), 0.0), self.heading);
   }

@@ -13,7 +13,7 @@ struct Constants {
   Beat beat;    // of the noise's own time
 };
 
-/// The noise at a place, and its gradient.
+/// The noise's value and gradient at a point.
 struct Wave {
   real height;
   vec3 slope;
@@ -21,34 +21,34 @@ struct Wave {
 
 /// A time between two layers of the lattice.
 struct Moment {
-  bits before;  // what each adds to a corner's number
+  bits before;  // each layer's term in a corner's hash input
   bits after;
   real fraction;
-  real weight;  // of the later one
+  real weight;  // of the later layer
 };
 
-/// A place in its cell of the lattice.
+/// A position within a cell of the lattice.
 struct Cell {
-  bits corner;  // the number of its lowest
+  bits corner;  // the hash input of its lowest corner
   vec3 within;
   vec3 weight;  // of the higher side, on each axis
-  vec3 rise;    // of those weights
+  vec3 rise;    // on each axis
 };
 
-// A step along each axis adds one of these to a corner's number.
+// A step along each axis adds one of these to a corner's hash input.
 bits step_x() { return bits(0x9E3779B1U); }
 bits step_y() { return bits(0x85EBCA77U); }
 bits step_z() { return bits(0xC2B2AE3DU); }
 bits step_time() { return bits(0x27D4EB2FU); }
 
-/// Four bytes for the gradient at a corner. Threefry would take most of the law's time.
+/// Hashes a corner to four gradient bytes. Threefry would dominate the law's cost.
 bits scramble(bits x) {
   x = (x ^ (x >> 16)) * bits(0x7FEB352DU);
   x = (x ^ (x >> 15)) * bits(0x846CA68BU);
   return x ^ (x >> 16);
 }
 
-/// From -√2 to √2, which has the variance of a part of Perlin's gradients.
+/// Uniform from -√2 to √2, to match the variance of a component of Perlin's gradients.
 real part_of(bits draw, int shift) {
   return fma(to_real((draw >> shift) & bits(255U)), 1.41421356 / 127.5, -1.41421356);
 }
@@ -57,7 +57,7 @@ real blended_part(bits before, bits after, int shift, Moment now) {
   return fma(now.weight, part_of(after, shift) - part_of(before, shift), part_of(before, shift));
 }
 
-/// The ramp of one corner in space, blended between its two layers.
+/// One spatial corner's contribution, blended between the two time layers.
 Wave corner_wave(bits corner, vec3 offset, Moment now) {
   const bits before = scramble(corner + now.before);
   const bits after = scramble(corner + now.after);
@@ -96,7 +96,7 @@ Wave cube_wave(bits corner, Cell cell, Moment now) {
                cell.weight.z, vec3(0.0, 0.0, cell.rise.z));
 }
 
-/// Further out than this, a float has no fraction left.
+/// Clamps to ±2^23, beyond which a float has no fractional part.
 bits number_of(real whole) {
   return to_bits(clamp_between(whole, -8388608.0, 8388607.0) + 8388608.0);
 }
@@ -123,13 +123,13 @@ Moment moment_at(bits whole, real fraction) {
   return now;
 }
 
-/// The curl of one octave, or else its height as x.
+/// The curl of one octave or, for the angle style, its value in x.
 vec3 octave_at(Cell cell, Moment now) {
   if (!chosen(CURL)) {
     const Wave wave = face_wave(cell.corner, cell.within, cell, now);
     return chosen(FLAT_CURL) ? vec3(wave.slope.y, -wave.slope.x, 0.0) : vec3(wave.height, 0.0, 0.0);
   }
-  // Each part of the potential is a noise of its own.
+  // Each component of the vector potential is an independent noise field.
   vec3 curl = vec3(0.0);
   vec3 axis = vec3(1.0, 0.0, 0.0);
   bits corner = cell.corner;
@@ -149,7 +149,7 @@ vec3 acceleration(Agent self, Constants rule) {
   real weight = 0.5;
   vec3 sum = vec3(0.0);
   for (real left = rule.octaves; any(left > 0.0); left = left - 1.0) {
-    // The shift keeps the lattices apart, at whose corners the noise is weakest.
+    // The noise is weakest at lattice corners, so each octave is shifted to keep those apart.
     place = place + vec3(0.37, 0.59, chosen(CURL) ? 0.23 : 0.0);
     key = scramble(key + bits(1U));
     sum = add_scaled(sum, weight, octave_at(cell_at(place, key), moment_at(whole, fraction)));

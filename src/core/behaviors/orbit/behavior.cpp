@@ -18,7 +18,7 @@ struct OrbitKeys : SteeringKeys<BehaviorKeys> {
                     .forms = kVector | kTarget,
                     .fallback = Value(Point(), 3),
                     .unit = "m",
-                    .help = "The middle of the circle."});
+                    .help = "The center of the circle."});
   Key axis = add({.name = "axis",
                   .forms = kVector,
                   .fallback_in_words = "y, or z in 2D",
@@ -28,12 +28,12 @@ struct OrbitKeys : SteeringKeys<BehaviorKeys> {
                     .fallback = 5,
                     .bounds = kPositive,
                     .unit = "m",
-                    .help = "Of the circle."});
+                    .help = "The radius of the circle."});
   Key thickness = add({.name = "thickness",
                        .fallback = 0,
                        .bounds = kNotNegative,
                        .unit = "m",
-                       .help = "Of a tube round the circle, within which agents only go round."});
+                       .help = "Width of a tube around the circle that agents may spread in."});
   Key weight = add_weight(2);
 };
 
@@ -63,7 +63,7 @@ LawData prepare(const Table& table, const Setting& setting) {
 
 BehaviorType orbit_type() {
   return {.name = "orbit",
-          .summary = "Steers round a center, on a circle.",
+          .summary = "Steers around a center, on a circle.",
           .kind = LawKind::kAlone,
           .schema = &keys_of<OrbitKeys>(),
           .prepare = prepare};

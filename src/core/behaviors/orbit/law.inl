@@ -1,4 +1,4 @@
-// Steers round an axis, and onto a circle about it.
+// Steers around an axis, and onto a circle about it.
 
 const int VARIANTS = 1;
 
@@ -19,7 +19,7 @@ vec3 round_axis(vec3 v, Constants rule) {
 vec3 acceleration(Agent self, Constants rule) {
   const vec3 offset = self.position - rule.center;
   const vec3 level = DIMENSIONS == 2 ? offset : across(offset, rule.axis);
-  // On the axis itself, any way out is as good as another.
+  // On the axis itself, any outward direction will do.
   const vec3 outward = unit(select(is_zero(level), round_axis(self.heading, rule), level));
   const vec3 onward = round_axis(outward, rule);
   const vec3 to_circle = rule.radius * outward - offset;

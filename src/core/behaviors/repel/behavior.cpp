@@ -12,7 +12,7 @@ namespace {
 using Law = scalar::RepelLaw<3>;
 constexpr Law kLaw;
 
-/// Keeps the weight of 300 million agents that coincide within a float.
+/// Keeps the summed weight of 300 million coincident agents within float range.
 constexpr double kLeastSofteningSquared = 1e-20;
 /// No two agents get this far apart.
 constexpr double kEndless = 1e18;
@@ -40,7 +40,7 @@ struct RepelKeys : PairKeys {
   Key tolerance = add({.name = "tolerance",
                        .fallback = 0.001,
                        .bounds = kFraction,
-                       .help = "The RMS error that is allowed, as a share of the RMS force. 0 asks "
+                       .help = "The allowed RMS error, as a fraction of the RMS force. 0 asks "
                                "for the direct sum."});
 };
 

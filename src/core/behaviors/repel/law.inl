@@ -19,7 +19,7 @@ struct Sums {
   vec3 field;
 };
 
-/// What an offset is multiplied by, at this softened distance squared.
+/// The weight of an offset, given the softened squared distance.
 real falloff(real squared, Constants rule) {
   if (chosen(ANY_POWER)) return exp(min(-rule.order * log(squared), 60.0));
   const real inverse = inversesqrt(squared);
@@ -43,12 +43,12 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
   return sums;
 }
 
-/// The same where every pair counts.
+/// `add_neighbor` without a cutoff radius.
 vec3 add_source(vec3 field, vec3 offset, Constants rule) {
   return add_scaled(field, weight_at(offset, rule), offset);
 }
 
-/// Taylor's series about the centroid, as far as the quadrupole. Softening leaves a trace in it.
+/// Multipole expansion about the centroid, up to the quadrupole. Softening adds a trace term.
 vec3 add_cluster(vec3 field, Cluster cluster, Constants rule) {
   const vec3 r = cluster.offset;
   const real squared = add_dot(rule.softening_squared, r, r);
@@ -64,8 +64,8 @@ vec3 add_cluster(vec3 field, Cluster cluster, Constants rule) {
   return add_scaled(field, weight * fma(slope, stretch, cluster.count), r);
 }
 
-/// Whether `add_cluster` errs by about `budget` at most, for agents that are `gap` from the
-/// centroid or further. It goes by the size of the terms that the series leaves out.
+/// The multipole acceptance criterion: whether the error of `add_cluster`, estimated from the
+/// omitted terms, is within `budget` for agents at least `gap` from the centroid.
 mask may_lump(vec3 gap, real radius, real spread, real budget, Constants rule) {
   const real squared = add_dot(rule.softening_squared, gap, gap);
   const real left_out = spread * radius * falloff(squared, rule);

@@ -1,7 +1,7 @@
 // Steers towards a point or the nearest neighbor, or away from it (Reynolds 1999).
 
 const int NEAREST = 1;
-const int CAUGHT = 2;  // what the prey obey, whose neighbors are the seekers
+const int CAUGHT = 2;  // the variant that runs on the prey, with the seekers as neighbors
 const int VARIANTS = 3;
 
 struct Constants {

@@ -1,4 +1,4 @@
-// Each agent takes the mean heading of those round it, with some noise (Vicsek et al. 1995).
+// Each agent takes the mean heading of its neighbors, plus noise (Vicsek et al. 1995).
 
 const int FLAT = 1;
 const int VARIANTS = 2;
@@ -35,7 +35,7 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
 vec3 with_noise(vec3 way, BitPair draw, Constants rule) {
   const real share = to_fraction(draw.first);
   if (chosen(FLAT)) return turned_flat(way, at_angle(rule.width * (share - 0.5)));
-  // Over a cap of a sphere, the cosine is even.
+  // For points uniform on a spherical cap, the cosine of the polar angle is uniform.
   const real drop = share * rule.cap;
   return tilted(way, vec3(1.0 - drop, sqrt(drop * (2.0 - drop)), 0.0), to_fraction(draw.second));
 }

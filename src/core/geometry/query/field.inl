@@ -1,6 +1,6 @@
-// A mesh's distance field, which settles most paths without its tree.
+// Queries on a mesh's distance field, which decides most paths without traversing the BVH.
 
-/// What a quick look tells of a path. If it is neither of these, it is free.
+/// The result of a cheap, conservative test of a path. If neither flag is set, it is free.
 struct Verdict {
   mask is_blocked;
   mask is_unsure;
@@ -37,7 +37,7 @@ Reading read_field(int k, vec3 p, mask live) {
   return reading;
 }
 
-/// Whether the ball surely meets the point of the surface that a cell names.
+/// Whether the sphere certainly hits the cell's witness: the surface point that it stores.
 mask meets_witness(int k, Reading reading, Path path) {
   const vec3 bytes =
       vec3(byte_of(reading.cell, 1), byte_of(reading.cell, 2), byte_of(reading.cell, 3));
@@ -50,7 +50,7 @@ mask meets_witness(int k, Reading reading, Path path) {
   return bytes.x > 0.0 && time > 0.0 && length(add_scaled(way, -time, move)) < sure;
 }
 
-/// The field's lower bound, in meters, less the room that the ball needs.
+/// The field's lower bound in meters, minus the sphere's radius and margin.
 real free_length(int k, Reading reading, Path path) {
   return least_part(vec3(set.solids.at[k].scale)) * reading.distance -
          fma(path.skin, 3.0, path.radius);
@@ -62,8 +62,8 @@ mask is_far_from_mesh(int k, Path path, mask live) {
   return free_length(k, read_field(k, middle, live), path) > 0.5 * length(path.to - path.from);
 }
 
-/// Strides along a long path. Where the field proves too little, it goes on a cell at a time in
-/// search of a point that blocks the path.
+/// Sphere-traces a long path. Where the distance bound is too small to help, it continues one cell
+/// at a time, looking for a witness point that blocks the path.
 Verdict glance_at_mesh(int k, Path path, mask live) {
   const vec3 scale = vec3(set.solids.at[k].scale);
   const Interval inside = within(set.solids.at[k].mesh.nodes.at[0], slabs_of(path, scale), 1.0);

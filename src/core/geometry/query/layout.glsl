@@ -1,4 +1,5 @@
-// The set, for GLSL. A shader includes this, declares `SetView set`, and includes queries.inl.
+// The collision types, for GLSL. A shader includes this, declares `CollisionWorldView world`, and
+// includes queries.inl.
 #extension GL_EXT_buffer_reference : require
 
 #define packed3 vec3

@@ -1,10 +1,10 @@
-// How a set lies in memory, for C++ and GLSL. Each language first defines `packed3`, which is three
-// floats, and `ARRAY_OF(Name, Element)`, which declares a pointer whose elements are `at[i]`.
+// The memory layout of a collision world, shared by C++ and GLSL. Each language first defines
+// `packed3` (three floats) and `ARRAY_OF(Name, Element)` (a pointer whose elements are `at[i]`).
 
-/// A box of a bounding-volume tree. Nodes lie in depth-first order, so a walk needs no stack.
+/// Nodes are stored in depth-first order with skip links, so traversal needs no stack.
 struct Node {
   packed3 low;
-  int skip;  // the next node that is not below this one
+  int skip;  // the first node after this subtree
   packed3 high;
   int first;  // its items run from here to the next node's `first`; only a leaf has any
 };
@@ -20,13 +20,13 @@ ARRAY_OF(Nodes, Node);
 ARRAY_OF(Triangles, Triangle);
 ARRAY_OF(Cells, word);
 
-/// A cell of a distance field is four bytes. The lowest is q, where no surface lies within
-/// (q·FIELD_ROOT_STEP)² cells of its center. The other three are the way from there to a point of
-/// the surface, in FIELD_WAY_STEP cells, plus 128. They are 0 if the surface is too far for that.
+/// A distance field cell is four bytes. The lowest is q, where no surface lies within
+/// (q·FIELD_ROOT_STEP)² cells of the center. The other three are the offset from the center to a
+/// surface point, in units of FIELD_OFFSET_STEP cells, plus 128; or 0 if that is out of range.
 const float FIELD_ROOT_STEP = 0.03125F;
 const float FIELD_WAY_STEP = 0.03125F;
 
-/// A mesh in its own space.
+/// Pointers to a mesh's data, in its local space.
 struct MeshView {
   Nodes nodes;
   Triangles triangles;
@@ -44,7 +44,7 @@ const int SHAPE_TORUS = 3;
 const int SHAPE_PLANE = 4;
 const int SHAPE_MESH = 5;
 
-/// A motion that keeps lengths, or any affine map: origin + p.x·x + p.y·y + p.z·z.
+/// An affine transform: origin + p.x·x + p.y·y + p.z·z.
 struct Axes {
   packed3 x;
   packed3 y;
@@ -52,17 +52,17 @@ struct Axes {
   packed3 origin;
 };
 
-/// An obstacle where it stands at the end of a step.
+/// An obstacle at its pose at the end of a step.
 struct Solid {
   MeshView mesh;
   int shape;
   int contains;  // 1 if agents are kept inside it
   int moves;
-  int is_one_sided;  // 1 for a mesh that lets out the agents that it has run over
-  float skin;        // its share of the gap that agents keep
+  int is_one_sided;  // 1 for a mesh that lets out agents that it has moved over
+  float skin;        // its contribution to the contact margin
   Axes frame;
-  Axes drift;        // how far the step carries a point that rides on it
-  float most_drift;  // without this, growing from nothing would carry points without end
+  Axes drift;        // maps a point to its displacement during the step
+  float most_drift;  // bounds the displacement if it grows from zero size
   packed3 scale;
   packed3 inverse_scale;
   packed3 half_size;  // of a box
@@ -72,10 +72,10 @@ struct Solid {
 
 ARRAY_OF(Solids, Solid);
 
-/// The gap that contact keeps, as a share of the coordinates at hand: some 64 roundings of a float.
+/// The contact margin, as a fraction of the coordinates' magnitude: about 64 float rounding errors.
 const float SKIN = 4e-6F;
 
-/// Stand for endless and for nothing, with room to multiply them within a float.
+/// Stand-ins for infinity and zero, whose products still fit in a float.
 const float FAR = 1e18F;
 const float TINY = 1e-18F;
 
@@ -85,7 +85,7 @@ const int EDGES_WRAP = 2;
 
 /// All the obstacles, and the world's box.
 struct SetView {
-  Nodes nodes;  // each leaf holds one solid
+  Nodes nodes;  // each leaf holds one collider
   Solids solids;
   int node_count;
   int edges;
@@ -94,11 +94,11 @@ struct SetView {
   packed3 high;
 };
 
-/// How a sweep treats the solids.
+/// How a sweep treats the colliders.
 const int SWEEP_MOVING = 0;  // as they move during the step
-const int SWEEP_FROZEN = 1;  // as they stand at its end
-const int SWEEP_ANY = 2;     // the same, but the hit need not be the first
-const int SWEEP_STILL = 3;   // leaves out those that move, and those that the path starts within
+const int SWEEP_FROZEN = 1;  // at their poses at the end of the step
+const int SWEEP_ANY = 2;     // as SWEEP_FROZEN, but the hit need not be the first
+const int SWEEP_STILL = 3;   // skips those that move, and those that the path starts inside
 
-/// A path that crosses the edges of a wrapping world this often stops at the last of them.
+/// A path that wraps around the world this many times stops at the last crossing.
 const int MOST_LEGS = 8;

@@ -1,30 +1,32 @@
-// Moves a ball along a straight path by conservative advancement (Mirtich 1996): each stride is
-// only as long as is proved free. Rounding, or too few strides, can stop it early but never late.
+// Building blocks for sweeping a sphere by conservative advancement (Mirtich 1996): each advance is
+// only as long as is proved free. Rounding or the iteration limit can stop it early, never late.
 
+/// A sphere that moves along a straight line.
 struct Path {
   vec3 from;
   vec3 to;
   real radius;
-  real skin;  // a further gap, to absorb rounding
+  real skin;  // extra clearance, to absorb rounding error
 };
 
 struct Hit {
   mask found;
-  real time;       // the share of the path that is proved free
-  vec3 center;     // where the ball is then
+  real time;       // the fraction of the path that is proved free
+  vec3 center;     // of the sphere at that time
   vec3 normal;     // away from the surface
-  real lift;       // how far along the normal the ball must go to be well clear
-  vec3 drift;      // how far the step carries the surface
-  mask is_buried;  // the path starts within a solid
+  real lift;       // the distance along the normal that restores the margin
+  vec3 drift;      // of the surface during the step
+  mask is_buried;  // the path starts inside a collider
 };
 
-/// What is known of a surface from one point.
+/// The distance and direction from a surface to a point.
 struct Clearance {
-  real distance;  // negative within a solid
+  real distance;  // negative inside
   vec3 normal;
 };
 
-/// The room between the ball and a surface, and how it grows over the whole path.
+/// The distance between the sphere and a surface, and its derivative with respect to the path's
+/// parameter.
 struct Gap {
   real size;
   real growth;
@@ -42,7 +44,7 @@ real sign_of(real x) { return select(x < 0.0, real(-1.0), real(1.0)); }
 real reciprocal(real x) { return 1.0 / select(abs(x) < TINY, real(TINY), x); }
 vec3 reciprocal(vec3 v) { return vec3(reciprocal(v.x), reciprocal(v.y), reciprocal(v.z)); }
 
-/// The axis on which `v` is greatest.
+/// The unit axis of the largest component of `v`.
 vec3 greatest_axis(vec3 v) {
   const mask x = v.x >= v.y && v.x >= v.z;
   const mask y = !x && v.y >= v.z;
@@ -63,7 +65,7 @@ vec3 into(Axes axes, vec3 p) {
 vec3 point_on(Path path, real time) { return add_scaled(path.from, time, path.to - path.from); }
 real reach_of(Path path) { return path.radius + path.skin; }
 
-/// The skin is in proportion to the coordinates, as their rounding is.
+/// The margin is proportional to the coordinates, as their rounding error is.
 Path path_between(vec3 from, vec3 to, real radius) {
   Path path;
   path.from = from;
@@ -85,7 +87,7 @@ Hit no_hit() {
   return hit;
 }
 
-/// The lanes of `other` that are found sooner than in `hit`.
+/// The lanes in which `other` comes before `hit`.
 mask is_sooner(Hit other, Hit hit) { return other.found && (!hit.found || other.time < hit.time); }
 
 Hit sooner(Hit hit, Hit other) {
@@ -100,7 +102,7 @@ Hit sooner(Hit hit, Hit other) {
   return hit;
 }
 
-/// Notes a hit in some lanes, by a surface that leaves a gap of `size`.
+/// Records a hit in `lanes`, on a surface at a gap of `size`.
 Hit strike(Hit hit, mask lanes, real time, vec3 normal, real size, Path path) {
   hit.found = hit.found || lanes;
   hit.time = select(lanes, time, hit.time);
@@ -109,13 +111,13 @@ Hit strike(Hit hit, mask lanes, real time, vec3 normal, real size, Path path) {
   return hit;
 }
 
-/// A ball that touches a surface is stopped only if its path ends short of clearing it, so one
-/// that starts too close can still leave.
+/// A sphere that touches a surface stops only if its path does not end clear of it, so one that
+/// starts too close can still leave.
 mask is_stopped(Gap gap, real time, Path path) {
   return gap.size < 0.25 * path.skin && fma(gap.growth, 1.0 - time, gap.size) < 0.0;
 }
 
-/// How much further the ball can go before it meets a flat surface.
+/// How far the sphere can advance, as a fraction of the path, before it hits a plane.
 real flat_stride(Gap gap) {
   return select(gap.growth < -TINY, gap.size / max(-gap.growth, TINY), real(FAR));
 }
@@ -128,7 +130,8 @@ Interval between_planes(vec3 low, vec3 high, real limit) {
   return interval;
 }
 
-/// A path made ready for many boxes, which are first scaled and then widened by its reach.
+/// Precomputed terms for slab tests against many boxes, which are scaled and then padded by the
+/// path's radius and margin.
 struct Slabs {
   vec3 slope;
   vec3 low_start;

@@ -1,7 +1,8 @@
-// The queries of a set, in the language of the laws. They read `set`, which is a `SetView`.
+// The collision queries, in the subset common to C++ and GLSL. They read `world`, which is a
+// `CollisionWorldView`.
 //
-// Lanes walk a tree together, but each under its own mask and in one fixed order, so each gets the
-// answer that it would get alone.
+// SIMD lanes traverse a BVH together, but each under its own mask and in a fixed order, so each
+// gets the result that it would get alone.
 
 // Each needs those before it.
 // clang-format off

@@ -1,12 +1,13 @@
-// The simple shapes, each about the origin of its own space.
+// Sphere sweeps against the analytic shapes, each centered on its local origin.
 
-/// A smooth surface as seen from a point.
+/// A shape's surface as seen from a point.
 struct Surface {
   Clearance clearance;
-  real room;  // the radius of a free ball that touches the surface at its nearest point
+  real room;  // of an empty ball that touches the surface at its nearest point
 };
 
-/// The way from the nearest point of a sphere's center, a capsule's axis or a torus's circle.
+/// The offset of `p` from the shape's core: a sphere's center, a capsule's axis or a torus's
+/// circle.
 vec3 from_core(int k, vec3 p) {
   const real core = set.solids.at[k].core;
   if (set.solids.at[k].shape != SHAPE_TORUS) {
@@ -46,7 +47,7 @@ Surface surface_of(int k, vec3 p) {
     surface.clearance.normal = vec3(0.0) - surface.clearance.normal;
     if (shape != SHAPE_PLANE) surface.room = set.solids.at[k].radius;
   } else if (shape == SHAPE_TORUS) {
-    // On the side of the hole, the free ball grows until its center is on the axis.
+    // On the side of the hole, the empty ball can grow until its center is on the axis.
     const real from_axis = sqrt(fma(p.x, p.x, p.z * p.z));
     const real inward = (set.solids.at[k].core - from_axis) /
                         max(surface.clearance.distance + set.solids.at[k].radius, TINY);
@@ -56,7 +57,7 @@ Surface surface_of(int k, vec3 p) {
   return surface;
 }
 
-/// How much further the ball's center can go within a free ball of radius 1/`bend`.
+/// How far the sphere's center can advance inside an empty ball of radius 1/`curvature`.
 real curved_stride(Gap gap, real bend, real move_squared) {
   const real a = 0.5 * bend * move_squared;
   const real b = gap.growth * fma(-bend, gap.size, 1.0);
@@ -66,8 +67,8 @@ real curved_stride(Gap gap, real bend, real move_squared) {
                 2.0 * c / (root - b + TINY));
 }
 
-/// A surface as a path meets it. Under an uneven scale the body is an ellipsoid in the shape's own
-/// space, and counts as a ball as wide as it is along the normal.
+/// One iteration of conservative advancement. Under nonuniform scale the sphere is an ellipsoid in
+/// the shape's local space, and is treated as a sphere with the same width along the normal.
 struct Approach {
   Gap gap;
   vec3 normal;
@@ -119,10 +120,10 @@ Hit march_shape(int k, Path path, mask live) {
 /// How far `p` lies beyond the walls of a box, on each axis.
 vec3 overshoot(vec3 p, vec3 low, vec3 high) { return p - min(max(p, low), high); }
 
-/// Where the path leaves a box that the ball's center must keep to.
+/// Where the path exits a box that the sphere's center must stay inside.
 Hit leave_box(Path path, vec3 low, vec3 high, mask live) {
   const vec3 beyond = overshoot(path.to, low, high);
-  // The share of the path that lies beyond each wall.
+  // The fraction of the path that lies beyond each wall.
   const vec3 late = abs(beyond * reciprocal(path.to - path.from));
   const real time = max(1.0 - greatest_part(late), 0.0);
   const vec3 outward = signs_of(beyond) * greatest_axis(late);
@@ -131,8 +132,9 @@ Hit leave_box(Path path, vec3 low, vec3 high, mask live) {
                 dot(outward, wall - point_on(path, time)), path);
 }
 
-/// A path that ends within a convex container is free. Any other is best turned back by the wall
-/// that is nearest to its end, which takes one try where the wall that it meets would take several.
+/// A path that ends inside a convex container is free. Otherwise the hit uses the wall nearest to
+/// the path's end, which resolves in one slide iteration where the first wall hit would need
+/// several.
 Hit sweep_container(int k, Path path, mask live) {
   if (set.solids.at[k].shape == SHAPE_BOX) {
     const vec3 half_size = vec3(set.solids.at[k].half_size);

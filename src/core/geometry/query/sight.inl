@@ -1,6 +1,6 @@
-// What an agent would meet if it flew straight on in some direction.
+// The rays that an agent casts to avoid obstacles.
 
-/// An agent's own frame, held level: it follows the heading, and takes no part in banking.
+/// An agent's local frame, kept level: it follows the heading and ignores banking.
 struct Eye {
   vec3 position;
   vec3 side;
@@ -21,7 +21,7 @@ Eye eye_of(vec3 position, vec3 heading, real radius, real range) {
   return eye;
 }
 
-/// `own` is in the agent's frame, with +z forward.
+/// `local_direction` has +z forward.
 vec3 way_of(Eye eye, vec3 own) {
   return add_scaled(add_scaled(own.z * eye.ahead, own.x, eye.side), own.y, eye.up);
 }

@@ -1,14 +1,14 @@
-// Contact. It sweeps the straight line from where an agent is to where it would end the step, and
-// on a hit moves that end off the surface and sweeps the new line. So the line that is taken is
-// always one that was proved free, and no slide cuts a corner.
+// Collide and slide. It sweeps the straight line from an agent's position to its intended end; on a
+// hit it moves that end off the surface and sweeps the whole new line. The final line has therefore
+// been proved free, and no slide cuts a corner.
 
-/// The vectors v with dot(normal, v) >= least. A zero normal allows all.
+/// The vectors v with dot(normal, v) >= offset. A zero normal allows all.
 struct Limit {
   vec3 normal;
   real least;
 };
 
-/// A position or a velocity, and the last two limits that it was held to.
+/// A displacement or a velocity, and the last two constraints that were applied to it.
 struct Held {
   vec3 value;
   Limit last;
@@ -26,14 +26,14 @@ Held unheld(vec3 value) {
 
 real shortfall(vec3 value, Limit limit) { return max(limit.least - dot(limit.normal, value), 0.0); }
 
-/// Goes along `way` until the limit is met, unless that would be further than `furthest`.
+/// Moves along `direction` until `plane` is satisfied, unless that exceeds `max_distance`.
 vec3 meet(vec3 value, Limit limit, vec3 way, real furthest) {
   const real amount = shortfall(value, limit) * reciprocal(dot(limit.normal, way));
   return add_scaled(value, keep(abs(amount) * length(way) < furthest, amount), way);
 }
 
-/// Meets a new limit, and then the two before it without leaving its plane: along a crease, and
-/// into a corner.
+/// Satisfies a new constraint, and then the previous two without leaving its plane: along a crease,
+/// and into a corner.
 Held hold(Held held, Limit limit, mask lanes) {
   const vec3 first = add_scaled(held.value, shortfall(held.value, limit), limit.normal);
   const real furthest = 64.0 * length(first - held.value);
@@ -51,14 +51,14 @@ struct Slide {
   vec3 velocity;
 };
 
-/// An agent's search for the end of its step.
+/// The state of one agent's collide-and-slide iteration.
 struct Attempt {
-  Held move;  // from its start, as limits on its position would lose digits far from the origin
+  Held move;  // relative to the start, to keep precision far from the origin
   Held velocity;
   vec3 end;
   vec3 proved;  // where the last sweep stopped
   real radius;
-  real push;  // the speed of the fastest surface that it has met
+  real push;  // among the surfaces hit so far
   mask is_buried;
 };
 
@@ -74,9 +74,9 @@ Attempt first_attempt(vec3 from, Slide wanted, real radius) {
   return attempt;
 }
 
-/// `bounce` gives back a share of the way that the surface takes.
+/// `bounce` is the restitution: the fraction of the blocked motion that is reflected.
 Attempt yield_to(Hit hit, Attempt attempt, vec3 from, real bounce, real dt) {
-  // In 2D the way out lies in the plane, and is longer than the normal's by their angle.
+  // In 2D the push-out must lie in the plane, so it is longer by 1/cos of its angle to the normal.
   const vec3 way = vec3(hit.normal.x, hit.normal.y, set.dimensions == 3 ? hit.normal.z : real(0.0));
   Limit limit;
   limit.normal = unit(way);
@@ -101,7 +101,7 @@ Held release(Held held, vec3 value, mask lanes) {
   return held;
 }
 
-/// A body that a moving obstacle leaves no room for starts again as a point.
+/// An agent that a moving obstacle leaves no room for starts again with zero radius.
 Attempt squeeze(Attempt attempt, vec3 from, Slide wanted, mask lanes) {
   attempt.move = release(attempt.move, wanted.position - from, lanes);
   attempt.velocity = release(attempt.velocity, wanted.velocity, lanes);
@@ -110,8 +110,8 @@ Attempt squeeze(Attempt attempt, vec3 from, Slide wanted, mask lanes) {
   return attempt;
 }
 
-/// Where there is no way to please every surface, the still ones come first. An agent that is
-/// within a solid and cannot be lifted out flies on through it.
+/// If the constraints cannot all be met, static surfaces take priority. An agent that is inside a
+/// collider and cannot be pushed out moves on through it.
 Attempt give_up(Attempt attempt, vec3 from, Slide wanted, mask lanes) {
   if (set.dimensions == 2) attempt.proved.z = 0.0;
   const Path last = path_between(from, select(attempt.is_buried, wanted.position, attempt.proved),
@@ -124,7 +124,7 @@ Attempt give_up(Attempt attempt, vec3 from, Slide wanted, mask lanes) {
   return attempt;
 }
 
-/// Where an agent ends the step and how it then moves, if it is headed from `from` to `wanted`.
+/// An agent's position and velocity after contact, when it tries to move from `from` to `wanted`.
 Slide slide(vec3 from, Slide wanted, real radius, real bounce, real dt, mask live) {
   Attempt attempt = first_attempt(from, wanted, radius);
   mask has_met = never();
@@ -138,7 +138,7 @@ Slide slide(vec3 from, Slide wanted, real radius, real bounce, real dt, mask liv
   if (!any(has_met)) return wanted;
   if (any(live)) attempt = give_up(attempt, from, wanted, live);
 
-  // A crease can ask for any speed, but no surface gives more than it has.
+  // A narrow crease can produce any speed, so limit it to what the surfaces could impart.
   const vec3 slid = attempt.velocity.value;
   const real fastest = fma(1.0 + bounce, attempt.push, length(wanted.velocity));
   wanted.position = attempt.end;

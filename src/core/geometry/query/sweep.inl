@@ -1,6 +1,6 @@
-// Paths through the whole set: its walls, its obstacles, and round a wrapping world.
+// Sphere sweeps through the whole collision world: its walls, its obstacles and its wrapping.
 
-/// Where the center of a body may be. A body too wide for the world keeps to its middle.
+/// The box that an agent's center must stay in. An agent wider than the world stays in the middle.
 struct Room {
   vec3 low;
   vec3 high;
@@ -14,7 +14,7 @@ Room room_for(real radius) {
   return room;
 }
 
-/// The path in the frame of solid `k`.
+/// The path in the frame of collider `k`.
 Path seen_from(int k, Path path) {
   path.from = into(set.solids.at[k].frame, path.from);
   path.to = into(set.solids.at[k].frame, path.to);
@@ -26,7 +26,7 @@ Hit sweep_solid(int k, Path path, mask live, int mode) {
   const bool moves = set.solids.at[k].moves != 0;
   if (moves && mode == SWEEP_STILL) return no_hit();
 
-  // Relative to a solid that moves, the path starts where the solid would have carried it.
+  // Relative to a moving collider, the path starts where the collider would have carried it.
   vec3 drift = vec3(0.0);
   if (moves && mode == SWEEP_MOVING) {
     drift = cap(out_of(set.solids.at[k].drift, path.from), set.solids.at[k].most_drift);
@@ -80,11 +80,11 @@ Verdict glance_at_solids(Verdict verdict, Path path, mask live) {
   return verdict;
 }
 
-/// A path in a wrapping world is taken in legs, each of which lies within the box.
+/// In a wrapping world a path is split into segments, each of which lies within the box.
 struct Leg {
   Path path;
-  Interval share;  // of the whole path
-  vec3 shift;      // from the whole path to this leg
+  Interval share;  // within the whole path
+  vec3 shift;      // from the whole path to this segment
   vec3 entry;      // the normal of the face that it comes in by; zero for the first
   vec3 exit;       // the same for the face that it leaves by
   mask is_last;
@@ -118,7 +118,7 @@ Leg leg_after(Leg leg, Path whole) {
   return leg_from(whole, leg.share.leave, shift, leg.exit);
 }
 
-/// The face that a leg comes in by acts as a wall, for these lanes.
+/// In `lanes`, treats the face that the segment enters by as a wall.
 Hit stop_at_entry(Hit hit, mask lanes, Leg leg) {
   hit = strike(hit, lanes, 0.0, leg.entry, 0.0, leg.path);
   hit.center = select(lanes, add_scaled(leg.path.from, leg.path.skin, leg.entry), hit.center);
@@ -127,7 +127,7 @@ Hit stop_at_entry(Hit hit, mask lanes, Leg leg) {
   return hit;
 }
 
-/// The first thing that a ball meets on its path.
+/// The first hit of a sphere that moves along `path`.
 Hit sweep(Path path, mask live, int mode) {
   Hit hit = no_hit();
   if (set.edges == EDGES_WALLS) {
@@ -137,7 +137,7 @@ Hit sweep(Path path, mask live, int mode) {
   }
   Leg leg = first_leg(path);
   for (int legs = 0; set.node_count > 0 && any(live); ++legs) {
-    // Only the first leg may start within a solid and go on.
+    // Only the first segment may start inside a collider and continue.
     Hit part = sweep_solids(leg.path, live, legs > 0 && mode == SWEEP_STILL ? SWEEP_FROZEN : mode);
     if (legs > 0) part = stop_at_entry(part, legs == MOST_LEGS ? live : part.is_buried, leg);
     part.time = fma(part.time, leg.share.leave - leg.share.enter, leg.share.enter);
@@ -149,7 +149,7 @@ Hit sweep(Path path, mask live, int mode) {
   return hit;
 }
 
-/// A quick look along a path. Where it is unsure, `sweep` decides.
+/// A cheap, conservative test of a path. Where it is uncertain, `sweep` must decide.
 Verdict glance(Path path, mask live) {
   Verdict verdict = no_objection();
   if (set.edges == EDGES_WALLS) {

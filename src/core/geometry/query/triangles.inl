@@ -1,6 +1,7 @@
-// A mesh's triangles, through its tree. Paths are in the mesh's frame, and its corners are scaled
-// as they are read, so a ball stays a ball under any scale.
+// Sphere sweeps against a mesh's triangles, through its BVH. Paths are in the mesh's frame, and
+// vertices are scaled as they are read, so the sphere stays a sphere under any scale.
 
+/// A triangle with its collider's scale applied.
 struct Facet {
   vec3 a;
   vec3 b;
@@ -8,7 +9,7 @@ struct Facet {
   vec3 normal;
 };
 
-/// The way to the origin from the nearest point of an edge.
+/// The offset of the origin from the nearest point of an edge.
 vec3 from_edge(vec3 start, vec3 end) {
   const vec3 edge = end - start;
   return vec3(0.0) - add_scaled(start, nearest_along(edge, vec3(0.0) - start), edge);
@@ -21,9 +22,8 @@ real lead(vec3 normal, vec3 a, vec3 b, vec3 c) {
   return -max(dot(normal, a), max(dot(normal, b), dot(normal, c)));
 }
 
-/// The better of two planes that have the whole facet behind them: its own, and the one through
-/// its nearest edge. The distance is exact, but what matters is that rounding cannot make it too
-/// large, however thin the facet is.
+/// Uses the better of two separating planes: the facet's own, and the one through its nearest edge.
+/// The distance is exact and, more importantly, rounding cannot overestimate it, even for slivers.
 Clearance clearance_of(Facet facet, vec3 p) {
   const vec3 a = facet.a - p;
   const vec3 b = facet.b - p;
@@ -40,7 +40,7 @@ Clearance clearance_of(Facet facet, vec3 p) {
   return clearance;
 }
 
-/// Strides on from where the path enters the facet's leaf, and keeps the hit if it is the soonest.
+/// Advances from where the path enters the facet's leaf, and keeps the hit if it is the earliest.
 Hit sweep_facet(Hit hit, Facet facet, Path path, Interval leaf, mask live) {
   const vec3 move = path.to - path.from;
   real time = keep(live, leaf.enter);
@@ -89,7 +89,7 @@ Hit sweep_leaf(Hit hit, int k, int node, Path path, Interval leaf, mask live) {
   return hit;
 }
 
-/// Unless `soonest` is asked for, any hit will do.
+/// Unless `find_first` is set, any hit will do.
 Hit sweep_mesh(int k, Path path, mask live, bool soonest) {
   const Slabs slabs = slabs_of(path, vec3(set.solids.at[k].scale));
   Nodes nodes = set.solids.at[k].mesh.nodes;

@@ -1,5 +1,5 @@
-// Wraps the queries of a set as the class `Queries`, over whichever `real` is in scope. They work
-// in three dimensions whatever the world's, and a 2D world is the slice z = 0.
+// Wraps the collision queries as the class `Queries`, over whichever `real` is in scope. They are
+// always 3D; a 2D world is the slice z = 0.
 
 struct Queries {
   using vec3 = Vector<3>;
