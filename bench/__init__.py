@@ -1,1 +1,1 @@
-"""Shoal beside other programs, and against its own targets. Run it with scripts/bench."""
+"""Benchmarks of Shoal, alone and against other programs. Run them with scripts/bench."""

@@ -12,9 +12,9 @@ from bench import (
     exports,
     from_python,
     gpu,
+    obstacles,
     repulsion,
     scaling,
-    sets,
     viewer,
 )
 from bench.program import Shoal
@@ -78,9 +78,9 @@ def main() -> None:
         if "extremes" in parts:
             scaling.report_extremes(shoal, workloads, 2 * options.rounds)
         if "sets" in parts:
-            sets.report_sets(shoal, options.rounds)
+            obstacles.report_obstacles(shoal, options.rounds)
         if "edits" in parts:
-            sets.report_edits(shoal, 2 * options.rounds)
+            obstacles.report_edits(shoal, 2 * options.rounds)
         if "repel" in parts:
             repulsion.report_repulsion(shoal, options.rounds)
         if "animals" in parts:

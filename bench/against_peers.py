@@ -12,7 +12,7 @@ from bench.peers.numba_cells import NumbaCells
 from bench.peers.plain_cells import PlainCells
 from bench.peers.warp_grid import WarpGrid
 from bench.program import Shoal
-from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.rounds import interleave, print_header, print_row, ratio
 from bench.workload import Life, Peer, State, Workload
 
 STEPS = 20
@@ -36,9 +36,9 @@ def check_forces(shoal: Shoal, workload: Workload, start: State, name: str, peer
     expected = shoal.state(workload, "check", *arguments).velocity
     change = np.sqrt(np.mean(np.sum((expected - kept) ** 2, axis=1)))
     errors = np.linalg.norm(peer.velocity_after_one_step() - expected, axis=1) / change
-    share = np.mean(errors < 1e-3)
-    if not share >= peer.agreeing_share:
-        raise SystemExit(f"{name} agrees with Shoal on only {share:.1%} of {start.table.name}")
+    fraction = np.mean(errors < 1e-3)
+    if not fraction >= peer.min_agreement:
+        raise SystemExit(f"{name} agrees with Shoal on only {fraction:.1%} of {start.table.name}")
 
 
 def time_peer(peer: Peer, steps: int, agents: int) -> float:
@@ -58,8 +58,8 @@ def compare(shoal: Shoal, workload: Workload, label: str, start: State, rounds: 
         contenders[name] = partial(time_peer, peer, steps, len(start.species))
         contenders[f"after {name}"] = time_shoal
 
-    # The machine's speed drifts within seconds, so a peer is held to Shoal's runs on either side.
-    times = take_turns(contenders, rounds)
+    # The machine's speed drifts within seconds, so compare a peer with Shoal's adjacent runs.
+    times = interleave(contenders, rounds)
     fastest = min((name for name in RIVALS if name in times), key=lambda name: median(times[name]))
     turns = list(times)
     around = zip(times[turns[turns.index(fastest) - 1]], times[f"after {fastest}"], strict=True)

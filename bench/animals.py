@@ -1,10 +1,10 @@
-"""What the k nearest cost beside a radius, and what a falcon adds to a murmuration."""
+"""The cost of k nearest neighbors against a radius search, and of a falcon in a murmuration."""
 
 from functools import partial
 from statistics import median
 
 from bench.program import Shoal
-from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.rounds import interleave, print_header, print_row, ratio
 from bench.workload import STATES
 
 STEPS = 20
@@ -45,12 +45,12 @@ speed = 14
 
 
 def report_animals(shoal: Shoal, rounds: int) -> None:
-    print_header("The nearest few, on one core", "With", "Against", "ns", "ns", "Ratio")
+    print_header("k nearest neighbors, on one core", "With", "Against", "ns", "ns", "Ratio")
     timed = partial(shoal.seconds_per_agent_step, STEPS, "--threads", 1)
 
     def compare(names: tuple[str, str], starts: tuple[tuple[object, ...], ...]) -> None:
         contenders = {n: partial(timed, *start) for n, start in zip(names, starts, strict=True)}
-        times = take_turns(contenders, rounds)
+        times = interleave(contenders, rounds)
         print_row(*names, *(f"{1e9 * median(times[n]):.0f}" for n in names), ratio(*times.values()))
 
     plain = shoal.saved("plain", "bench-flock-3d")

@@ -1,5 +1,5 @@
-// Times the renderer and any meshing, on frames from the whole length of a scene.
-// Given a scene and a number of frames, it prints the seconds for each at 1280x720.
+// Times rendering and isosurface meshing on frames spread over a scene's duration. Takes a scene
+// and a frame count, and prints the seconds per frame at 1280x720.
 #include <fmt/core.h>
 
 #include <chrono>

@@ -1,4 +1,4 @@
-"""How fast the built-in scenes are drawn, and how long the film of `scripts/demo` takes."""
+"""How fast the built-in scenes are drawn, and how long the video of `scripts/demo` takes."""
 
 import subprocess
 import time
@@ -13,7 +13,7 @@ FRAMES = 20
 SKIPPED = 1
 
 
-def frames_a_second(shoal: Shoal, scene: str, *assignments: str) -> float:
+def frames_per_second(shoal: Shoal, scene: str, *assignments: str) -> float:
     program = shoal.program.with_name("shoal_bench_drawing")
     lines = subprocess.check_output([program, scene, str(FRAMES), *assignments], text=True)
     return 1 / mean(map(float, lines.splitlines()[SKIPPED:]))
@@ -23,16 +23,16 @@ def report_drawing(shoal: Shoal, rounds: int) -> None:
     device = shoal.run("room", "--steps", 0, "--out", shoal.folder / "p.png")["draw_device"]
     print_header(f"Drawing at 1280 x 720, by {device}", "Scene", "Frames a second")
     scenes = sorted(path.stem for path in SCENES.glob("*.toml"))
-    rates = [[frames_a_second(shoal, scene) for scene in scenes] for _ in range(rounds)]
-    for scene, own in zip(scenes, zip(*rates, strict=True), strict=True):
-        print_row(f"`{scene}`", f"{median(own):.1f} ({min(own):.1f} to {max(own):.1f})")
+    rates = [[frames_per_second(shoal, scene) for scene in scenes] for _ in range(rounds)]
+    for scene, fps in zip(scenes, zip(*rates, strict=True), strict=True):
+        print_row(f"`{scene}`", f"{median(fps):.1f} ({min(fps):.1f} to {max(fps):.1f})")
 
-    best = frames_a_second(shoal, "reef", "look.quality=best")
+    best = frames_per_second(shoal, "reef", "look.quality=best")
     print_row("`reef`, at the `best` quality", f"{best:.1f}")
     crowd = ("species.bird.count=1000000", "species.bird.spawn.radius=90", "time.warmup=0")
     wide = ("camera.position=[0, 0, 300]", "time.duration=0.2")
-    print_row("A million birds", f"{frames_a_second(shoal, 'birds', *crowd, *wide):.1f}")
+    print_row("A million birds", f"{frames_per_second(shoal, 'birds', *crowd, *wide):.1f}")
 
     start = time.perf_counter()
     frames = shoal.run("reef", "--out", shoal.folder / "reef.mp4")["frames"]
-    print(f"\nThe film of `reef`, {frames} frames, takes {time.perf_counter() - start:.0f} s.")
+    print(f"\nThe video of `reef`, {frames} frames, takes {time.perf_counter() - start:.0f} s.")

@@ -1,5 +1,5 @@
-// Times a scene that is edited through the library at every step, beside the same scene left alone.
-// Given a number of agents and of rounds, it prints the seconds for a step of each, a round a line.
+// Times a scene that is edited through the library at every step, against the same scene unedited.
+// Takes agent and round counts, and prints both times per step, one round per line.
 #include <fmt/core.h>
 
 #include <chrono>
@@ -22,7 +22,7 @@ class Game {
     ids_.assign(simulation_.ids().begin(), simulation_.ids().end());
   }
 
-  /// Moves each obstacle round a small circle, and replaces the oldest agents.
+  /// Moves each obstacle around a small circle, and replaces the oldest agents.
   void edit() {
     const auto angle = static_cast<float>(simulation_.time());
     for (int k = 0; k < kObstacles; ++k) {
@@ -80,7 +80,7 @@ int main(int count, char** arguments) try {
   if (count != 3) throw shoal::InputError("usage: shoal_bench_edits AGENTS ROUNDS");
   constexpr int kSteps = 20;
   for (int round = 0; round < std::stoi(arguments[2]); ++round) {
-    // Each round starts afresh, as newcomers would in time keep one flock looser than the other.
+    // Restart each round, as respawned agents would gradually make the edited flock sparser.
     Game alone(std::stoi(arguments[1]));
     Game edited(std::stoi(arguments[1]));
     alone.timed_step(false);

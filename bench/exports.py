@@ -1,4 +1,4 @@
-"""What writing every frame adds to a take, and whether memory grows with its length."""
+"""What writing every frame adds to a run, and whether memory grows with its length."""
 
 import tempfile
 import time
@@ -7,11 +7,11 @@ from pathlib import Path
 from statistics import median
 
 from bench.program import Shoal
-from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.rounds import interleave, print_header, print_row, ratio
 
 FRAMES = 60
 SCENES = ("bench-flock-3d", "bench-life-3d")
-NAMES = ("take.####.ply", "take.####.prt", "take.csv", "take.usda")
+NAMES = ("run.####.ply", "run.####.prt", "run.csv", "run.usda")
 
 
 def length(frames: int) -> tuple[str, ...]:
@@ -29,7 +29,7 @@ def report_speed(shoal: Shoal, scene: str, rounds: int) -> None:
             sizes[name] = sum(path.stat().st_size for path in Path(folder).iterdir())
         return seconds
 
-    times = take_turns({name: partial(timed, name) for name in ("", *NAMES)}, rounds)
+    times = interleave({name: partial(timed, name) for name in ("", *NAMES)}, rounds)
     for name in NAMES:
         megabytes, seconds = sizes[name] / 1e6, median(times[name])
         print_row(
@@ -55,6 +55,6 @@ def report_exports(shoal: Shoal, rounds: int) -> None:
         report_speed(shoal, scene, rounds)
 
     print_header("Peak memory of 2,000 birds, in MB", "Format", "100 frames", "1,000 frames")
-    for name in (*NAMES, "take.pvd", "take.glb"):
+    for name in (*NAMES, "run.pvd", "run.glb"):
         peaks = (peak_megabytes(shoal, name, frames) for frames in (100, 1000))
         print_row(f"`{Path(name).suffix}`", *peaks)

@@ -10,7 +10,7 @@ from mesa.examples.basic.boid_flockers.model import BoidFlockers
 
 import shoal as package
 from bench.program import Shoal
-from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.rounds import interleave, print_header, print_row, ratio
 
 
 def seconds_of(step: Callable[[], object], steps: int) -> float:
@@ -38,7 +38,7 @@ def report_overhead(shoal: Shoal, agents: int, rounds: int) -> None:
         "once": partial(from_python, 1),
         "each": partial(from_python, steps),
     }
-    times = take_turns(contenders, rounds)
+    times = interleave(contenders, rounds)
     microseconds = f"{1e6 * median(times['program']) / steps:,.0f}"
     print_row(
         f"{agents:,}",
@@ -64,7 +64,7 @@ def report_mesa(agents: int, rounds: int) -> None:
             }
         ],
     )
-    times = take_turns(
+    times = interleave(
         {
             "mesa": lambda: seconds_of(BoidFlockers(agents, side, side, seed=1).step, steps),
             "shoal": lambda: seconds_of(package.Simulation(scene, threads=1).step, steps),

@@ -1,10 +1,10 @@
-"""The gpu back end pass by pass, as the device's own timestamps tell it."""
+"""The gpu back end pass by pass, from GPU timestamps."""
 
 from pathlib import Path
 from statistics import median
 
 from bench.program import Shoal
-from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.rounds import interleave, print_header, print_row, ratio
 
 FLOCK = ("bench-flock-3d", "--agents")
 MILLION = 1_000_000
@@ -42,7 +42,7 @@ def report_gpu(shoal: Shoal, device: str | None, rounds: int) -> None:
     name = shoal.run(*FLOCK, 1, "--steps", 0, *on_gpu)["simd"]
     is_software = f"{name}: software" in shoal.devices()
     cases = {label: Case(shoal, (*a, *on_gpu), STEPS[is_software]) for label, a in CASES.items()}
-    times = take_turns({label: case.seconds_per_step for label, case in cases.items()}, rounds)
+    times = interleave({label: case.seconds_per_step for label, case in cases.items()}, rounds)
 
     caution = ". THIS IS SOFTWARE, and says nothing of a GPU's speed" if is_software else ""
     print_header(f"Milliseconds a step on {name}{caution}", "Pass", *cases)

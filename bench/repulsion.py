@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from bench.peers.pytreegrav_tree import PytreegravTree, rms_error
 from bench.program import Shoal
-from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.rounds import interleave, print_header, print_row, ratio
 from bench.workload import SCENES, State
 
 SCENE = "bench-repel-2d"
 STEPS = 20
-JUDGED = 2000
+CHECKED_AGENTS = 2000
 CASES = {
     "2D, uniform": ("--steps", 0),
     "2D, after 200 steps": ("--steps", 200),
@@ -25,11 +25,11 @@ CASES = {
 
 def error_of(velocity: NDArray[np.float32], position: NDArray[np.float64], step: float) -> float:
     """Of the first agents, after one step from rest, against a sum in double precision."""
-    exact = np.empty((JUDGED, 3))
-    for i in range(JUDGED):
+    exact = np.empty((CHECKED_AGENTS, 3))
+    for i in range(CHECKED_AGENTS):
         away = position[i] - position
         exact[i] = (np.einsum("ij,ij->i", away, away) + softening() ** 2) ** -1.5 @ away
-    return rms_error(velocity[:JUDGED].astype(np.float64) / step, exact)
+    return rms_error(velocity[:CHECKED_AGENTS].astype(np.float64) / step, exact)
 
 
 def softening() -> float:
@@ -37,7 +37,7 @@ def softening() -> float:
 
 
 def measure(shoal: Shoal, settings: tuple[object, ...]) -> tuple[NDArray[np.float64], float]:
-    """The places at the end of a run, and the error of Shoal's forces there."""
+    """The positions at the end of a run, and the error of Shoal's forces there."""
     table, step = shoal.folder / "repel.csv", 1e-6
     shoal.run(SCENE, *settings, "--final", table)
     position = State.read(table, ["particle"]).position.astype(np.float64)
@@ -56,7 +56,7 @@ def report_repulsion(shoal: Shoal, rounds: int) -> None:
     )
     for label, settings in CASES.items():
         position, error = measure(shoal, settings)
-        peer = PytreegravTree.fastest_within(error, position, softening(), JUDGED)
+        peer = PytreegravTree.fastest_within(error, position, softening(), CHECKED_AGENTS)
         tables = {agents: shoal.folder / f"repel-{agents}.csv" for agents in (100_000, 1_000_000)}
         starts = {}
         for agents, table in tables.items():
@@ -71,7 +71,7 @@ def report_repulsion(shoal: Shoal, rounds: int) -> None:
             "million": partial(time, STEPS // 5, *starts[1_000_000], "--threads", 1),
             "direct": partial(time, 1, *direct, "--threads", 1),
         }
-        times = take_turns(contenders, rounds)
+        times = interleave(contenders, rounds)
         print_row(
             label,
             f"{error:.3%}",

@@ -1,4 +1,4 @@
-"""Timing on a noisy machine: contenders take turns, and are compared within each round."""
+"""Timing on a noisy machine: contenders are interleaved, and compared within each round."""
 
 from collections.abc import Callable, Mapping
 from statistics import median
@@ -6,7 +6,7 @@ from statistics import median
 Times = dict[str, list[float]]
 
 
-def take_turns(contenders: Mapping[str, Callable[[], float]], rounds: int) -> Times:
+def interleave(contenders: Mapping[str, Callable[[], float]], rounds: int) -> Times:
     times: Times = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, contender in contenders.items():

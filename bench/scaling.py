@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from bench.program import Shoal
-from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.rounds import interleave, print_header, print_row, ratio
 from bench.workload import SCENES, Life, State, Workload
 
 STEPS = 20
@@ -53,11 +53,11 @@ def with_giants(workload: Workload, start: State, seen: bool) -> tuple[object, .
     scene = start.table.with_suffix(".giants.toml")
     scene.write_text(text)
 
-    places = np.random.default_rng(1).uniform(-0.5, 0.5, (GIANTS, 3)) * workload.side
+    giants = np.random.default_rng(1).uniform(-0.5, 0.5, (GIANTS, 3)) * workload.side
     table = write_table(
         start.table.with_suffix(".giants.csv"),
         np.r_[start.species, np.full(GIANTS, kinds)],
-        np.r_[start.position, places],
+        np.r_[start.position, giants],
         np.r_[start.velocity, np.zeros((GIANTS, 3))],
     )
     return (scene, "--from", table, *(word for setting in settings for word in ("--set", setting)))
@@ -79,7 +79,7 @@ def report_ratios(shoal: Shoal, starts: list[tuple[Workload, str, State]], round
             "seen": partial(time, STEPS, *seen, "--threads", 1),
             "million": partial(time, STEPS // 5, *million, "--threads", 1),
         }
-        times = take_turns(contenders, rounds)
+        times = interleave(contenders, rounds)
         print_row(
             f"`{workload.name}`, {label}",
             ratio(times["one"], times["two"]),
@@ -95,7 +95,7 @@ def report_extremes(shoal: Shoal, workloads: list[Workload], rounds: int) -> Non
         dense = partial(shoal.seconds_per_agent_step, STEPS, workload.name, "--threads", 1)
         sparse = partial(dense, "--set=world.boundary=open", "--set=world.size=10000")
         contenders = {"all": small, "one": partial(small, "--threads", 1)}
-        times = take_turns(contenders | {"dense": dense, "sparse": sparse}, rounds)
+        times = interleave(contenders | {"dense": dense, "sparse": sparse}, rounds)
         large = shoal.run(workload.name, "--agents", 10_000_000, "--steps", 3)
         print_row(
             f"`{workload.name}`",

@@ -26,7 +26,7 @@ def time_frames(window: Window, rounds: int) -> tuple[str, str]:
 
 
 def time_slider(window: Window) -> tuple[int, int]:
-    """The pictures from a click to the first that has its change, and the obstacles made anew."""
+    """The pictures from a click to the first that has its change, and the obstacles rebuilt."""
     window.click("Species")
     marks = window.wait(lambda probe: "Add a species" in probe["marks"])["marks"]
     window.do("mousemove", *next(at for name, at in marks.items() if name.endswith(".bounce")))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 Probe = dict[str, Any]
-PATIENCE = 60
+TIMEOUT_SECONDS = 60
 
 
 @contextmanager
@@ -37,7 +37,7 @@ def virtual_display() -> Iterator[str]:
 
 
 class Window:
-    """The program's window, as its probe tells of it. Each action waits until it has been seen."""
+    """The viewer, observed through its probe file. Each action waits until it is processed."""
 
     def __init__(self, command: list[object], folder: Path, variables: Mapping[str, str]) -> None:
         self.file, self.log = folder / "probe.json", folder / "window.log"
@@ -56,7 +56,7 @@ class Window:
 
     def wait(self, holds: Callable[[Probe], object] = lambda probe: "picture" in probe) -> Probe:
         probe: Probe = {}
-        for _ in range(100 * PATIENCE):
+        for _ in range(100 * TIMEOUT_SECONDS):
             if self.process.poll() is not None:
                 raise RuntimeError(
                     f"it ended with {self.process.returncode}: {self.log.read_text()}"
@@ -84,6 +84,6 @@ class Window:
         x, y = self.place_of(mark)
         self.do("mousemove", x, y)
         self.do("mousedown", 1)
-        for share in (0.5, 1):
-            self.do("mousemove", int(x + share * right), int(y + share * down))
+        for fraction in (0.5, 1):
+            self.do("mousemove", int(x + fraction * right), int(y + fraction * down))
         self.do("mouseup", 1)

@@ -25,7 +25,7 @@ class Life:
 
 @dataclass(frozen=True)
 class Flock:
-    """Boids that see all round. The weights are the defaults, as in the scene."""
+    """Boids that see all around. The weights are the defaults, as in the scene."""
 
     separation_radius: float
     max_steer: float
@@ -98,8 +98,8 @@ class Peer(Protocol):
 
     #: The law that it runs, which may be the nearest to the workload's that it can.
     law: Life | Flock
-    #: This share of the agents must change their velocity as in Shoal, to within 0.1%.
-    agreeing_share: float
+    #: This fraction of the agents must change their velocity as in Shoal, to within 0.1%.
+    min_agreement: float
 
     def velocity_after_one_step(self) -> Floats: ...
 

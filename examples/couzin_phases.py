@@ -27,17 +27,17 @@ scene = shoal.Scene(
     species=[{"count": 100, "spawn": {"shape": "ball", "radius": 5, "speed": 3}}],
     behavior=[{"type": "couzin"}],
 )
-# The paper's axes are the widths of the zones, round one of repulsion with a radius of 1.
+# The paper's axes are the widths of the zones, around one of repulsion with a radius of 1.
 INNER, OUTER = "behavior.couzin.orientation_radius", "behavior.couzin.attraction_radius"
 settings = [
     {INNER: 1 + orientation, OUTER: 1 + orientation + attraction}
     for orientation in options.orientation
     for attraction in options.attraction
 ]
-takes = shoal.sweep(scene, settings, seeds=5, interval=1, client=client)
-takes["orientation"], takes["attraction"] = takes[INNER] - 1, takes[OUTER] - takes[INNER]
+runs = shoal.sweep(scene, settings, seeds=5, interval=1, client=client)
+runs["orientation"], runs["attraction"] = runs[INNER] - 1, runs[OUTER] - runs[INNER]
 
-phases = takes.groupby(["orientation", "attraction"])[
+phases = runs.groupby(["orientation", "attraction"])[
     ["polarization_mean", "rotation_mean"]
 ].median()
 print(phases.round(3).to_csv())

@@ -29,9 +29,9 @@ settings = [
     for count in options.counts
     for eta in np.arange(0, 5.1, 0.25)
 ]
-takes = shoal.sweep(scene, settings, seeds=2, interval=10)
+runs = shoal.sweep(scene, settings, seeds=2, interval=10)
 
-order = takes.pivot_table("polarization_mean", "behavior.vicsek.eta", "species.particle.count")
+order = runs.pivot_table("polarization_mean", "behavior.vicsek.eta", "species.particle.count")
 print(order.round(3).to_csv())
 
 axes = order.plot(

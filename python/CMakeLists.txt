@@ -3,10 +3,10 @@ nanobind_add_module(shoal_python NB_SUPPRESS_WARNINGS
 shoal_settings(shoal_python)
 target_include_directories(shoal_python PRIVATE .)
 target_link_libraries(shoal_python PRIVATE shoal_run)
-# Another module's copy of a library that is linked in here must not be taken for this one.
+# Hide statically linked libraries, so that they cannot clash with another module's copies.
 target_link_options(shoal_python PRIVATE LINKER:--exclude-libs,ALL)
 
-# With `python` in the build's folder on PYTHONPATH, the package runs with no installing.
+# With `python` in the build's folder on PYTHONPATH, the package runs without being installed.
 set(package ${PROJECT_BINARY_DIR}/python/shoal)
 set_target_properties(shoal_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 file(GLOB parts CONFIGURE_DEPENDS shoal/*)

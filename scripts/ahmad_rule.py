@@ -1,4 +1,4 @@
-"""Hunar Ahmad's update rule, followed to the letter, to judge imported presets by.
+"""Hunar Ahmad's update rule, implemented literally, as a reference for imported presets.
 
 It reads a preset and an agent table, and prints the table after some of his frames. The table's
 species are green, red, white and blue, and its origin is the middle of his window.
@@ -15,7 +15,7 @@ Points = NDArray[np.float32]  # a row of x and a row of y
 
 NAMES = ("green", "red", "white", "blue")
 #: For each species, the order in which it meets the four.
-TURNS = ((0, 1, 2, 3), (1, 0, 2, 3), (2, 0, 1, 3), (2, 0, 1, 3))
+UPDATE_ORDER = ((0, 1, 2, 3), (1, 0, 2, 3), (2, 0, 1, 3), (2, 0, 1, 3))
 WALLS = np.array([[800], [450]], np.float32)
 BATCH = 32  # movers whose offsets stay in the cache
 
@@ -37,7 +37,7 @@ def move(p: Points, v: Points, push: Points, viscosity: float) -> None:
 
 def frame(positions: list[Points], velocities: list[Points], preset: list[float]) -> None:
     for s, (p, v) in enumerate(zip(positions, velocities, strict=True)):
-        for t in TURNS[s]:
+        for t in UPDATE_ORDER[s]:
             power, radius = preset[8 * s + t] / 100, preset[8 * s + 4 + t]
             # Within its own species, a particle sees those before it where they have just moved to.
             batch = 1 if t == s else BATCH

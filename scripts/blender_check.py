@@ -1,4 +1,4 @@
-"""Imports takes into Blender as USD and as GLB, holds them to their tables, and renders them.
+"""Imports USD and GLB exports into Blender, checks them against the CSV, and renders them.
 
 Run it through scripts/blender.
 """
@@ -17,7 +17,7 @@ PROGRAM, FOLDER = (Path(word).resolve() for word in sys.argv[1:3])
 FRAMES = (8, 10, 12)
 #: The length of each species' animals, in meters.
 LENGTHS = {"bird": 0.5, "sardine": 0.28, "snapper": 0.5, "anthias": 0.26, "shark": 2.8}
-SET_SCENE = """
+OBSTACLE_SCENE = """
 world = { size = 12, boundary = "open" }
 species = [{ count = 50, model = "bird", radius = 0.2, min_speed = 1 }]
 obstacle = [{ name = "set", file = "set.obj", units = "cm", up = "z" }]
@@ -28,7 +28,7 @@ def run(*arguments: str) -> None:
     subprocess.run([PROGRAM, "run", *arguments], cwd=FOLDER, check=True)
 
 
-def open_take(path: Path) -> None:
+def import_file(path: Path) -> None:
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.context.scene.render.fps = 30
     if path.suffix == ".usda":
@@ -44,31 +44,33 @@ def drawn_meshes() -> Iterator[tuple[Matrix, Any]]:
 
 
 def check_frame(table: Path, frame: int) -> str:
-    """Each animal of the table must have a mesh at its place, as long as it, and turned as it."""
+    """Each agent in the table must have a mesh with its position, length and orientation."""
     bpy.context.scene.frame_set(frame)
     found = []
     for matrix, mesh in drawn_meshes():
         if len(mesh.vertices) < 5000 and matrix.to_scale().x > 0:
             along = [vertex.co.y for vertex in mesh.vertices]
             found.append((matrix, (max(along) - min(along)) * matrix.to_scale().y))
-    places = kdtree.KDTree(len(found))
+    positions = kdtree.KDTree(len(found))
     for index, (matrix, _) in enumerate(found):
-        places.insert(matrix.translation, index)
-    places.balance()
+        positions.insert(matrix.translation, index)
+    positions.balance()
 
     with table.open() as file:
         rows = [row for row in csv.DictReader(file) if int(row["frame"]) == frame]
-    meters = degrees = share = 0.0
+    meters = degrees = stretch = 0.0
     for row in rows:
-        _, index, distance = places.find([float(row[key]) for key in "xyz"])
+        _, index, distance = positions.find([float(row[key]) for key in "xyz"])
         matrix, length = found[index]
-        turn = Quaternion([float(row[f"q{key}"]) for key in "wxyz"])
+        rotation = Quaternion([float(row[f"q{key}"]) for key in "wxyz"])
         for axis in (Vector((0, -1, 0)), Vector((0, 0, 1))):  # its nose and its back
-            degrees = max(degrees, 57.3 * (matrix.to_3x3() @ axis).angle(turn @ axis))
+            degrees = max(degrees, 57.3 * (matrix.to_3x3() @ axis).angle(rotation @ axis))
         meters = max(meters, distance)
-        share = max(share, abs(length / LENGTHS[row["species"]] - 1))
-    verdict = f"{len(rows)} animals within {meters:.1e} m, {degrees:.2f}° and {share:.1%} of length"
-    if meters > 1e-4 or degrees > 0.2 or share > 0.1:
+        stretch = max(stretch, abs(length / LENGTHS[row["species"]] - 1))
+    verdict = (
+        f"{len(rows)} animals within {meters:.1e} m, {degrees:.2f}° and {stretch:.1%} of length"
+    )
+    if meters > 1e-4 or degrees > 0.2 or stretch > 0.1:
         sys.exit(f"{table.stem}, frame {frame}: {verdict}")
     return verdict
 
@@ -88,10 +90,10 @@ def light_the_scene() -> None:
 
 
 def check_scene(name: str, *options: str) -> None:
-    take = (name, "--seconds=0.5", *options)
-    run(*take, f"--out={name}.usda", f"--out={name}.glb", f"--out={name}.csv", "--up=z")
+    arguments = (name, "--seconds=0.5", *options)
+    run(*arguments, f"--out={name}.usda", f"--out={name}.glb", f"--out={name}.csv", "--up=z")
     for extension in ("usda", "glb"):
-        open_take(FOLDER / f"{name}.{extension}")
+        import_file(FOLDER / f"{name}.{extension}")
         light_the_scene()
         for frame in FRAMES:
             print(f"== {name}.{extension}:", check_frame(FOLDER / f"{name}.csv", frame))
@@ -104,24 +106,24 @@ def corners_of(name: str) -> list[Vector]:
     return [thing.matrix_world @ vertex.co for vertex in thing.data.vertices]
 
 
-def check_set() -> None:
-    """A lopsided set goes out of Blender in centimeters, and must come back over itself."""
+def check_obstacle() -> None:
+    """An asymmetric mesh exported from Blender in centimeters must round-trip to the same place."""
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.mesh.primitive_monkey_add(location=(1, 2, 3), rotation=(0.3, 0.2, 1))
     original = corners_of("Suzanne")
     path = str(FOLDER / "set.obj")
     bpy.ops.wm.obj_export(filepath=path, global_scale=100, up_axis="Z", forward_axis="Y")
-    (FOLDER / "set.toml").write_text(SET_SCENE)
+    (FOLDER / "set.toml").write_text(OBSTACLE_SCENE)
     run("set.toml", "--seconds=0.2", "--units=cm", "--up=z", "--out=set.usda", "--out=set.glb")
     for name in ("set.usda", "set.glb"):
-        open_take(FOLDER / name)
+        import_file(FOLDER / name)
         corners = corners_of("set")
         gap = max(min((a - b).length for b in corners) for a in original)
-        print(f"== {name}: the set is back within {gap:.1e} m")
+        print(f"== {name}: the obstacle is back within {gap:.1e} m")
         if gap > 1e-4:
-            sys.exit(f"{name} does not lie over its set")
+            sys.exit(f"{name} does not line up with the original mesh")
 
 
-check_set()
+check_obstacle()
 check_scene("birds", "--set=camera.follow=17", "--set=camera.zoom=0.6")
 check_scene("reef", "--set=camera.follow=1150", "--set=camera.zoom=0.6")

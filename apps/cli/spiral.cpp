@@ -48,7 +48,7 @@ SpiralDiagram::SpiralDiagram(const Table& keys) : scene(parse_scene(kScene, "spi
   }
   frame.velocity.resize(count);
 
-  // An inside-out disc has no rim, so the view takes in nine tenths of it.
+  // With a negative power the radius is unbounded, so frame nine tenths of the points.
   const double reach = std::max(length(to_point(frame.position[count / 10])), 1.0);
   const double radius = reach * std::min(0.2 * dimensions / std::sqrt(count), 0.04);
   scene.set("world.dimensions", dimensions, "spiral");

@@ -7,9 +7,10 @@
 #include "core/model/state/frame.hpp"
 #include "core/scene/scene.hpp"
 
-/// `shoal spiral`: a diagram of the points that Shoal spawns and looks along.
+/// `shoal spiral`: a diagram of the Fibonacci spiral that places spawned agents and avoidance rays.
 namespace shoal::core {
 
+/// The parameters of the diagram.
 struct SpiralKeys : Schema {
   Key shape = add({.name = "shape",
                    .forms = kWord,
@@ -30,7 +31,7 @@ struct SpiralKeys : Schema {
   Key power = add({.name = "power",
                    .fallback = 0.5,
                    .bounds = {-2, 4},
-                   .help = "A point's distance from the middle is its share of the count to this "
+                   .help = "A point's distance from the center is (index / count) to this "
                            "power. 0.5 is even, and a negative one turns the disc inside out."});
   Key every = add({.name = "every",
                    .forms = kInteger,
@@ -44,8 +45,8 @@ struct SpiralKeys : Schema {
                     .help = "The first point that is highlighted, counted from 0."});
 };
 
-/// The points of a table of those keys, as a scene to draw and its one frame. Those that are
-/// highlighted are its second species.
+/// The spiral for a table of `SpiralKeys`, as a scene and one frame to draw. Highlighted points are
+/// the second species.
 struct SpiralDiagram {
   explicit SpiralDiagram(const Table& keys);
 
@@ -53,7 +54,7 @@ struct SpiralDiagram {
   Frame frame;
 };
 
-/// As CSV or PNG, by the extension.
+/// Writes CSV or PNG, according to the extension.
 void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSize size);
 
 }  // namespace shoal::core

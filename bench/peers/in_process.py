@@ -7,7 +7,7 @@ from bench.workload import Floats, State, Workload
 
 
 class InProcessPeer(ABC):
-    agreeing_share = 0.999
+    min_agreement = 0.999
 
     def __init__(self, workload: Workload, start: State) -> None:
         self.workload = workload

@@ -19,7 +19,7 @@ SKIN = 0.3
 
 class LammpsTable:
     # It interpolates in the square of the distance, which is coarse for the closest pairs.
-    agreeing_share = 0.5
+    min_agreement = 0.5
 
     def __init__(self, workload: Workload, start: State) -> None:
         if not isinstance(workload.law, Life):

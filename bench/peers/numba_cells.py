@@ -35,8 +35,8 @@ def sort_by_cell(position: Floats, side: f32, cells: Ints) -> tuple[Ints, Ints]:
 
 
 @compiled
-def cells_round(cell: int, side: f32, cells: Ints, near: Ints, shifts: Floats) -> int:
-    """Lists the 9 or 27 cells round this one, each with the shift to its nearest image."""
+def adjacent_cells(cell: int, side: f32, cells: Ints, near: Ints, shifts: Floats) -> int:
+    """Lists the 9 or 27 cells around this one, each with the shift to its nearest image."""
     nx, ny, nz = cells
     x, y, z = cell % nx, cell // nx % ny, cell // (nx * ny)
     depth = 1 if nz > 1 else 0
@@ -58,7 +58,7 @@ def life(
     near, shifts = np.empty(27, np.int32), np.empty((27, 3), np.float32)
     one = f32(1)
     for cell in range(len(starts) - 1):
-        count = cells_round(cell, side, cells, near, shifts)
+        count = adjacent_cells(cell, side, cells, near, shifts)
         for i in range(starts[cell], starts[cell + 1]):
             row = matrix[species[i]]
             fx = fy = fz = f32(0)
@@ -80,12 +80,12 @@ def life(
 
 
 @compiled
-def flock_wishes(p: Floats, h: Floats, starts: Ints, side: f32, cells: Ints, close: f32) -> Floats:
+def flock_sums(p: Floats, h: Floats, starts: Ints, side: f32, cells: Ints, close: f32) -> Floats:
     """For each agent, the sums that alignment, cohesion and separation steer by."""
-    wishes = np.empty((len(p), 3, 3), np.float32)
+    sums = np.empty((len(p), 3, 3), np.float32)
     near, shifts = np.empty(27, np.int32), np.empty((27, 3), np.float32)
     for cell in range(len(starts) - 1):
-        count = cells_round(cell, side, cells, near, shifts)
+        count = adjacent_cells(cell, side, cells, near, shifts)
         for i in range(starts[cell], starts[cell + 1]):
             hx = hy = hz = cx = cy = cz = sx = sy = sz = f32(0)
             for k in range(count):
@@ -98,10 +98,10 @@ def flock_wishes(p: Floats, h: Floats, starts: Ints, side: f32, cells: Ints, clo
                         cx, cy, cz = cx + dx, cy + dy, cz + dz
                         if d2 < close * close:
                             sx, sy, sz = sx - dx / d2, sy - dy / d2, sz - dz / d2
-            wishes[i, 0] = (hx, hy, hz)
-            wishes[i, 1] = (cx, cy, cz)
-            wishes[i, 2] = (sx, sy, sz)
-    return wishes
+            sums[i, 0] = (hx, hy, hz)
+            sums[i, 1] = (cx, cy, cz)
+            sums[i, 2] = (sx, sy, sz)
+    return sums
 
 
 @compiled
@@ -110,12 +110,12 @@ def norm(x: f32, y: f32, z: f32) -> f32:
 
 
 @compiled
-def steer(v: Floats, wishes: Floats, gains: Floats, limit: f32, slowest: f32, top: f32) -> None:
+def steer(v: Floats, sums: Floats, gains: Floats, limit: f32, slowest: f32, top: f32) -> None:
     """`gains` are the three weights times the step."""
     for i in range(len(v)):
         x, y, z = v[i, 0], v[i, 1], v[i, 2]
         for rule in range(3):
-            wx, wy, wz = wishes[i, rule, 0], wishes[i, rule, 1], wishes[i, rule, 2]
+            wx, wy, wz = sums[i, rule, 0], sums[i, rule, 1], sums[i, rule, 2]
             size = norm(wx, wy, wz)
             if size > 0:
                 scale = top / size
@@ -146,9 +146,9 @@ class NumbaCells(InProcessPeer):
             self.v += force * (law.strength * dt)
         else:
             headings = self.v / np.sqrt(np.einsum("ij,ij->i", self.v, self.v))[:, None]
-            wishes = flock_wishes(self.p, headings, starts, side, cells, f32(law.separation_radius))
+            sums = flock_sums(self.p, headings, starts, side, cells, f32(law.separation_radius))
             gains = np.array([law.alignment, law.cohesion, law.separation], np.float32) * dt
-            steer(self.v, wishes, gains, f32(law.max_steer), f32(law.min_speed), f32(law.max_speed))
+            steer(self.v, sums, gains, f32(law.max_steer), f32(law.min_speed), f32(law.max_speed))
         self.p += self.v * dt
         self.p -= side * np.floor(self.p / side + f32(0.5))
 

@@ -1,5 +1,5 @@
 // A cell list in plain C++, as most hand-written simulations have: an array of agents, sorted by
-// cell at each step, and a loop over the cells round each. plain_cells.py builds and calls it.
+// cell at each step, and a loop over the adjacent cells. plain_cells.py builds and calls it.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -27,7 +27,7 @@ struct Agent {
 
 class Cells {
  public:
-  /// Sorts the agents.
+  /// Counting-sorts the agents by cell.
   Cells(std::span<Agent> agents, int dimensions, float side)
       : agents_(agents),
         side_(side),
@@ -81,7 +81,7 @@ class Cells {
     return (cell[2] * across_ + cell[1]) * across_ + cell[0];
   }
 
-  /// Brings a cell's coordinate into the box, and returns the shift to the image that was meant.
+  /// Wraps a cell coordinate into the box, and returns the offset of its periodic image.
   float wrap(int& coordinate) const {
     const int periods = coordinate < 0 ? -1 : static_cast<int>(coordinate >= across_);
     coordinate -= periods * across_;

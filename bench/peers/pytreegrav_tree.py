@@ -28,13 +28,13 @@ class PytreegravTree:
 
     @staticmethod
     def fastest_within(
-        error: float, position: Vectors, softening: float, judged: int
+        error: float, position: Vectors, softening: float, checked: int
     ) -> "PytreegravTree":
-        """It is judged on the first agents, by the direct sum of its own law."""
+        """The error is measured on the first agents, against its own direct sum."""
         first = PytreegravTree(position, softening)
         masses, supports = first.bodies()
         exact = pytreegrav.AccelTarget(
-            position[:judged], position, masses, supports[:judged], supports, method="bruteforce"
+            position[:checked], position, masses, supports[:checked], supports, method="bruteforce"
         )
         candidates = []
         for quadrupole, group_size in itertools.product((False, True), (8, 16, 32)):
@@ -42,7 +42,7 @@ class PytreegravTree:
             good, bad = 0.0, 1.28
             for _ in range(7):
                 theta = (good + bad) / 2
-                found = replace(peer, theta=theta).accelerations()[:judged]
+                found = replace(peer, theta=theta).accelerations()[:checked]
                 good, bad = (theta, bad) if rms_error(found, exact) <= error else (good, theta)
             if good > 0:
                 candidates.append(replace(peer, theta=good))

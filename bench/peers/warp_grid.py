@@ -43,7 +43,7 @@ def life(
     matrix: wp.array2d[wp.float32],
     side: float,
     core: float,
-    keep: float,
+    damping: float,
     gain: float,
 ) -> None:
     i = wp.hash_grid_point_id(grid, wp.tid())
@@ -59,14 +59,14 @@ def life(
             if d >= core:
                 f = matrix[own, species[j]] * (1.0 - wp.abs(d + d - 1.0 - core) / (1.0 - core))
             force += offset * (f / d)
-    v[i] = keep * v[i] + gain * force
+    v[i] = damping * v[i] + gain * force
 
 
 @wp.func
-def steer(wish: wp.vec3, v: wp.vec3, top: float, limit: float) -> wp.vec3:
-    if wp.length_sq(wish) == 0.0:
+def steer(desired: wp.vec3, v: wp.vec3, top: float, limit: float) -> wp.vec3:
+    if wp.length_sq(desired) == 0.0:
         return wp.vec3()
-    change = top * wp.normalize(wish) - v
+    change = top * wp.normalize(desired) - v
     return change * wp.min(1.0, limit / wp.length(change))
 
 

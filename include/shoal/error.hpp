@@ -10,7 +10,7 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Bad input. The message says where it is, what is wrong and how to mend it.
+/// Bad input. The message says where it is, what is wrong and how to fix it.
 class InputError : public Error {
  public:
   using Error::Error;

@@ -4,8 +4,8 @@
 
 namespace shoal {
 
-/// How a simulation is computed. On the `cpu` back end, neither the threads nor the instruction
-/// set change the take.
+/// How a simulation is computed. On the `cpu` back end, results are bit-identical for any thread
+/// count and instruction set.
 struct Options {
   /// "cpu", "gpu", or "reference": all pairs in double precision, to check the others against.
   std::string backend = "cpu";

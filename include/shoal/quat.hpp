@@ -2,7 +2,7 @@
 
 namespace shoal {
 
-/// A rotation as a quaternion of unit length, with the real part last. The default is no turn.
+/// A rotation as a unit quaternion, with the real part last. The default is the identity.
 struct Quat {
   float x = 0;
   float y = 0;

@@ -13,21 +13,21 @@ class Scene;
 
 /// The description of a world, its species and their behaviors. Copies are independent.
 ///
-/// Whatever is given bad input throws `InputError`, and leaves the scene as it was.
+/// On bad input, any method throws `InputError` and leaves the scene unchanged.
 class Scene {
  public:
-  /// From a TOML file or, if there is none of this name, the built-in scene.
+  /// Loads a TOML file or, if no such file exists, the built-in scene of that name.
   static Scene load(const std::filesystem::path& file_or_name);
-  /// From TOML text. Its relative paths start at the working folder.
+  /// Parses TOML text. Relative paths are resolved against the working directory.
   static Scene parse(std::string_view toml);
 
-  /// Sets a key as `--set` does: `set("species.fish.count", 9000)`. Whether it fits the other keys
-  /// is checked when the scene is run or saved.
+  /// Sets a key as `--set` does: `set("species.fish.count", 9000)`. Consistency with other keys is
+  /// checked when the scene is run or saved.
   void set(std::string_view path, double value);
-  /// The same for any value, written as in TOML: "true", "[1, 2, 3]" or "wrap".
+  /// Sets a key to any value in TOML syntax: "true", "[1, 2, 3]" or "wrap".
   void set(std::string_view path, std::string_view value);
 
-  /// Writes a file that gives the same take. A generated matrix is saved as its numbers.
+  /// Writes a file that reproduces the run exactly. A generated matrix is saved as its numbers.
   void save(const std::filesystem::path& file) const;
 
  private:

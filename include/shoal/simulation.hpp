@@ -19,9 +19,9 @@ namespace core {
 struct Access;
 }
 
-/// A scene in motion. Use each simulation from one thread at a time.
+/// A running simulation of a scene. Use each simulation from one thread at a time.
 ///
-/// Whatever is given bad input throws `InputError`, and leaves the simulation as it was.
+/// On bad input, any method throws `InputError` and leaves the simulation unchanged.
 class Simulation {
  public:
   /// Loads the scene's files, spawns the agents and runs the warm-up, so it starts at time 0.
@@ -30,11 +30,10 @@ class Simulation {
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
-  /// Takes fixed steps. If an agent diverges, throws `Error` and stays at the step before.
+  /// Takes fixed steps. If an agent diverges, throws `Error` and stays at the last good step.
   void step(std::int64_t count = 1);
-  /// Goes on by a frame's time. It takes whole steps and carries the remainder, and the agents are
-  /// interpolated to `time()`. So the motion is smooth, and the steps are the same at any frame
-  /// rate.
+  /// Advances by a frame's time with a fixed-step accumulator, and interpolates the agents to
+  /// `time()`. Motion is smooth, and the steps are the same at any frame rate.
   void advance(double seconds);
 
   /// Changes a key from the next step on, as `Scene::set` does. Counts and the number of
@@ -57,36 +56,36 @@ class Simulation {
 
   /// `keys` are the lines of an [[obstacle]], such as "shape = 'box'\nsize = 2".
   void add_obstacle(std::string_view name, std::string_view keys);
-  /// The same for a mesh in memory, which is copied. Each three indices make a triangle.
+  /// Adds an obstacle from an in-memory mesh, which is copied. Each three indices form a triangle.
   void add_obstacle(std::string_view name, std::span<const Vec3> vertices,
                     std::span<const std::uint32_t> indices, std::string_view keys = {});
-  /// The obstacle travels there during the next step, or over the next `advance` that takes any,
-  /// and pushes agents aside. One that was added since the last step is simply put there.
+  /// The obstacle sweeps to the new pose during the next step, or over the next `advance` that
+  /// steps, and pushes agents aside. One added since the last step is teleported instead.
   void move_obstacle(std::string_view name, Vec3 position, std::optional<Quat> rotation = {});
   void remove_obstacle(std::string_view name);
 
   /// Simulated seconds since the end of the warm-up.
   [[nodiscard]] double time() const;
 
-  /// One element for each agent, in id order. They are valid until the next `step`, `advance`,
-  /// `set`, `spawn` or `remove`.
+  /// These spans have one element per agent, in id order. They are valid until the next `step`,
+  /// `advance`, `set`, `spawn` or `remove`.
   [[nodiscard]] std::span<const std::uint32_t> ids() const;
   [[nodiscard]] std::span<const Vec3> positions() const;
   [[nodiscard]] std::span<const Vec3> velocities() const;
   /// Indices into `species_names()`.
   [[nodiscard]] std::span<const std::uint16_t> species() const;
-  /// Each takes a model's +z to the agent's nose and its +y to its back. Dots have none, so this
-  /// and `phases` are refused unless a species has another `model`.
+  /// Each rotates a model's +z to the agent's forward and its +y to the agent's up. Dots have no
+  /// orientation, so this and `phases` throw unless some species has another `model`.
   [[nodiscard]] std::span<const Quat> orientations() const;
-  /// How far each is through a beat of its wings or tail, from 0 up to but not including 1.
+  /// The phase of each agent's wing or tail cycle, in [0, 1).
   [[nodiscard]] std::span<const float> phases() const;
-  /// What is left of each agent's size, from 1 down to 0. Empty unless a species has `shrink`.
+  /// Each agent's size factor, from 1 down to 0. Empty unless a species has `shrink`.
   [[nodiscard]] std::span<const float> scales() const;
 
   [[nodiscard]] std::vector<std::string> species_names() const;
 
-  /// Covers every id, species, position and velocity after the last whole step. `shoal run` prints
-  /// the same one.
+  /// A hash of every id, species, position and velocity after the last whole step. It matches the
+  /// one that `shoal run` prints.
   [[nodiscard]] std::uint64_t state_hash() const;
 
  private:

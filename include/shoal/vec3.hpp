@@ -2,7 +2,7 @@
 
 namespace shoal {
 
-/// A position in meters or a velocity in meters a second. `z` is 0 in a 2D world.
+/// A position in meters or a velocity in meters per second. `z` is 0 in a 2D world.
 struct Vec3 {
   float x = 0;
   float y = 0;

@@ -4,7 +4,7 @@
 
 namespace shoal {
 
-/// Within one version, a scene and a seed give the same take. The build reads it from here.
+/// Within one version, a scene and a seed give bit-identical runs. The build reads this value.
 inline constexpr std::string_view kVersion = "0.1.0";
 
 }  // namespace shoal

@@ -15,7 +15,7 @@ namespace shoal::python {
 template <class Number>
 using Given = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
 
-/// An `Item` is a number, or a struct of several, which makes a row.
+/// `Item` is a scalar, or a struct of scalars that corresponds to one row.
 template <class Item, class Number>
 std::vector<Item> items_of(const Given<Number>& array) {
   std::vector<Item> items(array.nbytes() / sizeof(Item));

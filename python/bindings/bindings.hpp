@@ -2,8 +2,8 @@
 
 #include <nanobind/nanobind.h>
 
-/// The module `shoal._core`. It is thin, and trusts the package round it to check types and
-/// shapes, and to keep a second thread out of a simulation.
+/// The extension module `shoal._core`. It is thin: the Python package checks types and shapes, and
+/// locks each simulation against other threads.
 namespace shoal::python {
 
 namespace nb = nanobind;

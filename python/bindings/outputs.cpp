@@ -1,4 +1,4 @@
-// Takes, checkpoints and pictures.
+// Bindings for runs, checkpoints and images.
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 using core::ExportOptions;
 using core::TakeRequest;
 
-/// The report as JSON, and what the user should be told.
+/// The report as JSON, and messages for the user.
 using Outcome = std::pair<std::string, std::vector<std::string>>;
 
 Outcome take(const Running& self, TakeRequest request, const core::Checkpoint* resumed,
@@ -49,7 +49,7 @@ Outcome take(const Running& self, TakeRequest request, const core::Checkpoint* r
   return {to_json(report), told};
 }
 
-/// Leaves it only the number of their step.
+/// Moves the state out of the checkpoint, leaving only its step number.
 core::State take_agents(core::Checkpoint& checkpoint) {
   core::State agents = std::exchange(checkpoint.state, {});
   checkpoint.state.step = agents.step;
@@ -81,7 +81,7 @@ Running go_on_from(core::Checkpoint checkpoint, const Options& options) {
   return {core::Access::wrap(std::move(impl)), std::move(checkpoint)};
 }
 
-/// Each is named only once.
+/// Each changed input is reported only once.
 std::vector<std::string> inputs_changed_since_origin(Running& self) {
   if (!self.origin) return {};
   auto changed = core::changed_inputs(self.origin->notes, fingerprints_of(self.engine()));
@@ -117,7 +117,7 @@ void bind_requests(nb::module_& module) {
       .def_rw("species", &ExportOptions::species)
       .def_rw("hide", &ExportOptions::hide)
       .def_rw("poses", &ExportOptions::poses);
-  nb::class_<TakeRequest>(module, "TakeRequest")
+  nb::class_<TakeRequest>(module, "RunRequest")
       .def(nb::init<>())
       .def_rw("seconds", &TakeRequest::seconds)
       .def_rw("out", &TakeRequest::out)
@@ -131,7 +131,7 @@ void bind_requests(nb::module_& module) {
 }
 
 void bind_pictures(nb::module_& module) {
-  nb::class_<core::Photographer>(module, "Photographer")
+  nb::class_<core::Photographer>(module, "FrameRenderer")
       .def(
           "__init__",
           [](core::Photographer* self, const Running& subject, const std::string& size) {
@@ -140,7 +140,7 @@ void bind_pictures(nb::module_& module) {
           },
           nb::keep_alive<1, 2>())
       .def("is_transparent", &core::Photographer::is_transparent)
-      .def("shoot", [](core::Photographer& self, const Running& subject) {
+      .def("render", [](core::Photographer& self, const Running& subject) {
         core::Image picture;
         {
           const nb::gil_scoped_release unlocked;
@@ -170,7 +170,7 @@ void bind_outputs(nb::module_& module) {
   bind_requests(module);
   bind_pictures(module);
   module.def("run", run);
-  module.def("write_moment", write_moment, Unlocked());
+  module.def("write_final", write_moment, Unlocked());
   module.def(
       "save",
       [](const Running& self, const fs::path& path) {

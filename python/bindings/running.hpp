@@ -9,7 +9,7 @@
 
 namespace shoal::python {
 
-/// What Python holds of a simulation.
+/// The native object behind `shoal.Simulation`.
 struct Running {
   [[nodiscard]] core::Simulation& engine() const { return core::Access::inside(simulation).engine; }
   [[nodiscard]] core::Playhead& playhead() const {
@@ -17,16 +17,16 @@ struct Running {
   }
 
   Simulation simulation;
-  std::optional<core::Checkpoint> origin;  ///< that it was loaded from, less the agents
+  std::optional<core::Checkpoint> origin;  ///< without its agents
 };
 
 using Hook = std::optional<nb::callable>;
 
-/// Releases the interpreter's lock for as long as it lives, and calls back into Python between
-/// the steps of a playhead.
+/// Releases the GIL for its lifetime, and installs `FrameClock` hooks that call back into Python
+/// between steps.
 class Stepping {
  public:
-  /// `poll` may raise, to stop. It is called seldom, as another thread may hold the lock for long.
+  /// `poll` may raise to stop the run. It is rate-limited, since acquiring the GIL can be slow.
   Stepping(core::Playhead& playhead, nb::handle poll, const Hook& before_step)
       : playhead_(playhead) {
     playhead.hooks.poll = [this, poll] {

@@ -24,8 +24,9 @@ Scene pinned(Scene scene) {
   return scene;
 }
 
-/// Where each table began and each key was set, by their paths. A scene has other lines once it is
-/// written out, so a pickle carries these for its messages. As file paths, they may hold any bytes.
+/// The source location of each table and key, by path. Serializing a scene changes its line
+/// numbers, so a pickle carries these for error messages. They are file paths, as they need not be
+/// UTF-8.
 using Origins = std::map<std::string, fs::path>;
 
 std::string path_of(const core::Section& section, const core::Table& table, core::Key key) {
@@ -113,7 +114,7 @@ void bind_scene(nb::module_& module) {
            })
       .def("origins", &origins_of)
       .def("with_origins", &with_origins)
-      .def("as_typed", &core::scene_as_typed)
+      .def("to_toml", &core::scene_as_typed)
       .def("save",
            [](const Scene& scene, const fs::path& file) { core::write_scene(file, scene); });
 }

@@ -1,4 +1,4 @@
-"""The `shoal` command, which hands over to the program that the package carries."""
+"""The `shoal` command, which executes the binary bundled in the package."""
 
 import ctypes
 import os

@@ -1,4 +1,4 @@
-"""Checks what users give as arrays, and turns it into what the engine takes."""
+"""Validates array arguments, and converts them to the engine's types."""
 
 import operator
 from typing import TypeVar
@@ -28,8 +28,8 @@ def _floats(array: NDArray[np.float64], what: str) -> Floats:
     with np.errstate(over="ignore"):
         floats = np.ascontiguousarray(array, np.float32)
     if not np.isfinite(floats).all():
-        place = tuple(np.argwhere(~np.isfinite(floats))[0].tolist())
-        raise InputError(f"{what}: holds {array[place]} at {list(place)}; use finite numbers")
+        index = tuple(np.argwhere(~np.isfinite(floats))[0].tolist())
+        raise InputError(f"{what}: holds {array[index]} at {list(index)}; use finite numbers")
     return floats
 
 
@@ -50,7 +50,7 @@ def is_one_vector(given: ArrayLike, what: str) -> bool:
     return array.ndim == 1 and array.size > 0
 
 
-def whole(given: int, what: str) -> int:
+def integer(given: int, what: str) -> int:
     number = operator.index(given)
     if abs(number) >= 2**63:
         raise InputError(f"{what}: {number} is too large")
@@ -58,7 +58,7 @@ def whole(given: int, what: str) -> int:
 
 
 def numbers(given: ArrayLike, lengths: tuple[int, ...], what: str) -> list[float]:
-    """A point or a quaternion, filled up with zeros to the last of `lengths`."""
+    """A point or a quaternion, padded with zeros to the last of `lengths`."""
     array = _numbers(given, "iuf", what)
     if array.ndim != 1 or len(array) not in lengths:
         raise InputError(f"{what}: has the shape {array.shape}; give {lengths[0]} numbers")
@@ -72,7 +72,7 @@ def indices(given: ArrayLike, what: str) -> Ids:
     return np.ascontiguousarray(array, np.uint32)
 
 
-def frozen(array: NDArray[_Number]) -> NDArray[_Number]:
+def read_only(array: NDArray[_Number]) -> NDArray[_Number]:
     """Writing to a copy would seem to change the simulation, so it is made an error."""
     array.flags.writeable = False
     return array

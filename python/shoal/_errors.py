@@ -6,4 +6,4 @@ class Error(RuntimeError):
 
 
 class InputError(Error, ValueError):
-    """Bad input. The message says where it is, what is wrong and how to mend it."""
+    """Bad input. The message says where it is, what is wrong and how to fix it."""

@@ -1,4 +1,4 @@
-"""What a take is to write, from Python's values to the request that the program takes."""
+"""Converts Python's export options to a native run request."""
 
 import operator
 import os
@@ -28,7 +28,7 @@ class ExportOptions(TypedDict, total=False):
     poses: int
 
 
-def size_as_typed(size: tuple[int, int]) -> str:
+def format_size(size: tuple[int, int]) -> str:
     width, height = size
     return f"{operator.index(width)}x{operator.index(height)}"
 
@@ -39,15 +39,15 @@ def paths(files: AnyPath | Sequence[AnyPath]) -> list[str]:
     ]
 
 
-def request_with(options: ExportOptions) -> _core.TakeRequest:
+def make_request(options: ExportOptions) -> _core.RunRequest:
     for name in options.keys() - ExportOptions.__annotations__.keys():
         raise TypeError(
             f"there is no option {name!r}; use {', '.join(ExportOptions.__annotations__)}"
         )
-    request = _core.TakeRequest()
+    request = _core.RunRequest()
     exports = request.exports
     if "size" in options:
-        request.size = size_as_typed(options["size"])
+        request.size = format_size(options["size"])
     if "units" in options:
         exports.units = str(options["units"])
     if "up" in options:
@@ -73,8 +73,8 @@ class LastRun:
         self._steps = 0
 
     @contextmanager
-    def followed_by(self, request: _core.TakeRequest, steps: Callable[[], int]) -> Iterator[None]:
-        """Has the request go on with the files that both name, or else refuses it."""
+    def protect_files(self, request: _core.RunRequest, steps: Callable[[], int]) -> Iterator[None]:
+        """Makes the request resume any files shared with the last run, or else refuses it."""
         named = [Path(name).absolute() for name in (*request.out, request.measure)]
         files = {file for file in named if "#" not in file.name and file.suffix != ".png"}
         start = steps()

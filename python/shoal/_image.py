@@ -1,4 +1,4 @@
-"""A picture of one moment."""
+"""A rendered frame."""
 
 import os
 from pathlib import Path

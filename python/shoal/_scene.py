@@ -24,11 +24,11 @@ class Scene:
         Scene(world={"size": 40}, species=[{"count": 500}], behavior=[{"type": "flock"}])
 
     Each value is checked as it is set, and one that is refused leaves the scene as it was.
-    Whether the keys fit each other is checked when the scene is run or saved.
+    Consistency between keys is checked when the scene is run or saved.
     """
 
     def __init__(self, **tables: object) -> None:
-        self._native = _core.Scene.parse(_toml.lines(tables), "Scene", "")
+        self._native = _core.Scene.parse(_toml.dump_table(tables), "Scene", "")
 
     @classmethod
     def _wrap(cls, native: _core.Scene) -> Self:
@@ -43,28 +43,28 @@ class Scene:
 
     @classmethod
     def parse(cls, toml: str) -> Self:
-        """Reads TOML text. Its relative paths start at the working folder."""
+        """Reads TOML text. Relative paths are resolved against the working directory."""
         return cls._wrap(_core.Scene.parse(toml, "scene", ""))
 
     def get(self, path: str) -> Any:
         """The value of a key, such as "species.fish.count", or else its default.
 
-        It is None if that default is worked out from other keys.
+        It is None if that default is derived from other keys.
         """
         text = self._native.get(path)
-        return None if text is None else _toml.read(text)
+        return None if text is None else _toml.load_value(text)
 
     def set(self, path: str, value: object) -> None:
         """Sets a key as `--set` does: `set("species.*.drag", 5)`.
 
         Arrays serve for vectors and matrices, and a dictionary for keyframes or for several keys.
-        A file that is given as text is looked for beside the scene's own.
+        A path given as a string is relative to the scene file.
         """
-        self._native = self._native.with_key(path, _toml.written(value))
+        self._native = self._native.with_key(path, _toml.dump_value(value))
 
     def add(self, table: str, /, **keys: object) -> None:
         """Adds a repeated table: `add("obstacle", name="rock", shape="box", size=2)`."""
-        self._native = self._native.with_table(table, _toml.lines(keys))
+        self._native = self._native.with_table(table, _toml.dump_table(keys))
 
     def remove(self, path: str) -> None:
         """Removes a repeated table: `remove("obstacle.rock")`."""
@@ -75,7 +75,7 @@ class Scene:
 
     def scale(self, agents: int) -> None:
         """Scales the counts to this total, and the world with them, as `--agents` does."""
-        self._native = self._native.with_agents(_arrays.whole(agents, "scale"))
+        self._native = self._native.with_agents(_arrays.integer(agents, "scale"))
 
     def copy(self) -> Self:
         """A scene that can be edited without changing this one."""
@@ -83,10 +83,10 @@ class Scene:
 
     def to_toml(self) -> str:
         """The keys that are set, as the text of a scene file."""
-        return self._native.as_typed()
+        return self._native.to_toml()
 
     def save(self, file: AnyPath) -> None:
-        """Writes a file that gives the same take from any folder."""
+        """Writes a file that reproduces the run from any folder."""
         self._native.save(os.fspath(file))
 
     def _with_files(self, rename: Callable[[Path], str]) -> Self:

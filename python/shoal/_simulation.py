@@ -1,4 +1,4 @@
-"""A scene in motion."""
+"""A running simulation."""
 
 import functools
 import json
@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shoal import _arrays, _core, _exports, _toml
-from shoal._arrays import Floats, Ids, frozen
+from shoal._arrays import Floats, Ids, read_only
 from shoal._errors import InputError
 from shoal._exports import ExportOptions
 from shoal._image import Image
+from shoal._locking import SimulationLock, poll
 from shoal._scene import AnyPath, Scene
-from shoal._turns import Turn, poll
 
 Force = ArrayLike | Callable[["Simulation"], ArrayLike]
 _Options = tuple[str, int, str, str]
@@ -30,22 +30,24 @@ def _warn(lines: list[str], stacklevel: int = 3) -> None:
         warnings.warn(line.removeprefix("warning: "), stacklevel=stacklevel)
 
 
-def _changes(
+def _mutating(
     method: Callable[Concatenate["Simulation", _P], _T],
 ) -> Callable[Concatenate["Simulation", _P], _T]:
-    @functools.wraps(method)
-    def in_turn(self: "Simulation", /, *arguments: _P.args, **keywords: _P.kwargs) -> _T:
-        return self._turn.change(functools.partial(method, self, *arguments, **keywords))
+    """Runs a method under the write lock."""
 
-    return in_turn
+    @functools.wraps(method)
+    def locked(self: "Simulation", /, *arguments: _P.args, **keywords: _P.kwargs) -> _T:
+        return self._guard.change(functools.partial(method, self, *arguments, **keywords))
+
+    return locked
 
 
 class Simulation:
-    """A scene in motion. It gives the same take as `shoal run`.
+    """A running simulation of a scene. Its results are identical to those of `shoal run`.
 
     Its arrays have a row for each agent, in id order. They are read-only copies, so they keep
-    their values as it goes on. Bad input raises `InputError`, and changes nothing. Threads take
-    turns at one simulation, and run several side by side.
+    their values as it advances. Bad input raises `InputError`, and changes nothing. Calls on one
+    simulation are serialized, and separate simulations can run in parallel threads.
     """
 
     def __init__(
@@ -64,37 +66,39 @@ class Simulation:
         """
         native = (scene if isinstance(scene, Scene) else Scene.load(scene))._native
         options = (backend, threads, simd, str(device))
-        self._begin(lambda how: _core.Simulation.start(native, how, poll), options)
+        self._initialize(lambda opts: _core.Simulation.start(native, opts, poll), options)
 
-    def _begin(self, make: Callable[[_core.Options], _core.Simulation], options: _Options) -> None:
+    def _initialize(
+        self, make: Callable[[_core.Options], _core.Simulation], options: _Options
+    ) -> None:
         self._options = options
-        self._photographer: tuple[str, _core.Photographer] | None = None
+        self._renderer: tuple[str, _core.FrameRenderer] | None = None
         self._last_run = _exports.LastRun()
-        self._turn = Turn()
-        with self._turn.lock:
+        self._guard = SimulationLock()
+        with self._guard.lock:
             self._native = make(_core.Options(*options))
             self._dimensions = self._native.dimensions()
             _warn(self._native.warnings(), stacklevel=4)
 
-    @_changes
+    @_mutating
     def step(self, count: int = 1, *, force: Force | None = None) -> None:
-        """Takes fixed steps. After Ctrl-C or an `Error`, it stands at the last whole one.
+        """Takes fixed steps. After Ctrl-C or an `Error`, it is left at the last whole one.
 
         `force` is an acceleration in m/s²: one vector for all, or a row for each agent. It may
         also be a function that takes the simulation, and returns one before each step.
         """
-        self._native.step(_arrays.whole(count, "step"), poll, self._pusher(force))
+        self._native.step(_arrays.integer(count, "step"), poll, self._force_hook(force))
 
-    @_changes
+    @_mutating
     def advance(self, seconds: float, *, force: Force | None = None) -> None:
-        """Goes on by a frame's time, with any `force` as in `step`.
+        """Advances by a frame's time, with any `force` as in `step`.
 
         It takes whole steps and carries the remainder, and the arrays are interpolated to `time`.
         So the motion is smooth, and the steps are the same at any frame rate.
         """
-        self._native.advance(float(seconds), poll, self._pusher(force))
+        self._native.advance(float(seconds), poll, self._force_hook(force))
 
-    def _pusher(self, force: Force | None) -> Callable[[], None] | None:
+    def _force_hook(self, force: Force | None) -> Callable[[], None] | None:
         if force is None:
             return None
 
@@ -106,19 +110,19 @@ class Simulation:
 
         if callable(force):
             ask = functools.partial(force, self)
-            return lambda: self._native.accelerate(*by_id(self._turn.with_readers(ask)))
+            return lambda: self._native.accelerate(*by_id(self._guard.with_readers(ask)))
         rows = by_id(force)
-        if _arrays.is_one_vector(force, "force"):  # it also reaches those who are born on the way
+        if _arrays.is_one_vector(force, "force"):  # also applies to agents spawned later
             return lambda: self._native.accelerate(*by_id(force))
         return lambda: self._native.accelerate(*rows)
 
-    @_changes
+    @_mutating
     def set(self, path: str, value: object) -> None:
         """Changes a key from the next step on. Counts and the number of dimensions are fixed."""
-        self._photographer = None
-        self._native.set(path, _toml.written(value))
+        self._renderer = None
+        self._native.set(path, _toml.dump_value(value))
 
-    @_changes
+    @_mutating
     def spawn(
         self,
         species: str,
@@ -134,29 +138,29 @@ class Simulation:
         `positions` that are clear of the solids; with no `velocities` they start at rest.
         """
         if count is not None and positions is None and velocities is None:
-            if _arrays.whole(count, "spawn") < 0:
+            if _arrays.integer(count, "spawn") < 0:
                 raise InputError(f"spawn: cannot make {count} agents; use 0 or more")
             point = None if center is None else self._point(center, "center")
             return self._native.spawn(species, count, point)
         if positions is None or count is not None or center is not None:
             raise TypeError("spawn takes a count and a center, or positions and velocities")
-        places = _arrays.vectors(positions, self._dimensions, "positions")
+        points = _arrays.vectors(positions, self._dimensions, "positions")
         if velocities is None:
-            velocities = np.zeros_like(places)
-        speeds = _arrays.vectors(velocities, self._dimensions, "velocities", len(places))
-        return self._native.spawn_at(species, places, speeds)
+            velocities = np.zeros_like(points)
+        speeds = _arrays.vectors(velocities, self._dimensions, "velocities", len(points))
+        return self._native.spawn_at(species, points, speeds)
 
-    @_changes
+    @_mutating
     def remove(self, ids: ArrayLike) -> None:
         """Removes the agents with these ids."""
         self._native.remove(_arrays.indices(ids, "ids"))
 
-    @_changes
+    @_mutating
     def move_target(self, name: str, position: ArrayLike) -> None:
         """Sets the position of a [[target]], in place of any keyframes."""
         self._native.move_target(name, self._point(position, "position"))
 
-    @_changes
+    @_mutating
     def add_obstacle(
         self,
         /,
@@ -170,32 +174,32 @@ class Simulation:
 
         For a mesh in memory, give its `vertices`, and its `faces` as rows of three indices.
         """
-        self._photographer = None
+        self._renderer = None
         if vertices is None and faces is None:
-            return self._native.add_obstacle(name, _toml.lines(keys))
+            return self._native.add_obstacle(name, _toml.dump_table(keys))
         if vertices is None or faces is None:
             raise TypeError("a mesh needs both vertices and faces")
         indices = _arrays.indices(faces, "faces")
         if indices.ndim != 2 or indices.shape[1] != 3:
             raise InputError(f"faces: has the shape {indices.shape}; give (n, 3)")
         corners = _arrays.vectors(vertices, 3, "vertices")
-        return self._native.add_mesh(name, corners, indices, _toml.lines(keys))
+        return self._native.add_mesh(name, corners, indices, _toml.dump_table(keys))
 
-    @_changes
+    @_mutating
     def move_obstacle(
         self, name: str, position: ArrayLike, rotation: ArrayLike | None = None
     ) -> None:
-        """Has an obstacle travel there over the next step or frame, and push agents aside.
+        """Sweeps an obstacle to a new pose over the next step or frame, pushing agents aside.
 
         `rotation` is a quaternion, with its real part last.
         """
-        turn = None if rotation is None else _arrays.numbers(rotation, (4,), "rotation")
-        self._native.move_obstacle(name, self._point(position, "position"), turn)
+        quaternion = None if rotation is None else _arrays.numbers(rotation, (4,), "rotation")
+        self._native.move_obstacle(name, self._point(position, "position"), quaternion)
 
-    @_changes
+    @_mutating
     def remove_obstacle(self, name: str) -> None:
-        """Takes an obstacle out of the scene."""
-        self._photographer = None
+        """Removes an obstacle from the scene."""
+        self._renderer = None
         self._native.remove_obstacle(name)
 
     def _point(self, given: ArrayLike, what: str) -> list[float]:
@@ -203,121 +207,121 @@ class Simulation:
 
     @property
     def ids(self) -> Ids:
-        """Each agent's id, in rising order."""
-        with self._turn.lock:
-            return frozen(self._native.ids())
+        """Each agent's id, in ascending order."""
+        with self._guard.lock:
+            return read_only(self._native.ids())
 
     @property
     def species(self) -> NDArray[np.uint16]:
         """Indices into `species_names`."""
-        with self._turn.lock:
-            return frozen(self._native.species())
+        with self._guard.lock:
+            return read_only(self._native.species())
 
     @property
     def positions(self) -> Floats:
-        """Rows of x, y and z, in meters. Assign an array to put the agents in other free places."""
-        with self._turn.lock:
-            return frozen(self._native.positions())
+        """Rows of x, y and z, in meters. Assign an array to move the agents within free space."""
+        with self._guard.lock:
+            return read_only(self._native.positions())
 
     @positions.setter
-    @_changes
+    @_mutating
     def positions(self, given: ArrayLike) -> None:
         rows = _arrays.vectors(given, self._dimensions, "positions", len(self))
         self._native.set_positions(rows)
 
     @property
     def velocities(self) -> Floats:
-        """The same, in meters a second. An agent that is assigned a new one also heads that way."""
-        with self._turn.lock:
-            return frozen(self._native.velocities())
+        """Rows of x, y and z, in m/s. Assigning a new velocity also sets the agent's heading."""
+        with self._guard.lock:
+            return read_only(self._native.velocities())
 
     @velocities.setter
-    @_changes
+    @_mutating
     def velocities(self, given: ArrayLike) -> None:
         rows = _arrays.vectors(given, self._dimensions, "velocities", len(self))
         self._native.set_velocities(rows)
 
     @property
     def orientations(self) -> Floats:
-        """Quaternions, real part last, that take a model's +z to the nose and its +y to the back.
+        """Quaternions, real part last, that rotate a model's +z to forward and its +y to up.
 
         Dots have none, so this and `phases` need a species with another `model`.
         """
-        with self._turn.lock:
-            return frozen(self._native.orientations())
+        with self._guard.lock:
+            return read_only(self._native.orientations())
 
     @property
     def phases(self) -> Floats:
-        """How far each is through a beat of its wings or tail, from 0 to 1."""
-        with self._turn.lock:
-            return frozen(self._native.phases())
+        """The phase of each agent's wing or tail cycle, from 0 to 1."""
+        with self._guard.lock:
+            return read_only(self._native.phases())
 
     @property
     def scales(self) -> Floats:
-        """What is left of each agent's size. It is 1 unless its species has `shrink`."""
-        with self._turn.lock:
+        """Each agent's size factor. It is 1 unless its species has `shrink`."""
+        with self._guard.lock:
             scales = self._native.scales()
-            return frozen(scales if scales.size > 0 else np.ones(len(self), np.float32))
+            return read_only(scales if scales.size > 0 else np.ones(len(self), np.float32))
 
     @property
     def species_names(self) -> list[str]:
-        """With each of a species' `kinds` as one of its own."""
-        with self._turn.lock:
+        """The species' names. Each of a species' `kinds` is listed separately."""
+        with self._guard.lock:
             return self._native.species_names()
 
     @property
     def time(self) -> float:
         """Simulated seconds since the end of the warm-up."""
-        with self._turn.lock:
+        with self._guard.lock:
             return self._native.time()
 
     @property
     def steps(self) -> int:
         """Whole steps since the end of the warm-up."""
-        with self._turn.lock:
+        with self._guard.lock:
             return self._native.steps()
 
     @property
     def state_hash(self) -> str:
         """What `shoal run` prints. It covers each id, species, position and velocity."""
-        with self._turn.lock:
+        with self._guard.lock:
             return f"{self._native.state_hash():016x}"
 
     @property
     def scene(self) -> Scene:
         """A copy of the scene, with the edits so far."""
-        with self._turn.lock:
+        with self._guard.lock:
             return Scene._wrap(self._native.scene())
 
     def __len__(self) -> int:
-        with self._turn.lock:
+        with self._guard.lock:
             return self._native.size()
 
     def measure(self) -> dict[str, float]:
         """The swarm's order and shape, by the names of the columns of `--measure`."""
-        with self._turn.lock:
+        with self._guard.lock:
             return self._native.measure()
 
     def image(self, size: tuple[int, int] = (1280, 720)) -> Image:
-        """Draws this moment with the scene's camera. It needs a Vulkan driver, but no display."""
-        text = _exports.size_as_typed(size)
-        with self._turn.lock:
-            if self._photographer is None or self._photographer[0] != text:
-                self._photographer = text, _core.Photographer(self._native, text)
-            photographer = self._photographer[1]
-            pixels = photographer.shoot(self._native).reshape(size[1], size[0], 4)
-            return Image(pixels, photographer.is_transparent())
+        """Renders this frame with the scene's camera. Needs a Vulkan driver, but no display."""
+        text = _exports.format_size(size)
+        with self._guard.lock:
+            if self._renderer is None or self._renderer[0] != text:
+                self._renderer = text, _core.FrameRenderer(self._native, text)
+            renderer = self._renderer[1]
+            pixels = renderer.render(self._native).reshape(size[1], size[0], 4)
+            return Image(pixels, renderer.is_transparent())
 
     def export(self, file: AnyPath, **options: Unpack[ExportOptions]) -> None:
         """Writes the last whole step in the format that the extension names, as `--final` does."""
-        request = _exports.request_with(options)
+        request = _exports.make_request(options)
         if Path(file).suffix.lower() == ".png":
             raise InputError(f"{file}: this is a picture; use image().save()")
         request.final = os.fspath(file)
-        with self._turn.lock:
-            _warn(_core.write_moment(self._native, request)[1])
+        with self._guard.lock:
+            _warn(_core.write_final(self._native, request)[1])
 
-    @_changes
+    @_mutating
     def run(
         self,
         until: float | None = None,
@@ -329,27 +333,27 @@ class Simulation:
         force: Force | None = None,
         **options: Unpack[ExportOptions],
     ) -> dict[str, Any]:
-        """Steps on to a time, or else to `time.duration`, and writes each frame on the way.
+        """Steps until a time, or else to `time.duration`, and writes each frame on the way.
 
         The arguments are those of `shoal run`, whose report it returns. Ctrl-C leaves the files
-        whole. Straight after `load`, or after a run with a `checkpoint`, it goes on with the
-        files of that take, as `--resume` does.
+        valid. Straight after `load`, or after a run with a `checkpoint`, it continues the
+        files of that run, as `--resume` does.
         """
-        request = _exports.request_with(options)
+        request = _exports.make_request(options)
         request.seconds = None if until is None else float(until)
         request.out = _exports.paths(out)
         request.measure = os.fspath(measure or "")
         request.checkpoint = os.fspath(checkpoint or "")
         if checkpoint_every is not None:
             request.checkpoint_interval = float(checkpoint_every)
-        with self._last_run.followed_by(request, self._native.steps):
-            report, told = _core.run(self._native, request, poll, self._pusher(force))
-        _warn(told, stacklevel=5)
+        with self._last_run.protect_files(request, self._native.steps):
+            report, messages = _core.run(self._native, request, poll, self._force_hook(force))
+        _warn(messages, stacklevel=5)
         return dict(json.loads(report))
 
     def save(self, file: AnyPath) -> None:
-        """Writes a checkpoint, which `load` and `shoal run --resume` go on from."""
-        with self._turn.lock:
+        """Writes a checkpoint, for `load` or `shoal run --resume`."""
+        with self._guard.lock:
             _core.save(self._native, os.fspath(file))
 
     @classmethod
@@ -362,21 +366,21 @@ class Simulation:
         simd: str = "",
         device: str | int = "",
     ) -> Self:
-        """Goes on from a checkpoint, under its own scene."""
+        """Resumes from a checkpoint, with the scene stored in it."""
         simulation = cls.__new__(cls)
         options = (backend, threads, simd, str(device))
-        simulation._begin(lambda how: _core.load(os.fspath(file), how), options)
-        with simulation._turn.lock:
+        simulation._initialize(lambda opts: _core.load(os.fspath(file), opts), options)
+        with simulation._guard.lock:
             changed = _core.changed_inputs(simulation._native)
         _warn([f"changed since the checkpoint: {name}" for name in changed])
         return simulation
 
     def __getstate__(self) -> tuple[bytes, _Options]:
-        with self._turn.lock:
+        with self._guard.lock:
             return _core.dumps(self._native), self._options
 
     def __setstate__(self, state: tuple[bytes, _Options]) -> None:
-        self._begin(lambda how: _core.loads(state[0], how), state[1])
+        self._initialize(lambda opts: _core.loads(state[0], opts), state[1])
 
     def __repr__(self) -> str:
         return f"<shoal.Simulation of {len(self):,} agents at {self.time:g} s>"

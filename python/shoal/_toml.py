@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 
-def written(value: object) -> str:
-    """One value, on one line. Unlike text, a `Path` starts at the working folder."""
+def dump_value(value: object) -> str:
+    """One value, on one line. Unlike a string, a `Path` is relative to the working directory."""
     match value:
         case np.ndarray() | np.generic():
-            return written(value.tolist())
+            return dump_value(value.tolist())
         case bool():
             return "true" if value else "false"
         case int():
@@ -24,21 +24,21 @@ def written(value: object) -> str:
         case str():
             return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
         case os.PathLike():
-            return written(str(Path(value).absolute()))
+            return dump_value(str(Path(value).absolute()))
         case Mapping():
             return "{ " + ", ".join(_entries(value)) + " }"
         case Sequence() if not isinstance(value, bytes | bytearray):
-            return "[" + ", ".join(map(written, value)) + "]"
+            return "[" + ", ".join(map(dump_value, value)) + "]"
     raise TypeError(f"a scene cannot hold {value!r}; use numbers, text, lists or dictionaries")
 
 
 def _entries(keys: Mapping[str, object]) -> list[str]:
-    return [f"{written(str(key))} = {written(value)}" for key, value in keys.items()]
+    return [f"{dump_value(str(key))} = {dump_value(value)}" for key, value in keys.items()]
 
 
-def lines(keys: Mapping[str, object]) -> str:
+def dump_table(keys: Mapping[str, object]) -> str:
     return "\n".join(_entries(keys))
 
 
-def read(text: str) -> Any:
+def load_value(text: str) -> Any:
     return tomllib.loads(f"value = {text}")["value"]

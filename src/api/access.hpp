@@ -6,8 +6,9 @@
 
 namespace shoal {
 
+/// The state behind the public `Simulation` (pimpl).
 struct Simulation::Impl {
-  /// It has no agents yet.
+  /// Creates no agents.
   Impl(core::Scene scene, const Options& options, const core::Notes& notes = {})
       : engine(std::move(scene), options, core::native_host(), notes) {}
 
@@ -18,7 +19,7 @@ struct Simulation::Impl {
   core::Playhead playhead{engine};
 };
 
-/// Lets the Python module build on the public class, and go further than it does.
+/// Gives the Python bindings access to the internals of the public class.
 struct core::Access {
   using Impl = shoal::Simulation::Impl;
 

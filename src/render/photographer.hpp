@@ -6,13 +6,13 @@
 
 namespace shoal::core {
 
-/// Takes single pictures of a simulation, with the scene's camera. It serves until a key of the
-/// scene is edited, other than where an obstacle or a target stands.
+/// Renders single images of a simulation with the scene's camera. Any scene edit invalidates it,
+/// except moving an obstacle or a target.
 class Photographer {
  public:
   Photographer(const Simulation& simulation, const RenderAssetLoader& loader, ImageSize size);
 
-  /// The camera and any trails follow the moments that are shot.
+  /// The camera and trails advance only with the frames that are rendered.
   Image shoot(const Playhead& playhead);
   [[nodiscard]] bool is_transparent() const { return scenery_.look.is_transparent; }
 

@@ -10,7 +10,7 @@ namespace shoal::core {
 Notes fingerprints_of(const Simulation& simulation) {
   Notes prints;
   Scene scene = simulation.scene();
-  // The triangles tell more than their file, which may keep them in another.
+  // Hash the triangles and not the model file, which may keep them in a separate buffer file.
   for (const Standing& standing : simulation.stage().obstacles_before(0)) {
     Table& table = scene.obstacles()[standing.table];
     if (!is_a<MeshKeys>(table)) continue;

@@ -10,8 +10,8 @@
 
 namespace shoal::core {
 
-/// Hands frames to a thread of their own, so that one is written while the next is simulated.
-/// It holds one frame, so a slow disk slows the take down and never fills the memory.
+/// A one-slot queue to a writer thread, so that one frame is written while the next is simulated. A
+/// slow disk stalls the run instead of filling memory.
 class FramePipe {
  public:
   explicit FramePipe(std::function<void(const Frame&)> consume);
@@ -19,7 +19,7 @@ class FramePipe {
   FramePipe& operator=(const FramePipe&) = delete;
   ~FramePipe();
 
-  /// Takes the frame, and leaves an old one in its place to be filled again.
+  /// Swaps `frame` with the last consumed one, so that its storage is reused.
   void push(Frame& frame);
   /// Waits until all frames are consumed. This and `push` throw what the consumer threw.
   void drain();

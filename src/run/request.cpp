@@ -9,7 +9,7 @@
 namespace shoal::core {
 namespace {
 
-/// Any name will do, unless it is that of another of Shoal's formats, which is surely a slip.
+/// Accepts any extension except that of another Shoal format, which is surely a mistake.
 void check_extension(const std::filesystem::path& path, std::string_view own) {
   for (const std::string& other : known_extensions()) {
     if (other == own || path.extension() != other) continue;
@@ -17,7 +17,7 @@ void check_extension(const std::filesystem::path& path, std::string_view own) {
   }
 }
 
-/// The further files that an output writes beside itself.
+/// Adds the extra files that an output writes next to itself.
 void add_companions(const std::filesystem::path& path, const Format& format,
                     std::vector<FilePattern>& outputs) {
   if (format.is_collection) outputs.push_back(collected_by(FilePattern(path)));
@@ -44,7 +44,7 @@ void check_files(const TakeRequest& request, Scene scene, bool has_surfaces) {
        {&request.final, &request.measure, &request.report, &request.checkpoint}) {
     if (path->empty()) continue;
     if (outputs.emplace_back(*path).is_sequence() && path != &request.final) {
-      refuse(path->string(), "this is one file for the whole take; leave # out of its name");
+      refuse(path->string(), "this is one file for the whole run; leave # out of its name");
     }
   }
 
@@ -58,7 +58,7 @@ void check_files(const TakeRequest& request, Scene scene, bool has_surfaces) {
   }
 
   for (const FilePattern& output : outputs) {
-    // A resumed take may save over its own checkpoint, which is replaced only by a later one.
+    // A resumed run may overwrite its own checkpoint, since only a later one replaces it.
     const bool goes_on = output.path() == request.checkpoint;
     for (const std::filesystem::path& input : std::span(inputs).subspan(goes_on ? 1 : 0)) {
       std::error_code ignored;

@@ -12,7 +12,7 @@
 
 namespace shoal::core {
 
-/// All that `shoal run` can be asked for. An empty path is a file that is not wanted.
+/// The options of `shoal run`. An empty path means that the file is not wanted.
 struct TakeRequest {
   std::string scene;  ///< a file or a built-in name; if empty, the scene in `resume`
   Overrides overrides;
@@ -21,14 +21,14 @@ struct TakeRequest {
   std::optional<std::int64_t> steps;
 
   std::vector<std::filesystem::path> out;
-  std::optional<std::string> size;  ///< of the pictures among them, as "WxH"
+  std::optional<std::string> size;  ///< of image outputs, as "WxH"
   ExportOptions exports;
   std::filesystem::path final;
   std::filesystem::path measure;
   std::filesystem::path report;
   std::filesystem::path checkpoint;
   std::filesystem::path resume;
-  double checkpoint_interval = 60;  ///< seconds on the clock
+  double checkpoint_interval = 60;  ///< wall-clock seconds
 };
 
 /// Refuses outputs that would replace an input or each other, or that cannot be written.

@@ -90,7 +90,7 @@ void Selection::choose_frames(const ExportOptions& options) {
   const auto [first, last] =
       parse_range(trim(*options.frames), where, "write the first and the last, such as 24-120");
   if (first < convention_.first_frame || first > convention_.number(last_)) {
-    refuse(where, "the take has frames {} to {}; choose among them, or change its length",
+    refuse(where, "the run has frames {} to {}; choose among them, or change its length",
            convention_.first_frame, convention_.number(last_));
   }
   first_ = first - convention_.first_frame;

@@ -11,23 +11,23 @@
 
 namespace shoal::core {
 
-/// The options that shape a take's outputs, as they are typed.
+/// The options that shape a run's outputs, as the user typed them.
 struct ExportOptions {
   std::optional<std::string> units;
   std::optional<std::string> up;
   std::int64_t first_frame = 0;
-  std::optional<std::string> frames;  ///< "A-B", in the numbers that are written
+  std::optional<std::string> frames;  ///< "A-B", in output frame numbers
   std::int64_t every = 1;
   std::vector<std::string> species;
   std::vector<std::string> hide;  ///< each a list of ids and ranges
   std::int64_t poses = 16;
 };
 
-/// The frames and the agents that go to the outputs, and how they are measured and numbered.
-/// Frames are counted from time 0 here.
+/// Which frames and agents go to the outputs, and their units and numbering. Frame indices here
+/// count from time 0, without the `--first-frame` offset.
 class Selection {
  public:
-  /// Refuses bad options. `last_frame` is the take's.
+  /// Refuses bad options. `last_frame` is the run's last.
   Selection(const ExportOptions& options, const Scene& scene, const Model& model,
             std::int64_t last_frame);
 
@@ -39,18 +39,18 @@ class Selection {
   [[nodiscard]] bool has_frame(std::int64_t frame) const {
     return frame <= last_ && from(frame) == frame;
   }
-  /// The first frame in step with those chosen that is not before this one. It may be past the end.
+  /// The first frame at or after `frame` on the `--every` stride. It may be past the end.
   [[nodiscard]] std::int64_t from(std::int64_t frame) const;
   [[nodiscard]] std::int64_t count_from(std::int64_t frame) const;
 
   [[nodiscard]] bool has_species(SpeciesId species) const { return has_species_[species]; }
   [[nodiscard]] bool has_all_agents() const;
-  /// How many of the ids from `first` on, and before `end`, are hidden.
+  /// How many ids in [first, end) are hidden.
   [[nodiscard]] std::int64_t hidden_among(std::int64_t first, std::int64_t end) const;
-  /// `frame` itself, or `spare` with the chosen agents.
+  /// Returns `frame` if all agents are selected, or else `scratch` filled with the selected ones.
   const Frame& agents_of(const Frame& frame, Frame& spare) const;
 
-  /// Differs between any two that would write a frame differently.
+  /// Differs between any two selections that would write a frame differently.
   [[nodiscard]] std::string signature() const;
 
  private:
@@ -71,7 +71,7 @@ class Selection {
   std::int64_t last_;
   std::int64_t every_;
   std::vector<bool> has_species_;
-  std::vector<Range> hidden_;  ///< by their first ids
+  std::vector<Range> hidden_;  ///< sorted by first id
 };
 
 }  // namespace shoal::core

@@ -26,11 +26,11 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// A checkpoint's scene lasts as long as its run. But pictures are laid out for the agents that the
-/// scene's own duration would bring, so that is noted.
+/// A checkpoint's scene stores the run's length as its duration. But the renderer is sized for the
+/// agents that the original duration would emit, so that is saved in this chunk.
 constexpr const char* kOwnDuration = "duration";
 
-/// Moves the length from the scene of a resumed take to its request.
+/// Moves the run length from a resumed scene to the request, and restores the original duration.
 void restore_duration(const Checkpoint& resumed, Scene& scene, TakeRequest& request) {
   const auto note = resumed.notes.find(kOwnDuration);
   const double length = compile(scene).timing.duration;
@@ -62,7 +62,7 @@ std::int64_t last_step_of(const TakeRequest& request, const Timing& timing) {
   return steps;
 }
 
-/// What the outputs take for each agent. Frames are being filled, written and interpolated from.
+/// Three frames can be live at once: one being filled, one written and one interpolated from.
 std::size_t output_bytes(const TakeRequest& request, const Model& model) {
   const bool measured = !request.measure.empty();
   const std::size_t frames = !request.out.empty() || measured ? 3 : (request.final.empty() ? 0 : 1);
@@ -71,9 +71,10 @@ std::size_t output_bytes(const TakeRequest& request, const Model& model) {
          (std::ranges::any_of(request.out, is_picture) ? Renderer::bytes_per_agent() : 0);
 }
 
+/// One execution of a request: steps the simulation, feeds the outputs and saves checkpoints.
 class Take {
  public:
-  /// This and the next three do all that can refuse the input.
+  /// All input validation happens here, in `start` and in `open_outputs`.
   Take(Simulation& simulation, const TakeRequest& request, const TakeObserver& observer,
        bool is_resumed)
       : request_(request),
@@ -110,7 +111,7 @@ class Take {
     } catch (const DeviceError&) {
       failure = std::current_exception();
     }
-    // First, so that a crash while the files are put together costs no step.
+    // Save first, so that a crash while finalizing the outputs loses no steps.
     if (!failure && !request_.checkpoint.empty()) save_checkpoint();
     report_.interrupted = step() < last_step_;
     Warnings warnings = simulation_.mishaps();
@@ -125,8 +126,7 @@ class Take {
  private:
   [[nodiscard]] std::int64_t step() const { return simulation_.tally().step; }
 
-  /// Returns the failure of a step and does not throw it, as the frames before it are worth
-  /// keeping.
+  /// Returns a step's exception instead of throwing it, so that the earlier frames are kept.
   std::exception_ptr play() {
     std::exception_ptr failure;
     FramePipe pipe([&](const Frame& frame) { outputs_->write(frame); });
@@ -167,7 +167,7 @@ class Take {
   void check_can_go_on(const State& state, const std::string& name) const {
     if (state.step > last_step_) {
       refuse(name,
-             "this checkpoint is at step {}, and the take ends at step {}; length counts "
+             "this checkpoint is at step {}, and the run ends at step {}; length counts "
              "from the start, so ask for more with --seconds or --steps",
              state.step, last_step_);
     }
@@ -250,7 +250,7 @@ class Take {
   Report report_;
 };
 
-/// Before the first step, a failure is the input's fault. After it, it is not.
+/// Classifies failures: `InputError` before the first step, and `Error` after it.
 Report prepare_and_run(const std::function<Take&()>& prepare) {
   Take* take = nullptr;
   try {

@@ -10,18 +10,18 @@
 
 namespace shoal::core {
 
-/// How a front end follows a take.
+/// Callbacks through which a front end follows a run.
 struct TakeObserver {
   /// A warning, or a fact that the user should know.
   std::function<void(const std::string&)> tell = [](const std::string&) {};
-  /// How large the outputs will be.
+  /// The estimated size of the outputs.
   std::function<void(const std::string&)> announce = [](const std::string&) {};
-  /// Called once all input is accepted, and after each step. Returning false stops the take, with
-  /// its files whole.
+  /// Called once all input is accepted, and after each step. Returning false stops the run and
+  /// leaves its files valid.
   std::function<bool(std::int64_t done, std::int64_t total)> go_on =
       [](std::int64_t, std::int64_t) { return true; };
-  /// As in `StepHooks`. If it throws, the take ends with its files whole and its checkpoint
-  /// saved, and throws that.
+  /// As in `StepHooks`. If it throws, the run finalizes its files, saves its checkpoint and
+  /// rethrows.
   std::function<void()> before_step;
 };
 
@@ -29,9 +29,9 @@ struct TakeObserver {
 /// step and before any file is changed. A later failure throws `Error`.
 Report run_take(TakeRequest request, const TakeObserver& observer = {});
 
-/// The same from where a simulation stands, so the request's scene and overrides are not read.
-/// If it has just been loaded from a checkpoint, the outputs go on from that. Its state is not
-/// read.
+/// Runs an existing simulation from its current step, ignoring the request's scene and overrides.
+/// If it was just loaded from `resumed`, the outputs continue from there. `resumed->state` is
+/// unused.
 Report run_take(Simulation& simulation, const Checkpoint* resumed, const TakeRequest& request,
                 const TakeObserver& observer);
 

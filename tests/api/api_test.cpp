@@ -58,7 +58,7 @@ TEST(Library, ARefusedEditChangesNothing) {
   EXPECT_EQ(edited.state_hash(), untouched.state_hash());
 }
 
-TEST(Library, CopiesOfASceneAreIndependentAndASavedOneGivesTheSameTake) {
+TEST(Library, CopiesOfASceneAreIndependentAndASavedOneGivesTheSameRun) {
   shoal::Scene scene = shoal::Scene::load("particle-life");
   scene.set("species.*.count", 50);
   scene.set("behavior.life.matrix", "random");

@@ -64,7 +64,7 @@ TEST_P(Game, AdvanceCarriesTheRemainderAndInterpolates) {
   EXPECT_EQ(empty_.time(), 5);
 }
 
-TEST_P(Game, TheFrameRateDoesNotChangeTheTake) {
+TEST_P(Game, TheFrameRateDoesNotChangeTheRun) {
   shoal::Simulation stepped = flock();
   stepped.step(120);
   for (const int rate : {24, 60, 144, 1000}) {
@@ -106,7 +106,7 @@ TEST_P(Game, IdsStayInOrderThroughALongChurn) {
   }
 }
 
-TEST_P(Game, ANewcomerIsSeenAndARemovedAgentIsNot) {
+TEST_P(Game, ASpawnedAgentIsSeenAndARemovedAgentIsNot) {
   const auto after = [](int sharks, bool removed) {
     shoal::Simulation swarm = flock();
     swarm.step(3);

@@ -14,7 +14,7 @@ class CheckpointFile : public ::testing::Test {
   std::string refusal_of(const std::string& bytes) {
     return refusal([&] { read_checkpoint(folder_.write("bad.shoal", bytes)); });
   }
-  /// With the checksum mended, as a later release or another program would write it.
+  /// Recomputes the checksum, as a later release or another program would.
   static std::string sealed(std::string bytes) {
     Hasher hasher;
     hasher.add(bytes.data(), bytes.size() - 8);
@@ -27,7 +27,7 @@ class CheckpointFile : public ::testing::Test {
   std::string whole_ = contents(fixture("checkpoint-v1.shoal"));
 };
 
-TEST_F(CheckpointFile, Version1OpensWhole) {
+TEST_F(CheckpointFile, Version1OpensWithAllItsColumns) {
   Checkpoint checkpoint = read_checkpoint(fixture("checkpoint-v1.shoal"));
   EXPECT_EQ(checkpoint.state.step, 10);
   EXPECT_EQ(checkpoint.state.size(), 9);
@@ -58,7 +58,7 @@ TEST_F(CheckpointFile, Version2OpensWithItsAgesAndItsNextId) {
   EXPECT_EQ(state_hash(checkpoint.state, Workers()), 0xccedb1942c589ca0U);
 }
 
-TEST_F(CheckpointFile, Version3OpensWithItsNotes) {
+TEST_F(CheckpointFile, Version3OpensWithItsChunks) {
   Checkpoint checkpoint = read_checkpoint(fixture("checkpoint-v3.shoal"));
   EXPECT_EQ(state_hash(checkpoint.state, Workers()), 0xd316c8175dda0c05U);
   EXPECT_EQ(checkpoint.notes.at("selection"), "0.01 z 1001 0 1;");

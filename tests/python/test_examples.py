@@ -9,7 +9,7 @@ from conftest import shoal as program
 
 
 @pytest.fixture(autouse=True)
-def with_no_kept_takes(tmp_path, monkeypatch):
+def empty_sweep_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
 
 

@@ -79,7 +79,7 @@ def test_a_pickled_scene_still_names_the_lines_of_its_file():
         shoal.Simulation(pickle.loads(pickle.dumps(shoal.Scene.load("s.toml"))))
 
 
-def test_a_scene_that_is_not_whole_yet_can_be_pickled():
+def test_a_scene_that_is_not_complete_yet_can_be_pickled():
     scene = shoal.Scene(behavior=[{"type": "life", "species": "later", "matrix": "random"}])
     assert pickle.loads(pickle.dumps(scene)).get("behavior.life.matrix") == "random"
 

@@ -63,11 +63,11 @@ def test_state_is_written_in_id_order(backend):
     simulation.spawn("a", 50)
     simulation.step()
     simulation.remove(simulation.ids[::2])
-    places = np.random.default_rng(1).integers(-9, 9, (25, 2))
-    simulation.positions = places
-    simulation.velocities = np.asfortranarray(places[::-1] * 1.0)
+    points = np.random.default_rng(1).integers(-9, 9, (25, 2))
+    simulation.positions = points
+    simulation.velocities = np.asfortranarray(points[::-1] * 1.0)
     simulation.step()
-    assert_allclose(simulation.positions[:, :2], places + places[::-1] / 2, atol=0.01)
+    assert_allclose(simulation.positions[:, :2], points + points[::-1] / 2, atol=0.01)
 
 
 def test_an_agent_heads_along_the_velocity_that_it_is_given():
@@ -200,7 +200,7 @@ def saved_and_loaded(simulation):
 
 @pytest.mark.parametrize("backend", ["cpu", "gpu"])
 @pytest.mark.parametrize("duplicate", [lambda s: pickle.loads(pickle.dumps(s)), saved_and_loaded])
-def test_a_copy_goes_on_as_the_original_does(duplicate, backend):
+def test_a_copy_continues_as_the_original_does(duplicate, backend):
     original = shoal.Simulation(FIXTURES / "delivery.toml", backend=backend)
     original.add_obstacle("floor", **FLOOR)
     original.advance(0.123)
@@ -211,7 +211,7 @@ def test_a_copy_goes_on_as_the_original_does(duplicate, backend):
         assert_array_equal(copy.positions, original.positions)
 
 
-def test_the_program_goes_on_from_a_checkpoint_with_a_mesh_from_memory():
+def test_the_program_resumes_from_a_checkpoint_with_a_mesh_from_memory():
     simulation = coasting()
     simulation.add_obstacle("floor", **FLOOR)
     simulation.spawn("a", positions=[[0, 3, 0]], velocities=[[0, -2, 0]])
@@ -220,7 +220,7 @@ def test_the_program_goes_on_from_a_checkpoint_with_a_mesh_from_memory():
     assert 0 < pd.read_csv("end.csv").y[0] < 1
 
 
-def test_a_likely_slip_is_a_warning_and_a_divergence_an_error():
+def test_a_likely_mistake_is_a_warning_and_a_divergence_an_error():
     scene = shoal.Scene(species=[{"count": 5}], behavior=[{"type": "life"}])
     with pytest.warns(UserWarning, match="drag") as caught:
         shoal.Simulation(scene)

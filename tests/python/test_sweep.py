@@ -46,7 +46,7 @@ def test_a_grid_gives_the_means_and_variances_of_the_programs_measurements(scene
     assert table.error.isna().all()
 
 
-def test_a_series_has_a_row_for_each_moment_with_the_users_own_numbers(scene):
+def test_a_series_has_a_row_for_each_sample_with_the_users_own_numbers(scene):
     table = sweep(
         scene,
         [{ETA: 1}, {"world.size": 9}],
@@ -64,12 +64,12 @@ def test_a_series_has_a_row_for_each_moment_with_the_users_own_numbers(scene):
 
 
 @pytest.mark.parametrize("series", [False, True])
-def test_a_take_that_fails_is_a_row_with_its_error(scene, series):
+def test_a_run_that_fails_is_a_row_with_its_error(scene, series):
     def measure(now):
-        return {"share": 1 / (len(now) - 5)}
+        return {"fraction": 1 / (len(now) - 5)}
 
     settings = [{ETA: -1}, {"species.particle.count": 5}, {"world.agents": "gone.csv"}, {ETA: 1}]
-    with pytest.warns(UserWarning, match="3 of 4 takes failed"):
+    with pytest.warns(UserWarning, match="3 of 4 runs failed"):
         table = sweep(scene, settings, measure=measure, interval=99, series=series)
     for error, cause in zip(table.error, ['"eta"', "ZeroDivisionError", "gone.csv"], strict=False):
         assert cause in error
@@ -98,53 +98,53 @@ def test_it_shows_progress(scene, capsys):
     assert "3/3" in capsys.readouterr().err
 
 
-def noting(now):
-    """Counts takes in a file, as a list that it added to would be a change to the function."""
-    with Path("takes").open("a") as file:
+def log_run(now):
+    """Counts runs in a file, as a list that it added to would be a change to the function."""
+    with Path("runs").open("a") as file:
         file.write("x" * (now.time == now.scene.get("time.duration")))
     if now.scene.get("world.seed") == 4 and Path("stop").exists():
         raise KeyboardInterrupt
     return {}
 
 
-def takes_run_by(scene, measure=noting, **options):
-    Path("takes").write_text("")
+def count_runs(scene, measure=log_run, **options):
+    Path("runs").write_text("")
     table = sweep(scene, measure=measure, cache="kept", workers=1, **options)
-    return len(Path("takes").read_text()), table
+    return len(Path("runs").read_text()), table
 
 
-def test_an_interrupted_sweep_goes_on_where_it_stopped(scene):
+def test_an_interrupted_sweep_resumes_where_it_stopped(scene):
     Path("stop").touch()
     with pytest.raises(KeyboardInterrupt):
-        takes_run_by(scene, seeds=6)
+        count_runs(scene, seeds=6)
     Path("stop").unlink()
-    run, table = takes_run_by(scene, seeds=6)
+    run, table = count_runs(scene, seeds=6)
     assert run == 3
     assert table.equals(sweep(scene, seeds=6))
 
     next(Path("kept").iterdir()).write_text('{"ser')
-    assert takes_run_by(scene, seeds=6)[0] == 1
-    assert takes_run_by(scene, seeds=6, series=True)[0] == 0
+    assert count_runs(scene, seeds=6)[0] == 1
+    assert count_runs(scene, seeds=6, series=True)[0] == 0
 
 
-def test_a_take_is_run_again_if_anything_that_it_depends_on_has_changed(scene, monkeypatch):
+def test_a_run_is_repeated_if_anything_that_it_depends_on_has_changed(scene, monkeypatch):
     def scaled(factor):
-        return lambda now: noting(now) | {"own": factor * len(now)}
+        return lambda now: log_run(now) | {"own": factor * len(now)}
 
     Path("start.csv").write_text("x,y\n1,2\n")
     scene.set("world.agents", Path("start.csv"))
-    assert [takes_run_by(scene, scaled(2))[0] for _ in range(2)] == [1, 0]
-    assert takes_run_by(scene, scaled(3))[0] == 1
-    assert takes_run_by(scene, lambda now: noting(now) | {"own": 3})[0] == 1
-    assert takes_run_by(scene, scaled(2), skip=1)[0] == 1
-    assert takes_run_by(scene, scaled(2), overrides={ETA: [2, 2.5]})[0] == 1
+    assert [count_runs(scene, scaled(2))[0] for _ in range(2)] == [1, 0]
+    assert count_runs(scene, scaled(3))[0] == 1
+    assert count_runs(scene, lambda now: log_run(now) | {"own": 3})[0] == 1
+    assert count_runs(scene, scaled(2), skip=1)[0] == 1
+    assert count_runs(scene, scaled(2), overrides={ETA: [2, 2.5]})[0] == 1
 
     scene.set("world.agents", Path("start.csv").rename("moved.csv"))
-    assert takes_run_by(scene, scaled(2))[0] == 0
+    assert count_runs(scene, scaled(2))[0] == 0
     Path("moved.csv").write_text("x,y\n1,1\n")
-    assert takes_run_by(scene, scaled(2))[0] == 1
+    assert count_runs(scene, scaled(2))[0] == 1
     monkeypatch.setattr("shoal._core.version", "9.9.9")
-    assert takes_run_by(scene, scaled(2))[0] == 1
+    assert count_runs(scene, scaled(2))[0] == 1
 
 
 @pytest.mark.parametrize(
@@ -167,18 +167,18 @@ def test_a_change_deep_within_the_callback_is_noticed(scene, source, monkeypatch
         Path("own/deep.py").write_text(f"R = {value}")
         for module in ("own", "own.deep"):
             sys.modules.pop(module, None)
-        names = {"noting": noting, "__name__": "notebook"}
+        names = {"log_run": log_run, "__name__": "notebook"}
         exec(source.replace("VALUE", value), names)
-        run, table = takes_run_by(scene, eval("lambda now: noting(now) | {'v': value()}", names))
+        run, table = count_runs(scene, eval("lambda now: log_run(now) | {'v': value()}", names))
         seen.append((run, table.v_mean[0]))
     assert seen == [(1, 1), (0, 1), (1, 2)]
 
 
-def test_a_file_behind_a_link_counts_and_one_that_changes_on_the_way_is_not_kept(scene):
+def test_a_file_behind_a_link_counts_and_one_that_changes_on_the_way_is_not_cached(scene):
     def measure(now):
         if Path("edit").exists():
             Path("far/start.csv").write_text("x,y\n2,2.5\n")
-        return noting(now)
+        return log_run(now)
 
     Path("far/scenes").mkdir(parents=True)
     Path("link").symlink_to("far/scenes")
@@ -186,17 +186,17 @@ def test_a_file_behind_a_link_counts_and_one_that_changes_on_the_way_is_not_kept
     runs = []
     for x in (0, 0, 1):
         Path("far/start.csv").write_text(f"x,y\n{x},2\n")
-        runs.append(takes_run_by(scene, measure)[0])
+        runs.append(count_runs(scene, measure)[0])
     assert runs == [1, 0, 1]
     scene.save("saved.toml")
     assert len(shoal.Simulation("saved.toml")) == 1
 
     Path("edit").touch()
-    takes_run_by(scene, measure, seeds=[5])
+    count_runs(scene, measure, seeds=[5])
     assert len(list(Path("kept").iterdir())) == 2
 
 
-def test_each_take_has_its_own_copy_of_an_object(scene):
+def test_each_run_has_its_own_copy_of_an_object(scene):
     class Counter:
         calls = 0
 
@@ -247,7 +247,7 @@ def project():
 GRID = {"behavior.flock.cohesion": [0, 1, 2], "obstacle.mesh.file": ["floor.gltf", "gone.obj"]}
 
 
-@pytest.mark.filterwarnings("ignore:.* takes failed")
+@pytest.mark.filterwarnings("ignore:.* runs failed")
 @pytest.mark.parametrize("killed", [False, True], ids=["whole", "with a worker killed"])
 def test_a_cluster_gives_the_table_of_the_local_cores(client, project, killed):
     mark, tester = Path("killed").resolve(), os.getpid()
@@ -273,8 +273,8 @@ def test_a_cluster_gives_the_table_of_the_local_cores(client, project, killed):
 
 def test_a_change_to_a_models_own_files_is_noticed(project):
     scene = shoal.Scene.load(project / "s.toml")
-    assert [takes_run_by(scene)[0] for _ in range(2)] == [1, 0]
+    assert [count_runs(scene)[0] for _ in range(2)] == [1, 0]
     (project / "bin/a floor.bin").write_bytes(
         np.float32([[-9, 0, -9], [9, 0, -9], [0, 0, 9]]).tobytes()
     )
-    assert takes_run_by(scene)[0] == 1
+    assert count_runs(scene)[0] == 1

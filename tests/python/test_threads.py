@@ -1,4 +1,4 @@
-"""The interpreter's lock, Ctrl-C and several threads."""
+"""The GIL, Ctrl-C and several threads."""
 
 import signal
 import subprocess
@@ -15,7 +15,7 @@ import shoal
 SCENE = ROOT / "tests/fixtures/mill.toml"
 
 
-def test_threads_take_turns_at_one_simulation():
+def test_threads_can_share_one_simulation():
     simulation = shoal.Simulation(SCENE)
 
     def work(_):
@@ -71,11 +71,11 @@ def test_ctrl_c_stops_a_sweep(long):
     assert not [thread for thread in threading.enumerate() if "sweep" in thread.name]
 
 
-def test_ctrl_c_leaves_a_runs_files_whole():
+def test_ctrl_c_leaves_a_runs_files_valid():
     simulation = shoal.Simulation(SCENE)
-    interrupted(lambda: simulation.run(1e5, measure="m.csv", checkpoint="take.shoal"))
+    interrupted(lambda: simulation.run(1e5, measure="m.csv", checkpoint="run.shoal"))
     assert len(pd.read_csv("m.csv")) == simulation.steps + 1
-    assert shoal.Simulation.load("take.shoal").state_hash == simulation.state_hash
+    assert shoal.Simulation.load("run.shoal").state_hash == simulation.state_hash
 
 
 @pytest.mark.parametrize(

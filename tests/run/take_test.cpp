@@ -7,7 +7,7 @@
 namespace shoal::core::test {
 namespace {
 
-class Take : public ::testing::Test {
+class RunScene : public ::testing::Test {
  protected:
   /// Every output, under names that start with `stem`.
   [[nodiscard]] TakeRequest request(const std::string& stem, std::int64_t steps) const {
@@ -33,7 +33,7 @@ class Take : public ::testing::Test {
   Scratch folder_;
 };
 
-TEST_F(Take, StoppedAnywhereAndResumedWritesTheSameFiles) {
+TEST_F(RunScene, StoppedAnywhereAndResumedWritesTheSameFiles) {
   const Report whole = run_take(request("a", 30));
   EXPECT_EQ(whole.frames, 8);
   for (const std::int64_t stop :
@@ -52,7 +52,7 @@ TEST_F(Take, StoppedAnywhereAndResumedWritesTheSameFiles) {
   }
 }
 
-TEST_F(Take, ResumesUnderTheGivenRulesAndListsWhatDiffers) {
+TEST_F(RunScene, ResumesUnderTheGivenRulesAndListsWhatDiffers) {
   run_take(request("a", 10));
   TakeRequest take = request("b", 20);
   take.resume = folder_ / "a.shoal";
@@ -62,7 +62,7 @@ TEST_F(Take, ResumesUnderTheGivenRulesAndListsWhatDiffers) {
   EXPECT_NE(contents(folder_ / "b-final.csv"), contents(folder_ / "c-final.csv"));
 }
 
-TEST_F(Take, ResumesWithNoSceneOnAnotherBackEndAndKeepsTheTimeIfTheStepChanges) {
+TEST_F(RunScene, ResumesWithNoSceneOnAnotherBackEndAndKeepsTheTimeIfTheStepChanges) {
   run_take(request("a", 10));
   const Report report = run_take({.overrides = {.assignments = {"time.step=0.01"}},
                                   .options = {.backend = "reference"},
@@ -72,7 +72,7 @@ TEST_F(Take, ResumesWithNoSceneOnAnotherBackEndAndKeepsTheTimeIfTheStepChanges) 
   EXPECT_EQ(report.agents, 60);
 }
 
-TEST_F(Take, RefusesToResumeWhereItCannotGoOn) {
+TEST_F(RunScene, RefusesToResumeUnderAnIncompatibleScene) {
   run_take(request("a", 10));
   const auto message = [&](const std::string& assignment, std::int64_t steps) {
     return refusal([&] {
@@ -81,14 +81,14 @@ TEST_F(Take, RefusesToResumeWhereItCannotGoOn) {
                 .resume = folder_ / "a.shoal"});
     });
   };
-  EXPECT_THAT(message("world.dimensions=2", 20), HasSubstr("cannot go on in 2D"));
+  EXPECT_THAT(message("world.dimensions=2", 20), HasSubstr("cannot resume in 2D"));
   EXPECT_THAT(message("world.size=1", 20), HasSubstr("outside the scene's walls"));
-  EXPECT_THAT(message("world.seed=7", 5), HasSubstr("at step 10, and the take ends at step 5"));
+  EXPECT_THAT(message("world.seed=7", 5), HasSubstr("at step 10, and the run ends at step 5"));
   EXPECT_THAT(refusal([&] { run_take({.scene = "boids-3d", .resume = folder_ / "a.shoal"}); }),
               HasSubstr("species \"fish\", which the scene no longer has"));
 }
 
-TEST_F(Take, RefusesToGoOnWithTheFilesOfAnotherTake) {
+TEST_F(RunScene, RefusesToContinueTheFilesOfAnotherRun) {
   run_take(request("a", 10));
   const std::string table = contents(folder_ / "a.csv");
   const auto message = [&](const std::string& assignment, const std::string& out) {
@@ -115,7 +115,7 @@ TEST_F(Take, RefusesToGoOnWithTheFilesOfAnotherTake) {
   EXPECT_THAT(message("world.seed=7", "slower.csv"), HasSubstr("at other times"));
 }
 
-TEST_F(Take, StoppedInTheWarmUpKeepsAnEarlierTableAndRemembersItsLength) {
+TEST_F(RunScene, StoppedInTheWarmUpKeepsAnEarlierTableAndRemembersItsLength) {
   TakeRequest take = request("a", 200);
   take.overrides.from = folder_.write("in.csv", "x,y,z\n0,0,0\n");
   const auto table = folder_.write("a.csv", "precious");
@@ -127,12 +127,12 @@ TEST_F(Take, StoppedInTheWarmUpKeepsAnEarlierTableAndRemembersItsLength) {
             1);
 }
 
-TEST_F(Take, WarnsOfFramesLeftFromALongerTake) {
+TEST_F(RunScene, WarnsOfFramesLeftFromALongerRun) {
   run_take(request("a", 30));
   EXPECT_THAT(notes_of(request("a", 10)), ElementsAre(HasSubstr("a.03.ply is left from")));
 }
 
-TEST_F(Take, SavesCheckpointsOnTheWay) {
+TEST_F(RunScene, SavesCheckpointsOnTheWay) {
   TakeRequest take = request("a", 10);
   take.checkpoint_interval = 0;
   std::vector<std::int64_t> saved;
@@ -144,7 +144,7 @@ TEST_F(Take, SavesCheckpointsOnTheWay) {
   EXPECT_THAT(saved, ElementsAre(2, 6));  // a step behind, after five of warm-up
 }
 
-TEST_F(Take, NeverWritesOverAnInputOrOneOutputOverAnother) {
+TEST_F(RunScene, NeverWritesOverAnInputOrOneOutputOverAnother) {
   const auto table = folder_.write("in.07.csv", "x,y,z\n0,0,0\n");
   std::filesystem::create_symlink(table, folder_ / "link.csv");
   const auto message = [&](const std::vector<std::filesystem::path>& out) {
@@ -161,7 +161,7 @@ TEST_F(Take, NeverWritesOverAnInputOrOneOutputOverAnother) {
   EXPECT_THAT(folder_.names(), ElementsAre("in.07.csv", "link.csv"));
 }
 
-TEST_F(Take, KeepsTheFramesBeforeADivergence) {
+TEST_F(RunScene, KeepsTheFramesBeforeADivergence) {
   const auto scene = folder_.write("s.toml", R"(
     world.boundary = "open"
     time = { step = 1, fps = 1 }

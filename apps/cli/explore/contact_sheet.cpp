@@ -13,7 +13,7 @@ namespace {
 constexpr int kGap = 6;
 constexpr std::uint8_t kPaper = 58;
 
-/// Five rows of three dots, each row an octal digit.
+/// A 3x5 bitmap font for 0 to 9. Each octal digit is one row.
 constexpr std::array<unsigned, 10> kDigits = {075557, 026227, 071747, 071717, 055711,
                                               074717, 074757, 071111, 075757, 075717};
 constexpr int kDot = 4;

@@ -28,7 +28,7 @@ bool starts_alike(const std::vector<std::string>& a, const std::vector<std::stri
   return in_a == a.end() || in_b == b.end();
 }
 
-/// All that a renderer builds into its shaders and its figures.
+/// Everything that a renderer bakes into its shaders and meshes. If the key changes, it is rebuilt.
 std::string footing_of(const Showing& showing, ImageSize size) {
   const Scene& scene = *showing.scene;
   const Look look = look_of(scene, *showing.model);
@@ -51,7 +51,7 @@ std::string footing_of(const Showing& showing, ImageSize size) {
 
 }  // namespace
 
-/// A renderer, with its own copies of what it reads.
+/// A renderer with its own copies of the scene and the model.
 class Easel::Drawing {
  public:
   Drawing(const Showing& showing, ImageSize size, const Workers& workers, std::string_view device)
@@ -65,13 +65,13 @@ class Easel::Drawing {
         take_(showing.take),
         revision_(showing.revision) {}
 
-  /// Takes up any edits, unless they need a new renderer.
+  /// Applies any scene edits in place. Returns false if they need a new renderer.
   bool follow(const Showing& showing, ImageSize size) {
     if (size.width != size_.width || size.height != size_.height || showing.take != take_)
       return false;
     if (showing.revision == revision_) return true;
     if (footing_of(showing, size) != footing_) return false;
-    // Props come and go at the end of the targets, and leave the camera's where they were.
+    // Tool objects are appended to the targets, so the camera's target indices stay valid.
     const bool has_new_camera =
         text_of(scene_.camera()) != text_of(showing.scene->camera()) ||
         !starts_alike(names_of(scene_.targets()), names_of(showing.scene->targets()));
@@ -163,7 +163,7 @@ bool Easel::has_room() const {
   return !wishes_.has_new_frame;
 }
 
-/// A film needs even sides.
+/// Rounds down to even dimensions, which video encoding requires.
 void Easel::resize(ImageSize size) {
   wish([&](Wishes& wishes) {
     wishes.size = {std::max(size.width / 2 * 2, 2), std::max(size.height / 2 * 2, 2)};
@@ -223,7 +223,7 @@ void Easel::draw(const Wishes& wishes, const Workers& workers, std::unique_ptr<D
 void Easel::serve() {
   const Workers workers(options_.threads);
   std::unique_ptr<Drawing> drawing;
-  std::tuple<std::uint64_t, int, int> failed;  // so that it is told of only once
+  std::tuple<std::uint64_t, int, int> failed;  // so each failure is reported once
   while (true) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return wishes_.has_changed; });
@@ -249,7 +249,7 @@ void Easel::serve() {
 }
 
 void Easel::film() {
-  // One that has failed is dropped, and not ended.
+  // If the write throws, the writer is destroyed without finalizing the file.
   std::unique_ptr<FilmWriter> writer = std::move(film_);
   writer->write(picture()->image);
   film_ = std::move(writer);

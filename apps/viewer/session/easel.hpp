@@ -13,42 +13,44 @@
 
 namespace shoal::core::live {
 
+/// A finished image, with what it was drawn from.
 struct Picture {
   Image image;
   Lens lens;
   std::shared_ptr<const Showing> showing;
   std::vector<Color> colors;  ///< by species
   std::uint64_t number = 0;
-  std::size_t forms_made = 0;  ///< as the renderer counts them
+  std::size_t forms_made = 0;  ///< GPU meshes that the renderer has built
 };
 
-/// Draws the latest frame that it was given, on a thread of its own.
+/// Renders the most recently submitted frame on its own thread.
 class Easel {
  public:
-  /// It calls `on_room` whenever it has taken a frame, and so has room for the next.
+  /// Calls `on_room` each time it dequeues a frame and can accept the next.
   Easel(const Options& options, Listener listener, std::function<void()> on_room);
   Easel(const Easel&) = delete;
   Easel& operator=(const Easel&) = delete;
   ~Easel();
 
-  /// Replaces any that is still waiting.
+  /// Replaces any frame that is still queued.
   void show(Showing showing);
-  /// Has it wait a little for a frame that replaces the one that is waiting.
+  /// Delays drawing briefly, since a newer frame is about to replace the queued one.
   void expect_another();
   [[nodiscard]] bool has_room() const;
   void resize(ImageSize size);
-  /// None gives the view back to the scene's camera.
+  /// `nullopt` returns control to the scene's camera.
   void aim(const std::optional<Shot>& shot);
-  /// Writes the frames that are marked as filmed, at the present size, until it is given no path.
+  /// Records the frames marked `is_recorded` to a video, at the current size. `nullopt` stops.
   void record(const std::optional<std::filesystem::path>& path);
   [[nodiscard]] bool is_recording() const;
 
-  /// Null before the first.
+  /// Null until the first frame is drawn.
   [[nodiscard]] std::shared_ptr<const Picture> picture() const;
 
  private:
   class Drawing;
 
+  /// What the other threads ask for. Guarded by `mutex_`.
   struct Wishes {
     std::shared_ptr<const Showing> showing;
     ImageSize size;
@@ -74,7 +76,7 @@ class Easel {
   Wishes wishes_;
   std::shared_ptr<const Picture> picture_;
 
-  // The thread's own.
+  // Used only by the render thread.
   std::uint64_t drawn_ = 0;
   std::unique_ptr<FilmWriter> film_;
   std::filesystem::path film_path_;

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One core steps about so many in real time.
+/// Roughly how many agents one core can step in real time.
 constexpr std::int64_t kAgentsPerCore = 25'000;
 constexpr std::size_t kMostUndos = 1000;
 
@@ -38,7 +38,7 @@ bool any_starts(const std::vector<std::string>& changes, std::initializer_list<c
   });
 }
 
-/// As `differences`, but the order of the tables counts too.
+/// Like `differences`, but also reports reordered tables.
 std::vector<std::string> changes_between(const Scene& before, const Scene& after) {
   std::vector<std::string> changes = differences(before, after);
   for (std::size_t k = 0; k < before.sections().size(); ++k) {
@@ -48,7 +48,7 @@ std::vector<std::string> changes_between(const Scene& before, const Scene& after
   return changes;
 }
 
-/// `change` is one of those.
+/// `change` is an entry from `changes_between`.
 bool moves_agents(const std::string& change) {
   const std::string path = change.substr(0, change.find(':'));
   return !path.ends_with("color") && !path.ends_with(".finish") &&
@@ -117,7 +117,7 @@ void Session::run(const Scene& scene, const Props& props) {
 
   const std::shared_ptr<const Model> before = simulation_->shared_model();
   simulation_->recast(std::move(running));
-  // The step before has other species or columns, or is of another length.
+  // The previous step cannot be interpolated if the species, columns or step length changed.
   const auto form_of = [](const Model& model) {
     return std::tuple(model.timing.step, model.species_names(), model.needs_pose(),
                       model.needs_age());
@@ -163,7 +163,7 @@ void Session::travel(History& from, History& to) {
 }
 
 bool Session::reload() {
-  // An editor may take the file away for a moment as it saves.
+  // An editor may briefly remove the file while saving.
   const std::optional<fs::file_time_type> now = written_ ? written_at(name_) : std::nullopt;
   if (!now || now == std::exchange(written_, now)) return false;
   Scene scene = load_scene(name_);

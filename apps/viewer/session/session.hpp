@@ -13,7 +13,7 @@
 
 namespace shoal::core::live {
 
-/// A scene that is edited as it runs. Whatever it refuses leaves it as it was.
+/// A scene that is edited while it runs, with undo history. A refused operation changes nothing.
 class Session {
  public:
   /// `name` is a scene or a checkpoint. With no back end in `options`, it picks one.
@@ -23,31 +23,32 @@ class Session {
   void edit(const std::function<void(Scene&)>& change, std::uint64_t gesture = 0);
   void undo() { travel(undone_, redone_); }
   void redo() { travel(redone_, undone_); }
-  /// Reads its file again if that has changed, as an edit. Returns whether it had.
+  /// Reloads the scene file, as an undoable edit, if it has changed. Returns whether it had.
   bool reload();
 
   void restart() { start(*scene_, std::nullopt, simulation_->options()); }
   void switch_backend(const std::string& backend);
-  /// By simulated seconds.
+  /// `seconds` is simulated time.
   void advance(double seconds);
   void step() { playhead_->step(1); }
-  /// Ends on a step, with all that is on its way there. The take goes on as a resumed one would.
+  /// Moves the clock to a whole step and completes pending moves, so that the run continues exactly
+  /// as one resumed from here would.
   void settle();
 
   void touch(const Touch& touch);
-  /// None hands the target back to the scene.
+  /// `nullopt` returns control of the target to the scene.
   void move_hand(const std::optional<Point>& place);
-  /// None takes it away.
+  /// `nullopt` removes the submarine.
   void launch_submarine(const std::optional<Shot>& along);
   void steer(Helm helm) { helm_ = helm; }
   void select(std::optional<std::uint32_t> id) { selected_ = id; }
 
-  /// Its file is this one from then on.
+  /// `path` becomes the session's scene file.
   void save_scene(const std::filesystem::path& path);
   void save_moment(const std::filesystem::path& path);
 
   [[nodiscard]] Showing showing() const;
-  /// Without its props.
+  /// Excludes the tool objects.
   [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -56,7 +57,7 @@ class Session {
   [[nodiscard]] bool can_undo() const { return !undone_.empty(); }
   [[nodiscard]] bool can_redo() const { return !redone_.empty(); }
   [[nodiscard]] bool is_saved() const { return scene_ == saved_; }
-  /// Whether running the scene from its start would lead to these agents.
+  /// Whether running the scene from the start would reproduce the current state.
   [[nodiscard]] bool replays() const { return replays_; }
 
  private:
@@ -76,8 +77,8 @@ class Session {
 
   std::string name_;
   Overrides overrides_;
-  double opened_at_ = 0;  ///< the time of a moment, which its `time.duration` includes
-  std::optional<std::filesystem::file_time_type> written_;  ///< none unless it has a scene file
+  double opened_at_ = 0;  ///< a checkpoint's time, which its `time.duration` includes
+  std::optional<std::filesystem::file_time_type> written_;  ///< of the scene file, if any
   std::shared_ptr<const Scene> scene_;
   std::shared_ptr<const Scene> saved_;
   History undone_;
@@ -89,7 +90,7 @@ class Session {
   std::optional<std::uint32_t> selected_;
   std::unique_ptr<Simulation> simulation_;
   std::unique_ptr<Playhead> playhead_;
-  Showing running_;  ///< all but the frame
+  Showing running_;  ///< complete except for the frame
   bool replays_ = true;
 };
 

@@ -1,4 +1,4 @@
-"""Finished takes on the disk, so that a sweep goes on where it stopped."""
+"""An on-disk cache of finished runs, so that a sweep resumes where it stopped."""
 
 import hashlib
 import json
@@ -10,53 +10,55 @@ from shoal import _core
 from shoal._errors import InputError
 from shoal._scene import AnyPath
 from shoal._sweep.fingerprint import fingerprint
-from shoal._sweep.take import Method, Result, Take
+from shoal._sweep.runner import Job, Result, SweepConfig
 
 
-def _usual_folder() -> Path:
+def _default_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "shoal", "sweep")
 
 
 class Cache:
-    """A file for each take, named by a digest of all that could change its result."""
+    """One file per run, named by a digest of everything that could change its result."""
 
-    def __init__(self, folder: AnyPath | bool, method: Method) -> None:
+    def __init__(self, folder: AnyPath | bool, config: SweepConfig) -> None:
         self._folder = None
         if folder is False:
             return
-        self._folder = _usual_folder() if folder is True else Path(folder).absolute()
+        self._folder = _default_folder() if folder is True else Path(folder).absolute()
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            reason = f"no takes can be kept here ({error.strerror})"
+            reason = f"no runs can be cached here ({error.strerror})"
             raise InputError(f"{self._folder}: {reason}; give another cache, or False") from None
-        callback = fingerprint(method.measure)
-        parts = (_core.version, method.backend, method.skip, method.interval, callback)
-        self._method = hashlib.sha256(repr(parts).encode())
+        callback = fingerprint(config.measure)
+        parts = (_core.version, config.backend, config.skip, config.interval, callback)
+        self._config_hash = hashlib.sha256(repr(parts).encode())
 
-    def _file_of(self, take: Take, folder: Path) -> Path:
-        # Files count by their contents, so a project may be moved.
-        scene = take.scene._with_files(lambda path: take.files.get(path, "") + path.suffix or "?")
-        digest = self._method.copy()
-        digest.update(repr((scene.to_toml(), list(take.files.values()))).encode())
+    def _file_of(self, job: Job, folder: Path) -> Path:
+        # Files are identified by their contents, so a project may be moved.
+        scene = job.scene._with_files(lambda path: job.files.get(path, "") + path.suffix or "?")
+        digest = self._config_hash.copy()
+        digest.update(repr((scene.to_toml(), list(job.files.values()))).encode())
         return folder / f"{digest.hexdigest()}.json"
 
-    def find(self, take: Take) -> Result | None:
+    def find(self, job: Job) -> Result | None:
         if self._folder is None:
             return None
         try:
-            kept = json.loads(self._file_of(take, self._folder).read_bytes())
-            return Result(dict(kept["series"]), kept["state_hash"])
+            cached = json.loads(self._file_of(job, self._folder).read_bytes())
+            return Result(dict(cached["series"]), cached["state_hash"])
         except (OSError, ValueError, KeyError, TypeError):
             return None  # it is run again, and then replaced
 
-    def keep(self, take: Take, result: Result) -> None:
-        """A failure is not kept, as its cause may pass."""
+    def save(self, job: Job, result: Result) -> None:
+        """Failures are not cached, since their cause may be temporary."""
         if self._folder is None or result.error:
             return
-        draft = self._folder / f".{uuid.uuid4().hex}"
+        temporary = self._folder / f".{uuid.uuid4().hex}"
         try:
-            draft.write_text(json.dumps({"series": result.series, "state_hash": result.state_hash}))
-            draft.replace(self._file_of(take, self._folder))
+            temporary.write_text(
+                json.dumps({"series": result.series, "state_hash": result.state_hash})
+            )
+            temporary.replace(self._file_of(job, self._folder))
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)

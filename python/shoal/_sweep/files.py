@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from shoal._scene import Scene
 
 
-def normal(path: Path) -> Path:
-    """A whole path with no `..`, which after a link leads to the parent of its target."""
+def normalize(path: Path) -> Path:
+    """An absolute path without `..`, which after a symlink leads to the parent of its target."""
     return path.parent.resolve() / path.name if ".." in path.parts else path.absolute()
 
 
@@ -24,8 +24,8 @@ def _stamp(path: Path) -> tuple[int, int] | None:
     return status.st_size, status.st_mtime_ns
 
 
-def _companions(path: Path) -> list[str]:
-    """The further files that a model names. If it is damaged, the engine will say so."""
+def _dependencies(path: Path) -> list[str]:
+    """The other files that a model file references. If it is damaged, the engine will say so."""
     try:
         match path.suffix.lower():
             case ".gltf":
@@ -47,34 +47,34 @@ def _companions(path: Path) -> list[str]:
 
 
 class Files:
-    """Reads each file once, however many takes name it."""
+    """Reads each file once, however many runs name it."""
 
     def __init__(self) -> None:
         self._known: dict[Path, dict[Path, str]] = {}
         self._stamps: dict[Path, tuple[int, int] | None] = {}
 
     def of(self, scene: Scene) -> dict[Path, str]:
-        """A digest of each that can be read."""
+        """A digest of each readable file that the scene needs."""
         found: dict[Path, str] = {}
 
-        def note(path: Path) -> str:
-            found.update(self._with_companions(path))
+        def visit(path: Path) -> str:
+            found.update(self._with_dependencies(path))
             return str(path)
 
-        scene._with_files(note)
+        scene._with_files(visit)
         return found
 
     def are_unchanged(self, paths: Iterable[Path]) -> bool:
-        """Since their digests were taken."""
+        """Whether the files are unchanged since they were hashed."""
         return all(_stamp(path) == self._stamps[path] for path in paths)
 
-    def _with_companions(self, path: Path) -> dict[Path, str]:
+    def _with_dependencies(self, path: Path) -> dict[Path, str]:
         if path not in self._known:
             digests = self._known[path] = {}
             self._stamps[path] = _stamp(path)
             if os.access(path, os.R_OK) and path.is_file():
                 with path.open("rb") as file:
                     digests[path] = hashlib.file_digest(file, "sha256").hexdigest()
-                for name in _companions(path):
-                    digests.update(self._with_companions(normal(path.parent / name)))
+                for name in _dependencies(path):
+                    digests.update(self._with_dependencies(normalize(path.parent / name)))
         return self._known[path]

@@ -32,9 +32,13 @@ def fingerprint(value: object, seen: tuple[int, ...] = ()) -> object:
         case FunctionType() | type() if _is_installed(value):
             return value.__module__, value.__qualname__
         case FunctionType():
-            return inner([value.__code__, value.__defaults__, value.__kwdefaults__, *_used(value)])
+            return inner(
+                [value.__code__, value.__defaults__, value.__kwdefaults__, *_references(value)]
+            )
         case type():
-            parts = [p for name, p in vars(value).items() if callable(p) or not _is_pythons(name)]
+            parts = [
+                p for name, p in vars(value).items() if callable(p) or not _is_special_name(name)
+            ]
             return inner([*value.__bases__, *parts])
         case property():
             return inner(value.fget)
@@ -60,14 +64,14 @@ def fingerprint(value: object, seen: tuple[int, ...] = ()) -> object:
         return uuid.uuid4()
 
 
-def _is_pythons(name: str) -> bool:
+def _is_special_name(name: str) -> bool:
     return name.startswith(("__", "_abc_"))
 
 
 def _is_installed(defined: FunctionType | type) -> bool:
     module = defined.__module__
     file = getattr(sys.modules.get(module), "__file__", None) or ""
-    is_local = "<locals>" in defined.__qualname__  # such as a decorator's wrapper round the user's
+    is_local = "<locals>" in defined.__qualname__  # such as a decorator's wrapper around user code
     return not is_local and (module in sys.builtin_module_names or file.startswith(_INSTALLED))
 
 
@@ -78,7 +82,7 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
             yield from _instructions(constant)
 
 
-def _used(function: FunctionType) -> Iterator[object]:
+def _references(function: FunctionType) -> Iterator[object]:
     """What it closes over, the globals that it reads, and what it names in the user's modules."""
     naming = [step for step in _instructions(function.__code__) if step.opcode in dis.hasname]
     names = [step.argval for step in naming]
@@ -93,11 +97,11 @@ def _used(function: FunctionType) -> Iterator[object]:
     while values:
         value = values.pop(0)
         yield value
-        if isinstance(value, ModuleType) and value not in opened and _is_the_users(value):
+        if isinstance(value, ModuleType) and value not in opened and _is_user_module(value):
             opened.add(value)
             values += [vars(value)[name] for name in names if name in vars(value)]
 
 
-def _is_the_users(module: ModuleType) -> bool:
-    places = [getattr(module, "__file__", None), *getattr(module, "__path__", ())]
-    return any(place and not place.startswith(_INSTALLED) for place in places)
+def _is_user_module(module: ModuleType) -> bool:
+    locations = [getattr(module, "__file__", None), *getattr(module, "__path__", ())]
+    return any(path and not path.startswith(_INSTALLED) for path in locations)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shoal._sweep.take import Result
+from shoal._sweep.runner import Result
 
 
 def _cell(value: Any) -> Any:
@@ -32,8 +32,8 @@ def table_of(
         shared = {path: _cell(value) for path, value in label.items()}
         shared |= {"state_hash": result.state_hash, "error": result.error}
         if series and not result.error:
-            moments = zip(*result.series.values(), strict=True)
-            rows += [shared | dict(zip(result.series, moment, strict=True)) for moment in moments]
+            samples = zip(*result.series.values(), strict=True)
+            rows += [shared | dict(zip(result.series, sample, strict=True)) for sample in samples]
         else:
             rows.append(shared | _summary(result.series))
 

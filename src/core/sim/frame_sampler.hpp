@@ -6,23 +6,23 @@
 
 namespace shoal::core {
 
-/// Picks the frames of a take out of its steps. It only reads the simulation, so the frame rate
-/// has no effect on the motion.
+/// Samples the frames of a run from its steps. It only reads the simulation, so the frame rate does
+/// not affect the motion.
 class FrameSampler {
  public:
-  /// The first frame is the first that is not before the simulation's present step.
+  /// Starts with the first frame at or after the simulation's current step.
   explicit FrameSampler(const Simulation& simulation);
 
-  /// Call before each step: it keeps the present agents if a frame falls inside that step.
+  /// Call before each step. Captures the current agents if a frame falls inside that step.
   void before_step();
-  /// How many steps may follow that call with no other.
+  /// How many steps may be taken before `before_step` must be called again.
   [[nodiscard]] std::int64_t free_steps() const;
 
   /// Whether the simulation has reached the next frame.
   [[nodiscard]] bool is_due() const;
   /// Fills in the frame that is due, and moves on to the next.
   void take(Frame& frame);
-  /// The same, but agents that are on a device are held there.
+  /// Like `sample`, but agents on the GPU stay there.
   void hold(Frame& frame);
 
   [[nodiscard]] std::int64_t next_frame() const { return next_; }

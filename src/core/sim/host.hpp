@@ -9,7 +9,7 @@
 
 namespace shoal::core {
 
-/// What the layers above the core give a simulation: files, and the GPU.
+/// Services that the upper layers inject into a simulation: file access and the GPU.
 struct Host {
   using BackendFactory = std::unique_ptr<Backend> (*)(std::string_view device, const Workers&);
 

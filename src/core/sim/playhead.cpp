@@ -39,7 +39,7 @@ void Playhead::step(std::int64_t count) {
 void Playhead::advance(double seconds) {
   const double steps = seconds / simulation_.model().timing.step;
   if (!(steps >= 0 && steps <= kMostSteps)) {
-    refuse("advance", "cannot go on by {} seconds; use a finite number of 0 or more", seconds);
+    refuse("advance", "cannot advance by {} seconds; use a finite number of 0 or more", seconds);
   }
   const FrameMoment moment = Timing::moment_at(steps - lag_);
   is_stale_ = true;
@@ -101,7 +101,7 @@ void Playhead::restore(const Notes& notes) {
       earlier_.velocity.size() != size || earlier_.orientation.size() != earlier_.phase.size() ||
       (!earlier_.phase.empty() && earlier_.phase.size() != size) ||
       (!earlier_.scale.empty() && earlier_.scale.size() != size)) {
-    refuse("checkpoint", "its record of the step before is damaged; use an earlier one");
+    refuse("checkpoint", "its record of the previous step is damaged; use an earlier one");
   }
   is_stale_ = true;
 }

@@ -6,42 +6,42 @@
 
 namespace shoal::core {
 
-/// What a program does between steps. Either may throw, which leaves the agents at a whole step.
+/// Callbacks between steps. Either may throw, which leaves the agents at a whole step.
 struct StepHooks {
-  /// Is called before each step, and may read the agents and change their velocities.
+  /// Called before each step. May read the agents and change their velocities.
   std::function<void()> before_step;
-  /// Is called at least as often, or once for each batch of steps that a device takes.
+  /// Called before each step, or before each batch of steps on the GPU.
   std::function<void()> poll;
 };
 
-/// Runs a simulation to a program's clock. It takes whole steps until it is not behind that clock,
-/// and shows the agents at the clock's time, just as a frame of a take would.
+/// A fixed-step accumulator. It takes whole steps until the simulation reaches the caller's clock,
+/// and interpolates the agents to that time, exactly as for an output frame.
 class Playhead {
  public:
   explicit Playhead(Simulation& simulation) : simulation_(simulation) {}
 
-  /// Takes whole steps, and shows the last.
+  /// Takes whole steps, and leaves the clock on the last one.
   void step(std::int64_t count);
   void advance(double seconds);
-  /// As in rewriting.hpp. Between two steps, a row that differs from what is shown holds for the
-  /// rest of the step, and the others are left alone.
+  /// As in set_state.hpp. Between steps, a row that differs from the interpolated frame keeps its
+  /// new value for the rest of the step. Other rows are unchanged.
   void set_positions(std::span<const Vec3> positions);
   void set_velocities(std::span<const Vec3> velocities);
   /// Call after anything else has changed the agents.
   void note_change() { is_stale_ = true; }
-  /// Brings the clock up to the simulation, whose steps are no longer those that it lags by.
+  /// Discards the lag. Call when the previous step can no longer be interpolated from.
   void catch_up() { lag_ = 0; }
 
   [[nodiscard]] double time() const {
     return simulation_.time() - lag_ * simulation_.model().timing.step;
   }
-  /// How far it is between two steps, for a checkpoint.
+  /// Saves the lag and the previous step for a checkpoint.
   void save(Notes& notes) const;
   void restore(const Notes& notes);
 
-  /// The agents are put in id order only when they are asked for.
+  /// The interpolated agents in id order, computed lazily.
   const Frame& frame();
-  /// A frame to draw, with the set. Agents that are on a device are held there.
+  /// Fills a frame for drawing, with obstacles. Agents on the GPU stay there.
   void hold(Frame& frame) const;
 
   StepHooks hooks;
@@ -53,7 +53,7 @@ class Playhead {
 
   Simulation& simulation_;
   double lag_ = 0;  ///< how far the clock is behind the simulation, in steps
-  Frame earlier_;   ///< the step before, if there is a lag
+  Frame earlier_;   ///< the previous step, if there is a lag
   Frame frame_;
   bool is_stale_ = true;
 };

@@ -9,7 +9,7 @@
 namespace shoal::core {
 namespace {
 
-/// A kick is enlarged by what drag is about to take from it, by at most e to this power.
+/// An impulse is scaled up to cancel the coming step's drag, by at most e to this power.
 constexpr double kMostDecay = 20;
 
 void require_one_each(std::span<const Vec3> vectors, std::size_t agents, std::string_view where) {

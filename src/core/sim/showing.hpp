@@ -2,16 +2,17 @@
 
 #include "core/sim/simulation.hpp"
 
-/// From a simulation to a frame. `lag` is the share of its last step by which the frame is behind.
+/// Builds frames from a simulation. `lag` is the fraction of the last step that the frame is
+/// behind.
 namespace shoal::core {
 
-/// The agents as they are. Those that are on a device are held there.
+/// Captures the current agents. Those on the GPU stay there.
 void keep_agents(const Simulation& simulation, Frame& frame);
-/// `earlier` is what `keep_agents` gave before the last step, if there is a lag.
+/// If `lag` is not 0, `previous` must come from `capture_agents` before the last step.
 void show_agents(const Simulation& simulation, const Frame& earlier, double lag, Frame& frame);
-/// The frame already has its time.
+/// Fills in the obstacles and targets. `frame.time` must be set.
 void show_set(const Simulation& simulation, double lag, Frame& frame);
-/// Fetches any agents that are held.
+/// Reads back any agents that are still on the GPU.
 void fill_columns(const Simulation& simulation, Frame& frame);
 
 }  // namespace shoal::core

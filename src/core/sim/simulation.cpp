@@ -18,7 +18,7 @@
 namespace shoal::core {
 namespace {
 
-/// Asking the system for its free memory would take longer than spawning this many.
+/// Below this count, querying free memory would cost more than spawning.
 constexpr std::size_t kFewAgents = 100'000;
 
 std::unique_ptr<Backend> make_backend(const Options& options, const Host& host,
@@ -38,7 +38,7 @@ Scatters scatters_of_species(const Scene& scene, Assets& assets) {
   return load_scatters(scene.species(), keys_of<SpeciesKeys>().spawn, scene.folder(), assets);
 }
 
-/// Where the count or the rate that makes the most agents was set.
+/// The source location of the count or emitter rate that contributes the most agents.
 std::string origin_of_count(const Scene& scene, const Model& model) {
   if (model.most_agents() > 2 * model.agent_count()) {
     const Emitter& most = *std::ranges::max_element(model.emitters, {}, &Emitter::most_alive);
@@ -50,7 +50,7 @@ std::string origin_of_count(const Scene& scene, const Model& model) {
   return most == scene.species().end() ? scene.source() : most->origin(count);
 }
 
-/// The highest ids, so many of each species, in rising order.
+/// The highest `counts[s]` ids of each species `s`, in ascending order.
 std::vector<std::uint32_t> youngest(const State& state, std::vector<std::int64_t> counts,
                                     const Workers& workers) {
   const Column<std::uint32_t> order = id_order(state, workers);
@@ -184,7 +184,7 @@ std::optional<std::uint32_t> Simulation::queue_step(double share) {
   return diverged;
 }
 
-/// The stage and the director may have gone on to later steps, which the device has dropped.
+/// Rewinds the animator and the scheduler, which may be ahead at steps that the GPU discarded.
 void Simulation::report_divergence(std::uint32_t id) {
   stage_.jump_to(scene_, time());
   const Cue& cue = director_.cue(scene_, *model_, stage_, time());
@@ -213,7 +213,7 @@ void Simulation::admit(double count, std::size_t alive, std::uint64_t next_id,
     refuse(where, "the ids have run out, as none is used twice; start a new simulation");
   }
   if (alive + more <= std::max(room_, kFewAgents)) return;
-  const std::size_t growth = std::max(more, alive / 4);  // as the columns grow
+  const std::size_t growth = std::max(more, alive / 4);  // columns grow geometrically
   backend_->require_room(*model_, alive + more, 0, where);
   require_room(growth, 0, where);
   room_ = alive + growth;
@@ -406,7 +406,7 @@ std::vector<std::string> Simulation::warnings() const {
 
 void carry_over(State& state, const Model& from, const Model& to, std::string_view where) {
   if (from.world.dimensions != to.world.dimensions) {
-    refuse(where, "these agents live in {0}D and cannot go on in {1}D; set world.dimensions = {0}",
+    refuse(where, "these agents live in {0}D and cannot resume in {1}D; set world.dimensions = {0}",
            from.world.dimensions, to.world.dimensions);
   }
   const std::vector<std::string> names = to.species_names();

@@ -18,54 +18,52 @@
 
 namespace shoal::core {
 
-/// A scene in motion: its model, a back end, and the frames between its steps.
+/// A running scene: its compiled model, a back end, and the obstacles and emitters that drive it.
 class Simulation {
  public:
-  /// Compiles the scene and loads its files. It has no agents until one of the `start` functions is
-  /// called. `notes` are those of a checkpoint that it is to go on from.
+  /// Compiles the scene and loads its files. There are no agents until `start` is called. When
+  /// resuming, `chunks` are the checkpoint's.
   Simulation(Scene scene, const Options& options, const Host& host, const Notes& notes = {});
 
-  /// Refuses, before anything large is allocated, a number of agents that would not fit in memory
-  /// with `extra_bytes` more for each. `where` is what the message blames.
+  /// Refuses an agent count that would not fit in memory with `extra_bytes` more per agent, before
+  /// anything large is allocated. `where` is the location for the error message.
   void require_room(std::size_t agents, std::size_t extra_bytes, std::string_view where) const;
 
   /// Loads the agents of `world.agents`, or else spawns them, at the start of the warm-up.
   void start(std::size_t extra_bytes = 0);
-  /// Starts from these agents, whose species are the model's.
+  /// Starts from an existing state, whose species indices must match the model's.
   void start(State state);
-  /// Puts these in place of the agents, which have the same ids.
+  /// Replaces the agents with a state that has the same ids.
   void replace(State state);
-  /// Refuses agents that are outside the walls, or within a solid as it now stands.
+  /// Refuses agents that are outside the walls, or inside a solid at its current pose.
   void require_free_places(const State& state, std::string_view where) const;
 
-  /// Throws `Error` if an agent diverges, and then leaves the state as it was. An obstacle or an
-  /// emitter that was moved by an edit goes this `share` of the way that it has left.
+  /// Takes one step. If an agent diverges, throws `Error` and leaves the state unchanged. An
+  /// obstacle or emitter moved by an edit covers `edit_fraction` of its remaining distance.
   void step(double share = 1);
-  /// The same for many steps, which a device takes without waiting for each.
+  /// Takes many steps, which the GPU runs without synchronizing after each.
   void run(std::int64_t steps);
-  /// Takes as many of them as go in one wait, and returns how many that was.
+  /// Takes one batch of at most `maximum` steps, and returns how many it took.
   std::int64_t run_some(std::int64_t most) { return take_steps(most, 1); }
 
-  /// Goes on from the present state under other rules. If they are refused, nothing changes.
+  /// Applies an edited scene to the running simulation. If it is refused, nothing changes.
   void edit(Scene scene);
-  /// The same, but species may come and go, and each gains or loses as many agents as its count
-  /// does.
+  /// Like `edit`, but species may be added or removed, and each gains or loses as many agents as
+  /// its count changed by.
   void recast(Scene scene);
-  /// Puts all that edits have moved in its place at once, as resuming from here would.
+  /// Completes all moves from edits at once, as resuming from a checkpoint would.
   void cut();
-  /// The same as `edit` for a scene that differs only in its obstacles. It does not touch the
-  /// agents.
+  /// A cheaper `edit` for a scene that differs only in its obstacles. Agents are untouched.
   void edit_set(Scene scene);
-  /// The same again, where the scene's last obstacle is to have these triangles.
+  /// Like `edit_obstacles`, where the scene's last obstacle uses these in-memory triangles.
   void add_mesh(Scene scene, TriangleSoup soup);
 
-  /// These two edit the scene, and cost next to nothing.
+  /// These two edit the scene in place, and are cheap enough for every frame.
   void move_target(std::string_view name, const Point& position);
   void move_obstacle(std::string_view name, const Point& position,
                      const std::optional<Quaternion>& rotation);
 
-  /// These return the first of the new agents' ids. `born` needs only species, positions and
-  /// velocities.
+  /// These return the first new id. `spawned` needs only species, positions and velocities.
   std::uint32_t spawn(SpeciesId species, std::size_t count, std::optional<Point> center);
   std::uint32_t spawn(State born);
   void remove(std::span<const std::uint32_t> ids) { roster().remove(ids); }
@@ -74,18 +72,18 @@ class Simulation {
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const std::shared_ptr<const Model>& shared_model() const { return model_; }
   [[nodiscard]] const Stage& stage() const { return stage_; }
-  /// What the last step was taken with.
+  /// The input of the last step.
   [[nodiscard]] const Cue& cue() const { return director_.last_cue(); }
-  /// What a checkpoint must hold beside the scene and the state: the meshes that have no file.
+  /// What a checkpoint needs besides the scene and the state: the in-memory meshes.
   [[nodiscard]] Notes notes() const;
-  /// Of likely slips in the scene.
+  /// Likely mistakes in the scene.
   [[nodiscard]] std::vector<std::string> warnings() const;
-  /// Of what has gone amiss in the steps so far.
+  /// Problems that arose during the steps so far.
   [[nodiscard]] std::vector<std::string> mishaps() const { return emitters_.warnings(scene_); }
-  /// From a device, this has to fetch the agents. The next two do not.
+  /// Reads the agents back from the GPU if they are there. `state_info` and `snapshot` do not.
   [[nodiscard]] const State& state() const;
   [[nodiscard]] Tally tally() const;
-  /// Null unless the agents are on a device.
+  /// Null unless the agents are on the GPU.
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const Backend& backend() const { return *backend_; }
@@ -99,11 +97,11 @@ class Simulation {
   std::int64_t take_steps(std::int64_t most, double share);
   std::optional<std::uint32_t> queue_step(double share);
   [[noreturn]] void report_divergence(std::uint32_t id);
-  /// Refuses `count` more agents than `alive`, if they would pass a limit or not fit in memory.
+  /// Refuses to add `count` agents if that would exceed a limit or the available memory.
   void admit(double count, std::size_t alive, std::uint64_t next_id, std::string_view where);
   State emit(double share);
   void enrol(State born);
-  /// `lacks` is how many agents to spawn, by species.
+  /// `spawn_counts` is how many agents to add, by species.
   void go_on(Scene scene, std::shared_ptr<const Model> model, State next,
              std::span<const std::int64_t> lacks = {});
   void restage(Scene scene, GivenMeshes given);
@@ -121,12 +119,12 @@ class Simulation {
   Emitters emitters_;
   Director director_;
   std::size_t room_ = 0;  ///< how many agents are known to fit in memory
-  /// Made at a spawn or a removal. Reading the state settles it.
+  /// Created by a spawn or a removal. Reading the state flushes it.
   std::unique_ptr<Roster> roster_;
 };
 
-/// Moves a state from the rules that made it to others: species are matched by name, and the time
-/// is kept if the step differs. Refuses rules that it cannot go on under, blaming `where`.
+/// Adapts a state from the model that produced it to another. Species are matched by name, and the
+/// time is preserved if the step length differs. Refuses an incompatible model, citing `where`.
 void carry_over(State& state, const Model& from, const Model& to, std::string_view where);
 
 }  // namespace shoal::core

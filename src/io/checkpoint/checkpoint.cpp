@@ -37,6 +37,7 @@ Tag tag_of(std::string_view name) {
   return tag;
 }
 
+/// Parses a checkpoint of any version, validating each size before it allocates.
 class Reader {
  public:
   Reader(std::istream& file, std::string name) : name_(std::move(name)), file_(file) {}
@@ -73,7 +74,7 @@ class Reader {
  private:
   void require(bool sound) const {
     if (sound) return;
-    refuse(name_, "this checkpoint is damaged or cut short; resume from an earlier one");
+    refuse(name_, "this checkpoint is damaged or truncated; resume from an earlier one");
   }
 
   void require_room(std::size_t bytes) const {
@@ -184,7 +185,7 @@ class Reader {
     return state;
   }
 
-  /// The checksum shows that the bytes are as written, not that Shoal wrote them.
+  /// A valid checksum rules out corruption but not a crafted file, so validate the values too.
   void check_agents(const State& state, const Model& model) const {
     require(std::ranges::adjacent_find(state.id, std::greater_equal<>()) == state.id.end());
     require(
@@ -241,7 +242,7 @@ void write_checkpoint(ByteSink& file, const Scene& scene, const State& state,
   put(&state.next_id, sizeof state.next_id);
   put(text.data(), text.size());
 
-  // In id order, equal takes give equal files.
+  // Writing in id order makes identical runs give identical files.
   const Column<std::uint32_t> order = id_order(state, workers);
   for_each_column(
       [&]<class T>(std::string_view name, const Column<T>& column) {

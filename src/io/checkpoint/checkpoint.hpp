@@ -10,11 +10,11 @@
 
 namespace shoal::core {
 
-/// A take, stopped between two steps. docs/formats.md gives the layout of its file.
+/// A run saved between two steps. docs/formats.md describes the file format.
 struct Checkpoint {
   Scene scene;
   State state;
-  Notes notes;  ///< what the take's outputs need to go on, and what its input files held
+  Notes notes;  ///< resume data for the outputs, and fingerprints of the input files
 };
 
 void write_checkpoint(const std::filesystem::path& path, const Scene& scene, const State& state,
@@ -22,7 +22,7 @@ void write_checkpoint(const std::filesystem::path& path, const Scene& scene, con
 void write_checkpoint(ByteSink& file, const Scene& scene, const State& state,
                       const Workers& workers, const Notes& notes);
 
-/// Refuses a file that is cut short, damaged or from a later release.
+/// Refuses a file that is truncated, damaged or from a later release.
 Checkpoint read_checkpoint(const std::filesystem::path& path);
 Checkpoint read_checkpoint(std::istream& file, const std::string& name);
 

@@ -6,18 +6,18 @@
 
 namespace shoal::core {
 
-/// The name of an output. A run of `#` in its last part stands for the frame's number.
+/// An output path. Consecutive `#` characters in the file name stand for the frame number.
 class FilePattern {
  public:
   explicit FilePattern(std::filesystem::path path);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] bool is_sequence() const { return digits_ > 0; }
-  /// The number is padded with zeros to the length of the run.
+  /// The number is zero-padded to the count of `#`.
   [[nodiscard]] std::filesystem::path at(std::int64_t frame) const;
   /// Whether writing this output could replace `file`, under any of its names.
   [[nodiscard]] bool covers(const std::filesystem::path& file) const;
-  /// With this in place of its extension.
+  /// The same path with `suffix` in place of its extension.
   [[nodiscard]] FilePattern beside(std::string_view ending) const;
 
  private:

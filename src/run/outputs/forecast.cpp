@@ -42,7 +42,7 @@ Crowd expected_crowd(const Simulation& simulation, const Selection& selection, d
     if (!selection.has_species(k)) continue;
     const Species& species = model.species[k];
     const auto present = static_cast<double>(now[k]);
-    // At a steady rate, half are born by the middle, and they live for a share of the take.
+    // The mean population, assuming a steady birth rate and lifetimes of a fraction of the run.
     const double span = std::max(end - simulation.time(), model.timing.step);
     const double life =
         species.lifespan ? (species.lifespan->low + species.lifespan->high) / 2 : span;

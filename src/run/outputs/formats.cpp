@@ -51,8 +51,8 @@ Format format_of(const std::filesystem::path& path, bool has_surfaces, bool is_f
   const bool is_sequence = FilePattern(path).is_sequence();
   const bool holds_frames = format.frames != nullptr && !format.is_collection;
   if (is_sequence && !holds_frames && lower_case(path.extension().string()) != ".png") {
-    refuse(path.string(), "{} is one file for the whole take; leave # out of its name",
-           is_picture(path) ? "a film" : "this");
+    refuse(path.string(), "{} is one file for the whole run; leave # out of its name",
+           is_picture(path) ? "a video" : "this");
   }
   if (is_final && format.is_collection) refuse(path.string(), "this lists many frames; use .vtp");
   if (!is_final && !is_sequence && holds_frames && format.frames->header == nullptr) {

@@ -22,6 +22,7 @@ WriteContext context_of(const Production& production, std::span<const Skin> skin
           production.selection.convention()};
 }
 
+/// A single CSV file to which each frame appends rows.
 class TableOutput final : public Output {
  public:
   TableOutput(const std::filesystem::path& path, const FrameFormat& format,
@@ -80,7 +81,7 @@ class TableOutput final : public Output {
   }
 
  private:
-  /// For a table that the checkpoint knows nothing of, which must then look like this take's.
+  /// Adopts a table that the checkpoint has no record of, after checking that it matches this run.
   void keep_earlier_rows(Draft& draft, const Model& before, Warnings& warnings) const {
     const Simulation& simulation = production_.simulation;
     const Selection& selection = production_.selection;
@@ -125,9 +126,10 @@ class TableOutput final : public Output {
   bool has_all_frames_;
   bool has_frames_ = false;
   std::optional<Reel> reel_;
-  std::optional<OutputFile> stream_;  ///< in its place
+  std::optional<OutputFile> stream_;  ///< instead of the journal, for a pipe or device
 };
 
+/// One data file per frame, with an optional .pvd index.
 class SequenceOutput final : public Output {
  public:
   SequenceOutput(FilePattern name, const FrameFormat& format, const Production& production,
@@ -155,7 +157,7 @@ class SequenceOutput final : public Output {
     write_frame(files_.next(frame.number), format_, frame, context_of(production_, excerpt.skins));
   }
 
-  void save(Notes& /*notes*/) override { files_.sync(); }
+  void save(Notes& /*chunks*/) override { files_.sync(); }
 
   void finish(Warnings& warnings) override {
     files_.warn_of_leftovers(warnings);

@@ -7,7 +7,7 @@
 
 namespace shoal::core {
 
-/// One table that grows by each frame. If `has_all_frames`, it passes over the selection.
+/// One table that each frame appends to. If `has_all_frames`, it ignores the frame selection.
 std::unique_ptr<Output> make_table_output(const std::filesystem::path& path,
                                           const FrameFormat& format, const Production& production,
                                           bool has_all_frames);

@@ -16,7 +16,7 @@ void Resumption::require_match(const Model& now, const std::filesystem::path& ou
 }
 
 void refuse_to_go_on(const std::filesystem::path& output, std::string_view reason) {
-  refuse(output.string(), "{}, so this take cannot go on with it; choose another name", reason);
+  refuse(output.string(), "{}, so this run cannot continue it; choose another name", reason);
 }
 
 void warn_of_gap(const std::filesystem::path& output, std::int64_t next,

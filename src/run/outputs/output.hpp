@@ -14,55 +14,56 @@ namespace shoal::core {
 
 using Warnings = std::vector<std::string>;
 
-/// What each output of a take is made with. All of it outlives them.
+/// What all outputs of a run share. It outlives them.
 struct Production {
   const Simulation& simulation;
   const Selection& selection;
-  std::int64_t first_frame;  ///< of this run
+  std::int64_t first_frame;  ///< after the checkpoint, when resuming
   bool has_checkpoint;
   ImageSize size;
 };
 
-/// What a resumed take knows of the one before it.
+/// What a resumed run knows about the run that saved the checkpoint.
 struct Resumption {
   const Model& before;
   const Notes& notes;
   bool has_same_selection;
 
-  /// Refuses to add to an output that is there, if its frames were timed or chosen otherwise.
+  /// Refuses to extend an existing output whose frames had a different timing or selection.
   void require_match(const Model& now, const std::filesystem::path& output) const;
 };
 
 [[noreturn]] void refuse_to_go_on(const std::filesystem::path& output, std::string_view reason);
-/// Warns if `next`, the first frame that an output is still owed, is one that this run is past.
+/// Warns if this run starts after `next`, the first frame that the output still lacks.
 void warn_of_gap(const std::filesystem::path& output, std::int64_t next,
                  const Production& production, Warnings& warnings);
 bool is_there(const std::filesystem::path& file);
 
-/// What a frame is expected to hold.
+/// Estimated counts, for predicting output sizes.
 struct Crowd {
-  double agents = 0;   ///< at once
-  double animals = 0;  ///< that ever live, of those with figures
-  double dots = 0;     ///< at once, of those without
-  double ever = 0;
+  double agents = 0;   ///< alive at once, on average
+  double animals = 0;  ///< agents with a mesh, over the whole run
+  double dots = 0;     ///< agents without one, alive at once
+  double ever = 0;     ///< all agents, over the whole run
   double skin_vertices = 0;
 };
 
-/// The room that some files will take.
+/// The disk space that an output will need.
 struct Claim {
   std::filesystem::path path;
   double bytes = 0;
-  double peak = 0;  ///< how much more of the disk is in use, at most, while they are written
+  double peak = 0;  ///< the most extra bytes in use while it is written
 };
 
-/// What the outputs are given of one frame.
+/// One frame, as passed to the outputs.
 struct Excerpt {
-  const Frame& whole;  ///< for the camera, so that it moves alike whoever is hidden
-  const Frame& frame;  ///< the chosen agents
+  const Frame& whole;  ///< for the camera, whose motion must not depend on the selection
+  const Frame& frame;  ///< only the selected agents
   std::span<const Skin> skins;
 };
 
-/// Where the frames of a take go. Making one refuses what cannot be written, and changes no file.
+/// A destination for a run's frames. Construction refuses what cannot be written, and changes no
+/// file.
 class Output {
  public:
   Output() = default;
@@ -70,17 +71,17 @@ class Output {
   Output& operator=(const Output&) = delete;
   virtual ~Output() = default;
 
-  /// Takes over what was written before the checkpoint, or refuses to. It changes no file.
+  /// Adopts what was written before the checkpoint, or refuses to. Changes no file.
   virtual void go_on(const Resumption& resumption, Warnings& warnings) = 0;
-  /// Refuses what its format cannot hold.
+  /// Estimates the disk space. Refuses counts that exceed the format's limits.
   [[nodiscard]] virtual std::vector<Claim> claims(const Crowd& crowd) const = 0;
 
   [[nodiscard]] virtual bool needs_skins(std::int64_t frame) const = 0;
-  /// Call with each frame in turn, chosen or not.
+  /// Call with every frame in order, selected or not.
   virtual void write(const Excerpt& excerpt) = 0;
-  /// Waits until its frames are on the disk, and adds what `go_on` will need.
+  /// Syncs the frames so far to disk, and adds the chunks that `resume` will need.
   virtual void save(Notes& notes) = 0;
-  /// Puts its files in their places, unless it has no frame.
+  /// Commits the files under their final names, unless no frame was written.
   virtual void finish(Warnings& warnings) = 0;
 };
 

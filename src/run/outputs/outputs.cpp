@@ -46,7 +46,7 @@ Outputs::Outputs(const TakeRequest& request, const Simulation& simulation, const
   }
 
   if (request.size && !has_camera && !final_scene_) {
-    warnings.emplace_back("--size has no effect, as no output is a picture or a film");
+    warnings.emplace_back("--size has no effect, as no output is a picture or a video");
   }
   if (!request.options.device.empty() && request.options.backend != "gpu" && pictures_ == nullptr) {
     warnings.emplace_back(
@@ -132,7 +132,7 @@ std::vector<Skin> Outputs::skins_of(const Frame& frame, bool are_needed) {
 }
 
 void Outputs::write(const Frame& frame) {
-  // The renderer alone can take agents that are still on a device.
+  // Only the renderer can use agents that are still on the GPU.
   const bool are_meshed = needs_skins(frame.number);
   const bool needs_columns = are_meshed || measurements_ || !selection_.has_all_agents() ||
                              chosen_.size() > (pictures_ != nullptr ? 1 : 0);
@@ -160,7 +160,7 @@ void Outputs::finish(Warnings& warnings) {
   for (Output* output : all()) {
     try {
       output->finish(warnings);
-    } catch (const Error&) {  // the others may still have room
+    } catch (const Error&) {  // the others may still have disk space
       if (!failure) failure = std::current_exception();
     }
   }

@@ -10,22 +10,23 @@
 
 namespace shoal::core {
 
-/// All the outputs of a take. Each frame is fetched, thinned and meshed once for them all.
+/// All the outputs of a run. Each frame is read back, filtered and meshed once for all of them.
 class Outputs {
  public:
-  /// Refuses what cannot be written, and changes no file. The simulation has its agents.
+  /// Refuses what cannot be written, and changes no file. The simulation must have been started.
   Outputs(const TakeRequest& request, const Simulation& simulation, const Mesher& mesher,
           std::int64_t last_step, Warnings& warnings);
 
   void go_on(const Model& before, const Notes& notes, Warnings& warnings);
-  /// Refuses outputs that there is no room for. Returns a line that gives their sizes, or nothing.
+  /// Refuses outputs that would not fit in memory or on disk. Returns a line that lists their
+  /// sizes, or an empty string.
   [[nodiscard]] std::string require_room() const;
 
   [[nodiscard]] bool wants_frames() const { return !chosen_.empty() || measurements_; }
   void write(const Frame& frame);
   void save(Notes& notes);
   void finish(Warnings& warnings);
-  /// Writes `--final`, if it is wanted, from the simulation as it stands.
+  /// Writes `--final`, if requested, from the current state.
   void write_final(Warnings& warnings);
 
   void add_to(Report& report) const;
@@ -44,11 +45,11 @@ class Outputs {
   std::int64_t last_step_;
   Selection selection_;
   Production production_;
-  std::vector<std::unique_ptr<Output>> chosen_;  ///< those that get the selection
-  PictureOutputs* pictures_ = nullptr;           ///< among them
+  std::vector<std::unique_ptr<Output>> chosen_;  ///< those that the selection applies to
+  PictureOutputs* pictures_ = nullptr;           ///< one of those, or null
   std::unique_ptr<Output> measurements_;
   std::unique_ptr<Output> final_scene_;
-  const FrameFormat* final_format_ = nullptr;  ///< in its place
+  const FrameFormat* final_format_ = nullptr;  ///< if `--final` is not a scene format
   Frame fetched_;
   Frame thinned_;
   std::int64_t frames_meshed_ = 0;

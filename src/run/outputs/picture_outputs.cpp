@@ -54,7 +54,7 @@ void PictureOutputs::Film::finish(Image& picture) {
   if (reel && reel->draft.size() > 0) {
     reel->draft.for_each_record([&](std::string_view record) {
       if (!expand(record, 4, std::as_writable_bytes(std::span(picture.rgba)))) {
-        throw Error(Draft::path_for(path).string() + ": this is damaged; start the take again");
+        throw Error(Draft::path_for(path).string() + ": this is damaged; start the run again");
       }
       writer.write(picture);
     });
@@ -100,11 +100,11 @@ void PictureOutputs::go_on(const Resumption& resumption, Warnings& warnings) {
   }
 }
 
-std::vector<Claim> PictureOutputs::claims(const Crowd& /*crowd*/) const {
+std::vector<Claim> PictureOutputs::claims(const Crowd& /*counts*/) const {
   const double pixels = static_cast<double>(production_.size.width) * production_.size.height;
   const auto frames =
       static_cast<double>(production_.selection.count_from(production_.first_frame));
-  // Bytes to a pixel, as the built-in scenes take.
+  // Bytes per pixel, as measured on the built-in scenes.
   constexpr double kPng = 0.8;
   constexpr double kGif = 0.25;
   constexpr double kMp4 = 0.04;
@@ -170,7 +170,7 @@ void PictureOutputs::finish(Warnings& warnings) {
   for (Film& film : films_) film.finish(picture_);
   for (const Sequence& sequence : sequences_) sequence.warn_of_leftovers(warnings);
   if (production_.selection.count_from(production_.first_frame) == 0) {
-    warnings.emplace_back("no frame is left in this take, so no new picture was made");
+    warnings.emplace_back("no frame is left in this run, so no new picture was made");
   } else if (!has_last_) {
     for (const std::filesystem::path& still : stills_) {
       warnings.push_back(still.string() + " was not written, as it is of the last frame");

@@ -14,13 +14,13 @@ namespace shoal::core {
 
 inline constexpr std::array<std::string_view, 3> kPictureExtensions = {".png", ".mp4", ".gif"};
 
-/// Whether the extension of `path` asks for a picture or a film.
+/// Whether the extension is one of `kImageExtensions`.
 bool is_picture(const std::filesystem::path& path);
 
-/// Reads "1280x720". Refuses other text, and an absurd size.
+/// Parses a size such as "1280x720". Refuses other text, and sides that are out of range.
 ImageSize parse_size(const std::string& text);
 
-/// The pictures and films of a take. Each frame is drawn once for them all.
+/// The images and videos of a run. Each frame is rendered once for all of them.
 class PictureOutputs final : public Output {
  public:
   PictureOutputs(const std::vector<std::filesystem::path>& paths, const Production& production);
@@ -37,7 +37,7 @@ class PictureOutputs final : public Output {
   [[nodiscard]] double draw_seconds() const { return draw_seconds_; }
 
  private:
-  /// A film cannot be added to. So if the take may be resumed, its pictures wait in a reel.
+  /// A video cannot be appended to, so a resumable run keeps its frames in a journal until the end.
   struct Film {
     Film(const std::filesystem::path& name, const FilmSettings& settings,
          const Production& production);

@@ -37,7 +37,7 @@ void Reel::require_no_draft() const {
   if (!has_earlier_frames() || !is_there(part)) return;
   refuse_to_go_on(
       output_,
-      fmt::format("{} is of another take, or of other columns, species, surfaces or --size",
+      fmt::format("{} is of another run, or of other columns, species, surfaces or --size",
                   part.string()));
 }
 
@@ -52,7 +52,7 @@ bool Reel::admits(std::int64_t frame) {
 }
 
 void Reel::save(Notes& notes) {
-  // Two reels of a kind that began at different frames each need their own note.
+  // Journals of one kind that began at different frames need distinct chunk keys.
   const std::string bookmark = draft.bookmark(next_frame_);
   notes[kind_ + bookmark] = bookmark;
 }

@@ -5,21 +5,22 @@
 
 namespace shoal::core {
 
-/// The frames so far of an output that is one file for the whole take, in a draft that a
-/// checkpoint can go on from.
+/// The frames written so far to a single-file output, in a part file that a checkpoint can resume.
 class Reel {
  public:
-  /// `kind` differs between any two reels whose frames may not follow each other.
+  /// `kind` identifies the layout: journals of different kinds cannot continue each other. It is
+  /// stored in checkpoints.
   Reel(const std::filesystem::path& output, std::string kind, const Production& production);
 
   /// Returns whether it found the frames from before the checkpoint.
   bool go_on(const Resumption& resumption, Warnings& warnings);
-  /// The same for an output that cannot be added to without them, which is refused if it is there.
+  /// `resume` for a format that cannot be appended to. Refuses if the output exists but its journal
+  /// does not.
   void go_on_or_refuse(const Resumption& resumption, Warnings& warnings);
-  /// Refuses a draft that is there, as starting afresh would lose the frames in it.
+  /// Refuses an existing part file, since starting over would lose its frames.
   void require_no_draft() const;
 
-  /// Whether this frame is new to it. Call once for each that is to be written.
+  /// Returns false if the journal already has this frame. Call once per frame to be written.
   bool admits(std::int64_t frame);
   void save(Notes& notes);
 

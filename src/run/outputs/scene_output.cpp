@@ -10,7 +10,8 @@
 namespace shoal::core {
 namespace {
 
-/// A moment knows species and surfaces by their places, so those must stay as they are.
+/// An `ExportFrame` refers to species and surfaces by index, so a resumed run must keep their
+/// order.
 std::string kind_of(const SceneFormat& format, const Simulation& simulation) {
   const Model& model = simulation.model();
   std::string kind = fmt::format("{} {} {}", format.extension, model.needs_pose(),
@@ -19,6 +20,7 @@ std::string kind_of(const SceneFormat& format, const Simulation& simulation) {
   return kind;
 }
 
+/// A USD or GLB file. Frames go to a journal, from which `finish` builds the file.
 class SceneOutput final : public Output {
  public:
   SceneOutput(const std::filesystem::path& path, const SceneFormat& format,
@@ -46,11 +48,11 @@ class SceneOutput final : public Output {
   }
 
   [[nodiscard]] std::vector<Claim> claims(const Crowd& crowd) const override {
-    // The file is made anew from all its frames, with those from before a checkpoint.
+    // The file is rebuilt from all its frames, including those from before a checkpoint.
     const std::int64_t first = reel_ && reel_->draft.size() > 0 ? 0 : production_.first_frame;
     const auto frames = static_cast<double>(reel_ ? production_.selection.count_from(first) : 1);
     const Bulk& bulk = format_.bulk;
-    // A GLB has keys for the living, and USD a slot for each animal that ever lives.
+    // GLB stores keyframes only for living agents. USD has a slot for each one that ever lives.
     const bool is_glb = &format_ == &kGlbFormat;
     const double animals = is_glb ? crowd.agents - crowd.dots : crowd.animals;
     const double skins = crowd.skin_vertices * bulk.skin_vertex;
@@ -132,7 +134,7 @@ class SceneOutput final : public Output {
   void require_fit_in_glb(double agents, double bytes) const {
     if (agents > kMostGlbAgents) {
       refuse(path_.string(),
-             "a GLB holds up to {} agents, and this take has {}; use fewer, choose some with "
+             "a GLB holds up to {} agents, and this run has {}; use fewer, choose some with "
              "--species, or write .usda",
              format_count(kMostGlbAgents), format_count(static_cast<std::uint64_t>(agents)));
     }
@@ -161,7 +163,7 @@ class SceneOutput final : public Output {
   std::vector<Prop> props_;
   Camera camera_;
   std::optional<Reel> reel_;  ///< none for the final frame
-  std::string moment_;        ///< the last
+  std::string moment_;        ///< the last frame, serialized
 };
 
 }  // namespace

@@ -8,8 +8,8 @@
 
 namespace shoal::core {
 
-/// One file with the animals, the set and the camera of the whole take. If `is_final`, it is given
-/// one frame, which need not be among those chosen.
+/// One file with the agents, obstacles and camera of the whole run. If `is_final`, it gets a single
+/// frame, which need not be a selected one.
 std::unique_ptr<Output> make_scene_output(const std::filesystem::path& path,
                                           const SceneFormat& format, const Production& production,
                                           bool is_final);

@@ -55,7 +55,7 @@ void Sequence::warn_of_leftovers(Warnings& warnings) const {
   const fs::path after = at(selection_.from(end_));
   if (end_ == production_.first_frame || !is_there(after)) return;
   warnings.push_back(after.string() +
-                     " is left from an earlier take, as later frames may be; remove them");
+                     " is left from an earlier run, as later frames may be; remove them");
 }
 
 }  // namespace shoal::core

@@ -7,7 +7,7 @@
 
 namespace shoal::core {
 
-/// The files of an output that has one for each chosen frame.
+/// The numbered files of an output that writes one per selected frame.
 class Sequence {
  public:
   /// Refuses a name that cannot be written.
@@ -16,14 +16,14 @@ class Sequence {
   void go_on(const Resumption& resumption) const;
   [[nodiscard]] Claim claim(double bytes_each) const;
 
-  /// The file to write for this frame, which follows the last.
+  /// The path for this frame. Frames must come in order.
   std::filesystem::path next(std::int64_t frame);
-  /// The frame after the last that is written.
+  /// One past the last frame written.
   [[nodiscard]] std::int64_t end() const { return end_; }
-  /// Waits until the files so far are on the disk.
+  /// Syncs the files written so far to disk.
   void sync();
 
-  /// With those from before a checkpoint, if they are there.
+  /// Includes files from before a checkpoint, if they still exist.
   void for_each_so_far(
       const std::function<void(std::int64_t, const std::filesystem::path&)>& visit) const;
   void warn_of_leftovers(Warnings& warnings) const;

@@ -52,7 +52,7 @@ TEST(Emitter, RunsThroughTheWarmUpUnlessItStartsLater) {
   EXPECT_EQ(at_time(fountain("rate = 10\nstart = 0", {"time.warmup=2"}), 1).size(), 10);
 }
 
-TEST(Emitter, SpreadsItsAgentsAlongItsPathAndHandsOnItsVelocity) {
+TEST(Emitter, SpreadsItsAgentsAlongItsPathAndPassesOnItsVelocity) {
   const Frame frame = at_time(fountain("position = 'hand'\nrate = 50\ninherit = 0.25"), 0.1);
   ASSERT_EQ(frame.size(), 5);
   for (int i = 0; i < 5; ++i) {
@@ -61,7 +61,7 @@ TEST(Emitter, SpreadsItsAgentsAlongItsPathAndHandsOnItsVelocity) {
   }
 }
 
-TEST(Emitter, LeavesNothingAlongACut) {
+TEST(Emitter, LeavesNothingAlongATeleport) {
   const Frame frame =
       at_time(fountain("inherit = 1\n"
                        "position = { keys = [[0, [0, 0, 0]], [0.25, [9, 0, 0]]], ease = 'step' }"),
@@ -98,7 +98,7 @@ TEST(Emitter, FillsItsShapeAndAimsWithinItsCone) {
     velocity = velocity + 1e-4 * to_point(frame.velocity[i]);
   }
   EXPECT_NEAR(inner, 1.0 / 8, 0.01);
-  // Over a cap of a sphere, the cosine is even.
+  // Over a cap of a sphere, the cosine is uniform.
   EXPECT_TRUE(near(to_vec3(velocity), {0, 4 * 0.75, 0}, 0.06));
 }
 
@@ -126,7 +126,7 @@ TEST(Emitter, CoversAMeshByAreaAndAimsAlongItsNormals) {
   EXPECT_TRUE(near(to_vec3((1 / count) * on_floor), {2.0 / 3, 1, 2.0 / 3}, 0.03));
 }
 
-TEST(Emitter, SpeciesTakeTurnsAndIdsRunOnAcrossEmitters) {
+TEST(Emitter, SpeciesAlternateAndIdsContinueAcrossEmitters) {
   const Frame frame = at_time(
       fountain("rate = 30\nspecies = ['b', 'a']\n[[emitter]]\nrate = 10", {"species.b.count=1"}),
       0.2);
@@ -134,7 +134,7 @@ TEST(Emitter, SpeciesTakeTurnsAndIdsRunOnAcrossEmitters) {
   EXPECT_THAT(frame.species, ElementsAre(1, 1, 0, 1, 0, 0, 1, 0, 0));
 }
 
-TEST(Emitter, BearsNoneWithinAnObstacleAndSaysSo) {
+TEST(Emitter, SpawnsNoneInsideAnObstacleAndWarns) {
   const auto simulation = spawned(fountain(R"(
     position = 'hand'
     radius = 0.3
@@ -149,10 +149,10 @@ TEST(Emitter, BearsNoneWithinAnObstacleAndSaysSo) {
   for (const Vec3& place : frame.position) ASSERT_GT(std::abs(place.x - 5), 1);
   EXPECT_NEAR(frame.size(), 830, 30);
   EXPECT_THAT(simulation->mishaps(),
-              ElementsAre(HasSubstr(fmt::format("{} agents went unborn", 1000 - frame.size()))));
+              ElementsAre(HasSubstr(fmt::format("{} agents did not spawn", 1000 - frame.size()))));
 }
 
-TEST(Emitter, TakesAMeshForARoomOnlyIfItIsTold) {
+TEST(Emitter, TreatsAMeshAsAContainerOnlyIfAsked) {
   const Scratch folder;
   const auto mesh = folder.write("wedge.obj",
                                  "v 4 -1 -1\nv 8 -1 -1\nv 4 3 -1\nv 4 -1 3\n"
@@ -230,7 +230,7 @@ TEST_P(Lifespan, EndsOnTimeAndNoIdComesBack) {
   EXPECT_THAT(at_time(*simulation, 5).id, ElementsAre(47, 48, 49));
 }
 
-TEST_P(Lifespan, IdsGoOnAfterAllHaveDied) {
+TEST_P(Lifespan, IdsContinueAfterAllHaveDied) {
   const auto simulation = spawned(
       fountain("rate = 10\nstart = 1", {"species.*.lifespan=0.2", "species.b.count=5"}), options());
   EXPECT_THAT(at_time(*simulation, 0.5).id, IsEmpty());
@@ -239,7 +239,7 @@ TEST_P(Lifespan, IdsGoOnAfterAllHaveDied) {
   EXPECT_THAT(at_time(*simulation, 1.1).id, ElementsAre(6));
 }
 
-TEST_P(Lifespan, IsEvenOverItsRangeAndSparesOtherSpecies) {
+TEST_P(Lifespan, IsUniformOverItsRangeAndSparesOtherSpecies) {
   const auto simulation =
       spawned(fountain("enabled = false", {"species.a.lifespan=[1, 3]", "species.*.count=2000"}),
               options());
@@ -248,7 +248,7 @@ TEST_P(Lifespan, IsEvenOverItsRangeAndSparesOtherSpecies) {
   EXPECT_EQ(at_time(*simulation, 3).size(), 2000);
 }
 
-TEST_P(Lifespan, ShrinksTheBodyEvenly) {
+TEST_P(Lifespan, ShrinksTheBodyLinearly) {
   const auto simulation =
       spawned(fountain("rate = 10",
                        {"species.a.lifespan=0.4", "species.a.shrink=true", "species.b.count=1"}),

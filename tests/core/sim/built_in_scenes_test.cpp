@@ -1,4 +1,4 @@
-// The built-in scenes with animals: they flow round their sets, and do not shiver.
+// The built-in scenes with animals: they flow around their obstacles, and do not jitter.
 #include <algorithm>
 #include <cmath>
 #include <deque>
@@ -10,12 +10,12 @@
 namespace shoal::core::test {
 namespace {
 
-/// Where an agent is in a frame, which is in id order.
+/// An agent's row in a frame, which is in id order.
 std::size_t place_of(std::size_t id, const Frame& frame) {
   return std::ranges::lower_bound(frame.id, id) - frame.id.begin();
 }
 
-/// Watches a take, at 30 frames a second. Agents may die.
+/// Counts turn reversals and stuck agents over a run, at 30 frames per second. Agents may die.
 struct Audience {
   void watch(const Frame& frame) {
     recent.push_back(frame);
@@ -45,7 +45,7 @@ struct Audience {
   int stuck = 0;  ///< how often an agent has kept within half a meter for all that time
 };
 
-/// The share of the agents that are within 5 mm of touching a wall or a still obstacle.
+/// The fraction of agents within 5 mm of touching a wall or a static obstacle.
 double touching(const Frame& frame, const Model& model, const Judge& judge) {
   double count = 0;
   for (std::size_t i = 0; i < frame.size(); ++i) {
@@ -76,7 +76,7 @@ INSTANTIATE_TEST_SUITE_P(, BuiltInAnimals,
                            return test.param.substr(0, 5) + std::to_string(test.index);
                          });
 
-TEST_P(BuiltInAnimals, FlowAndDoNotShiver) {
+TEST_P(BuiltInAnimals, FlowAndDoNotJitter) {
   const auto simulation = spawned(scene_to_test(GetParam()));
   const Model& model = simulation->model();
   const Judge judge(*simulation);
@@ -136,7 +136,7 @@ TEST(Gulls, CircleBurstOnCueAndRegroup) {
   EXPECT_THAT(at(16), ::testing::Pair(Lt(10), Gt(0.85)));
 }
 
-/// Holds the means of a measurement each second, from `start` to `end`, to the figures of wild
+/// Compares measurements, averaged over each second from `start` to `end`, with field data on wild
 /// starlings (Ballerini et al. 2008, Cavagna et al. 2010).
 void expect_wild(Simulation& simulation, int start, int end) {
   const Model& model = simulation.model();

@@ -1,4 +1,4 @@
-// Keyframes, windows in time, and the promise that an edit leaves earlier frames alone.
+// Keyframes, time ranges, and the guarantee that an edit leaves earlier frames alone.
 #include <fmt/core.h>
 
 #include "core/sim/frame_sampler.hpp"
@@ -9,7 +9,7 @@
 namespace shoal::core::test {
 namespace {
 
-SHOAL_ON_EACH_BACKEND(Directing);
+SHOAL_ON_EACH_BACKEND(Scheduling);
 
 /// The acceleration in each of some steps, under a `seek` whose weight it equals.
 std::vector<float> weights(const std::string& keys, const Options& options, int steps,
@@ -36,7 +36,7 @@ auto are(const std::vector<float>& expected) {
   return ::testing::Pointwise(::testing::FloatNear(1e-5), expected);
 }
 
-TEST_P(Directing, KeyframesHoldAtTheirEndsAndEaseBetween) {
+TEST_P(Scheduling, KeyframesHoldAtTheirEndsAndEaseBetween) {
   const auto eased = [](const char* rest) {
     return weights(fmt::format("weight = {{ keys = [[1, 2], [5, 10]]{} }}", rest), options(), 8);
   };
@@ -46,7 +46,7 @@ TEST_P(Directing, KeyframesHoldAtTheirEndsAndEaseBetween) {
   EXPECT_THAT(eased(", loop = true"), are({2, 2, 4, 6, 8, 2, 4, 6}));
 }
 
-TEST_P(Directing, ABehaviorActsFromItsStartUntilItsEndAndFadesWithin) {
+TEST_P(Scheduling, ABehaviorActsFromItsStartUntilItsEndAndFadesWithin) {
   EXPECT_THAT(weights("start = 2\nend = 4", options(), 6), are({0, 0, 2, 2, 0, 0}));
   EXPECT_THAT(weights("start = 1\nend = 9\nfade = 4", options(), 10),
               are({0, 0, 0.5, 1, 1.5, 2, 1.5, 1, 0.5, 0}));
@@ -54,7 +54,7 @@ TEST_P(Directing, ABehaviorActsFromItsStartUntilItsEndAndFadesWithin) {
   EXPECT_THAT(weights("start = 0.9", options(), 4, 0.3), are({0, 0, 0, 2}));
 }
 
-TEST_P(Directing, ABehaviorFollowsItsTarget) {
+TEST_P(Scheduling, ABehaviorFollowsItsTarget) {
   const auto simulation = started(scene_of(R"(
     time.step = 1
     species = [{ drag = 1e6 }]
@@ -83,7 +83,7 @@ bool same(const Frame& a, const Frame& b) {
          a.phase == b.phase;
 }
 
-TEST(DirectedTake, AnEditFromFourSecondsOnLeavesEveryEarlierFrameAsItWas) {
+TEST(KeyframedRun, AnEditFromFourSecondsOnLeavesEveryEarlierFrameAsItWas) {
   const auto shot = [](const std::string& more) {
     return R"(
       world.size = 14

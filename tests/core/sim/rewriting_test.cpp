@@ -6,14 +6,14 @@
 namespace shoal::core::test {
 namespace {
 
-SHOAL_ON_EACH_BACKEND(Rewriting);
+SHOAL_ON_EACH_BACKEND(SetState);
 
 std::unique_ptr<Simulation> three_at_rest(const Options& options) {
   return started(scene_of("time.step = 0.5\nspecies = [{}]"),
                  {{{3, 0, 0}}, {{2, 0, 0}}, {{1, 0, 0}}}, options);
 }
 
-TEST_P(Rewriting, GoesByIdAndRefusesAShortList) {
+TEST_P(SetState, UsesIdOrderAndRefusesAShortList) {
   const auto simulation = three_at_rest(options());
   simulation->step();
   set_positions(*simulation, std::array<Vec3, 3>{{{0, 1, 0}, {0, 3, 0}, {0, 5, 0}}});
@@ -24,7 +24,7 @@ TEST_P(Rewriting, GoesByIdAndRefusesAShortList) {
               ElementsAre(Vec3{1, 1, 0}, Vec3{2, 3, 0}, Vec3{3, 5, 0}));
 }
 
-TEST_P(Rewriting, BeforeEachStepPushesThoseWhoAreStillAlive) {
+TEST_P(SetState, AHookAcceleratesOnlyLivingAgents) {
   const auto simulation = three_at_rest(options());
   simulation->remove(std::array{0U});
   Playhead playhead(*simulation);

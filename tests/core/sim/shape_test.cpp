@@ -19,7 +19,7 @@ Measurements measured(const std::vector<Agent>& agents, const std::vector<std::s
   return measure(after_steps(*simulation, 0), simulation->model(), simulation->workers());
 }
 
-/// A solid ellipsoid whose whole axes are 2 along y, 5 along z and 12 along x, before it is turned.
+/// A solid ellipsoid whose full axes are 2 along y, 5 along z and 12 along x, before it is turned.
 std::vector<Agent> ellipsoid(const Point& center, const Point& degrees, int dimensions = 3) {
   const Affine shape = Affine::from(center, Quaternion::from_degrees(degrees), {6, 1, 2.5});
   std::vector<Agent> agents;
@@ -63,7 +63,7 @@ TEST(Shape, IsOfTheChosenSpeciesAndLink) {
   EXPECT_THAT(refusal([&] { measured(agents, {"measure.species=c"}); }), HasSubstr("\"c\""));
 }
 
-/// By flooding, over all pairs.
+/// Brute-force flood fill over all pairs.
 std::vector<std::size_t> group_sizes(std::vector<Vec3> left, double link, const World& world) {
   std::vector<std::size_t> sizes;
   while (!left.empty()) {
@@ -82,7 +82,7 @@ std::vector<std::size_t> group_sizes(std::vector<Vec3> left, double link, const 
   return sizes;
 }
 
-TEST(Groups, AreThoseThatFloodingFinds) {
+TEST(Groups, MatchABruteForceFloodFill) {
   for (std::uint32_t seed = 0; seed < 240; ++seed) {
     Random random({seed, "groups"}, 0);
     const int dimensions = 2 + static_cast<int>(seed % 2);

@@ -1,4 +1,4 @@
-"""What a set costs: `avoid` and contact round a large mesh, and edits through the library."""
+"""The cost of obstacles: `avoid` and contact around a large mesh, and edits through the library."""
 
 import subprocess
 import time
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bench.program import Shoal
-from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.rounds import interleave, print_header, print_row, ratio
 from bench.workload import SCENES, STATES, Workload
 
 Grid = NDArray[np.float64]
@@ -23,13 +23,13 @@ ROWS, COLUMNS = 100, 500
 
 def boulder(u: Grid, v: Grid) -> Grid:
     """A lumpy ball."""
-    way = np.stack([np.sin(v / 2) * np.cos(u), np.cos(v / 2), np.sin(v / 2) * np.sin(u)], -1)
-    lumps = np.sin(5 * way).prod(-1) / 5 + np.sin(17 * way + 1).prod(-1) / 25
-    return np.asarray(way * (1 + lumps)[..., None])
+    normal = np.stack([np.sin(v / 2) * np.cos(u), np.cos(v / 2), np.sin(v / 2) * np.sin(u)], -1)
+    lumps = np.sin(5 * normal).prod(-1) / 5 + np.sin(17 * normal + 1).prod(-1) / 25
+    return np.asarray(normal * (1 + lumps)[..., None])
 
 
 def knot(u: Grid, v: Grid) -> Grid:
-    """A tube round a trefoil, which has many more edges to skim past."""
+    """A tube around a trefoil, which has many more edges to skim past."""
 
     def curve(t: Grid) -> Grid:
         x, z = np.sin(t) + 2 * np.sin(2 * t), np.cos(t) - 2 * np.cos(2 * t)
@@ -71,9 +71,9 @@ def seconds_to_load(shoal: Shoal, scene: Path) -> float:
     return time.perf_counter() - start
 
 
-def report_sets(shoal: Shoal, rounds: int) -> None:
+def report_obstacles(shoal: Shoal, rounds: int) -> None:
     workload = Workload.load("bench-flock-3d")
-    columns = ("`flock` alone, ns", "In the set, ns", "Set / alone", "Ready in, s")
+    columns = ("`flock` alone, ns", "With the mesh, ns", "Mesh / alone", "Ready in, s")
     print_header("A mesh of 100,000 triangles", "Mesh", *columns)
     timed = partial(shoal.seconds_per_agent_step, STEPS, "--threads", 1)
     for surface in (boulder, knot):
@@ -81,16 +81,16 @@ def report_sets(shoal: Shoal, rounds: int) -> None:
         scene = write_scene(mesh, workload)
         ready = median(seconds_to_load(shoal, scene) for _ in range(3))
         for label, steps in STATES.items():
-            table = shoal.folder / "set.csv"
+            table = shoal.folder / "mesh.csv"
             shoal.run(scene, "--steps", steps, "--final", table)
             alone = shoal.saved("alone", workload.name, "--from", table)
-            in_set = shoal.saved("set", scene, "--from", table)
-            contenders = {"alone": partial(timed, *alone), "set": partial(timed, *in_set)}
-            times = take_turns(contenders, rounds)
+            with_mesh = shoal.saved("mesh", scene, "--from", table)
+            contenders = {"alone": partial(timed, *alone), "mesh": partial(timed, *with_mesh)}
+            times = interleave(contenders, rounds)
             print_row(
                 f"{surface.__name__}, {label}",
                 *(f"{1e9 * median(times[name]):.0f}" for name in contenders),
-                ratio(times["set"], times["alone"]),
+                ratio(times["mesh"], times["alone"]),
                 f"{ready:.2f}",
             )
 

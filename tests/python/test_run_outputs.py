@@ -1,4 +1,4 @@
-"""Exports and pictures, which must be the program's own."""
+"""Exports and images from Python, which must match the command line's byte for byte."""
 
 import io
 import os
@@ -52,7 +52,7 @@ def test_export_is_the_option_final(name):
     assert files_made_by(lambda: simulation.export(name, units=0.5, species=first), "py") == theirs
 
 
-def test_a_run_goes_on_from_where_the_simulation_stands():
+def test_a_run_continues_from_the_current_step():
     simulation = shoal.Simulation(SCENE)
     simulation.advance(0.5)
     report = simulation.run(1, out=Path("late.csv"))
@@ -63,20 +63,20 @@ def test_a_run_goes_on_from_where_the_simulation_stands():
         simulation.run(0.5)
 
 
-def test_a_loaded_take_goes_on_with_its_files():
+def test_a_loaded_run_continues_its_files():
     names = ("a.csv", "a.usda")
-    shoal.Simulation(SCENE).run(0.3, out=names, checkpoint="take.shoal")
-    shoal.Simulation.load("take.shoal").run(0.6, out=names)
+    shoal.Simulation(SCENE).run(0.3, out=names, checkpoint="run.shoal")
+    shoal.Simulation.load("run.shoal").run(0.6, out=names)
     unbroken = files_made_by(lambda: shoal.Simulation(SCENE).run(0.6, out=names), "unbroken")
     assert all(Path(name).read_bytes() == unbroken[name] for name in names)
 
 
-def test_a_second_run_goes_on_with_the_files_or_leaves_them_alone():
+def test_a_second_run_continues_the_files_or_leaves_them_alone():
     names = ("a.csv", "a.usda")
     unbroken = files_made_by(lambda: shoal.Simulation(SCENE).run(0.6, out=names), "unbroken")
     simulation = shoal.Simulation(SCENE)
     for until in (0.3, 0.6):
-        simulation.run(until, out=names, checkpoint="take.shoal")
+        simulation.run(until, out=names, checkpoint="run.shoal")
     simulation.step()
     with pytest.raises(shoal.InputError, match="frames of an earlier run"):
         simulation.run(0.9, out=names)
@@ -99,8 +99,8 @@ def test_a_force_that_raises_leaves_the_frames_so_far():
         return [0, 0, 0]
 
     with pytest.raises(KeyError, match="enough"):
-        shoal.Simulation(SCENE).run(1, out="a.csv", checkpoint="take.shoal", force=force)
-    assert 0.2 < shoal.Simulation.load("take.shoal").time < 0.3
+        shoal.Simulation(SCENE).run(1, out="a.csv", checkpoint="run.shoal", force=force)
+    assert 0.2 < shoal.Simulation.load("run.shoal").time < 0.3
     assert 0.1 < pd.read_csv("a.csv").time.max() < 0.3
 
 

@@ -1,4 +1,4 @@
-"""One take of a sweep, and how it is measured."""
+"""One run of a sweep, and how it is measured."""
 
 import copy
 import math
@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from shoal._errors import Error, InputError
+from shoal._locking import poll
 from shoal._scene import Scene
 from shoal._simulation import Simulation
-from shoal._turns import poll
 
 Callback = Callable[[Simulation], Mapping[str, float]]
 
 
 @dataclass(frozen=True)
-class Method:
-    """What all the takes of a sweep share."""
+class SweepConfig:
+    """The settings that all runs of a sweep share."""
 
     skip: float
     interval: float | None
@@ -25,7 +25,9 @@ class Method:
 
 
 @dataclass(frozen=True)
-class Take:
+class Job:
+    """The inputs of one run."""
+
     scene: Scene
     files: Mapping[Path, str]  #: all that it reads, with a digest of each
 
@@ -37,32 +39,32 @@ class Result:
     error: str | None = None
 
 
-def run(scene: Scene, method: Method, threads: int) -> Result:
+def run(scene: Scene, config: SweepConfig, threads: int) -> Result:
     try:
-        return _measured(scene, method, threads)
+        return _run_and_measure(scene, config, threads)
     except Error as error:
         return Result(error=str(error))
     except Exception as error:
         return Result(error=f"{type(error).__name__}: {error}")
 
 
-def _measured(scene: Scene, method: Method, threads: int) -> Result:
+def _run_and_measure(scene: Scene, config: SweepConfig, threads: int) -> Result:
     duration = scene.get("time.duration")
-    interval = method.interval or scene.get("time.speed") / scene.get("time.fps")
+    interval = config.interval or scene.get("time.speed") / scene.get("time.fps")
     slack = 1e-9  # so that 0.3 s holds three times 0.1 s
-    moments = range(
-        math.ceil(method.skip / interval - slack), math.floor(duration / interval + slack) + 1
+    samples = range(
+        math.ceil(config.skip / interval - slack), math.floor(duration / interval + slack) + 1
     )
-    if not moments:
-        raise InputError(f"sweep: nothing is measured in a take of {duration} s; skip less of it")
+    if not samples:
+        raise InputError(f"sweep: nothing is measured in a run of {duration} s; skip less of it")
 
-    simulation = Simulation(scene, backend=method.backend, threads=threads)
-    measure = copy.deepcopy(method.measure)
+    simulation = Simulation(scene, backend=config.backend, threads=threads)
+    measure = copy.deepcopy(config.measure)
     rows = []
-    for moment in moments:
+    for sample in samples:
         poll()
-        simulation.advance(max(moment * interval - simulation.time, 0))
-        row = {"time": moment * interval, **simulation.measure()}
+        simulation.advance(max(sample * interval - simulation.time, 0))
+        row = {"time": sample * interval, **simulation.measure()}
         if measure is not None:
             row |= _checked(measure(simulation), row)
         rows.append(row)
@@ -72,9 +74,11 @@ def _measured(scene: Scene, method: Method, threads: int) -> Result:
     return Result(series, simulation.state_hash)
 
 
-def _checked(own: object, built_in: Mapping[str, float]) -> dict[str, float]:
-    if not isinstance(own, Mapping):
-        raise InputError(f"measure: returned {type(own).__name__}; return a dictionary of numbers")
-    for name in own.keys() & {*built_in, "seed", "state_hash", "error"}:
+def _checked(custom: object, built_in: Mapping[str, float]) -> dict[str, float]:
+    if not isinstance(custom, Mapping):
+        raise InputError(
+            f"measure: returned {type(custom).__name__}; return a dictionary of numbers"
+        )
+    for name in custom.keys() & {*built_in, "seed", "state_hash", "error"}:
         raise InputError(f'measure: "{name}" is one of the sweep\'s own columns; rename it')
-    return {str(name): float(value) for name, value in own.items()}
+    return {str(name): float(value) for name, value in custom.items()}

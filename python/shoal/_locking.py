@@ -1,4 +1,4 @@
-"""Who may use a simulation when, and how a long call is stopped."""
+"""Per-simulation locking, and cancellation of long calls."""
 
 import atexit
 import threading
@@ -15,32 +15,32 @@ T = TypeVar("T")
 stop_signal: ContextVar[threading.Event | None] = ContextVar("stop_signal", default=None)
 
 _exiting = threading.Event()
-_turns: weakref.WeakSet["Turn"] = weakref.WeakSet()
+_all_locks: weakref.WeakSet["SimulationLock"] = weakref.WeakSet()
 
 
 def poll() -> None:
-    """Is called now and then between steps."""
+    """Called periodically between steps. Raises if this thread should stop."""
     signal = stop_signal.get()
     is_left_behind = _exiting.is_set() and threading.current_thread() is not threading.main_thread()
     if is_left_behind or (signal is not None and signal.is_set()):
         raise SystemExit
 
 
-class Turn:
-    """Guards a simulation. Whoever reads it or changes it holds `lock`, and other threads wait.
+class SimulationLock:
+    """Guards a simulation. Reads hold `lock`, and changes hold both `change_lock` and `lock`.
 
-    A force or a signal's handler runs in the middle of a change, and may read but not change.
+    A force callback or signal handler runs in the middle of a change, and may read but not change.
     """
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.change_lock = threading.RLock()
         self._is_changing = False
-        _turns.add(self)
+        _all_locks.add(self)
         poll()
 
     def change(self, action: Callable[[], T]) -> T:
-        """It is no context manager, as Ctrl-C can cut an `__exit__` in Python short."""
+        """Not a context manager, since Ctrl-C can interrupt an `__exit__` written in Python."""
         with self.change_lock, self.lock:
             if self._is_changing:
                 raise Error(
@@ -53,7 +53,7 @@ class Turn:
                 self._is_changing = False
 
     def with_readers(self, action: Callable[[], T]) -> T:
-        """Lets other threads read for this part of a change, as it may wait for them."""
+        """Lets other threads read for this part of a change, since `action` may wait for them."""
         try:
             self.lock.release()
             return action()
@@ -62,9 +62,9 @@ class Turn:
 
 
 @atexit.register
-def _bring_daemons_out() -> None:
-    """Python would end their threads within the engine, which aborts the process."""
+def _stop_daemon_threads() -> None:
+    """At exit, Python would kill them inside the engine, which aborts the process."""
     _exiting.set()
-    for turn in list(_turns):
-        turn.change_lock.acquire()
-        turn.lock.acquire()
+    for guard in list(_all_locks):
+        guard.change_lock.acquire()
+        guard.lock.acquire()
