@@ -7,6 +7,7 @@
 #include "io/checkpoint/checkpoint.hpp"
 #include "run/report.hpp"
 #include "run/request.hpp"
+#include "core/sim/simulation.hpp"
 
 namespace shoal::core {
 

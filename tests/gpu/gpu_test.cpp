@@ -10,6 +10,7 @@
 #include "support/agreement.hpp"
 #include "api/host.hpp"
 #include "io/scene_file.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::core::test {
 namespace {

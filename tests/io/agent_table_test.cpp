@@ -1,6 +1,7 @@
 #include "io/points/agent_table_reader.hpp"
 #include "support/support.hpp"
 #include "run/outputs/frame_output.hpp"
+#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -17,7 +18,7 @@ class AgentTable : public ::testing::Test {
   Simulation simulation_{scene_of(R"(
     world.dimensions = 2
     species = [{ name = "cod", max_speed = 1e-3 }, { name = "魚, \"big\"; 1" }])"),
-                         {}};
+                         {}, native_host()};
 };
 
 TEST_F(AgentTable, NeedsOnlyPositions) {

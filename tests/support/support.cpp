@@ -8,6 +8,7 @@
 #include "core/scene/scene_reader.hpp"
 #include "shoal/error.hpp"
 #include "api/host.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::core::test {
 

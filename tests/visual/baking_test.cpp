@@ -2,6 +2,7 @@
 #include "visual/baking/baking.hpp"
 
 #include "support/gltf.hpp"
+#include "io/assets/figure_file.hpp"
 
 namespace shoal::core::test {
 namespace {

@@ -10,6 +10,7 @@
 #include "api/host.hpp"
 #include "io/scene_file.hpp"
 #include "io/file_loader.hpp"
+#include "core/scene/overrides.hpp"
 
 namespace shoal::core {
 namespace {

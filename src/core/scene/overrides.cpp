@@ -6,6 +6,7 @@
 #include "core/base/text.hpp"
 #include "core/scene/scale.hpp"
 #include "core/scene/scene_reader.hpp"
+#include "core/scene/keys.hpp"
 
 namespace shoal::core {
 

@@ -3,6 +3,7 @@
 
 #include "support/gltf.hpp"
 #include "api/host.hpp"
+#include "io/assets/motion_file.hpp"
 
 namespace shoal::core::test {
 namespace {
