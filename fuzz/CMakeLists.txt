@@ -9,17 +9,13 @@ if(NOT CMAKE_BUILD_TYPE STREQUAL Fuzz)
   return()
 endif()
 
-# The layer io would bring the engine and every back end, and its parsers need none of them. So its
-# sources go in an archive of their own, from which the linker takes only what a target calls.
-get_target_property(parsers shoal_io SOURCES)
-list(TRANSFORM parsers PREPEND ../src/io/)
-get_target_property(libraries shoal_io LINK_LIBRARIES)
-list(FILTER libraries EXCLUDE REGEX ^shoal_)
-
-add_library(shoal_parsers STATIC ${parsers}
-  ../src/assets/gltf_nesting.cpp ../src/assets/radiance_file.cpp ../src/assets/vetting.cpp)
+# The fuzz preset turns SHOAL_MODEL_FILES off, so the asset parsers that are Shoal's own are built
+# here, without Assimp.
+set(assets ../src/io/assets)
+add_library(shoal_parsers STATIC ${assets}/gltf/gltf_depth_check.cpp
+  ${assets}/images/radiance_file.cpp ${assets}/model_sanitizer.cpp)
 shoal_settings(shoal_parsers)
-target_link_libraries(shoal_parsers PUBLIC shoal_model ${libraries})
+target_link_libraries(shoal_parsers PUBLIC shoal_io PkgConfig::libzip)
 
 foreach(target IN LISTS targets)
   add_executable(fuzz_${target} ${target}.cpp)

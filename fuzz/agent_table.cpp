@@ -1,4 +1,4 @@
-// What --from takes, from its encoding through to the state.
+// Fuzzes the input of --from, from text decoding through to the State.
 #include "io/points/agent_table_reader.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "core/model/compile.hpp"

@@ -1,4 +1,4 @@
-// A checkpoint. Its checksum is mended, or next to no input would get past it.
+// Fuzzes the checkpoint reader. The checksum is recomputed, or almost no input would get past it.
 #include "io/checkpoint/checkpoint.hpp"
 #include "core/base/hash.hpp"
 #include "target.hpp"

@@ -1,4 +1,4 @@
-// What `shoal import` takes: a matrix, a preset of Hunar Ahmad's, or a zip.
+// Fuzzes the input of `shoal import`: a matrix, a Hunar Ahmad preset, or a zip.
 #include "io/import/import.hpp"
 #include "target.hpp"
 

@@ -1,4 +1,4 @@
-// The checks and repairs that come before Assimp. The input is an extension, a line end and a file.
+// Fuzzes the sanitizer that runs before Assimp. The input is an extension, a newline and a file.
 #include "io/assets/vetting.hpp"
 #include "core/base/math/words.hpp"
 #include "target.hpp"

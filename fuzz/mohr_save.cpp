@@ -1,5 +1,5 @@
-// The entries of a save of Tom Mohr's, parted by form feeds. They are zipped here, as next to no
-// change to a zip would get past its checksums.
+// Fuzzes the entries of a Tom Mohr save, separated by form feeds. They are zipped here because
+// almost no mutation of a zip would get past its checksums.
 #include <zip.h>
 
 #include <algorithm>

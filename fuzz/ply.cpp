@@ -1,4 +1,4 @@
-// The points of a PLY file.
+// Fuzzes the PLY point reader.
 #include "io/points/ply_reader.hpp"
 #include "target.hpp"
 

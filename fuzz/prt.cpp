@@ -1,4 +1,4 @@
-// The particles of a PRT file. They are read before zlib's checksum, so that needs no mending.
+// Fuzzes the PRT reader. Particles are parsed before zlib's checksum, so it need not be recomputed.
 #include "io/points/prt_reader.hpp"
 #include "target.hpp"
 

@@ -1,4 +1,4 @@
-// A Radiance HDR picture.
+// Fuzzes the Radiance HDR decoder.
 #include "io/assets/radiance_file.hpp"
 #include "target.hpp"
 

@@ -1,4 +1,4 @@
-// A scene file, through to its model. What is accepted must read back once it is written.
+// Fuzzes scene reading and compilation. An accepted scene must survive a write and a re-read.
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
 #include "target.hpp"

@@ -1,4 +1,4 @@
-"""Writes the first inputs of each fuzz target into a folder of its name."""
+"""Writes each fuzz target's seed corpus into a folder named after the target."""
 
 import io
 import struct
@@ -20,12 +20,12 @@ SAVE = {
 }
 
 
-def as_saved(text: str) -> list[bytes]:
+def csv_variants(text: str) -> list[bytes]:
     """Comma-separated text as it is, and as spreadsheets save it."""
-    continental = text.replace(",", ";").replace(".", ",")
+    decimal_comma = text.replace(",", ";").replace(".", ",")
     return [
         text.encode(),
-        f'"A title"\n\n{continental}'.replace("\n", "\r\n").encode("utf-8-sig"),
+        f'"A title"\n\n{decimal_comma}'.replace("\n", "\r\n").encode("utf-8-sig"),
         text.replace(",", "\t").encode("utf-16"),
     ]
 
@@ -38,7 +38,7 @@ def zipped_save() -> bytes:
     return buffer.getvalue()
 
 
-def plies() -> list[bytes]:
+def ply_files() -> list[bytes]:
     header = (
         "ply\nformat {} 1.0\ncomment speed 2\ncomment meters_per_unit 0.01\ncomment up z\n"
         "comment species 0 sh%61rk\nelement vertex 2\nproperty float x\nproperty double y\n"
@@ -56,7 +56,7 @@ def plies() -> list[bytes]:
     ]
 
 
-def prts() -> list[bytes]:
+def prt_files() -> list[bytes]:
     def meta(name: str, layout: str, kind: int, value: float) -> bytes:
         data = f"\0{name}\0".encode() + struct.pack(f"<i{layout}", kind, value)
         return b"Meta" + struct.pack("<i", len(data)) + data
@@ -87,12 +87,12 @@ def model_files() -> list[bytes]:
         b".glb\n" + struct.pack("<4s3I4s4s", b"glTF", 2, 24, 4, b"JSON", b"{}  "),
         b'.gltf\n{"nodes": [{"name": "\\"[", "children": [1, 2]}, {"children": [2]}, {}]}',
         b".fbx\nObjects: { Model: {} }\n",
-        *(b".ply\n" + ply for ply in plies()),
+        *(b".ply\n" + ply for ply in ply_files()),
     ]
 
 
 def settings() -> list[bytes]:
-    """The keys of the built-in scenes' first species, and some values of richer forms."""
+    """The keys of the built-in scenes' first species, and some values of more complex kinds."""
     lines = {
         "world.size=[20, 10, 20]",
         "species.*.drag=.5",
@@ -113,18 +113,18 @@ def seeds() -> dict[str, list[bytes]]:
     preset = "10 -20 30 40 80 80 90 90 " * 4 + "100 200 300 400 0.5 "
     radiance = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n"
     return {
-        "agent_table": [*as_saved(TABLE), *plies(), *prts(), zipped_save()],
+        "agent_table": [*csv_variants(TABLE), *ply_files(), *prt_files(), zipped_save()],
         "checkpoint": [path.read_bytes() for path in FIXTURES.glob("*.shoal")],
         "import": [
-            *as_saved(",red,blue\nred,0.5,-1\nblue,0.25,1\n"),
+            *csv_variants(",red,blue\nred,0.5,-1\nblue,0.25,1\n"),
             MATRIX.encode(),
             preset.encode(),
             zipped_save(),
         ],
         "model_file": model_files(),
         "mohr_save": ["\f".join(SAVE.values()).encode()],
-        "ply": plies(),
-        "prt": prts(),
+        "ply": ply_files(),
+        "prt": prt_files(),
         "radiance": [
             radiance + b"+Y 1 +X 2\n" + bytes(range(125, 133)),
             radiance + b"-Y 2 +X 8\n" + (b"\2\2\0\x08" + b"\x86\x80\2ab" * 4) * 2,

@@ -1,4 +1,4 @@
-// PATH=VALUE, as --set takes it.
+// Fuzzes the PATH=VALUE argument of --set.
 #include "core/scene/scene_reader.hpp"
 #include "core/model/compile.hpp"
 #include "target.hpp"

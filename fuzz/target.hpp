@@ -12,10 +12,10 @@
 
 #include "shoal/error.hpp"
 
-/// What the targets share. Each includes this once, and defines `parse`.
+/// Shared harness. Each fuzz target includes this once and defines `parse`.
 namespace shoal::core::fuzz {
 
-/// May refuse its input. Any other exception, a crash, a leak or a hang is a fault.
+/// May throw InputError. Any other exception, a crash, a leak or a hang is a bug.
 void parse(std::string_view bytes);
 
 /// For readers that take a path. The file is in memory, and holds `bytes` until the next call.
@@ -34,7 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     shoal::core::fuzz::parse({reinterpret_cast<const char*>(data), size});
   } catch (const shoal::InputError&) {
-    // A refusal is the right answer to most inputs.
+    // Rejection is the right answer to most inputs.
   }
   return 0;
 }

@@ -5,7 +5,7 @@
 
 namespace shoal::core {
 
-/// Where a format's bytes go. A failure throws `Error`.
+/// An abstract output stream of bytes. A failed write throws `Error`.
 class ByteSink {
  public:
   ByteSink() = default;

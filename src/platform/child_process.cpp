@@ -16,7 +16,7 @@
 namespace shoal::core {
 namespace {
 
-/// Returns an error number, or 0.
+/// Returns an errno value, or 0 on success.
 int spawn(pid_t& id, std::vector<std::string>& words, int input, int output) {
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
@@ -81,7 +81,7 @@ std::string ChildProcess::finish() {
   }
   std::string said(line.data(), std::string_view(line.data()).find_last_not_of("\r\n") + 1);
   if (WIFSIGNALED(status)) return fmt::format("it was ended by signal {}", WTERMSIG(status));
-  // It may tell of an error, such as a full disk, and still return 0.
+  // The child may report an error, such as a full disk, and still exit with 0.
   if (!said.empty() || WEXITSTATUS(status) == 0) return said;
   return fmt::format("it returned {}", WEXITSTATUS(status));
 }

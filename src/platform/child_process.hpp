@@ -11,20 +11,20 @@
 
 namespace shoal::core {
 
-/// Another program, fed through its standard input. No shell reads its arguments, and Ctrl-C does
-/// not reach it, so that it can finish what it has been given.
+/// A subprocess fed through its standard input. It is started without a shell and in its own
+/// process group, so Ctrl-C does not reach it and it can finish its input.
 class ChildProcess {
  public:
-  /// Looks for the first word on the PATH. Throws `std::system_error` if it cannot be started.
+  /// Searches PATH for `command[0]`. Throws `std::system_error` if it cannot be started.
   explicit ChildProcess(std::vector<std::string> words);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
-  /// Kills it, unless it has finished.
+  /// Kills the child unless `finish` was called.
   ~ChildProcess();
 
-  /// Returns false if it has stopped reading.
+  /// Returns false if the child has stopped reading.
   [[nodiscard]] bool feed(std::span<const std::uint8_t> bytes) const;
-  /// Ends its input and waits for it. Returns why it failed, or nothing.
+  /// Closes the child's input and waits for it. Returns the reason for failure, or "" on success.
   std::string finish();
 
  private:

@@ -38,7 +38,7 @@ FileHandle open_locked(const fs::path& path) {
   FileHandle file(fdopen(number, "r+b"));
   // Some network drives have no locks, which is no reason to fail.
   const bool is_held = flock(number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-  // Its last holder may have renamed it between the opening and the locking.
+  // The previous lock holder may have renamed the file between our open and flock.
   struct stat opened {};
   struct stat named {};
   if (!is_held && fstat(number, &opened) == 0 && stat(path.c_str(), &named) == 0 &&
@@ -55,7 +55,7 @@ bool replace_with(FileHandle file, const fs::path& from, const fs::path& target)
   if (const fs::file_status old = fs::status(target, error); !error) {
     fs::permissions(from, old.permissions(), error);
   }
-  // A network drive reports its failures on closing, and closing a copy keeps the lock.
+  // Network drives report write errors on close. Closing a duplicate descriptor keeps the lock.
   return std::fflush(file.get()) == 0 && close(dup(fileno(file.get()))) == 0 &&
          std::rename(from.c_str(), target.c_str()) == 0;
 }

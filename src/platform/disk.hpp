@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-/// What the classes that write files share.
+/// POSIX helpers shared by the classes that write files.
 namespace shoal::core {
 
 struct FileCloser {
@@ -13,26 +13,26 @@ struct FileCloser {
 };
 using FileHandle = std::unique_ptr<std::FILE, FileCloser>;
 
-/// A device, a pipe or an open stream, which renaming a file onto would replace.
+/// Whether `path` is a device, pipe or open stream, which must not be replaced by a rename.
 bool is_stream(const std::filesystem::path& path);
 
-/// The file that writing `path` is to replace, with links followed. Refuses a folder, and a file
-/// that may not be changed.
+/// The file that writing `path` would replace, with symlinks resolved. Throws InputError for a
+/// folder or a read-only file.
 std::filesystem::path target_of(const std::filesystem::path& path);
 
-/// Opens a file as it is, or creates it, and locks it until it is closed. Null on a failure, with
-/// `errno` at `EWOULDBLOCK` if another holds the lock. A lock dies with its process.
+/// Opens or creates a file without truncating it, and locks it until it is closed or the process
+/// ends. Returns null on failure, with `errno` set to `EWOULDBLOCK` if the lock is already held.
 FileHandle open_locked(const std::filesystem::path& path);
 
-/// Puts an open file in the place of `target`, whose permissions it takes, and closes it.
+/// Renames the open file `from` over `target`, keeping the target's permissions, and closes it.
 [[nodiscard]] bool replace_with(FileHandle file, const std::filesystem::path& from,
                                 const std::filesystem::path& target);
 
-/// These give the reason that `errno` holds: the first as `InputError`, the second as `Error`.
+/// These report `errno`: the first throws `InputError`, the second `Error`.
 [[noreturn]] void refuse_to_write(const std::filesystem::path& path);
 [[noreturn]] void fail_to_write(const std::filesystem::path& path);
 
-/// Waits until a file that is closed is on the disk, if it is there at all.
+/// Calls fsync on a closed file, if it exists.
 void sync_file(const std::filesystem::path& path);
 
 }  // namespace shoal::core

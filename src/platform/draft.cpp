@@ -21,7 +21,7 @@ struct Bookmark {
   std::int64_t next_frame;
 };
 
-/// Hands on the first bytes of a file in blocks. Returns whether it had so many.
+/// Visits the first `bytes` of a file in blocks. Returns false if the file is shorter.
 bool read_start(const fs::path& path, std::uint64_t bytes,
                 const std::function<void(std::string_view)>& visit) {
   std::error_code error;

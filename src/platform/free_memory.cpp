@@ -1,4 +1,4 @@
-// Linux's side of core/base/memory.hpp.
+// The Linux implementation of `free_memory`, declared in core/base/memory.hpp.
 #include <sys/resource.h>
 
 #include <algorithm>

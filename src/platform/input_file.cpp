@@ -35,7 +35,7 @@ std::optional<std::string> to_utf8(std::string& bytes, const char* encoding) {
 
 std::optional<std::string> decode(std::string bytes) {
   if (bytes.size() >= 2) {
-    // With no mark, UTF-16 shows by the zero half of its first letter.
+    // Without a byte-order mark, UTF-16 is detected by the zero byte in its first character.
     if (bytes.starts_with("\xFF\xFE") || bytes[1] == '\0') return to_utf8(bytes, "UTF-16LE");
     if (bytes.starts_with("\xFE\xFF") || bytes[0] == '\0') return to_utf8(bytes, "UTF-16BE");
   }
@@ -77,7 +77,7 @@ std::string read_bytes(const std::filesystem::path& path, std::uintmax_t most_by
   };
 
   std::string bytes;
-  std::error_code has_no_size;  // as a pipe has not
+  std::error_code has_no_size;  // set for a pipe
   const std::uintmax_t size = std::filesystem::file_size(path, has_no_size);
   if (!has_no_size) {
     check_size(size);

@@ -8,18 +8,17 @@
 
 namespace shoal::core {
 
-/// Opens a file to read, or refuses it with the reason.
+/// Opens a file for reading, or throws InputError with the reason.
 std::ifstream open_input(const std::filesystem::path& path);
 
-/// Refuses a file that cannot be read, or that is too large.
+/// Reads a whole file. Throws InputError if it is unreadable or larger than `max_bytes`.
 std::string read_bytes(const std::filesystem::path& path, std::uintmax_t most_bytes);
 
-/// Text as UTF-8 with "\n" line ends, however it was saved: with a byte-order mark, as
-/// UTF-16 or Windows-1252, or with the line ends of any system.
-/// Empty if the bytes are not text.
+/// Converts text to UTF-8 with "\n" line ends. Accepts UTF-8, UTF-16 and Windows-1252, a byte-order
+/// mark, and any system's line ends. Empty if the bytes are not text.
 std::optional<std::string> decode_text(std::string bytes);
 
-/// The two together.
+/// `read_bytes` followed by `decode_text`.
 std::string read_text(const std::filesystem::path& path, std::uintmax_t most_bytes);
 
 }  // namespace shoal::core

@@ -18,7 +18,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     return;
   }
   target_ = target_of(path_);
-  // The name follows from the target's, so what a killed run left is taken over by the next.
+  // The name is derived from the target's, so the next run reuses a killed run's leftover file.
   const std::size_t stem = std::hash<std::string>()(target_.filename().string());
   for (std::size_t serial = 0; !file_; ++serial) {
     temporary_ = target_.parent_path() / fmt::format(".shoal-{:x}.tmp", stem + serial);

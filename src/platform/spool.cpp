@@ -9,13 +9,13 @@
 namespace shoal::core {
 namespace {
 
-/// A GLB has four streams for each agent, so the tails are short.
+/// Per-stream buffer size. Small, because a GLB has four streams per agent.
 constexpr std::size_t kLongestTail = 1024;
 
 }  // namespace
 
 Spool::Spool(std::filesystem::path output) : output_(std::move(output)) {
-  // The name is given up at once, so not even a crash leaves the file behind.
+  // The file is unlinked at once, so not even a crash leaves it behind.
   const OutputFile named(output_);
   file_.reset(is_stream(output_) ? std::tmpfile()
                                  : std::fopen(named.working_path().c_str(), "r+be"));

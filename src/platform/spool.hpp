@@ -11,8 +11,8 @@
 
 namespace shoal::core {
 
-/// Many streams that grow side by side in one nameless file, each to be read back in one piece.
-/// It turns a take's frames into a file's attributes, in little memory.
+/// Many append-only streams interleaved in one unlinked temporary file, each read back
+/// contiguously. Used to transpose frame-major data into attribute-major files with little memory.
 class Spool {
  public:
   class Stream final : public ByteSink {
@@ -33,11 +33,11 @@ class Spool {
 
     Spool& spool_;
     std::vector<Run> runs_;
-    std::string tail_;  ///< what follows them
+    std::string tail_;  ///< buffered bytes that follow the segments
     std::uint64_t size_ = 0;
   };
 
-  /// Its file lies in the folder of `output`, which messages blame.
+  /// Creates the file in the folder of `output`, the name that error messages give.
   explicit Spool(std::filesystem::path output);
 
   Stream& add() { return streams_.emplace_back(*this); }

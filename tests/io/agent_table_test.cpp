@@ -37,7 +37,7 @@ TEST_F(AgentTable, UsesTheLastFrameInIdOrder) {
   EXPECT_THAT(frame.velocity, ElementsAre(Vec3{0, 6}, Vec3{0, 3}));
 }
 
-TEST_F(AgentTable, ReadsBackWhatIsWrittenToTheLastBit) {
+TEST_F(AgentTable, RoundTripsBitExactly) {
   simulation_.start();
   const Frame frame = after_steps(simulation_, 3);
   const std::uint64_t hash = simulation_.hash();
@@ -56,7 +56,7 @@ TEST_F(AgentTable, OpensAsSpreadsheetsSaveIt) {
   }
 }
 
-TEST_F(AgentTable, BadRowsGetTheirLine) {
+TEST_F(AgentTable, BadRowsAreReportedWithTheirLine) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", ":1: no row names the columns x and y"},
       {"1,2\n", ":1: no row names"},

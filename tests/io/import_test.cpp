@@ -1,4 +1,5 @@
-// Text that `import` reads. tests/cli/test_import.py has the zips, and judges the laws.
+// Tests the text formats of `import`. tests/cli/test_import.py covers zips and the imported
+// physics.
 #include "io/import/import.hpp"
 
 #include <fmt/core.h>
@@ -93,7 +94,7 @@ TEST(Import, RefusesAMatrixThatItCouldOnlyGuessAt) {
   for (const auto& [text, message] : cases) EXPECT_THAT(refusal_of(text), HasSubstr(message));
 }
 
-TEST(Import, RefusesATableBeyondTheMostSpecies) {
+TEST(Import, RefusesATableBeyondTheSpeciesLimit) {
   std::string tall;
   for (int row = 0; row < 2000; ++row) tall += "1,2\n";
   EXPECT_THAT(refusal_of(tall), HasSubstr("at most 1,024 rows"));
@@ -121,7 +122,7 @@ std::string preset(std::string_view radius = "80", std::string_view ending = "5 
       radius, ending);
 }
 
-TEST(Import, TakesTheCountsOfAPreset) {
+TEST(Import, ReadsTheCountsOfAPreset) {
   const Model model = compile(scene_of(imported(preset())));
   EXPECT_THAT(model.species_names(), ElementsAre("green", "red", "white", "blue"));
   std::vector<std::int64_t> counts;
@@ -145,7 +146,7 @@ TEST(Import, RefusesAPresetOfAnotherLayout) {
   EXPECT_THAT(refusal_of(preset("80", "5 6 7 8 9 ")), HasSubstr("the viscosity"));
 }
 
-TEST(Import, TakesTheEndsOfTheSliderOfViscosity) {
+TEST(Import, AcceptsViscositiesOfZeroAndOne) {
   const auto speed = [](std::string_view ending) {
     const Frame frame = after_steps(*spawned(scene_of(imported(preset("900", ending)))), 4);
     return length(to_point(frame.velocity[0]));

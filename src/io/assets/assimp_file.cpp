@@ -20,8 +20,8 @@ bool is_file(const std::filesystem::path& path) {
   return std::filesystem::is_regular_file(path, ignored);
 }
 
-/// Serves the ".mtl" files of an OBJ that is read from memory. One that is skipped or missing is
-/// served blank, or Assimp would read the OBJ itself in its place.
+/// Serves the ".mtl" files of an OBJ that is read from memory. A skipped or missing file is served
+/// as blank text, because Assimp would otherwise read the OBJ itself in its place.
 class MaterialFiles : public Assimp::IOSystem {
  public:
   MaterialFiles(std::filesystem::path model, AssimpFile::Materials materials)
@@ -34,7 +34,7 @@ class MaterialFiles : public Assimp::IOSystem {
   Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
     const std::filesystem::path file = find_beside(model_, std::string(trim(name)));
     text_ = is_read_ && is_file(file) ? read_text(file, kLargestModelFile) : "";
-    text_.append(8, '\n');  // Assimp refuses a file of fewer bytes
+    text_.append(8, '\n');  // Assimp rejects a shorter file
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(text_.data()),
                                       text_.size());
   }
@@ -45,7 +45,7 @@ class MaterialFiles : public Assimp::IOSystem {
   std::string text_;
 };
 
-/// A glTF names its buffers by URIs, in which a space is "%20". Assimp takes those as they are.
+/// Percent-decodes the URIs of glTF buffers ("%20" is a space), which Assimp opens verbatim.
 class FilesByUri : public Assimp::DefaultIOSystem {
  public:
   explicit FilesByUri(const std::filesystem::path& model)
@@ -90,14 +90,14 @@ AssimpFile::AssimpFile(const std::filesystem::path& file, Materials materials)
   const std::string bytes = vet_model_file(read_bytes(file, kLargestModelFile), extension_, name_);
   if (extension_ == ".obj") importer_.SetIOHandler(new MaterialFiles(file, materials));
   if (is_gltf(file)) importer_.SetIOHandler(new FilesByUri(file));
-  // Only glTF keeps triangles in further files.
+  // Only glTF stores geometry in external files.
   scene_ = is_gltf(file)
                ? importer_.ReadFile(name_, 0)
                : importer_.ReadFileFromMemory(bytes.data(), bytes.size(), 0, &extension_[1]);
   if (scene_ == nullptr) reject(trim(importer_.GetErrorString()));
   require(scene_->mRootNode != nullptr, "it holds no scene");
 
-  // Cutting polygons into triangles trusts their corners.
+  // Assimp's triangulation does not check vertex indices.
   for (const aiMesh* mesh : std::span(scene_->mMeshes, scene_->mNumMeshes)) check(*mesh);
   if (scene_->HasMeshes()) scene_ = importer_.ApplyPostProcessing(aiProcess_Triangulate);
   if (scene_ == nullptr) reject(trim(importer_.GetErrorString()));
@@ -112,11 +112,11 @@ void AssimpFile::reject(std::string_view reason) const {
   refuse(name_, "cannot be read as a mesh, and may be cut short ({}); export it again", reason);
 }
 
-/// FBX is the one format that says what its units and its up axis are.
+/// Only FBX declares its units and up axis.
 FileSpace AssimpFile::space() const {
   if (extension_ != ".fbx") return {};
   float centimeters = 1;
-  double precise = 0;  // as some versions of Assimp give it
+  double precise = 0;  // some Assimp versions store a double
   std::int32_t axis = 1;
   std::int32_t sign = 1;
   if (const aiMetadata* data = scene_->mMetaData) {
@@ -146,7 +146,7 @@ void AssimpFile::list(const aiNode& node, int parent, int depth) {
   for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
     require(mesh < scene_->mNumMeshes, "a node has a mesh that is not there");
   }
-  // Later versions of Assimp put the space of an FBX in its root's transform.
+  // Newer Assimp versions fold an FBX's units and up axis into the root transform.
   const Affine local =
       parent < 0 && extension_ == ".fbx" ? Affine() : to_affine(node.mTransformation);
   const auto index = static_cast<int>(nodes_.size());

@@ -12,15 +12,15 @@
 
 namespace shoal::core {
 
-/// A model file that Assimp has read and cut into triangles. Its vertices are finite, and its faces
-/// and nodes refer only to what is there.
+/// A model file imported and triangulated by Assimp. Vertices are finite, and all face and node
+/// indices are in range.
 class AssimpFile {
  public:
   struct Node {
     const aiNode* source;
     int parent;    ///< -1 for the root
-    Affine local;  ///< to its parent's space
-    Affine whole;  ///< to the file's
+    Affine local;  ///< node to parent space
+    Affine whole;  ///< node to file space
   };
 
   /// Whether to open the ".mtl" files of an OBJ.
@@ -31,7 +31,7 @@ class AssimpFile {
   [[nodiscard]] const aiScene& scene() const { return *scene_; }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& extension() const { return extension_; }
-  /// From the root on, each after its parent.
+  /// Root first; parents precede their children.
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
   [[nodiscard]] FileSpace space() const;
 
@@ -51,8 +51,8 @@ class AssimpFile {
 
 Affine to_affine(const aiMatrix4x4& m);
 
-/// Finds a file that a model names. The name may be a path on its maker's machine, so the model's
-/// own folder is tried too. If the file is nowhere, this is where it should be.
+/// Locates a file that a model refers to. The name may be a path on the author's machine, so the
+/// model's own folder is searched too. Returns the expected path if the file is not found.
 std::filesystem::path find_beside(const std::filesystem::path& model, std::string name);
 
 }  // namespace shoal::core

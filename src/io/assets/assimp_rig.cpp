@@ -1,4 +1,4 @@
-// OBJ, PLY, STL and FBX to a rig.
+// Converts OBJ, PLY, STL and FBX files to a Rig.
 #include <algorithm>
 #include <map>
 
@@ -13,12 +13,12 @@ namespace {
 Channel::Sample sample_of(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 Channel::Sample sample_of(const aiQuaternion& q) { return {q.x, q.y, q.z, q.w}; }
 
-/// Zero stands in for what is not finite, which exporters write for faces of no area.
+/// Exporters write non-finite values for degenerate faces.
 Vec3 finite(const aiVector3D& v) {
   return std::isfinite(length(Point(v))) ? to_vec3(Point(v)) : Vec3();
 }
 
-/// The colors of vertices are in sRGB, as scanners and painters store them.
+/// Vertex colors are sRGB, as scanners and painting tools store them.
 Color to_color(const aiColor4D& color) {
   const auto stored = [](float x) {
     return static_cast<std::uint8_t>(x > 0 ? std::lround(255 * std::min(x, 1.0F)) : 0);
@@ -94,10 +94,10 @@ class RigReader {
       part.triangles.insert(part.triangles.end(), face.mIndices, face.mIndices + 3);
     }
 
-    // The normals of STL are those of its facets, if they are filled in at all.
+    // STL has only facet normals, which are often left unset.
     const bool has_normals = mesh.HasNormals() && file_.extension() != ".stl";
     const int texture = mesh.HasTextureCoords(0) ? texture_of(material) : -1;
-    // A texture takes the place of the color, which exporters then leave at anything.
+    // A texture replaces the diffuse color, which exporters then leave arbitrary.
     const Color color = texture < 0 ? color_of(material) : Figure::Paint().color;
     for (unsigned i = 0; i < mesh.mNumVertices; ++i) {
       const Vec3 uv = texture < 0 ? Vec3() : finite(mesh.mTextureCoords[0][i]);
@@ -125,7 +125,7 @@ class RigReader {
     }
   }
 
-  /// Assimp makes up a material where the file has none: white, or this gray.
+  /// Where the file has no material, Assimp supplies a default: white, or this gray.
   [[nodiscard]] static Color color_of(const aiMaterial& material) {
     constexpr float kGray = 0.6F;
     aiColor3D color(kGray);
@@ -135,7 +135,7 @@ class RigReader {
     return is_made_up ? Figure::Paint().color : to_stored(Point(color.r, color.g, color.b));
   }
 
-  /// The exponent of the highlight runs up to 100 in FBX, and to 1000 in OBJ.
+  /// The specular exponent ranges up to 100 in FBX and up to 1000 in OBJ.
   [[nodiscard]] double gloss_of(const aiMaterial& material) const {
     float exponent = 0;
     material.Get(AI_MATKEY_SHININESS, exponent);
@@ -151,7 +151,7 @@ class RigReader {
     }
     const double cutoff = material.GetTextureCount(aiTextureType_OPACITY) > 0 ? 0.5 : 0;
     if (const aiTexture* inside = scene_.GetEmbeddedTexture(name.C_Str())) {
-      // The width of one that is still compressed is its size in bytes.
+      // For a compressed texture, mWidth is the size in bytes.
       return rig_.add_texture(name.C_Str(), cutoff, [&] {
         return std::string(reinterpret_cast<const char*>(inside->pcData), inside->mWidth);
       });

@@ -14,7 +14,7 @@
 namespace shoal::core {
 namespace {
 
-/// A model that is white all over has no color of its own.
+/// An all-white, untextured model takes the species color.
 void tint_if_blank(Figure& figure) {
   const auto is_blank = [](const Figure::Paint& paint) {
     return paint.texture < 0 && paint.color == Figure::Paint().color;
@@ -33,7 +33,7 @@ std::string describe_motion(const Rig& rig, double seconds, double wiggle) {
 
 Figure read_figure_file(const FigureSource& source) {
   const Rig rig = is_gltf(source.file) ? read_gltf_rig(source) : read_assimp_rig(source);
-  // `clip = ""` asks for rest, which a wiggle would spoil.
+  // `clip = ""` requests the rest pose, so it gets no default wiggle.
   const double wiggle_if_still = source.wiggle.value_or(source.clip == "" ? 0 : kUsualWiggle);
   auto [figure, seconds, drift] = bake(rig, wiggle_if_still > 0);
   hold_in_place(figure, drift);

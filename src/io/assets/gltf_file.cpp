@@ -20,7 +20,7 @@ double read_as(const char* bytes, bool normalized) {
   return std::max(-1.0, number / static_cast<double>(std::numeric_limits<Number>::max()));
 }
 
-/// NaN if the type is none of glTF's.
+/// Returns NaN for a component type that glTF does not define.
 double read_number(const char* bytes, int type, bool normalized) {
   switch (type) {
     case TINYGLTF_COMPONENT_TYPE_FLOAT:
@@ -40,7 +40,8 @@ double read_number(const char* bytes, int type, bool normalized) {
   }
 }
 
-/// Keeps the bytes of a data URI, undecoded. Those of a buffer view come here unchecked.
+/// TinyGLTF image callback that stores a data URI's bytes without decoding them. Bytes from a
+/// buffer view arrive without a bounds check, so they are ignored.
 bool keep_image(tinygltf::Image* image, int /*index*/, std::string* /*error*/,
                 std::string* /*warning*/, int /*width*/, int /*height*/, const unsigned char* bytes,
                 int size, void* /*user*/) {
@@ -87,7 +88,7 @@ void GltfFile::load(const std::filesystem::path& file) {
                                         reinterpret_cast<const unsigned char*>(bytes.data()), size,
                                         folder)
           : loader.LoadASCIIFromString(&model_, &error, &warning, bytes.data(), size, folder);
-  // To the loader, a compressed file looks damaged.
+  // Checked first, because TinyGLTF reports a compressed file as damaged.
   for (const std::string& needed : model_.extensionsRequired) {
     if (!needed.ends_with("_compression")) continue;
     refuse(name_, "is compressed with {}; export it without compression", quote(needed));
@@ -160,7 +161,8 @@ std::vector<double> GltfFile::numbers_of(int accessor, int width) const {
   return numbers;
 }
 
-/// Replaces `channels`, if the clip moves that property. Each key holds a sample for each of them.
+/// Overwrites `channels` if the clip animates that property. Each keyframe has a sample per
+/// channel.
 void GltfFile::play(std::span<Channel> channels, int width, int node, std::string_view path,
                     const tinygltf::Animation* clip) const {
   if (clip == nullptr || channels.empty()) return;

@@ -10,8 +10,8 @@
 
 namespace shoal::core {
 
-/// A glTF or GLB file. TinyGLTF checks few of its indices and offsets, so they are followed through
-/// these functions, which refuse a file that is damaged.
+/// A parsed glTF or GLB file. TinyGLTF validates few indices and offsets, so follow them through
+/// these accessors, which throw InputError for a damaged file.
 class GltfFile {
  public:
   explicit GltfFile(const std::filesystem::path& file);
@@ -29,14 +29,14 @@ class GltfFile {
   }
 
   [[nodiscard]] std::string_view bytes_of(int view) const;
-  /// The elements of an accessor, one after another. Each must be `width` numbers.
+  /// An accessor's elements, flattened. Each must have `width` components.
   [[nodiscard]] std::vector<double> numbers_of(int accessor, int width) const;
 
   /// -1 for a root.
   [[nodiscard]] int parent_of(int node) const { return at(parents_, node); }
-  /// A node's own motion in a clip. With none, it is at rest.
+  /// A node's local transform channels in `clip`, or its rest transform if `clip` is null.
   [[nodiscard]] NodeMotion::Link link_of(int node, const tinygltf::Animation* clip) const;
-  /// The weights of a node's first `count` morph targets, each as the x of a channel.
+  /// The weights of a node's first `count` morph targets, each in the x of a channel.
   [[nodiscard]] std::vector<Channel> weights_of(int node, std::size_t count,
                                                 const tinygltf::Animation* clip) const;
 
@@ -53,7 +53,7 @@ class GltfFile {
   std::vector<int> parents_;
 };
 
-/// From a 4 × 4 matrix in columns.
+/// Converts a column-major 4 × 4 matrix.
 Affine from_columns(std::span<const double> matrix);
 
 }  // namespace shoal::core

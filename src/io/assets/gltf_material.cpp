@@ -12,10 +12,10 @@ namespace {
 
 using Json = tinygltf::Value;
 
-/// A roughness map is not read. It is taken to be this all over.
+/// Roughness maps are not read; this constant stands in for them.
 constexpr double kUsualRoughness = 0.6;
 
-/// These give null, or the fallback, where the file has nothing of the right type.
+/// These return null, or the fallback, if the value is missing or has the wrong type.
 const Json& member(const Json& object, const std::string& key) {
   static const Json null;
   return object.Has(key) ? object.Get(key) : null;
@@ -32,7 +32,7 @@ std::vector<double> numbers_or(const Json& array, std::vector<double> fallback) 
   return fallback;
 }
 
-/// The color of a surface, which glTF has two ways to give.
+/// Base color and gloss, from either the metallic-roughness or the specular-glossiness model.
 struct Surface {
   std::vector<double> factor;
   int texture;
@@ -59,7 +59,7 @@ Surface surface_of(const tinygltf::Material& material) {
           member(texture, "extensions"), mapped * number_or(member(pbr, "glossinessFactor"), 1)};
 }
 
-/// KHR_texture_transform. As v runs down the picture, its rotation is clockwise in u and v.
+/// KHR_texture_transform. Because v points down the image, the rotation is clockwise in (u, v).
 Affine uv_transform_of(const Json& transform) {
   const std::vector<double> offset = numbers_or(member(transform, "offset"), {0, 0});
   const std::vector<double> scale = numbers_or(member(transform, "scale"), {1, 1});
@@ -68,8 +68,8 @@ Affine uv_transform_of(const Json& transform) {
                       {scale[0], scale[1], 1});
 }
 
-/// The alpha of the texture under which the surface is cut away. What would be blended is drawn
-/// solid unless it can hardly be seen, so that a jellyfish does not vanish.
+/// The texture alpha below which fragments are discarded. Blended materials are drawn opaque unless
+/// nearly invisible, so that a jellyfish does not vanish.
 double cutoff_of(const tinygltf::Material& material, double alpha) {
   if (material.alphaMode == "MASK") return material.alphaCutoff / std::max(alpha, 1e-9);
   if (material.alphaMode == "BLEND") return alpha < 0.05 ? HUGE_VAL : 0.5;
@@ -79,7 +79,7 @@ double cutoff_of(const tinygltf::Material& material, double alpha) {
 int add_texture(const GltfFile& file, int texture, double cutoff, Rig& rig) {
   const int index = file.at(file.model().textures, texture).source;
   const tinygltf::Image* image = index < 0 ? nullptr : &file.at(file.model().images, index);
-  // TinyGLTF leaves a data URI as it is if it does not know the type.
+  // TinyGLTF leaves a data URI undecoded if its MIME type is unknown.
   if (image == nullptr || image->uri.starts_with("data:")) {
     refuse(file.name(), "texture {} is not PNG or JPEG; export it with one of those", texture);
   }

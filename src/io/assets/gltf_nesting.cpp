@@ -23,7 +23,7 @@ bool values_nest_too_deep(std::string_view json) {
   return depth > kDeepestNode;
 }
 
-/// For each node, those of its children that exist.
+/// The child indices of each node, omitting those out of range.
 std::vector<std::vector<std::size_t>> children_of(std::string_view json) {
   const auto root = nlohmann::json::parse(json, nullptr, false);
   if (!root.contains("nodes")) return {};
@@ -39,7 +39,7 @@ std::vector<std::vector<std::size_t>> children_of(std::string_view json) {
   return lists;
 }
 
-/// Takes away the nodes with no parent, a generation at a time. Those in a cycle never go.
+/// Kahn's topological sort, one level per iteration. Nodes in a cycle are never removed.
 bool nodes_nest_too_deep(const std::vector<std::vector<std::size_t>>& children) {
   std::vector<std::size_t> parents(children.size());
   for (const auto& list : children) {

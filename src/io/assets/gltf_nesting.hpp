@@ -5,9 +5,8 @@
 
 namespace shoal::core {
 
-/// Refuses the JSON of a glTF file if its values or its nodes nest too deep. The libraries that
-/// read it recurse on both, and would overflow the stack. Other faults are left for them to
-/// describe.
+/// Throws InputError if a glTF's JSON values or node hierarchy nest too deeply. Assimp and TinyGLTF
+/// recurse on these and would overflow the stack. Other errors are left for them to report.
 void require_shallow_gltf(std::string_view json, const std::string& name);
 
 }  // namespace shoal::core

@@ -1,4 +1,4 @@
-// glTF to a rig. Assimp is not used, as it plays every curve as a straight line.
+// Converts glTF to a Rig. Assimp is not used because it interpolates every channel linearly.
 #include <algorithm>
 #include <numeric>
 

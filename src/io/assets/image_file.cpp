@@ -29,8 +29,8 @@ const stbi_uc* data_of(std::string_view bytes) {
   return reinterpret_cast<const stbi_uc*>(bytes.data());
 }
 
-/// Some versions of stb paint the missing part of a JPEG gray. The segments before the first scan
-/// are stepped over, as a thumbnail among them has an end of its own.
+/// Detects a truncated JPEG, which some stb versions silently pad with gray. Segments before the
+/// first scan are skipped, because an embedded thumbnail has its own end marker.
 bool jpeg_has_end(std::string_view bytes) {
   const stbi_uc* data = data_of(bytes);
   std::size_t at = kJpegStart.size();
@@ -60,7 +60,7 @@ void ImageFile::refuse_damaged() const {
 }
 
 Image ImageFile::decode() const {
-  constexpr double kBytesPerPixel = 16;  // while a PNG of 16 bits is inflated
+  constexpr double kBytesPerPixel = 16;  // peak, while inflating a 16-bit PNG
   require_memory(kBytesPerPixel * width_ * height_, name_,
                  fmt::format("{} × {} pixels", width_, height_), "use a smaller picture");
   Image image;

@@ -12,7 +12,7 @@ namespace shoal::core {
 
 inline constexpr std::uintmax_t kLargestImageFile = 2'000'000'000;
 
-/// A PNG or JPEG, whose size is known before it is decoded. Refuses one that is damaged.
+/// A PNG or JPEG decoder that gives the size before decoding. Throws InputError for a damaged file.
 class ImageFile {
  public:
   /// `bytes` must outlive it.
@@ -33,7 +33,7 @@ class ImageFile {
   int height_ = 0;
 };
 
-/// These take the mean of the light that each new pixel covers.
+/// Box-filter resampling in linear color space.
 Image resized(Image image, int width, int height);
 std::vector<Vec3> resized(std::vector<Vec3> light, int old_width, int width, int height);
 

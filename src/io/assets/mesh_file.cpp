@@ -56,7 +56,7 @@ void add_triangles(const AssimpFile& file, const aiNode& node, const Affine& tra
   }
 }
 
-/// Counts first, as a small file can place one mesh very many times.
+/// Checks the face count first, because a small file can instance one mesh very many times.
 void take(const AssimpFile& file, const aiNode& node, const Affine& transform, TriangleSoup& soup) {
   require_room_for_mesh(soup.faces.size() + faces_under(file, node), file.name());
   add_triangles(file, node, transform, soup);

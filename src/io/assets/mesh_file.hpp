@@ -4,7 +4,7 @@
 
 namespace shoal::core {
 
-/// Reads glTF, OBJ, PLY, STL or FBX. Refuses a file that is missing, cut short or damaged.
+/// Reads glTF, OBJ, PLY, STL or FBX. Throws InputError for a missing, truncated or damaged file.
 MeshFile read_mesh_file(const MeshSource& source);
 
 }  // namespace shoal::core

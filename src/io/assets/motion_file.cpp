@@ -21,7 +21,8 @@ int find(const GltfFile& file, const std::vector<Named>& all, const std::string&
   refuse(file.name(), "has no {} named {}; {}", kind, quote(name), suggest(name, names));
 }
 
-/// Each node has its own, as Blender gives each object's action a clip. Null if it is at rest.
+/// The clip that animates `node`, or null. Chosen per node because Blender exports each object's
+/// action as a separate clip.
 const tinygltf::Animation* clip_for(int node, const GltfFile& file, const std::string& name) {
   const std::vector<tinygltf::Animation>& clips = file.model().animations;
   const auto found = std::ranges::find_if(clips, [&](const tinygltf::Animation& clip) {

@@ -4,7 +4,8 @@
 
 namespace shoal::core {
 
-/// Reads a node's motion from glTF. Assimp is not used, as it plays every curve as a straight line.
+/// Reads a node's motion from glTF. Assimp is not used because it interpolates all channels
+/// linearly.
 NodeMotion read_motion_file(const MotionSource& source);
 
 }  // namespace shoal::core

@@ -11,7 +11,7 @@
 namespace shoal::core {
 namespace {
 
-/// Far above any sun, and low enough that sums over the whole sky fit a float.
+/// Far brighter than any sun, yet low enough that sums over the whole sky fit in a float.
 constexpr int kGreatestExponent = 64;
 
 Vec3 to_light(std::span<const std::uint8_t> rgbe) {
@@ -57,7 +57,7 @@ std::string RadianceFile::take_line() {
   return line;
 }
 
-/// A row is either plain pixels, or a mark and then each of the four bytes in runs of its own.
+/// A scanline is either raw pixels, or a marker followed by four run-length encoded byte planes.
 void RadianceFile::read_row(std::span<std::uint8_t> rgbe) {
   const std::string mark = {2, 2, static_cast<char>(width_ / 256), static_cast<char>(width_ % 256)};
   if (!rest_.starts_with(mark)) {

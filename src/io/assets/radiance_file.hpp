@@ -10,8 +10,8 @@
 
 namespace shoal::core {
 
-/// A Radiance picture, whose size is known before it is decoded. Refuses one that is damaged.
-/// stb is not used, as it never returns from one that is cut short.
+/// A Radiance HDR (RGBE) decoder that gives the size before decoding. Throws InputError for a
+/// damaged file. stb is not used because it hangs on a truncated one.
 class RadianceFile {
  public:
   /// `bytes` must outlive it.
@@ -19,7 +19,7 @@ class RadianceFile {
 
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
-  /// Rows from the top.
+  /// Linear RGB, top row first.
   [[nodiscard]] std::vector<Vec3> decode() &&;
 
   static bool has_signature(std::string_view bytes) { return bytes.starts_with("#?"); }

@@ -14,7 +14,7 @@
 namespace shoal::core {
 namespace {
 
-/// A flat picture. Only its fields are those of a panorama.
+/// A plain 2D image. It borrows Panorama's fields but not its projection.
 using Picture = Panorama;
 using SizeCheck = std::function<void(int width, int height)>;
 
@@ -25,7 +25,7 @@ Picture blank(int width, int height, bool is_hdr, const std::string& name) {
   return {width, height, std::vector<Vec3>(pixels), is_hdr};
 }
 
-/// Calls `check` before it decodes, and shrinks the picture to `widest`.
+/// Calls `check` before decoding, and downsamples the image to at most `max_width`.
 Picture read_picture(const std::filesystem::path& path, int widest, const SizeCheck& check) {
   const std::string name = path.string();
   const std::string bytes = read_bytes(path, kLargestImageFile);
@@ -68,7 +68,7 @@ Panorama read_panorama(const std::filesystem::path& file) {
   });
 }
 
-/// Bilinear. `right` and `down` run from -1 to 1.
+/// `right` and `down` range from -1 to 1.
 Point sample(const Picture& face, double right, double down) {
   const int last = face.width - 1;
   const double x = std::clamp<double>((right + 1) / 2 * face.width - 0.5, 0, last);
@@ -83,7 +83,7 @@ Point sample(const Picture& face, double right, double down) {
   return (row + 1 - y) * along_row(row) + (y - row) * along_row(row + 1);
 }
 
-/// The faces lie as in a cube map of OpenGL or Vulkan.
+/// Uses the OpenGL and Vulkan cube map layout.
 Point look_up(const std::vector<Picture>& faces, const Point& way) {
   const Point size = abs(way);
   const auto [x, y, z] = (1 / std::max({size.x, size.y, size.z})) * way;

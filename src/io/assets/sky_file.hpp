@@ -7,8 +7,8 @@
 
 namespace shoal::core {
 
-/// Reads one panorama, or the six faces of a cube in the order +x, -x, +y, -y, +z, -z. Each is
-/// Radiance HDR, PNG or JPEG. Refuses a file that is missing or damaged.
+/// Reads one equirectangular panorama, or six cube faces in the order +x, -x, +y, -y, +z, -z. Each
+/// is Radiance HDR, PNG or JPEG. Throws InputError for a missing or damaged file.
 Panorama read_sky(std::span<const std::filesystem::path> files);
 
 }  // namespace shoal::core

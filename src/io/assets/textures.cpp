@@ -13,7 +13,7 @@ namespace {
 constexpr int kLargestSide = 1024;
 constexpr int kHalf = 128;
 
-/// Bends the alpha so that the cutoff comes to a half, and 0 and 1 stay.
+/// Remaps alpha piecewise linearly so that `cutoff` becomes 0.5, with 0 and 1 fixed.
 void move_cutoff(Image& image, double cutoff) {
   const double edge = 255 * cutoff;
   for (std::size_t k = 3; k < image.rgba.size(); k += 4) {
@@ -24,8 +24,8 @@ void move_cutoff(Image& image, double cutoff) {
   }
 }
 
-/// Floods the texels that are cut away with the nearest color that is not. Filtering reaches
-/// them, and would draw a fringe of whatever the painter left there.
+/// Edge padding: a breadth-first fill gives each discarded texel the color of the nearest opaque
+/// one. Texture filtering samples discarded texels, and would otherwise show a fringe.
 void bleed(Image& image) {
   const int side = image.width;
   std::vector<bool> is_painted(image.rgba.size() / 4);

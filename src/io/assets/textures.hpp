@@ -4,7 +4,8 @@
 
 namespace shoal::core {
 
-/// The rig's textures as a figure holds them. Refuses one that is damaged, by its name.
+/// Decodes a rig's textures to squares of one power-of-two size, with an alpha cutoff of 0.5.
+/// Throws InputError, naming the texture, if one is damaged.
 std::vector<Image> decode_textures(const Rig& rig);
 
 }  // namespace shoal::core

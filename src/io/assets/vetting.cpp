@@ -30,7 +30,8 @@ std::uint32_t count_at(std::string_view bytes, std::size_t offset) {
       NumberType{NumberType::kUnsigned, 4}.read(bytes.substr(offset)));
 }
 
-/// With a digit before any point. Empty if the word is not a finite number.
+/// Rewrites a number with a decimal point and a digit before it. Empty if it is not a finite
+/// number.
 std::string plain_number(std::string_view typed) {
   std::string word(typed);
   std::ranges::replace(word, ',', '.');
@@ -39,7 +40,7 @@ std::string plain_number(std::string_view typed) {
   return std::isfinite(parse_double(word).value_or(NAN)) ? word : "";
 }
 
-/// Takes the three numbers of a vertex off the front of `line`.
+/// Consumes a vertex's three coordinates from the front of `line`.
 std::string plain_vertex(std::string_view& line, const std::string& name) {
   std::string plain;
   for (int axis = 0; axis < 3; ++axis) {
@@ -54,7 +55,7 @@ std::string plain_vertex(std::string_view& line, const std::string& name) {
   return plain;
 }
 
-/// The red, green and blue that may follow a vertex of an OBJ. Empty if they do not.
+/// The optional RGB after an OBJ vertex. Empty if absent.
 std::string plain_color(std::string_view line) {
   std::string plain;
   for (int channel = 0; channel < 3; ++channel) {
@@ -65,7 +66,7 @@ std::string plain_color(std::string_view line) {
   return plain;
 }
 
-/// Notes the vertices that a face uses, and returns whether it has all its corners.
+/// Marks the vertices that a face uses, and returns whether the face is complete.
 bool read_face(std::string_view line, std::vector<bool>& used) {
   std::vector<std::ptrdiff_t> slashes;
   for (auto word = take_word(line); !word.empty() && word[0] != '#'; word = take_word(line)) {
@@ -77,8 +78,8 @@ bool read_face(std::string_view line, std::vector<bool>& used) {
   return slashes.size() >= 3 && slashes.front() == slashes.back();
 }
 
-/// OBJ has no count and no closing word. A file that ends within a line is taken as cut if that
-/// line is a vertex or part of a face, or is a face and many vertices are still without one.
+/// OBJ has no counts and no terminator. A file with no final newline is treated as truncated if its
+/// last line is a vertex or a partial face, or is a face while many vertices remain unused.
 std::string plain_obj(std::string text, const std::string& name) {
   for (std::size_t at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at)) {
     text.replace(at, 2, "  ");
@@ -106,9 +107,9 @@ std::string plain_obj(std::string text, const std::string& name) {
   const bool is_cut = tag == "f" ? !is_whole_face || std::ranges::count(used, false) > kMostStrays
                                  : tag.starts_with('v');
   if (is_cut && !text.ends_with('\n')) {
-    refuse(
-        name,
-        "seems to be cut short in the middle of a line; if it is whole, end it with a line break");
+    refuse(name,
+           "seems to be cut short in the middle of a line; if it is complete, end it with a line "
+           "break");
   }
   return plain;
 }
@@ -148,7 +149,7 @@ std::string plain_stl(std::string bytes, const std::string& name) {
   return bytes;
 }
 
-/// Steps over all the data that the header promises.
+/// Checks that all the data that the header declares is present.
 std::string plain_ply(std::string bytes, const std::string& name) {
   PlyFile file(std::move(bytes), name);
   for (const PlyFile::Element& element : file.elements()) file.skip(element);
@@ -159,7 +160,7 @@ std::string plain_ply(std::string bytes, const std::string& name) {
   return plain;
 }
 
-/// Binary FBX ends with a fixed mark. In the text form, every brace must close.
+/// Binary FBX ends with a magic footer. In ASCII FBX, every brace must close.
 void check_fbx(std::string_view bytes, const std::string& name) {
   const bool is_binary = bytes.starts_with("Kaydara FBX Binary");
   const std::string_view tail =

@@ -8,9 +8,9 @@
 
 namespace shoal::core {
 
-/// Who and what appears in a take, as found by playing it once.
+/// The agents and obstacles that appear in a run, collected in one pass over its frames.
 struct Cast {
-  /// An agent, as it is when it is first seen.
+  /// An agent's state in the first frame in which it appears.
   struct Actor {
     std::uint32_t id;
     SpeciesId species;
@@ -19,7 +19,7 @@ struct Cast {
     Quat orientation;
   };
 
-  /// A prop, or a further image of it.
+  /// An obstacle, or one of its periodic images in a wrapping world.
   struct Fixture {
     Prop* prop;
     Moment::Piece first;
@@ -27,21 +27,21 @@ struct Cast {
     std::size_t moments = 0;
   };
 
-  /// The actors are the agents of the species that `is_listed`.
+  /// Collects only the agents of species for which `listed` is true.
   Cast(const Delivery& delivery, std::vector<bool> listed);
 
-  /// For each actor, its place in the frame, or `kAbsent`.
+  /// For each agent, its row in the frame, or `kAbsent`.
   [[nodiscard]] std::vector<std::size_t> places_in(const Frame& frame) const;
-  /// For each fixture, where it stands, if it is there.
+  /// For each instance, its transform in this frame, if it is present.
   [[nodiscard]] std::vector<std::optional<Affine>> transforms_in(const Moment& moment) const;
 
   static constexpr std::size_t kAbsent = SIZE_MAX;
 
   std::vector<bool> is_listed;
   std::vector<Actor> actors;  ///< in id order
-  std::vector<Prop> props;    ///< each as large as it ever is
+  std::vector<Prop> props;    ///< each at its maximum size over the run
   std::vector<Fixture> fixtures;
-  bool has_turnover = false;  ///< whether the agents, listed or not, differ between moments
+  bool has_turnover = false;  ///< in any species, listed or not
   std::size_t moments = 0;
   std::int64_t first_frame = 0;
   std::int64_t last_frame = 0;
@@ -51,7 +51,7 @@ struct Cast {
   void meet_agents(const Frame& frame, const Model& model);
   void meet_pieces(const Moment& moment);
 
-  /// By name and image. A piece that does not show has `kAbsent`.
+  /// Keyed by name and periodic image. Hidden obstacles map to `kAbsent`.
   std::map<std::pair<std::string, std::uint32_t>, std::size_t> fixture_of_;
 };
 

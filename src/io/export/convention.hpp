@@ -7,8 +7,8 @@
 
 namespace shoal::core {
 
-/// How an export measures space and numbers its frames. The default is Shoal's own, and changes
-/// no bit. Each function is the inverse of what `units` and `up` do to a file that is read.
+/// The unit, up axis and frame numbering of an export. The default is Shoal's own and leaves values
+/// bit-identical. Each conversion is the inverse of what `units` and `up` do on import.
 struct Convention {
   double meters_per_unit = 1;
   bool is_z_up = false;
@@ -21,12 +21,12 @@ struct Convention {
   [[nodiscard]] Vec3 point(Vec3 p) const {
     return direction({length(p.x), length(p.y), length(p.z)});
   }
-  /// For a second of output, at `speed` simulated seconds to each, as motion blur needs it.
+  /// Per second of output time, as motion blur needs. `speed` is simulated seconds per such second.
   [[nodiscard]] Vec3 velocity(Vec3 v, double speed) const {
     const auto factor = static_cast<float>(speed);
     return point({factor * v.x, factor * v.y, factor * v.z});
   }
-  /// Of a model that has itself been through `direction`.
+  /// For a model whose vertices have been converted by `direction`.
   [[nodiscard]] Quat orientation(Quat q) const {
     const Vec3 axis = direction({q.x, q.y, q.z});
     return {axis.x, axis.y, axis.z, q.w};

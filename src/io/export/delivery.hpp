@@ -9,24 +9,24 @@
 
 namespace shoal::core {
 
-/// A whole take, as the writer of a scene file is given it.
+/// The input of a SceneFormat writer: a whole run.
 struct Delivery {
   const Scene& scene;
   const Model& model;
   const Workers& workers;
-  const Scenery& scenery;  ///< with each figure as `finest_of` makes it
+  const Scenery& scenery;  ///< each mesh reduced by `finest_lod`
   const std::vector<Prop>& props;
   Convention convention;
-  std::size_t poses;  ///< of each figure that moves
-  double aspect;      ///< of the camera's picture
+  std::size_t poses;  ///< per animated mesh
+  double aspect;      ///< of the camera's image
   std::filesystem::path path;
-  /// Where a texture goes, if the format keeps them beside its file.
+  /// The path of a texture, for formats that store textures as separate files.
   std::function<std::filesystem::path(std::size_t number)> texture_path;
-  /// Shows each moment in turn, of which there is one or more. It may be called again.
+  /// Visits each frame in order; there is at least one. May be called more than once.
   std::function<void(const std::function<void(const Moment&)>&)> play;
 };
 
-/// A way to write a whole take: its animals, its set and its camera.
+/// A file format that holds a whole run: agents, obstacles and camera. The sizes are estimates.
 struct SceneFormat {
   std::string_view extension;
   void (*write)(ByteSink& file, const Delivery& delivery);
@@ -39,7 +39,7 @@ struct SceneFormat {
 extern const SceneFormat kUsdFormat;
 extern const SceneFormat kGlbFormat;
 
-/// A GLB has a node for each agent, and other programs crawl with more.
+/// A GLB has one node per agent, and other programs become very slow beyond this many.
 inline constexpr std::size_t kMostGlbAgents = 10'000;
 inline constexpr double kLargestGlb = UINT32_MAX;
 

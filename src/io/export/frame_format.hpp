@@ -21,34 +21,34 @@ struct WriteContext {
   Convention convention;
 };
 
-/// Roughly the bytes that a format takes for each of these, in a frame.
+/// A format's approximate output size per item and frame, in bytes.
 struct Bulk {
   double agent = 0;
-  double pose = 0;         ///< more, if agents have an orientation
+  double pose = 0;         ///< extra per agent, if agents have an orientation
   double skin_vertex = 0;  ///< with its two faces
 };
 
-/// A way to write frames. Each is defined in a file of its own.
+/// A file format that is written frame by frame. Each is defined in its own source file.
 struct FrameFormat {
   std::string_view extension;
-  /// The first line of a text table that has the frame's number at the start of each later line,
-  /// and so can hold many frames. Null if a file holds one frame.
+  /// Returns the header line of a text table, whose rows start with the frame number so that one
+  /// file can hold many frames. Null for formats with one frame per file.
   std::string (*header)(const Model& model);
   bool has_row_for_each_agent;
   void (*write)(ByteSink& file, const Frame& frame, const WriteContext& context);
   Bulk bulk;
 
-  /// In place of the agents.
+  /// Whether the format stores isosurfaces instead of agents.
   [[nodiscard]] bool holds_skins() const { return bulk.skin_vertex > 0; }
 };
 
-/// The body of agent `i`, less what it has shrunk, in meters.
+/// The body radius of agent `i` times its current scale, in meters.
 inline float radius_of(const Frame& frame, std::size_t i, const MotionData& motion) {
   return static_cast<float>(motion.traits(frame.species[i], frame.id[i]).radius) *
          frame.scale_of(i);
 }
 
-/// How each line of a table starts.
+/// The frame and time cells that start each CSV row.
 inline std::string start_of_row(std::int64_t frame, double time) {
   return fmt::format("{},{:.15g},", frame, time);
 }

@@ -9,7 +9,7 @@
 
 namespace shoal::core {
 
-/// The comments that open a file of one frame. Each starts with `mark`.
+/// The metadata comments at the top of a single-frame file. Each line starts with `prefix`.
 inline std::string preamble(std::string_view mark, const Frame& frame,
                             const WriteContext& context) {
   const Convention& convention = context.convention;

@@ -9,26 +9,26 @@
 
 namespace shoal::core {
 
-/// All that a scene file keeps of one frame. Such a file is laid out by attribute and not by frame,
-/// so its moments are put by on the disk until the take ends.
+/// Everything that a SceneFormat stores of one frame. Those files are laid out by attribute rather
+/// than by frame, so these are serialized to disk until the run ends.
 struct Moment {
-  /// An obstacle, or a further image of it over a wrap.
+  /// The placement of an obstacle, or of one of its periodic images in a wrapping world.
   struct Piece {
     std::string name;
     std::uint32_t image = 0;
     Affine transform;
-    Shape shape;  ///< whose size may be keyframed. It has no mesh
+    Shape shape;  ///< its size may be keyframed; `mesh` is not stored
   };
 
-  Frame frame;  ///< its number, its time and its agents, with no headings
+  Frame frame;  ///< number, time and agents; headings are not stored
   Shot shot;
   std::vector<Piece> pieces;
-  std::vector<Skin> skins;  ///< one for each plan, to which they do not point
+  std::vector<Skin> skins;  ///< one per SurfaceConfig, without the pointer to it
 };
 
 std::string pack_moment(const Scene& scene, const Frame& frame, const Shot& shot,
                         std::span<const Skin> skins);
-/// Reuses the memory of `moment`.
+/// Reuses the memory of `snapshot`.
 void unpack_moment(std::string_view bytes, Moment& moment);
 
 }  // namespace shoal::core

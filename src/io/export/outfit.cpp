@@ -10,7 +10,7 @@
 namespace shoal::core {
 namespace {
 
-/// What is left of a model's own color when the species' takes its place.
+/// The brightness that remains of a model's own color when the species color replaces it.
 double shade_of(const Point& light) { return 0.3 + 0.7 * luminance(light); }
 
 Point color_of(const Figure::Paint& paint, const Scenery::Costume& costume) {
@@ -41,7 +41,7 @@ Outfit::Outfit(const Figure& figure, const Scenery::Costume& costume) {
   const std::vector<std::uint32_t>& corners = figure.levels[0];
   for (std::size_t face = 0; face < corners.size() / 3; ++face) {
     const Figure::Paint& paint = figure.paints[corners[3 * face]];
-    // Each paint over a texture gets a picture of its own, within reason.
+    // Each pair of texture and vertex color gets its own tinted texture, up to a limit.
     constexpr std::size_t kMostPaints = 8;
     const bool is_own = paint.texture >= 0 && parts.size() < kMostPaints;
     auto entry = part_of.find({paint.texture, paint.color});

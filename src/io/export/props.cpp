@@ -6,7 +6,7 @@
 namespace shoal::core {
 namespace {
 
-/// Stands in for a size or a scale of 0, which would leave no triangles and no rotation.
+/// Replaces a size or scale of 0, which would give no triangles and an undefined rotation.
 constexpr double kSpeck = 1e-6;
 
 }  // namespace

@@ -7,31 +7,32 @@
 
 namespace shoal::core {
 
-/// An obstacle that shows.
+/// A visible obstacle's shape and color.
 struct Prop {
   std::string name;
   Shape shape;
   Color color;
 };
 
-/// `set` is the scene's obstacles at any time. Shapes come as specks, for `grow_to_fit`.
+/// `instances` may come from any frame. Shapes start at a minimal size, for `grow_to_fit` to
+/// enlarge.
 std::vector<Prop> props_of(const Scene& scene, const std::vector<Standing>& set);
 void grow_to_fit(Prop& prop, const Moment::Piece& piece);
 
-/// Triangles whose normals are smooth except across a crease.
+/// An indexed triangle mesh whose normals are smooth except across creases.
 struct Shell {
   std::vector<Figure::Vertex> vertices;
   std::vector<std::uint32_t> corners;
 };
 
 Shell shell_of(std::span<const Triangle> triangles);
-/// In its own space. A plane becomes a square that is much wider than the world.
+/// In the obstacle's local space. A plane becomes a square much wider than the world.
 Shell shell_of(const Prop& prop, const World& world);
 
-/// Takes those triangles to where the piece stands. A smaller shape is squeezed to its bounds.
+/// The local-to-world transform of that mesh, scaled down to the bounds of the pose's shape.
 Affine transform_of(const Prop& prop, const Moment::Piece& piece);
 
-/// A shot as other programs want it: a camera that looks down its own -z, with limits to its depth.
+/// A camera in the usual interchange form: looking down local -z, with near and far clip planes.
 struct Viewpoint {
   Affine place;
   double near;

@@ -11,7 +11,7 @@
 
 namespace shoal::core::glb {
 
-/// What an accessor holds, by the names and numbers of glTF.
+/// An accessor's element type, as glTF's `type` and `componentType`, and its size.
 struct Layout {
   std::string_view type;
   int component;
@@ -25,7 +25,7 @@ inline constexpr Layout kFloat4 = {"VEC4", 5126, 16};
 inline constexpr Layout kIndex = {"SCALAR", 5125, 4};
 inline constexpr Layout kFraction = {"SCALAR", 5121, 1};
 
-/// A glTF file as it grows: its JSON in memory, and its buffer in a spool.
+/// Builds a GLB file incrementally, with the JSON in memory and the binary buffer in a SpillFile.
 class Document {
  public:
   explicit Document(const std::filesystem::path& path) : path_(path), spool_(path) {}
@@ -34,7 +34,7 @@ class Document {
   std::size_t add(std::string_view array, std::string_view json);
 
   Spool::Stream& new_stream() { return spool_.add(); }
-  /// These take a stream that is complete, and return an index. `more` is further members.
+  /// These take a finished stream and return an index. `extra_json` holds additional members.
   std::size_t add_view(const Spool::Stream& stream);
   std::size_t add_accessor(const Spool::Stream& stream, const Layout& layout,
                            std::string_view more = "");
@@ -45,7 +45,7 @@ class Document {
     stream.write(bytes_of(values));
     return add_accessor(stream, layout, more);
   }
-  /// With their bounds, as positions must have.
+  /// Includes `min` and `max`, which glTF requires for positions.
   std::size_t add_positions(const std::vector<Vec3>& positions);
 
   /// All the nodes are roots of the one scene, and all the channels are one animation.

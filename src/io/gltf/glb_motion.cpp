@@ -46,7 +46,7 @@ void Motion::add_wrap(double from, double to, const Stance& next) {
   const Point offset = Point(next.position) - Point(last_.position);
   const Point way = world_->nearest_image(offset);
   if (length(way - offset) < world_->shortest_side() / 2) return;
-  constexpr double kShare = 0.48;  // of the way, on each side of the jump
+  constexpr double kShare = 0.48;  // of the interval, on each side of the jump
   Stance leaving = last_;
   leaving.position = to_vec3(Point(last_.position) + kShare * way);
   Stance arriving = next;

@@ -8,7 +8,7 @@
 
 namespace shoal::core::glb {
 
-/// How a node stands at one moment.
+/// A node's translation, rotation, scale and animation phase at one time.
 struct Stance {
   Vec3 position;
   Quat orientation;
@@ -18,17 +18,17 @@ struct Stance {
 
 Stance stance_of(const Affine& transform);
 
-/// The keys of one node. Between its frames, it gains keys that hide it while it is absent, and
-/// that take it across a wrap outside the time that a shutter is open.
+/// The keyframes of one node. Extra keys between frames hide the node while it is absent, and make
+/// it jump across a periodic boundary while the motion-blur shutter is closed.
 class Motion {
  public:
-  /// Its mesh has a morph target for each of its `poses` but the first. `world` is null if it does
-  /// not wrap.
+  /// The mesh has a morph target for each of its `poses` but the first. `world` is null unless the
+  /// boundary wraps.
   Motion(Document& document, std::size_t poses, const World* world);
 
-  /// Call for each frame, with nothing if the node is absent.
+  /// Call once per frame, with nullopt if the node is absent.
   void add(double time, const std::optional<Stance>& stance);
-  /// Adds the node, with these further members, and those of its channels that change.
+  /// Adds the node, with the additional JSON `members`, and those of its channels that vary.
   void finish(std::string_view members);
 
  private:
@@ -45,7 +45,7 @@ class Motion {
   Spool::Stream& scales_ = document_.new_stream();
   Spool::Stream& weights_ = document_.new_stream();
 
-  std::optional<double> last_frame_;  ///< its time
+  std::optional<double> last_frame_;
   bool was_present_ = false;
   Stance first_;
   Stance last_;

@@ -1,4 +1,4 @@
-// A take as binary glTF: a node for each agent, which flaps through morph targets.
+// Writes a run as binary glTF, with one node per agent, animated by morph targets.
 #include <fmt/ranges.h>
 
 #include <cmath>
@@ -30,7 +30,7 @@ std::size_t add_texture(Document& document, const Image& image) {
   return document.add("textures", fmt::format(R"({{"source":{}}})", source));
 }
 
-/// The attributes of a pose, less those of any `base`.
+/// Adds a pose's positions and normals, relative to `base` if given. Returns their JSON members.
 std::string add_pose(Document& document, std::span<const Figure::Vertex> pose,
                      std::span<const Figure::Vertex> base = {}) {
   std::vector<Vec3> positions;
@@ -45,7 +45,7 @@ std::string add_pose(Document& document, std::span<const Figure::Vertex> pose,
                      document.add_accessor(normals, kFloat3));
 }
 
-/// What the species that have one figure share.
+/// The accessors shared by all species that use the same mesh.
 struct Body {
   Body(Document& document, const Figure& figure, std::size_t count) {
     const auto poses = poses_of(figure, count);
@@ -106,7 +106,7 @@ std::size_t add_prop(Document& document, const Prop& prop, const World& world) {
           quote(prop.name), attributes, document.add_accessor(shell.corners, kIndex), material));
 }
 
-/// glTF cannot animate a lens, so it keeps that of the first frame.
+/// glTF cannot animate a projection, so the first frame's is used.
 std::size_t add_camera(Document& document, const Delivery& delivery, const Shot& shot) {
   const Viewpoint view = viewpoint_of(shot, delivery.model.world);
   const std::string depths = fmt::format(R"("znear":{:.6g},"zfar":{:.6g})", view.near, view.far);

@@ -17,7 +17,7 @@ Words operator+(Words a, const Words& b) {
   return a;
 }
 
-/// H.264 as every player takes it. Its tags keep players from guessing at the colors.
+/// The most widely playable H.264. Color space tags keep players from guessing.
 Words mp4_encoding(const FilmSettings& settings, const std::string& name) {
   const auto [width, height] = settings.size;
   if (width % 2 != 0 || height % 2 != 0) {
@@ -30,7 +30,7 @@ Words mp4_encoding(const FilmSettings& settings, const std::string& name) {
          Words{"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"};
 }
 
-/// One palette serves the whole film, so ffmpeg holds every frame until the last.
+/// One palette serves the whole video, so ffmpeg buffers every frame until the last.
 Words gif_encoding(const FilmSettings& settings, const std::string& name) {
   constexpr double kFastest = 50;  // browsers slow down a GIF that asks for more
   const double frames =
@@ -57,16 +57,16 @@ FilmWriter::FilmWriter(const std::filesystem::path& path, const FilmSettings& se
       Words{"-framerate", fmt::format("{:.9f}", settings.fps), "-i", "pipe:0"} +
       (is_gif ? gif_encoding : mp4_encoding)(settings, name_);
   try {
-    // A film of one frame shows whether this ffmpeg has what is needed.
+    // A one-frame trial checks that this ffmpeg has the needed codec and filters.
     ChildProcess trial(command + Words{"-f", "null", "-"});
     static_cast<void>(trial.feed(std::vector<std::uint8_t>(std::size_t{4} * width * height)));
     if (const std::string reason = trial.finish(); !reason.empty()) {
-      refuse(name_, "ffmpeg cannot make this film ({}); write PNG files, as in frames.####.png",
+      refuse(name_, "ffmpeg cannot make this video ({}); write PNG files, as in frames.####.png",
              reason);
     }
-    // If this process is killed, ffmpeg writes on for a moment, and must hold the file till then.
+    // If this process is killed, ffmpeg keeps writing briefly and must hold the lock until done.
     file_.share_lock(true);
-    // With the protocol named, nothing in the path can be taken for an option or an address.
+    // The "file:" protocol keeps the path from being parsed as an option or a URL.
     encoder_ = std::make_unique<ChildProcess>(
         command + (is_gif ? Words{"-f", "gif"} : Words{"-f", "mp4", "-movflags", "+faststart"}) +
         Words{"file:" + std::filesystem::absolute(file_.working_path()).string()});
@@ -74,7 +74,7 @@ FilmWriter::FilmWriter(const std::filesystem::path& path, const FilmSettings& se
   } catch (const std::system_error& error) {
     refuse(
         name_,
-        "films need the program ffmpeg, which cannot be started ({}); install it (on Debian: apt "
+        "videos need the program ffmpeg, which cannot be started ({}); install it (on Debian: apt "
         "install ffmpeg), or write PNG files, as in frames.####.png",
         error.code().message());
   }

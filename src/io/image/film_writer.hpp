@@ -16,10 +16,10 @@ struct FilmSettings {
   bool has_alpha = false;
 };
 
-/// An MP4 or a GIF, by its extension, through the `ffmpeg` program. It appears whole or not at all.
+/// Encodes an MP4 or GIF, chosen by extension, through `ffmpeg`. The file appears atomically.
 class FilmWriter {
  public:
-  /// Refuses a film that cannot be made, as when there is no `ffmpeg`.
+  /// Throws InputError if the video cannot be made, for example if `ffmpeg` is missing.
   FilmWriter(const std::filesystem::path& path, const FilmSettings& settings);
 
   void write(const Image& picture);

@@ -7,7 +7,7 @@
 
 namespace shoal::core {
 
-/// Marks it as sRGB. It has an alpha channel only if `keeps_alpha`.
+/// Encodes an sRGB-tagged PNG, with an alpha channel only if `keeps_alpha`.
 std::string encode_png(const Image& image, bool keeps_alpha);
 void write_png(const std::filesystem::path& path, const Image& image, bool keeps_alpha);
 

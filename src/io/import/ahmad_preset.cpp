@@ -24,7 +24,7 @@ constexpr std::size_t kNumbers = 2 * kSpecies * kSpecies + kSpecies + 1;
 constexpr std::array<std::string_view, kSpecies> kNames = {"green", "red", "white", "blue"};
 constexpr std::array<std::string_view, kSpecies> kColors = {"#64fa0a", "#fa0a64", "#fafafa",
                                                             "#6464fa"};
-/// The default step, which puts four moves in each frame of a film at the default rate.
+/// The default step rate, which gives four moves per output frame at the default frame rate.
 constexpr double kMovesPerSecond = 120;
 
 struct Preset {
@@ -51,11 +51,11 @@ void require_whole(const Sheet& sheet, std::string_view text) {
              "another layout; check that it is the right file");
     }
   }
-  // His program ends each number with a space, so a cut within the last one shows.
+  // Ahmad's program ends each number with a space, so truncation within the last is detectable.
   if (sheet.separator == ' ' && sheet.below.empty() && text.ends_with(row.cells.back())) {
     refuse(sheet.origin(row),
-           "the last number, {}, may be cut short; if it is whole, put a space or a line end after "
-           "it",
+           "the last number, {}, may be cut short; if it is complete, put a space or a line end "
+           "after it",
            quote(row.cells.back()));
   }
 }
@@ -85,7 +85,7 @@ Preset read_preset(const Sheet& sheet) {
     const auto pair = [&](std::string_view what, std::size_t t) {
       return fmt::format("the {} of {} towards {}", what, kNames[s], kNames[t]);
     };
-    // His sliders stop at 100, but the powers that he lets evolve drift past it.
+    // The sliders in Ahmad's program stop at 100, but evolved powers drift past that.
     for (std::size_t t = 0; t < kSpecies; ++t)
       preset.powers(s, t) = next(pair("power", t), {-1e4, 1e4});
     for (std::size_t t = 0; t < kSpecies; ++t)
@@ -127,7 +127,7 @@ std::string import_ahmad_preset(const Sheet& sheet, std::string_view text) {
   require_whole(sheet, text);
   const Preset preset = read_preset(sheet);
   const std::vector<std::string> notes = {
-      "Lengths are his pixels. Four steps are one of his frames, and one frame of a film.",
+      "Lengths are his pixels. Four steps are one of his frames, and one frame of output.",
       "Approximated: he moves one species after another, in place, and each meets the four in an "
       "order of its own. Here all move at once, and meet them in the order below. Creatures keep "
       "their kind, but not their size, and dense ones may throb.",

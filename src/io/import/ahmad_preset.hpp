@@ -7,8 +7,8 @@
 
 namespace shoal::core {
 
-/// The scene for a preset of Hunar Ahmad's Particle Life. `sheet` is `text` as read, and its block
-/// is one row.
+/// Converts a preset of Hunar Ahmad's Particle Life to scene TOML. `sheet` is the parsed `text`,
+/// and its block must be a single row.
 std::string import_ahmad_preset(const Sheet& sheet, std::string_view text);
 
 }  // namespace shoal::core

@@ -18,7 +18,7 @@ using scene_text::line;
 constexpr std::size_t kParticles = 6000;
 constexpr double kLargestUsual = 3;
 
-/// A species that is named for a color should have it.
+/// A species named after a color gets that color.
 std::string color_line(const std::string& name) {
   static const std::map<std::string, std::string> colors = {
       {"red", "#ff5d5d"},  {"orange", "#ff9a3c"}, {"yellow", "#ffd24a"},  {"green", "#56e39f"},
@@ -55,7 +55,7 @@ std::string import_bare_matrix(const Sheet& sheet) {
       "The world, the counts and the drag are Shoal's choice."};
   notes.insert(notes.end(), table.notes.begin(), table.notes.end());
 
-  // Scaling the numbers would be a guess, and they are the one thing that the user gave.
+  // Warn rather than rescale: the factor would be a guess, and the matrix is the user's only input.
   const auto is_large = [](double cell) { return std::abs(cell) > kLargestUsual; };
   if (std::ranges::any_of(table.matrix.cells(), is_large)) {
     notes.emplace_back(
@@ -78,7 +78,7 @@ duration = 36
 {species}[[behavior]]
 type = "life"
 radius = 1
-core = 0.3               # closer than this share of the radius, all repel
+core = 0.3               # closer than this fraction of the radius, all repel
 core_shape = "linear"
 strength = 1
 # A row is how that species reacts to each one. Positive attracts.

@@ -6,7 +6,7 @@
 
 namespace shoal::core {
 
-/// A scene round a matrix that came with no law and no world.
+/// Builds scene TOML around an interaction matrix that comes with no law or world settings.
 std::string import_bare_matrix(const Sheet& sheet);
 
 }  // namespace shoal::core

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kLargestFile = 500'000'000;
 
-/// A path that holds wherever the scene is saved. Empty for a pipe, which cannot be read again.
+/// An absolute path, valid wherever the scene is saved. Empty for a pipe, which cannot be re-read.
 fs::path lasting_path(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored) ? fs::canonical(path, ignored) : fs::path();
@@ -42,7 +42,7 @@ std::string convert(const fs::path& path, const std::string& source) {
 std::string import_scene(const fs::path& path) {
   const std::string source = path == "-" ? "standard input" : path.string();
   std::string scene = convert(path == "-" ? "/dev/stdin" : path, source);
-  compile(parse_scene(scene, "the scene for " + source));  // never print one that would not run
+  compile(parse_scene(scene, "the scene for " + source));  // check that it would run
   return scene;
 }
 

@@ -5,8 +5,8 @@
 
 namespace shoal::core {
 
-/// The text of a scene, with comments, for a save of Tom Mohr's, a preset of Hunar Ahmad's or a
-/// bare matrix. The content says which it is. The path "-" is standard input.
+/// Converts a Tom Mohr save, a Hunar Ahmad preset or a bare matrix to commented scene TOML. The
+/// format is detected from the content. The path "-" is standard input.
 std::string import_scene(const std::filesystem::path& path);
 
 }  // namespace shoal::core

@@ -17,7 +17,7 @@ namespace {
 using Row = Sheet::Row;
 using Labels = std::vector<std::string>;
 
-/// Whether these are 0, 1, 2 and so on, or 1, 2, 3, as a program or a person numbers species.
+/// Whether the cells count up from 0 or from 1.
 bool is_numbering(const Labels& cells) {
   std::size_t next = !cells.empty() && cells[0] == "1" ? 1 : 0;
   return cells.size() > 1 && std::ranges::all_of(cells, [&](const auto& cell) {
@@ -59,7 +59,8 @@ class MatrixReader {
     table_.notes.emplace_back("The first row counts up, and is taken to number the columns.");
   }
 
-  /// Takes the column of labels out of the rows. Numbers are no names, and give none.
+  /// Removes the label column from the rows and returns it. Row numbers are removed but not
+  /// returned.
   Labels take_row_labels() {
     for (std::size_t column = 0; column < rows_[0].cells.size(); ++column) {
       Labels cells;
@@ -82,7 +83,7 @@ class MatrixReader {
     return {};
   }
 
-  /// Takes out words that follow the numbers of labeled rows, and any heading over them.
+  /// Removes text to the right of the numbers in labeled rows, and any heading above it.
   void drop_remarks(const Labels& row_labels) {
     const std::size_t width = rows_.size();
     const auto is_longer = [&](const Row& row) { return row.cells.size() > width; };
@@ -102,7 +103,7 @@ class MatrixReader {
     });
   }
 
-  /// The row above the numbers holds labels if it has one for each column, and else is a title.
+  /// The row above the numbers holds labels if it has one per column; otherwise it is a title.
   Labels take_column_labels() {
     if (has_column_numbers_ || sheet_.above.empty()) return {};
     const Row& row = sheet_.above.back();

@@ -8,11 +8,11 @@
 
 namespace shoal::core {
 
-/// A square matrix between species.
+/// A square species interaction matrix, as read from a sheet.
 struct MatrixTable {
   Matrix matrix;
   std::vector<std::string> names;  ///< of the species, if it has labels that are not just numbers
-  std::vector<std::string> notes;  ///< sentences on how it was read, where there was a choice
+  std::vector<std::string> notes;  ///< for the user: how ambiguities were resolved
 };
 
 /// The rows, the columns or both may have labels. If both do, the columns may be in any order.

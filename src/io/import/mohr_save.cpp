@@ -1,5 +1,5 @@
-// A save is a zip of particles.tsv, matrix.tsv and physics.toml, any of which may be missing. His
-// law is `life` with its defaults, in the unit square.
+// A Tom Mohr save is a zip of particles.tsv, matrix.tsv and physics.toml, any of which may be
+// missing. Its force law is `life` with default keys, in the unit square.
 #include "io/import/mohr_save.hpp"
 
 #include <algorithm>
@@ -23,7 +23,7 @@ constexpr std::uint64_t kLargestParticles = 500'000'000;
 constexpr std::uint64_t kLargestPhysics = 100'000;
 constexpr std::size_t kCountIfUnsaved = 10'000;
 constexpr std::size_t kKindsIfUnsaved = 6;
-constexpr double kBody = 0.0014;  // a pixel, in a picture of the default size
+constexpr double kBody = 0.0014;  // one pixel at the default image size
 
 struct PhysicsKeys : Schema {
   Key boundaries = add({.name = "boundaries",

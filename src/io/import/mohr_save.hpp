@@ -10,12 +10,12 @@
 
 namespace shoal::core {
 
-/// The scene for a save of Tom Mohr's Particle Life. `zip` is its bytes. The scene reads the
-/// particles from `file`, which is empty if the bytes came from no file.
+/// Converts a save of Tom Mohr's Particle Life, whose bytes are `zip`, to scene TOML. The scene
+/// reads its particles from `file`, which is empty if the bytes did not come from a file.
 std::string import_mohr_save(std::string_view zip, const std::string& source,
                              const std::filesystem::path& file);
 
-/// The particles of such a save. Refuses one that has none.
+/// Reads the particles of such a save. Throws InputError if it has none.
 AgentRows read_mohr_particles(std::string_view zip, const std::string& source, AgentLayout layout);
 
 }  // namespace shoal::core

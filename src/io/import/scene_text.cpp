@@ -63,7 +63,7 @@ std::string matrix(std::string_view key, const Matrix& matrix) {
 std::string rounded(double number) { return fmt::format("{:.7g}", number + 0.0); }
 
 std::string drag_that_keeps(double share, double times_a_second) {
-  constexpr double kNothing = 1e-30;  // keeping none would take an endless drag
+  constexpr double kNothing = 1e-30;  // zero would need infinite drag
   return rounded(-times_a_second * std::log(std::max(share, kNothing)));
 }
 

@@ -6,11 +6,10 @@
 
 #include "core/base/math/matrix.hpp"
 
-/// Parts of the scenes that `import` prints. They are laid out for people to read and edit.
+/// TOML fragments for the scenes that `import` prints, formatted for people to read and edit.
 namespace shoal::core::scene_text {
 
-/// The comment at the top: a line that says where the scene is from, and then each note. The
-/// `version` follows it.
+/// The comment at the top of a scene (its origin, then each note), followed by the `version` key.
 std::string opening(std::string_view what, const std::string& source,
                     const std::vector<std::string>& notes);
 
@@ -20,10 +19,10 @@ std::string line(std::string_view key, std::string_view value, std::string_view 
 /// `key = [...]` with a line for each row, and the columns lined up.
 std::string matrix(std::string_view key, const Matrix& matrix);
 
-/// A number that was worked out, to the digits that a float keeps.
+/// Formats a computed number to float precision.
 std::string rounded(double number);
 
-/// The drag that keeps this share of the speed, this many times a second.
+/// The drag equivalent to multiplying the speed by `retention`, `rate` times per second.
 std::string drag_that_keeps(double share, double times_a_second);
 
 /// The table `[look]`.

@@ -12,7 +12,7 @@ namespace {
 
 using Row = Sheet::Row;
 
-/// Leaves room for titles, labels and notes round the largest matrix.
+/// Leaves room for titles, labels and notes around the largest matrix.
 constexpr std::size_t kLongestSide = kMostSpecies + 50;
 
 std::ptrdiff_t numbers_in(const std::vector<std::string>& cells) {
@@ -23,9 +23,9 @@ std::ptrdiff_t filled_in(const std::vector<std::string>& cells) {
   return std::ssize(cells) - std::ranges::count(cells, "");
 }
 
-/// The wrong separator can make numbers too, as a comma does of "0,5;0,3", but it leaves scraps
-/// between them. So each row counts for its numbers less its words, and a title for nothing.
-/// The numbers alone settle a tie, so that a table full of bad cells is still told of them.
+/// A wrong separator can also yield numbers, as a comma does in "0,5;0,3", but leaves non-numeric
+/// cells between them. So each row scores its numbers minus its other cells, and at least 0. Ties
+/// go to the most numbers, so that a table full of bad cells still gets errors about those cells.
 char find_separator(std::string_view text, const std::string& source) {
   const auto score = [&](char separator) {
     std::ptrdiff_t total = 0;

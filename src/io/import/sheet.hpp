@@ -8,28 +8,28 @@
 
 namespace shoal::core {
 
-/// Enough for a matrix between the most species, at the full length of a double.
+/// Enough for a matrix with the maximum number of species, at full double precision.
 inline constexpr std::uint64_t kLargestSheet = 32'000'000;
 
-/// A block of numbers as someone saved or pasted it, with whatever stands round it.
+/// A block of numbers saved or pasted from a spreadsheet, with any text above and below it.
 struct Sheet {
   struct Row {
     std::vector<std::string> cells;
     std::size_t line;
   };
 
-  std::string source;  ///< what messages call it
+  std::string source;  ///< the file's name in messages
   char separator;
   std::vector<Row> above;  ///< titles and headings
   std::vector<Row> block;  ///< from the first row that is mostly numbers to the last
   std::vector<Row> below;
 
-  /// The file and the line.
+  /// "file:line", for messages.
   [[nodiscard]] std::string origin(const Row& row) const;
 };
 
-/// The separator is the one that makes the most numbers appear. Columns that are blank throughout
-/// the block are taken out of it. Refuses text with next to no numbers.
+/// Picks the separator that yields the most numbers, and drops columns that are blank throughout
+/// the block. Throws InputError for text with almost no numbers.
 Sheet read_sheet(std::string_view text, const std::string& source);
 
 }  // namespace shoal::core

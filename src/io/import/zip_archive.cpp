@@ -67,8 +67,8 @@ std::string ZipArchive::unpack(std::uint64_t index, std::uint64_t most_bytes,
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
       zip_fopen_index(archive_.get(), index, 0), zip_fclose);
   if (file == nullptr) reject(zip_strerror(archive_.get()));
-  // The stated size may be false. Asking for a byte more shows that, and makes libzip reach the
-  // end, where it checks the sum.
+  // The declared size may be wrong. Requesting one more byte detects that, and makes libzip reach
+  // the end of the entry, where it verifies the CRC.
   std::string bytes(stated.size + 1, '\0');
   std::size_t size = 0;
   while (size < bytes.size()) {

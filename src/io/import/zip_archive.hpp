@@ -10,23 +10,23 @@ struct zip;
 
 namespace shoal::core {
 
-/// Whether `bytes` start as a zip does.
+/// Whether `bytes` start with a zip signature.
 bool is_zip(std::string_view bytes);
 
-/// A zip in memory. Nothing of it is ever written to a disk.
+/// A read-only zip archive in memory. Nothing is extracted to disk.
 class ZipArchive {
  public:
-  /// The text of one entry, and what messages call it.
+  /// The text of one entry, and its name in messages.
   struct Entry {
     std::string text;
     std::string source;
   };
 
-  /// `bytes` must outlive it. `source` is what messages call the zip.
+  /// `bytes` must outlive it. `source` is the archive's name in messages.
   ZipArchive(std::string_view bytes, std::string source);
 
-  /// The entry of this name in any folder and any letter case, as people unpack a zip and pack it
-  /// again. Refuses one that is damaged, is there twice, or unpacks to more than `most_bytes`.
+  /// Finds `name` in any folder and letter case, since people unpack and repack zips. Throws
+  /// InputError if the entry is damaged, is duplicated, or expands to more than `max_bytes`.
   [[nodiscard]] std::optional<Entry> text_of(std::string_view name, std::uint64_t most_bytes) const;
 
  private:

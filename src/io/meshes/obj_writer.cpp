@@ -1,3 +1,4 @@
+// Writes a frame's isosurfaces as Wavefront OBJ.
 #include <fmt/compile.h>
 #include <fmt/format.h>
 

@@ -1,3 +1,4 @@
+// Writes a frame's isosurfaces as one binary PLY mesh.
 #include <fmt/core.h>
 
 #include "io/export/frame_format.hpp"

@@ -25,7 +25,7 @@ bool has_heading(const CsvRows& rows, Field field) {
       rows.cells(), [&](const std::string& cell) { return lower_case(cell) == kHeadings[field]; });
 }
 
-/// The rows, read as far as the header. The separator is the one that makes a header appear.
+/// Returns a reader positioned at the header row, using the first separator that yields one.
 CsvRows find_header(std::string_view text, const std::string& source) {
   for (const char separator : {',', ';', '\t', '|'}) {
     CsvRows rows(text, separator, source);
@@ -62,14 +62,14 @@ class TableReader {
     }
   }
 
-  /// The agents of the last frame. With no frames, the text's `lines` tell how many to expect.
+  /// Reads the last frame's agents. With no frame column, `lines` gives the expected count.
   std::vector<AgentRow> read(std::size_t lines) {
     if (!has(kFrame)) require_room_for_rows(lines, rows_.origin());
     std::vector<AgentRow> agents;
     double last_frame = -HUGE_VAL;
     while (rows_.next()) {
       if (rows_.is_cut_short()) refuse(rows_.origin(), "a quote is never closed; close it");
-      if (rows_.cells() == header_) continue;  // files that were joined end to end
+      if (rows_.cells() == header_) continue;  // concatenated files
       if (rows_.cells().size() > header_.size()) {
         refuse(rows_.origin(), "this row has {} cells and the header has {}; make them agree",
                rows_.cells().size(), header_.size());
@@ -176,7 +176,7 @@ SpeciesId AgentLayout::species_named(const std::string& name, std::string_view w
   refuse(where, "the scene has no species {}; {}{}", quote(name), remedy,
          is_ascii(name) || is_ascii(remedy)
              ? ""
-             : " (letters that look the same can be coded differently, so copy the scene's)");
+             : " (letters that look the same can be encoded differently, so copy the scene's)");
 }
 
 std::string AgentRows::origin(const AgentRow& row) const {
@@ -196,7 +196,7 @@ void require_room_for_rows(std::uint64_t count, std::string_view where) {
   if (count > kMostAgents) {
     refuse(where, "has more than {} agents; use fewer", format_count(kMostAgents));
   }
-  // A vector that grows holds its rows, and room for twice as many.
+  // While reallocating, a vector holds both its old storage and twice that.
   require_memory(3.0 * sizeof(AgentRow) * static_cast<double>(count), where,
                  "reading " + counted(count, "agent"), "use fewer");
 }

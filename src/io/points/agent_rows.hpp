@@ -15,41 +15,43 @@ namespace shoal::core {
 /// The largest coordinate or velocity that an agent may start with.
 inline constexpr double kLargestMotion = 1e14;
 
-/// What the reader must know of a table's world.
+/// What a reader of agent files needs to know about the scene.
 struct AgentLayout {
   int dimensions;
   std::vector<std::string> species;  ///< their names
   std::string_view species_heading = "species";
-  bool needs_species = false;  ///< else, with no such column, all are of the first
+  bool needs_species = false;  ///< if false, a missing column means species 0
 
-  /// These refuse, blaming `where`. A name may be in any letter case, if only one species fits.
+  /// These throw InputError located at `where`. Names match case-insensitively if unambiguous.
   void require_species(std::string_view where) const;
   [[nodiscard]] SpeciesId species_named(const std::string& name, std::string_view where) const;
 };
 
+/// One agent as read from a file.
 struct AgentRow {
   std::uint32_t id;
   SpeciesId species;
   std::array<float, 6> motion;  ///< x, y, z, vx, vy, vz
-  std::size_t place;            ///< in its file
+  std::size_t place;            ///< line or point number in the file
 };
 
+/// The agents read from a file of any format, before unit and axis conversion.
 struct AgentRows {
-  /// Lines count from 1 and points from 0, as the programs that show them do.
+  /// Lines count from 1 and points from 0, as in the programs that display them.
   enum class Places { kLines, kPoints };
 
-  std::string source;  ///< what messages call the file
+  std::string source;  ///< the file's name in messages
   Places places = Places::kLines;
   FileSpace space;
   std::vector<AgentRow> rows;  ///< those of the last frame, in id order
 
-  /// The file and the place.
+  /// The file and the row's location, for messages.
   [[nodiscard]] std::string origin(const AgentRow& row) const;
-  /// Refuses an id that is used twice.
+  /// Throws InputError for a duplicate id.
   void sort_by_id();
 };
 
-/// Refuses more rows than a take may have agents, or than memory holds.
+/// Throws InputError if `count` exceeds the agent limit or the available memory.
 void require_room_for_rows(std::uint64_t count, std::string_view where);
 
 /// Reads the text of an agent table, as Shoal or a spreadsheet saves it.

@@ -15,8 +15,8 @@ namespace {
 
 constexpr std::uintmax_t kLargestTable = 16'000'000'000;
 
-/// The content says which format it is, as a pipe has no extension. A damaged file may have only
-/// its extension left to say so.
+/// Detects the format from the content, since a pipe has no extension. The extension is the
+/// fallback for files whose signature is damaged.
 AgentRows read_rows(const std::filesystem::path& path, const AgentLayout& layout) {
   const std::string source = path.string();
   const std::string extension = lower_case(path.extension().string());

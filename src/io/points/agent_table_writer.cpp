@@ -1,3 +1,4 @@
+// Writes a frame's agents as CSV rows.
 #include <charconv>
 #include <string>
 #include <vector>

@@ -1,3 +1,4 @@
+// Writes a frame's measurements as one CSV row.
 #include <fmt/core.h>
 
 #include "core/sim/measure/measure.hpp"

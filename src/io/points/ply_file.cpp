@@ -15,7 +15,7 @@
 namespace shoal::core {
 namespace {
 
-/// Room for the names of the most species, each percent-encoded at its full length.
+/// Fits the maximum number of species names, each percent-encoded at full length.
 constexpr std::size_t kLargestHeader = 1'000'000;
 
 bool says_binary(std::string_view bytes) {
@@ -48,7 +48,7 @@ PlyFile::PlyFile(std::string bytes, std::string name)
   }
   header_size_ = bytes_.size() - rest_.size();
   for (const Element& element : elements_) {
-    require(element.count == 0 || !element.properties.empty(), "an element is bare");
+    require(element.count == 0 || !element.properties.empty(), "an element has no properties");
   }
 }
 
@@ -69,7 +69,7 @@ NumberType PlyFile::type_named(std::string_view name) const {
   return types.at(name);
 }
 
-/// Returns false after the last.
+/// Returns false at "end_header".
 bool PlyFile::read_header_line(std::string_view line) {
   const std::string_view tag = take_word(line);
   if (tag == "format") read_format(take_word(line));
@@ -121,13 +121,13 @@ double PlyFile::take(NumberType type) {
   const std::string_view taken = take_bytes_of(type);
   if (order_) return type.read(taken, *order_);
 
-  // Spaces part the numbers, so a comma can only be the decimal mark of the writer's locale.
+  // Numbers are separated by spaces, so a comma can only be a locale's decimal mark.
   std::string word(taken.substr(taken.starts_with('+') ? 1 : 0));
   std::ranges::replace(word, ',', '.');
   const std::optional<double> number = parse_double(word);
   if (!number) {
     refuse(fmt::format("{}:{}", name_, 1 + std::count(bytes_.c_str(), rest_.data(), '\n')),
-           "{} is not a number; mend it, or export the file again",
+           "{} is not a number; fix it, or export the file again",
            Value(std::string(taken)).brief());
   }
   return *number;

@@ -10,7 +10,8 @@
 
 namespace shoal::core {
 
-/// A PLY file's header, and a cursor that starts at its data. Refuses what is cut short or damaged.
+/// A parsed PLY header and a cursor over the data. Throws InputError for truncated or damaged
+/// input.
 class PlyFile {
  public:
   struct Property {
@@ -36,12 +37,12 @@ class PlyFile {
   /// What follows the word `comment` on each such line.
   [[nodiscard]] const std::vector<std::string_view>& comments() const { return comments_; }
 
-  /// These move the cursor on.
+  /// These advance the cursor.
   double take(NumberType type);
   void skip(const Property& property);
   void skip(const Element& element);
 
-  /// With these, data that the header does not describe is never taken for what it does.
+  /// These reject data that the header does not declare, which would otherwise be misread.
   void require_end_of_record() const;
   void require_end_of_file() const;
 
@@ -58,7 +59,7 @@ class PlyFile {
   std::string name_;
   std::string_view rest_;
   std::size_t header_size_ = 0;
-  std::optional<std::endian> order_;  ///< none for text
+  std::optional<std::endian> order_;  ///< empty for ASCII
   std::vector<Element> elements_;
   std::vector<std::string_view> comments_;
 };

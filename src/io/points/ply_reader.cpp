@@ -16,7 +16,7 @@ enum Field : std::size_t { kX, kY, kZ, kVx, kVy, kVz, kId, kSpecies, kUnused };
 constexpr std::array<std::string_view, kUnused> kNames = {"x",  "y",  "z",  "vx",
                                                           "vy", "vz", "id", "species"};
 
-/// Comments are free text, so only one that has exactly the form that Shoal writes is heeded.
+/// Comments are free text, so only those in exactly the form that Shoal writes are interpreted.
 void read_comment(std::string_view words, PointHeader& header) {
   const std::string_view key = take_word(words);
   const std::string_view value = take_word(words);
@@ -35,7 +35,7 @@ void read_comment(std::string_view words, PointHeader& header) {
   if (key == "up" && value == "z") header.space.up = {0, 0, 1};
 }
 
-/// What each property of the vertices holds.
+/// Maps each vertex property to the column that it holds.
 std::vector<Field> fields_of(const PlyFile::Element& vertices, int dimensions,
                              const std::string& source) {
   std::vector<Field> fields;

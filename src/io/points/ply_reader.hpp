@@ -7,10 +7,10 @@
 
 namespace shoal::core {
 
-/// Whether `bytes` start as a PLY file does.
+/// Whether `bytes` start with the PLY signature.
 bool is_ply(std::string_view bytes);
 
-/// The vertices of a PLY file, which may be a point cloud of Shoal's or anyone's mesh.
+/// Reads a PLY file's vertices as agents. It may be a Shoal point cloud or any mesh.
 AgentRows read_ply_points(std::string bytes, const std::string& source, const AgentLayout& layout);
 
 }  // namespace shoal::core

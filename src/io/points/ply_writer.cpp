@@ -1,3 +1,4 @@
+// Writes a frame's agents as a binary PLY point cloud.
 #include <fmt/core.h>
 
 #include "io/export/frame_format.hpp"

@@ -51,7 +51,7 @@ std::uint32_t PointRows::whole_number(double number, std::string_view what,
          number, UINT32_MAX);
 }
 
-/// A header may name species that no point has, and the scene need not have those.
+/// Resolved lazily, so the scene need not have species that the header names but no point uses.
 SpeciesId PointRows::species_of(std::uint32_t index, const AgentRow& row) {
   if (const auto met = species_met_.find(index); met != species_met_.end()) return met->second;
   const auto name = header_.species_names.find(index);

@@ -10,25 +10,25 @@
 
 namespace shoal::core {
 
-/// One point of a cloud, as its file has it.
+/// One point of a point cloud, as stored in the file.
 struct PointRecord {
-  std::array<double, 6> motion{};  ///< x, y, z, and the velocity in a second of output
+  std::array<double, 6> motion{};  ///< x, y, z, then velocity per second of output
   std::optional<double> id;
   std::optional<double> species;
 };
 
-/// What a cloud's header says of all its points.
+/// The metadata in a point cloud's header.
 struct PointHeader {
   std::uint64_t count = 0;
   FileSpace space;
-  double speed = 1;  ///< simulated seconds in a second of output
+  double speed = 1;  ///< simulated seconds per second of output
   std::map<std::uint32_t, std::string> species_names;
 };
 
-/// Checks the points of a cloud, whatever its format, and makes them agents.
+/// Validates the points of a PLY or PRT cloud and converts them to AgentRows.
 class PointRows {
  public:
-  /// Refuses a header that makes no sense, or that has more points than memory holds.
+  /// Throws InputError if the header is invalid or declares more points than fit in memory.
   PointRows(PointHeader header, const std::string& source, const AgentLayout& layout);
 
   void add(const PointRecord& point);

@@ -20,11 +20,11 @@ using enum NumberType::Kind;
 
 constexpr std::string_view kMagic = "\xC0PRT\r\n\x1A\n";
 constexpr std::size_t kNameSize = 32;
-/// Far above any real particle, and it bounds what a header can make the reader allocate.
+/// Far above any real particle's size. Bounds the allocation that a header can cause.
 constexpr std::uint64_t kLargestRecord = 100'000;
 
 constexpr NumberType kInt32{kSigned, 4};
-/// By their numbers in the file.
+/// Indexed by PRT type code.
 constexpr std::array<NumberType, 11> kTypes = {{{kSigned, 2},
                                                 kInt32,
                                                 {kSigned, 8},
@@ -37,7 +37,7 @@ constexpr std::array<NumberType, 11> kTypes = {{{kSigned, 2},
                                                 {kSigned, 1},
                                                 {kUnsigned, 1}}};
 
-/// Takes the parts of a header off its front.
+/// A bounds-checked sequential reader of header bytes.
 class Cursor {
  public:
   Cursor(std::string_view bytes, const std::string& source) : rest_(bytes), source_(source) {}
@@ -49,7 +49,7 @@ class Cursor {
   }
 
   std::string_view take(std::size_t size) {
-    require(size <= rest_.size(), "its header is not whole");
+    require(size <= rest_.size(), "its header is incomplete");
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;
@@ -64,7 +64,7 @@ class Cursor {
 
   Cursor take_part(std::size_t size) { return {take(size), source_}; }
 
-  /// Up to a zero byte.
+  /// Reads a null-terminated string.
   std::string_view take_string() {
     const std::string_view text = take(rest_.find('\0'));
     take(1);
@@ -152,7 +152,7 @@ std::vector<Channel> take_channels(Cursor& file) {
   return channels;
 }
 
-/// Where a record holds what an agent needs.
+/// Locates the channels that an agent needs within a particle record.
 class RecordLayout {
  public:
   RecordLayout(const std::vector<Channel>& channels, const std::string& source) {
@@ -168,7 +168,7 @@ class RecordLayout {
     id_ = find("ID", 1);
     species_ = find("Species", 1);
     if (!position_) refuse(source, "has no channel \"Position\"; export it with one");
-    // Shoal's ids have 32 bits and no sign, and other programs expect the type int32.
+    // Shoal's ids are uint32, but are written as int32, which other programs expect.
     if (id_ && id_->type == kInt32) id_->type.kind = kUnsigned;
 
     for (const Channel& channel : channels) {

@@ -7,10 +7,10 @@
 
 namespace shoal::core {
 
-/// Whether `bytes` start as a PRT file does, of any version.
+/// Whether `bytes` start with the signature of any PRT version.
 bool is_prt(std::string_view bytes);
 
-/// The particles of a file in version 1.0 or 1.1 of Thinkbox's PRT.
+/// Reads the particles of a Thinkbox PRT 1.0 or 1.1 file.
 AgentRows read_prt_points(std::string_view bytes, const std::string& source,
                           const AgentLayout& layout);
 

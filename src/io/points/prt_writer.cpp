@@ -33,7 +33,7 @@ std::array<char, 32> padded(std::string_view name) {
   return field;
 }
 
-/// A value of the whole file, whose channel's name is therefore empty.
+/// Writes a file-level metadata chunk, which has an empty channel name.
 void put_meta(Packer& out, std::string_view name, Type type, auto value) {
   out.bytes += "Meta";
   out(static_cast<std::int32_t>(name.size() + 2 + sizeof type + sizeof value), '\0');

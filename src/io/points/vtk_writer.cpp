@@ -9,7 +9,7 @@
 namespace shoal::core {
 namespace {
 
-/// The tags of a file's arrays, and how to write each when the tags are done.
+/// Writes each DataArray tag at once, and defers its data to the AppendedData section.
 class Arrays {
  public:
   Arrays(ByteSink& file, std::size_t count, const Workers& workers)
@@ -44,7 +44,7 @@ class Arrays {
   std::vector<std::function<void()>> writers_;
 };
 
-/// VTK spells strings as the numbers of their bytes, with a 0 after each.
+/// VTK encodes a string as its byte values followed by a 0.
 std::string field_data(const Frame& frame, const WriteContext& context) {
   std::string names;
   for (const Species& species : context.model.species) {

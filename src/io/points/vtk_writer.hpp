@@ -6,8 +6,8 @@
 
 namespace shoal::core {
 
-/// A .pvd file, which gives ParaView the time of each .vtp file beside it, is its start, an entry
-/// for each, and its end.
+/// A .pvd file gives ParaView the time of each .vtp file beside it. It consists of this header, one
+/// entry per file, and the footer.
 inline constexpr std::string_view kCollectionStart =
     "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n";
 std::string collection_entry(const std::filesystem::path& file, double time);

@@ -7,11 +7,11 @@
 
 namespace shoal::core {
 
-/// One zstd frame of values that are `width` bytes each: all their first bytes, then all their
-/// second bytes, and so on. The high bytes of numbers vary little, and so come together.
+/// Byte-shuffles values of `width` bytes (all first bytes, then all second bytes, and so on) and
+/// compresses them as one zstd frame. Shuffling groups the high bytes, which vary little.
 std::string compress(std::string_view values, std::size_t width);
 
-/// Returns whether `packed` held exactly as many bytes as `values`.
+/// The inverse. Returns false unless the data decompresses to exactly the size of `values`.
 [[nodiscard]] bool expand(std::string_view packed, std::size_t width, std::span<std::byte> values);
 
 }  // namespace shoal::core

@@ -8,26 +8,26 @@
 
 namespace shoal::core {
 
-/// `text` as one cell: in quotes if it holds a quote or any program's separator.
+/// Formats one cell, quoted if it contains a quote or any common separator.
 std::string csv_cell(std::string_view text);
 
 /// Splits text into rows of cells, as in RFC 4180 but with any separator. Blank rows are skipped.
 class CsvRows {
  public:
-  /// `source` is what messages call the text.
+  /// `source` is the file's name in messages.
   CsvRows(std::string_view text, char separator, std::string source)
       : text_(text), separator_(separator), source_(std::move(source)) {}
 
-  /// Moves on to the next row. Returns false after the last.
+  /// Advances to the next row. Returns false after the last.
   bool next();
 
-  /// Without quotes, the spaces round them, or the empty ones at the end of the row.
+  /// Unquoted and trimmed, with trailing empty cells removed.
   [[nodiscard]] const std::vector<std::string>& cells() const { return cells_; }
   [[nodiscard]] char separator() const { return separator_; }
   /// The file and the line on which the row starts.
   [[nodiscard]] std::string origin() const;
   [[nodiscard]] std::size_t line() const { return row_line_; }
-  /// Whether the text ended inside quotes, which then took in all the rest of it.
+  /// Whether the text ended inside a quoted cell, which then swallowed the rest of it.
   [[nodiscard]] bool is_cut_short() const { return cut_short_; }
 
  private:
@@ -42,8 +42,8 @@ class CsvRows {
   bool cut_short_ = false;
 };
 
-/// Reads the numbers of one file. Spreadsheets in many countries write a decimal comma, and a file
-/// that also has points could mean either as a thousands separator, so it must keep to one.
+/// Parses the numbers of one file. Many locales write a decimal comma. In a file with both marks,
+/// either could be a thousands separator, so each file must use only one.
 class CsvNumbers {
  public:
   struct Reading {

@@ -11,8 +11,8 @@
 
 namespace shoal::core {
 
-/// Writes what `make(block, k)` adds to a block for each k below `count`. Making the bytes takes
-/// longer than writing them, so that is shared among the threads.
+/// Writes, in order, the bytes that `encode(block, k)` appends for each k below `count`. Encoding
+/// takes longer than writing, so blocks are encoded in parallel.
 template <class Make>
 void write_each(ByteSink& file, std::size_t count, const Workers& workers, const Make& make) {
   constexpr std::size_t kBlock = 2048;
@@ -32,7 +32,7 @@ void write_each(ByteSink& file, std::size_t count, const Workers& workers, const
   }
 }
 
-/// Adds the bytes of these values to a block.
+/// Appends the raw bytes of these values to a block.
 void put_bytes(fmt::memory_buffer& block, const Plain auto&... values) {
   const std::size_t size = block.size();
   block.resize(size + (sizeof values + ...));

@@ -7,16 +7,16 @@
 
 namespace shoal::core {
 
-/// Unpacks a zlib stream piece by piece, and so never further than it is asked to.
+/// Inflates a zlib stream incrementally, never further than requested.
 class Inflater {
  public:
-  /// `packed` must outlive it.
+  /// `compressed` must outlive it.
   explicit Inflater(std::string_view packed);
   Inflater(const Inflater&) = delete;
   Inflater& operator=(const Inflater&) = delete;
   ~Inflater();
 
-  /// False if the stream is damaged, or ends first. `piece` is under 4 GB.
+  /// Fills `out`, which must be under 4 GB. Returns false if the stream is damaged or ends early.
   [[nodiscard]] bool fill(std::span<char> piece);
   /// Whether the stream ends here, with the right checksum.
   [[nodiscard]] bool finish();

@@ -6,8 +6,8 @@
 
 namespace shoal::core {
 
-/// A zlib stream whose blocks are stored. Squeezing floats gains little, and would take far longer
-/// than the steps.
+/// Writes a zlib stream of stored (uncompressed) blocks. Floats compress poorly, and deflating them
+/// would take far longer than the simulation steps.
 class ZlibStream final : public ByteSink {
  public:
   explicit ZlibStream(ByteSink& file);

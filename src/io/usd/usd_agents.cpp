@@ -1,4 +1,4 @@
-// The agents of a USD stage: animals as instances, and dots as points.
+// The agents of a USD stage: those with meshes as a PointInstancer, and dots as Points.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -10,7 +10,7 @@ namespace {
 
 using Index = std::size_t;
 
-/// About the axes of the world, in degrees.
+/// The rotation between two orientations, as a world-space axis times the angle in degrees.
 Point turn_between(Quat from, Quat to) {
   const Quaternion turn = Quaternion{Point(to), to.w} * Quaternion{-1.0 * Point(from), from.w};
   const double sine = length(turn.axis);
@@ -19,8 +19,8 @@ Point turn_between(Quat from, Quat to) {
   return (360 / std::numbers::pi * half / sine) * turn.axis;
 }
 
-/// Each animal keeps one slot for the whole take, as Blender knows them by nothing else. Before its
-/// birth and after its death it waits there, still and with no size.
+/// Each agent keeps one array slot for the whole run, because Blender identifies instances only by
+/// index. Before its birth and after its death, its slot has zero scale and velocity.
 class Animals final : public Prim {
  public:
   explicit Animals(const Backstage& backstage)
@@ -102,8 +102,8 @@ class Animals final : public Prim {
     return pose_count(scenery.figures[scenery.costumes[species].figure], delivery_.poses);
   }
 
-  /// Moves the actors on. A frame's angular velocities lead to the next, and the last keeps those
-  /// of the one before.
+  /// Updates the agents to this frame. Angular velocities are forward differences, so they are
+  /// written one frame late, and the last frame repeats the previous values.
   void follow(std::int64_t number, const Frame& frame, const std::vector<std::size_t>& places) {
     const double per_second =
         last_number_ ? delivery_.model.timing.fps / static_cast<double>(number - *last_number_) : 0;

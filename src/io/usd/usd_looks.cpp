@@ -110,7 +110,7 @@ std::vector<std::string> Looks::write_prototypes(ByteSink& file, SpeciesId speci
   const std::string name = species_names_.add(delivery_.model.species[species].name);
   figures_.insert(costume.figure);
 
-  // The first pose is dressed, and the others refer to it for all but their points and normals.
+  // Only the first pose has materials. The others reference it for all but points and normals.
   std::vector<std::string> prims;
   for (std::size_t pose = 0; pose < pose_count(figure, delivery_.poses); ++pose) {
     prims.push_back(fmt::format("{}_{:02}", name, pose));

@@ -16,7 +16,7 @@ class Looks {
  public:
   explicit Looks(const Delivery& delivery) : delivery_(delivery) {}
 
-  /// These return the line that binds a new material. The first takes `displayColor`.
+  /// These add a material and return the line that binds it. The first reads `displayColor`.
   std::string add_painted(std::string_view name, double gloss);
   std::string add_plain(std::string_view name, Color color);
 

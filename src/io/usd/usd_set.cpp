@@ -1,4 +1,4 @@
-// All of a USD stage but its agents: surfaces, obstacles and the camera.
+// The prims of a USD stage other than agents: isosurfaces, obstacles and the camera.
 #include "io/usd/usd_prims.hpp"
 
 namespace shoal::core::usd {
@@ -120,7 +120,7 @@ class Obstacles final : public Prim {
   std::vector<Track> visibilities_;
 };
 
-/// Its film is 36 mm wide. USD measures lenses in tenths of the stage's unit.
+/// The camera, with a 36 mm film back. USD measures lenses in tenths of a stage unit.
 class Lens final : public Prim {
  public:
   explicit Lens(const Backstage& backstage)

@@ -15,7 +15,7 @@ void put_value(fmt::memory_buffer& text, float number);
 void put_value(fmt::memory_buffer& text, std::int64_t number);
 void put_value(fmt::memory_buffer& text, std::array<float, 2> pair);
 void put_value(fmt::memory_buffer& text, Vec3 vector);
-/// With the real part first, and no more digits than a half has.
+/// Real part first, rounded to about half-float precision.
 void put_value(fmt::memory_buffer& text, Quat turn);
 
 /// Writes `value_of(k)` for each k below `count`, as an array.
@@ -34,10 +34,10 @@ void write_array(ByteSink& file, std::size_t count, const Workers& workers,
   file.write("]");
 }
 
-/// A space in Shoal's world, as a `matrix4d` in the export's.
+/// Formats a transform as a `matrix4d` in export space. `keeps_lengths` leaves its axes unscaled.
 std::string matrix_of(const Affine& transform, const Convention& convention, bool keeps_lengths);
 
-/// Makes the names of prims, which are ASCII and differ from each other.
+/// Generates unique ASCII prim names.
 class Names {
  public:
   std::string add(std::string_view name);
@@ -46,7 +46,7 @@ class Names {
   std::set<std::string> taken_;
 };
 
-/// An attribute. One that varies has a value for each frame, and any other keeps its first.
+/// An attribute that is time-sampled if it `varies`, and otherwise keeps its first value.
 class Track {
  public:
   /// `declaration` is its type and name. `interpolation` is for primvars and their like.
@@ -69,7 +69,7 @@ class Track {
   std::string metadata_;
 };
 
-/// Writes the attributes of a prim that are known at once.
+/// Writes a prim's static attributes directly to the file.
 struct Attributes {
   template <class ValueOf>
   void add(std::string_view declaration, std::size_t count, const ValueOf& value_of,

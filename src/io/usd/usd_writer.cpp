@@ -1,4 +1,4 @@
-// A take as a USD stage, in text.
+// Writes a run as a text USD stage (.usda).
 #include "core/base/text.hpp"
 #include "io/usd/usd_prims.hpp"
 

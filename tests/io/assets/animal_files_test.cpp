@@ -1,5 +1,5 @@
-// Other people's animals, with no keys given. Their marks are those of the real animals, and their
-// colors are the factors in their files, put through the sRGB curve by hand.
+// Loads third-party animal models with default settings. Expected features are those of the real
+// animals. Expected colors are the files' color factors, converted to sRGB independently.
 #include "io/assets/figure_file.hpp"
 #include "support/support.hpp"
 
@@ -29,7 +29,7 @@ class AnimalFiles : public ::testing::Test {
     return true;
   }
 
-  /// The middle of the vertices with this paint or texel, over the cycle. NaN if there are none.
+  /// The centroid, over the cycle, of the vertices with this color or texel. NaN if there are none.
   [[nodiscard]] Point middle_of(const std::function<bool(Color)>& is_wanted) const {
     Point sum;
     double count = 0;
@@ -44,7 +44,7 @@ class AnimalFiles : public ::testing::Test {
     return middle_of([&](Color color) { return color == wanted; });
   }
 
-  /// The bounds of the path of the vertex that reaches farthest along `way`.
+  /// The bounds of the path of the vertex that reaches farthest along `direction`.
   [[nodiscard]] Extent path_of_tip(const Point& way, int level = 0) const {
     const auto path = [&](std::uint32_t index) {
       Extent extent;
@@ -89,7 +89,7 @@ TEST_F(AnimalFiles, TheMantaIsBlueAboveAndFlapsAheadOfItsTail) {
   EXPECT_GT(path_of_tip({1, 0, 0}).size().y, 0.1);
 }
 
-TEST_F(AnimalFiles, ThePhoenixHasAGreenBreastInFrontAndWingsAtEveryLevel) {
+TEST_F(AnimalFiles, ThePhoenixHasAGreenBreastInFrontAndWingsAtEveryLod) {
   if (!load("sketchfab-phoenix/phoenix_bird.glb", "Take 001")) GTEST_SKIP() << kNoTestData;
   EXPECT_GT(middle_of([](Color c) { return c[1] > c[0] + 30; }).z, 0.15);
   EXPECT_GT(path_of_tip({0, 0, 1}).center().y, path_of_tip({0, 0, -1}).center().y);

@@ -14,7 +14,7 @@ using Paint = Figure::Paint;
 /// A dart along x, with a fin on its back. Vertex 0 is at its broad end, and 3 is the fin's tip.
 constexpr const char* kDart = "v 8 0 1\nv 8 0 -1\nv 0 0 0\nv 6 1 0\nv 6 0 0\nf 1 2 3\nf 4 5 3\n";
 
-class FigureFiles : public ::testing::Test {
+class AnimatedMeshFiles : public ::testing::Test {
  protected:
   Figure read(const std::string& name, const std::string& bytes, FigureSource source = {}) {
     source.file = folder_.write(name, bytes);
@@ -46,11 +46,11 @@ class FigureFiles : public ::testing::Test {
 
   Scratch folder_;
   Gltf gltf_;
-  /// Red that is solid, above green that is a quarter so.
+  /// Opaque red above green with an alpha of 1/4.
   Image skin_{2, 2, {255, 0, 0, 255, 255, 0, 0, 255, 0, 255, 0, 64, 0, 255, 0, 64}};
 };
 
-TEST_F(FigureFiles, AreCenteredAndOneLong) {
+TEST_F(AnimatedMeshFiles, AreCenteredAndScaledToUnitLength) {
   const Figure figure = read("a.glb", gltf_.glb(R"({"mesh": 0, "scale": [100, 100, 100]})"),
                              {.forward = Point(0, 0, 1), .wiggle = 0});
   ASSERT_EQ(figure.poses.size(), 1);
@@ -58,7 +58,7 @@ TEST_F(FigureFiles, AreCenteredAndOneLong) {
   EXPECT_TRUE(near(figure.poses[0][2].position, {-0.5 / 3, 1.0 / 3, 0.5}, 1e-6));
 }
 
-TEST_F(FigureFiles, ThatStandSideOnAreTurnedBroadEndFirstUnlessTold) {
+TEST_F(AnimatedMeshFiles, FaceBroadEndFirstUnlessForwardIsGiven) {
   const auto pose = [&](const std::string& obj, FigureSource source) {
     source.wiggle = 0;
     return read("a.obj", obj, source).poses.at(0);
@@ -76,7 +76,7 @@ TEST_F(FigureFiles, ThatStandSideOnAreTurnedBroadEndFirstUnlessTold) {
   EXPECT_TRUE(near(pose(kDart, {.forward = Point(0, -1, 0)})[0].position, {4, 1, 0.5}, 1e-6));
 }
 
-TEST_F(FigureFiles, PlayTheirSteadiestGaitOrTheClipThatIsNamed) {
+TEST_F(AnimatedMeshFiles, PlayTheirSteadiestGaitOrTheClipThatIsNamed) {
   const auto add = [&](const std::string& clip) {
     gltf_.animate(clip, 0, "scale", "LINEAR", {0, 1.5}, {1, 1, 1, 2, 2, 2});
     return read().motion;
@@ -90,14 +90,14 @@ TEST_F(FigureFiles, PlayTheirSteadiestGaitOrTheClipThatIsNamed) {
   EXPECT_THAT(refusal([&] { read({.clip = "Daeth"}); }), names("a.glb", "did you mean \"Death\"?"));
 }
 
-TEST_F(FigureFiles, StayInPlaceAsTheirClipTravelsButStillBob) {
+TEST_F(AnimatedMeshFiles, StayInPlaceAsTheirClipTravelsButStillBob) {
   gltf_.animate("walk", 0, "translation", "LINEAR", {0, 0.5, 1}, {0, 0, 0, 0, 3, 10, 0, 0, 20});
   const Figure figure = read({.forward = Point(0, 0, 1)});
   EXPECT_TRUE(near(figure.poses.at(15)[0].position,
                    to_point(figure.poses[0][0].position) + Point(0, 1, 0), 1e-5));
 }
 
-TEST_F(FigureFiles, WiggleIfTheyHaveNoClipOrAreTold) {
+TEST_F(AnimatedMeshFiles, WiggleIfTheyHaveNoClipOrOnRequest) {
   const auto sweep = [&](std::optional<double> wiggle) {
     Extent tail;
     for (const auto& pose : read({.forward = Point(0, 0, 1), .wiggle = wiggle}).poses) {
@@ -112,7 +112,7 @@ TEST_F(FigureFiles, WiggleIfTheyHaveNoClipOrAreTold) {
   EXPECT_NEAR(sweep(0.3), 0.3, 1e-3);
 }
 
-TEST_F(FigureFiles, TakeTheSpeciesColorOnlyIfTheyHaveNone) {
+TEST_F(AnimatedMeshFiles, TakeTheSpeciesColorOnlyIfTheyHaveNone) {
   EXPECT_THAT(read().paints, Each(Field(&Paint::tint, 255)));
   EXPECT_THAT(read("a.obj", std::string("mtllib lost.mtl\nusemtl fin\n") + kDart).paints,
               Each(Field(&Paint::tint, 255)));
@@ -122,8 +122,8 @@ TEST_F(FigureFiles, TakeTheSpeciesColorOnlyIfTheyHaveNone) {
   EXPECT_THAT(read().paints, Each(Field(&Paint::tint, 0)));
 }
 
-TEST_F(FigureFiles, MultiplyTheirColorsAsLight) {
-  // Light of 0.5 is stored as 188, and of 0.5 × 0.2 as 89.
+TEST_F(AnimatedMeshFiles, MultiplyTheirColorsInLinearSpace) {
+  // Linear 0.5 is 188 in sRGB, and 0.5 × 0.2 is 89.
   gltf_.meshes = fmt::format(
       R"({{"primitives": [{{"material": 0, "attributes": {{"POSITION": 0, "COLOR_0": {}}}}}]}})",
       gltf_.add<std::uint8_t>({255, 51, 0, 255, 0, 0, 0, 0, 0, 0, 0, 0}, 4,
@@ -134,7 +134,7 @@ TEST_F(FigureFiles, MultiplyTheirColorsAsLight) {
   EXPECT_EQ(read().gloss, 0.75);
 }
 
-TEST_F(FigureFiles, KeepTheColorsOfTheirVertices) {
+TEST_F(AnimatedMeshFiles, KeepTheColorsOfTheirVertices) {
   const Figure figure =
       read("a.ply",
            "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
@@ -146,7 +146,7 @@ TEST_F(FigureFiles, KeepTheColorsOfTheirVertices) {
               ElementsAre(255, 51, 0));
 }
 
-TEST_F(FigureFiles, FindTheMaterialsAndTexturesOfAnObj) {
+TEST_F(AnimatedMeshFiles, FindTheMaterialsAndTexturesOfAnObj) {
   write("skin.png", png_of(skin_));
   write("my fish.mtl",
         "\xEF\xBB\xBFnewmtl fin\r\nKd 0.5 0 1\r\nnewmtl body\r\nKd 0 0 0\r\nmap_Kd "
@@ -160,20 +160,20 @@ TEST_F(FigureFiles, FindTheMaterialsAndTexturesOfAnObj) {
   EXPECT_EQ(figure.textures.at(figure.paints[3].texture).rgba[0], 255);
 }
 
-TEST_F(FigureFiles, CutOutTheirTexturesByTheirAlphaMode) {
+TEST_F(AnimatedMeshFiles, CutOutTheirTexturesByTheirAlphaMode) {
   const auto faint_texel = [&](const std::string& keys) {
     dress(keys + kTextured);
     const std::vector<std::uint8_t> rgba = read().textures.at(0).rgba;
     return std::vector<int>(rgba.end() - 4, rgba.end());
   };
   EXPECT_THAT(faint_texel(""), ElementsAre(0, 255, 0, 255));
-  // What is cut away takes its neighbor's color.
+  // A discarded texel takes its neighbor's color.
   EXPECT_THAT(faint_texel(R"("alphaMode": "BLEND",)"), ElementsAre(255, 0, 0, 64));
   EXPECT_THAT(faint_texel(R"("alphaMode": "MASK", "alphaCutoff": 0.2,)"),
               ElementsAre(0, 255, 0, ::testing::Gt(127)));
 }
 
-TEST_F(FigureFiles, PlaceATextureByItsSetAndTransform) {
+TEST_F(AnimatedMeshFiles, MapATextureByItsUvSetAndTransform) {
   dress(R"("extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0, 1, 0.5, 1],
       "diffuseTexture": {"index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform":
       {"scale": [2, 8], "rotation": 1.5707963, "offset": [10, 20]}}}}})");
@@ -184,7 +184,7 @@ TEST_F(FigureFiles, PlaceATextureByItsSetAndTransform) {
   EXPECT_THAT(paint.color, ElementsAre(0, 255, 188));
 }
 
-TEST_F(FigureFiles, SquareTheirTexturesWhereverTheyAreKept) {
+TEST_F(AnimatedMeshFiles, ResizeEmbeddedAndExternalTexturesToSquares) {
   // One red pixel.
   dress(
       kTextured,
@@ -197,7 +197,7 @@ TEST_F(FigureFiles, SquareTheirTexturesWhereverTheyAreKept) {
   }
 }
 
-TEST_F(FigureFiles, AreRefusedWithTheirCause) {
+TEST_F(AnimatedMeshFiles, AreRefusedWithTheirCause) {
   const auto refused = [&](const FigureSource& source = {}) {
     return refusal([&] { read(source); });
   };
@@ -224,7 +224,7 @@ TEST_F(FigureFiles, AreRefusedWithTheirCause) {
   EXPECT_THAT(refused(), names("a.glb", "a vertex that is not there"));
 }
 
-TEST_F(FigureFiles, ThatAreCutShortAnywhereAreRefusedByName) {
+TEST_F(AnimatedMeshFiles, ThatAreTruncatedAnywhereAreRefusedByName) {
   dress(kTextured);
   write("a.bin", gltf_.data());
   for (const auto& file : {std::pair{"a.glb", gltf_.glb(R"({"mesh": 0})")},

@@ -119,7 +119,7 @@ TEST_F(MeshFiles, OpenAsLessCarefulProgramsWriteThem) {
               names("a.obj", "-1.#IND00"));
 }
 
-TEST_F(MeshFiles, AreBroughtToMetersAndYUp) {
+TEST_F(MeshFiles, AreConvertedToMetersAndYUp) {
   const std::string obj = files()[0].second;
   EXPECT_THAT(described("a.obj", obj, "units = 'cm'\nup = 'z'"),
               HasSubstr("x 0 to 0.01, y 0 to 0.03 and z -0.02 to 0 m"));
@@ -131,14 +131,14 @@ TEST_F(MeshFiles, AreBroughtToMetersAndYUp) {
               HasSubstr("x 0 to 0.3048, y 0 to 0.6096"));
 }
 
-TEST_F(MeshFiles, AreScaledThenTurnedThenMoved) {
-  // (0, 2, 3) is scaled to (0, 4, 3), turned about x to (0, -3, 4), and about y to (4, -3, 0).
+TEST_F(MeshFiles, AreScaledThenRotatedThenTranslated) {
+  // (0, 2, 3) is scaled to (0, 4, 3), rotated about x to (0, -3, 4), and about y to (4, -3, 0).
   EXPECT_THAT(described("a.obj", files()[0].second,
                         "scale = [-1, 2, 1]\nrotation = [90, 90, 0]\nposition = [10, 20, 30]"),
               HasSubstr("x 10 to 14, y 17 to 20 and z 30 to 31 m"));
 }
 
-TEST_F(MeshFiles, KeepTheirNodesTransformsAndCanBeTakenInPart) {
+TEST_F(MeshFiles, KeepTheirNodesTransformsAndCanBeSelectedByNode) {
   const std::string glb = Gltf().glb(R"({"children": [1, 2], "scale": [100, 100, 100]},
       {"name": "Near", "mesh": 0}, {"name": "Far", "mesh": 0, "translation": [5, 0, 0]})");
   EXPECT_THAT(described("a.glb", glb, ""), HasSubstr("2 triangles, within x 0 to 600,"));
@@ -155,7 +155,7 @@ TEST_F(MeshFiles, ThatAreMissingOrEmptyOrOfNoKnownFormatAreRefusedByName) {
   for (const auto& [name, bytes] : files()) EXPECT_THAT(refused(name, ""), names(name, "is empty"));
 }
 
-TEST_F(MeshFiles, ThatAreCutShortAnywhereAreRefusedByName) {
+TEST_F(MeshFiles, ThatAreTruncatedAnywhereAreRefusedByName) {
   for (const auto& [name, bytes] : files()) {
     for (std::size_t size = 1; size < bytes.size(); ++size) {
       ASSERT_THAT(refused(name, bytes.substr(0, size)), names(name)) << size;
@@ -202,7 +202,7 @@ TEST_F(MeshFiles, InTheWrongUnitsDrawAWarning) {
   EXPECT_THAT(warnings("position = [11, 0, 0]"), ElementsAre(HasSubstr("outside the world")));
 }
 
-TEST_F(MeshFiles, FromOtherProgramsOpenWholeAndAreRefusedIfCut) {
+TEST_F(MeshFiles, FromOtherProgramsOpenWholeAndAreRefusedIfTruncated) {
   // The counts are those that trimesh reads.
   for (const auto& [name, triangles] : {std::pair{"common-3d-test-models/spot.obj", "5,856"},
                                         {"trimesh/torus.STL", "8,700"},

@@ -27,7 +27,7 @@ class MotionFiles : public ::testing::Test {
   Gltf gltf_;
 };
 
-TEST_F(MotionFiles, PlayStepsLinesAndCurvesAsWhatTheyAre) {
+TEST_F(MotionFiles, HonorStepLinearAndCubicInterpolation) {
   gltf_.animate("line", 1, "translation", "LINEAR", {1, 3}, {0, 0, 0, 8, 0, 0});
   gltf_.animate("step", 1, "translation", "STEP", {1, 3}, {0, 0, 0, 8, 0, 0});
   gltf_.animate("curve", 1, "translation", "CUBICSPLINE", {1, 3},
@@ -41,8 +41,8 @@ TEST_F(MotionFiles, PlayStepsLinesAndCurvesAsWhatTheyAre) {
   EXPECT_TRUE(near(target_at(1.5, "motion.clip = 'curve'"), {1.25, 1.125, -0.375}, 1e-6));
 }
 
-TEST_F(MotionFiles, TakeInTheParentsMotionAndTheFilesSpace) {
-  // A turn of 120° about y, given by the long way round.
+TEST_F(MotionFiles, IncludeTheParentsMotionAndTheFilesSpace) {
+  // A rotation of 120° about y, given as the negated quaternion.
   gltf_.animate("turn", 0, "rotation", "LINEAR", {0, 4},
                 {0, 0, 0, 1, 0, -std::sqrt(0.75F), 0, -0.5});
   EXPECT_TRUE(near(target_at(1), {std::sqrt(3), 0, -1}, 1e-5));

@@ -33,8 +33,8 @@ TEST_F(SkyFiles, HaveMinusZInTheMiddleAndPlusXToItsRight) {
   EXPECT_TRUE(near(to_vec3(Panorama::direction(0.3, 0)), {0, 1, 0}, 1e-6));
 }
 
-TEST_F(SkyFiles, InHdrKeepTheirLight) {
-  // Rows under 8 pixels are stored plain, and wider ones in runs.
+TEST_F(SkyFiles, InHdrKeepTheirRadiance) {
+  // Rows under 8 pixels are stored raw, and wider ones run-length encoded.
   for (const int width : {4, 300}) {
     std::vector<float> rgb(3 * width * width / 2, 0.25);
     std::ranges::copy(std::array{4096, 2048, 32}, &rgb[3 * (width + 2)]);
@@ -45,7 +45,7 @@ TEST_F(SkyFiles, InHdrKeepTheirLight) {
   }
 }
 
-TEST_F(SkyFiles, ForAScreenAreTurnedToLight) {
+TEST_F(SkyFiles, InSrgbAreConvertedToLinear) {
   for (const std::string& bytes : {png_of(gray(16, 8, 188)), jpeg_of(gray(16, 8, 188))}) {
     const Panorama sky = read({bytes});
     EXPECT_FALSE(sky.is_hdr);
@@ -65,8 +65,8 @@ TEST_F(SkyFiles, ThatAreTooWideAreShrunk) {
   EXPECT_TRUE(near(sky.light.back(), Point(0.5), 1e-5));
 }
 
-TEST_F(SkyFiles, AsCubesLieAsOpenGlHasThem) {
-  // Red tells the face, green rises to its right and blue towards its bottom.
+TEST_F(SkyFiles, AsCubeMapsFollowTheOpenGlLayout) {
+  // Red identifies the face, green increases to the right and blue toward the bottom.
   constexpr int kSide = 32;
   std::vector<std::string> faces;
   for (int face = 0; face < 6; ++face) {
@@ -115,7 +115,7 @@ TEST_F(SkyFiles, AreRefusedWithTheirCause) {
   EXPECT_THAT(refused(faces), HasSubstr("sky3: the faces mix"));
 }
 
-TEST_F(SkyFiles, ThatAreCutShortAnywhereAreRefusedByName) {
+TEST_F(SkyFiles, ThatAreTruncatedAnywhereAreRefusedByName) {
   std::string png = png_of(gray(16, 8, 9));
   png.resize(png.size() - 4);  // the checksum of its last chunk, which is empty
   for (const std::string& bytes :
