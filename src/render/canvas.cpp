@@ -13,7 +13,7 @@ Canvas::Canvas(const Studio& studio, ImageSize size) : studio_(studio) {
   const int fineness = studio.fineness;
   if (const int most = device.facts().longest_side / fineness;
       std::max(size.width, size.height) > most) {
-    refuse("--size", "{} draws this scene at no more than {} pixels each way; use fewer",
+    refuse("--size", "{} draws this scene at no more than {} pixels per side; use fewer",
            device.facts().name, most);
   }
   gpu::ImageShape shape{.width = size.width, .height = size.height};

@@ -4,17 +4,18 @@
 
 namespace shoal::core::render {
 
-/// The images that a picture is drawn in.
+/// The color and depth attachments of a frame: a base layer and, optionally, a supersampled layer
+/// for the agents.
 class Canvas {
  public:
-  /// Refuses a size that the device or the machine has no room for.
+  /// Throws InputError if the size exceeds the device's limit or the free memory.
   Canvas(const Studio& studio, ImageSize size);
 
   [[nodiscard]] gpu::Targets base() const;
-  /// For the agents, if the studio's fineness is more than 1.
+  /// Exists only if `RenderContext::supersampling` is more than 1.
   [[nodiscard]] gpu::Targets fine() const { return {&fine_depth_, &fine_color_}; }
 
-  /// Submits the work, and makes a picture of what it drew.
+  /// Submits the recorded commands, reads the layers back and composites them on the CPU.
   void develop(gpu::Commands& commands, Image& picture) const;
 
  private:

@@ -1,3 +1,4 @@
+// The types that the renderer shares with its shaders, and helpers to fill them.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +23,7 @@ vec3 to_glm(const Three& v) {
   return {v.x, v.y, v.z};
 }
 
-/// For `Attribute::kSigned16x4`.
+/// Packs four values in [-1, 1] as a 16-bit SNORM vertex attribute.
 inline uvec2 pack_signed(vec4 v) {
   const auto part = [](float x) {
     return static_cast<uint>(static_cast<int>(32767 * x + (x < 0 ? -0.5F : 0.5F))) & 0xFFFFU;
@@ -38,7 +39,7 @@ struct LineVertex {
   uint species;
 };
 
-/// Ends one strip of lines, and starts the next.
+/// The primitive restart index, which separates line strips.
 inline constexpr std::uint32_t kNewStrip = UINT32_MAX;
 
 }  // namespace shoal::core::render

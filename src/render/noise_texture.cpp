@@ -34,11 +34,12 @@ class Lattice {
                     glm::mix(ramp(0, 1), ramp(1, 1), share.x), share.y);
   }
 
-  /// Of its jittered points (Worley 1996). Distances are in cells.
+  /// F1 and F2 of cellular noise (Worley 1996): the distances, in cells, to the two nearest
+  /// jittered points.
   struct Nearest {
     float first = 9;
     float second = 9;
-    float label = 0;  ///< of the first, at random from 0 to 1
+    float label = 0;  ///< a random number in [0, 1) for the nearest point
   };
 
   [[nodiscard]] Nearest nearest(vec2 place) const {
@@ -64,7 +65,7 @@ class Lattice {
   std::vector<vec2> vectors_;
 };
 
-/// Octaves of noise, from a quarter of the square down to four texels.
+/// Fractal Brownian motion, with wavelengths from a quarter of the texture down to four texels.
 class Billows {
  public:
   Billows() {
@@ -79,7 +80,7 @@ class Billows {
       sum += std::exchange(weight, weight * persistence) * octave.noise(place);
     return sum;
   }
-  /// Bends straight lines.
+  /// An offset for domain warping.
   [[nodiscard]] vec2 warp(vec2 place, std::size_t octave) const {
     return {octaves_[octave].noise(place), octaves_[octave].noise(fract(place + 0.375F))};
   }
@@ -88,7 +89,7 @@ class Billows {
   std::vector<Lattice> octaves_;
 };
 
-/// `channels` gives the first two at a place in the unit square.
+/// `channels` returns red and green for a position in the unit square.
 template <class Channels>
 void fill(std::span<std::uint8_t> rgba, const Workers& workers, float steepness,
           const Channels& channels) {

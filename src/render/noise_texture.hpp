@@ -1,3 +1,5 @@
+// Procedural textures. Each is `NOISE_SIZE` texels square and tiles. Blue and alpha hold the
+// slope of the red channel along the two axes.
 #pragma once
 
 #include <cstdint>
@@ -7,10 +9,9 @@
 
 namespace shoal::core::render {
 
-/// These fill a square of `NOISE_SIDE` that tiles. The last two channels are the slope of the first
-/// along its two axes. Here the first is billows, and the second the web of caustics.
+/// Red is fractal noise, and green is a caustics pattern.
 void make_noise_texture(std::span<std::uint8_t> rgba, const Workers& workers);
-/// Here the first is the height of knobbly rock, and the second a random number for each knob.
+/// Red is the height of knobbly rock, and green is a random number for each knob.
 void make_rock_texture(std::span<std::uint8_t> rgba, const Workers& workers);
 
 }  // namespace shoal::core::render

@@ -8,12 +8,12 @@
 namespace shoal::core::render {
 namespace {
 
-/// The sides of the two grids' cells, in radii of a lump.
+/// The cell sizes of the two grids, in units of the smallest feature size.
 constexpr std::array kSides = {0.8, 2.2};
 constexpr double kMostCells = 4e6;
-/// In cells. What is spread to a cell's corners and read back from them carries for two.
+/// In cells. Trilinear splatting followed by trilinear sampling spreads area over two cells.
 constexpr double kLookOut = 1.8;
-/// In voxels squared, on average over all slopes.
+/// In voxels squared, averaged over all orientations of the surface.
 constexpr double kAreaOfAVertex = 2.0 / 3;
 
 }  // namespace
@@ -41,7 +41,7 @@ void Openness::Cover::for_corners(const Point& point, const Visit& visit) const 
 
 void Openness::Cover::survey(std::span<const Skin> skins, const Extent& extent,
                              double wanted_side) {
-  // The cells keep their places from frame to frame, or the shade would flicker.
+  // The grid is snapped to world space, or the occlusion would flicker from frame to frame.
   for (side_ = wanted_side;; side_ *= 2) {
     const Extent padded = extent.padded((kLookOut + 1) * side_);
     double cells = 1;

@@ -9,24 +9,25 @@
 
 namespace shoal::core::render {
 
-/// Ambient occlusion among skins, from how much of them lies in the cells of two coarse grids: one
-/// for creases, and one for hollows. It casts no rays, so it is cheap enough for every frame.
+/// Ambient occlusion for isosurfaces, estimated from their area in the cells of two coarse grids: a
+/// finer one for creases, and a coarser one for hollows. It casts no rays, so it is cheap enough
+/// for every frame.
 class Openness {
  public:
   void survey(std::span<const Skin> skins, const Workers& workers);
-  /// From 0 to 1: how much of the sky a vertex of those skins sees.
+  /// The fraction of the sky that is visible from a vertex of the isosurfaces given to `build`.
   [[nodiscard]] float at(const Skin::Vertex& vertex) const;
 
  private:
-  /// The area of skin round each point of a grid, over that of a cell's face.
+  /// The isosurface area around each grid point, relative to the area of a cell's face.
   class Cover {
    public:
     void survey(std::span<const Skin> skins, const Extent& extent, double wanted_side);
-    /// A little way out from a vertex, where its own part of the skin no longer counts.
+    /// Samples the grid some way along the vertex's normal, to avoid self-occlusion.
     [[nodiscard]] float before(const Skin::Vertex& vertex) const;
 
    private:
-    /// Calls `visit(index, weight)` for the corners of a point's cell.
+    /// Calls `visit(index, weight)` with the trilinear weight of each corner of the point's cell.
     template <class Visit>
     void for_corners(const Point& point, const Visit& visit) const;
 

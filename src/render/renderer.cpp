@@ -23,7 +23,7 @@ using gpu::Sampling;
 constexpr int kSetShadowSide = 2048;
 constexpr int kAgentShadowSide = 1024;
 
-/// One that nothing is drawn to is still bound, as a single texel.
+/// Creates a cleared shadow map. An unused one must still be bound, and has a single texel.
 gpu::Image shadow_map(gpu::Commands& commands, int side) {
   gpu::Image map(
       commands.device(),
@@ -49,8 +49,9 @@ gpu::Image upload_panorama(gpu::Commands& commands, const Panorama& sky) {
 }  // namespace
 }  // namespace render
 
-using namespace render;  // NOLINT(google-build-using-namespace): this class is the layer's face
+using namespace render;  // NOLINT(google-build-using-namespace): the layer's entry point
 
+/// Owns the passes and the camera, and records each frame's commands.
 class Renderer::Painters {
  public:
   Painters(const Scene& scene, const Model& model, const Scenery& scenery, ImageSize size,
@@ -143,7 +144,7 @@ class Renderer::Painters {
     sample_ = {};
   }
 
-  /// All that the camera and the trails need of agents that are held.
+  /// The subset of a device-resident frame that the camera and the trails need to read back.
   Sample sample_for(std::size_t agents) {
     constexpr std::size_t kFew = 256;
     const std::uint32_t stride = trails_.choose_stride(agents);
@@ -164,7 +165,7 @@ class Renderer::Painters {
     bind_buffers();
   }
 
-  /// The backdrop comes after the set, so that no time is spent on what that hides.
+  /// The backdrop is drawn after the obstacles, so that the depth test skips what they hide.
   void paint() {
     begin_pass(canvas_.base());
     commands_.bind(BIND_NOISE, noise_);
@@ -180,7 +181,7 @@ class Renderer::Painters {
       commands_.end_pass();
       begin_pass(canvas_.fine());
     }
-    // In one layer no shader reads the set's depth, and any image of depths will stand in for it.
+    // With a single layer no shader reads the base depth, so any depth image can be bound.
     commands_.bind(BIND_SET_DEPTH, studio.fineness > 1 ? *canvas_.base().depth : set_shadow_);
     set_.paint_outlines(commands_);
     if (studio.is_flat) trails_.paint(commands_);

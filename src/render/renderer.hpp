@@ -11,39 +11,41 @@
 
 namespace shoal::core {
 
-/// Draws the frames of one take, with no display. All that it is given must outlive it.
+/// Renders the frames of one run offscreen with Vulkan. The constructor's arguments must outlive
+/// it.
 class Renderer {
  public:
-  /// Refuses a machine with no Vulkan driver. `device` is as in `Options`, and must be that which
-  /// holds the agents of any frame that is held.
+  /// Throws if there is no Vulkan driver. `device` is as in `Options`. To draw device-resident
+  /// frames, it must be the device that holds their agents.
   Renderer(const Scene& scene, const Model& model, const Scenery& scenery, ImageSize size,
            const Workers& workers, std::string_view device = {});
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
   ~Renderer();
 
-  /// What it may take of the machine's memory.
+  /// An upper bound on the host memory used per agent.
   static std::size_t bytes_per_agent();
   [[nodiscard]] std::string device_name() const;
 
-  /// Call with each frame in turn, drawn or not: the camera and the trails follow them all.
-  /// Returns the scene's own shot, for which `instead` may stand in.
+  /// Advances the camera and the trails. Call with every frame in order, drawn or not. Returns the
+  /// pose of the scene's camera, even if `override_pose` is used for drawing.
   Shot watch(const Frame& frame, const std::optional<Shot>& instead = {});
-  /// The same where only some of a frame's agents are to be drawn. The camera sees them all.
+  /// Like `update`, when only a subset of the agents is drawn. The camera still tracks them all.
   void watch_part(const Frame& whole, const Frame& part);
-  /// Draws the frame that was last watched, with its skins. `picture`'s memory is reused.
+  /// Draws the frame last passed to `update`, with its isosurfaces. Reuses the image's memory.
   void draw(const Frame& frame, std::span<const Skin> skins, Image& picture);
 
-  /// What it has watched so far, for a resumed take.
+  /// Saves the state of the camera, trails and shadow bounds, so that a run can resume.
   void save(Packer& out) const;
   void restore(Unpacker& in);
 
-  /// Call when the scene or the model has been assigned another with the same world, species,
-  /// figures, surfaces and look.
+  /// Call after the scene or the model has been replaced by one with the same world, species,
+  /// meshes, surfaces and look.
   void refresh(bool has_new_camera);
-  /// Takes over the obstacles that another renderer on the same device has made ready.
+  /// Takes over the obstacle meshes that another renderer has uploaded to the same device.
   void inherit(Renderer& earlier);
-  /// How many obstacles it, and those that it inherited from, have had to make ready.
+  /// The number of obstacle meshes built so far, including those of the renderers it took over
+  /// from.
   [[nodiscard]] std::size_t forms_made() const;
 
  private:

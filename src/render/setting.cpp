@@ -9,7 +9,7 @@
 namespace shoal::core::render {
 namespace {
 
-/// Light that is `above` on a surface that faces `up`, and `below` on one that faces away.
+/// Hemisphere lighting: `above` on a surface that faces `up`, and `below` on one that faces away.
 mat4 ambient_between(vec3 above, vec3 below, vec3 up) {
   const vec4 slope((above - below) / 2.0F, 0);
   return {up.x * slope, up.y * slope, up.z * slope, vec4((above + below) / 2.0F, 0)};
@@ -19,7 +19,7 @@ vec3 color_or(const Look& look, vec3 usual) {
   return look.background ? to_glm(to_light(*look.background)) : usual;
 }
 
-/// From noon to sunset, as the sun comes down.
+/// Blends from noon to sunset colors by the sun's elevation.
 void light_sky(Setting& setting, const Look& look, vec3 up) {
   const float day = glm::smoothstep(0.05F, 0.5F, dot(setting.sun, up));
   const auto at_hour = [&](vec3 sunset, vec3 noon) { return mix(sunset, noon, day); };
@@ -49,8 +49,8 @@ void light_dark(Setting& setting, const Look& look, vec3 up) {
   setting.ambient = ambient_between({0.4, 0.42, 0.48}, {0.16, 0.17, 0.22}, up);
 }
 
-/// The peak of an HDR picture becomes the sun. The rest gives the ambient light, as spherical
-/// harmonics of the first order (Ramamoorthi and Hanrahan 2001).
+/// Radiance above a threshold in an HDR panorama becomes the sun. The rest is projected onto
+/// first-order spherical harmonics for the ambient light (Ramamoorthi and Hanrahan 2001).
 void light_panorama(Setting& setting, const Look& look, const Panorama& sky) {
   constexpr double kPi = std::numbers::pi;
   constexpr double kBrightestSky = 4;
@@ -104,7 +104,7 @@ Setting setting_of(const Scenery& scenery, const World& world) {
   kLighters[static_cast<std::size_t>(look.style)](setting, look, up);
   if (scenery.sky) light_panorama(setting, look, *scenery.sky);
 
-  if (scenery.has_lamp) {  // which would not show at noon
+  if (scenery.has_lamp) {  // dim the daylight so that the spotlight shows
     setting.sunlight *= 0.55F;
     setting.ambient *= 0.65F;
   }

@@ -5,7 +5,8 @@
 
 namespace shoal::core::render {
 
-/// The light and the haze of a scene. What depends on the device is left for the caller to fill in.
+/// Computes a scene's lighting and fog. The caller fills in `supersampling`, which depends on the
+/// device.
 Setting setting_of(const Scenery& scenery, const World& world);
 
 }  // namespace shoal::core::render

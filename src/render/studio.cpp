@@ -9,7 +9,7 @@
 namespace shoal::core::render {
 namespace {
 
-/// The shadows of more than this are a blur that costs as much as the agents do.
+/// With more agents than this, their shadows are a blur that costs as much to draw as they do.
 constexpr std::int64_t kMostCasters = 20'000;
 
 }  // namespace
@@ -34,7 +34,7 @@ Studio::Studio(const Scene& given_scene, const Model& given_model, const Scenery
       agents_cast(!is_flat && has_set() && !scenery.figures.empty() &&
                   scenery.look.style != Style::kUnderwater && model.most_agents() <= kMostCasters),
       setting(setting_of(scenery, model.world)) {
-  // Dots smooth their own edges.
+  // Dots are antialiased in their shader.
   const bool agents_have_edges = !scenery.figures.empty() || scenery.look.trails > 0;
   const Quality usual = device.facts().is_software ? Quality::kFast : Quality::kBest;
   if (scenery.look.quality.value_or(usual) == Quality::kBest) {

@@ -8,17 +8,17 @@
 
 namespace shoal::core::render {
 
-/// SPIR-V, by the name of its file in `shaders`.
+/// Looks up compiled SPIR-V by the name of its source file in `shaders`.
 gpu::Shader shader(std::string_view name);
 
-/// What the painters share: the scene, the device, and the choices that shaders are compiled for.
+/// What all passes share: the scene, the device, and the options that shaders are specialized for.
 struct Studio {
   Studio(const Scene& given_scene, const Model& given_model, const Scenery& given_scenery,
          const Workers& given_workers, const gpu::Device& given_device);
 
-  /// For the picture itself or, with no fragment shader, for a shadow map.
+  /// Creates a pipeline for the color pass or, with no fragment shader, for a shadow map.
   [[nodiscard]] gpu::Pipeline pipeline(gpu::Drawing drawing, std::uint32_t variant = 0) const;
-  /// For strips of `LineVertex`. `width` is in pixels of the picture.
+  /// Creates a pipeline for strips of `LineVertex`. `width` is in output pixels.
   [[nodiscard]] gpu::Pipeline line_pipeline(float width, bool is_outline) const;
   [[nodiscard]] gpu::Constants constants(std::uint32_t variant) const;
 
@@ -32,10 +32,10 @@ struct Studio {
   const Workers& workers;
   const gpu::Device& device;
   bool is_flat;
-  bool skins_cast;  ///< into the shadow map of the set
+  bool skins_cast;  ///< into the obstacles' shadow map
   bool set_casts;
   bool agents_cast;
-  /// Edges are smoothed by samples or, where those are too slow, by a finer layer for the agents.
+  /// Antialiasing uses MSAA or, where that is too slow, a supersampled layer for the agents.
   int samples = 1;
   int fineness = 1;
   Setting setting;

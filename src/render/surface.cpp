@@ -16,7 +16,7 @@ Vec3 corner_of(std::span<const Triangle> triangles, std::size_t corner) {
   return std::array{triangle.a, triangle.b, triangle.c}[corner % 3];
 }
 
-/// A corner's normal, as long as the angle there is wide.
+/// The face normal at a corner, weighted by the corner's angle.
 Point weighted_normal(std::span<const Triangle> triangles, std::size_t corner) {
   const auto edge = [&](std::size_t k) {
     return to_point(corner_of(triangles, corner - corner % 3 + (corner + k) % 3)) -
@@ -27,7 +27,8 @@ Point weighted_normal(std::span<const Triangle> triangles, std::size_t corner) {
   return size > 0 ? (std::atan2(size, dot(edge(1), edge(2))) / size) * normal : normal;
 }
 
-/// Gives each corner the number of its sheaf: the corners at one place that face much the same way.
+/// Assigns each corner to a smoothing group: the corners at one position whose normals are similar.
+/// Returns the sum of the normals of each group.
 std::vector<Point> gather_sheaves(std::span<const Triangle> triangles, double least_cosine,
                                   std::vector<std::uint32_t>& sheaf_of) {
   const auto place_of = [&](std::uint32_t corner) {
@@ -55,7 +56,7 @@ std::vector<Point> gather_sheaves(std::span<const Triangle> triangles, double le
   return normals;
 }
 
-/// A coarse grid of the cells that a finely cut surface passes through.
+/// A coarse voxelization of a finely tessellated mesh, from its vertices.
 class Occupancy {
  public:
   explicit Occupancy(std::span<const Surface::Vertex> vertices) : cells_(kSide * kSide * kSide) {
@@ -70,7 +71,7 @@ class Occupancy {
     return (point.y - extent_.low.y) / std::max(extent_.size().y, cell_);
   }
 
-  /// The share of the directions about a normal that are clear for some way.
+  /// Cosine-weighted ambient visibility, by marching short rays through the grid.
   [[nodiscard]] double openness(const Point& point, const Point& normal,
                                 std::span<const Point> directions) const {
     double open = 0;
@@ -126,7 +127,7 @@ Surface surface_of(std::span<const Triangle> triangles, bool is_rock, const Work
   Surface surface;
   const std::vector<Point> sums = gather_sheaves(triangles, is_rock ? -0.3 : 0.77, surface.indices);
 
-  // Vertices are numbered as they are first used, which keeps a driver's cache of them warm.
+  // Vertices are numbered in order of first use, which suits the vertex cache.
   std::vector<std::uint32_t> vertex_of(sums.size(), UINT32_MAX);
   std::vector<Point> normals;
   const std::size_t patch_size = 3 * std::max<std::size_t>(512, triangles.size() / 256);
@@ -141,7 +142,7 @@ Surface surface_of(std::span<const Triangle> triangles, bool is_rock, const Work
     }
     surface.indices[corner] = vertex_of[sheaf];
 
-    // A mesh's triangles are in the order of its tree.
+    // A mesh's triangles are in BVH order, so consecutive ones are close together.
     if (corner % patch_size == 0)
       surface.patches.push_back({.first_index = static_cast<uint>(corner)});
     surface.patches.back().extent.include(to_point(corner_of(triangles, corner)));

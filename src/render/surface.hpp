@@ -10,15 +10,15 @@
 
 namespace shoal::core::render {
 
-/// The triangles of an obstacle, as they are drawn.
+/// An obstacle's indexed triangle mesh, ready to upload.
 struct Surface {
   struct Vertex {
     vec3 position;
-    uvec2 normal;  ///< and how much of the sky it sees
-    uint growth;   ///< three slow noises and its height, which decide what is on rock
+    uvec2 normal;  ///< w is the ambient visibility
+    uint growth;   ///< three low-frequency noises and the relative height, for coloring rock
   };
 
-  /// A run of triangles that lie close together.
+  /// A range of triangles that lie close together, and are culled and sorted as one.
   struct Patch {
     Extent extent;
     std::uint32_t first_index = 0;
@@ -30,8 +30,8 @@ struct Surface {
   std::vector<std::uint32_t> indices;
 };
 
-/// Joins triangles that meet at a shallow angle, and leaves a crease between others. Rock is
-/// smoothed further, darkened in its hollows, and gets its growth.
+/// Welds triangles with smooth normals, keeping creases at sharp angles. Rock is smoothed further,
+/// and gets baked ambient occlusion and `rock_masks`.
 Surface surface_of(std::span<const Triangle> triangles, bool is_rock, const Workers& workers);
 
 }  // namespace shoal::core::render

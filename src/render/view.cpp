@@ -6,7 +6,8 @@
 namespace shoal::core::render {
 namespace {
 
-/// The species' limits if all have them, else the spread of the speeds in the frame.
+/// The range of the speed color scale: the species' speed limits if all have them, or else the
+/// frame's mean speed plus or minus two standard deviations.
 vec2 speeds_of(const Frame& frame, const Model& model) {
   Range range{HUGE_VAL, 0};
   for (const Species& species : model.species) {
@@ -33,7 +34,7 @@ View view_of(const Shot& shot, const Frame& frame, const Model& model, const Loo
              ImageSize size) {
   const World& world = model.world;
   const double reach = length(world.size);
-  // By default the haze starts near the action, however far back the camera stands to frame it.
+  // By default the fog starts near the subject, however far back the camera stands to frame it.
   const double clear = look.visibility ? 0 : std::max(shot.distance - 0.3 * reach, 0.0);
   View view{.eye = to_glm(shot.eye),
             .focal = static_cast<float>(shot.focal * size.height),
@@ -49,7 +50,7 @@ View view_of(const Shot& shot, const Frame& frame, const Model& model, const Loo
     view.beam = {to_glm((1 / beam) * shot.beam), 0};
   }
 
-  // Depth is the near distance over the distance, which floats hold evenly to the horizon.
+  // Reversed Z with an infinite far plane, which keeps float precision even out to the horizon.
   const double near = std::clamp(0.01 * shot.distance, 1e-6 * reach, 1e-3 * reach);
   const bool is_flat = world.dimensions == 2;
   view.to_clip = transpose(mat4(vec4(view.right * (2 * view.focal / view.pixels.x), 0),
@@ -85,7 +86,7 @@ void fit_shadows(View& view, const Point& sun, const Extent& shaded, int side) {
   const std::array<Point, 3> axes = {across, cross(across, sun), sun};
   view.to_shadow = mat4(1);
   for (int row = 0; row < 3; ++row) {
-    // Its depth reaches well beyond, for what throws shadows from outside.
+    // The depth range extends well beyond the bounds, to include casters outside them.
     const double width = row == 2 ? 8 * length(shaded.size()) : dot(abs(axes[row]), shaded.size());
     const Point scaled = ((row == 2 ? 1 : 1.96) / width) * axes[row];
     for (int axis = 0; axis < 3; ++axis)

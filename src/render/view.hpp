@@ -5,15 +5,17 @@
 
 namespace shoal::core::render {
 
-/// A shot of a frame, as the shaders read it.
+/// Builds a frame's uniforms from the camera pose. `fit_shadows` fills in the shadow fields.
 View view_of(const Shot& shot, const Frame& frame, const Model& model, const Look& look,
              ImageSize size);
 
-/// Keeps `shaded`, which starts empty, round the world's box and the set near it. In an open world
-/// it follows the shot, in strides. Returns whether it has moved.
+/// Updates the region that shadow maps cover, which starts empty. It encloses the world's box and
+/// the obstacles near it. In an open world it follows the camera, in jumps. Returns whether it
+/// changed.
 bool place_shadows(Extent& shaded, const Shot& shot, const World& world, const Frame& frame);
 
-/// Has shadow maps of this many texels each way look from the sun, and cover `shaded`.
+/// Sets the sun's orthographic projection, so that shadow maps `side` texels wide cover
+/// `shadow_bounds`.
 void fit_shadows(View& view, const Point& sun, const Extent& shaded, int side);
 
 }  // namespace shoal::core::render

@@ -20,12 +20,12 @@ Point turned_about_y(const Point& point, double degrees) {
   return Quaternion::from_degrees({0, degrees, 0}).turn(point);
 }
 
-/// The way to a camera that stands round from +z towards +x, and above the level.
+/// The direction to a camera, with the azimuth measured from +z towards +x.
 Point way_to(double degrees_round, double degrees_above) {
   return Quaternion::from_degrees({-degrees_above, degrees_round, 0}).turn({0, 0, 1});
 }
 
-/// How far back along `way` a camera must stand from the middle of a box to see its corners.
+/// The distance along `direction` from a box's center at which all its corners are in view.
 double distance_to_fit(const Point& size, const Point& way, double slope, double aspect) {
   Shot shot;
   look_along(shot, -1.0 * way);
@@ -39,7 +39,7 @@ double distance_to_fit(const Point& size, const Point& way, double slope, double
   return distance;
 }
 
-/// An open world's box says nothing of where the action is.
+/// An open world's box does not bound the agents, so by default the camera follows them.
 Subject subject_for(const Scene& scene, const Model& model) {
   Subject followed = subject_of(scene, model, keys().follow);
   if (followed.kind == Kind::kNone && model.world.boundary == Boundary::kOpen) {
@@ -48,7 +48,7 @@ Subject subject_for(const Scene& scene, const Model& model) {
   return followed;
 }
 
-/// Birds are best seen against the sky, a set from a little above, and water from within it.
+/// Birds are best seen against the sky, obstacles from slightly above, and water from within it.
 Camera::Stance stance_for(const Scene& scene, const Look& look) {
   if (look.style == Style::kDark) return {17, 1};
   if (look.style == Style::kUnderwater) return {5, 0.62};
@@ -56,7 +56,7 @@ Camera::Stance stance_for(const Scene& scene, const Look& look) {
   return {look.floor ? 0.0 : -10.0, 0.75};
 }
 
-/// A camera that follows leaves behind the point that it looked at.
+/// A camera that follows a subject ignores a fixed `look_at` point.
 Subject aim_for(const Scene& scene, const Model& model, bool follows) {
   const Subject aim = subject_of(scene, model, keys().look_at);
   return follows && aim.kind == Kind::kPoint ? Subject() : aim;
@@ -103,7 +103,7 @@ std::vector<std::uint32_t> Camera::watched_ids() const {
   return ids;
 }
 
-/// A keyframed rate is summed over fixed steps, so that the frame rate does not matter.
+/// A keyframed rate is integrated in fixed steps, so the angle is independent of the frame rate.
 double Camera::orbit_by(double time) {
   if (!table_.is_keyframed(keys().orbit)) return table_.number(keys().orbit) * time;
   const auto& rates = table_.value(keys().orbit).as<Value::Keyframes>();
@@ -131,7 +131,7 @@ Shot Camera::watch(const Frame& frame) {
   return shot;
 }
 
-/// Where the keys or the motion put it, if they do.
+/// The position given by the keys or by the imported motion, if any.
 std::optional<Point> Camera::place_at(const Moment& moment) {
   const Key key = follows_ ? keys().offset : keys().position;
   if (!moment.keys.is_set(key) && motion_ == nullptr) return std::nullopt;
@@ -139,7 +139,7 @@ std::optional<Point> Camera::place_at(const Moment& moment) {
   return follows_ ? beside_subject(moment, given) : given + node_at(moment).origin;
 }
 
-/// An offset from one agent turns as it does.
+/// An offset from a single agent turns with its heading.
 Point Camera::beside_subject(const Moment& moment, const Point& offset) {
   if (subject_.kind() != Kind::kAgent || world_.dimensions == 2)
     return moment.subject.center + offset;
@@ -168,7 +168,7 @@ Shot Camera::flat_shot(const Moment& moment) {
   return shot;
 }
 
-/// From the subject to a camera that has it in view.
+/// The offset from the subject to a camera that has it all in view.
 Point Camera::framing_offset(const Moment& moment, double slope) const {
   const double above = subject_.kind() == Kind::kAgent ? 14 : stance_.degrees_above;
   const double round = subject_.kind() == Kind::kAgent ? 150 : 24;
@@ -176,7 +176,7 @@ Point Camera::framing_offset(const Moment& moment, double slope) const {
     const double narrowest = slope * std::min(aspect_, 1.0);
     return (moment.subject.radius * std::hypot(1.0, narrowest) / narrowest) * way_to(round, above);
   }
-  // An orbit keeps one distance.
+  // An orbiting camera keeps a constant distance, which must fit the box from every side.
   double distance = 0;
   for (int degrees = 0; degrees < (table_.is_set(keys().orbit) ? 180 : 1); degrees += 6) {
     distance = std::max(

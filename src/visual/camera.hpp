@@ -5,44 +5,45 @@
 
 namespace shoal::core {
 
-/// Where a picture is taken from. A 2D world is seen down the z axis, with no perspective.
+/// The camera's position, orientation and focal length for one frame. A 2D world is seen
+/// orthographically, down the z axis.
 struct Shot {
   Point eye;
   Point right{1, 0, 0};
   Point up{0, 1, 0};
   Point forward{0, 0, -1};
-  double focal = 1;     ///< the share of the picture's height that a meter fills, a meter away
-  double distance = 1;  ///< to what it looks at
-  /// Of a spotlight, if the scenery has one. Its beam is as long as it reaches.
+  double focal = 1;     ///< focal length, in image heights
+  double distance = 1;  ///< to the look-at point
+  /// Used if `RenderAssets::has_spotlight`. The length of the beam is the light's range.
   Point lamp;
   Point beam;
 };
 
-/// Turns a shot to look along `way`, and keeps its horizon level.
+/// Orients the pose to look along `direction`, with a level horizon.
 void look_along(Shot& shot, const Point& way);
 
-/// Plays a scene's [camera].
+/// Evaluates a scene's [camera] table into a `CameraPose` for each frame.
 class Camera {
  public:
-  /// How it frames a scene that does not say.
+  /// The framing for a scene that gives no camera position.
   struct Stance {
     double degrees_above;
-    double nearness;  ///< a share of the distance at which it would see all the corners of the box
+    double nearness;  ///< relative to the distance at which the whole box is in view
   };
 
-  /// `aspect` is the picture's width over its height.
+  /// `aspect` is the image's width over its height.
   Camera(const Scene& scene, const Model& model, const Scenery& scenery, double aspect);
 
-  /// Call with each frame in turn.
+  /// Call with every frame in order.
   Shot watch(const Frame& frame);
-  /// What it has seen so far, for a resumed take.
+  /// Saves the smoothing state, so that a run can resume.
   void save(Packer& out) const;
   void restore(Unpacker& in);
-  /// Of the single agents that it follows or looks at, in rising order.
+  /// The ids of the individual agents that it follows or looks at, in ascending order.
   [[nodiscard]] std::vector<std::uint32_t> watched_ids() const;
 
  private:
-  /// What the keys and the subjects come to at one moment.
+  /// The keys and the tracked subjects, evaluated at one time.
   struct Moment {
     Table keys;
     double time;
@@ -66,9 +67,9 @@ class Camera {
   double aspect_;
   bool follows_;
   const NodeMotion* motion_;  ///< null if it has none, or follows
-  Tracker subject_;           ///< what it follows, or else the action
+  Tracker subject_;           ///< what it follows, or else all agents in an open world
   Tracker aim_;
-  Point bearing_{0, 0, -1};  ///< the level way that a followed agent last went
+  Point bearing_{0, 0, -1};  ///< a followed agent's last horizontal direction
   std::int64_t orbit_steps_ = 0;
   double orbited_ = 0;
 };

@@ -6,17 +6,17 @@
 
 namespace shoal::core {
 
-/// The light from all round, by longitude and latitude. The top row is straight up. The middle of
-/// the picture lies towards -z, and a quarter of its width to the right of that is +x.
+/// An equirectangular environment map. The top row is straight up. The center of the image is
+/// towards -z, and +x is a quarter of the width to its right.
 struct Panorama {
   static constexpr int kWidest = 8192;
 
   int width = 0;
   int height = 0;
-  std::vector<Vec3> light;  ///< finite, and not negative
-  bool is_hdr = false;      ///< else it was made for a screen, and is shown as it is
+  std::vector<Vec3> light;  ///< linear RGB, finite and not negative
+  bool is_hdr = false;      ///< if false, it is shown without tone mapping
 
-  /// The unit vector to a place in the picture, which runs from 0 to 1 each way.
+  /// The unit vector for texture coordinates in [0, 1].
   static Point direction(double u, double v);
 };
 

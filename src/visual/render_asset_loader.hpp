@@ -10,7 +10,7 @@
 
 namespace shoal::core {
 
-/// An `AssetLoader` that also supplies what only pictures need. This base class refuses all.
+/// An `AssetLoader` that also loads what only rendering needs. This base class rejects every file.
 class RenderAssetLoader : public AssetLoader {
  public:
   [[nodiscard]] virtual Figure load_animated_mesh(const FigureSource& source) const {

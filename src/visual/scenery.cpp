@@ -32,7 +32,8 @@ Figure figure_of(const Table& table, FigureKind kind, const Scene& scene, int di
   }
 }
 
-/// The species' own palette is made for the dark, and starts with the blue of a sky or a sea.
+/// The species' default palette suits a dark background, and its first color is the blue of a sky
+/// or a sea. The other styles get palettes that contrast with them.
 Color usual_color(const Model& model, std::size_t species, Style style) {
   constexpr std::array kAgainstSky = {"#2b2f3c", "#c8402a", "#f4f1ea", "#d9a320"};
   constexpr std::array kAgainstWater = {"#ffd21f", "#ff6a33", "#e2eef6", "#e055b0"};
@@ -41,7 +42,7 @@ Color usual_color(const Model& model, std::size_t species, Style style) {
   return parse_color((style == Style::kSky ? kAgainstSky : kAgainstWater)[species]);
 }
 
-/// The same for species that can share a figure.
+/// Equal for species that can share a mesh.
 std::string recipe_of(const Table& table) {
   std::string recipe;
   for (const Key key : {keys().model, keys().model_clip, keys().model_forward, keys().model_up,

@@ -14,22 +14,24 @@
 
 namespace shoal::core {
 
-/// All that pictures of a scene need and its motion does not. Loading it takes no driver.
+/// The meshes, colors, sky and camera animation that rendering needs but simulation does not.
+/// Loading them needs no GPU.
 struct Scenery {
   static constexpr std::size_t kMostFigures = 64;
 
+  /// How one species is drawn.
   struct Costume {
-    int figure = -1;  ///< none for dots
+    int figure = -1;  ///< index into `meshes`, or -1 for dots
     Color color{};
-    bool recolors = false;   ///< the figure's own colors give way to the agent's
-    bool is_meshed = false;  ///< a skin is drawn in its place
+    bool recolors = false;   ///< the agent's color replaces the mesh's own
+    bool is_meshed = false;  ///< drawn as an isosurface, not as single agents
   };
 
-  /// Refuses a broken model, sky or motion.
+  /// Throws InputError for an invalid model, sky or motion file.
   Scenery(const Scene& scene, const Model& model, const RenderAssetLoader& loader,
           const Workers& workers);
 
-  /// Takes the species' colors anew, from a scene that has the same species and figures.
+  /// Updates the species' colors from a scene with the same species and meshes.
   void recolor(const Scene& scene, const Model& model);
 
   Look look;
@@ -37,14 +39,14 @@ struct Scenery {
   std::vector<Costume> costumes;  ///< by species
   bool has_skins = false;
   bool has_lamp = false;
-  /// Obstacles from this place in the scene on throw no shadows, which each move would redraw.
+  /// Obstacles from this index on cast no shadows, so moving them does not redraw the shadow map.
   std::size_t first_shadowless = SIZE_MAX;
   std::optional<Panorama> sky;
   std::shared_ptr<const NodeMotion> camera_motion;
-  std::vector<std::string> descriptions;  ///< of the models from files, for people to read
+  std::vector<std::string> descriptions;  ///< human-readable, of the models loaded from files
 };
 
-/// How an [[obstacle]] looks, with the defaults worked out. A hidden one has no color.
+/// An [[obstacle]]'s finish and color, with defaults resolved. A hidden one has no color.
 Finish finish_of(const Table& obstacle);
 Color color_of(const Table& obstacle, Finish finish);
 

@@ -8,7 +8,7 @@
 namespace shoal::core {
 namespace {
 
-/// In a wrapping world, a mean round the circle of each axis.
+/// The centroid. In a periodic world it is the circular mean along each axis.
 Point middle_of(const std::vector<Point>& points, const World& world) {
   Point middle;
   for (const Point& point : points) middle = middle + point;
@@ -34,7 +34,7 @@ Tracker::Tracker(Subject subject, const Model& model, double smoothing)
       smoothing_(smoothing),
       seen_{.center = model.world.center(), .radius = length(model.world.size) / 2} {}
 
-/// What one animal needs round it to make a portrait.
+/// The radius that frames a single agent in close-up.
 double Tracker::room_for(SpeciesId species) const {
   const Species& own = model_.species[species];
   const double size = own.length > 0 ? own.length : 2 * own.radius.high;
@@ -59,7 +59,7 @@ std::optional<Whereabouts> Tracker::find_species(const Frame& frame) const {
   const double share = 1 / static_cast<double>(points.size());
   found.center = middle_of(points, model_.world);
   found.velocity = share * found.velocity;
-  // A mean distance is steady, where the greatest would follow each straggler.
+  // The mean distance is steady, whereas the maximum would follow each straggler.
   double spread = 0;
   for (const Point& point : points) {
     spread += share * length(model_.world.nearest_image(point - found.center));
@@ -105,7 +105,7 @@ const Whereabouts& Tracker::watch(const Frame& frame) {
   const double kept = std::exp(-elapsed / smoothing_);
   seen_.radius = found->radius + kept * (seen_.radius - found->radius);
   if (subject_.kind != Subject::Kind::kSpecies) {
-    // One agent or a target stays pinned, and only the camera's bearing lags.
+    // A single agent or a target is tracked exactly. Only the camera's bearing lags.
     seen_.center = found->center;
     seen_.velocity = found->velocity + kept * (seen_.velocity - found->velocity);
     return seen_;

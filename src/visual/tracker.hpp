@@ -8,18 +8,18 @@
 
 namespace shoal::core {
 
-/// The step through a frame that takes enough agents for a mean.
+/// A stride that samples enough agents to estimate a mean.
 inline std::size_t sampling_stride(std::size_t agents) { return 1 + agents / 8192; }
 
-/// Where the subject of a shot is.
+/// The bounding sphere and velocity of the camera's subject.
 struct Whereabouts {
   Point center;
   Point velocity;
-  double radius = 0;  ///< of a ball that holds most of it
+  double radius = 0;  ///< encloses most of the subject
 };
 
-/// Keeps up with a subject from frame to frame, as a camera operator would: without the tremor of
-/// its motion, and with no lag while that is steady.
+/// Smooths the motion of the camera's subject from frame to frame. It removes jitter, and has no
+/// lag at constant velocity.
 class Tracker {
  public:
   Tracker(Subject subject, const Model& model, double smoothing);
@@ -27,7 +27,7 @@ class Tracker {
   /// A subject that is not in the frame stays where it was last seen.
   const Whereabouts& watch(const Frame& frame);
 
-  /// What it has seen so far, for a resumed take.
+  /// Saves the filter's state, so that a run can resume.
   void save(Packer& out) const;
   void restore(Unpacker& in);
 
@@ -43,7 +43,7 @@ class Tracker {
   const Model& model_;
   double smoothing_;
   std::optional<double> time_;
-  bool is_restored_ = false;  ///< so it may be shown the frame that it saw last
+  bool is_restored_ = false;  ///< if so, the last frame may be passed again
   Whereabouts seen_;
 };
 

@@ -1,4 +1,4 @@
-// Pictures of agents, judged by what is in them.
+// Renders agents, and checks the pixels.
 #include <fmt/core.h>
 
 #include <numbers>
@@ -8,7 +8,7 @@
 namespace shoal::core::test {
 namespace {
 
-/// A red species and a green one, on a clear background.
+/// A red species and a green one, on a transparent background.
 Scene two_species(const std::vector<std::string>& assignments) {
   return scene_of(std::string(kFacingCamera) + R"(
       [world]
@@ -41,7 +41,7 @@ TEST(Dots, LandOnTheExpectedPixelAtTheirSize) {
   EXPECT_NEAR(dot.count, std::numbers::pi * 8 * 8, 10);
 }
 
-TEST(Dots, HaveTheirOwnColorInAFlatWorld) {
+TEST(Dots, HaveTheirOwnColorIn2D) {
   const Scene scene = scene_of(R"(
       [world]
       dimensions = 2
@@ -68,7 +68,7 @@ TEST(Dots, BehindTheCameraDoNotShow) {
             0);
 }
 
-TEST(Agents, ThatAreNearHideThoseThatAreFar) {
+TEST(Agents, InFrontOccludeThoseBehind) {
   for (const std::string model : {"dot", "fish"}) {
     const Scene scene = two_species({"species.*.radius=3", "species.*.model=" + model});
     const Agent near{{0, 0, 10}, {1, 0, 0}, 0};
@@ -79,7 +79,7 @@ TEST(Agents, ThatAreNearHideThoseThatAreFar) {
   }
 }
 
-TEST(Agents, ThatAreNearHideThoseThatAreFarWhenEachIsLessThanAPixel) {
+TEST(Agents, AreDepthSortedWhenSmallerThanAPixel) {
   for (const std::string model : {"dot", "bird"}) {
     for (const int red_z : {5, -5}) {
       const auto slabs =
@@ -91,7 +91,7 @@ TEST(Agents, ThatAreNearHideThoseThatAreFarWhenEachIsLessThanAPixel) {
   }
 }
 
-TEST(Dots, OfEachSpeciesGetTheirShareOfACrowdedFlatWorld) {
+TEST(Dots, OfEachSpeciesAreEquallyVisibleInACrowded2DWorld) {
   const auto crowd =
       spawned(two_species({"world.dimensions=2", "world.boundary=wrap", "species.*.count=50000"}));
   const Picture picture = picture_of(*crowd);
@@ -106,7 +106,7 @@ TEST(Dots, KeepTheirSizeWhenTheyAreLargerThanADriversPoints) {
   EXPECT_NEAR(dot.right - dot.left, 800, 2);
 }
 
-TEST(Figures, PointTheirNosesAlongTheirWayAndAreToScale) {
+TEST(AnimatedMeshes, FaceAlongTheirVelocityAndAreToScale) {
   const Scene scene = two_species({"world.dimensions=2", "world.boundary=wrap",
                                    "species.*.radius=4", "species.*.model=triangle"});
   const Patch east = picture_of(scene, {{{}, {1, 0, 0}}}).covered();
@@ -116,7 +116,7 @@ TEST(Figures, PointTheirNosesAlongTheirWayAndAreToScale) {
   EXPECT_GT(picture_of(scene, {{{}, {0, 1, 0}}}).covered().y, 55);
 }
 
-TEST(Figures, KeepTheirLengthAtEveryLevelOfDetail) {
+TEST(AnimatedMeshes, KeepTheirLengthAtEveryLevelOfDetail) {
   for (const std::string model : {"bird", "fish", "shark"}) {
     for (const double length : {16.0, 5.0, 1.8}) {
       const Scene scene = two_species(
@@ -128,7 +128,7 @@ TEST(Figures, KeepTheirLengthAtEveryLevelOfDetail) {
   }
 }
 
-TEST(Figures, FlapTheirWings) {
+TEST(AnimatedMeshes, FlapTheirWings) {
   const Scene scene = two_species({"species.*.model=bird", "species.*.model.length=6"});
   const std::vector<Agent> head_on = {{{}, {0, 0, 1}}};
   const Patch up = picture_of(scene, head_on, at_phase(0)).covered();
@@ -140,7 +140,7 @@ TEST(Figures, FlapTheirWings) {
   EXPECT_NEAR(up.x, 100, 0.5);
 }
 
-TEST(Figures, BlendBetweenTheirBakedPoses) {
+TEST(AnimatedMeshes, BlendBetweenTheirBakedPoses) {
   const Scene scene = two_species({"species.*.model=bird", "species.*.model.length=9"});
   const auto height = [&](float sixteenths) {
     return picture_of(scene, {{{}, {0, 0, 1}}}, at_phase(sixteenths / 16)).covered().y;
@@ -151,7 +151,7 @@ TEST(Figures, BlendBetweenTheirBakedPoses) {
   EXPECT_NEAR(height(3.5), (before + after) / 2, (after - before) / 4);
 }
 
-TEST(Figures, BecomeSpecksFromAfar) {
+TEST(AnimatedMeshes, BecomeImpostorsAtADistance) {
   const Scene scene = two_species({"species.*.model=fish", "species.*.radius=0.1"});
   const Picture picture = picture_of(scene, {{{5.05, 2.05, 0}, {1, 0, 0}}});
   const Patch speck = picture.where([&](int x, int y) { return picture.alpha(x, y) > 0; });
@@ -160,7 +160,7 @@ TEST(Figures, BecomeSpecksFromAfar) {
   EXPECT_NEAR(speck.y, 29.5, 0.5);
 }
 
-TEST(Figures, AsSpecksCoverMoreWhenTheyShowTheirWings) {
+TEST(AnimatedMeshes, AsImpostorsCoverMoreWhenTheyShowTheirWings) {
   const Scene scene = two_species({"species.*.model=bird", "species.*.radius=0.18"});
   const auto cover = [&](Point eye) {
     // It dives at 45 degrees, and is seen from `eye`.
@@ -221,7 +221,7 @@ TEST(Trails, PassInFrontOfFarDotsAndBehindNearOnes) {
 }
 
 TEST(Agents, AreAllDrawnWhenThereAreMoreThanAMillion) {
-  // The last is in a second batch. The rest are specks in a block at the left.
+  // The last agent is in a second batch. The rest are impostors in a block at the left.
   const auto simulation = spawned(two_species(
       {"species.*.model=fish", "species.red.count=1100000", "species.red.radius=0.01",
        "species.red.spawn={ center = [-5, 0, 0], size = [4, 4, 1] }", "species.green.count=1",
@@ -235,14 +235,14 @@ TEST(Agents, AreAllDrawnWhenThereAreMoreThanAMillion) {
   EXPECT_TRUE(is_mostly(picture.color(150, 50), 1));
 }
 
-class OtherPeoplesAnimals : public ::testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(, OtherPeoplesAnimals,
+class ThirdPartyModels : public ::testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, ThirdPartyModels,
                          ::testing::Values("khronos-via-bevy/Fox.glb", "quaternius/Clownfish.glb",
                                            "quaternius/Fish1.glb", "quaternius/Manta_ray.glb",
                                            "sketchfab-phoenix/phoenix_bird.glb"),
                          [](const auto& test) { return std::to_string(test.index); });
 
-TEST_P(OtherPeoplesAnimals, AreToScaleInTheirOwnColorsAndMove) {
+TEST_P(ThirdPartyModels, AreToScaleInTheirOwnColorsAndMove) {
   const std::filesystem::path file = test_data(GetParam());
   if (file.empty()) GTEST_SKIP() << kNoTestData;
   const std::string toml = fmt::format(
@@ -258,7 +258,7 @@ TEST_P(OtherPeoplesAnimals, AreToScaleInTheirOwnColorsAndMove) {
   EXPECT_GT(first.where([&](int x, int y) { return first.alpha(x, y) != later.alpha(x, y); }).count,
             30);
 
-  // None of them is magenta, until it is told to be.
+  // None of the models is magenta unless its species is given that color.
   const auto magenta_in = [](const Picture& picture) {
     return picture.where([&](int x, int y) {
       const Color color = picture.color(x, y);

@@ -8,10 +8,10 @@
 
 namespace shoal::core::test {
 
-/// The pixels of a picture that pass a test.
+/// The count, centroid and bounds of the pixels that satisfy a predicate.
 struct Patch {
   int count = 0;
-  double x = 0;  ///< their center, from the left edge of the picture
+  double x = 0;  ///< from the image's left edge
   double y = 0;  ///< from its top edge
   int left = INT_MAX;
   int right = -1;  ///< one past the last
@@ -19,18 +19,19 @@ struct Patch {
   int bottom = -1;
 };
 
+/// A rendered image, with queries for tests.
 struct Picture {
   [[nodiscard]] Color color(int x, int y) const;
   [[nodiscard]] int alpha(int x, int y) const { return image.rgba[4 * (y * image.width + x) + 3]; }
   [[nodiscard]] Patch where(const std::function<bool(int x, int y)>& passes) const;
-  /// For a transparent picture: the pixels that are half covered or more.
+  /// For a transparent image: the pixels that are at least half covered.
   [[nodiscard]] Patch covered() const;
 
   Image image;
 };
 
-/// With this camera, a meter in the plane z = 0 is 10 pixels of a picture of 200 by 100, and the
-/// origin is in the middle.
+/// With this camera, a meter in the plane z = 0 spans 10 pixels of a 200 by 100 image, and the
+/// origin is at its center.
 inline constexpr const char* kFacingCamera =
     "[camera]\nposition = [0, 0, 100]\nlook_at = [0, 0, 0]\nfield_of_view = 5.7248105\n";
 
@@ -40,7 +41,7 @@ Picture picture_of(Simulation& simulation, double seconds = 0, ImageSize size = 
 Picture picture_of(const Scene& scene, const std::vector<Agent>& agents,
                    const std::function<void(Frame&)>& edit = {});
 
-/// Calls `visit` on each frame of a take, up to `seconds`.
+/// Runs the simulation up to `seconds`, calling `visit` on each frame.
 void play(Simulation& simulation, double seconds, const std::function<void(Frame&)>& visit);
 
 /// Whether a channel is well above the other two.

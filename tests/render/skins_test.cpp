@@ -1,4 +1,4 @@
-// Pictures of skins, judged by what is in them.
+// Renders isosurfaces, and checks the pixels.
 #include <numbers>
 
 #include "render/picture.hpp"
@@ -6,7 +6,7 @@
 namespace shoal::core::test {
 namespace {
 
-/// A red species with a skin and a green one with none, on a clear background.
+/// A red species with an isosurface and a green one without, on a transparent background.
 Scene red_skin(const std::vector<std::string>& assignments) {
   return scene_of(std::string(kFacingCamera) + R"(
       [world]
@@ -33,18 +33,18 @@ Scene red_skin(const std::vector<std::string>& assignments) {
                   assignments);
 }
 
-TEST(DrawnSkins, StandInPlaceOfTheLargerDotsOfTheirAgents) {
+TEST(IsosurfacePass, ReplacesTheDotsOfItsAgents) {
   const Picture picture = picture_of(red_skin({}), {{{3, 1, 0}, {}}});
   const Patch ball = picture.covered();
   EXPECT_NEAR(ball.x, 130, 0.3);
   EXPECT_NEAR(ball.y, 40, 0.3);
   EXPECT_NEAR(ball.count, std::numbers::pi * 20 * 20, 40);
   EXPECT_TRUE(is_mostly(picture.color(130, 40), 0));
-  // The sun is high on the left, and the far side of the ball would be lit the other way about.
+  // The sun is high on the left. If back faces were drawn, the shading would be reversed.
   EXPECT_GT(picture.color(122, 32)[0], picture.color(140, 50)[0] + 40);
 }
 
-TEST(DrawnSkins, HideTheDotsBehindThemAndNotThoseBefore) {
+TEST(IsosurfacePass, OccludesOnlyTheDotsBehindIt) {
   for (const char* quality : {"look.quality=fast", "look.quality=best"}) {
     // Trails give the agents a layer of their own at the fast quality.
     const Scene scene = red_skin({quality, "look.trails=1"});
@@ -53,7 +53,7 @@ TEST(DrawnSkins, HideTheDotsBehindThemAndNotThoseBefore) {
   }
 }
 
-TEST(DrawnSkins, ShowInAFlatWorld) {
+TEST(IsosurfacePass, DrawsIn2D) {
   const Scene scene = red_skin({"world.dimensions=2", "world.boundary=wrap",
                                 "camera.position=[0, 0]", "camera.look_at=[0, 0]"});
   const Picture picture = picture_of(scene, {{}});
@@ -61,7 +61,7 @@ TEST(DrawnSkins, ShowInAFlatWorld) {
   EXPECT_GT(picture.color(100, 50)[0], 180);
 }
 
-TEST(DrawnSkins, ThrowShadowsOnTheFloor) {
+TEST(IsosurfacePass, CastsShadowsOnTheFloor) {
   const Scene scene =
       red_skin({"look.style=sky", "look.floor=-5", "look.sun=[1, 1, 0]", "world.boundary=walls",
                 "species.red.radius=1", "camera.position=[0, 100, 0.01]"});
@@ -69,7 +69,7 @@ TEST(DrawnSkins, ThrowShadowsOnTheFloor) {
   EXPECT_LT(picture.color(52, 50)[1] + 30, picture.color(148, 50)[1]);
 }
 
-TEST(DrawnSkins, AreDarkerWhereAnotherIsClose) {
+TEST(IsosurfacePass, DarkensWhereAnotherSurfaceIsClose) {
   const auto flank = [](const std::vector<Agent>& agents) {
     return picture_of(red_skin({"surface.*.blend=0"}), agents).color(84, 50)[0];
   };

@@ -1,4 +1,4 @@
-// Pictures of the set, the sky and the water.
+// Renders obstacles, the sky and water, and checks the pixels.
 #include <fmt/core.h>
 
 #include <numbers>
@@ -9,7 +9,7 @@
 namespace shoal::core::test {
 namespace {
 
-/// `toml` comes after a red dot and the heading [look].
+/// A scene with one red dot. `toml` continues its [look] table.
 Scene stage(const std::string& toml, const std::vector<std::string>& assignments = {}) {
   return scene_of(std::string(kFacingCamera) + R"(
       [world]
@@ -27,7 +27,7 @@ double light_at(const Picture& picture, int x, int y) {
   return luminance(to_light(picture.color(x, y)));
 }
 
-TEST(Obstacles, HaveTheirShapeAndPlace) {
+TEST(Obstacles, HaveTheirShapeAndPosition) {
   const auto outline = [](const std::string& keys) {
     return picture_of(stage("transparent = true\n[[obstacle]]\n" + keys), {}).covered();
   };
@@ -43,7 +43,7 @@ TEST(Obstacles, HaveTheirShapeAndPlace) {
   EXPECT_NEAR(outline("shape = 'plane'\nposition = [0, -1, 0]").count, 200 * 50, 200);
 }
 
-TEST(Obstacles, HaveSmoothEdgesThatAreMixedAsLightAtEitherQuality) {
+TEST(Obstacles, AreAntialiasedInLinearLightAtEitherQuality) {
   // A white sheet on black, whose top edge runs through the origin and rises by one in eight.
   const std::string sheet = R"(
       background = "#000000"
@@ -64,14 +64,14 @@ TEST(Obstacles, HaveSmoothEdgesThatAreMixedAsLightAtEitherQuality) {
   }
 }
 
-TEST(Obstacles, AreDrawnWhereTheyStandBetweenSteps) {
+TEST(Obstacles, AreInterpolatedBetweenSteps) {
   const Scene scene =
       stage("transparent = true\n[[obstacle]]\nposition = { keys = [[0, 0, 0, 0], [1, 8, 0, 0]] }",
             {"time.step=1"});
   EXPECT_NEAR(picture_of(*started(scene, {}), 0.5).covered().x, 140, 0.3);
 }
 
-TEST(Obstacles, HideAgentsUnlessTheyAreHiddenOrHoldThem) {
+TEST(Obstacles, OccludeAgentsUnlessHiddenOrContainers) {
   const auto middle = [](const std::string& keys) {
     const Picture picture = picture_of(
         stage("transparent = true\n[[obstacle]]\ncolor = '#00ff00'\n" + keys), {{{0, 0, -9}, {}}});
@@ -83,7 +83,7 @@ TEST(Obstacles, HideAgentsUnlessTheyAreHiddenOrHoldThem) {
   EXPECT_EQ(middle("radius = 3\nfinish = 'holdout'").second, 0);
 }
 
-TEST(Obstacles, AreSlicedInAFlatWorld) {
+TEST(Obstacles, AreSlicedIn2D) {
   const Scene scene = stage(R"(
       background = "#000000"
       [[obstacle]]
@@ -99,11 +99,12 @@ TEST(Obstacles, AreSlicedInAFlatWorld) {
   EXPECT_TRUE(is_mostly(picture.color(130, 50), 1));
   EXPECT_FALSE(is_mostly(picture.color(100, 50), 1));
   EXPECT_FALSE(is_mostly(picture.color(145, 50), 1));
-  EXPECT_TRUE(is_mostly(picture.color(4, 50), 1)) << "the disc comes round the wrap";
+  EXPECT_TRUE(is_mostly(picture.color(4, 50), 1)) << "the disc wraps around the boundary";
 }
 
-TEST(Sun, LightsTheSideThatFacesItAndThrowsShadows) {
-  // From above, with the sun halfway up in the west: what is 4 m up throws its shadow 4 m east.
+TEST(Sun, LightsTheSideThatFacesItAndCastsShadows) {
+  // Seen from above, with the sun at 45 degrees in the west: an object 4 m up casts its shadow 4 m
+  // east.
   const std::string toml = "style = 'sky'\nsun = [-1, 1, 0]\nfloor = 0\n";
   const std::vector<std::string> above = {"camera.position=[0, 100, 0]", "species.agent.radius=2",
                                           "species.agent.model=triangle"};
@@ -115,7 +116,7 @@ TEST(Sun, LightsTheSideThatFacesItAndThrowsShadows) {
   EXPECT_LT(light_at(dart, 140, 45), 0.7 * light_at(dart, 170, 45));
 }
 
-TEST(Sun, ThrowsShadowsWhereverTheActionGoesInAnOpenWorld) {
+TEST(Sun, CastsShadowsWhereverTheCameraGoesInAnOpenWorld) {
   const Scene scene = stage("style = 'sky'\nsun = [-1, 1, 0]\nfloor = 0",
                             {"camera.follow=true", "camera.offset=[0, 96, 0]",
                              "species.agent.radius=2", "species.agent.model=triangle"});
@@ -131,7 +132,7 @@ TEST(Exposure, DoublesTheLightWithEachStop) {
   EXPECT_NEAR(light(-1) / light(-2), 2, 0.1);
 }
 
-TEST(Water, FadesWhatIsFarAndTakesItsRedFirst) {
+TEST(Water, FadesDistantObjectsAndAbsorbsRedFirst) {
   const auto seen = [](double visibility) {
     const std::string toml = fmt::format("style = 'underwater'\nvisibility = {}", visibility);
     const Picture picture = picture_of(stage(toml, {"species.agent.color=#ffffff"}), {Agent()});
@@ -145,7 +146,7 @@ TEST(Water, FadesWhatIsFarAndTakesItsRedFirst) {
   EXPECT_GT(water.z, 5 * water.x);
 }
 
-TEST(Water, ThrowsCausticsThatMove) {
+TEST(Water, CastsAnimatedCaustics) {
   const Scene scene = stage("style = 'underwater'\nfloor = 0\nvisibility = 1e6",
                             {"camera.position=[0, 100, 0]", "look.exposure=-2"});
   const Picture first = picture_of(scene, {});
@@ -156,7 +157,7 @@ TEST(Water, ThrowsCausticsThatMove) {
   EXPECT_GT(first.where(brighter).count, 1000);
 }
 
-TEST(Sky, FromFilesIsSeenTheRightWayRoundAndLightsTheSet) {
+TEST(Sky, FromACubeMapIsOrientedCorrectlyAndLightsObstacles) {
   const Scratch folder;
   const std::array<Color, 6> faces = {
       {{200, 0, 0}, {0, 200, 200}, {0, 200, 0}, {90, 0, 90}, {0, 0, 200}, {200, 200, 0}}};
@@ -185,7 +186,7 @@ TEST(Sky, FromFilesIsSeenTheRightWayRoundAndLightsTheSet) {
   EXPECT_GT(ball.color(100, 20)[1], ball.color(100, 80)[1] + 10);
 }
 
-TEST(Look, TakesAPlainBackground) {
+TEST(Look, AcceptsAPlainBackground) {
   EXPECT_NEAR(picture_of(stage("background = '#808080'"), {}).color(0, 0)[1], 0x80, 1);
 }
 

@@ -7,7 +7,8 @@
 namespace shoal::core::test {
 namespace {
 
-/// Finds a vertex by its place in the file, as baking keeps neither their order nor their number.
+/// Finds a baked vertex by its position in the file, as baking preserves neither the order nor the
+/// number of vertices.
 class Poses {
  public:
   explicit Poses(const std::filesystem::path& file, std::optional<std::string> clip = {})
@@ -167,7 +168,7 @@ TEST_F(Baking, SmoothsAShallowFoldAndKeepsACrease) {
   EXPECT_TRUE(near(fold(0.75).of({0, 0, 0}).normal, {-0.6, 0.8, 0}, 1e-6));
 }
 
-TEST_F(Baking, TakesFewerPosesOfALargeModelAndRefusesAHugeOne) {
+TEST_F(Baking, BakesFewerPosesOfALargeModelAndRejectsAHugeOne) {
   Rig rig{.file = "whale.glb", .nodes = {{}}, .parts = {{.triangles = {0, 1, 2}}}};
   rig.nodes[0].link.scale = {.times = {0, 10}, .samples = {{1, 1, 1}, {1, 1, 1}}};
   rig.parts[0].vertices.resize(125'000);  // 1 MB a pose
@@ -178,7 +179,7 @@ TEST_F(Baking, TakesFewerPosesOfALargeModelAndRefusesAHugeOne) {
               AllOf(HasSubstr("whale.glb: has 1,000,000 vertices"), HasSubstr("simplify")));
 }
 
-TEST_F(Baking, PlaysTheSkinOfAnFbxInSeconds) {
+TEST_F(Baking, SamplesASkinnedFbxInSeconds) {
   // A bone at y = 2 holds the tip, and moves 6 along x in 2 s. FBX has 46,186,158,000 ticks a
   // second.
   const Poses sail(folder_.write("a.fbx", R"(; FBX 7.4.0 project file

@@ -38,7 +38,8 @@ Shot shot_at(const Scene& scene, double seconds) {
   return shot;
 }
 
-/// From -1 to 1 across the picture, whichever way is the further.
+/// The larger of a point's horizontal and vertical offsets from the image center, where 1 is the
+/// edge.
 double off_center(const Shot& shot, const Point& point) {
   const Point offset = point - shot.eye;
   return std::max(std::abs(dot(offset, shot.right)), 2 * std::abs(dot(offset, shot.up))) *
@@ -77,7 +78,7 @@ TEST(Camera, PlaysKeyframes) {
   EXPECT_NEAR(shot.focal, 1.5, 1e-9);
 }
 
-TEST(Camera, OrbitsBySumOfItsRate) {
+TEST(Camera, OrbitsByTheIntegralOfItsRate) {
   const std::string fixed = "position = [1, 3, 10]\nlook_at = [1, 0, 0]\n";
   EXPECT_TRUE(is_near(shot_at(scene_with(fixed + "orbit = 45"), 2).eye, {11, 3, 0}));
   // 90 degrees while it speeds up, and 90 more in the next second.
@@ -102,18 +103,19 @@ TEST(Camera, FollowsAtAnOffsetWithNoLag) {
   EXPECT_TRUE(is_near(shot_at(scene_with(offset + "follow = 0"), 2).eye, {0, 1, 0}));
 }
 
-TEST(Camera, ThatFollowsLeavesItsPlaceAndThePointThatItLookedAt) {
+TEST(Camera, IgnoresItsPositionAndLookAtPointWhenFollowing) {
   const Shot shot =
       shot_at(scene_with("position = [0, 0, 99]\nlook_at = [50, 0, 0]\nfollow = 0"), 2);
   EXPECT_LT(off_center(shot, {5, 0, 0}), 1e-4);
   EXPECT_LT(length(shot.eye - Point(5, 0, 0)), 20);
 }
 
-TEST(Camera, TakesItsMotionAndItsLensFromGltf) {
+TEST(Camera, ReadsItsMotionAndFieldOfViewFromGltf) {
   const Scratch folder;
   Gltf gltf;
   gltf.animate("dolly", 0, "translation", "LINEAR", {0, 2}, {0, 0, 0, 400, 200, 0});
-  // It is turned a quarter about y, so that it looks down -x. The tangent of half its angle is 1/2.
+  // It is rotated 90 degrees about y, so it looks down -x. The tangent of half its field of view is
+  // 1/2.
   std::string json = gltf.json(
       R"({"name": "Cam", "camera": 0, "rotation": [0, 0.70710678, 0, 0.70710678]})", "data.bin");
   json.insert(1, R"("cameras": [{"type": "perspective",
@@ -129,7 +131,7 @@ TEST(Camera, TakesItsMotionAndItsLensFromGltf) {
   EXPECT_NEAR(shot_at(scene_with(motion + "field_of_view = 90"), 1).focal, 0.5, 1e-6);
 }
 
-TEST(Camera, RefusesWhatItCannotDo) {
+TEST(Camera, RejectsInvalidKeys) {
   const auto said = [](const std::string& camera) {
     return refusal([&] { shot_at(scene_with(camera), 0); });
   };

@@ -29,7 +29,7 @@ Figure ball() {
   return figure;
 }
 
-TEST(Levels, AreNotStoppedBySeamsAndKeepShapeAndColor) {
+TEST(Lod, SimplifiesAcrossSeamsAndKeepsShapeAndColor) {
   Figure figure = ball();
   add_levels(figure);
   EXPECT_EQ(figure.levels[0].size(), 3 * 3200);

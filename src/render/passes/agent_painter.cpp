@@ -21,8 +21,9 @@ Point color_at(const Figure& figure, const Figure::Paint& paint) {
   return to_light(paint.color) * to_light(Color{rgba[0], rgba[1], rgba[2]});
 }
 
-/// How much a figure covers when it is seen along each of its axes, over its whole stroke. Between
-/// them it is taken for an ellipsoid, whose mean over all directions is then about 1.
+/// A mesh's projected area along each of its axes, averaged over its animation cycle. Other
+/// directions are interpolated as for an ellipsoid. Normalized so that the mean over all directions
+/// is about 1.
 Point profile_of(const Figure& figure) {
   const std::vector<std::uint32_t>& indices = figure.levels[0];
   const std::size_t stride = std::max<std::size_t>(figure.poses.size() / 8, 1);
@@ -39,8 +40,8 @@ Point profile_of(const Figure& figure) {
   return (std::numbers::sqrt3 / length(cover)) * cover;
 }
 
-/// A speck has the figure's mean color, and covers as much as it does on average. For a convex
-/// body that is a quarter of its surface (Cauchy).
+/// An impostor has the mesh's mean color and mean projected area. For a convex body that is a
+/// quarter of its surface area (Cauchy).
 SpeciesLook look_from_afar(const Figure& figure) {
   const std::vector<std::uint32_t>& indices = figure.levels[0];
   double area = 1e-30;

@@ -6,18 +6,19 @@
 
 namespace shoal::core::render {
 
-/// Puts the agents on the device, and draws them as figures, dots and specks.
+/// Uploads the agents, and draws them as animated meshes, dots or impostors. An impostor is a dot
+/// that replaces a mesh only a few pixels long.
 class AgentPainter {
  public:
-  /// On the device, on the way there, and in the order.
+  /// The device buffers, the staging buffer and the draw order.
   static constexpr std::size_t kBytesPerAgent = 2 * sizeof(Agent) + sizeof(Instance) + 6;
 
   AgentPainter(const Studio& studio, gpu::Commands& commands);
 
-  /// Takes the species' colors and sizes anew.
+  /// Uploads the species' colors and sizes again, after an edit.
   void refresh(gpu::Commands& commands);
 
-  /// Each species' `SpeciesLook`, which must be bound for all that follows.
+  /// The `SpeciesShading` of each species. It must be bound before the calls below.
   [[nodiscard]] const gpu::Buffer& species() const { return species_; }
 
   void prepare(gpu::Commands& commands, const Frame& frame, const View& view);
@@ -27,13 +28,13 @@ class AgentPainter {
  private:
   FirstDots upload(gpu::Commands& commands, const Frame& frame, const View& view, DotWidths widths);
   [[nodiscard]] Agent agent_at(const Frame& frame, std::size_t i) const;
-  /// `agents` are counted through all the batches.
+  /// `agents` is a range in draw order, and may span batches.
   void draw_dots(gpu::Commands& commands, uint variant, Span agents);
 
   const Studio& studio_;
   MotionData motion_;
   FigurePainter figures_;
-  std::vector<SpeciesLook> from_afar_;  ///< by figure
+  std::vector<SpeciesLook> from_afar_;  ///< by mesh
   gpu::Buffer species_;
   std::array<gpu::Pipeline, DOT_VARIANTS> dots_;
   DrawOrder order_;

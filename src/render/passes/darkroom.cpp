@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kRowGrain = 16;
 
-/// Between stored pixels and light, by tables.
+/// Lookup tables between sRGB bytes and linear color.
 class Curve {
  public:
   Curve() {
@@ -47,6 +47,7 @@ const Curve& curve() {
   return one;
 }
 
+/// Finds edges by luma, and the blend weight of each pixel along them.
 class EdgeFinder {
  public:
   EdgeFinder(std::span<const std::uint8_t> rgba, ImageSize size, const Workers& workers)
@@ -56,14 +57,14 @@ class EdgeFinder {
       for (std::size_t k = span.begin; k < span.end; ++k) {
         std::uint32_t pixel = 0;
         std::memcpy(&pixel, &rgba[4 * k], sizeof pixel);
-        // Red, green twice, and blue, raised by what shows through.
+        // Approximate luma. Transparent pixels get a value above that of any color.
         const std::uint32_t sum = (pixel & 255U) + 2 * (pixel >> 8U & 255U) + (pixel >> 16U & 255U);
         tones[k] = (pixel >> 24U) == 0 ? 255 : sum / 5;
       }
     });
   }
 
-  /// Marks the pixels of a row that differ from a neighbor. The first and the last are left alone.
+  /// Marks the pixels of a row that differ from a neighbor, except the first and the last.
   void mark_row(std::size_t y, std::uint8_t* __restrict marks) const {
     const std::ptrdiff_t width = size_.width;
     const std::uint8_t* row = &tones_[y * width];
@@ -78,7 +79,7 @@ class EdgeFinder {
     }
   }
 
-  /// The neighbor across the edge, and its share of the pixel.
+  /// Returns the offset to the neighbor across the edge, and its blend weight.
   [[nodiscard]] std::pair<std::ptrdiff_t, float> blend_at(int x, int y) const {
     const std::uint8_t* here = &tones_[static_cast<std::size_t>(y) * size_.width + x];
     const auto bend = [&](int across, int along) {
@@ -92,7 +93,7 @@ class EdgeFinder {
     int across = is_level ? size_.width : 1;
     if (std::abs(here[-across] - *here) > std::abs(here[across] - *here)) across = -across;
 
-    // The edge runs on while the two sides keep their sum.
+    // The edge continues for as long as the sum of the lumas on its two sides stays the same.
     const int step = here[across] - *here;
     const auto change = [&](int k) { return here[k] + here[k + across] - *here - here[across]; };
     const auto run = [&](int way, int room) {
@@ -105,7 +106,7 @@ class EdgeFinder {
     const int place = is_level ? x : y;
     const int back = run(-along, place);
     const int on = run(along, (is_level ? size_.width : size_.height) - 1 - place);
-    // Only where the far side takes over at the nearer end does the line cut this pixel.
+    // The reconstructed line cuts this pixel only if the far side takes over at the nearer end.
     const int end = change(back < on ? -back * along : on * along);
     if (end * step <= 0 || 2 * std::abs(end) < std::abs(step)) return {0, 0};
     const auto length = static_cast<float>(back + on - 1);

@@ -6,18 +6,18 @@
 #include "core/base/image.hpp"
 #include "core/base/parallel.hpp"
 
-/// The last steps of a picture, on the processor. They skip the pixels that need nothing, which the
-/// shaders of a software driver cannot. Until the last, color is premultiplied by alpha.
+/// Post-processing on the CPU. These functions skip pixels that need no work, which a software
+/// driver's shaders cannot. Color has premultiplied alpha until `unpremultiply`.
 namespace shoal::core::render {
 
-/// Finds the steps along each edge, and blends the pixels beside them as far as a straight line
-/// would cover them (Reshetov 2009). `picture` starts as a copy of `rough`.
+/// Morphological antialiasing (MLAA, Reshetov 2009). `picture` must start as a copy of `aliased`.
 void smooth_edges(std::span<const std::uint8_t> rough, Image& picture, const Workers& workers);
 
-/// `fine` has twice as many pixels each way.
+/// Downsamples a layer of twice the width and height, and composites it over `picture`.
 void lay_over(std::span<const std::uint8_t> fine, Image& picture, const Workers& workers);
 
-/// A halo has light and no cover. It gets the least alpha that can carry its light.
+/// Converts to straight alpha. A halo adds light but has no coverage, so it gets the smallest alpha
+/// that can represent its color.
 void divide_by_alpha(Image& picture, const Workers& workers);
 
 }  // namespace shoal::core::render

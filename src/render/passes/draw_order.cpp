@@ -7,8 +7,8 @@
 namespace shoal::core::render {
 namespace {
 
-/// Positive floats are in the order of their bits. Ten of the fraction's tell depths a thousandth
-/// apart, and the range is 2^32 each way. What is behind the eye comes first.
+/// A 16-bit sort key, farthest first. Positive floats are ordered as their bits are. Ten mantissa
+/// bits resolve depths 0.1% apart, from 2^-32 to 2^32. Anything behind the eye comes first.
 std::uint16_t rank_of_depth(float depth) {
   if (!(depth > 0x1p-32F && depth < 0x1p32F)) return 0;
   return 0xFFFFU -

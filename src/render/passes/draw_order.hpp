@@ -9,11 +9,12 @@
 
 namespace shoal::core::render {
 
-/// Puts agents in the order in which their dots are blended: from far to near. A flat world has no
-/// depth, so there they are shuffled by id, and no species lies on top of another.
+/// Counting-sorts the agents back to front for blending. A 2D world has no depth, so there they are
+/// shuffled by id, and no species is always on top.
 class DrawOrder {
  public:
-  /// Returns places in the frame, which hold until the next call. Meshed agents are left out.
+  /// Returns indices into the frame, valid until the next call. Omits agents that are drawn as an
+  /// isosurface.
   std::span<const std::uint32_t> of(const Frame& frame, const View& view, const Studio& studio);
 
  private:

@@ -6,24 +6,24 @@
 
 namespace shoal::core::render {
 
-/// The widths in pixels past which a dot is drawn as a ball, and as a quad.
+/// The widths in pixels above which a dot is shaded as a sphere, and is drawn as a quad.
 struct DotWidths {
   float ball;
   float quad;
 };
 
-/// The first agents, in the order of drawing, whose dots are past each of those widths.
+/// The index, in draw order, of the first dot that exceeds each of the `DotThresholds`.
 struct FirstDots {
   std::size_t ball = SIZE_MAX;
   std::size_t quad = SIZE_MAX;
 };
 
-/// Fills batches with agents that the device holds, so that they never leave it.
+/// Interpolates and sorts a device-resident frame into batches, without reading the agents back.
 class Dresser {
  public:
   explicit Dresser(const Studio& studio) : studio_(studio), dispatcher_(studio.device) {}
 
-  /// No recorded work may be using the batches.
+  /// The batches must not be in use by recorded commands.
   FirstDots dress(const HeldAgents& held, const View& view, DotWidths widths,
                   std::vector<Batch>& batches);
 

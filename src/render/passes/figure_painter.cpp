@@ -16,13 +16,13 @@ struct PackedPaint {
   vec3 texture_place;
 };
 
-/// Instances, and then paints.
+/// The per-instance stream, and then the per-vertex one.
 std::vector<gpu::Stream> figure_streams() {
   using enum gpu::Attribute;
   return {{{kFloat4, kSigned16x4, kFraction8x4, kFloat}, true}, {{kFraction8x4, kFloat3}}};
 }
 
-/// The reverse of `position_in` and `normal_in` in pose.glsl.
+/// Quantizes the position and octahedrally encodes the normal. vertex_animation.glsl decodes them.
 uvec2 pack(const Figure::Vertex& vertex, float extent) {
   vec3 normal = to_glm(vertex.normal);
   normal /= std::max(std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z), 1e-20F);

@@ -4,29 +4,29 @@
 
 namespace shoal::core::render {
 
-/// Some of the agents, on the device. A buffer of them stays within the limits of any device.
+/// A chunk of the agents on the device, small enough for any device's buffer size limit.
 struct Batch {
   static constexpr std::size_t kMostAgents = std::size_t{1} << 20U;
 
   gpu::Buffer agents;
   std::uint32_t count = 0;
-  /// Those that are drawn as figures, sorted into lists, and a draw call for each list.
+  /// The agents that are drawn as meshes, grouped into bins, and an indirect draw for each bin.
   gpu::Buffer instances;
   gpu::Buffer calls;
 };
 
-/// Draws the agents that are near enough to show a figure.
+/// Draws, with instancing, the agents that are large enough on screen to show their mesh.
 class FigurePainter {
  public:
   FigurePainter(const Studio& studio, gpu::Commands& commands);
 
-  /// Sorts a batch's agents into its lists.
+  /// Culls a batch's agents, and bins them by mesh and LOD.
   void prepare(gpu::Commands& commands, Batch& batch) const;
   void cast_shadows(gpu::Commands& commands, const Batch& batch) const;
   void paint(gpu::Commands& commands, const Batch& batch) const;
 
  private:
-  /// A figure on the device.
+  /// An `AnimatedMesh` on the device.
   struct Cast {
     gpu::Buffer paints;
     gpu::Buffer poses;
@@ -41,7 +41,7 @@ class FigurePainter {
 
   const Studio& studio_;
   std::vector<Cast> figures_;
-  std::vector<gpu::DrawCall> calls_;  ///< with no instances yet
+  std::vector<gpu::DrawCall> calls_;  ///< templates, with no instances
   std::array<gpu::Pipeline, 2> by_texturing_;
   std::array<gpu::Pipeline, 3> sort_;
   gpu::Pipeline shadow_;

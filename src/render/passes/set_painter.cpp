@@ -14,7 +14,7 @@ namespace {
 
 using gpu::Cull;
 
-/// Stands in for a place in the scene.
+/// The floor's obstacle index.
 constexpr std::size_t kFloor = SIZE_MAX;
 
 gpu::Stream surface_stream() {
@@ -29,7 +29,7 @@ bool looks_the_same(const Shape& a, const Shape& b) {
 
 bool is_closed(const Shape& shape) { return !shape.mesh || shape.mesh->is_closed(); }
 
-/// Agents never cross a wall, so a few of them tell.
+/// Agents never cross a wall, so it is enough to test three of them.
 bool surrounds_agents(const Standing& standing, const Frame& frame) {
   if (standing.shape.contains) return true;
   if (!standing.shape.mesh || standing.shape.is_filled || frame.size() == 0) return false;
@@ -40,7 +40,7 @@ bool surrounds_agents(const Standing& standing, const Frame& frame) {
       });
 }
 
-/// A plane has no end, so a finite shape is put under the eye in its place.
+/// Replaces an infinite plane with a finite shape centered under the eye.
 void bound_plane(Standing& plane, const View& view, double reach, bool is_flat) {
   const Affine rigid = Placement(plane.transform).rigid;
   const Point eye = rigid.inverse()(Point(view.eye));
@@ -55,11 +55,12 @@ gpu::DrawCall call_for(const Surface::Patch& patch) {
   return {.indices = patch.indices, .first_index = patch.first_index};
 }
 
+/// Frustum-culls the patches, and sorts the rest front to back.
 std::vector<gpu::DrawCall> patches_in_view(std::span<const Surface::Patch> patches,
                                            const Affine& transform, const View& view) {
   std::multimap<double, gpu::DrawCall> by_distance;
   for (const Surface::Patch& patch : patches) {
-    vec4 furthest_in(-INFINITY);  // from each edge of the picture
+    vec4 furthest_in(-INFINITY);  // inside each side of the frustum
     for (unsigned k = 0; k < 8; ++k) {
       const vec4 clip =
           view.to_clip * vec4(to_glm(transform(patch.extent.corner(k))) - view.eye, 1);
@@ -129,7 +130,7 @@ void SetPainter::add_piece(gpu::Commands& commands, Standing standing, uint fini
   if (is_plane && finish == FINISH_MATTE) finish = FINISH_GROUND;
   const Form& form = form_of(commands, standing, finish, frame);
 
-  // What holds the agents is cut away on the side of the eye, and lets the sun in.
+  // A container of the agents shows only its far side, and casts no shadow.
   const Cull cull = form.surrounds_agents ? Cull::kFront : Cull::kBack;
   pieces_.push_back({.form = &form,
                      .transform = standing.transform,
@@ -150,12 +151,12 @@ bool SetPainter::prepare(gpu::Commands& commands, const Frame& frame, const View
     add_piece(commands, standing, static_cast<uint>(finish), color_of(table, finish), frame, view);
   }
   if (const Look& look = studio_.scenery.look; look.floor) {
-    // A hair low, to lie under any face of an obstacle that is flush with it.
+    // Slightly lowered, to avoid z-fighting with an obstacle's face at the same height.
     const Affine level{.origin = {0, *look.floor - 1e-4 * studio_.setting.reach, 0}};
     add_piece(commands, {{SHAPE_PLANE}, level, kFloor}, FINISH_MATTE, look.floor_color, frame,
               view);
   }
-  // Planes cover the most, and are hidden the most.
+  // Planes go last: they cover the most pixels, and are the most often occluded.
   std::ranges::stable_sort(pieces_, std::greater(), &Piece::casts);
   if (outline_) trace_outlines(commands);
 

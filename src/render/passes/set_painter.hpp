@@ -16,18 +16,18 @@ class SetPainter {
   void inherit(SetPainter& earlier);
   [[nodiscard]] std::size_t forms_made() const { return forms_made_; }
 
-  /// Returns whether the set's shadows differ from those of the last frame that it prepared.
+  /// Returns whether the obstacles' shadows have changed since the last call.
   bool prepare(gpu::Commands& commands, const Frame& frame, const View& view);
   void cast_shadows(gpu::Commands& commands) const;
   void paint(gpu::Commands& commands);
-  /// Of a flat world's obstacles.
+  /// Only a 2D world's obstacles have outlines.
   void paint_outlines(gpu::Commands& commands) const;
 
  private:
-  /// A shape on the device.
+  /// An obstacle's shape on the device.
   struct Form {
     Shape shape;
-    std::vector<Triangle> own_triangles;  ///< of all but a mesh
+    std::vector<Triangle> own_triangles;  ///< empty if the shape is a mesh
     gpu::Buffer vertices;
     gpu::Buffer indices;
     std::vector<Surface::Patch> patches;
@@ -39,7 +39,7 @@ class SetPainter {
     }
   };
 
-  /// A form where it stands.
+  /// One placement of a `GpuMesh` in the current frame.
   struct Piece {
     const Form* form;
     Affine transform;
@@ -47,7 +47,7 @@ class SetPainter {
     Point color;
     gpu::Cull cull;
     bool casts;
-    std::vector<gpu::DrawCall> in_view;  ///< the nearest first
+    std::vector<gpu::DrawCall> in_view;  ///< front to back
     gpu::DrawCall outline;
   };
 
@@ -63,7 +63,7 @@ class SetPainter {
   gpu::Pipeline shadow_;
   gpu::Pipeline outline_;
   gpu::Image rock_;
-  std::map<std::size_t, Form> forms_;  ///< by their obstacle's place in the scene
+  std::map<std::size_t, Form> forms_;  ///< by obstacle index
   std::vector<Piece> pieces_;
   std::size_t forms_made_ = 0;
   bool has_new_form_ = false;

@@ -7,12 +7,12 @@ namespace {
 
 struct Vertex {
   vec3 position;
-  uvec2 normal;  ///< and how much of the sky it sees
-  uint paint;    ///< sRGB, and the gloss
+  uvec2 normal;  ///< w is the ambient visibility
+  uint paint;    ///< sRGB, with the gloss in alpha
   vec3 velocity;
 };
 
-/// Between runs this long, a software driver is hastened.
+/// The pass is split after each draw, so that a software driver can overlap binning and shading.
 constexpr std::size_t kFacesInACall = 16384;
 
 gpu::Stream skin_stream() {

@@ -8,7 +8,7 @@
 
 namespace shoal::core::render {
 
-/// Draws skins. They are as large as obstacles, so they are shaded at each pixel in the set's
+/// Draws isosurfaces. They are as large as obstacles, so they are shaded per pixel in the base
 /// layer.
 class SkinPainter {
  public:

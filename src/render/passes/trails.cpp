@@ -5,10 +5,10 @@
 namespace shoal::core::render {
 namespace {
 
-/// More would be a fog.
+/// More trails than this would blur together.
 constexpr std::size_t kMostTrails = 50'000;
 
-/// Few agents can afford smoother curves.
+/// The fewer the trails, the more segments each can have.
 double joints_for(std::size_t trails) {
   return std::clamp(1e4 / static_cast<double>(trails + 1), 4.0, 200.0);
 }
@@ -31,8 +31,8 @@ std::uint32_t Trails::choose_stride(std::size_t agents) {
 void Trails::watch(const Frame& frame) {
   if (seconds_ == 0) return;
   choose_stride(frame.size());
-  while (!past_.empty() && past_[0].time >= frame.time) past_.pop_front();  // it is shown again
-  // The last frame stays as a joint only if it is far enough from the one before.
+  while (!past_.empty() && past_[0].time >= frame.time) past_.pop_front();  // a repeated frame
+  // Keep the previous frame as a vertex only if enough time separates it from the one before.
   if (past_.size() > 1 &&
       past_[0].time - past_[1].time < seconds_ / joints_for(past_[0].ids.size())) {
     past_.pop_front();
@@ -87,7 +87,7 @@ void Trails::prepare(gpu::Commands& commands) {
       if (k > 0) {
         const Point leg(vertex.position - vertices.back().position);
         if (length(world.nearest_image(leg)) < length(leg) * 0.999) indices.push_back(kNewStrip);
-        // The last leg is cut to length, so that the trail does not grow and shrink by jerks.
+        // Clip the oldest segment, so that the trail's length does not jump.
         if (const double excess = (age - seconds_) / (past_[k - 1].time - then.time); excess > 0) {
           vertex.position -= to_glm(excess * leg);
         }

@@ -1,11 +1,11 @@
-// How large an agent is in the picture, and what color.
+// An agent's size on screen, and its color.
 
 layout(binding = BIND_SPECIES) readonly buffer Species { SpeciesLook species_looks[]; };
 
-/// The lengths in pixels down to which each level of a figure is drawn. Less is a speck.
+/// The minimum length in pixels for each LOD. Anything smaller is drawn as an impostor.
 const vec3 LEVEL_PIXELS = vec3(100.0, 28.0, 4.0);
 
-/// Agents dwindle at the faces of a wrapping box, and so do not pop in and out.
+/// Agents shrink near the faces of a periodic box, so that they do not pop in and out.
 float size_at(vec3 position, float size) {
   if (IS_FLAT) return size;
   vec3 room = min(position - setting.box_low, setting.box_high - position);
@@ -27,7 +27,7 @@ vec3 color_of_speed(float speed) {
   return mix(color, vec3(1.0, 0.09, 0.04), saturate(share - 2.0));
 }
 
-/// A wheel of hues over the level directions, with red towards +x.
+/// A hue wheel over the horizontal directions, with red towards +x.
 vec3 color_of_heading(vec3 velocity) {
   vec2 way = (IS_FLAT ? velocity.xy : velocity.xz) / max(length(velocity), 1e-20);
   vec3 wave = way.x * vec3(1.0, -0.5, -0.5) + way.y * vec3(0.0, 0.866, -0.866);

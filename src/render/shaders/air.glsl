@@ -1,6 +1,6 @@
-// What lies between the eye and a thing: the air, the water or the dark.
+// Distance fog, for each style: sky, underwater and dark.
 
-/// The light that comes from far off along `way`.
+/// The color of the fog at infinite distance along `dir`.
 vec3 air(vec3 way) {
   if (IS_DARK || HAS_PANORAMA) return setting.horizon;
   float sunward = squared(squared(0.5 + 0.5 * dot(way, setting.sun)));
@@ -17,7 +17,7 @@ vec3 air(vec3 way) {
          setting.sun_haze * (sunward * squared(1.0 - thin) + 0.3 * halo);
 }
 
-/// A point as the eye has it. Its light is multiplied by `through`, and `added` to.
+/// The fog between the eye and a point. The eye sees `color * transmittance + inscatter`.
 struct Sight {
   vec3 way;
   vec3 through;

@@ -1,4 +1,4 @@
-// The sky, the water or the dark.
+// Draws the backdrop: sky, water, a panorama or a dark gradient.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/air.glsl"

@@ -1,6 +1,6 @@
-// What is seen where there is nothing else, for fragment shaders.
+// The color of the backdrop, for fragment shaders.
 
-/// Its channels are billows, the web of caustics, and the slope of a rough surface.
+/// Red is fractal noise, green is caustics, and blue and alpha are the slope of red.
 layout(binding = BIND_NOISE) uniform sampler2D noise;
 layout(binding = BIND_PANORAMA) uniform sampler2D panorama;
 
@@ -26,7 +26,7 @@ vec3 sky_along(vec3 way, float time) {
   return mix(clear + 40.0 * disc * setting.sunlight, cloud, cover);
 }
 
-/// Shafts fan out from the sun.
+/// Adds light shafts that fan out from the sun.
 vec3 water_along(vec3 way, float time) {
   vec2 round_sun = (way - setting.sun * dot(way, setting.sun)).xz;
   vec2 fan = round_sun * inversesqrt(dot(round_sun, round_sun) + 0.02);
@@ -36,8 +36,8 @@ vec3 water_along(vec3 way, float time) {
   return air(way) * (1.0 + 0.8 * shafts);
 }
 
-/// From the horizon's color in the middle to the zenith's in the corners. It is darker outside
-/// the box of a flat world.
+/// A vignette, from the horizon color in the center to the zenith color in the corners. It is
+/// darker outside a 2D world's box.
 vec3 dark_at(vec4 places) {
   vec3 color = mix(setting.horizon, setting.zenith, 4.0 * dot(places.xy, places.xy));
   if (!IS_FLAT) return color;
@@ -45,8 +45,7 @@ vec3 dark_at(vec4 places) {
   return color * (1.0 - 0.7 * setting.has_edges * step(0.0, max(outside.x, outside.y)));
 }
 
-/// Adds half a step of the screen's, so that slow gradients show no bands. The pattern is
-/// Jimenez's interleaved gradient noise.
+/// Adds up to half a quantization step of interleaved gradient noise (Jimenez), to hide banding.
 vec4 dithered(vec3 color) {
   float grain = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
   return vec4(color + (grain - 0.5) * max(0.008 * sqrt(max(color.g, 0.0)), 0.0003), 1.0);

@@ -1,4 +1,4 @@
-// One triangle over the whole picture, behind all else.
+// A full-screen triangle at the far plane.
 #version 460
 #include "render/shaders/common.glsl"
 

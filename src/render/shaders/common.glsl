@@ -1,7 +1,8 @@
-// What every shader starts with.
+// Specialization constants, uniforms and helpers for the renderer's shaders.
 #include "render/shaders/layout.inl"
 
-// In the order of `Studio::constants`. Software drivers run both arms of any other branch.
+// In the order of `RenderContext::specialization`. These are not uniforms because software drivers
+// run both arms of any branch that is not constant.
 layout(constant_id = 0) const uint VARIANT = 0;
 layout(constant_id = 1) const uint STYLE = 0;
 layout(constant_id = 2) const uint COLOR_BY = 0;
@@ -11,7 +12,7 @@ layout(constant_id = 5) const bool IS_TRANSPARENT = false;
 layout(constant_id = 6) const bool HAS_FIGURES = false;
 layout(constant_id = 7) const bool SET_CASTS = false;
 layout(constant_id = 8) const bool AGENTS_CAST = false;
-layout(constant_id = 9) const bool SET_IS_APART = false;  // in another layer than the agents
+layout(constant_id = 9) const bool SET_IS_APART = false;  // agents are supersampled
 
 const bool IS_UNDERWATER = STYLE == 1;
 const bool IS_DARK = STYLE == 2;
@@ -22,6 +23,7 @@ const float PI = 3.14159265;
 
 layout(binding = BIND_VIEW) uniform Uniforms { View view; };
 
+// Rebuilds `SceneConstants` from its floats, each of which is a specialization constant.
 #define PART(name, k) layout(constant_id = FIRST_SETTING_CONSTANT + k) const float name = 0.0;
 #define QUAD(k)                                                                      \
   PART(X##k, 4 * k) PART(Y##k, 4 * k + 1) PART(Z##k, 4 * k + 2) PART(W##k, 4 * k + 3) \
@@ -37,27 +39,27 @@ float luminance(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
 
 vec4 project(vec3 point) { return view.to_clip * vec4(point - view.eye, 1.0); }
 
-/// What the backdrop needs to know of a pixel. It is linear in the pixel's place.
+/// The backdrop's inputs for a pixel. They are linear in the pixel's position, so they interpolate.
 struct Outlook {
-  vec4 way;     // not of unit length; and the time
-  vec4 places;  // in the picture from its middle, over its diagonal; and in a flat world
+  vec4 way;     // the view ray, not normalized; w is the time
+  vec4 places;  // xy: offset from the image center, in diagonals; zw: position in a 2D world
 };
 
 Outlook outlook_at(vec2 pixel) {
   vec2 offset = pixel - 0.5 * view.pixels;
   vec3 aside = offset.x * view.right - offset.y * view.up;
-  // A flat world hangs upright before the horizon.
+  // A 2D world is shown as an upright plane in front of the horizon.
   vec3 way = IS_FLAT ? vec3(offset.x, 0.55 * view.pixels.y - offset.y, -1.5 * view.pixels.y)
                      : view.focal * view.forward + aside;
   return Outlook(vec4(way, view.time),
                  vec4(offset / length(view.pixels), (view.eye + aside / view.focal).xy));
 }
 
-/// A point from the eye, and how much of that way is free of haze.
+/// The vector from the eye to a point, with the distance at which fog starts in w.
 vec4 ray_to(vec3 point) { return vec4(point - view.eye, view.clear_distance); }
 
-/// From light to the screen. Colors are kept up to a knee, and then ease towards white, as in the
-/// shoulder of Khronos's PBR Neutral curve. A flat world is a diagram, and keeps them all.
+/// Colors are unchanged up to a knee, and then roll off towards white, as in the shoulder of
+/// Khronos's PBR Neutral curve. A 2D world and the dark style get only the exposure.
 vec3 develop(vec3 color) {
   color *= setting.exposure;
   if (IS_FLAT || IS_DARK) return color;

@@ -1,4 +1,4 @@
-// A soft disc with a halo. In 3D it is shaded as a ball.
+// An antialiased disc with a halo. In 3D it is shaded as a sphere.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/hiding.glsl"

@@ -1,4 +1,4 @@
-// Dots, and figures that are too small to make out.
+// Point sprites: dots, and impostors for meshes that are too small to make out.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/air.glsl"
@@ -10,15 +10,15 @@ layout(location = 1) in vec3 velocity;
 layout(location = 2) in uint species;
 layout(location = 3) in vec4 orientation;
 
-layout(location = 0) flat out vec4 disc;   // its center and its radius in pixels, and its halo's
-layout(location = 1) flat out vec4 paint;  // its color and its opacity
-layout(location = 2) flat out vec4 haze;   // what the air adds, and the strength of its halo
-layout(location = 3) flat out vec3 sun;    // to the right, up and towards the eye
+layout(location = 0) flat out vec4 disc;   // center, radius and halo radius, in pixels
+layout(location = 1) flat out vec4 paint;  // color and opacity
+layout(location = 2) flat out vec4 haze;   // inscattered light, and the halo's strength
+layout(location = 3) flat out vec3 sun;    // in view space: right, up and towards the eye
 
-/// No disc is drawn smaller, or it would twinkle. A smaller one is made fainter instead.
+/// A smaller disc would flicker, so it is drawn at this radius in pixels, and fainter.
 const float LEAST_RADIUS = 0.5;
 
-/// How much a figure covers from here, as a share of its mean. A bird that banks shows its wings.
+/// A mesh's projected area from this view, relative to its mean. A banking bird shows its wings.
 float share_shown(vec3 position, vec3 profile) {
   if (IS_FLAT) return 1.0;
   vec3 way = normalize(ray_to(position).xyz);
@@ -53,7 +53,7 @@ void main() {
   haze = vec4(sight.added, glow);
   if (!IS_DARK) sun = setting.sun * mat3(view.right, view.up, -view.forward);
 
-  // A point whose center is outside the picture is not drawn, so it is brought to the edge.
+  // Vulkan discards a point whose center is off screen, so the center is clamped to the edge.
   vec4 clip = project(position);
   vec2 center = (0.5 + 0.5 * clip.xy / clip.w) * view.pixels;
   vec2 within = clamp(center, vec2(0.01), view.pixels - 0.01);

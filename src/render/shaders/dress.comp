@@ -1,5 +1,5 @@
-// Turns the agents that a device holds into those that are drawn, in the order of drawing. It is to
-// them what `interpolate`, `DrawOrder` and `AgentPainter::agent_at` are to a frame's columns.
+// Builds `AgentInstance`s in draw order from a device-resident frame. It is the GPU counterpart of
+// `interpolate`, `DrawOrder` and `AgentPass::agent_at`.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 #include "gpu/backend/shaders/agents.glsl"
@@ -26,7 +26,8 @@ DrawnAgent drawn_at(Cast agents, uint place) {
 
 uint earlier_id(uint place) { return word_of(job.earlier.columns.velocities.at[place]); }
 
-/// NONE if the frame is on a step, or the agent is newborn.
+/// The agent's index in the earlier snapshot. NONE if the frame falls on a step, or the agent is
+/// new.
 uint earlier_place(uint place) {
   if (job.lag == 0.0) return NONE;
   const uint id = word_of(job.later.columns.velocities.at[place]);

@@ -1,8 +1,8 @@
-// What the renderer shares with dress.comp, for C++ and GLSL.
+// The arguments of build_instances.comp. Compiled as both C++ and GLSL.
 
 const int DRESS_RANKS = 0;
 const int DRESS_AGENTS = 1;
-/// The rank of agents that are drawn only as skins, which so come last.
+/// The sort key of agents that are drawn only as an isosurface, which puts them last.
 const word MESHED_RANK = 0xFFFF;
 
 struct Outfit {
@@ -19,7 +19,7 @@ struct DressJob {
   Reals box;
   Reals outfits;  // by species
   Reals batch;
-  Words firsts;  // in the order of drawing: of the balls, the quads, and those that are meshed
+  Words firsts;  // in draw order, the first sphere, quad and isosurface agent
   word first_in_batch;
   word wraps;
   float lag;

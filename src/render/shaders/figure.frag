@@ -1,4 +1,4 @@
-// Variant 1 has textures.
+// An animated mesh. Variant 1 is textured and alpha-tested.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/hiding.glsl"
@@ -17,6 +17,6 @@ void main() {
     if (texel.a < 0.4) discard;
     color *= mix(texel.rgb, vec3(0.3 + 0.7 * luminance(texel.rgb)), texturing.w);
   }
-  discard_behind_the_set();  // last, as a texture is filtered by the neighboring pixels
+  discard_behind_the_set();  // last, as texture filtering needs the neighboring pixels
   result = vec4(develop(max(color + added, 0.0)), 1.0);
 }

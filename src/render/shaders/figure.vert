@@ -1,17 +1,16 @@
-// A figure is lit at its vertices, as most of its triangles are smaller than a pixel's
-// neighborhood.
+// An animated mesh is lit per vertex, as most of its triangles cover only a few pixels.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/air.glsl"
 #include "render/shaders/shading.glsl"
 #include "render/shaders/pose.glsl"
 
-layout(location = 4) in vec4 paint;  // square roots of the color, and the tint
+layout(location = 4) in vec4 paint;  // the square root of the color; alpha is the tint
 layout(location = 5) in vec3 texture_place;
 
 layout(location = 0) out vec3 lit;
-layout(location = 1) out vec3 added;
-layout(location = 2) out vec4 texturing;  // the place, and `recolors`
+layout(location = 1) out vec3 added;  // including the specular reflection
+layout(location = 2) out vec4 texturing;  // u, v and layer; w is `overrides_color`
 
 void main() {
   vec3 position, normal;
@@ -32,7 +31,7 @@ void main() {
     vec2 ripple = sin(position.xz * (130.0 / setting.reach) + position.zx + 2.0 * view.time);
     sunlight *= 1.0 + 0.35 * ripple.x * ripple.y;
   }
-  // They are thin, so some of the sun comes through.
+  // Translucency: some sunlight passes through a thin body.
   float facing = dot(normal, setting.sun);
   vec3 falling = sunlight * max(facing, 0.0) + 0.14 * sunlight * (1.0 - max(facing, 0.0));
   lit = albedo * sight.through * (falling + daylight * ambient_on(normal) +

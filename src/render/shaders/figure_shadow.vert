@@ -1,4 +1,4 @@
-// A figure as the sun sees it.
+// An animated mesh, for the shadow map.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/pose.glsl"

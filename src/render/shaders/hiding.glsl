@@ -1,4 +1,4 @@
-// For the fragment shaders of agents, which may be drawn in a finer layer than the set.
+// A manual depth test against the base layer, for fragments drawn in the supersampled layer.
 
 layout(binding = BIND_SET_DEPTH) uniform sampler2D set_depth;
 

@@ -1,5 +1,5 @@
-// What the renderer shares with its shaders, for C++ and GLSL. Each vec3 is followed by a scalar,
-// so that the two languages lay it out alike.
+// Bindings and structs, compiled as both C++ and GLSL. Each vec3 is followed by a scalar, so that
+// both languages give the same layout.
 
 const uint BIND_VIEW = 0;
 const uint BIND_AGENTS = 1;
@@ -16,41 +16,41 @@ const uint BIND_TEXTURES = 12;
 const uint BIND_SET_DEPTH = 13;
 const uint BIND_ROCK = 14;
 
-/// What changes from frame to frame. A software driver pays for each read of it at each pixel, so
-/// fragment shaders get what they need of it from their vertices.
+/// Per-frame uniforms. A software driver pays for each read at each pixel, so fragment shaders get
+/// what they need through varyings.
 struct View {
-  mat4 to_clip;  // from the offset to the eye
+  mat4 to_clip;  // applied to positions relative to the eye
   mat4 to_shadow;
   vec3 eye;
-  float focal;  // pixels to the meter, a meter away
+  float focal;  // focal length in pixels
   vec3 right;
   float time;
   vec3 up;
-  float clear_distance;  // from the eye to where the haze starts
+  float clear_distance;  // from the eye to where the fog starts
   vec3 forward;
   float shadow_texel;  // meters
   vec2 pixels;
-  vec2 speeds;  // the ends of the scale of colors
-  vec4 lamp;    // from the eye, and 1 over the square of its reach
-  vec4 beam;
+  vec2 speeds;  // the range of the speed color scale
+  vec4 lamp;    // position relative to the eye; w is 1 / range^2
+  vec4 beam;  // the spotlight's direction
 };
 
-/// What holds for a whole take, and is compiled into the shaders. Light is linear, and 1 is the
-/// white of the screen.
+/// Lighting and other values that are fixed for a run, passed as specialization constants. Colors
+/// are linear, and 1 is display white.
 struct Setting {
-  mat4 ambient;  // times (normal, 1) is the light of the surroundings on a surface
-  vec3 sun;      // the way to it
+  mat4 ambient;  // times (normal, 1) gives the ambient light on a surface
+  vec3 sun;      // the direction to the sun
   float clouds;
   vec3 sunlight;
   float glow;
   vec3 zenith;
-  float reach;  // the diagonal of the world's box, to which patterns are scaled
+  float reach;  // procedural patterns are scaled to it
   vec3 horizon;
   float exposure;
   vec3 sun_haze;
   float has_lamp;
-  vec3 murk;       // the share of light that a meter takes
-  float fineness;  // the pixels of the agents' layer, each way, to one of the picture
+  vec3 murk;       // per meter
+  float fineness;  // of the agents' layer, along each axis
   vec3 box_low;
   float has_edges;
   vec3 box_high;
@@ -59,40 +59,42 @@ struct Setting {
 
 const uint FIRST_SETTING_CONSTANT = 10;
 
+/// An agent, as the shaders read it.
 struct Agent {
   vec3 position;
   float size;  // from nose to tail
   vec3 velocity;
   uint species;
-  uvec2 orientation;  // a quaternion, in 16 bits a part
+  uvec2 orientation;  // a quaternion, in 16-bit SNORM
   float phase;
   uint unused;
 };
 
+/// How a species is drawn. The impostor is the dot that replaces its mesh at a distance.
 struct SpeciesLook {
   vec3 color;
   int figure;        // -1 for dots
-  vec3 speck_paint;  // the figure's mean color, less the share that the agent's takes
+  vec3 speck_paint;  // the mesh's mean color, excluding the tinted part
   float speck_tint;
-  float speck_radius;  // these two are shares of its size
+  float speck_radius;  // both radii are fractions of the agent's size
   float bounding_radius;
-  float recolors;  // 1 if a figure's own colors give way to the agent's
+  float recolors;  // 1 if the agent's color replaces the mesh's own
   float unused;
-  vec3 speck_profile;  // what it covers seen along its own x, y and z, as shares of the mean
+  vec3 speck_profile;  // projected area along its own x, y and z, relative to the mean
   float unused_too;
 };
 
-/// An agent that is drawn as a figure.
+/// An agent that is drawn as an animated mesh.
 struct Instance {
   vec3 position;
   float size;
   uvec2 orientation;
-  uint color;  // square roots in bytes, and then `recolors`
+  uint color;  // the square root of the color in bytes; alpha is `overrides_color`
   float phase;
 };
 
-/// Agents are sorted into lists, each with a draw call. Each figure has one for each of its levels,
-/// and a last for the agents that only cast a shadow.
+/// Agents are grouped into bins, each with an indirect draw. Each mesh has a bin per LOD, and a
+/// last one for agents that only cast a shadow.
 const uint LISTS_PER_FIGURE = 4;
 const uint SORT_GROUP = 64;
 const uint SORT_THREADS = 1024;
@@ -108,7 +110,7 @@ struct SortConstants {
 struct FigureConstants {
   uint vertices;
   uint poses;
-  float extent;  // the unit of its positions
+  float extent;  // multiplies the quantized positions
   float gloss;
 };
 
@@ -118,7 +120,7 @@ struct SurfaceConstants {
   vec4 color;
 };
 
-/// The first four are as in the scene.
+/// The first four match the scene's `Finish`.
 const uint FINISH_MATTE = 0;
 const uint FINISH_ROCK = 1;
 const uint FINISH_WATER = 2;
@@ -126,16 +128,16 @@ const uint FINISH_HOLDOUT = 3;
 const uint FINISH_GROUND = 4;
 const uint FINISHES = 5;
 
-/// Ways to draw dots, for ever larger ones.
+/// Shader variants for dots. The first three are for increasing sizes.
 const uint DOTS_DISCS = 0;
 const uint DOTS_BALLS = 1;
 const uint DOTS_QUADS = 2;  // too large for the driver's points
-const uint DOTS_CORES = 3;  // the depths of their solid middles, for trails to pass behind
+const uint DOTS_CORES = 3;  // depth of the opaque centers only, so that trails can pass behind
 const uint DOT_VARIANTS = 4;
 
-/// A dot with a smaller radius than this, in pixels, shows no shading.
+/// A dot with a smaller radius than this, in pixels, is not shaded as a sphere.
 const float LEAST_BALL = 1.5F;
-/// In radii, beyond its edge.
+/// In radii, beyond the dot's edge.
 const float WIDEST_HALO = 2.5F;
 
 const int NOISE_SIDE = 512;

@@ -1,4 +1,4 @@
-// A line's color comes whole from its ends.
+// A line's color is computed entirely at its vertices.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/hiding.glsl"

@@ -1,4 +1,4 @@
-// The trails of agents. Variant 1 draws the outlines of a flat world's obstacles.
+// Agents' trails. Variant 1 draws the outlines of a 2D world's obstacles.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/air.glsl"

@@ -1,7 +1,7 @@
-// A vertex of a figure, between the two baked poses that its agent's phase falls between.
+// Baked vertex animation: blends the two poses on either side of the agent's phase.
 
 layout(push_constant) uniform Constants { FigureConstants figure; };
-/// A position in 16 bits an axis, and a normal folded onto an octahedron in 8 bits an axis.
+/// A position in 16 bits per axis, and an octahedrally encoded normal in 8 bits per axis.
 layout(binding = BIND_POSES) readonly buffer Poses { uvec2 poses[]; };
 
 layout(location = 0) in vec4 place_and_size;

@@ -1,16 +1,16 @@
-// The light that falls on a surface.
+// Lighting terms: shadows, ambient light, the spotlight and specular reflection.
 
 layout(binding = BIND_SET_SHADOW) uniform sampler2DShadow set_shadow;
 layout(binding = BIND_AGENT_SHADOW) uniform sampler2DShadow agent_shadow;
 
-/// Where a point is in the shadow maps. It is lifted off its surface, so as not to shade itself.
+/// Shadow map coordinates, with a normal offset to prevent self-shadowing.
 vec3 shadow_place_of(vec3 point, vec3 normal) {
   vec3 lifted = point + view.shadow_texel * (1.5 * normal + setting.sun);
   vec3 place = (view.to_shadow * vec4(lifted, 1.0)).xyz;
   return vec3(0.5 + 0.5 * place.xy, place.z);
 }
 
-/// The share of the sun that reaches a place. Agents are too small to shade each other.
+/// The fraction of sunlight that reaches a point. Agents are too small to shadow each other.
 float sunshine_at(vec3 place, bool is_of_set) {
   place.z = max(place.z, 1e-6);
   float share = SET_CASTS ? textureLod(set_shadow, place, 0.0) : 1.0;
@@ -18,14 +18,14 @@ float sunshine_at(vec3 place, bool is_of_set) {
   return share;
 }
 
-/// Water takes the red first from the light on its way down.
+/// Water absorbs daylight with depth, red first.
 vec3 daylight_at(float height) {
   if (!IS_UNDERWATER || IS_FLAT) return vec3(1.0);
   float depth = clamp(setting.box_high.y - height, 0.0, setting.box_high.y - setting.box_low.y);
   return 1.0 / (1.0 + depth * setting.murk.g * vec3(1.0, 0.4, 0.3));
 }
 
-/// `ray` is from the eye to the surface. A spotlight throws no shadows.
+/// `ray` is from the eye to the surface. The spotlight casts no shadows.
 vec3 lamplight_on(vec3 ray, vec3 normal) {
   if (setting.has_lamp == 0.0) return vec3(0.0);
   vec3 offset = ray - view.lamp.xyz;
@@ -38,7 +38,7 @@ vec3 lamplight_on(vec3 ray, vec3 normal) {
 
 vec3 ambient_on(vec3 normal) { return max((setting.ambient * vec4(normal, 1.0)).rgb, 0.0); }
 
-/// The sun's highlight, and the sheen of the surroundings at a glancing angle.
+/// The sun's highlight, plus a Fresnel reflection of the ambient light.
 vec3 shine_on(vec3 normal, vec3 way, float gloss, vec3 sunlight) {
   vec3 mirrored = reflect(way, normal);
   float lobe = squared(squared(squared(saturate(dot(mirrored, setting.sun)))));

@@ -1,4 +1,4 @@
-// A skin, under a clear coat that mirrors the sun and the surroundings.
+// An isosurface, with a clear coat that reflects the sun and the ambient light.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/shading.glsl"

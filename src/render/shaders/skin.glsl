@@ -1,10 +1,10 @@
-// What the vertices of a skin pass to its pixels.
+// The interface between isosurface.vert and isosurface.frag.
 
 struct SkinPoint {
-  vec4 normal;  // and how much of the sky it sees
-  vec4 way;     // from the eye; and the gloss
+  vec4 normal;  // w is the ambient visibility
+  vec4 way;     // from the eye; w is the gloss
   vec3 through;
-  vec3 matte;   // all of its light but the reflections, as the eye gets it
-  vec3 shadow;  // its place in the shadow maps
-  vec3 sunlit;  // what the sun adds to `matte`, out of the shadows
+  vec3 matte;   // ambient and scattered light, after fog
+  vec3 shadow;  // shadow map coordinates
+  vec3 sunlit;  // direct sunlight, after fog but before shadowing
 };

@@ -1,4 +1,4 @@
-// A skin's triangles are small, so only its highlights and shadows are left to the pixels.
+// An isosurface's triangles are small, so only highlights and shadows are computed per pixel.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/air.glsl"
@@ -7,8 +7,8 @@
 #include "render/shaders/skin.glsl"
 
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec4 normal;  // and how much of the sky it sees
-layout(location = 2) in vec4 paint;   // sRGB, and the gloss
+layout(location = 1) in vec4 normal;  // w is the ambient visibility
+layout(location = 2) in vec4 paint;   // sRGB, with the gloss in alpha
 layout(location = 3) in vec3 velocity;
 
 layout(location = 0) out SkinPoint point;
@@ -23,7 +23,7 @@ void main() {
   Sight sight = sight_of(ray_to(position));
   vec3 through = sight.through * daylight_at(position.y);
 
-  // Light that has scattered within it, or between its folds, has met its color twice.
+  // Light that scatters inside the surface, or between its folds, is tinted twice.
   vec3 deep = albedo * albedo / max(greatest(albedo), 1e-3);
   float open = normal.w;
   float facing = dot(normal.xyz, setting.sun);

@@ -1,4 +1,4 @@
-// A skin as the sun sees it.
+// An isosurface, for the shadow map.
 #version 460
 #include "render/shaders/common.glsl"
 

@@ -1,6 +1,6 @@
-// Sorts the agents that are drawn as figures into lists, by their figure and size in the picture.
-// Each thread takes the same agents in each stage and no atomics are used, so the order of a list,
-// and with it the picture, is the same on every run.
+// Frustum-culls the agents that have meshes, and bins them by mesh and LOD with a counting sort.
+// Each thread takes the same agents in every stage and no atomics are used, so the order within a
+// bin, and with it the image, is deterministic.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/agents.glsl"
@@ -17,7 +17,7 @@ struct DrawCall {
 
 layout(push_constant) uniform Constants { SortConstants sort; };
 layout(binding = BIND_AGENTS) readonly buffer Agents { Agent agents[]; };
-/// For each list and thread: how many agents it has, and after the plan, where they go.
+/// For each bin and thread: the number of agents and, after the scan, their offset in the bin.
 layout(binding = BIND_TALLIES) buffer Tallies { uint tallies[]; };
 layout(binding = BIND_CALLS) coherent buffer Calls { DrawCall calls[]; };
 layout(binding = BIND_INSTANCES) writeonly buffer Instances { Instance instances[]; };
@@ -52,7 +52,7 @@ void count(uint thread) {
   }
 }
 
-/// Runs as one group.
+/// Exclusive prefix sums. Runs as a single workgroup.
 void plan(uint thread) {
   for (uint list = thread; list < sort.lists; list += SORT_GROUP) {
     uint total = 0;

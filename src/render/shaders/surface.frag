@@ -1,4 +1,4 @@
-// The variant is the finish.
+// An obstacle or the floor. The variant is the finish.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/air.glsl"
@@ -28,7 +28,7 @@ vec3 hill_color(vec3 stone, vec3 normal, vec4 rough) {
   return mix(stone, grass * (0.7 + 0.7 * rough.r), grassy);
 }
 
-/// The bright web that waves throw. It sways, and comes and goes in patches.
+/// Animated caustics, which sway and fade in patches.
 float caustics() {
   vec2 place = 6.0 * point.under;
   float time = point.color.w;
@@ -56,13 +56,13 @@ vec3 water(vec3 normal, vec3 way) {
   mirrored.y = abs(mirrored.y);
   float glint = squared(squared(saturate(60.0 * dot(mirrored, setting.sun) - 59.0)));
   float mirroring = 0.03 + 0.7 * squared(squared(1.0 - abs(dot(wave, way))));
-  // Its light comes from within, so shadows hardly show on it.
+  // Water's color is scattered from within, so shadows are ignored.
   vec3 deep = point.color.rgb * (ambient_on(wave) + setting.sunlight * saturate(dot(wave, setting.sun)));
   return mix(deep, HAS_PANORAMA ? panorama_along(mirrored) : air(mirrored), mirroring) +
          2.5 * glint * setting.sunlight;
 }
 
-/// The texture is laid along whichever axis the surface faces most. Its knobs hide the seams.
+/// Projects the texture along the normal's dominant axis. Its knobs hide the seams.
 vec3 rocky(vec3 normal, vec3 way) {
   vec3 facing = abs(normal);
   bool is_level = facing.y + point.growth.z - 0.5 > max(facing.x, facing.z);
@@ -103,13 +103,13 @@ void main() {
     result = vec4(develop((IS_DARK ? 0.12 : 0.6) * point.color.rgb), 1.0);
   } else {
     Sight sight = sight_of(point.ray);
-    // A plane must meet a photograph's horizon without a seam.
+    // A plane must fade into the panorama's horizon without a seam.
     if (HAS_PANORAMA && VARIANT >= FINISH_WATER) {
       sight.added = panorama_along(sight.way) * (1.0 - sight.through);
     }
     result = vec4(develop(surface_light(sight.way) * sight.through + sight.added), 1.0);
   }
-  // A flat world is the slice z = 0. With all before it cut away, the back of a face shows just
-  // where the slice is inside the solid.
+  // A 2D world is the slice z = 0. With everything in front of it discarded, back faces show
+  // exactly where the slice is inside the solid.
   if (IS_FLAT && point.ray.z > 0.0) discard;
 }

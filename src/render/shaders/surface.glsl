@@ -1,11 +1,11 @@
-// What the vertices of a surface pass to its pixels.
+// The interface between obstacle.vert and obstacle.frag.
 
 struct SurfacePoint {
   vec4 ray;
-  vec4 normal;  // and how much of the sky it sees
-  vec4 color;   // and the time
-  vec4 shadow;  // its place in the shadow maps, and its height
-  vec4 grain;   // its place in the rock, and the texels of that to a pixel, a meter away
-  vec4 growth;  // three slow noises, and its share of the rock's height
-  vec2 under;   // its place under the waves, or on the ground
+  vec4 normal;  // w is the ambient visibility
+  vec4 color;   // w is the time
+  vec4 shadow;  // shadow map coordinates; w is the world height
+  vec4 grain;   // 3D texture coordinates; w is texels per pixel, 1 m away
+  vec4 growth;  // three low-frequency noises; w is the relative height in the rock
+  vec2 under;   // horizontal coordinates, for caustics, waves and the ground
 };

@@ -7,7 +7,7 @@
 layout(push_constant) uniform Constants { SurfaceConstants surface; };
 
 layout(location = 0) in vec3 own_position;
-layout(location = 1) in vec4 own_normal;  // and how much of the sky it sees
+layout(location = 1) in vec4 own_normal;  // w is the ambient visibility
 layout(location = 2) in vec4 own_growth;
 
 layout(location = 0) out SurfacePoint point;
@@ -15,7 +15,7 @@ layout(location = 0) out SurfacePoint point;
 void main() {
   vec3 position = (surface.to_world * vec4(own_position, 1.0)).xyz;
   vec3 normal = normalize(mat3(surface.to_world) * (own_normal.xyz / (surface.scale.xyz * surface.scale.xyz)));
-  // The grain of rock moves with it.
+  // The rock texture is in object space, so that it moves with the obstacle.
   vec4 grain = (13.0 / setting.reach) * vec4(own_position * surface.scale.xyz, NOISE_SIDE / view.focal);
   vec2 under = (IS_UNDERWATER ? position - position.y * setting.sun : position).xz / setting.reach;
   point = SurfacePoint(ray_to(position), vec4(normal, own_normal.w), vec4(surface.color.rgb, view.time),

@@ -1,4 +1,4 @@
-// An obstacle as the sun sees it.
+// An obstacle, for the shadow map.
 #version 460
 #include "render/shaders/common.glsl"
 

@@ -2,7 +2,7 @@
 
 #include "visual/mesh/figure.hpp"
 
-/// The built-in figures, which take the color of their species.
+/// The built-in procedural meshes, which are tinted with their species' color.
 namespace shoal::core {
 
 /// Flat in a 2D world, and a paper dart in 3D.

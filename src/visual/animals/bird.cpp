@@ -26,15 +26,15 @@ const Fin kTail = {{{{0.04, 0.012, -0.2}, {-0.04, 0.012, -0.2}}},
                    {{{0.125, 0, -0.47}, {0, 0.01, -0.5}, {-0.125, 0, -0.47}}}};
 
 constexpr double kWingLength = 0.92;
-constexpr double kWrist = 0.42;  ///< as a share of that
+constexpr double kWrist = 0.42;  ///< as a fraction of the wing's length
 constexpr int kFeathers = 12;
 
 double eased(double x, double from, double to) {
   return scalar::Algebra().ease(std::clamp((x - from) / (to - from), 0.0, 1.0));
 }
 
-/// The left wing, `out` of the way to its tip and `back` of the way to its trailing edge. The
-/// stroke starts at the top. The hand lags the arm, and is folded back on the way up.
+/// A point on the left wing. `out` is the fraction of the span, and `back` that of the chord. The
+/// stroke starts at the top. The hand lags the arm, and folds back on the upstroke.
 Point wing_at(double out, double back, double phase) {
   const double arm_turns = 0.028 + 0.1 * cos_turns(phase);
   const double hand_turns = -0.03 + 0.085 * cos_turns(phase - 0.19);

@@ -11,7 +11,7 @@ namespace {
 using portable::cos_turns;
 using portable::sin_turns;
 
-/// A Catmull-Rom spline through one measure of the ribs.
+/// A Catmull-Rom spline through one member of the cross-sections.
 double along(std::span<const Rib> ribs, double Rib::*measure, double row) {
   const int k = static_cast<int>(row);
   const double t = row - k;

@@ -7,10 +7,11 @@
 namespace shoal::core {
 namespace {
 
+/// The shape and coloring of a fish or a shark.
 struct Swimmer {
   std::array<Rib, 9> ribs;
-  std::vector<Fin> fins;                           ///< the more striking first
-  std::array<std::size_t, Figure::kLevels> shown;  ///< how many of them each level has
+  std::vector<Fin> fins;                           ///< the most prominent first
+  std::array<std::size_t, Figure::kLevels> shown;  ///< for each LOD
   double fin_shade;
   Point eye;
   double eye_radius;
@@ -18,7 +19,7 @@ struct Swimmer {
   double gloss;
 };
 
-/// 1 at `middle`, falling to 0 at `reach` on either side.
+/// A tent function: 1 at `middle`, falling to 0 at `half_width` on either side.
 double band(double x, double middle, double reach) {
   return std::max(1 - std::abs(x - middle) / reach, 0.0);
 }

@@ -16,7 +16,7 @@ using Pose = std::vector<Figure::Vertex>;
 constexpr double kPosesPerSecond = 30;
 constexpr std::size_t kFewestPoses = 16;
 constexpr std::size_t kMostPoses = 128;
-/// Over all poses. At 8 bytes each, they fit the least storage buffer that Vulkan promises.
+/// Over all poses. At 8 bytes each, they fit the smallest storage buffer that Vulkan guarantees.
 constexpr std::size_t kMostPosedVertices = 15'000'000;
 
 struct Interval {
@@ -54,7 +54,7 @@ std::vector<Affine> place_nodes(const Rig& rig, double time) {
   return places;
 }
 
-/// A part at one moment: its morph targets, and then linear blend skinning.
+/// Poses a part at one time: morph targets, and then linear blend skinning.
 class Deformer {
  public:
   Deformer(const Rig::Part& part, const std::vector<Affine>& nodes, double time)
@@ -85,7 +85,8 @@ class Deformer {
       position = add_scaled(position, weights_[k], to_point(vertex.morphs[k].position));
       normal = add_scaled(normal, weights_[k], to_point(vertex.morphs[k].normal));
     }
-    // The cofactors turn a normal as the inverse transpose does, and exist for a flat transform.
+    // The cofactor matrix transforms normals as the inverse transpose does, and also exists for a
+    // singular transform.
     const Affine transform = transform_of(vertex);
     const auto& [x, y, z] = transform.axes;
     normal = Affine{{cross(y, z), cross(z, x), cross(x, y)}}.along(normal);
@@ -113,7 +114,7 @@ Pose pose_at(const Rig& rig, double time) {
   return pose;
 }
 
-/// The parts as one, with no poses yet.
+/// Merges the parts into one mesh, with no poses yet.
 Figure join_parts(const Rig& rig, double time) {
   const std::vector<Affine> nodes = place_nodes(rig, time);
   Figure figure;
@@ -138,7 +139,8 @@ Figure join_parts(const Rig& rig, double time) {
   return figure;
 }
 
-/// The median, so that a limb that ends where it did not begin is not taken for travel.
+/// The median displacement, so that a limb that does not return to its start is not mistaken for
+/// root motion.
 Point drift_between(const Pose& first, const Pose& last) {
   Point drift;
   std::vector<double> moves(first.size());
@@ -164,7 +166,7 @@ Baked bake(const Rig& rig, bool may_wiggle) {
   const std::size_t most =
       std::min(kMostPoses, kMostPosedVertices / (vertices + kMostCoarseVertices));
   if (most < fewest) {
-    refuse(rig.file, "has {} vertices, and a figure has room for {}; simplify the model",
+    refuse(rig.file, "has {} vertices, and an animated mesh is limited to {}; simplify the model",
            format_count(vertices), format_count(kMostPosedVertices / fewest - kMostCoarseVertices));
   }
   const std::size_t count =

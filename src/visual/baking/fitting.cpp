@@ -9,7 +9,7 @@
 namespace shoal::core {
 namespace {
 
-/// A model is flat along an axis if it is thinner than this share of its greatest size.
+/// A mesh is flat along an axis if it is thinner than this fraction of its largest dimension.
 constexpr double kThinnest = 1e-3;
 
 std::vector<Vec3> mean_pose(const Figure& figure) {
@@ -22,7 +22,7 @@ std::vector<Vec3> mean_pose(const Figure& figure) {
   return mean;
 }
 
-/// The mean over the poses of their bounds.
+/// The mean of the poses' bounding boxes.
 Extent mean_extent(const Figure& figure) {
   Extent mean{Point(0), Point(0)};
   const double share = 1.0 / figure.poses.size();
@@ -40,7 +40,7 @@ bool is_flat_along(const Extent& extent, const Point& axis) {
   return size_along(extent, axis) <= kThinnest * greatest_part(extent.size());
 }
 
-/// The mean distance from the surface to its own image in a mirror across `axis`.
+/// The mean distance from the surface to its own reflection along `axis`.
 double asymmetry(const std::vector<Point>& surface, const Point& middle, const Point& axis) {
   double sum = 0;
   for (const Point& point : surface) {
@@ -53,8 +53,8 @@ double asymmetry(const std::vector<Point>& surface, const Point& middle, const P
   return sum / surface.size();
 }
 
-/// Most models face the front, as glTF asks. One that is the same from the front as from behind,
-/// but not from left and right, stands side on. Its nose is then at the end where it is broader.
+/// Most models face the front, as glTF specifies. One that is symmetric from front to back, but not
+/// from left to right, stands side-on. Its nose is then at its broader end.
 Point guess_forward(const Figure& figure, const Extent& extent, const Point& up) {
   constexpr std::size_t kSpots = 2000;
   constexpr double kClearly = 1.5;

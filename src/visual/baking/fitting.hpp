@@ -5,10 +5,11 @@
 
 namespace shoal::core {
 
-/// Takes a steady travel of `drift` in each cycle out of the poses.
+/// Subtracts a constant velocity of `root_motion` per cycle from the poses.
 void hold_in_place(Figure& figure, const Point& drift);
 
-/// Turns, scales and centers the poses to stand as a figure does. Refuses a model with no length.
+/// Rotates, scales and centers the poses to the conventions of `AnimatedMesh`. Throws InputError if
+/// the mesh has no length along its forward axis.
 void fit(Figure& figure, const FigureSource& source, const Point& files_up);
 
 }  // namespace shoal::core

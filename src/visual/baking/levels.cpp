@@ -1,5 +1,5 @@
-// The simplifier sees only the bare shape, as seams in the paint or the shading would stop it. The
-// paint is then carried over from spots on the whole figure.
+// The simplifier sees only positions, as seams in the attributes or normals would block it. The
+// attributes are then transferred from samples of the original surface.
 #include "visual/baking/levels.hpp"
 
 #include <meshoptimizer.h>
@@ -17,7 +17,7 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-/// In triangles. Between its bounds, the middle level has a quarter of the finest's.
+/// In triangles. Within these bounds, the middle LOD has a quarter as many as the finest.
 constexpr std::size_t kMiddleFewest = 300;
 constexpr std::size_t kMiddleMost = 1000;
 constexpr std::size_t kCoarsest = 56;
@@ -34,7 +34,8 @@ const std::vector<Figure::Vertex>& widest_pose(const Figure& figure) {
   });
 }
 
-/// For each vertex, one that stands for its patch: a stretch of surface with no seam in its paint.
+/// Labels each vertex with its chart, by union-find. A chart is a connected region with no seam in
+/// its attributes.
 Indices find_patches(const Figure& figure, const Indices& firsts) {
   std::vector<std::pair<std::uint32_t, Figure::Paint>> painted;
   for (std::size_t i = 0; i < firsts.size(); ++i) painted.emplace_back(firsts[i], figure.paints[i]);
@@ -52,12 +53,13 @@ Indices find_patches(const Figure& figure, const Indices& firsts) {
   return patches;
 }
 
-/// A distance, squared, by which the two sides of a fin are far apart.
+/// A squared distance with a penalty for differing normals, which separates the two sides of a fin.
 double gap(const Point& place, const Point& normal, const Spot& spot) {
   constexpr double kFacing = 0.004;
   return dot(place - spot.place, place - spot.place) + kFacing * (1 - dot(normal, spot.normal));
 }
 
+/// Builds the coarser LODs of a mesh, appending the vertices that they need.
 class Coarsener {
  public:
   explicit Coarsener(Figure& figure) : figure_(figure), pose_(widest_pose(figure)) {
@@ -67,8 +69,8 @@ class Coarsener {
     shape_ = merged(figure.levels[0], firsts_);
   }
 
-  /// Each triangle takes its paint from the one patch that it mostly stands for, so that stripes
-  /// keep their edges and no triangle reaches across a texture's seam.
+  /// Each triangle takes its attributes from the one chart that it mostly replaces, so that stripes
+  /// keep their edges and no triangle spans a texture seam.
   Indices middle(std::size_t most) {
     const Indices patches = find_patches(figure_, firsts_);
     std::map<std::uint32_t, Indices> members;
@@ -110,7 +112,8 @@ class Coarsener {
     return triangles;
   }
 
-  /// As few vertices as can be: each is smooth, and has the mean color of the surface near it.
+  /// Uses as few vertices as possible: each has a smooth normal and the mean color of the surface
+  /// near it.
   Indices coarsest() {
     Indices triangles = simplified(shape_, places_, kCoarsest);
     const std::set corners(triangles.begin(), triangles.end());
@@ -154,7 +157,7 @@ class Coarsener {
   Figure& figure_;
   std::vector<Figure::Vertex> pose_;
   std::vector<Vec3> places_;
-  Indices firsts_;  ///< for each vertex, the first at its place
+  Indices firsts_;  ///< for each vertex, the first with the same position
   std::vector<Spot> spots_;
   Indices shape_;
 };

@@ -4,11 +4,12 @@
 
 namespace shoal::core {
 
-/// The most that `add_levels` adds.
+/// An upper bound on the vertices that `generate_lods` adds.
 inline constexpr std::size_t kMostCoarseVertices = 5000;
 
-/// Makes the coarser levels from the finest, for a figure that is fitted and has its textures.
-/// Their corners move as vertices of the finest do, but are painted anew, and so follow those.
+/// Generates the coarser LODs from the finest, for a mesh that is normalized and has its textures.
+/// Their vertices move like those of the finest but may need other attributes, so they are appended
+/// after them.
 void add_levels(Figure& figure);
 
 }  // namespace shoal::core

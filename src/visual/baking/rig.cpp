@@ -10,10 +10,10 @@
 namespace shoal::core {
 namespace {
 
-/// Vulkan promises no more layers in an image.
+/// The number of image array layers that Vulkan guarantees.
 constexpr std::size_t kMostTextures = 256;
 
-/// How well a clip's name suits an animal that travels steadily.
+/// Scores how strongly a clip's name suggests steady locomotion.
 int merit_of(const std::string& clip) {
   // Exporters put the armature's name first, as in "Butterfly|Idle".
   const std::string name = lower_case(clip.substr(clip.rfind('|') + 1));

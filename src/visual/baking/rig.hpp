@@ -11,7 +11,8 @@
 
 namespace shoal::core {
 
-/// A model and one of its clips, in the file's own space but in no format's terms.
+/// A skinned or morphed mesh with one animation clip, in its file's space but independent of the
+/// file's format.
 struct Rig {
   struct Node {
     int parent = -1;
@@ -25,7 +26,7 @@ struct Rig {
 
   struct Influence {
     std::uint32_t joint = 0;
-    float weight = 0;  ///< positive; a vertex's need not sum to 1
+    float weight = 0;  ///< positive; a vertex's weights need not sum to 1
   };
 
   struct Vertex {
@@ -47,16 +48,17 @@ struct Rig {
 
   struct Texture {
     std::string name;
-    double cutoff = 0;  ///< the alpha, of 1, under which the surface is cut away
-    std::string bytes;  ///< of its file
+    double cutoff = 0;  ///< the alpha test's threshold, from 0 to 1
+    std::string bytes;  ///< the encoded image file
   };
 
-  /// Takes a part, in which it shades and welds the vertices. Refuses one that there is no room
-  /// for.
+  /// Adds a part, computing its normals if it has none and welding its vertices. Throws InputError
+  /// if memory would run out.
   void add(Part part);
-  /// Returns its index. `read` is called if it is new.
+  /// Returns the texture's index. Calls `read` only if the texture is new.
   int add_texture(const std::string& name, double cutoff, const std::function<std::string()>& read);
-  /// Call before making so many vertices, as a small file can ask for very many.
+  /// Checks the free memory. Call before allocating vertices, as a small file can declare very
+  /// many.
   void require_room(std::size_t vertices, std::size_t morphs) const;
 
   std::string file;
@@ -67,8 +69,8 @@ struct Rig {
   std::vector<Texture> textures;
 };
 
-/// The index of the clip that is asked for or, if none is, of the likeliest to be the animal's
-/// gait. A clip with no name is given its index for one.
+/// The index of the requested clip or, by default, of the one most likely to be locomotion. Unnamed
+/// clips are named by their index.
 std::optional<std::size_t> choose_clip(std::vector<std::string>& names, const FigureSource& source);
 
 }  // namespace shoal::core

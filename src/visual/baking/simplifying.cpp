@@ -13,7 +13,7 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
-/// Keeps the topology, and so may stop short.
+/// Preserves the topology, and so may not reach the target.
 Indices collapse_edges(Indices triangles, const std::vector<Vec3>& places, std::size_t most) {
   triangles.resize(meshopt_simplify(triangles.data(), triangles.data(), triangles.size(),
                                     &places[0].x, places.size(), sizeof(Vec3), 3 * most, 1, 0,
@@ -21,8 +21,8 @@ Indices collapse_edges(Indices triangles, const std::vector<Vec3>& places, std::
   return triangles;
 }
 
-/// Merges each vertex into the nearest of a few seeds. Each seed is the vertex farthest from those
-/// before it (Gonzalez, 1985), so the tips of wings and tails come first. A grid would lose them.
+/// Vertex clustering. The seeds come from farthest-point sampling (Gonzalez, 1985), so the tips of
+/// wings and tails come first. A grid would lose them.
 Indices cluster(const Indices& triangles, const std::vector<Vec3>& places, std::size_t most) {
   std::vector<double> distances(places.size(), HUGE_VAL);
   Indices seeds(places.size());
@@ -63,7 +63,7 @@ Indices simplified(std::span<const std::uint32_t> triangles, std::span<const Vec
   Indices whole(triangles.begin(), triangles.end());
   if (whole.size() <= 3 * most) return whole;
 
-  // meshoptimizer takes any two vertices at one place for a seam, even if one is not used.
+  // meshoptimizer treats any two coincident vertices as a seam, even if one is unused.
   const std::set corners(whole.begin(), whole.end());
   const Indices used(corners.begin(), corners.end());
   std::vector<Vec3> points(used.size());
@@ -72,7 +72,7 @@ Indices simplified(std::span<const std::uint32_t> triangles, std::span<const Vec
 
   Indices fewer = collapse_edges(whole, points, most);
   if (fewer.size() > 3 * most || fewer.empty()) fewer = cluster(whole, points, most);
-  // Only a cloud of specks comes to nothing both ways.
+  // Both methods remove everything only if the mesh is a cloud of tiny triangles.
   if (fewer.empty()) fewer.assign(whole.begin(), whole.begin() + 3 * most);
   for (std::uint32_t& index : fewer) index = used[index];
   return fewer;

@@ -8,13 +8,13 @@
 
 namespace shoal::core {
 
-/// The same shape in at most `most` triangles over the same vertices, no two of which that are
-/// used may be at one place.
+/// Reduces a mesh to at most `max_triangles` over the same vertices. The vertices in use must have
+/// distinct positions.
 std::vector<std::uint32_t> simplified(std::span<const std::uint32_t> triangles,
                                       std::span<const Vec3> places, std::size_t most);
 
-/// The triangles with each vertex replaced by its stand-in, less those that then have two corners
-/// alike or that repeat another, as a back face does.
+/// Replaces each index by its entry in `remap`. Drops degenerate triangles, and duplicates of
+/// either winding.
 std::vector<std::uint32_t> merged(std::span<const std::uint32_t> triangles,
                                   std::span<const std::uint32_t> stand_ins);
 

@@ -18,8 +18,9 @@ void smooth_normals(std::span<Figure::Vertex> pose, std::span<const std::uint32_
   }
 }
 
-/// The wave is one body long. Its height follows the quadratic that Videler and Hess (1984) found
-/// for saithe: a fifth of the tail's at the nose, and least a quarter of the way back.
+/// The wavelength is one body length. The amplitude follows the quadratic that Videler and Hess
+/// (1984) found for saithe: a fifth of the tail's at the nose, and smallest a quarter of the way
+/// back.
 void add_wiggle(Figure& figure, double sweep) {
   constexpr std::size_t kPoses = 16;
   constexpr double kTurn = 2 * std::numbers::pi;

@@ -16,7 +16,7 @@ void add_quad(std::vector<Triangle>& triangles, const std::array<Point, 4>& corn
   }
 }
 
-/// Turns an outline about y. It lies in x and y, and runs counterclockwise.
+/// Revolves an outline about y. The outline lies in the xy plane, and runs counterclockwise.
 std::vector<Triangle> lathe(const std::vector<Point>& outline, int sides) {
   const auto at = [&](std::size_t k, int side) {
     const double turns = static_cast<double>(side % sides) / sides;

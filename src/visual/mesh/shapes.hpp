@@ -8,11 +8,11 @@ namespace shoal::core::render {
 
 inline constexpr int kUsualFineness = 16;
 
-/// The triangles of a sphere, a box, a capsule or a torus, facing out. `fineness` is the number of
+/// Outward-facing triangles for a sphere, a box, a capsule or a torus. `segments` is the number of
 /// edges in a quarter of its widest circle.
 std::vector<Triangle> tessellate(const Shape& shape, int fineness = kUsualFineness);
 
-/// A disc that faces +y and reaches to the horizon, from rings that start at a radius of 1.
+/// A disc that faces +y and reaches the horizon, made of rings whose radii grow tenfold from 1.
 std::vector<Triangle> endless_disc();
 
 }  // namespace shoal::core::render

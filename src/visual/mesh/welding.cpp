@@ -8,7 +8,7 @@ namespace {
 
 /// Faces that meet at more than 35° have a crease between them.
 constexpr double kCreaseCosine = 0.82;
-/// Where more faces than this meet, each stays flat, as the work goes by their square.
+/// Where more faces than this meet they are flat-shaded, as smoothing them takes quadratic time.
 constexpr std::size_t kMostFacesToSmooth = 500;
 constexpr std::uint32_t kNone = UINT32_MAX;
 
@@ -94,7 +94,8 @@ void weld(Rig::Part& part) {
   part.vertices = std::move(kept);
 }
 
-// One flat table, as a node for each of a million vertices takes several times as long.
+// An open-addressing hash table, as a node-based one is several times slower for a million
+// vertices.
 std::vector<std::uint32_t> first_alike(
     std::size_t count, const std::function<void(std::size_t item, std::string& key)>& spell) {
   struct Slot {

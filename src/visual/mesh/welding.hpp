@@ -10,14 +10,15 @@ namespace shoal::core {
 /// Gives each corner a vertex of its own, with a normal that is smooth except across a crease.
 void shade(Rig::Part& part);
 
-/// Joins vertices that are alike in every way, and drops those that no triangle uses.
+/// Merges identical vertices, and drops those that no triangle uses.
 void weld(Rig::Part& part);
 
-/// For each of `count` items, the index of the first with the same key. `spell` sets an item's key.
+/// For each of `count` items, the index of the first with the same key. `make_key` sets an item's
+/// key.
 std::vector<std::uint32_t> first_alike(
     std::size_t count, const std::function<void(std::size_t item, std::string& key)>& spell);
 
-/// The same, by their bytes.
+/// Uses each item's bytes as its key.
 template <class Item>
 std::vector<std::uint32_t> first_alike(const std::vector<Item>& items) {
   return first_alike(items.size(), [&](std::size_t item, std::string& key) {
@@ -25,7 +26,7 @@ std::vector<std::uint32_t> first_alike(const std::vector<Item>& items) {
   });
 }
 
-/// Adding zero turns -0 into 0, so that equal places have equal bytes.
+/// Adding zero turns -0 into 0, so that equal positions have equal bytes.
 inline Vec3 place_of(const Figure::Vertex& vertex) {
   return to_vec3(to_point(vertex.position) + Point(0));
 }
