@@ -1,3 +1,5 @@
+"""Fixtures and helpers that all the Python tests share."""
+
 import json
 import os
 import re
@@ -16,7 +18,7 @@ FULL = "SHOAL_TEST_FULL" in os.environ
 only_full = pytest.mark.skipif(not FULL, reason="needs --full")
 unsanitized = pytest.mark.skipif(BUILD.name == "sanitizers", reason="sanitizers change memory use")
 
-# The package as the build lays it out, here and in each process that a test starts.
+# Import the built package, both here and in any process that a test starts.
 sys.path.insert(0, str(BUILD / "python"))
 os.environ["PYTHONPATH"] = str(BUILD / "python")
 # The packages are tested only when their folder is named, after scripts/package.
@@ -33,7 +35,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def data_file(name):
     path = Path(os.environ.get("SHOAL_TEST_DATA", ROOT / "../shared/data")) / name
     if not path.exists():
-        pytest.skip("needs other people's files; set SHOAL_TEST_DATA")
+        pytest.skip("needs third-party files; set SHOAL_TEST_DATA")
     return path.resolve()
 
 
@@ -55,14 +57,14 @@ VALIDATION = {
 }
 
 
-def assert_layers_were_silent(printed):
+def assert_no_validation_errors(printed):
     assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in printed
     assert "Validation" not in printed
 
 
-def validated(*arguments):
+def run_with_validation(*arguments):
     result = shoal(*arguments, **with_environment(**VALIDATION))
-    assert_layers_were_silent(result.stdout + result.stderr)
+    assert_no_validation_errors(result.stdout + result.stderr)
 
 
 def report_of(*arguments):
@@ -79,4 +81,5 @@ def code_blocks(page, language):
 
 
 def files():
+    """The contents of every file under the current folder, by path."""
     return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}

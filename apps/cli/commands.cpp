@@ -72,14 +72,14 @@ ExitStatus run(const core::TakeRequest& request) {
   }
   if (!report.interrupted) return kDone;
 
-  tell(fmt::format("interrupted at step {}; the frames so far are whole", report.steps));
-  if (!request.checkpoint.empty()) tell("to go on, add --resume " + request.checkpoint.string());
+  tell(fmt::format("interrupted at step {}; the frames so far are complete", report.steps));
+  if (!request.checkpoint.empty()) tell("to continue, add --resume " + request.checkpoint.string());
   return kInterrupted;
 }
 
 ExitStatus explore(const core::ExploreRequest& request) {
   catch_interrupts();
-  ProgressBar bar("take");
+  ProgressBar bar("run");
   const core::Exploration done =
       core::explore(request, [&](std::int64_t tried, std::int64_t total) {
         bar.show(tried, total);
@@ -88,7 +88,7 @@ ExitStatus explore(const core::ExploreRequest& request) {
   bar.clear();
   for (const std::string& line : done.lines) fmt::print("{}\n", line);
   if (stop_is_wanted()) {
-    tell("interrupted; only the worlds that had passed their long take were written");
+    tell("interrupted; only the worlds that had passed their long run were written");
     return kInterrupted;
   }
   for (const std::string& warning : done.warnings) tell("warning: " + warning);

@@ -9,10 +9,12 @@
 #include "viewer/viewer.hpp"
 #include "core/scene/overrides.hpp"
 
+/// One function for each subcommand. main.cpp parses the command line and calls them.
 namespace shoal::cli {
 
 enum ExitStatus { kDone = 0, kFailed = 1, kBadInput = 2, kInterrupted = 130 };
 
+/// The options of `shoal spiral`.
 struct SpiralRequest {
   std::map<std::string, std::string> keys;  ///< as typed; empty for the default
   std::vector<std::filesystem::path> out;

@@ -31,7 +31,7 @@ Words scene_names() {
   return names;
 }
 
-/// Of the scene that the words name, if they do.
+/// The `--set` paths of the scene that is named in `words`, if any.
 Words key_paths(const Words& words) {
   Words paths;
   for (std::size_t k = 1; k + 1 < words.size() && paths.empty(); ++k) {

@@ -7,17 +7,18 @@
 
 #include "cli/commands.hpp"
 
-/// The shells' scripts know nothing of the commands. They ask the program at each Tab.
+/// Shell completion. The scripts hold no list of commands, and call `shoal --complete` at each Tab.
 namespace shoal::cli {
 
 inline constexpr std::string_view kCompleteWord = "--complete";
 
-/// By command, with "" for the program itself: each argument, and the name of its value's type.
+/// Maps command name ("" for the top level) to argument name to the name of its value's type.
 using Vocabulary = std::map<std::string, std::map<std::string, std::string>>;
 
 ExitStatus print_completion_script(const std::string& shell);
 
-/// Prints what the last of `words` could become. It returns `kFailed` unless a file would do too.
+/// Prints the completions of the last word. Returns `kSuccess` if the shell should also offer file
+/// names, and `kFailure` otherwise.
 ExitStatus complete(const Vocabulary& vocabulary, const std::vector<std::string>& words);
 
 }  // namespace shoal::cli

@@ -15,7 +15,7 @@ namespace {
 /// In milliseconds on the monotonic clock, or 0.
 std::atomic<std::int64_t> first_asked_at = 0;
 
-/// Shells and wrappers often pass one interrupt on twice, so a prompt repeat does not count.
+/// Shells and wrappers often forward one interrupt twice, so a repeat within a second is ignored.
 void on_interrupt(int /*signal*/) {
   timespec clock{};
   clock_gettime(CLOCK_MONOTONIC, &clock);

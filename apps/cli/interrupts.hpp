@@ -2,8 +2,8 @@
 
 namespace shoal::cli {
 
-/// From now on, Ctrl-C, SIGTERM or the loss of the terminal asks the take to end after the present
-/// step. Asking again, a second or more later, ends the program at once.
+/// Makes SIGINT, SIGTERM and SIGHUP request a stop after the current step. A second signal, at
+/// least a second later, exits at once.
 void catch_interrupts();
 
 bool stop_is_wanted();

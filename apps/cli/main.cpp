@@ -1,4 +1,4 @@
-// The command line. CLI11 is slow to compile, so it stays in this file.
+// Command-line parsing and dispatch. CLI11 is slow to compile, so only this file includes it.
 #include <fcntl.h>
 #include <malloc.h>
 
@@ -34,8 +34,8 @@ Examples:
   shoal import save.zip > mine.toml
   shoal explore particle-life --out finds
   shoal run mine.toml --set behavior.flock.cohesion=2 --measure order.csv
-  shoal run mine.toml --seconds 600 --checkpoint take.shoal
-  shoal run mine.toml --seconds 900 --resume take.shoal --final end.csv
+  shoal run mine.toml --seconds 600 --checkpoint run.shoal
+  shoal run mine.toml --seconds 900 --resume run.shoal --final end.csv
 
 Exit status: 0 done, 1 failed while running, 2 bad input or usage, 130 interrupted.)";
 
@@ -43,16 +43,16 @@ constexpr const char* kSceneHelp = "A scene file, or the name of a built-in scen
 constexpr const char* kImportHelp =
     "A save of Tom Mohr's, a preset of Hunar Ahmad's, or a matrix; - is standard input";
 
-/// CLI11 would take "" for an absent option, which hides an unset variable of the shell.
+/// CLI11 would treat "" as an absent option, which hides an unset shell variable.
 std::string require_value(const std::string& text) {
   return text.empty() ? "the value is empty; give one, or leave the option out" : "";
 }
 
-/// CLI11 would read 010 as octal, and refuse 1e6.
+/// Normalizes an integer, as CLI11 would read 010 as octal and reject 1e6.
 std::string to_decimal(std::string& text) {
   const double number = core::parse_double(text).value_or(NAN);
   if (number != std::floor(number) || std::abs(number) > 1e18) {
-    return core::quote(text) + " will not do; use a whole number";
+    return core::quote(text) + " is not valid; use a whole number";
   }
   text = std::to_string(static_cast<std::int64_t>(number));
   return "";
@@ -127,8 +127,8 @@ void add_run_options(CLI::App& run, core::TakeRequest& request) {
   add("--checkpoint", request.checkpoint, "FILE",
       "Save the whole state at intervals, at the end and on Ctrl-C");
   add("--checkpoint-every", request.checkpoint_interval, "S",
-      "That interval, in seconds on the clock; default: 60");
-  add("--resume", request.resume, "FILE", "Go on from a checkpoint; with no scene, under its own");
+      "That interval, in wall-clock seconds; default: 60");
+  add("--resume", request.resume, "FILE", "Resume from a checkpoint, with its scene unless one is named");
   add_overrides(run, request.overrides);
   add_hardware(run, request.options, "cpu (the default), gpu or reference");
   run.footer(kExamples);
@@ -136,8 +136,8 @@ void add_run_options(CLI::App& run, core::TakeRequest& request) {
 
 void add_view_options(CLI::App& view, viewer::Request& request, std::optional<std::string>& size) {
   add_option(view, "scene", request.scene, "",
-             "A scene file, a saved moment, or the name of a built-in scene");
-  add_option(view, "--resume", request.scene, "FILE", "The same as naming a saved moment");
+             "A scene file, a checkpoint, or the name of a built-in scene");
+  add_option(view, "--resume", request.scene, "FILE", "The same as naming a checkpoint as the scene");
   add_option(view, "--size", size, "WxH", "Of the window; default: 1280x720");
   add_overrides(view, request.overrides);
   add_hardware(view, request.options,
@@ -192,7 +192,7 @@ void add_spiral_options(CLI::App& spiral, SpiralRequest& request) {
     core::refuse(word, "there is no such option; {}", core::suggest(word, known));
   }
   if (&command != &app)
-    core::refuse(word, "this is one word too many; see `shoal {} --help`", command.get_name());
+    core::refuse(word, "unexpected argument; see `shoal {} --help`", command.get_name());
   for (const CLI::App* other : app.get_subcommands({})) known.push_back(other->get_name());
   core::refuse(word, "there is no such command; {}", core::suggest(word, known));
 }
@@ -246,7 +246,7 @@ int dispatch(int argc, char** argv) {
       "completion", "Print a script that completes shoal's commands in a shell");
   completion_command.add_option("shell", shell, "bash, zsh or fish")->type_name("")->required();
 
-  // The scripts call this with the words that have been typed, which need not parse.
+  // The completion scripts pass a partly typed command line, which need not parse.
   if (argc > 1 && argv[1] == kCompleteWord)
     return complete(vocabulary_of(app), {argv + 2, argv + argc});
   try {
@@ -270,8 +270,8 @@ int dispatch(int argc, char** argv) {
   return kBadInput;
 }
 
-/// A software driver frees tens of megabytes after each pass, and takes them again for the next.
-/// Handing them back to the system each time would cost a tenth of a frame.
+/// A software Vulkan driver frees and reallocates tens of megabytes for each pass. Returning them
+/// to the OS each time would cost a tenth of a frame.
 void keep_freed_memory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -285,9 +285,9 @@ void keep_freed_memory() {
 int main(int argc, char** argv) {
   using namespace shoal::cli;  // NOLINT(google-build-using-namespace)
   keep_freed_memory();
-  // A write past the limit on file size then fails as one to a full disk does, and is reported.
+  // A write past the file-size limit then fails and is reported, like a write to a full disk.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
-  // If a standard stream is closed, an output file would take its number and get its text.
+  // If a standard stream is closed, an output file would reuse its descriptor and receive its text.
   for (int stream = 0; stream <= 2; ++stream) {
     if (fcntl(stream, F_GETFD) == -1) open("/dev/null", O_RDWR);
   }
@@ -299,7 +299,7 @@ int main(int argc, char** argv) {
     tell(error.what());
     return kBadInput;
   } catch (const std::bad_alloc&) {
-    tell("the memory ran out; use fewer agents or fewer outputs");
+    tell("out of memory; use fewer agents or fewer outputs");
   } catch (const std::exception& error) {
     tell(error.what());
   }

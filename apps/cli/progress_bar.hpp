@@ -5,10 +5,10 @@
 
 namespace shoal::cli {
 
-/// A line on standard error with the share done and the time left. It shows only on a terminal.
+/// A line on standard error with the fraction done and the time left. Shown only on a terminal.
 class ProgressBar {
  public:
-  /// `unit` is what it counts.
+  /// `unit` names what is counted, such as "step".
   explicit ProgressBar(const char* unit);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;

@@ -12,10 +12,10 @@
 namespace shoal::viewer {
 namespace {
 
-/// A small one, so that the window opens at once.
+/// A small scene, so that the window opens at once.
 constexpr const char* kFirstScene = "boids-2d";
 
-/// The last message, from any thread.
+/// Holds the latest message from any thread until the UI thread takes it.
 class Mailbox {
  public:
   void post(live::Message message) {
@@ -33,6 +33,7 @@ class Mailbox {
   std::optional<live::Message> message_;
 };
 
+/// The application: owns the window, the worker threads and the UI, and runs the event loop.
 class Viewer {
  public:
   explicit Viewer(const Request& request)
@@ -61,7 +62,7 @@ class Viewer {
   }
 
  private:
-  /// With the other threads.
+  /// Fetches the latest status, rendered frame and message from the other threads.
   void catch_up() {
     const double now = ImGui::GetTime();
     desk_.status = player_.status();
@@ -83,7 +84,7 @@ class Viewer {
                       " - Shoal");
   }
 
-  /// Returns the height of what it holds, which a height of 0 fits it to.
+  /// Draws a fixed pane and returns the height of its content. A height of 0 fits the content.
   static float pane(const char* name, ImVec2 corner, ImVec2 size, const std::function<void()>& draw,
                     ImGuiWindowFlags more = 0) {
     ImGui::SetNextWindowPos(corner);
@@ -125,7 +126,7 @@ class Viewer {
   Files files_{desk_};
   Panel panel_{desk_, files_};
   Viewport viewport_{desk_};
-  std::deque<double> shown_at_;  ///< the times of the pictures of the last second
+  std::deque<double> shown_at_;  ///< within the last second
   bool is_open_ = true;
 };
 
@@ -133,7 +134,7 @@ class Viewer {
 
 void view(const Request& request, const std::function<bool()>& is_to_stop) {
   core::gpu::choose_device(
-      request.options.device);  // so that a machine with none is refused at once
+      request.options.device);  // fails early if there is no Vulkan device
   Viewer(request).run(is_to_stop);
 }
 

@@ -10,15 +10,17 @@
 
 namespace shoal::viewer {
 
+/// The options of `shoal view`.
 struct Request {
   std::string scene;  ///< a file, a checkpoint or a built-in name; empty to start at the list
   core::Overrides overrides;
   Options options{.backend = ""};
   core::ImageSize size;
-  std::optional<core::Table> spiral;  ///< to start with
+  std::optional<core::Table> spiral;  ///< if set, the viewer opens on this spiral
 };
 
-/// Runs until the window is closed, or `is_to_stop` says so. Refuses a machine with no display.
+/// Runs until the window closes or `should_stop` returns true. Throws InputError if there is no
+/// display.
 void view(const Request& request, const std::function<bool()>& is_to_stop);
 
 }  // namespace shoal::viewer

@@ -14,7 +14,7 @@ constexpr const char* kWorld = R"(
   species = [{ count = 4000, kinds = 2, drag = 10 }]
   behavior = [{ type = "life", radius = [[1, 0], [2, 3]] }])";
 
-/// 4,000 agents of two species in turn, placed by `place(k, random)`.
+/// 4,000 agents of two alternating species, at `position_of(k, random)`.
 template <class Place>
 Frame frame_of(const Place& place) {
   Frame frame;
@@ -34,7 +34,7 @@ Texture texture(const Place& place) {
 
 Point anywhere(std::uint32_t /*k*/, Random& random) { return 10 * random.in_cube(2); }
 
-TEST(Textures, OfAGasAreEvenAndFull) {
+TEST(PatternDescriptor, AGasIsUniformAndCoversTheWorld) {
   const Texture gas = texture(anywhere);
   EXPECT_NEAR(gas.crowding, 0, 0.15);
   EXPECT_NEAR(gas.coverage, 1, 0.03);
@@ -42,17 +42,17 @@ TEST(Textures, OfAGasAreEvenAndFull) {
   EXPECT_LT(gas.elongation, 0.15);
 }
 
-TEST(Textures, OfAThreadAreLongAndOfOneDimension) {
+TEST(PatternDescriptor, AThreadIsElongatedAndOneDimensional) {
   const Texture thread = texture(
       [](std::uint32_t, Random& random) { return Point(20 * random.fraction() - 10, 0.1, 0); });
   EXPECT_NEAR(thread.elongation, 1, 1e-6);
   EXPECT_NEAR(thread.bulk, 1, 0.05);
   EXPECT_NEAR(thread.mixing, 0.5, 0.03);
-  // 100 of its kind lie within half a meter, where a gas has 2000·(π/4)/400.
+  // 100 of the same species lie within half a meter, where a gas has 2000·(π/4)/400.
   EXPECT_NEAR(thread.crowding, std::log(101 / (1 + 1.25 * std::numbers::pi)), 0.05);
 }
 
-TEST(Textures, OfTwoSpecksAreUnmixedAndEmpty) {
+TEST(PatternDescriptor, TwoSpecksAreUnmixedAndCoverLittle) {
   const Texture specks = texture([](std::uint32_t k, Random& random) {
     return Point(k % 2 * 5, 0, 0) + 0.1 * random.in_ball(2);
   });
@@ -62,7 +62,7 @@ TEST(Textures, OfTwoSpecksAreUnmixedAndEmpty) {
   EXPECT_NEAR(specks.packing, 1999.0 / 40, 1e-6);
 }
 
-TEST(Travel, LeavesOutTheDriftOfAllAndGoesTheShortWayRound) {
+TEST(MeanTravel, SubtractsDriftAndUsesTheMinimumImage) {
   const Frame earlier = frame_of([](std::uint32_t, Random&) { return Point(9, 0, 0); });
   const Frame later =
       frame_of([](std::uint32_t k, Random&) { return Point(-8, k % 2 == 0 ? 0.5 : -0.5, 0); });
@@ -73,7 +73,7 @@ Glimpse look(double coverage, double travel, double crowding = 2) {
   return {{.crowding = crowding, .coverage = coverage}, travel};
 }
 
-TEST(Appraisals, RankALivingWorldAboveAGasALumpAStillOneAndADyingOne) {
+TEST(Fitness, RanksAnActiveWorldAboveAGasAClumpAStillOneAndADyingOne) {
   const auto quality = [](const Glimpse& early, const Glimpse& late) {
     return Appraisal(early, late).quality();
   };
@@ -88,7 +88,7 @@ TEST(Appraisals, RankALivingWorldAboveAGasALumpAStillOneAndADyingOne) {
   EXPECT_NEAR(quality(look(0.5, 4), look(0.5, 1)), alive / 4, 1e-9);
 }
 
-TEST(Archives, KeepTheBestOfEachLookAndGiveTheUnlikeFirst) {
+TEST(EliteArchive, KeepsTheBestOfEachNicheAndExtractsDiverseOnesFirst) {
   Archive archive;
   const auto offer = [&](double name, double coverage, double motion) {
     Candidate candidate{{.attraction = Matrix(1, 1, name)}, {look(coverage, 1), look(coverage, 1)}};
@@ -96,10 +96,10 @@ TEST(Archives, KeepTheBestOfEachLookAndGiveTheUnlikeFirst) {
     archive.offer(candidate);
   };
   offer(1, 0.5, 0.9);
-  offer(2, 0.51, 1);    // in place of the first
-  offer(3, 0.52, 0.1);  // in vain
-  offer(4, 0.62, 0.9);  // nearly as good, and much the same
-  offer(5, 0.95, 0.4);  // poorer, and unlike
+  offer(2, 0.51, 1);    // replaces the first
+  offer(3, 0.52, 0.1);  // rejected
+  offer(4, 0.62, 0.9);  // nearly as good, and similar
+  offer(5, 0.95, 0.4);  // worse, but different
   std::vector<double> names;
   for (const Candidate& taken : archive.take_unlike({}, 9))
     names.push_back(taken.rules.attraction(0, 0));
@@ -107,7 +107,7 @@ TEST(Archives, KeepTheBestOfEachLookAndGiveTheUnlikeFirst) {
   EXPECT_TRUE(archive.empty());
 }
 
-TEST(RuleSpaces, StayWithinTheirRangesAndLeavePairsThatIgnoreEachOther) {
+TEST(RuleSpace, MutationStaysInRangeAndKeepsZeroRadii) {
   const RuleSpace space(scene_of(kWorld));
   EXPECT_EQ(space.reach(), 2);
   for (std::uint32_t k = 0; k < 100; ++k) {
@@ -119,7 +119,7 @@ TEST(RuleSpaces, StayWithinTheirRangesAndLeavePairsThatIgnoreEachOther) {
   }
 }
 
-TEST(ContactSheets, HaveThePicturesInReadingOrder) {
+TEST(ContactSheet, TilesImagesInReadingOrder) {
   std::vector<Image> pictures;
   pictures.reserve(5);
   for (std::uint8_t k = 0; k < 5; ++k)

@@ -1,4 +1,4 @@
-"""Reads each export back, into the columns of an agent table, without any of Shoal's code."""
+"""Independent readers that load each export format into the columns of an agent table."""
 
 import json
 import struct
@@ -36,7 +36,7 @@ def read_ply(path):
 
 
 def parse_prt(path):
-    """The values of the whole file, and its records, by Thinkbox's description of the format."""
+    """Rerotations the file's metadata and records, following Thinkbox's specification."""
     data = Path(path).read_bytes()
     magic, length, signature, version, count = struct.unpack_from("<8si32siq", data)
     assert magic == b"\xc0PRT\r\n\x1a\n"
@@ -66,8 +66,8 @@ def parse_prt(path):
 
 def read_prt(path):
     _, records = parse_prt(path)
-    turns = records["Orientation"] if "Orientation" in records.dtype.names else None
-    return table_of(records["ID"][:, 0], records["Position"], records["Velocity"], turns)
+    rotations = records["Orientation"] if "Orientation" in records.dtype.names else None
+    return table_of(records["ID"][:, 0], records["Position"], records["Velocity"], rotations)
 
 
 def open_vtp(path):
@@ -80,12 +80,12 @@ def open_vtp(path):
 def read_vtp(path):
     mesh = open_vtp(path)
     assert mesh.GetNumberOfVerts() == mesh.GetNumberOfPoints()
-    ids, velocities, turns = (
+    ids, velocities, rotations = (
         vtk_to_numpy(mesh.GetPointData().GetArray(name))
         for name in ("id", "velocity", "orientation")
     )
     return table_of(
-        ids, vtk_to_numpy(mesh.GetPoints().GetData()), velocities, np.roll(turns, -1, 1)
+        ids, vtk_to_numpy(mesh.GetPoints().GetData()), velocities, np.roll(rotations, -1, 1)
     )
 
 
@@ -99,7 +99,7 @@ def read_usd_animals(stage, frame):
         animals.GetIdsAttr().Get(frame),
         animals.GetPositionsAttr().Get(frame),
         animals.GetVelocitiesAttr().Get(frame),
-        [(*turn.imaginary, turn.real) for turn in animals.GetOrientationsAttr().Get(frame)],
+        [(*q.imaginary, q.real) for q in animals.GetOrientationsAttr().Get(frame)],
     )
     return table[list(animals.ComputeMaskAtTime(frame)) or [True] * len(table)]
 
@@ -111,7 +111,7 @@ def read_usd_dots(stage, frame):
 
 
 class Glb:
-    """Plays a file as the glTF specification says to."""
+    """Evaluates the animation of a GLB file, following the glTF specification."""
 
     def __init__(self, path):
         data = Path(path).read_bytes()
@@ -143,5 +143,7 @@ class Glb:
     def agents_at(self, time):
         nodes = [node for node in self.nodes_at(time) if "extras" in node and node["scale"][0] > 0]
         ids = [node["extras"]["id"] for node in nodes]
-        places, turns = ([node[key] for node in nodes] for key in ("translation", "rotation"))
-        return table_of(ids, places, None, turns)
+        positions, rotations = (
+            [node[key] for node in nodes] for key in ("translation", "rotation")
+        )
+        return table_of(ids, positions, None, rotations)

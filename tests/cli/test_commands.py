@@ -60,14 +60,14 @@ def test_counts_are_decimal():
     assert (report["agents"], report["steps"]) == (100, 10)
 
 
-def test_the_seed_picks_the_take():
-    def take(*arguments):
+def test_the_seed_determines_the_run():
+    def state_hash(*arguments):
         return report_of("boids-3d", "--steps", 1, *arguments)["state_hash"]
 
-    assert take("--seed", 5) == take("--set", "world.seed=5") != take("--seed", 6)
+    assert state_hash("--seed", 5) == state_hash("--set", "world.seed=5") != state_hash("--seed", 6)
 
 
-def test_a_scene_finds_its_table_of_agents_beside_itself():
+def test_a_scene_finds_its_agent_table_by_a_relative_path():
     Path("shot").mkdir()
     Path("shot/start.csv").write_text("x,y,z\n0,0,0\n1,1,1\n")
     Path("shot/scene.toml").write_text('world.agents = "start.csv"\n[[species]]\n')

@@ -28,7 +28,7 @@ DRIVERS = {
         printf '%s\\n' "${COMPREPLY[@]}"
         """,
     "fish": "shoal completion fish | source; complete --do-complete $LINE",
-    # Its own functions work only at a prompt, so two that print stand in for them.
+    # zsh's completion functions work only at a prompt, so stubs that print replace them.
     "zsh": """compdef() { :; }
         compadd() { print -l -- ${@[$((${@[(i)--]} + 1)),-1]}; }
         _files() { print -l -- $words[CURRENT]*(N); }

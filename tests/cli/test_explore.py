@@ -29,7 +29,7 @@ def rules_in(file):
     return np.array([life["matrix"], life["radius"]])
 
 
-def test_the_same_seed_gives_the_same_finds_and_they_are_still_moving_much_later():
+def test_the_same_seed_gives_the_same_results_and_they_are_still_moving_much_later():
     printed = shoal("explore", "s.toml", *QUICK, "--threads=1").stdout
     names = ["01.toml", "02.toml", "03.toml", "sheet.png"]
     assert [line.split()[0] for line in printed.splitlines()] == [f"finds/{n}" for n in names]
@@ -48,22 +48,22 @@ def test_the_same_seed_gives_the_same_finds_and_they_are_still_moving_much_later
     for name in names[:3]:
         scene = tomllib.loads(made[f"finds/{name}"].decode())
         assert (scene["time"]["duration"], scene["species"][0]["count"]) == (7, 300)
-        shoal("run", f"finds/{name}", "--seconds=150", "--set=time.fps=1", "--out=take.csv")
-        take = pd.read_csv("take.csv")
-        before, after = (take[take.time == t][["x", "y"]].to_numpy() for t in (149, 150))
+        shoal("run", f"finds/{name}", "--seconds=150", "--set=time.fps=1", "--out=run.csv")
+        rows = pd.read_csv("run.csv")
+        before, after = (rows[rows.time == t][["x", "y"]].to_numpy() for t in (149, 150))
         moves = (after - before + [3, 2]) % [6, 4] - [3, 2]
         assert np.linalg.norm(moves - moves.mean(0), axis=1).mean() > 0.05
 
 
 def test_like_breeds_close_variations():
     shoal("explore", "s.toml", "--takes=24", "--finds=2")
-    favorite, stranger = rules_in("finds/01.toml"), rules_in("finds/02.toml")
-    shoal("explore", "--like=finds/01.toml", *QUICK, "--out=kin")
+    favorite, unrelated = rules_in("finds/01.toml"), rules_in("finds/02.toml")
+    shoal("explore", "--like=finds/01.toml", *QUICK, "--out=variants")
     for name in ("01", "02", "03"):
         assert (
             0
-            < np.abs(rules_in(f"kin/{name}.toml") - favorite).mean()
-            < np.abs(stranger - favorite).mean() / 2
+            < np.abs(rules_in(f"variants/{name}.toml") - favorite).mean()
+            < np.abs(unrelated - favorite).mean() / 2
         )
 
 

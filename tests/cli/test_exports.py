@@ -1,4 +1,4 @@
-"""Takes as USD, PRT, VTK and GLB, each read back by a program that is not Shoal."""
+"""Exports to USD, PRT, VTK and GLB, each read back by an independent reader."""
 
 import json
 import subprocess
@@ -27,7 +27,7 @@ from readers import (
     read_vtp,
 )
 
-#: Birds and dots that are born, die and wrap, round a box that moves.
+#: Birds and dots that are born, die and wrap, around a box that moves.
 SCENE = ROOT / "tests/fixtures/delivery.toml"
 FPS, SPEED, FRAMES = 10, 2, 11
 EVERY_FORMAT = [f"--out=t.{end}" for end in ("csv", "##.ply", "##.prt", "pvd", "usda", "glb")]
@@ -59,7 +59,7 @@ def test_each_format_holds_what_the_table_does(options):
             assert_same(read, rows, POSITION + VELOCITY + ORIENTATION)
         animals, birds = read_usd_animals(stage, frame), rows[rows["species"] == "bird"]
         assert_same(animals, birds, POSITION + VELOCITY)
-        assert_same(animals, birds, ORIENTATION, atol=4e-4)  # as halves
+        assert_same(animals, birds, ORIENTATION, atol=4e-4)  # stored as half floats
         assert_same(
             read_usd_dots(stage, frame), rows[rows["species"] == "mote"], POSITION + VELOCITY
         )
@@ -100,7 +100,7 @@ def test_units_and_the_up_axis_are_applied_and_declared():
     assert records["Radius"][0] == pytest.approx(25)
 
 
-def test_prt_is_laid_out_as_a_file_of_thinkboxs_own():
+def test_prt_is_laid_out_as_a_file_from_thinkbox():
     shoal("run", SCENE, "--steps=0", "--final=t.prt")
     _, theirs = parse_prt(data_file("thinkbox-prt/prt_fractal_for_krscene.prt"))
     _, ours = parse_prt("t.prt")
@@ -129,9 +129,9 @@ def test_usd_passes_its_own_validators():
 def test_ids_follow_their_animals_through_births_deaths_and_wraps():
     shoal("run", SCENE, "--out=t.usda", "--out=t.glb", "--out=t.csv", "--poses=8")
     birds = read_csv("t.csv").query("species == 'bird'")
-    lives = birds.groupby("id")["frame"]
-    assert lives.min().max() > 0
-    assert lives.max().min() < FRAMES - 1
+    lifetimes = birds.groupby("id")["frame"]
+    assert lifetimes.min().max() > 0
+    assert lifetimes.max().min() < FRAMES - 1
     assert birds.groupby("id")["x"].diff().abs().max() > 4, "no bird wraps"
 
     stage, glb = open_usd("t.usda"), Glb("t.glb")
@@ -146,16 +146,16 @@ def test_ids_follow_their_animals_through_births_deaths_and_wraps():
         poses = np.array(animals.GetProtoIndicesAttr().Get(frame))[np.isin(slots, rows["id"])]
         assert list(poses) == list(np.rint(8 * rows["phase"]) % 8)
 
-        # While a shutter is open, none moves further than it flies.
-        reach = 0.25 / FPS * SPEED * 3.01
+        # Under motion blur, no bird moves further than its speed allows.
+        max_distance = 0.25 / FPS * SPEED * 3.01
         blurred = animals.ComputeInstanceTransformsAtTime(frame + 0.25, frame)
         ends = np.array([matrix.ExtractTranslation() for matrix in blurred])
-        assert np.linalg.norm(ends - rows[POSITION], axis=1).max() < reach
+        assert np.linalg.norm(ends - rows[POSITION], axis=1).max() < max_distance
         for shift in (-0.25, 0.25):
             both = rows.merge(glb.agents_at((frame + shift) / FPS), on="id")
             assert len(both) == len(rows)
             moves = [both[f"{axis}_x"] - both[f"{axis}_y"] for axis in POSITION]
-            assert np.linalg.norm(moves, axis=0).max() < reach
+            assert np.linalg.norm(moves, axis=0).max() < max_distance
 
 
 def test_angular_velocities_lead_to_the_next_frame():
@@ -170,7 +170,7 @@ def test_angular_velocities_lead_to_the_next_frame():
     np.testing.assert_allclose(spun, then, atol=2e-3)
 
 
-#: One long from tail to nose. Its left wing is long and its right is short, and it has a crest.
+#: A bird of length 1, with a long left wing, a short right wing and a crest.
 LOPSIDED = """
 v 0 0 0.5\nv 0 0 -0.5\nv 0.4 0 0\nv -0.1 0 0\nv 0 0.2 -0.2
 f 1 3 5\nf 3 2 5\nf 2 4 5\nf 4 1 5\nf 1 4 2\nf 1 2 3
@@ -226,12 +226,12 @@ def test_wings_move_from_pose_to_pose():
     posed = glb.accessor(primitive["attributes"]["POSITION"]) + np.tensordot(
         node["weights"], shifts, 1
     )
-    whole, share = divmod(8 * read_csv("t.csv").query("id == 0 and frame == 2")["phase"].item(), 1)
-    expected = (1 - share) * poses[int(whole)] + share * poses[int(whole + 1) % 8]
+    pose, t = divmod(8 * read_csv("t.csv").query("id == 0 and frame == 2")["phase"].item(), 1)
+    expected = (1 - t) * poses[int(pose)] + t * poses[int(pose + 1) % 8]
     np.testing.assert_allclose(posed, expected, atol=2e-3)
 
 
-def test_a_set_in_centimeters_with_z_up_comes_back_where_it_was():
+def test_an_obstacle_in_centimeters_with_z_up_round_trips():
     box = trimesh.creation.box(bounds=[[100, 200, 10], [150, 400, 90]])
     box.export("set.obj")
     Path("s.toml").write_text('[[species]]\n[[obstacle]]\nfile = "set.obj"\nunits = "cm"\nup = "z"')
@@ -267,8 +267,8 @@ def test_an_obstacle_may_grow_from_nothing():
     stage, glb = open_usd("t.usda"), Glb("t.glb")
     mesh = UsdGeom.Mesh.Get(stage, "/Shoal/Set/ball")
     for frame, radius in ((0, 0), (5, 0.5), (10, 1)):
-        place = np.array(mesh.ComputeLocalToWorldTransform(frame))
-        offsets = np.array(mesh.GetPointsAttr().Get()) @ place[:3, :3]
+        matrix = np.array(mesh.ComputeLocalToWorldTransform(frame))
+        offsets = np.array(mesh.GetPointsAttr().Get()) @ matrix[:3, :3]
         assert np.linalg.norm(offsets, axis=1) == pytest.approx(radius, abs=1e-5)
         (node,) = (node for node in glb.nodes_at(frame / 10) if node["name"] == "ball")
         assert node["scale"] == pytest.approx([radius] * 3, abs=1e-5)
@@ -286,10 +286,10 @@ def test_the_camera_follows_agents_that_are_left_out(choice):
 
 
 def test_hidden_agents_do_not_count_against_a_glb():
-    take = ("run", "boids-3d", "--agents=12000", "--steps=0", "--set=time.warmup=0", "--out=t.glb")
-    assert "this take has 12,000" in shoal(*take, status=2).stderr
-    assert "this take has 11,000" in shoal(*take, "--hide=0-599,400-999", status=2).stderr
-    shoal(*take, "--hide=50-")
+    args = ("run", "boids-3d", "--agents=12000", "--steps=0", "--set=time.warmup=0", "--out=t.glb")
+    assert "this run has 12,000" in shoal(*args, status=2).stderr
+    assert "this run has 11,000" in shoal(*args, "--hide=0-599,400-999", status=2).stderr
+    shoal(*args, "--hide=50-")
 
 
 def test_usd_has_the_surfaces_that_ply_has():
@@ -384,7 +384,7 @@ def test_a_name_that_could_not_stay_plain_is_refused(name):
     assert '"name"' in shoal("run", "s.toml", "--out=t.csv", status=2).stderr
 
 
-def test_a_take_with_no_agents_opens_in_each_format():
+def test_a_run_with_no_agents_opens_in_each_format():
     Path("s.toml").write_text('[[species]]\ncount = 0\nmodel = "bird"')
     shoal("run", "s.toml", "--steps=4", *EVERY_FORMAT)
     assert open_usd("t.usda").GetPrimAtPath("/Shoal/Camera")
@@ -409,7 +409,7 @@ def test_a_take_with_no_agents_opens_in_each_format():
         ("--up=x", "use y or z"),
         ("--first-frame=-1", "from 0 to"),
         ("--frames=9-3", "write 3-9"),
-        ("--frames=5000", "the take has frames 0 to"),
+        ("--frames=5000", "the run has frames 0 to"),
         ("--frames=1:5", "such as 24-120"),
         ("--every=0", "from 1 to"),
         ("--species=birb", 'did you mean "bird"?'),
@@ -425,21 +425,21 @@ def test_a_bad_export_is_refused(arguments, words):
 
 @pytest.mark.parametrize("scene", ["birds", "bench-life-3d"])
 @pytest.mark.parametrize("name", ["t.csv", "t.#.ply", "t.#.prt", "t.#.vtp", "t.usda", "t.glb"])
-def test_the_size_is_told_beforehand(scene, name):
-    take = (scene, "--agents=500", "--set=time.warmup=0", "--seconds=1", "--set=time.speed=1")
+def test_the_size_is_estimated_beforehand(scene, name):
+    args = (scene, "--agents=500", "--set=time.warmup=0", "--seconds=1", "--set=time.speed=1")
     number, unit = (
-        shoal("run", *take, "--out", name).stderr.split("about ")[1].split(")")[0].split()
+        shoal("run", *args, "--out", name).stderr.split("about ")[1].split(")")[0].split()
     )
-    told = float(number) * {"kB": 1e3, "MB": 1e6}[unit]
-    assert 0.65 < told / sum(len(data) for data in files().values()) < 1.5
+    estimate = float(number) * {"kB": 1e3, "MB": 1e6}[unit]
+    assert 0.65 < estimate / sum(len(data) for data in files().values()) < 1.5
 
 
 @only_full
 @unsanitized
 @pytest.mark.parametrize("name", ["t.usda", "t.glb", "t.####.prt"])
-def test_a_long_take_needs_no_more_memory_than_a_short_one(name):
+def test_a_long_run_needs_no_more_memory_than_a_short_one(name):
     def peak(frames):
-        take = ("birds", "--set=time.warmup=0", "--set=time.fps=120", f"--steps={frames}")
-        return int(shoal("run", *take, "--out", name, prefix=("time", "-f%M")).stderr.split()[-1])
+        args = ("birds", "--set=time.warmup=0", "--set=time.fps=120", f"--steps={frames}")
+        return int(shoal("run", *args, "--out", name, prefix=("time", "-f%M")).stderr.split()[-1])
 
     assert peak(1000) < 1.1 * peak(100)

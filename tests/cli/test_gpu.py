@@ -12,9 +12,9 @@ from conftest import (
     files,
     only_full,
     report_of,
+    run_with_validation,
     shoal,
     unsanitized,
-    validated,
     with_environment,
 )
 
@@ -44,21 +44,21 @@ def positions(path):
 
 
 @pytest.fixture
-def software_and_a_card():
-    """Two copies of Mesa's software driver, of which the last passes for a card of 1 GB."""
+def software_and_a_gpu():
+    """Two copies of Mesa's software driver, the last posing as a discrete GPU with 1 GB."""
     (driver,) = Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")
     drivers = ":".join(shutil.copy(driver, Path.cwd() / f"{n}.json").as_posix() for n in "ab")
     return with_faults(VK_ICD_FILENAMES=drivers, FAULT_CARD_BYTES=10**9)
 
 
-def test_a_card_comes_first_and_software_is_used_with_a_warning(software_and_a_card):
-    card, software = shoal("devices", **software_and_a_card).stdout.splitlines()
-    assert card.startswith("0  Pretend Card: discrete, 1 GB, Mesa")
+def test_a_gpu_comes_first_and_software_is_used_with_a_warning(software_and_a_gpu):
+    gpu, software = shoal("devices", **software_and_a_gpu).stdout.splitlines()
+    assert gpu.startswith("0  Pretend Card: discrete, 1 GB, Mesa")
     assert software.startswith("1  llvmpipe") and ": software" in software
 
     def run(*choice, status=0):
         command = ("run", *FLOCK, *GPU, "--steps", 1, *choice)
-        return shoal(*command, status=status, **software_and_a_card)
+        return shoal(*command, status=status, **software_and_a_gpu)
 
     for result in (run(), run("--device", "0"), run("--device", "CARD")):
         assert "Pretend Card" in result.stdout and "warning" not in result.stderr
@@ -68,9 +68,9 @@ def test_a_card_comes_first_and_software_is_used_with_a_warning(software_and_a_c
         assert "Pretend Card" in run("--device", wrong, status=2).stderr
 
 
-def test_too_many_agents_for_a_card_are_refused_at_once(software_and_a_card):
+def test_too_many_agents_for_a_gpu_are_refused_at_once(software_and_a_gpu):
     many = ("run", "bench-flock-3d", "--agents", 20_000_000, *GPU)
-    message = shoal(*many, status=2, **software_and_a_card).stderr
+    message = shoal(*many, status=2, **software_and_a_gpu).stderr
     assert "Pretend Card has 1 GB" in message and "--backend cpu" in message
 
 
@@ -90,7 +90,7 @@ def test_with_no_driver_or_no_loader_the_cpu_still_runs():
     ("fault", "counts", "cause"),
     [("FAULT_SUBMISSIONS", range(60, 66), "was lost"), ("FAULT_ALLOCATIONS", (60, 75), "memory")],
 )
-def test_a_device_that_fails_leaves_whole_files(fault, counts, cause):
+def test_a_device_that_fails_leaves_complete_files(fault, counts, cause):
     Path("s.toml").write_text(FOUNTAIN)
     shoal("run", "s.toml", *GPU, "--out", "whole.csv", "--seconds", 12)
     whole = Path("whole.csv").read_text()
@@ -110,11 +110,13 @@ def test_a_device_that_fails_leaves_whole_files(fault, counts, cause):
 
 
 def test_two_runs_give_the_same_hash_at_any_frame_rate():
-    take = (*FLOCK, *GPU, "--steps", 40)
-    plain = report_of(*take)
-    validated("run", *take, "--set", "time.fps=144", "--out", "t.csv", "--report", "filmed.json")
-    filmed = json.loads(Path("filmed.json").read_text())
-    assert plain["state_hash"] == filmed["state_hash"]
+    args = (*FLOCK, *GPU, "--steps", 40)
+    plain = report_of(*args)
+    run_with_validation(
+        "run", *args, "--set", "time.fps=144", "--out", "t.csv", "--report", "frames.json"
+    )
+    with_frames = json.loads(Path("frames.json").read_text())
+    assert plain["state_hash"] == with_frames["state_hash"]
     assert plain["agent_steps"] == 120_000
     assert {"cell keys", "sort", "cell ranges", "behavior flock", "move"} <= set(
         plain["pass_seconds"]
@@ -123,18 +125,18 @@ def test_two_runs_give_the_same_hash_at_any_frame_rate():
 
 @pytest.mark.parametrize(("first", "second"), [("cpu", "gpu"), ("gpu", "cpu")])
 def test_a_checkpoint_of_one_back_end_resumes_on_the_other(first, second):
-    take = ("birds", "--agents", 400, "--set", "time.warmup=0")
-    shoal("run", *take, "--backend", first, "--steps", 10, "--checkpoint", "c.shoal")
+    args = ("birds", "--agents", 400, "--set", "time.warmup=0")
+    shoal("run", *args, "--backend", first, "--steps", 10, "--checkpoint", "c.shoal")
     for backend in (first, second):
         ending = ("--steps", 12, "--final", f"{backend}.csv")
         shoal("run", "--resume", "c.shoal", "--backend", backend, *ending)
     assert positions("cpu.csv") == pytest.approx(positions("gpu.csv"), abs=1e-4)
 
-    shoal("run", *take, "--backend", first, "--steps", 12, "--final", "unbroken.csv")
-    assert Path("unbroken.csv").read_bytes() == Path(f"{first}.csv").read_bytes()
+    shoal("run", *args, "--backend", first, "--steps", 12, "--final", "uninterrupted.csv")
+    assert Path("uninterrupted.csv").read_bytes() == Path(f"{first}.csv").read_bytes()
 
 
-def test_the_length_of_a_take_does_not_change_it():
+def test_the_length_of_a_run_does_not_change_it():
     Path("s.toml").write_text("""
         world.size = 8
         species = [{ name = "a", count = 300, drag = 5 }, { name = "b", count = 3, drag = 5 }]
@@ -148,9 +150,9 @@ def test_the_length_of_a_take_does_not_change_it():
 @only_full
 @unsanitized
 def test_a_million_agents_step_and_draw():
-    take = ("run", "bench-flock-3d", "--agents", 1_100_000, "--steps", 2)
-    shoal(*take, "--final", "cpu.csv")
-    shoal(*take, *GPU, "--final", "gpu.csv", "--out", "p.png", "--report", "r.json")
+    args = ("run", "bench-flock-3d", "--agents", 1_100_000, "--steps", 2)
+    shoal(*args, "--final", "cpu.csv")
+    shoal(*args, *GPU, "--final", "gpu.csv", "--out", "p.png", "--report", "r.json")
     assert json.loads(Path("r.json").read_text())["pictures"] == 1
-    apart = np.abs(positions("cpu.csv") - positions("gpu.csv")).max(axis=1)
-    assert np.mean(apart < 1e-4) > 0.999
+    errors = np.abs(positions("cpu.csv") - positions("gpu.csv")).max(axis=1)
+    assert np.mean(errors < 1e-4) > 0.999

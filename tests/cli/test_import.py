@@ -1,4 +1,4 @@
-"""Imported scenes against the two programs' own rules, with zips that Python writes."""
+"""`shoal import`, checked against the update rules of the two source programs."""
 
 import io
 import struct
@@ -35,20 +35,20 @@ def zipped(entries: Mapping[str, str], method: int = zipfile.ZIP_DEFLATED) -> by
 
 
 def imported(content: bytes) -> dict[str, Any]:
-    """Leaves the scene in s.toml. The name of the file says nothing of its kind."""
+    """Imports into s.toml, from a file whose name gives no hint of its format."""
     Path("given").write_bytes(content)
     Path("s.toml").write_text(shoal("import", "given").stdout)
     return tomllib.loads(Path("s.toml").read_text())
 
 
-def refusal(content: bytes) -> str:
+def import_error(content: bytes) -> str:
     Path("given").write_bytes(content)
     result = shoal("import", "given", status=2)
     assert result.stdout == ""
     return str(result.stderr)
 
 
-def after(steps: int, *arguments: str) -> Array:
+def state_after(steps: int, *arguments: str) -> Array:
     """Each agent's x, y, vx and vy."""
     shoal("run", "s.toml", "--steps", steps, "--final", "end.csv", *arguments)
     return np.loadtxt("end.csv", delimiter=",", skiprows=1, usecols=(4, 5, 7, 8))
@@ -60,7 +60,7 @@ def table(header: str, *columns: Array) -> str:
     return text.getvalue()
 
 
-def test_a_save_goes_on_as_in_tom_mohrs_program() -> None:
+def test_a_save_continues_as_in_tom_mohrs_program() -> None:
     random = np.random.default_rng(1)
     p, v, color = random.random((90, 2)), random.normal(0, 0.1, (90, 2)), np.arange(90) % 3
     imported(zipped({**SAVE, "particles.tsv": table("x\ty\tvx\tvy\tcolor", p, v, color)}))
@@ -72,7 +72,7 @@ def test_a_save_goes_on_as_in_tom_mohrs_program() -> None:
         force = (np.where(x < 0.3, x / 0.3 - 1, tent) / x)[..., None] * offset
         v = 0.7 ** (60 * 0.02) * v + 0.2 * 2.5 * 0.02 * force.sum(axis=1)
         p = (p + 0.02 * v) % 1
-    assert after(3) == pytest.approx(np.hstack([p, v]), abs=2e-6)
+    assert state_after(3) == pytest.approx(np.hstack([p, v]), abs=2e-6)
 
 
 def test_a_preset_moves_four_times_a_frame_as_in_hunar_ahmads_program() -> None:
@@ -84,12 +84,14 @@ def test_a_preset_moves_four_times_a_frame_as_in_hunar_ahmads_program() -> None:
     shoal("run", "s.toml", "--seconds", 0.1, "--out", "f.#.csv")
 
     rule = [sys.executable, str(ROOT / "scripts/ahmad_rule.py"), "given", "start.csv", "3"]
-    his = np.loadtxt(subprocess.check_output(rule).splitlines()[1:], delimiter=",", usecols=(1, 2))
+    expected = np.loadtxt(
+        subprocess.check_output(rule).splitlines()[1:], delimiter=",", usecols=(1, 2)
+    )
     first, last = (
         np.loadtxt(f"f.{f}.csv", delimiter=",", skiprows=1, usecols=(4, 5)) for f in "03"
     )
     assert abs(last - first).max() > 5
-    assert last == pytest.approx(his, abs=2e-3)
+    assert last == pytest.approx(expected, abs=2e-3)
     room = np.subtract(scene["world"]["size"], 2 * scene["species"][0]["radius"])
     assert room.tolist() == [1600, 900]
 
@@ -114,7 +116,7 @@ def test_particles_may_lie_on_the_walls_of_a_clamped_world() -> None:
     scene = imported(zipped({**SAVE, "physics.toml": 'boundaries = "clamped"'}))
     assert scene["world"]["boundary"] == "walls"
     assert 'not give "radius", "friction" or "force"' in Path("s.toml").read_text()
-    assert after(2)[:, :2] == pytest.approx(np.array([[0.25, 1e-4], [1, 0.5]]), abs=1e-6)
+    assert state_after(2)[:, :2] == pytest.approx(np.array([[0.25, 1e-4], [1, 0.5]]), abs=1e-6)
 
 
 def test_import_writes_no_file_and_its_scene_runs_from_any_folder() -> None:
@@ -162,29 +164,29 @@ def test_a_spreadsheet_may_save_in_any_encoding(encoding: str) -> None:
     ],
 )
 def test_a_save_of_another_layout_is_refused(entries: dict[str, str], message: str) -> None:
-    assert message in refusal(zipped(entries))
+    assert message in import_error(zipped(entries))
 
 
-def test_a_zip_that_is_cut_short_or_damaged_is_refused() -> None:
+def test_a_zip_that_is_truncated_or_damaged_is_refused() -> None:
     whole = zipped(SAVE, zipfile.ZIP_STORED)
     for size in [*range(4, len(whole), 23), len(whole) - 1]:
-        assert "cut short" in refusal(whole[:size])
-    assert "CRC error" in refusal(whole.replace(b"force = 2.5", b"force = 2.6"))
+        assert "cut short" in import_error(whole[:size])
+    assert "CRC error" in import_error(whole.replace(b"force = 2.5", b"force = 2.6"))
 
 
 @pytest.mark.parametrize(
     ("stated", "message"), [(4_000_000_000, "the limit is 500 MB"), (10, "cannot be unpacked")]
 )
-def test_the_size_that_a_zip_states_is_held_to_the_limit_and_to_the_truth(
+def test_a_declared_size_is_checked_against_the_limit_and_the_data(
     stated: int, message: str
 ) -> None:
     content = bytearray(zipped({"particles.tsv": "x\ty\n" + "0\t0\n" * 100_000}))
     struct.pack_into("<I", content, 22, stated)
     struct.pack_into("<I", content, content.rindex(b"PK\1\2") + 24, stated)
-    assert message in refusal(bytes(content))
+    assert message in import_error(bytes(content))
 
 
-def test_from_takes_a_save_only_if_it_has_particles() -> None:
+def test_from_accepts_a_save_only_if_it_has_particles() -> None:
     Path("save.zip").write_bytes(zipped(SAVE))
     assert report_of("particle-life", "--from", "save.zip", "--steps", 0)["agents"] == 2
     Path("save.zip").write_bytes(zipped({"matrix.tsv": "1"}))

@@ -19,7 +19,7 @@ PLY += "property float x\nproperty float y\nproperty float z\nend_header\n0 0 0\
 
 
 def file(name, content):
-    """`content` is text, bytes, or the size of a file that takes no room on the disk."""
+    """`content` is text, bytes, or the size of a sparse file."""
     with Path(name).open("wb") as out:
         if isinstance(content, int):
             out.truncate(content)
@@ -44,7 +44,7 @@ def obstacle(name, content):
     return scene(f'{ONE}[[obstacle]]\nfile = "{file(name, content)}"')
 
 
-def figure(name, content):
+def model(name, content):
     return scene(f'{ONE}model = "{file(name, content)}"')
 
 
@@ -53,7 +53,7 @@ def sky(name, content):
 
 
 def save(entry, size):
-    """A zip that states the size of its entry to be this."""
+    """A zip whose one entry declares this size."""
     with zipfile.ZipFile("save.zip", "w") as archive:
         archive.writestr(entry, "1")
         archive.getinfo(entry).file_size = size
@@ -74,7 +74,7 @@ def png(side):
 
 
 def gltf(nodes, roots, triangles=1):
-    """The nodes may place mesh 0, which has this many triangles."""
+    """A glTF file whose nodes may instance mesh 0, which has this many triangles."""
     data = struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0) + bytes([0, 1, 2]) * triangles
     uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
     corners = {"componentType": 5126, "count": 3, "type": "VEC3"}
@@ -114,14 +114,14 @@ def textured(count):
     )
     file("m.mtl", "".join(f"newmtl m{k}\nmap_Kd {file(f'{k}.png', pixel)}\n" for k in range(count)))
     faces = "".join(f"usemtl m{k}\nf 1/1 2/1 3/1\n" for k in range(count))
-    return figure("m.obj", f"mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 1\nvt 0 0\n{faces}")
+    return model("m.obj", f"mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 1\nvt 0 0\n{faces}")
 
 
-def crowded_figure(vertices):
+def dense_model(vertices):
     """A binary STL whose triangles share no corner."""
     facets = np.zeros(vertices // 3, [("normal", "3f4"), ("corners", "9f4"), ("spare", "u2")])
     facets["corners"] = np.random.default_rng(1).random((len(facets), 9))
-    return figure("m.stl", struct.pack("<80xI", len(facets)) + facets.tobytes())
+    return model("m.stl", struct.pack("<80xI", len(facets)) + facets.tobytes())
 
 
 def path(points):
@@ -132,7 +132,7 @@ def path(points):
 DEEP_KEY = "a." * 200_000 + "a = 1"
 FLOCK = ONE + 'max_speed = 1\n[[behavior]]\ntype = "flock"\n'
 
-#: For each limit, what makes a command that is past it, and words of the refusal.
+#: For each limit, a function that builds a command past it, and part of the error message.
 LIMITS = {
     "agents": (lambda: scene("[[species]]\ncount = 2_000_000_001"), "from 0 to 2000000000"),
     "agents in all": (lambda: scene("[[species]]\ncount = 1_000_000_001\n" * 2), "2,000,000,000"),
@@ -183,15 +183,15 @@ LIMITS = {
     "triangles in memory": (lambda: obstacle("m.gltf", copies(100)), "of memory"),
     "node depth": (lambda: obstacle("m.gltf", chain(501)), "nodes nest"),
     "node depth by far": (lambda: obstacle("m.gltf", chain(100_000)), "nodes nest"),
-    "node depth of a figure": (lambda: figure("m.gltf", chain(501)), "nodes nest"),
+    "node depth of a model": (lambda: model("m.gltf", chain(501)), "nodes nest"),
     "JSON depth": (lambda: obstacle("m.gltf", '{"extras": ' + "[" * 1_000_000), "JSON nests"),
-    "vertices of a figure": (lambda: crowded_figure(940_000), "room for 932,500"),
+    "vertices of a model": (lambda: dense_model(940_000), "limited to 932,500"),
     "models": (lambda: models(65), "64 different models"),
     "textures": (lambda: textured(257), "256 textures"),
-    "picture file size": (lambda: sky("s.png", 2_000_000_001), "limit of 2 GB"),
+    "image file size": (lambda: sky("s.png", 2_000_000_001), "limit of 2 GB"),
     "PNG in memory": (lambda: sky("s.png", png(16_384)), "of memory"),
     "HDR in memory": (lambda: sky("s.hdr", "#?\n\n-Y 8192 +X 16384\n"), "of memory"),
-    "picture size": (lambda: run("--out=p.png", "--size=16385x100"), "1 to 16384 pixels"),
+    "image size": (lambda: run("--out=p.png", "--size=16385x100"), "1 to 16384 pixels"),
 }
 
 
@@ -201,7 +201,7 @@ def test_input_past_a_limit_is_refused(limit):
     assert words in shoal(*make_command(), status=2, prefix=("prlimit", f"--as={2**30}")).stderr
 
 
-def test_a_sky_that_is_cut_short_is_refused_before_room_is_made_for_it():
+def test_a_sky_that_is_truncated_is_refused_before_memory_is_allocated():
     command = sky("s.hdr", "#?\n\n-Y 4096 +X 8192\n")
-    unseen_cap = ("prlimit", f"--data={2**28}")  # Shoal does not ask about this one
+    unseen_cap = ("prlimit", f"--data={2**28}")  # a limit that Shoal does not query
     assert "cut short" in shoal(*command, status=2, prefix=unseen_cap).stderr

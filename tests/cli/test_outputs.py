@@ -1,4 +1,4 @@
-"""What is written, as other programs read it."""
+"""CSV and PLY outputs, measurements and memory use."""
 
 import csv
 import json
@@ -23,8 +23,8 @@ def vectors(rows, *columns):
 
 
 def test_a_table_has_every_frame_in_id_order():
-    shoal("run", SCENE, "--seconds", 0.2, "--out", "take.csv", "--final", "end.csv")
-    rows = table("take.csv")
+    shoal("run", SCENE, "--seconds", 0.2, "--out", "run.csv", "--final", "end.csv")
+    rows = table("run.csv")
     assert list(rows[0]) == ["frame", "time", "id", "species", "x", "y", "z", "vx", "vy", "vz"]
     assert [(int(r["frame"]), int(r["id"])) for r in rows] == [
         (frame, agent) for frame in range(3) for agent in range(1103)
@@ -56,8 +56,8 @@ def test_an_awkward_species_name_stays_plain_text(name):
 
 
 def test_an_awkward_path_is_just_a_path():
-    shoal("run", "boids-2d", "--steps", 0, '--final=-it\'s a "take".csv')
-    assert [path.name for path in Path().iterdir()] == ['-it\'s a "take".csv']
+    shoal("run", "boids-2d", "--steps", 0, '--final=-it\'s a "run".csv')
+    assert [path.name for path in Path().iterdir()] == ['-it\'s a "run".csv']
 
 
 def test_a_stream_is_written_and_not_replaced():
@@ -77,7 +77,7 @@ def test_measurements_follow_from_the_table():
     outward = p - p.mean(0)
     outward /= np.linalg.norm(outward, axis=1, keepdims=True)
     distances = np.linalg.norm(p[:, None] - p, axis=2) + np.diag(np.full(len(p), np.inf))
-    variances, ways = np.linalg.eigh(np.cov(p.T, bias=True))
+    variances, axes = np.linalg.eigh(np.cov(p.T, bias=True))
     assert {key: float(value) for key, value in measured[2].items()} == pytest.approx(
         {
             "frame": 2,
@@ -90,7 +90,7 @@ def test_measurements_follow_from_the_table():
             "groups": 1,
             "largest_group": 1103,
             **dict(zip(("thickness", "width", "length"), 2 * np.sqrt(5 * variances), strict=True)),
-            "tilt": np.degrees(np.arccos(abs(ways[1, 0]))),
+            "tilt": np.degrees(np.arccos(abs(axes[1, 0]))),
         },
         abs=1e-6,
         rel=1e-6,
@@ -103,22 +103,24 @@ def peak_bytes(*arguments):
 
 
 @unsanitized
-def test_memory_does_not_grow_with_the_length_of_the_take():
+def test_memory_does_not_grow_with_the_length_of_the_run():
     Path("sink.csv").symlink_to("/dev/null")
-    take = ("bench-life-2d", "--agents", 20000, "--out", "sink.csv", "--steps")
-    # The 360 frames of the longer would take 300 MB. The allocator alone may add a few.
-    assert peak_bytes(*take, 600) < peak_bytes(*take, 20) + 15e6
+    args = ("bench-life-2d", "--agents", 20000, "--out", "sink.csv", "--steps")
+    # The 360 frames of the longer run would take 300 MB. The allocator alone may add a few.
+    assert peak_bytes(*args, 600) < peak_bytes(*args, 20) + 15e6
 
 
 @unsanitized
 def test_a_far_agent_adds_little_memory():
     shoal("run", "bench-life-3d", "--steps", 0, "--final", "a.csv")
     Path("b.csv").write_text(Path("a.csv").read_text() + "0,0,100000,red,1e6,1e6,1e6,0,0,0\n")
-    take = ("bench-life-3d", "--set", "world.boundary=open", "--steps", 3, "--from")
-    assert peak_bytes(*take, "b.csv") < 1.2 * peak_bytes(*take, "a.csv")
+    args = ("bench-life-3d", "--set", "world.boundary=open", "--steps", 3, "--from")
+    assert peak_bytes(*args, "b.csv") < 1.2 * peak_bytes(*args, "a.csv")
 
 
 @only_full
-@pytest.mark.parametrize(("scene", "most"), [("bench-life-3d", 100), ("bench-flock-3d", 160)])
-def test_ten_million_agents_fit_their_budget(scene, most):
-    assert peak_bytes(scene, "--agents", 10_000_000, "--steps", 2) <= most * 10_000_000
+@pytest.mark.parametrize(
+    ("scene", "bytes_per_agent"), [("bench-life-3d", 100), ("bench-flock-3d", 160)]
+)
+def test_ten_million_agents_fit_their_budget(scene, bytes_per_agent):
+    assert peak_bytes(scene, "--agents", 10_000_000, "--steps", 2) <= bytes_per_agent * 10_000_000

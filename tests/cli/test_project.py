@@ -44,7 +44,7 @@ def test_the_commands_in_the_readme_run():
     assert subprocess.run(["bash", "-e", "-c", commands], env=environment).returncode == 0
 
 
-def test_the_example_is_in_the_docs_and_flies_as_the_program_does():
+def test_the_example_is_in_the_docs_and_matches_the_program():
     (shown,) = code_blocks("docs/library.md", "cpp")
     assert shown in (ROOT / "examples/first_flock.cpp").read_text()
 

@@ -1,4 +1,4 @@
-"""A take that is stopped, killed or starved of disk goes on to the files of an unbroken one."""
+"""A run that is stopped, killed or out of disk resumes to the files of an uninterrupted one."""
 
 import json
 import random
@@ -15,12 +15,12 @@ from conftest import FULL, PROGRAM, ROOT, files, shoal
 SCENE = ROOT / "tests/fixtures/delivery.toml"
 DATA = [f"--out=t.{end}" for end in ("csv", "####.ply", "####.prt", "pvd", "usda", "glb")]
 DATA += ["--measure=m.csv", "--final=end.csv", "--checkpoint=c.shoal"]
-PICTURES = ["--out=t.mp4", "--out=t.gif", "--out=t.###.png", "--size=96x54"]
+IMAGES = ["--out=t.mp4", "--out=t.gif", "--out=t.###.png", "--size=96x54"]
 #: A camera and trails that depend on all the frames before.
-WITH_MEMORY = ["--set=camera.follow=bird", "--set=look.trails=0.5", "--set=look.style=dark"]
+HISTORY_DEPENDENT = ["--set=camera.follow=bird", "--set=look.trails=0.5", "--set=look.style=dark"]
 
 
-def unbroken(*arguments):
+def uninterrupted(*arguments):
     result = shoal("run", *arguments)
     whole = files()
     for name in whole:
@@ -35,63 +35,63 @@ def assert_files_are(expected):
 
 
 @pytest.mark.parametrize("steps", [48, 61], ids=["on-a-frame", "between-frames"])
-def test_a_take_that_is_made_longer_has_the_files_of_an_unbroken_one(steps):
-    take = (SCENE, *DATA, *PICTURES, *WITH_MEMORY)
-    _, whole = unbroken(*take)
-    shoal("run", *take, f"--steps={steps}")
-    shoal("run", *take, "--resume=c.shoal")
+def test_a_run_that_is_made_longer_has_the_files_of_an_uninterrupted_one(steps):
+    args = (SCENE, *DATA, *IMAGES, *HISTORY_DEPENDENT)
+    _, whole = uninterrupted(*args)
+    shoal("run", *args, f"--steps={steps}")
+    shoal("run", *args, "--resume=c.shoal")
     assert_files_are(whole)
 
 
-@pytest.mark.parametrize("pictures", [[], PICTURES], ids=["data", "pictures"])
-def test_a_take_that_is_killed_again_and_again_ends_on_the_same_files(pictures):
-    kills = (10 if pictures else 50) if FULL else (2 if pictures else 8)
+@pytest.mark.parametrize("images", [[], IMAGES], ids=["data", "images"])
+def test_a_run_that_is_killed_again_and_again_ends_on_the_same_files(images):
+    kills = (10 if images else 50) if FULL else (2 if images else 8)
     frames = 6 * kills + 10
-    take = (
+    args = (
         SCENE,
         f"--seconds={frames / 5}",
         "--checkpoint-every=0.002",
         *DATA,
-        *pictures,
-        *WITH_MEMORY,
+        *images,
+        *HISTORY_DEPENDENT,
     )
-    state_hash, whole = unbroken(*take)
+    state_hash, whole = uninterrupted(*args)
 
     def resume():
         return ["--resume=c.shoal"] if Path("c.shoal").exists() else []
 
-    chance = random.Random(1)
+    rng = random.Random(1)
     for kill in range(kills):
-        sign = Path(f"t.{6 * kill + chance.randrange(6):04}.ply")
-        with subprocess.Popen([PROGRAM, "run", *take, *resume()], stderr=subprocess.PIPE) as run:
-            while not sign.exists() and run.poll() is None:
+        marker = Path(f"t.{6 * kill + rng.randrange(6):04}.ply")
+        with subprocess.Popen([PROGRAM, "run", *args, *resume()], stderr=subprocess.PIPE) as run:
+            while not marker.exists() and run.poll() is None:
                 time.sleep(0.0005)
-            time.sleep(chance.uniform(0, 0.004))
+            time.sleep(rng.uniform(0, 0.004))
             run.kill()
             assert run.wait() in (0, -9), run.stderr.read()
         for path in Path().glob("t.*.ply"):
             assert path.read_bytes() == whole[path.name]
 
-    assert shoal("run", *take, *resume()).stdout.split()[-1] == state_hash
+    assert shoal("run", *args, *resume()).stdout.split()[-1] == state_hash
     for leftover in Path().glob(".shoal-*.tmp"):  # of an ffmpeg that outlived its run
         leftover.unlink()
     assert_files_are(whole)
 
 
-def test_a_take_goes_on_after_a_full_disk():
-    take = (SCENE, "--seconds=6", "--checkpoint-every=0.001", *DATA)
-    _, whole = unbroken(*take)
+def test_a_run_resumes_after_a_full_disk():
+    args = (SCENE, "--seconds=6", "--checkpoint-every=0.001", *DATA)
+    _, whole = uninterrupted(*args)
 
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 
-    assert "writing failed" in shoal("run", *take, status=1, preexec_fn=small_disk).stderr
-    shoal("run", *take, "--resume=c.shoal")
+    assert "writing failed" in shoal("run", *args, status=1, preexec_fn=small_disk).stderr
+    shoal("run", *args, "--resume=c.shoal")
     assert_files_are(whole)
 
 
 def test_an_earlier_checkpoint_rewinds_the_outputs():
-    _, whole = unbroken(SCENE, *DATA)
+    _, whole = uninterrupted(SCENE, *DATA)
     shoal("run", SCENE, *DATA, "--steps=100")
     shutil.copy("c.shoal", "early.shoal")
     shoal("run", SCENE, *DATA, "--resume=c.shoal", "--set=behavior.noise.strength=1")
@@ -100,7 +100,7 @@ def test_an_earlier_checkpoint_rewinds_the_outputs():
     assert_files_are(whole)
 
 
-def test_an_output_that_cannot_be_added_to_is_refused_and_kept():
+def test_an_output_that_cannot_be_appended_to_is_refused_and_kept():
     shoal("run", SCENE, *DATA, "--steps=100")
 
     def refused(*more):
@@ -111,48 +111,48 @@ def test_an_output_that_cannot_be_added_to_is_refused_and_kept():
 
     assert "other --units" in refused("--units=cm")
     Path("t.usda.part").write_bytes(Path("t.usda.part").read_bytes()[:-1])
-    assert "t.usda.part is of another take" in refused()
+    assert "t.usda.part is of another run" in refused()
     Path("t.usda.part").unlink()
     assert "t.usda.part, which is not there" in refused()
 
 
-def test_a_tables_draft_with_other_columns_is_refused_and_kept():
-    take = (SCENE, "--out=t.csv", "--checkpoint=c.shoal")
-    shoal("run", *take, "--steps=100")
+def test_a_tables_part_file_with_other_columns_is_refused_and_kept():
+    args = (SCENE, "--out=t.csv", "--checkpoint=c.shoal")
+    shoal("run", *args, "--steps=100")
     Path("t.csv").rename("t.csv.part")  # as a killed run leaves it
     before = files()
-    result = shoal("run", *take, "--resume=c.shoal", "--set=species.mote.shrink=false", status=2)
-    assert "t.csv.part is of another take, or of other columns" in result.stderr
+    result = shoal("run", *args, "--resume=c.shoal", "--set=species.mote.shrink=false", status=2)
+    assert "t.csv.part is of another run, or of other columns" in result.stderr
     assert files() == before
 
 
 def test_frames_that_were_left_out_before_the_checkpoint_are_named():
-    take = (SCENE, "--out=t.usda", "--checkpoint=c.shoal")
-    shoal("run", *take, "--frames=0-3")
-    assert "lacks" not in shoal("run", *take, "--resume=c.shoal", "--frames=0-3").stderr
-    longer = shoal("run", *take, "--resume=c.shoal", "--seconds=3")
+    args = (SCENE, "--out=t.usda", "--checkpoint=c.shoal")
+    shoal("run", *args, "--frames=0-3")
+    assert "lacks" not in shoal("run", *args, "--resume=c.shoal", "--frames=0-3").stderr
+    longer = shoal("run", *args, "--resume=c.shoal", "--seconds=3")
     assert "t.usda lacks frames 4 to 9" in longer.stderr
 
 
 def test_an_output_that_joins_later_does_not_hinder_the_first():
-    take = (SCENE, "--out=a.usda", "--checkpoint=c.shoal")
-    _, whole = unbroken(*take)
-    shoal("run", *take, "--seconds=0.5")
-    shoal("run", *take, "--resume=c.shoal", "--out=b.usda", "--seconds=1")
-    shoal("run", *take, "--resume=c.shoal", "--out=b.usda")
+    args = (SCENE, "--out=a.usda", "--checkpoint=c.shoal")
+    _, whole = uninterrupted(*args)
+    shoal("run", *args, "--seconds=0.5")
+    shoal("run", *args, "--resume=c.shoal", "--out=b.usda", "--seconds=1")
+    shoal("run", *args, "--resume=c.shoal", "--out=b.usda")
     assert Path("a.usda").read_bytes() == whole["a.usda"]
 
 
-def test_an_obstacle_that_grows_is_exported_as_in_an_unbroken_take():
-    take = (SCENE, *DATA, "--set=obstacle.crate.size={ keys = [[0, 0.2], [2, 1]] }")
-    _, whole = unbroken(*take)
-    shoal("run", *take, "--steps=48")
-    shoal("run", *take, "--resume=c.shoal")
+def test_an_obstacle_that_grows_is_exported_as_in_an_uninterrupted_run():
+    args = (SCENE, *DATA, "--set=obstacle.crate.size={ keys = [[0, 0.2], [2, 1]] }")
+    _, whole = uninterrupted(*args)
+    shoal("run", *args, "--steps=48")
+    shoal("run", *args, "--resume=c.shoal")
     assert_files_are(whole)
 
 
-def test_pictures_stay_alike_when_the_scene_is_the_checkpoints():
-    # Trails are bolder for up to 100 agents. The scene's second brings 60, and the run 120.
+def test_images_match_when_resuming_with_the_checkpoints_scene():
+    # Trails are bolder for up to 100 agents. The scene's duration emits 60, and the run 120.
     scene = "[time]\nduration = 1\n[[species]]\ncount = 0\n[[emitter]]\nrate = 60\nspeed = 3\n"
     Path("s.toml").write_text(f"version = 1\n{scene}[look]\ntrails = 1\n")
     outputs = ("--out=t.png", "--size=640x360", "--checkpoint=c.shoal")
@@ -164,19 +164,19 @@ def test_pictures_stay_alike_when_the_scene_is_the_checkpoints():
 
 
 def test_an_output_that_cannot_be_finished_does_not_cost_the_others():
-    def small_disk():  # room for the draft, and not for the posed birds
+    def small_disk():  # room for the part file, and not for the posed birds
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
 
     shoal("run", SCENE, "--out=t.usda", "--measure=m.csv", status=1, preexec_fn=small_disk)
     assert sorted(files()) == ["m.csv"]
 
 
-def test_without_a_checkpoint_no_draft_is_left():
+def test_without_a_checkpoint_no_part_file_is_left():
     shoal("run", SCENE, "--out=t.usda", "--out=t.glb", "--out=t.csv")
     assert sorted(files()) == ["t.csv", "t.glb", "t.usda"]
 
 
-def test_a_changed_mesh_model_or_key_is_told():
+def test_a_changed_mesh_model_or_key_is_reported():
     for name in ("rock.obj", "animal.obj"):
         trimesh.creation.box().export(name)
     Path("s.toml").write_text(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from conftest import files, shoal
 
-SHARE = (np.arange(200) + 0.5) / 200
+FRACTIONS = (np.arange(200) + 0.5) / 200
 
 
 def points(*options):
@@ -17,7 +17,7 @@ def points(*options):
 @pytest.mark.parametrize("power", [0.5, 2, 0, -0.5])
 def test_a_disc_follows_its_turn_and_its_power(power):
     _, x, y, z, _ = points("--turn", 0.3, "--power", power).T
-    expected = SHARE**power * np.exp(2j * np.pi * 0.3 * np.arange(200))
+    expected = FRACTIONS**power * np.exp(2j * np.pi * 0.3 * np.arange(200))
     assert x + 1j * y == pytest.approx(expected, abs=1e-5)
     assert not z.any()
 
@@ -25,18 +25,18 @@ def test_a_disc_follows_its_turn_and_its_power(power):
 def test_a_sphere_is_covered_evenly():
     on_sphere = points("--shape", "sphere")[:, 1:4]
     assert np.linalg.norm(on_sphere, axis=1) == pytest.approx(1, abs=1e-6)
-    assert on_sphere[:, 1] == pytest.approx(1 - 2 * SHARE, abs=1e-6)
-    apart = np.linalg.norm(on_sphere[:, None] - on_sphere, axis=2) + 9 * np.eye(200)
-    assert apart.min() > 0.8 * np.sqrt(4 * np.pi / 200)
+    assert on_sphere[:, 1] == pytest.approx(1 - 2 * FRACTIONS, abs=1e-6)
+    distances = np.linalg.norm(on_sphere[:, None] - on_sphere, axis=2) + 9 * np.eye(200)
+    assert distances.min() > 0.8 * np.sqrt(4 * np.pi / 200)
 
 
 def test_every_nth_point_is_highlighted_from_an_offset():
     rows = points("--every", 50, "--offset", 70, "--out", "s.png", "--size", "400x400")
     assert list(rows[rows[:, 4] == 1, 0]) == [70, 120, 170]
     raw = subprocess.check_output(["ffmpeg", "-v", "error", "-i", "s.png", "-f", "rawvideo", "-"])
-    picture = np.frombuffer(raw, np.uint8).reshape(400, 400, 3).astype(int)
+    image = np.frombuffer(raw, np.uint8).reshape(400, 400, 3).astype(int)
     for index, x, y, _, is_highlighted in rows:
-        red, _, blue = picture[int(200 - y * 400 / 2.2), int(200 + x * 400 / 2.2)]
+        red, _, blue = image[int(200 - y * 400 / 2.2), int(200 + x * 400 / 2.2)]
         assert (red - blue > 60) if is_highlighted else (blue - red > 60), index
 
 

@@ -1,4 +1,4 @@
-"""Meshes of surfaces, as trimesh and plyfile read them."""
+"""Isosurface meshes, as trimesh and plyfile read them."""
 
 from pathlib import Path
 
@@ -31,7 +31,7 @@ name = "blue"
 count = 60
 
 [[surface]]
-name = "skin"
+name = "blob"
 """
 
 
@@ -59,9 +59,9 @@ def test_a_lone_particle_is_a_sphere_of_the_right_volume(name: str) -> None:
     [
         "world.boundary=wrap",
         "world.dimensions=2",
-        "surface.skin.merge=true",
-        "surface.skin.blend=0",
-        "surface.skin.voxel_size=0.11",
+        "surface.blob.merge=true",
+        "surface.blob.blend=0",
+        "surface.blob.voxel_size=0.11",
     ],
 )
 def test_a_crowd_is_closed_and_faces_outwards(change: str) -> None:
@@ -90,8 +90,8 @@ def test_an_obj_sequence_holds_what_the_ply_does() -> None:
     assert np.array_equal(numbers("vn"), columns("f.01.ply", "nx", "ny", "nz"))
     assert np.array_equal(numbers("vt"), columns("f.01.ply", "vx", "vy", "vz"))
     assert numbers("v")[0, 3:] == pytest.approx([1, 0.2, 0])
-    assert [line[1] for line in lines if line[0] == "o"] == ["skin.red%20one", "skin.blue"]
-    assert "mesh 2 skin.blue" in PlyData.read("f.01.ply").comments
+    assert [line[1] for line in lines if line[0] == "o"] == ["blob.red%20one", "blob.blue"]
+    assert "mesh 2 blob.blue" in PlyData.read("f.01.ply").comments
     assert set(columns("f.01.ply", "mesh").flat) == {0, 2}
     volumes = [trimesh.load(name).volume for name in ("f.01.obj", "f.01.ply")]
     assert volumes[0] == pytest.approx(volumes[1])
@@ -113,7 +113,7 @@ def test_any_number_of_threads_writes_the_same_bytes() -> None:
         assert len({Path(f"{threads}.{ending}").read_bytes() for threads in (1, 2, 5)}) == 1
 
 
-def test_a_ply_holds_agents_once_the_surface_is_off_and_the_take_is_the_same() -> None:
+def test_a_ply_holds_agents_once_the_surface_is_off_and_the_run_is_unchanged() -> None:
     on = report_of("s.toml", "--steps=3", "--final=on.ply")
     off = report_of("s.toml", "--steps=3", "--final=off.ply", "--set=surface.*.enabled=false")
     assert (on["frames_meshed"], off["frames_meshed"]) == (1, 0)
@@ -128,7 +128,7 @@ def test_a_frame_with_no_agents_is_an_empty_mesh() -> None:
     assert [element.count for element in PlyData.read("end.ply")] == [0, 0]
 
 
-def test_a_skin_comes_and_goes_with_the_agents_of_an_emitter() -> None:
+def test_an_isosurface_comes_and_goes_with_the_agents_of_an_emitter() -> None:
     Path("s.toml").write_text(
         """
         time.fps = 10
@@ -144,17 +144,17 @@ def test_a_skin_comes_and_goes_with_the_agents_of_an_emitter() -> None:
     meshes = [trimesh.load(f"f.{frame}.obj") for frame in (3, 4, 5)]
     assert all(mesh.is_volume for mesh in meshes)
     assert meshes[0].volume > meshes[1].volume > meshes[2].volume
-    pictures = [Path(f"f.{frame}.png").read_bytes() for frame in (0, 3, 6)]
-    assert pictures[0] == pictures[2] != pictures[1]
+    images = [Path(f"f.{frame}.png").read_bytes() for frame in (0, 3, 6)]
+    assert images[0] == images[2] != images[1]
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--out=skin.obj"], "put #### in the name"),
-        (["--final=end.obj", "--set=surface.skin.enabled=false"], "add a [[surface]]"),
-        (["--final=end.obj", "--set=surface.skin.voxel_size=2e-5"], "of memory"),
-        (["--out=f.#.ply", "--set=surface.skin.voxel_size=1e-6"], "too far for so fine a grid"),
+        (["--out=blob.obj"], "put #### in the name"),
+        (["--final=end.obj", "--set=surface.blob.enabled=false"], "add a [[surface]]"),
+        (["--final=end.obj", "--set=surface.blob.voxel_size=2e-5"], "of memory"),
+        (["--out=f.#.ply", "--set=surface.blob.voxel_size=1e-6"], "too far for so fine a grid"),
     ],
 )
 def test_bad_input_is_refused_before_any_file_is_written(
@@ -165,8 +165,8 @@ def test_bad_input_is_refused_before_any_file_is_written(
 
 
 def test_check_refuses_a_grid_that_would_not_fit() -> None:
-    error = shoal("check", "s.toml", "--set=surface.skin.voxel_size=2e-5", status=2).stderr
-    assert '"voxel_size" in surface "skin"' in error
+    error = shoal("check", "s.toml", "--set=surface.blob.voxel_size=2e-5", status=2).stderr
+    assert '"voxel_size" in surface "blob"' in error
 
 
 def test_a_surface_never_replaces_the_mesh_of_an_obstacle() -> None:

@@ -12,7 +12,7 @@ import pytest
 from conftest import BUILD, PROGRAM, ROOT, output_of, report_of
 
 DIST = ROOT / "build/dist"
-TAKE = ("reef", "--steps=20", "--set=time.warmup=0")
+RUN = ("reef", "--steps=20", "--set=time.warmup=0")
 IN_PYTHON = """
 import shoal
 scene = shoal.Scene.load("reef")
@@ -23,8 +23,8 @@ print(simulation.state_hash)
 scene.set("time.duration", 0.1)
 assert shoal.sweep(scene, seeds=2, cache=False, progress=False).error.isna().all()
 """
-#: What any Linux has, by the manylinux standard, and no window needs.
-EVERYWHERE = re.compile(r"lib(c|m|gcc_s|stdc\+\+|z|dl|pthread|rt)\.so|ld-linux")
+#: The libraries that manylinux guarantees, except those for a window.
+SYSTEM_LIBRARIES = re.compile(r"lib(c|m|gcc_s|stdc\+\+|z|dl|pthread|rt)\.so|ld-linux")
 
 
 @pytest.fixture(autouse=True)
@@ -38,12 +38,12 @@ def away_from_the_checkout(tmp_path, monkeypatch):
 
 @pytest.fixture
 def expected_hash():
-    return report_of(*TAKE)["state_hash"]
+    return report_of(*RUN)["state_hash"]
 
 
 @pytest.fixture
 def repository():
-    """The source archive, as a git repository. So what builds from one builds from the other."""
+    """The source archive as a git repository, so that one build tests both."""
     (archive,) = DIST.glob("*.tar.gz")
     with tarfile.open(archive) as opened:
         opened.extractall(filter="data")
@@ -54,14 +54,14 @@ def repository():
     return folder
 
 
-def privately(*mounts):
-    """The start of a command that runs after these, which nothing else on the machine sees."""
+def in_mount_namespace(*mounts):
+    """A command prefix that first runs `mounts` in a private mount namespace."""
     script = " && ".join([*mounts, 'exec "$@"'])
     return ("unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh")
 
 
-def without(*paths):
-    return privately(
+def hiding(*paths):
+    return in_mount_namespace(
         *(
             f"mount -t tmpfs none {p}" if Path(p).is_dir() else f"mount --bind /dev/null {p}"
             for p in paths
@@ -71,7 +71,7 @@ def without(*paths):
 
 def libraries_of(program):
     paths = re.findall(r"=> (/\S+)", output_of("ldd", program))
-    return {Path(path).resolve() for path in paths if not EVERYWHERE.search(path)}
+    return {Path(path).resolve() for path in paths if not SYSTEM_LIBRARIES.search(path)}
 
 
 def installed(requirement):
@@ -79,10 +79,10 @@ def installed(requirement):
     output_of("env/bin/pip", "install", "--quiet", requirement)
 
 
-def assert_both_ways_run(expected_hash, prefix=()):
+def assert_python_and_cli_run(expected_hash, prefix=()):
     assert output_of(*prefix, "env/bin/python", "-c", IN_PYTHON).strip() == expected_hash
-    assert expected_hash in output_of(*prefix, "env/bin/shoal", "run", *TAKE, "--out=take.glb")
-    assert Path("take.glb").read_bytes().startswith(b"glTF")
+    assert expected_hash in output_of(*prefix, "env/bin/shoal", "run", *RUN, "--out=run.glb")
+    assert Path("run.glb").read_bytes().startswith(b"glTF")
 
 
 def test_the_wheel_runs_with_none_of_shoals_debian_packages(expected_hash):
@@ -96,9 +96,9 @@ def test_the_wheel_runs_with_none_of_shoals_debian_packages(expected_hash):
         p.name.split(".")[0] for p in hidden
     }
 
-    bare = without(*hidden)
+    bare = hiding(*hidden)
     assert subprocess.run([*bare, PROGRAM, "--version"], capture_output=True).returncode == 127
-    assert_both_ways_run(expected_hash, bare)
+    assert_python_and_cli_run(expected_hash, bare)
     window = subprocess.run(
         [*bare, "env/bin/shoal", "view", "reef"], capture_output=True, text=True
     )
@@ -120,12 +120,12 @@ def test_the_wheel_draws_and_has_a_window_and_types():
 
 def test_pip_installs_from_a_git_url(repository, expected_hash):
     installed(f"git+file://{repository}")
-    assert_both_ways_run(expected_hash)
+    assert_python_and_cli_run(expected_hash)
 
 
 def test_a_build_from_git_names_all_the_packages_that_it_lacks(repository):
     output_of(sys.executable, "-m", "venv", "env")
-    lacking = without("/usr/include/glm", *Path("/usr/lib").glob("*/cmake/hwy"))
+    lacking = hiding("/usr/include/glm", *Path("/usr/lib").glob("*/cmake/hwy"))
     command = [*lacking, "env/bin/pip", "install", f"git+file://{repository}"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode != 0
@@ -142,16 +142,16 @@ def test_dpkg_installs_the_debian_package(expected_hash, tmp_path):
         upper.mkdir(), work.mkdir()
         options = f"userxattr,lowerdir={folder},upperdir={upper},workdir={work}"
         layers.append(f"mount -t overlay -o {options} none {folder}")
-    with_it = privately(*layers, f"dpkg --no-triggers --install {package} >&2")
+    with_it = in_mount_namespace(*layers, f"dpkg --no-triggers --install {package} >&2")
     script = (
-        f"/usr/bin/shoal run {' '.join(TAKE)} && cat /usr/share/bash-completion/completions/shoal"
+        f"/usr/bin/shoal run {' '.join(RUN)} && cat /usr/share/bash-completion/completions/shoal"
     )
     printed = output_of(*with_it, "sh", "-c", script)
     assert expected_hash in printed
     assert "complete -F _shoal shoal" in printed
 
 
-def assert_the_examples_fly(folder):
+def assert_the_examples_run(folder):
     assert output_of(f"{folder}/first_flock") == output_of(BUILD / "examples/first_flock")
 
 
@@ -161,8 +161,8 @@ def test_another_project_finds_the_installed_package(expected_hash):
     source = shutil.copytree(ROOT / "examples", "source")
     output_of("cmake", "-S", source, "-B", "b", f"-DCMAKE_PREFIX_PATH={prefix}")
     output_of("cmake", "--build", "b")
-    assert_the_examples_fly("b")
-    assert expected_hash in output_of(prefix / "bin/shoal", "run", *TAKE)
+    assert_the_examples_run("b")
+    assert expected_hash in output_of(prefix / "bin/shoal", "run", *RUN)
 
 
 def test_another_project_fetches_the_core_with_only_its_dependencies(repository):
@@ -175,8 +175,8 @@ def test_another_project_fetches_the_core_with_only_its_dependencies(repository)
         FetchContent_MakeAvailable(shoal)
         add_subdirectory(examples)""")
     others = ("assimp", "CLI", "GL", "GLFW", "glm", "imgui", "nlohmann", "openvdb", "stb", "vulkan")
-    core_only = without("/usr/bin/glslc", *(f"/usr/include/{name}" for name in others))
+    core_only = hiding("/usr/bin/glslc", *(f"/usr/include/{name}" for name in others))
     output_of(*core_only, "cmake", "-S", "game", "-B", "b", "-DCMAKE_BUILD_TYPE=Release")
     output_of(*core_only, "cmake", "--build", "b", "--parallel", str(os.cpu_count()))
-    assert_the_examples_fly("b/examples")
+    assert_the_examples_run("b/examples")
     assert not re.search("assimp|vdb", output_of("ldd", "b/examples/game_loop"))

@@ -1,4 +1,4 @@
-// What the viewer does to a running scene, without its window.
+// Tests the viewer's live editing of a scene, without a window.
 #include "viewer/session/session.hpp"
 
 #include "io/checkpoint/checkpoint.hpp"
@@ -33,7 +33,7 @@ constexpr const char* kLife = R"(
   behavior = [{ type = "life", matrix = [[1, 2, 3], [4, 5, 6], [7, 8, 9]], strength = 0.1 },
               { type = "spring", species = "b" }, { type = "force", species = ["b", "c"] }])";
 
-TEST_F(LiveSession, TheFrameRateDoesNotChangeTheTake) {
+TEST_F(LiveSession, TheFrameRateDoesNotChangeTheRun) {
   std::vector<std::uint64_t> hashes;
   for (const int rate : {24, 60, 144}) {
     Session session = open(kLife);
@@ -44,7 +44,7 @@ TEST_F(LiveSession, TheFrameRateDoesNotChangeTheTake) {
   EXPECT_THAT(hashes, ::testing::Each(hashes[0]));
 }
 
-TEST_F(LiveSession, CountsAddAndTakeAgentsAndLeaveTheRest) {
+TEST_F(LiveSession, ChangingACountAddsOrRemovesAgentsAndKeepsTheRest) {
   Session session = open(kLife);
   session.advance(0.5);
   const Frame before = session.showing().frame;
@@ -60,7 +60,7 @@ TEST_F(LiveSession, CountsAddAndTakeAgentsAndLeaveTheRest) {
   EXPECT_TRUE(session.is_saved());
 }
 
-TEST_F(LiveSession, ASpeciesThatGoesTakesItsRowItsColumnAndItsRules) {
+TEST_F(LiveSession, RemovingASpeciesRemovesItsRowColumnAndBehaviors) {
   Session session = open(kLife);
   session.edit([](Scene& scene) {
     const Scene earlier = scene;
@@ -96,7 +96,7 @@ TEST_F(LiveSession, EachKindOfTableCanBeAddedToAnyScene) {
   for (const char* section : {"species", "target", "emitter", "surface"}) add(section, "");
 }
 
-TEST_F(LiveSession, ARefusedEditChangesNothing) {
+TEST_F(LiveSession, ARejectedEditChangesNothing) {
   Session session = open(
       "species = [{ count = 5, spawn.size = 1 }]\nobstacle = [{ radius = 4, enabled = false }]");
   session.edit(setting("obstacle.sphere.enabled", true));
@@ -108,7 +108,7 @@ TEST_F(LiveSession, ARefusedEditChangesNothing) {
   EXPECT_EQ(differences(*session.scene(), session.simulation().scene()).size(), 0);
 }
 
-TEST_F(LiveSession, OnlyEditsThatMoveAgentsSpoilAReplay) {
+TEST_F(LiveSession, OnlyEditsThatAffectMotionBreakReproducibility) {
   Session session = open(kLife);
   session.edit(setting("species.a.color", "#102030"));
   session.edit(setting("look.glow", 2));
@@ -119,7 +119,7 @@ TEST_F(LiveSession, OnlyEditsThatMoveAgentsSpoilAReplay) {
   EXPECT_TRUE(session.replays());
 }
 
-TEST_F(LiveSession, AReloadKeepsTheAgentsAndHeedsTheOrderOfTheSpecies) {
+TEST_F(LiveSession, AReloadKeepsTheAgentsAndRespectsTheSpeciesOrder) {
   static_cast<void>(folder.write("two.csv", "x,y,z\n1,0,0\n2,0,0\n"));
   Session session = open("world.agents = 'two.csv'\nspecies = [{ name = 'a' }, { name = 'b' }]");
   session.advance(0.5);
@@ -140,7 +140,7 @@ TEST_F(LiveSession, AReloadKeepsTheAgentsAndHeedsTheOrderOfTheSpecies) {
   EXPECT_FALSE(session.replays());
 }
 
-TEST_F(LiveSession, AFrameIsNotMadeFromAStepWithOtherColumns) {
+TEST_F(LiveSession, AFrameIsNotInterpolatedFromAStepWithOtherColumns) {
   Session session = open("species = [{ count = 5 }]");
   session.switch_backend("gpu");
   session.advance(0.01);
@@ -149,7 +149,7 @@ TEST_F(LiveSession, AFrameIsNotMadeFromAStepWithOtherColumns) {
   EXPECT_FALSE(session.showing().frame.held.earlier);
 }
 
-TEST_F(LiveSession, TheCursorAttractsAndRepelsWithinItsReach) {
+TEST_F(LiveSession, TheBrushAttractsAndRepelsWithinItsRadius) {
   for (const auto& [tool, sense] : {std::pair(live::Tool::kAttract, -1), {live::Tool::kRepel, 1}}) {
     Session session = open("species = [{ count = 300, drag = 10 }]");
     const Frame before = session.showing().frame;
@@ -164,7 +164,7 @@ TEST_F(LiveSession, TheCursorAttractsAndRepelsWithinItsReach) {
   }
 }
 
-TEST_F(LiveSession, AMomentGoesOnAsTheSessionDoesThoughAnObstacleWasOnItsWay) {
+TEST_F(LiveSession, ACheckpointSavedWhileAnObstacleMovesResumesIdentically) {
   Session session =
       open("species = [{ count = 2000, min_speed = 2 }]\nobstacle = [{ radius = 3 }]");
   session.advance(0.1);
@@ -179,7 +179,7 @@ TEST_F(LiveSession, AMomentGoesOnAsTheSessionDoesThoughAnObstacleWasOnItsWay) {
   EXPECT_EQ(resumed.hash(), session.simulation().hash());
 }
 
-TEST_F(LiveSession, RockStopsTheSubmarineAndFishFleeIt) {
+TEST_F(LiveSession, AnObstacleStopsTheSubmarineAndFishFleeIt) {
   Session session = open(R"(
     world.size = [40, 16, 40]
     species = [{ count = 1, drag = 1, spawn = { center = [2, 0, -3], size = 0 } }]
@@ -192,7 +192,7 @@ TEST_F(LiveSession, RockStopsTheSubmarineAndFishFleeIt) {
   EXPECT_GT(session.showing().frame.position[0].x, 5);
 }
 
-TEST_F(LiveSession, AnInspectionShowsThePushesAndTheRays) {
+TEST_F(LiveSession, AnInspectionShowsAccelerationsAndRays) {
   Session session = open(R"(
     species = [{ count = 1, max_speed = 2, spawn = { center = [8, 0, 0], size = 0, direction = [1, 0, 0] } }]
     behavior = [{ type = "spring", stiffness = 2 }, { type = "avoid", look_ahead = 4 }])");
@@ -205,7 +205,7 @@ TEST_F(LiveSession, AnInspectionShowsThePushesAndTheRays) {
   EXPECT_LT(4 * glimpses.back().way.x, 1.9);
 }
 
-TEST(Lens, KeepsThePointUnderTheMouseAsItZoomsAndPans) {
+TEST(Projection, KeepsThePointUnderTheMouseAsItZoomsAndPans) {
   for (const bool is_flat : {false, true}) {
     live::Lens lens{
         {.eye = {0, 0, is_flat ? 0.0 : 10.0}, .focal = is_flat ? 0.1 : 1, .distance = 10},

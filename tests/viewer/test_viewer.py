@@ -8,11 +8,11 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, VALIDATION, assert_layers_were_silent, report_of, shoal
+from conftest import PROGRAM, VALIDATION, assert_no_validation_errors, report_of, shoal
 
 from bench.window import Window, virtual_display
 
-#: Three agents at rest in a row, of which the first is in the middle of the picture.
+#: Three agents at rest in a row, of which the first is in the center of the viewport.
 ROW = """
 world = { dimensions = 2, size = 20, agents = "row.csv" }
 species = [{ name = "dot", radius = 0.3, drag = 5 }]
@@ -39,7 +39,7 @@ def launch(display):
 
     def start(*arguments):
         if windows:
-            assert_layers_were_silent(windows.pop().close())
+            assert_no_validation_errors(windows.pop().close())
         # Mesa's OpenGL driver leaks, and is unloaded before a suppression could name it.
         variables = {**VALIDATION, "DISPLAY": display, "LSAN_OPTIONS": "detect_leaks=0"}
         windows.append(Window([PROGRAM, *arguments], Path.cwd(), variables))
@@ -50,7 +50,7 @@ def launch(display):
     Path("row.csv").write_text("x,y\n0,0\n2,0\n6,0\n")
     Path("life.toml").write_text(LIFE)
     yield start
-    assert_layers_were_silent(windows.pop().close())
+    assert_no_validation_errors(windows.pop().close())
 
 
 def scene_of(probe):
@@ -104,7 +104,7 @@ def test_a_rule_is_switched_off_and_that_is_undone_and_redone(launch):
     window.wait(lambda probe: probe["replays"])
 
 
-def test_targets_and_obstacles_are_dragged_and_one_undo_takes_a_drag_back(launch):
+def test_targets_and_obstacles_are_dragged_and_one_undo_reverts_a_drag(launch):
     window = launch("view", "row.toml")
     first = window.wait()
     pixels = first["marks"]["handle target.lure"][0] - first["marks"]["picture"][0]  # to 5 m
@@ -187,7 +187,7 @@ def test_the_submarine_goes_where_it_is_steered(launch):
     assert math.dist(moved["eye"], moved["submarine"]) < 8
 
 
-def test_the_picture_follows_the_window_and_the_mouse(launch):
+def test_the_viewport_follows_the_window_and_the_mouse(launch):
     window = launch("view", "boids-3d", "--agents=100")
     width = paused(window)["picture_size"][0]
     window.do("search", "--name", "Shoal", "windowsize", 900, 600)
@@ -213,7 +213,7 @@ def test_a_randomized_world_is_saved_reloaded_and_brought_back(launch):
     text = Path("mine.toml").read_text()
     assert tomllib.loads(text) == scene and Path("life.toml").read_text() == LIFE
 
-    # The frame rate of the window has no part in the take.
+    # The frame rate of the window does not affect the run.
     window.click("Reset")
     window.wait(lambda probe: probe["replays"] and probe["step"] > 20)
     shown = paused(window)
@@ -232,7 +232,7 @@ def test_a_randomized_world_is_saved_reloaded_and_brought_back(launch):
 
 
 @pytest.mark.parametrize("backend", ["cpu", "gpu"])
-def test_a_moment_goes_on_in_shoal_run_as_in_the_window(launch, backend):
+def test_a_checkpoint_resumes_in_shoal_run_as_in_the_window(launch, backend):
     window = launch("view", "life.toml", "--backend", backend)
     edited(window, lambda: window.click("behavior.life.strength"))
     window.click("Repel")
@@ -243,14 +243,23 @@ def test_a_moment_goes_on_in_shoal_run_as_in_the_window(launch, backend):
     window.wait(lambda probe: probe["step"] > saved["step"] + 10)
     shown = paused(window)
 
-    going_on = ("--resume", "m.shoal", "--backend", backend, "--steps", shown["step"])
-    filmed = ("--out", "p.png", "--size", "64x48", "--set", "camera.zoom=2", "--set", "look.glow=0")
-    assert report_of(*going_on, *filmed)["state_hash"] == shown["hash"]
+    resume = ("--resume", "m.shoal", "--backend", backend, "--steps", shown["step"])
+    rendering = (
+        "--out",
+        "p.png",
+        "--size",
+        "64x48",
+        "--set",
+        "camera.zoom=2",
+        "--set",
+        "look.glow=0",
+    )
+    assert report_of(*resume, *rendering)["state_hash"] == shown["hash"]
     reopened = launch("view", "m.shoal").wait(lambda probe: "hash" in probe)
     assert (reopened["hash"], reopened["replays"]) == (saved["hash"], False)
 
 
-def test_screenshots_and_videos_are_of_the_picture(launch):
+def test_screenshots_and_videos_show_the_viewport(launch):
     def probed(name):
         entries = ("-count_frames", "-show_entries", "stream=width,height,nb_read_frames")
         command = ["ffprobe", "-v", "error", *entries, "-of", "csv=p=0", name]
@@ -270,7 +279,7 @@ def test_screenshots_and_videos_are_of_the_picture(launch):
     assert recorded_size == size and frames > 5 and f"of {frames} frames" in message
 
 
-def test_the_window_answers_while_a_step_is_slow(launch):
+def test_the_window_responds_while_a_step_is_slow(launch):
     window = launch("view", "bench-life-2d", "--backend=reference", "--threads=1")
     window.click("Species")
     window.click("World")
@@ -294,7 +303,7 @@ def test_scenes_and_the_spiral_are_chosen_from_the_list(launch):
     assert window.process.wait(60) == 130
 
 
-def test_with_no_display_a_film_is_suggested():
+def test_with_no_display_a_video_is_suggested():
     environment = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     for command in ("view", "spiral"):
         message = shoal(command, status=2, env=environment).stderr

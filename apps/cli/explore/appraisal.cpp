@@ -16,12 +16,12 @@ Frame agents_at(std::int64_t step, Simulation& simulation) {
   return frame;
 }
 
-/// From 0 towards 1, and half-way at `half`.
+/// Hill function: rises from 0 toward 1, and is 0.5 at `half`.
 double saturating(double x, double half) { return x > 0 ? x * x / (x * x + half * half) : 0; }
 
 double share_kept(double before, double after) { return after < before ? after / before : 1; }
 
-/// Each in units that the eye can just tell apart.
+/// Each feature is scaled so that a difference of 1 is just visible.
 std::array<double, Niche().size()> traits_of(const Glimpse& look) {
   const Texture& texture = look.texture;
   return {texture.coverage / 0.15, texture.mixing / 0.2, texture.elongation / 0.12,
@@ -52,7 +52,7 @@ double difference(const Glimpse& a, const Glimpse& b) {
   double squares = 0;
   for (std::size_t k = 0; k < first.size(); ++k)
     squares += (first[k] - second[k]) * (first[k] - second[k]);
-  // Which colors gather, and which fill the space between.
+  // Also compare which species cluster and which fill the space between.
   const std::vector<double>& colors = a.texture.crowding_by_species;
   for (std::size_t s = 0; s < colors.size(); ++s) {
     const double gap = colors[s] - b.texture.crowding_by_species[s];

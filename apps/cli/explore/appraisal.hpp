@@ -7,38 +7,38 @@
 
 namespace shoal::core {
 
-/// A world at one point of its take.
+/// Measurements of a world at one step of its run.
 struct Glimpse {
   Texture texture;
-  double travel = 0;  ///< in reaches, over the last `kTravelSteps`
+  double travel = 0;  ///< in mean radii, over the last `kTravelSteps`
 };
 
 inline constexpr std::int64_t kTravelSteps = 100;
-/// A world whose agents travel less than this only shivers.
+/// Agents that travel less than this only jitter in place.
 inline constexpr double kLeastTravel = 0.1;
-/// One that is packed this tightly is falling into lumps, which are dull and slow to step.
+/// Above this packing a world is collapsing into clumps, which are dull and slow to simulate.
 inline constexpr double kTightPacking = 5;
 
-/// Runs on to this step, which is at least `kTravelSteps` ahead.
+/// Runs to `step`, which must be at least `kTravelSteps` ahead, and measures the world there.
 Glimpse glimpse_at(std::int64_t step, Simulation& simulation, double reach);
 
-/// How much a world is worth watching. Each score is from 0 to 1.
+/// How interesting a world is to watch. Each score is in [0, 1].
 struct Appraisal {
   Appraisal() = default;
   Appraisal(const Glimpse& early, Glimpse late);
 
   [[nodiscard]] double quality() const { return structure * motion * persistence; }
 
-  double structure = 0;    ///< it is neither a gas nor a few lumps
-  double motion = 0;       ///< its agents get somewhere
-  double persistence = 0;  ///< it is neither slowing down nor merging into one lump
+  double structure = 0;    ///< neither a gas nor a few clumps
+  double motion = 0;       ///< agents move relative to each other
+  double persistence = 0;  ///< neither slowing down nor merging into one clump
   Glimpse look;
 };
 
-/// How unlike two worlds look. Those that are 1 apart are easy to tell from each other.
+/// How different two worlds look. At a distance of 1 they are easy to tell apart.
 double difference(const Glimpse& a, const Glimpse& b);
 
-/// The cell of a coarse grid of looks that a world falls in.
+/// A cell of the coarse feature grid that `EliteArchive` is indexed by.
 using Niche = std::array<int, 5>;
 Niche niche_of(const Glimpse& look);
 

@@ -16,15 +16,15 @@ struct Candidate {
 /// The best world so far in each niche, as in MAP-Elites (Mouret and Clune, 2015).
 class Archive {
  public:
-  /// Keeps it if it is alive at all, and the best in its niche.
+  /// Keeps the candidate if it moves, has a nonzero quality and is the best in its niche.
   void offer(Candidate candidate);
 
   [[nodiscard]] bool empty() const { return elites_.empty(); }
-  /// The better of two that are drawn at random.
+  /// Tournament selection: the better of two random elites.
   [[nodiscard]] const Rules& parent(Random& random) const;
 
-  /// Takes out up to `count`. Each is in turn the one that is best, and most unlike both those
-  /// before it and those that are `chosen` already.
+  /// Removes and returns up to `count` elites. Each is picked greedily for its quality and its
+  /// distance from `chosen` and from the earlier picks.
   std::vector<Candidate> take_unlike(std::vector<Glimpse> chosen, std::size_t count);
 
  private:

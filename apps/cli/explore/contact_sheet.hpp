@@ -6,7 +6,7 @@
 
 namespace shoal::core {
 
-/// Pictures of one size in rows, numbered from 1.
+/// Tiles images of equal size into a grid, and numbers them from 1.
 Image contact_sheet(std::span<const Image> pictures);
 
 }  // namespace shoal::core

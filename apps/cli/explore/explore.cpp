@@ -28,7 +28,7 @@ SearchPlan plan_of(const ExploreRequest& request, const RuleSpace& space) {
   if (request.seed < 0) refuse("--seed", "use a number of 0 or more");
   if (request.finds < 1 || request.finds > kMostFinds) refuse("--finds", "use 1 to {}", kMostFinds);
   if (request.takes < request.finds || request.takes > kMostTakes) {
-    refuse("--takes", "use {} to {}, as each find is one of them", request.finds,
+    refuse("--takes", "use {} to {}, as each result needs at least one run", request.finds,
            format_count(kMostTakes));
   }
   SearchPlan plan{static_cast<std::uint64_t>(request.seed), request.takes, request.finds};
@@ -44,13 +44,13 @@ SearchPlan plan_of(const ExploreRequest& request, const RuleSpace& space) {
   return plan;
 }
 
-/// Finds are slow to come by, so none is ever replaced.
+/// Results are slow to compute, so existing ones are never overwritten.
 void prepare_folder(const fs::path& folder) {
   std::error_code error;
   for (std::size_t k = 0; k <= kMostFinds; ++k) {
     const fs::path file = folder / (k < kMostFinds ? file_of(k) : kSheet);
     if (!fs::exists(file, error)) continue;
-    refuse(file.string(), "this is there from an earlier search; name another folder with --out");
+    refuse(file.string(), "this file exists from an earlier search; name another folder with --out");
   }
   fs::create_directories(folder, error);
   if (error)

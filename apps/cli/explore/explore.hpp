@@ -9,7 +9,7 @@
 
 namespace shoal::core {
 
-/// All that `shoal explore` can be asked for.
+/// The options of `shoal explore`.
 struct ExploreRequest {
   std::string scene;  ///< a file or a built-in name; if empty, `like`
   std::string like;
@@ -21,6 +21,7 @@ struct ExploreRequest {
   int threads = 0;
 };
 
+/// The text that `shoal explore` prints.
 struct Exploration {
   std::vector<std::string> lines;  ///< one for each file that was written
   std::vector<std::string> warnings;

@@ -10,17 +10,17 @@
 namespace shoal::core {
 namespace {
 
-/// In reaches. Unequal radii are what give bodies layers and limbs.
+/// In mean radii. Unequal radii are what give clusters layers and limbs.
 constexpr Range kRadii{0.5, 1.5};
 
-/// Three figures keep a saved matrix fit to read and edit.
+/// Three digits keep a saved matrix easy to read and edit.
 double rounded(double number, double scale) {
   double power = 1;
   while (scale * power < 100) power *= 10;
   return std::round(number * power) / power + 0.0;
 }
 
-/// Bell-shaped, with a standard deviation of 1.
+/// A sum of three uniform draws (Irwin-Hall), with mean 0 and standard deviation 1.
 double bell(Random& random) {
   double sum = 0;
   for (int k = 0; k < 3; ++k) sum += 2 * random.fraction() - 1;

@@ -11,13 +11,13 @@
 namespace shoal::core {
 namespace {
 
-/// A larger world is scaled down to these, at the same density.
+/// A larger world is scaled down to these agent counts, at the same density.
 constexpr std::int64_t kScoredAgents = 800;
 constexpr std::int64_t kProvedAgents = 2000;
-/// Bodies go on merging, so a long take is allowed more.
+/// Clusters keep merging over time, so the validation run allows tighter packing.
 constexpr double kMostPacking = 3 * kTightPacking;
 constexpr std::int64_t kPortraitStep = 2 * kScoredSteps;
-/// Takes that are bred from the same archive. It is fixed, so that the threads change nothing.
+/// Candidates bred from one state of the archive. Fixed, so that the thread count has no effect.
 constexpr std::int64_t kGeneration = 24;
 
 Scene cut_down(Scene scene, std::int64_t agents) {
@@ -66,7 +66,7 @@ class Search {
     return space_.varied(std::move(child), 0.04 + 0.12 * random.fraction(), random);
   }
 
-  /// Runs `watch` on a take of the scene. A world that blows up is simply not alive.
+  /// Calls `observe` with a new simulation of the scene. A world that diverges counts as dead.
   template <class Watch>
   static void take(const Scene& scene, const Watch& watch) {
     Simulation simulation(scene, {.threads = 1}, native_host());
@@ -90,7 +90,7 @@ class Search {
     return candidate;
   }
 
-  /// It is looked at after each scored length, so that one that dies costs little.
+  /// Checks the world every `kScoringSteps`, so that one that dies costs little.
   std::optional<Find> proved(const Candidate& candidate) {
     std::optional<Find> alive;
     Find find{candidate.rules, candidate.appraisal, space_.with(candidate.rules, large_)};
@@ -137,7 +137,7 @@ class Search {
   Scene small_;
   Scene large_;
   Archive archive_;
-  std::int64_t proof_cost_;  ///< in short takes
+  std::int64_t proof_cost_;  ///< in scoring runs
   std::int64_t total_;
   std::int64_t done_ = 0;
   std::atomic<bool> goes_on_ = true;

@@ -10,22 +10,23 @@ namespace shoal::core {
 namespace {
 
 constexpr std::size_t kSample = 240;
-/// In reaches.
+/// In mean radii.
 constexpr double kClose = 0.25;
 constexpr double kNear = 0.5;
-/// In a thinner world, an ordinary body would count as a lump.
+/// Lower bound on the baseline of `packing`. Without it, an ordinary cluster in a sparse world
+/// would count as a collapse.
 constexpr double kDenseGas = 40;
 
-/// What one agent has round it.
+/// Neighbor counts of one agent within three radii.
 struct Neighborhood {
   double close = 0;
   double close_strangers = 0;
   double near = 0;
   double near_kin = 0;
   double in_reach = 0;
-  std::array<Point, 3> moments;  ///< of the directions to those in reach
+  std::array<Point, 3> moments;  ///< second moments of the directions to the neighbors
 
-  /// From the spread of the moments' eigenvalues, less what chance would give.
+  /// Anisotropy of the moments' eigenvalues, corrected for the bias of a finite sample.
   [[nodiscard]] double elongation(int dimensions) const {
     if (in_reach < 3) return 0;
     double squares = 0;
@@ -58,13 +59,13 @@ Neighborhood neighborhood_of(std::size_t self, const Frame& frame, const World& 
   return found;
 }
 
-/// The share of the world that a ball takes.
+/// The fraction of the world's volume that a ball (in 2D, a disc) fills.
 double share_within(double radius, const World& world) {
   const double disc = std::numbers::pi * radius * radius / (world.size.x * world.size.y);
   return world.dimensions == 2 ? disc : disc * 4 * radius / (3 * world.size.z);
 }
 
-/// The cells of a grid that hold an agent, over as many as would in an even gas.
+/// The number of occupied grid cells, relative to that expected of a uniform gas.
 double coverage_of(const Frame& frame, const World& world, double side) {
   std::vector<std::array<double, 3>> cells;
   cells.reserve(frame.size());

@@ -19,13 +19,14 @@ bool holds_matrix(const Table& table, Key key) {
          table.value(key).is<Value::List>();
 }
 
-/// Each behavior's species, even if it is off, or its matrices do not fit.
+/// Compiles a copy of the scene to resolve each behavior's species, even if the behavior is
+/// disabled or its matrices have the wrong size.
 Model compile_casts(Scene scene) {
   for (Table& table : scene.behaviors()) {
     for (const Key key : table.schema().keys()) {
       if (holds_matrix(table, key)) table.reset(key);
     }
-    // With no time to act in, it is at odds with no other.
+    // Disjoint time ranges keep the behaviors from conflicting.
     table.set("enabled", true, kOrigin);
     table.set("start", 2 * (&table - scene.behaviors().data()), kOrigin);
     table.set("end", 2 * (&table - scene.behaviors().data()) + 1, kOrigin);
@@ -38,7 +39,7 @@ const Behavior& behavior_at(const Model& model, std::size_t table) {
   return *std::ranges::find(model.behaviors, table, &Behavior::table);
 }
 
-/// The place of each of `species` among the `earlier` ones, by name, or else their count.
+/// The index of each of `species` in `earlier`, matched by name, or `earlier.size()` if it is new.
 std::vector<std::size_t> places_among(const std::vector<SpeciesId>& species, const Model& model,
                                       const std::vector<SpeciesId>& earlier, const Model& before) {
   std::vector<std::size_t> places;
@@ -49,7 +50,7 @@ std::vector<std::size_t> places_among(const std::vector<SpeciesId>& species, con
   return places;
 }
 
-/// New cells of attraction are random, and those of a length are the mean of the old.
+/// New cells are random in an attraction matrix, and the mean of the old cells in any other.
 Matrix refitted(const Matrix& old, const std::vector<std::size_t>& rows,
                 const std::vector<std::size_t>& columns, bool is_attraction) {
   const double mean = std::accumulate(old.cells().begin(), old.cells().end(), 0.0) /
@@ -65,7 +66,7 @@ Matrix refitted(const Matrix& old, const std::vector<std::size_t>& rows,
   return fitted;
 }
 
-/// Returns whether the table is left naming nothing by a key that it needs.
+/// Removes `name` from the table's keys. Returns whether that left any key empty.
 bool forget(Table& table, std::string_view name) {
   bool is_bereft = false;
   for (const Key key : table.schema().keys()) {

@@ -6,19 +6,19 @@
 #include "core/model/model.hpp"
 #include "core/scene/scene.hpp"
 
-/// Edits of a scene that are more than setting one key.
+/// Scene edits that do more than set one key.
 namespace shoal::core::live {
 
-/// What messages give as the place of a value that was set live.
+/// The source location that error messages give for a value set in the viewer.
 inline constexpr const char* kOrigin = "edit";
 
-/// `kind` is a behavior's type or an obstacle's shape. A new species takes after the last.
+/// `kind` is a behavior's type or an obstacle's shape. A new species is a copy of the last.
 void add_table(Scene& scene, const Model& model, std::string_view section, const std::string& kind);
-/// Also takes it out of all that names it, and removes what is then left with nothing to act on.
+/// Also removes all references to the table, and any table that is left with nothing to act on.
 void remove_table(Scene& scene, std::string_view section, std::string_view name);
 
-/// Gives each matrix between species the rows and columns that the scene now needs. The species of
-/// the scene as it was keep their cells.
+/// Resizes each species matrix to fit the scene's species. Those that were in `earlier` keep their
+/// cells.
 void fit_matrices(Scene& scene, const Scene& earlier);
 
 /// A behavior's matrix, with the species of its rows and columns.
@@ -26,16 +26,16 @@ struct SpeciesMatrix {
   Matrix cells;
   std::vector<SpeciesId> rows;
   std::vector<SpeciesId> columns;
-  std::size_t species = 0;  ///< how many the scene has
+  std::size_t species = 0;  ///< in the whole scene
 };
 
-/// For the key of the behavior at this place in the scene, whether that is on or off.
+/// The matrix `key` of the behavior with this index in the scene, even if it is disabled.
 SpeciesMatrix matrix_of(Scene scene, std::size_t behavior, Key key, double time);
-/// Cells from -1 to 1.
+/// Cells are in [-1, 1].
 Matrix random_matrix(std::size_t rows, std::size_t columns, std::uint64_t seed);
-/// With tabs, as spreadsheets take it.
+/// Tab-separated, for spreadsheets.
 std::string to_text(const Matrix& matrix);
-/// Refuses text that holds no matrix of this size.
+/// Throws InputError unless the text holds a matrix of this size.
 Matrix matrix_from_text(std::string_view text, std::size_t rows, std::size_t columns);
 
 /// A point, or all its keyframes, moved by `shift`.

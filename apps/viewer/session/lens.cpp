@@ -57,7 +57,7 @@ std::optional<std::uint32_t> pick(const Frame& frame, const Model& model, const 
                                   Pixel pixel) {
   constexpr double kSlack = 14;
   std::optional<std::uint32_t> best;
-  // How far outside its body the pixel is, and then its depth.
+  // Ranked by the pixel's distance outside the agent's outline, then by depth.
   std::pair least(kSlack, 0.0);
   for (std::size_t i = 0; i < frame.size(); ++i) {
     const Point place = to_point(frame.position[i]);

@@ -7,37 +7,37 @@
 
 namespace shoal::core::live {
 
-/// From the top left of a picture.
+/// Image coordinates, from the top left.
 struct Pixel {
   double x = 0;
   double y = 0;
 };
 
-/// Between a picture and the world that it shows.
+/// Maps between world space and pixels, and moves the camera by mouse. Orthographic in 2D.
 struct Lens {
   Shot shot;
   ImageSize size;
   bool is_flat = false;
 
-  /// What the shot looks at.
+  /// The point that the camera looks at and orbits.
   [[nodiscard]] Point pivot() const {
     return is_flat ? shot.eye : shot.eye + shot.distance * shot.forward;
   }
-  /// At the depth of this point.
+  /// The image scale at the depth of `point`.
   [[nodiscard]] double pixels_per_meter(const Point& point) const;
-  /// None for a point that is behind the eye.
+  /// Returns nothing for a point behind the eye.
   [[nodiscard]] std::optional<Pixel> project(const Point& point) const;
-  /// The point that shows at this pixel, and is as deep as `beside`.
+  /// The point under `pixel` that has the same depth as `depth_point`.
   [[nodiscard]] Point unproject(Pixel pixel, const Point& beside) const;
 
-  /// These move the shot as a drag of so many pixels would. A flat world cannot be orbited.
+  /// Move the camera for a mouse drag in pixels. In 2D, `orbit` pans.
   void orbit(Pixel drag);
   void pan(Pixel drag);
-  /// Magnifies the picture, and keeps what is at this pixel there.
+  /// Zooms by `factor`, keeping the point under `fixed_pixel` in place.
   void zoom(double factor, Pixel about);
 };
 
-/// The id of the agent that shows at a pixel, or else the nearest within a few pixels.
+/// The id of the agent under `pixel`, or else of the nearest one within a few pixels.
 std::optional<std::uint32_t> pick(const Frame& frame, const Model& model, const Lens& lens,
                                   Pixel pixel);
 

@@ -11,12 +11,12 @@ struct Message {
   bool is_error = false;
 };
 
-/// How a thread reaches the window. Both may be called from any thread.
+/// Callbacks that reach the UI thread. Both may be called from any thread.
 struct Listener {
   std::function<void(Message)> tell;
-  std::function<void()> wake;  ///< there is something new to show
+  std::function<void()> wake;  ///< requests a redraw
 
-  /// Tells of anything that `action` throws. Returns whether it threw nothing.
+  /// Runs `action`, and posts any exception as an error message. Returns whether it succeeded.
   bool attempt(const std::function<void()>& action) const {
     try {
       action();

@@ -8,8 +8,8 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-/// The steps for a frame may take this long, unless one alone takes longer. Beyond that the scene
-/// slows down, and the frame rate does not.
+/// Wall-clock budget for the steps of one frame, though one step always runs. Over budget, playback
+/// slows down and the frame rate holds.
 constexpr double kSteppingSeconds = 0.02;
 constexpr double kWarmingSeconds = 0.1;
 constexpr double kLongestFrame = 0.25;
@@ -22,7 +22,7 @@ Player::Player(std::unique_ptr<Session> session, const Options& options, const L
       listener_(listener),
       session_(std::move(session)),
       easel_(options, listener, [this] {
-        // Taking the lock keeps this from falling between the thread's look and its wait.
+        // Locking prevents a lost wakeup between the thread's predicate check and its wait.
         { const std::scoped_lock lock(mutex_); }
         changed_.notify_all();
       }) {
@@ -93,7 +93,7 @@ void Player::serve() {
     if (!transport_.is_playing) played_ = Clock::now();
     const bool has_changed = obey();
     const bool plays = is_due() && !is_closing;
-    // An edit is not to wait for a slow step, nor a frame to lack one that came during its steps.
+    // Publish edits before a slow step, and pick up those that arrive while stepping.
     const bool may_be_slow = step_seconds_ == 0 || step_seconds_ > kSteppingSeconds;
     if (has_changed && (!plays || may_be_slow)) or_pause([&] { publish(false); });
     if (!plays) continue;

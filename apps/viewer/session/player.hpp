@@ -8,14 +8,14 @@
 
 namespace shoal::core::live {
 
-/// How a session is played.
+/// Playback settings, which commands may change.
 struct Transport {
   bool is_playing = true;
-  bool is_shown = true;  ///< else the easel is left to another
-  double speed = 1;      ///< times the scene's own
+  bool is_shown = true;  ///< false while the render thread shows something else, such as the spiral
+  double speed = 1;      ///< multiplies the scene's `time.speed`
 };
 
-/// What the window knows of the session.
+/// An immutable snapshot of the session, for the UI thread.
 struct Status {
   std::string name;
   std::shared_ptr<const Scene> scene;
@@ -27,8 +27,8 @@ struct Status {
   std::string backend;
   std::string hardware;
   double step_seconds = 0;
-  double pace = 1;                    ///< the share of the speed that it keeps up
-  std::optional<std::uint64_t> hash;  ///< while it is paused
+  double pace = 1;                    ///< of the requested playback speed
+  std::optional<std::uint64_t> hash;  ///< of the state; set only while paused
   std::optional<Point> submarine;
   std::uint64_t revision = 0;
   bool can_undo = false;
@@ -37,8 +37,8 @@ struct Status {
   bool replays = true;
 };
 
-/// Runs a session on a thread of its own, and hands its frames to an easel. So the window answers
-/// however long a step or a picture takes.
+/// Runs a Session on its own thread and submits its frames to a RenderThread, so that the UI stays
+/// responsive however long stepping or drawing takes.
 class Player {
  public:
   using Command = std::function<void(Session& session, Transport& transport)>;
@@ -48,10 +48,10 @@ class Player {
   Player& operator=(const Player&) = delete;
   ~Player();
 
-  /// It is carried out between two steps. One with a `topic` replaces the last command if that is
-  /// still waiting and has the same.
+  /// Queues a command to run between steps. It replaces the last queued command if both have the
+  /// same nonempty `coalesce_key`.
   void send(Command command, std::string topic = {});
-  /// Goes on with another scene or checkpoint, if that opens.
+  /// Switches to another scene or checkpoint. If that fails to load, the session is kept.
   void open(const std::string& name);
 
   [[nodiscard]] std::shared_ptr<const Status> status() const;
@@ -66,7 +66,7 @@ class Player {
   };
 
   void serve();
-  /// Carries out the commands, and reloads the scene. Returns whether there was anything to do.
+  /// Runs the queued commands and reloads a changed scene file. Returns whether there were either.
   bool obey();
   [[nodiscard]] bool is_due() const {
     return transport_.is_playing && transport_.is_shown && easel_.has_room();
@@ -82,7 +82,7 @@ class Player {
   std::shared_ptr<const Status> status_;
   bool is_closing_ = false;
 
-  // The thread's own.
+  // Accessed only by the simulation thread.
   std::unique_ptr<Session> session_;
   Transport transport_;
   Clock::time_point played_ = Clock::now();

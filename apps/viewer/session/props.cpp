@@ -21,7 +21,7 @@ void add_touch(Scene& scene, const Model& model, const Touch& touch) {
   if (touch.tool == Tool::kLook || model.species.empty()) return;
   const std::string name(kCursor);
   add_prop(scene, "target", name, "").set("position", Value(touch.place, 3), name);
-  // It is to feel the same in any scene, so its pace goes by the seconds that the user sees.
+  // Rates are per second of playback, so that the tools feel the same in every scene.
   const double seconds = model.timing.speed;
   if (touch.tool == Tool::kEmit) {
     const Species& species = model.species[std::min(touch.species, model.species.size() - 1)];

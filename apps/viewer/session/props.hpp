@@ -6,7 +6,8 @@
 #include "core/model/model.hpp"
 #include "core/scene/scene.hpp"
 
-/// Tables that join the running scene for a while, and are no part of what is edited or saved.
+/// Tool objects: temporary tables that the viewer's tools add to the running scene. They are not
+/// part of the scene that the user edits and saves.
 namespace shoal::core::live {
 
 /// A target of this name follows the mouse.
@@ -15,15 +16,15 @@ inline constexpr std::string_view kCursor = "cursor";
 
 enum class Tool { kLook, kAttract, kRepel, kEmit };
 
-/// What the mouse does to the agents.
+/// The state of the mouse tool that acts on the agents.
 struct Touch {
-  Tool tool = Tool::kLook;  ///< that of a button that is down
+  Tool tool = Tool::kLook;  ///< `kLook` unless a button is down
   Point place;
   double radius = 0;
   std::size_t species = 0;  ///< to emit
 };
 
-/// Adds a table from the lines below its heading, in place of any of that name.
+/// Adds a table whose body is the TOML text `keys`, replacing any table of that name.
 Table& add_prop(Scene& scene, std::string_view section, const std::string& name,
                 std::string_view keys);
 

@@ -8,23 +8,23 @@
 
 namespace shoal::core::live {
 
-/// A number that no take or revision has had yet.
+/// Returns a process-wide unique id for a run or a revision.
 inline std::uint64_t next_serial() {
   static std::atomic<std::uint64_t> last = 0;
   return ++last;
 }
 
-/// A frame, with all that it takes to draw it on another thread.
+/// A frame and everything that the render thread needs to draw it.
 struct Showing {
   std::shared_ptr<const Scene> scene;
   std::shared_ptr<const Model> model;
   Frame frame;
-  std::uint64_t take = 0;             ///< changes whenever the time starts again
-  std::uint64_t revision = 0;         ///< and this with each edit
-  std::optional<Shot> chase;          ///< the submarine's
-  std::size_t first_prop = SIZE_MAX;  ///< among the obstacles
+  std::uint64_t take = 0;             ///< changes when the simulation restarts
+  std::uint64_t revision = 0;         ///< changes with each edit
+  std::optional<Shot> chase;          ///< follows the submarine
+  std::size_t first_prop = SIZE_MAX;  ///< index into the scene's obstacles
   std::optional<Inspection> inspection;
-  bool is_filmed = false;  ///< it is the next frame of a recording
+  bool is_filmed = false;  ///< this is the next frame of the video being recorded
 };
 
 }  // namespace shoal::core::live

@@ -14,7 +14,7 @@ namespace shoal::core::live {
 namespace {
 
 constexpr std::string_view kName = "submarine";
-/// These are in its own lengths, and those in a second.
+/// Distances are in submarine lengths, and speeds in lengths per second.
 constexpr double kClearance = 0.5;
 constexpr double kTopSpeed = 2.5;
 constexpr double kDegreesPerSecond = 70;
@@ -23,7 +23,7 @@ constexpr double kSteepest = 50;
 struct Part {
   const char* name;
   const char* keys;
-  Point place;  ///< +z is ahead
+  Point place;  ///< +z is forward
   Point degrees;
 };
 
@@ -47,7 +47,7 @@ const std::array<Part, 5>& parts() {
 
 std::string name_of(const Part& part) { return fmt::format("{}-{}", kName, part.name); }
 
-/// All the obstacles but its own, within walls.
+/// All obstacles except the submarine's own. Periodic boundaries become walls.
 Set set_round(const Simulation& simulation) {
   std::vector<Body> bodies;
   for (const Standing& standing : simulation.stage().obstacles_before(0)) {
@@ -76,7 +76,7 @@ Submarine::Submarine(const Simulation& simulation, const Shot& shot)
                     world.high - margin);
     if (space.obstacle_touching(position_, length_) == nullptr) return;
   }
-  refuse(kName, "finds no open water in view; look another way");
+  refuse(kName, "has no free space to start in; turn the camera");
 }
 
 void Submarine::add_to(Scene& scene) const {

@@ -5,7 +5,7 @@
 
 namespace shoal::core::live {
 
-/// Each runs from -1 to 1.
+/// The submarine's controls, each in [-1, 1].
 struct Helm {
   double ahead = 0;
   double left = 0;
@@ -14,20 +14,22 @@ struct Helm {
   friend bool operator==(const Helm&, const Helm&) = default;
 };
 
-/// A boat that is steered through a 3D scene. To the agents it is obstacles, and a target to flee.
+/// A vehicle that the user steers through a 3D scene. Agents see it as obstacles and a target to
+/// flee.
 class Submarine {
  public:
-  /// It starts at the first free place along the shot.
+  /// Starts at the first free position along the camera's line of sight.
   Submarine(const Simulation& simulation, const Shot& shot);
 
-  /// Adds its tables, as it now stands.
+  /// Adds its obstacles, target and behavior at its current pose.
   void add_to(Scene& scene) const;
-  /// The simulation's scene has those tables. Rock and the world's box stop it.
+  /// Moves it, sliding along obstacles and the world's walls. The simulation's scene must have the
+  /// tables from `add_to`.
   void steer(Simulation& simulation, Helm helm, double seconds);
   void stop() { speed_ = 0; }
 
   [[nodiscard]] const Point& position() const { return position_; }
-  /// From behind it, with its headlamp.
+  /// A third-person camera, with the headlamp.
   [[nodiscard]] Shot chase(const Simulation& simulation) const;
 
  private:
@@ -36,7 +38,7 @@ class Submarine {
   double length_;
   Point position_;
   double speed_ = 0;
-  double yaw_ = 0;  ///< these two are degrees
+  double yaw_ = 0;  ///< yaw and pitch are in degrees
   double pitch_ = 0;
   double camera_yaw_ = 0;
 };

@@ -35,7 +35,7 @@ class Row {
   }
   void part() { gap_ = ems(1); }
 
-  /// Whether it is clicked, or its key is struck.
+  /// Adds a button. Returns whether it was clicked or its shortcut was pressed.
   bool add(const std::string& label, std::string_view help, Shortcut shortcut = {},
            bool is_lit = false, bool is_enabled = true) {
     make_room(ImGui::CalcTextSize(label.c_str()).x + 2 * ImGui::GetStyle().FramePadding.x);
@@ -58,17 +58,17 @@ class Row {
 
 void draw_transport(Desk& desk, Row& row) {
   const live::Transport& transport = desk.status->transport;
-  if (row.add("Pause", "Stops the clock, or starts it again", {"Space", GLFW_KEY_SPACE},
+  if (row.add("Pause", "Pauses or resumes playback", {"Space", GLFW_KEY_SPACE},
               !transport.is_playing)) {
     desk.player.send([](Session&, live::Transport& own) { own.is_playing = !own.is_playing; });
   }
-  if (row.add("Step", "Takes one step", {"Full stop", GLFW_KEY_PERIOD})) {
+  if (row.add("Step", "Takes one step", {"Period", GLFW_KEY_PERIOD})) {
     desk.play(false);
     desk.send(&Session::step);
   }
-  if (row.add("Reset", "Starts the take again, with the edits", {"R", 'R'}))
+  if (row.add("Reset", "Restarts the run, keeping the edits", {"R", 'R'}))
     desk.send(&Session::restart);
-  if (row.add("Reseed", "Starts again from other places", {"N", 'N'})) {
+  if (row.add("Reseed", "Restarts with a new seed", {"N", 'N'})) {
     desk.edit([seed = std::random_device()() % 1'000'000](core::Scene& scene, const core::Model&) {
       scene.set("world.seed", std::int64_t{seed}, live::kOrigin);
     });
@@ -83,7 +83,7 @@ void draw_transport(Desk& desk, Row& row) {
     desk.player.send([speed](Session&, live::Transport& own) { own.speed = speed; }, "speed");
   }
   mark("speed");
-  tip("How fast it plays, which leaves the take as it is. Right-click for 1");
+  tip("Playback speed, which does not change the run. Right-click for 1");
   row.part();
   if (row.add("Undo", "The last edit", {"Ctrl+Z", 'Z', true}, false, desk.status->can_undo))
     desk.send(&Session::undo);
@@ -96,9 +96,9 @@ void draw_tools(Desk& desk, Row& row) {
     if (row.add(label, help, {key, key[0]}, desk.tool == tool)) desk.tool = tool;
   };
   add(Tool::kLook, "Look", "Move the view, inspect agents, and drag targets and obstacles", "1");
-  add(Tool::kAttract, "Attract", "Draw agents to the cursor", "2");
-  add(Tool::kRepel, "Repel", "Drive agents from the cursor", "3");
-  add(Tool::kEmit, "Emit", "Make agents at the cursor", "4");
+  add(Tool::kAttract, "Attract", "Pull agents toward the cursor", "2");
+  add(Tool::kRepel, "Repel", "Push agents away from the cursor", "3");
+  add(Tool::kEmit, "Emit", "Spawn agents at the cursor", "4");
   const bool is_afloat = desk.status->submarine.has_value();
   if (row.add("Submarine", "Steer one through a 3D scene, such as reef", {"5", '5'}, is_afloat,
               desk.picture != nullptr)) {
@@ -118,7 +118,7 @@ void draw_toolbar(Desk& desk, Files& files) {
     row.part();
     if (row.add("Save scene", "Writes the rules as they now are", {"Ctrl+S", 'S', true}))
       files.save_scene();
-    if (row.add("Save this moment", "Writes the rules and every agent, for shoal run to go on from",
+    if (row.add("Save this moment", "Writes a checkpoint that shoal run can resume",
                 {"Ctrl+M", 'M', true})) {
       files.save_moment();
     }
@@ -155,9 +155,8 @@ void draw_status(const Desk& desk) {
   if (status.replays) return;
   ImGui::SameLine(0, ems(1.5F));
   text("The scene alone would not replay this", kAmber);
-  tip("It was touched or edited as it ran, or comes from a saved moment. Save this moment to keep "
-      "it, or reset to see "
-      "what the scene gives.");
+  tip("A tool or an edit changed this run, or it comes from a checkpoint. Save this moment to "
+      "keep it, or reset to see what the scene gives.");
 }
 
 void draw_notices(Desk& desk, ImVec2 corner, float width) {
@@ -169,7 +168,7 @@ void draw_notices(Desk& desk, ImVec2 corner, float width) {
     ImGui::SetNextWindowPos(place);
     ImGui::Begin("tool", nullptr, kFloating);
     ImGui::PushItemWidth(ems(9));
-    ImGui::SliderFloat("reach", &desk.brush, 0.03F, 0.6F, "%.2f", ImGuiSliderFlags_AlwaysClamp);
+    ImGui::SliderFloat("radius", &desk.brush, 0.03F, 0.6F, "%.2f", ImGuiSliderFlags_AlwaysClamp);
     const auto& species = desk.status->model->species;
     if (desk.emitted_species >= species.size()) desk.emitted_species = 0;
     if (desk.tool == Tool::kEmit && !species.empty() &&
@@ -185,7 +184,7 @@ void draw_notices(Desk& desk, ImVec2 corner, float width) {
     ImGui::End();
   }
 
-  // An error stays until it is clicked, or the next edit.
+  // An error stays until it is clicked, or until the next edit.
   constexpr double kSecondsShown = 8;
   if (!desk.message.is_error && ImGui::GetTime() > desk.message_time + kSecondsShown)
     desk.message = {};

@@ -4,11 +4,11 @@
 
 namespace shoal::viewer {
 
-/// The buttons along the top, each of which also has a key.
+/// The buttons along the top, each with a keyboard shortcut.
 void draw_toolbar(Desk& desk, Files& files);
-/// The figures along the bottom.
+/// The statistics along the bottom.
 void draw_status(const Desk& desk);
-/// Over the picture, whose top left corner is at `corner`: the last message, or a tool's settings.
+/// Draws the tool settings and the latest message over the viewport, whose top left is `corner`.
 void draw_notices(Desk& desk, ImVec2 corner, float width);
 
 }  // namespace shoal::viewer

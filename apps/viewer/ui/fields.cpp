@@ -23,7 +23,8 @@ using core::Value;
 
 bool takes(const Parameter& parameter, unsigned forms) { return (parameter.forms & forms) != 0; }
 
-/// Without the marks that the reference page has.
+/// Removes the Markdown and quotes that help text has for the reference page, and `%`, which ImGui
+/// would read as a format.
 std::string plain(std::string_view words) {
   std::string result(words);
   std::erase_if(result, [](char c) { return c == '`' || c == '"' || c == '%'; });
@@ -40,7 +41,7 @@ std::string help_for(const Parameter& parameter) {
                      fallback);
 }
 
-/// As it would be typed after `--set`.
+/// Parses `typed` as `--set` would. Empty text resets the key.
 void set_from_text(const Form& form, Key key, const std::string& typed) {
   form.edit(key, [key, text = std::string(core::trim(typed))](Table& table) {
     if (text.empty()) return table.reset(key);
@@ -63,8 +64,8 @@ void draw_text(const Form& form, Key key) {
   }
 }
 
-/// Most keys allow far more than anyone wants, so a slider runs to a few times the value that it is
-/// first seen with, or is later given.
+/// Most keys allow far more than is useful, so a slider extends to a few times the key's initial
+/// value, and grows when the value passes its end.
 Bounds range_of(const Form& form, Key key, double largest) {
   const Parameter& parameter = form.table.schema()[key];
   const Bounds& bounds = parameter.bounds;
@@ -89,7 +90,7 @@ Bounds range_of(const Form& form, Key key, double largest) {
                                                        std::min(high, bounds.high)};
 }
 
-/// One slider, or one for each part of a point or a range.
+/// One slider, or one for each component of a vector or a range.
 void draw_sliders(const Form& form, Key key) {
   const Parameter& parameter = form.table.schema()[key];
   const Value* value = form.table.find(key);
@@ -203,7 +204,7 @@ void draw_field(const Form& form, Key key) {
   ImGui::PopID();
 }
 
-/// Its heading shows these, or it has a control of its own.
+/// Whether the key is shown in the table's heading, or has a dedicated control.
 bool is_elsewhere(const Table& table, const std::string& name) {
   return name == "type" || name == "enabled" || name == "matrix" ||
          (name == "shape" && table.section() == "obstacle") ||

@@ -7,13 +7,13 @@
 
 namespace shoal::viewer {
 
-/// A table, and the way to edit it.
+/// A scene table, and the callback that applies edits to it.
 struct Form {
   using Change = std::function<void(core::Table&)>;
 
   Desk& desk;
   const core::Table& table;
-  std::string path;  ///< as `--set` calls the table
+  std::string path;  ///< the table's path, as in `--set`
   std::function<void(core::Key, Change)> edit;
 
   [[nodiscard]] std::string path_of(core::Key key) const {
@@ -22,10 +22,10 @@ struct Form {
   void set(core::Key key, core::Value value) const;
 };
 
-/// For a table of the running scene.
+/// An editor for a table of the running scene.
 Form form_for(Desk& desk, const core::Section& section, const core::Table& table);
 
-/// A control for each key, which follows from its `Parameter` alone.
+/// Draws a control for each key, chosen from its `Parameter` description.
 void draw_fields(const Form& form);
 void draw_color(const Form& form, core::Key key);
 

@@ -42,7 +42,7 @@ std::string Files::free_name(std::string_view extension) const {
 }
 
 void Files::open() {
-  question_ = {"Open a scene or a moment", "Open", "", [this](const std::string& path) {
+  question_ = {"Open a scene or a checkpoint", "Open", "", [this](const std::string& path) {
                  leave_scene([this, path] { desk_.open(path); });
                }};
 }
@@ -99,7 +99,7 @@ void Files::draw_warning() {
   text("The scene has edits that are not saved.");
   const bool saves = button("Save...", "Keeps them, and stays here");
   ImGui::SameLine();
-  const bool goes_on = button("Discard them", "And go on");
+  const bool goes_on = button("Discard them", "And continue");
   if (is_canceled() || saves || goes_on) {
     const std::function<void()> action = std::exchange(leaving_, nullptr);
     if (goes_on) action();
@@ -109,7 +109,7 @@ void Files::draw_warning() {
   ImGui::EndPopup();
 }
 
-/// The folders, scenes and moments beside the path, to click on.
+/// A clickable list of the folders, scenes and checkpoints in the folder of the typed path.
 void Files::draw_folder() {
   const fs::path folder = fs::path(question_.path).parent_path();
   std::set<std::pair<bool, std::string>> entries = {{false, "../"}};
@@ -140,7 +140,7 @@ void Files::draw_question() {
       "##path", "the file's name", &question_.path,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   if (ImGui::IsItemActive()) mark("path");
-  // Only the button replaces a file.
+  // Overwriting a file takes a click on the button: Enter is not enough.
   const bool replaces = question_.verb == "Save" && is_taken(question_.path);
   if (replaces) text("This file exists. Replacing it loses what it holds, comments too.", kAmber);
   const bool is_answered = button(replaces ? "Replace" : question_.verb, question_.title, true,

@@ -7,7 +7,7 @@
 
 namespace shoal::viewer {
 
-/// Opening and saving, and the questions that those ask.
+/// The open, save, screenshot and record actions, and their dialogs.
 class Files {
  public:
   explicit Files(Desk& desk) : desk_(desk) {}
@@ -15,10 +15,10 @@ class Files {
   void open();
   void save_scene();
   void save_moment();
-  /// These two choose a name that is not taken.
+  /// These two pick an unused file name.
   void take_screenshot();
   void toggle_recording();
-  /// Does it at once, unless there are edits that are not saved and the user then says no.
+  /// Runs `action`, but first asks for confirmation if there are unsaved edits.
   void leave_scene(std::function<void()> action);
 
   void draw_dialogs();

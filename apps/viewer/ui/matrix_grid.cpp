@@ -14,10 +14,10 @@ namespace {
 
 using core::Value;
 
-/// More would be cells too small to hit.
+/// With more species, the cells would be too small to click.
 constexpr std::size_t kMostShown = 40;
 
-/// Blue-green attracts and orange repels, which the color-blind can tell apart too.
+/// Teal attracts and orange repels, which color-blind users can also tell apart.
 ImU32 color_of(double value) {
   const auto share = static_cast<float>(std::min(std::abs(value), 1.0));
   const ImVec4 full = value > 0 ? ImVec4(0.05F, 0.62F, 0.56F, 1) : ImVec4(0.85F, 0.33F, 0.14F, 1);
@@ -74,13 +74,13 @@ void MatrixGrid::draw(const Form& form, std::size_t behavior, core::Key key) {
 void MatrixGrid::draw_buttons(const Form& form, core::Key key) const {
   const std::size_t rows = matrix_.rows.size();
   const std::size_t columns = matrix_.columns.size();
-  if (button("Randomize", "Rolls a new world")) {
+  if (button("Randomize", "Sets every cell to a random value")) {
     form.set(key, Value(live::random_matrix(rows, columns, std::random_device()())));
   }
   ImGui::SameLine();
   if (button("Clear", "Sets every cell to 0")) form.set(key, Value(core::Matrix(rows, columns)));
   ImGui::SameLine();
-  if (button("Copy", "To the clipboard, as spreadsheets take it")) {
+  if (button("Copy", "To the clipboard, as tab-separated text")) {
     ImGui::SetClipboardText(live::to_text(matrix_.cells).c_str());
   }
   ImGui::SameLine();

@@ -17,11 +17,12 @@ using core::live::Inspection;
 
 constexpr double kTurn = 2 * std::numbers::pi;
 
+/// Draws world-space lines around one agent into the ImGui draw list.
 class Sketch {
  public:
   Sketch(const Inspection& agent, const Framing& framing) : agent_(agent), framing_(framing) {}
 
-  /// These all take offsets from the agent.
+  /// All positions are offsets from the agent.
   void line(const Point& from, const Point& to, ImU32 color, float width = 1) const {
     const auto start = framing_.project(agent_.position + from);
     const auto end = framing_.project(agent_.position + to);

@@ -7,11 +7,11 @@
 
 namespace shoal::viewer {
 
-/// Where a picture lies in the window.
+/// The position and scale of the rendered image in the window.
 struct Framing {
   core::live::Lens lens;
   ImVec2 corner;
-  float scale = 1;  ///< the window's pixels to one of the picture's
+  float scale = 1;  ///< window pixels per image pixel
 
   [[nodiscard]] std::optional<ImVec2> project(const core::Point& point) const;
   [[nodiscard]] core::live::Pixel pixel_at(ImVec2 point) const {
@@ -21,9 +21,9 @@ struct Framing {
 
 ImU32 color_of_influence(std::size_t number);
 
-/// Over the picture: the agent, what it sees, and what steers it.
+/// Draws the selected agent's field of view, neighbors, rays and accelerations over the image.
 void draw_inspection(const core::live::Inspection& agent, const Framing& framing);
-/// With a dark backing, so that it can be read over anything.
+/// Draws text on a dark background, so that it is legible over any image.
 void draw_label(ImVec2 at, const std::string& words, ImU32 color);
 
 }  // namespace shoal::viewer

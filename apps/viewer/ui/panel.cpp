@@ -21,7 +21,7 @@ const core::Section& section_of(const Scene& scene, std::string_view name) {
   return *std::ranges::find(scene.sections(), name, &core::Section::name);
 }
 
-/// Has the scene's camera stand still where the view is.
+/// Replaces the scene's camera with a fixed one at the current view.
 void keep_view(Scene& scene, const live::Lens& lens) {
   const int dimensions = lens.is_flat ? 2 : 3;
   Table& camera = scene.section("camera", live::kOrigin).tables[0];
@@ -66,10 +66,10 @@ void Panel::draw() {
 
 void Panel::draw_scenes() {
   if (button("Open a file...",
-             "A scene (.toml) or a saved moment (.shoal). Or drop one on the window"))
+             "A scene (.toml) or a checkpoint (.shoal). Or drop one on the window"))
     files_.open();
   ImGui::SameLine();
-  if (button("Golden spiral", "Explore the points that Shoal spawns and looks along")) {
+  if (button("Golden spiral", "Explore the spiral that Shoal uses for spawning and rays")) {
     desk_.show_spiral(Table(core::keys_of<core::SpiralKeys>(), "spiral", "spiral"));
   }
   for (const core::BuiltinScene& scene : core::builtin_scenes()) {
@@ -86,8 +86,7 @@ void Panel::draw_spiral() {
   const bool leaves = button("Back to the scene", "Leaves the spiral");
   paragraph(
       "Each point is a fixed turn round from the last, and a little further out. Drag turn "
-      "slowly, or "
-      "right-click it to type 0.6, 0.62 or 0.625.");
+      "slowly, or right-click it to type 0.6, 0.62 or 0.625.");
   const Table keys =
       desk_.spiral.value_or(Table(core::keys_of<core::SpiralKeys>(), "spiral", "spiral"));
   desk_.slider_ranges.try_emplace("spiral.turn", core::Bounds{0, 1});
@@ -148,7 +147,7 @@ void Panel::draw_section(std::string_view name, const std::string& noun,
       live::fit_matrices(scene, earlier);
     });
   };
-  if (button("Add " + noun, "The cross on its heading takes it away again")) {
+  if (button("Add " + noun, "The cross on its heading removes it")) {
     kinds.empty() ? add("") : ImGui::OpenPopup(noun.c_str());
   }
   if (ImGui::BeginPopup(noun.c_str())) {
@@ -187,7 +186,7 @@ void Panel::draw_world() {
   text("Step on the", kDim);
   for (const std::string backend : {"cpu", "gpu"}) {
     ImGui::SameLine();
-    if (button(backend, "Goes on with the same agents", desk_.status->backend == backend)) {
+    if (button(backend, "Continues with the same agents", desk_.status->backend == backend)) {
       desk_.send([backend](live::Session& session) { session.switch_backend(backend); });
     }
   }
@@ -233,19 +232,18 @@ void Panel::draw_agent() {
     if (influence.radius || influence.neighbor_count > 0) {
       const std::string within =
           influence.radius ? fmt::format(" within {:.3g} m", *influence.radius) : "";
-      paragraph(fmt::format("heeds {}{}, over {:g}°", influence.neighbor_count, within,
+      paragraph(fmt::format("neighbors: {}{}, over {:g}°", influence.neighbor_count, within,
                             influence.view_angle));
     }
     if (influence.glimpses.size() == 1)
       paragraph(fmt::format("the way is clear for {:.3g} m", influence.range));
     if (influence.glimpses.size() > 1)
-      paragraph(fmt::format("is blocked, and tried {} other ways", influence.glimpses.size() - 1));
+      paragraph(fmt::format("is blocked, and tried {} other directions", influence.glimpses.size() - 1));
   }
   ImGui::Separator();
   paragraph(
-      "Arrows are the rules' pushes, and rings their reach. Lines lead to neighbors. Red rays are "
-      "blocked, "
-      "and a green one is clear.");
+      "Arrows are the rules' accelerations, and rings their radii. Lines lead to neighbors. Red "
+      "rays are blocked, and a green one is clear.");
 }
 
 }  // namespace shoal::viewer

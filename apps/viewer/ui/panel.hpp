@@ -5,7 +5,7 @@
 
 namespace shoal::viewer {
 
-/// The tabs beside the picture.
+/// The tabbed panel beside the viewport, where the scene is edited.
 class Panel {
  public:
   Panel(Desk& desk, Files& files) : desk_(desk), files_(files) {}
@@ -21,7 +21,7 @@ class Panel {
   void draw_world();
   void draw_agent();
 
-  /// `noun` is for the button that adds one, and `kinds` for its menu.
+  /// `noun` labels the Add button, and `kinds` fills its menu.
   void draw_section(std::string_view name, const std::string& noun,
                     const std::vector<std::string>& kinds = {});
   bool draw_heading(const Form& form, std::string_view section, bool starts_open);

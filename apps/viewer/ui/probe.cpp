@@ -54,7 +54,7 @@ void add_picture(const live::Picture& picture, Object& out) {
   }
 }
 
-/// How many pictures after the last click the next edit showed.
+/// The number of rendered frames from the last click until its edit was visible.
 std::uint64_t edit_latency(const Desk& desk) {
   static std::uint64_t revision = 0;
   static std::uint64_t clicked_at = 0;

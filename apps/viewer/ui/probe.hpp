@@ -4,13 +4,13 @@
 
 #include <string>
 
-/// If SHOAL_VIEW_PROBE names a file, each frame writes there what the window shows and where its
-/// controls are, as JSON. That is how the tests and the benchmark see it.
+/// A test hook. If SHOAL_VIEW_PROBE names a file, each frame writes the viewer's state and the
+/// positions of its controls there as JSON, for the tests and the benchmark.
 namespace shoal::viewer {
 
 struct Desk;
 
-/// Names the last item, or a point, if it is in sight.
+/// Records the position of the last ImGui item, if it is visible, or of a point.
 void mark(const std::string& name);
 void mark(const std::string& name, ImVec2 point);
 

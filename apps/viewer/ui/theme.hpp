@@ -7,7 +7,7 @@
 
 #include "core/base/color.hpp"
 
-/// How the window looks, and the small pieces that all its parts use.
+/// The UI's colors and style, and small shared widgets.
 namespace shoal::viewer {
 
 inline constexpr ImU32 kAccent = IM_COL32(70, 150, 230, 255);
@@ -17,10 +17,10 @@ inline constexpr ImU32 kGreen = IM_COL32(110, 225, 140, 255);
 inline constexpr ImU32 kDim = IM_COL32(150, 158, 172, 255);
 inline constexpr ImU32 kWhite = IM_COL32(236, 240, 246, 255);
 
-/// `scale` is the display's.
+/// `scale` is the display's content scale.
 void apply_theme(float scale);
 
-/// So many heights of the font, which all sizes go by.
+/// Converts font heights, the UI's unit of size, to pixels.
 inline float ems(float count) { return count * ImGui::GetFontSize(); }
 inline ImU32 packed(core::Color color) { return IM_COL32(color[0], color[1], color[2], 255); }
 inline ImU32 faded(ImU32 color, unsigned alpha) {
@@ -28,11 +28,11 @@ inline ImU32 faded(ImU32 color, unsigned alpha) {
 }
 
 void text(std::string_view words, ImU32 color = kWhite);
-/// The same, wrapped at the edge of the panel.
+/// Text that wraps at the edge of the panel.
 void paragraph(std::string_view words, ImU32 color = kDim);
-/// Shown while the mouse rests on the last item.
+/// Shown while the mouse hovers over the last item.
 void tip(std::string_view words);
-/// With its tip. It is marked for the probe by its label.
+/// A button with a tooltip. The probe records it under its label.
 bool button(const std::string& label, std::string_view help, bool is_lit = false,
             bool is_enabled = true);
 

@@ -37,7 +37,7 @@ void Viewport::draw() {
   const ImVec2 size = ImGui::GetWindowSize();
   if (size.x != size_.x || size.y != size_.y) {
     desk_.player.easel().resize({static_cast<int>(size.x), static_cast<int>(size.y)});
-    if (size_.x == 0) desk_.show_spiral(desk_.spiral);  // it has waited for its size
+    if (size_.x == 0) desk_.show_spiral(desk_.spiral);  // deferred until the size is known
     size_ = size;
   }
   ImGui::SetCursorScreenPos(corner);
@@ -49,7 +49,7 @@ void Viewport::draw() {
   const ImVec2 hint_place(corner.x + ems(0.8F), corner.y + size.y - ems(1.7F));
   if (!desk_.picture) return draw_label(hint_place, "Getting ready...", kWhite);
 
-  // Until it is drawn anew, or while it is recorded, a picture of another size is fitted in.
+  // An image of another size, just after a resize or while recording, is scaled to fit.
   const live::Picture& picture = *desk_.picture;
   const ImVec2 own(static_cast<float>(picture.image.width),
                    static_cast<float>(picture.image.height));

@@ -5,18 +5,18 @@
 
 namespace shoal::viewer {
 
-/// The picture, and all that the mouse and the submarine's keys do in it.
+/// Shows the rendered image, and handles the mouse and the submarine's keys in it.
 class Viewport {
  public:
   explicit Viewport(Desk& desk) : desk_(desk) {}
 
-  /// It fills the present window.
+  /// Fills the current ImGui window.
   void draw();
 
  private:
-  /// Of a target or an obstacle.
+  /// The drag handle of a target or an obstacle.
   struct Handle {
-    std::string path;  ///< of its key `position`
+    std::string path;  ///< of its `position` key
     core::Point place;
     core::Value position;
   };
@@ -32,7 +32,7 @@ class Viewport {
   Desk& desk_;
   ImVec2 size_;
   std::optional<Handle> held_;
-  core::Point grip_;  ///< where the mouse took hold of it
+  core::Point grip_;  ///< in world space
   bool is_touching_ = false;
   bool has_hand_ = false;
   live::Helm helm_;

@@ -13,7 +13,7 @@
 #include "core/base/error.hpp"
 #include "viewer/ui/theme.hpp"
 
-/// OpenGL is looked up at run time, so that the other commands need none.
+/// OpenGL is loaded at run time, so that the other commands work without it.
 #define SHOAL_GL(name) reinterpret_cast<decltype(&(name))>(glfwGetProcAddress(#name))
 
 namespace shoal::viewer {
@@ -154,7 +154,7 @@ void Window::upload(const core::Image& image) {
   image_size_ = {image.width, image.height};
 }
 
-/// In software, this takes far less time than ImGui's blending of a textured quad.
+/// With software OpenGL, a blit is far faster than ImGui's blended, textured quad.
 void Window::copy_image(ImVec4 corners) const {
   const ImGuiIO& io = ImGui::GetIO();
   const auto x = [&](float at) { return static_cast<int>(at * io.DisplayFramebufferScale.x); };

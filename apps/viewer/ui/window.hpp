@@ -12,17 +12,17 @@ struct GLFWwindow;
 
 namespace shoal::viewer {
 
-/// A window that Dear ImGui draws in. It uses OpenGL, and is handed finished pictures, so that it
-/// never waits for the Vulkan queue that steps and draws.
+/// A GLFW window for Dear ImGui. It uses OpenGL and is handed finished images, so that it never
+/// waits on the Vulkan queue that simulates and renders.
 class Window {
  public:
   struct Keystroke {
-    int key;  ///< GLFW's code, which for a letter is its capital in the keyboard's layout
+    int key;  ///< GLFW key code; for a letter, its capital in the current keyboard layout
     bool with_control;
     bool with_shift;
   };
 
-  /// Refuses a machine with no display.
+  /// Throws InputError if there is no display.
   explicit Window(core::ImageSize size);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
@@ -37,12 +37,12 @@ class Window {
   /// Whether the user has tried to close it since the last call.
   bool is_asked_to_close();
   void set_title(const std::string& title);
-  /// These two are of this frame.
+  /// Input received in this frame.
   [[nodiscard]] const std::vector<Keystroke>& keystrokes() const { return keystrokes_; }
   [[nodiscard]] const std::string& dropped_file() const { return dropped_; }
 
   void upload(const core::Image& image);
-  /// Has this frame show that image between two corners, under all that ImGui draws.
+  /// Draws the uploaded image in this rectangle for this frame, beneath the UI.
   void show_image(ImVec2 low, ImVec2 high) { shown_ = {low.x, low.y, high.x, high.y}; }
 
  private:
@@ -59,10 +59,9 @@ class Window {
   std::string title_;
   std::vector<Keystroke> keystrokes_;
   std::string dropped_;
-  /// ImGui looks at the keys once a frame, so it is told of a release only after it has seen the
-  /// press.
+  /// ImGui polls the keys once a frame, so releases are deferred until it has seen the press.
   std::vector<int> released_;
-  int frames_owed_ = 2;  ///< as ImGui takes a few to settle after any input
+  int frames_owed_ = 2;  ///< ImGui needs a few frames to settle after any input
   double last_frame_ = 0;
 };
 

@@ -1,4 +1,4 @@
-"""Obstacles, directing and orientation, as the program's user meets them."""
+"""Obstacles, timed behaviors and orientation, from the command line."""
 
 import re
 import shutil
@@ -13,7 +13,7 @@ POSE = ["qx", "qy", "qz", "qw", "phase"]
 WALL = "v 0 -500 -500\nv 0 500 -500\nv 0 0 500\nf 1 2 3\n"
 
 
-def write_set():
+def write_wall_scene():
     Path("shot").mkdir()
     Path("shot/wall.obj").write_text(WALL)
     Path("shot/s.toml").write_text(
@@ -22,22 +22,22 @@ def write_set():
 
 
 def test_check_prints_the_bounds_of_a_mesh_beside_the_scene():
-    write_set()
+    write_wall_scene()
     assert "x 0 to 0, y -5 to 5 and z -5 to 5 m" in shoal("check", "shot/s.toml").stdout
 
 
 def test_a_bad_mesh_is_named_and_nothing_is_written():
-    write_set()
+    write_wall_scene()
     Path("shot/wall.obj").write_text(WALL.replace("500", "nan"))
     before = files()
-    message = shoal("run", "shot/s.toml", "--out=take.csv", status=2).stderr
+    message = shoal("run", "shot/s.toml", "--out=run.csv", status=2).stderr
     assert "shot/wall.obj: " in message
     assert "shot/s.toml:5: " in message
     assert files() == before
 
 
 def test_an_output_never_replaces_a_mesh():
-    write_set()
+    write_wall_scene()
     header = "ply\nformat ascii 1.0\nelement vertex 3\n" + "".join(
         f"property float {c}\n" for c in "xyz"
     )
@@ -48,7 +48,7 @@ def test_an_output_never_replaces_a_mesh():
 
 
 def test_a_checkpoint_finds_its_mesh_and_the_scene_finds_it_after_a_move():
-    write_set()
+    write_wall_scene()
     whole = report_of("shot/s.toml", "--steps=200")["state_hash"]
     shoal("run", "shot/s.toml", "--steps=100", "--checkpoint=half.shoal")
     assert report_of("--resume=half.shoal", "--steps=200")["state_hash"] == whole
@@ -74,16 +74,16 @@ def test_a_later_behavior_leaves_the_earlier_bytes_of_every_output():
 
 
 def test_orientation_and_phase_reach_both_formats_and_never_flip():
-    shoal("run", "course", "--seconds=4", "--out=take.csv", "--out=take.####.ply")
-    table = np.genfromtxt("take.csv", np.float32, delimiter=",", names=True)
-    cloud = PlyData.read("take.0120.ply")["vertex"]
+    shoal("run", "course", "--seconds=4", "--out=run.csv", "--out=run.####.ply")
+    table = np.genfromtxt("run.csv", np.float32, delimiter=",", names=True)
+    cloud = PlyData.read("run.0120.ply")["vertex"]
     for column in POSE:
         assert np.array_equal(cloud[column], table[table["frame"] == 120][column])
 
-    turns = np.stack([table[column] for column in POSE[:4]], axis=1).reshape(121, -1, 4)
-    assert np.allclose(np.linalg.norm(turns, axis=2), 1, atol=1e-6)
-    assert (turns[1:] * turns[:-1]).sum(axis=2).min() > 0.97
-    x, y, z, w = np.moveaxis(turns, 2, 0)
+    rotations = np.stack([table[column] for column in POSE[:4]], axis=1).reshape(121, -1, 4)
+    assert np.allclose(np.linalg.norm(rotations, axis=2), 1, atol=1e-6)
+    assert (rotations[1:] * rotations[:-1]).sum(axis=2).min() > 0.97
+    x, y, z, w = np.moveaxis(rotations, 2, 0)
     nose = np.stack([2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)], axis=2)
     velocity = np.stack([table["vx"], table["vy"], table["vz"]], axis=1).reshape(121, -1, 3)
     cosines = (nose * velocity).sum(axis=2) / np.linalg.norm(velocity, axis=2)

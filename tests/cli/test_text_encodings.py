@@ -1,4 +1,4 @@
-"""Scenes, agent tables and matrices as editors and spreadsheets save them."""
+"""Scenes, tables and matrices in the encodings and layouts of editors and spreadsheets."""
 
 import tomllib
 import unicodedata
@@ -11,11 +11,11 @@ SCENE = '# Blåtorsk\n[[species]]\nname = "cod"\ncount = 2\n[[species]]\nname = 
 TABLE = "species,x,y,z\nSkrå,1.5,-2,0.25\n"
 MATRIX = ",cod,Skrå\ncod,0.5,-1\nSkrå,0.25,0\n"
 
-SAVED = pytest.mark.parametrize(
+ENCODINGS = pytest.mark.parametrize(
     ("encoding", "line_end"),
     [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", "\r")],
 )
-LAID_OUT = pytest.mark.parametrize(
+LAYOUTS = pytest.mark.parametrize(
     "lay_out",
     [
         lambda text: text.replace(",", ";").replace(".", ","),
@@ -31,22 +31,22 @@ def start(*arguments):
     return [row.split(",")[3:7] for row in Path("start.csv").read_text().splitlines()[1:]]
 
 
-@SAVED
+@ENCODINGS
 def test_a_scene(encoding, line_end):
     Path("s.toml").write_text(SCENE, encoding, newline=line_end)
     assert [agent[0] for agent in start()] == ["cod", "cod", "Skrå"]
 
 
-@SAVED
-@LAID_OUT
+@ENCODINGS
+@LAYOUTS
 def test_an_agent_table(encoding, line_end, lay_out):
     Path("s.toml").write_text(SCENE)
     Path("t.csv").write_text(lay_out(TABLE), encoding, newline=line_end)
     assert start("--from=t.csv") == [["Skrå", "1.5", "-2", "0.25"]]
 
 
-@SAVED
-@LAID_OUT
+@ENCODINGS
+@LAYOUTS
 def test_a_matrix(encoding, line_end, lay_out):
     Path("m.csv").write_text(lay_out(MATRIX), encoding, newline=line_end)
     scene = tomllib.loads(shoal("import", "m.csv").stdout)
@@ -67,7 +67,7 @@ def test_a_species_may_be_in_any_case_unless_two_fit():
 def test_a_name_that_only_looks_like_the_scenes_is_explained():
     Path("s.toml").write_text(SCENE)
     Path("t.csv").write_text(unicodedata.normalize("NFD", TABLE))
-    assert "coded differently" in shoal("run", "s.toml", "--from=t.csv", status=2).stderr
+    assert "encoded differently" in shoal("run", "s.toml", "--from=t.csv", status=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_name_that_only_looks_like_the_scenes_is_explained():
         ("size = 1,5", "decimals with a point"),
     ],
 )
-def test_a_slip_that_breaks_a_scene_is_named(line, cause):
+def test_a_typo_that_breaks_a_scene_is_named(line, cause):
     Path("s.toml").write_text(f"[world]\n{line}\n{SCENE}")
     message = shoal("check", "s.toml", status=2).stderr
     assert message.startswith("s.toml:2: ")

@@ -1,4 +1,4 @@
-"""Starting from points: PLY that plyfile writes, and PRT that is packed here from its layout."""
+"""Starting from point clouds: PLY written by plyfile, and PRT packed from its specification."""
 
 import os
 import struct
@@ -31,7 +31,7 @@ def start(file, *arguments):
     return pd.read_csv("start.csv")
 
 
-def refusal(file, *arguments):
+def load_error(file, *arguments):
     return shoal("run", "s.toml", "--from", file, "--steps=0", *arguments, status=2).stderr
 
 
@@ -117,7 +117,7 @@ def test_the_comments_of_a_ply_give_its_species_unit_up_axis_and_speed():
     assert np.allclose(agents[VELOCITY], 2 * agents[POSITION])
 
 
-def test_a_point_cloud_of_shoals_own_reads_back_to_the_same_state():
+def test_an_exported_point_cloud_reads_back_to_the_same_state():
     written = report_of("s.toml", "--steps=3", "--set=time.speed=4", "--final=end.ply")
     assert report_of("s.toml", "--steps=0", "--from=end.ply")["state_hash"] == written["state_hash"]
 
@@ -151,7 +151,7 @@ def test_a_prt_of_many_particles_is_read_whole():
 
 
 @pytest.mark.skipif("SHOAL_TEST_DATA" not in os.environ, reason="needs SHOAL_TEST_DATA")
-def test_a_prt_of_thinkboxs_fills_the_bounds_that_it_states():
+def test_a_prt_from_thinkbox_fills_the_bounds_that_it_states():
     file = Path(os.environ["SHOAL_TEST_DATA"], "thinkbox-prt/prt_fractal_for_krscene.prt")
     centimeters = struct.unpack_from("<4x6f", file.read_bytes().split(b"BoundBox\0")[1])
     positions = start(file)[POSITION]
@@ -199,7 +199,7 @@ def test_the_scene_overrides_what_the_file_says():
     ],
 )
 def test_bad_points_are_refused_with_the_cause(write, words):
-    assert words in refusal(write())
+    assert words in load_error(write())
 
 
 @pytest.mark.parametrize(
@@ -213,7 +213,7 @@ def test_bad_points_are_refused_with_the_cause(write, words):
 )
 def test_text_ply_that_differs_from_its_header_is_refused(old, new, words):
     Path("p.ply").write_text(Path(ply(text=True)).read_text().replace(old, new))
-    assert words in refusal("p.ply")
+    assert words in load_error("p.ply")
 
 
 @pytest.mark.parametrize("write", [ply, prt])
@@ -222,4 +222,4 @@ def test_every_truncation_is_refused(write):
     whole = file.read_bytes()
     for size in range(len(whole)):
         file.write_bytes(whole[:size])
-        assert "cut short" in refusal(file), size
+        assert "cut short" in load_error(file), size

@@ -1,4 +1,4 @@
-"""Both back ends share each law, and so its mistakes. These are the equations again, in NumPy."""
+"""The back ends share each law, and so its bugs. These tests restate the equations in NumPy."""
 
 from pathlib import Path
 
@@ -19,10 +19,10 @@ def flock(offset, d, v, _species):
     seen = (d > 0) & (d < 1.5) & (np.einsum("ik,ijk->ij", h, towards) >= np.cos(np.radians(125)))
     close = np.divide(1, d, out=np.zeros_like(d), where=seen & (d < 0.6))
 
-    def steer(wish):
-        change = 3 * unit(wish) - v
+    def steer(desired):
+        change = 3 * unit(desired) - v
         size = np.minimum(np.linalg.norm(change, axis=1, keepdims=True), 2.5)
-        return size * unit(change) * wish.any(axis=1, keepdims=True)
+        return size * unit(change) * desired.any(axis=1, keepdims=True)
 
     return (
         2 * steer(seen @ h)

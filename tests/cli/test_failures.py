@@ -1,4 +1,4 @@
-"""Bad input, interruptions and full disks."""
+"""Bad input, interruptions and full disks never cost the user an existing file."""
 
 import json
 import resource
@@ -11,13 +11,13 @@ import pytest
 from conftest import PROGRAM, files, report_of, shoal, unsanitized
 
 LIFE = '[[species]]\nkinds = 2\ndrag = 1\n[[behavior]]\ntype = "life"\n'
-OUTPUTS = ["--out", "take.csv", "--out", "f#.ply", "--final", "end.csv", "--measure", "m.csv"]
+OUTPUTS = ["--out", "run.csv", "--out", "f#.ply", "--final", "end.csv", "--measure", "m.csv"]
 OUTPUTS += ["--report", "r.json", "--checkpoint", "c.shoal"]
 
 
 def refused(*arguments, **options):
     """The message of a run that must fail as bad input, with every file left as it was."""
-    for name in ("take.csv", "f0.ply", "end.csv", "m.csv", "r.json", "c.shoal"):
+    for name in ("run.csv", "f0.ply", "end.csv", "m.csv", "r.json", "c.shoal"):
         Path(name).write_text("precious")
     before = files()
     result = shoal("run", *arguments, *OUTPUTS, status=2, **options)
@@ -29,7 +29,7 @@ def refused(*arguments, **options):
 @pytest.mark.parametrize(
     ("toml", "line", "remedy"),
     [
-        (LIFE + "radius = [1,", 6, "mend it near column"),
+        (LIFE + "radius = [1,", 6, "fix it near column"),
         (LIFE + "strenght = 1", 6, 'did you mean "strength"?'),
         (LIFE + 'strength = "high"', 6, "use a number"),
         (LIFE + "strength = nan", 6, "use a number from"),
@@ -55,11 +55,11 @@ def test_a_bad_scene_names_its_file_line_and_remedy(toml, line, remedy):
         ("", "name a scene"),
         ("boids-3d --from gone.csv", "gone.csv, which does not exist"),
         ("boids-3d --resume c.shoal", "not a checkpoint"),
-        ("boids-3d --out gone/take.csv", "create its folder"),
+        ("boids-3d --out gone/run.csv", "create its folder"),
         ("boids-3d --out gone/f#.ply", "create its folder"),
-        ("boids-3d --out take.csv/x.csv", "cannot be written"),
-        ("boids-3d --out take.xyz", "use one of .csv, .ply"),
-        ("boids-3d --out take.ply", "put #### in the name"),
+        ("boids-3d --out run.csv/x.csv", "cannot be written"),
+        ("boids-3d --out run.xyz", "use one of .csv, .ply"),
+        ("boids-3d --out run.ply", "put #### in the name"),
         ("boids-3d --from end.csv", "would overwrite the input"),
         ("boids-3d --steps -1", "--steps: use 0"),
         ("boids-3d --steps 1.5", "use a whole number"),
@@ -71,7 +71,7 @@ def test_a_bad_scene_names_its_file_line_and_remedy(toml, line, remedy):
         ("boids-3d --simd sse2", '"scalar"'),
         ("boids-3d --backend abacus", 'use "cpu", "gpu" or "reference"'),
         ("boids-3d --thread 2", 'did you mean "--threads"?'),
-        ("boids-3d boids-2d", "boids-2d: this is one word too many"),
+        ("boids-3d boids-2d", "boids-2d: unexpected argument"),
     ],
 )
 def test_a_bad_command_line_is_refused(arguments, words):
@@ -93,11 +93,11 @@ def test_a_run_that_diverges_fails_and_names_the_key():
     assert 's.toml:5: "stiffness"' in shoal("run", "s.toml", status=1).stderr
 
 
-TAKE = ("boids-2d", "--agents", "300")
+RUN = ("boids-2d", "--agents", "300")
 
 
 def stopped_by(signal_number):
-    command = [PROGRAM, "run", *TAKE, "--seconds", "1000", *OUTPUTS]
+    command = [PROGRAM, "run", *RUN, "--seconds", "1000", *OUTPUTS]
     with subprocess.Popen(
         ["env", "--default-signal", *command], stdout=subprocess.DEVNULL
     ) as process:
@@ -108,18 +108,18 @@ def stopped_by(signal_number):
 
 
 @pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_an_interrupt_leaves_whole_files_and_resumes_to_the_same_take(signal_number):
+def test_an_interrupt_leaves_complete_files_and_resumes_bit_identically(signal_number):
     assert stopped_by(signal_number) == 130
     assert not [name for name in files() if name.endswith(".tmp")]
     report = json.loads(Path("r.json").read_text())
     assert report["interrupted"]
-    assert Path("take.csv").read_text().count("\n") == 1 + 300 * report["frames"]
+    assert Path("run.csv").read_text().count("\n") == 1 + 300 * report["frames"]
 
     length = ("--steps", report["steps"] + 50)
-    resumed = report_of(*TAKE, *length, "--resume", "c.shoal", "--out", "take.csv")
+    resumed = report_of(*RUN, *length, "--resume", "c.shoal", "--out", "run.csv")
     assert resumed["steps_run"] == 50
-    assert resumed["state_hash"] == report_of(*TAKE, *length, "--out", "whole.csv")["state_hash"]
-    assert Path("take.csv").read_bytes() == Path("whole.csv").read_bytes()
+    assert resumed["state_hash"] == report_of(*RUN, *length, "--out", "whole.csv")["state_hash"]
+    assert Path("run.csv").read_bytes() == Path("whole.csv").read_bytes()
 
 
 def test_a_second_interrupt_ends_a_step_that_would_take_too_long():
@@ -148,17 +148,17 @@ def test_an_empty_value_or_the_name_of_another_format_is_refused():
 
 
 def test_a_kill_leaves_the_earlier_table_as_it_was():
-    Path("take.csv").write_text("precious")
+    Path("run.csv").write_text("precious")
     assert stopped_by(signal.SIGKILL) == -signal.SIGKILL
-    assert Path("take.csv").read_text() == "precious"
+    assert Path("run.csv").read_text() == "precious"
 
 
 def test_a_full_disk_fails_the_run_and_keeps_the_earlier_file():
-    Path("take.csv").write_text("precious")
+    Path("run.csv").write_text("precious")
 
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
-    result = shoal("run", *TAKE, "--out", "take.csv", status=1, preexec_fn=small_disk)
-    assert "take.csv: writing failed" in result.stderr
-    assert files() == {"take.csv": b"precious"}
+    result = shoal("run", *RUN, "--out", "run.csv", status=1, preexec_fn=small_disk)
+    assert "run.csv: writing failed" in result.stderr
+    assert files() == {"run.csv": b"precious"}

@@ -1,4 +1,4 @@
-"""Takes in which agents are born and die."""
+"""Runs in which agents are born and die."""
 
 from pathlib import Path
 
@@ -31,14 +31,14 @@ def test_outputs_follow_births_shrinking_and_deaths():
     assert np.allclose(PlyData.read("a.06.ply")["vertex"]["radius"], [0.1, 0.2, 0.3, 0.4])
 
 
-def test_a_resumed_take_writes_the_same_table():
+def test_a_resumed_run_writes_the_same_table():
     shoal("run", SCENE, "--seconds", 2, "--out", "whole.csv")
     shoal("run", SCENE, "--seconds", 1.234, "--out", "parts.csv", "--checkpoint", "c.shoal")
     shoal("run", SCENE, "--seconds", 2, "--out", "parts.csv", "--resume", "c.shoal")
     assert Path("parts.csv").read_text() == Path("whole.csv").read_text()
 
 
-def test_a_take_resumes_with_no_agent_alive_and_uses_no_id_again():
+def test_a_run_resumes_with_no_agent_alive_and_reuses_no_id():
     Path("s.toml").write_text(BRIEF)
     assert report_of("s.toml", "--seconds", 1, "--checkpoint", "c.shoal")["agents"] == 0
     later = ("--set", "emitter.emitter.end=2", "--seconds", 1.05, "--final", "end.csv")

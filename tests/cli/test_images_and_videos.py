@@ -1,4 +1,4 @@
-"""Pictures and films, read back by ffmpeg."""
+"""Images and videos, read back by ffmpeg."""
 
 import json
 import os
@@ -9,11 +9,20 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, ROOT, files, only_full, report_of, shoal, validated, with_environment
+from conftest import (
+    PROGRAM,
+    ROOT,
+    files,
+    only_full,
+    report_of,
+    run_with_validation,
+    shoal,
+    with_environment,
+)
 
 SMALL = ("--size", "160x90")
 BUILT_IN = sorted(path.stem for path in (ROOT / "scenes").glob("*.toml"))
-#: One large dot, which crosses a flat world from left to right in a second.
+#: One large dot, which crosses a 2D world from left to right in a second.
 CROSSING = """
 [world]
 dimensions = 2
@@ -48,7 +57,7 @@ def pixel(path, x, y, frame=0):
 
 
 @pytest.mark.parametrize("name", ["film.mp4", "film.GIF"])
-def test_a_film_has_every_frame_in_its_own_colors(name):
+def test_a_video_has_every_frame_in_its_own_colors(name):
     report = report_of("s.toml", "--out", name, *SMALL)
     stream = probe(name)
     assert (stream["width"], stream["height"], stream["nb_read_frames"]) == (160, 90, "11")
@@ -64,7 +73,7 @@ def test_a_gif_of_one_frame_at_a_high_rate_keeps_it():
     assert probe("f.gif")["nb_read_frames"] == "1"
 
 
-def test_a_picture_is_of_the_last_frame_and_a_sequence_of_each():
+def test_an_image_shows_the_last_frame_and_a_sequence_shows_each():
     shoal("run", "s.toml", "--out", "last.png", "--out", "f.##.png", "--out", "t.csv", *SMALL)
     assert sorted(files()) == [*(f"f.{k:02}.png" for k in range(11)), "last.png", "s.toml", "t.csv"]
     assert Path("last.png").read_bytes() == Path("f.10.png").read_bytes()
@@ -73,7 +82,7 @@ def test_a_picture_is_of_the_last_frame_and_a_sequence_of_each():
     assert (probe("last.png")["width"], probe("last.png")["height"]) == (1280, 720)
 
 
-def test_a_transparent_picture_keeps_its_color_to_the_edge():
+def test_a_transparent_image_keeps_its_color_to_the_edge():
     clear = ("--set", "look.transparent=true", "--set", "look.glow=0", "--steps", 0)
     shoal("run", "s.toml", "--out", "p.png", "--out", "f.mp4", *clear, *SMALL)
     assert pixel("p.png", 150, 5)[3] == 0
@@ -83,7 +92,7 @@ def test_a_transparent_picture_keeps_its_color_to_the_edge():
     assert max(pixel("f.mp4", 150, 5)[:3]) < 4
 
 
-def test_pictures_are_the_same_every_time_and_leave_the_take_alone():
+def test_images_are_deterministic_and_do_not_change_the_run():
     arguments = ("course", "--seconds", 0.2)
     plain = report_of(*arguments)
     for threads in (1, 2):
@@ -105,17 +114,19 @@ def test_an_odd_name_reaches_ffmpeg_as_a_path(name):
 
 @pytest.mark.parametrize("scene", [s for s in BUILT_IN if not s.startswith("bench")])
 @pytest.mark.parametrize("quality", ["fast", "best"])
-def test_each_built_in_scene_makes_a_film_and_the_validation_layers_are_silent(scene, quality):
+def test_each_built_in_scene_makes_a_video_and_the_validation_layers_are_silent(scene, quality):
     short = ("--set=time.warmup=0", "--set=time.speed=1", "--set=time.step=0.025", "--seconds", 0.1)
     drawn = ("--out", "f.mp4", "--set", f"look.quality={quality}", *SMALL)
-    # Each quality takes one of the two ways that agents reach the renderer.
-    validated("run", scene, *short, *drawn, "--backend", "gpu" if quality == "fast" else "cpu")
+    # Each quality also covers one source of agents: device buffers or a host frame.
+    run_with_validation(
+        "run", scene, *short, *drawn, "--backend", "gpu" if quality == "fast" else "cpu"
+    )
     assert probe("f.mp4")["nb_read_frames"] == "4"
 
 
 @only_full
 @pytest.mark.parametrize("scene", [s for s in BUILT_IN if s.startswith("bench")])
-def test_each_benchmark_scene_makes_a_film(scene):
+def test_each_benchmark_scene_makes_a_video(scene):
     shoal("run", scene, "--seconds", 0.1, "--out", "f.mp4")
     assert probe("f.mp4")["nb_read_frames"] == "4"
 
@@ -147,7 +158,7 @@ def test_bad_input_is_refused_and_changes_nothing(arguments, message):
     assert files() == before
 
 
-def test_with_no_driver_only_pictures_are_refused():
+def test_with_no_driver_only_images_are_refused():
     no_driver = with_environment(VK_ICD_FILENAMES="none.json", VK_DRIVER_FILES="none.json")
     result = shoal("run", "s.toml", "--out", "p.png", status=2, **no_driver)
     assert "mesa-vulkan-drivers" in result.stderr
@@ -156,7 +167,7 @@ def test_with_no_driver_only_pictures_are_refused():
     assert "vulkan" not in subprocess.check_output(["ldd", PROGRAM], text=True)
 
 
-def test_with_no_ffmpeg_only_films_are_refused():
+def test_with_no_ffmpeg_only_videos_are_refused():
     no_ffmpeg = with_environment(PATH=str(Path.cwd()))
     assert "install ffmpeg" in shoal("run", "s.toml", "--out=f.mp4", status=2, **no_ffmpeg).stderr
     shoal("run", "s.toml", "--out", "p.png", *SMALL, **no_ffmpeg)
@@ -164,7 +175,7 @@ def test_with_no_ffmpeg_only_films_are_refused():
 
 
 @pytest.mark.parametrize(("fails_on", "status"), [("*", 2), ("*file:*", 1)])
-def test_a_failure_of_ffmpeg_is_told_and_spares_the_old_film(fails_on, status):
+def test_a_failure_of_ffmpeg_is_reported_and_keeps_the_old_video(fails_on, status):
     fake = Path("ffmpeg")
     fake.write_text(
         f'#!/bin/sh\ncase "$*" in {fails_on}) echo "No space left" >&2; exit 1;; esac\n'
@@ -178,9 +189,9 @@ def test_a_failure_of_ffmpeg_is_told_and_spares_the_old_film(fails_on, status):
     assert files() == before
 
 
-def test_ctrl_c_leaves_a_film_that_plays():
-    take = ["run", "s.toml", "--out=f.mp4", "--out=f.###.png", "--checkpoint=c.shoal", *SMALL]
-    process = subprocess.Popen([PROGRAM, *take, "--seconds=1000"], start_new_session=True)
+def test_ctrl_c_leaves_a_video_that_plays():
+    args = ["run", "s.toml", "--out=f.mp4", "--out=f.###.png", "--checkpoint=c.shoal", *SMALL]
+    process = subprocess.Popen([PROGRAM, *args, "--seconds=1000"], start_new_session=True)
     while not Path("f.003.png").exists() and process.poll() is None:
         time.sleep(0.01)
     os.killpg(process.pid, signal.SIGINT)  # as a terminal does
