@@ -26,7 +26,7 @@ DrawnAgent drawn_at(Cast agents, uint place) {
 
 uint earlier_id(uint place) { return word_of(job.earlier.columns.velocities.at[place]); }
 
-/// The agent's index in the earlier snapshot. NONE if the frame falls on a step, or the agent is
+/// Its index in the previous snapshot. NONE if the frame falls on a step, or the agent is
 /// new.
 uint earlier_place(uint place) {
   if (job.lag == 0.0) return NONE;
