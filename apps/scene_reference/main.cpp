@@ -1,4 +1,4 @@
-// Prints docs/scene-keys.md from the parameter tables. A test fails when that page is stale.
+// Prints docs/scene-keys.md from the schemas. A test fails when that page is stale.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -32,10 +32,10 @@ std::string default_of(const Parameter& parameter) {
   return fmt::format("`{}`", parameter.fallback.value_or("").to_toml());
 }
 
-/// Leaves out the keys that `shared` has, which are listed once for all of a kind.
+/// Omits the keys in `shared`, which the page lists once for all behaviors or all obstacles.
 void print_table(std::string_view heading, std::string_view text, const Schema& schema,
                  const Schema& shared = {}) {
-  fmt::print("\n{}\n\n{}\n\n| Key | Takes | Default | Unit | Meaning |\n|---|---|---|---|---|\n",
+  fmt::print("\n{}\n\n{}\n\n| Key | Accepts | Default | Unit | Meaning |\n|---|---|---|---|---|\n",
              heading, text);
   for (const Key key : schema.keys()) {
     const Parameter& parameter = schema[key];
@@ -55,7 +55,7 @@ void print_page() {
       "[keyframed](directing.md#keyframes).\n");
   print_table("## `[world]`", "The space that the agents live in.", keys_of<WorldKeys>());
   print_table("## `[time]`", "Steps and frames.", keys_of<TimeKeys>());
-  print_table("## `[[species]]`", "A `[low, high]` is drawn once for each agent.",
+  print_table("## `[[species]]`", "A `[low, high]` is sampled once for each agent.",
               keys_of<SpeciesKeys>());
   print_table("## `[[behavior]]`", "Every behavior has these keys, and then those of its type.",
               keys_of<BehaviorKeys>());
@@ -76,7 +76,7 @@ void print_page() {
   print_table("## `[[surface]]`", "[surfaces.md](surfaces.md) has examples.",
               keys_of<SurfaceKeys>());
   print_table("## `[camera]`", "[films.md](films.md#cameras) has examples.", keys_of<CameraKeys>());
-  print_table("## `[look]`", "The surroundings in pictures. No motion depends on them.",
+  print_table("## `[look]`", "The rendered environment. It does not affect the simulation.",
               keys_of<LookKeys>());
   print_table("## `[measure]`", "What `--measure` [measures](animals.md#measurements).",
               keys_of<MeasureKeys>());

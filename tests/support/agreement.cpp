@@ -27,7 +27,7 @@ bool is_at_cut_off(const State& state, std::size_t i, const World& world, const 
   return false;
 }
 
-/// Whether a body that was a hair wider or narrower would take another way or meet another surface.
+/// Whether a slightly larger or smaller radius changes the agent's avoidance or contact.
 bool is_grazing(const reference::View& view, std::size_t i, State& scratch) {
   if (view.cue.set.node_count == 0 && view.cue.set.edges != EDGES_WALLS) return false;
   std::vector<Point> velocities;
@@ -76,7 +76,7 @@ bool is_grazing(const reference::View& view, std::size_t i, State& scratch) {
   }
   if (judged * 4 < sampled * 3) {
     return ::testing::AssertionFailure()
-           << "only " << judged << " of " << sampled << " were judged";
+           << "only " << judged << " of " << sampled << " were compared";
   }
   if (error <= 1e-8 * change) return ::testing::AssertionSuccess();
   return ::testing::AssertionFailure() << "the RMS error is " << std::sqrt(error / change);

@@ -6,14 +6,14 @@
 
 namespace shoal::core::test {
 
-/// Where a scene's laws jump, so that rounding may put a neighbor on either side.
+/// The discontinuities of a scene's laws, where rounding may put a neighbor on either side.
 struct CutOffs {
   std::vector<double> distances;
   std::vector<double> view_angles;  ///< degrees
 };
 
-/// Takes one step, and holds it to the reference as docs/architecture.md defines agreeing. Beyond
-/// `most_judged` agents, an even sample is judged.
+/// Takes one step, and checks that it agrees with the reference back end as docs/architecture.md
+/// defines it. Beyond `max_compared` agents, an evenly spaced sample is compared.
 ::testing::AssertionResult step_agrees(Simulation& simulation, const CutOffs& cut_offs,
                                        std::size_t most_judged = 256);
 

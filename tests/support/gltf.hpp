@@ -69,7 +69,7 @@ class Gltf {
   }
 
   std::string meshes = R"({"primitives": [{"attributes": {"POSITION": 0}}]})";
-  std::string more;  ///< further members of the file, each with a comma after it
+  std::string more;  ///< further top-level members, each followed by a comma
 
  private:
   std::string data_;

@@ -20,7 +20,7 @@ namespace {
 
 constexpr double kTurn = 2 * std::numbers::pi;
 
-/// A surface of revolution round y. `profile(t)` gives the distance from the axis and the height.
+/// A surface of revolution about y. `profile(t)` gives the distance from the axis and the height.
 template <class Profile>
 std::vector<Corners> lathe(int rings, const Profile& profile) {
   const auto at = [&](int ring, int spoke) {
@@ -53,7 +53,7 @@ std::vector<Corners> triangles_of(const TriangleSoup& soup) {
   return triangles;
 }
 
-/// Facets of a curved shape stay just on its solid side, so that they judge no agent wrongly.
+/// The facets of a curved shape stay just inside its solid, so they cause no false crossings.
 std::vector<Corners> own_triangles(const Table& table, const Scene& scene, const World& world) {
   const auto key = [&](const char* name) { return table.schema().key(name); };
   const std::string& shape = table.text(key("shape"));
@@ -133,7 +133,7 @@ double distance_to(const Corners& corners, const Point& p) {
   return is_above ? std::abs(dot(normal, p - to_point(corners[0]))) / length(normal) : to_edge;
 }
 
-/// Judges the part of a line that lies within the box.
+/// Tests only the part of a segment that lies within the box.
 bool crosses_within(const Judge& judge, const World& world, Point from, Point to) {
   double first = 0;
   double last = 1;

@@ -6,7 +6,7 @@
 
 namespace shoal::core::test {
 
-/// The bytes of a file, as stb writes it.
+/// These return the bytes of an image file, as encoded by stb.
 std::string png_of(const Image& image);
 std::string jpeg_of(const Image& image);
 std::string hdr_of(int width, int height, const std::vector<float>& rgb);

@@ -17,7 +17,7 @@ class SetMaker {
   std::string make() {
     const std::string boundary = one_of<std::string>({"walls", "open", "wrap"});
     const double body = one_of({0.0, 0.01, 0.1, 0.3});
-    // Across a wrap, a line must be shorter than half the world to be told from its ends.
+    // To unwrap a step across a periodic boundary, it must be shorter than half the world.
     const double speed = boundary == "wrap" ? one_of({1, 20, 150}) : one_of({1, 10, 100, 5000});
     std::string toml = fmt::format(
         "world = {{ dimensions = {}, size = 12, center = {}, boundary = '{}', seed = {} }}\n"

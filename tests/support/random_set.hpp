@@ -7,8 +7,8 @@
 
 namespace shoal::core::test {
 
-/// A scene of random still obstacles: crowded, thin, mirrored, unevenly scaled and far from the
-/// origin, with agents of random sizes and speeds that are drawn into them. Meshes go in `folder`.
+/// A scene of random static obstacles: crowded, thin, mirrored, nonuniformly scaled and far from
+/// the origin. Agents of random sizes and speeds steer into them. Meshes go in `folder`.
 std::string random_set(std::uint32_t seed, const Scratch& folder);
 
 }  // namespace shoal::core::test

@@ -32,6 +32,7 @@ struct Agent {
 /// Ids follow the order of the list.
 State state_of(const std::vector<Agent>& agents, int dimensions);
 
+/// Starts a simulation with the scene's own agents, or with the given ones.
 std::unique_ptr<Simulation> spawned(Scene scene, const Options& options = {});
 std::unique_ptr<Simulation> started(Scene scene, const std::vector<Agent>& agents,
                                     const Options& options = {});
@@ -48,14 +49,14 @@ std::string refusal(const std::function<void()>& action);
 class OnEachBackend : public ::testing::TestWithParam<std::string> {
  protected:
   static Options options() { return {.backend = GetParam()}; }
-  /// For counts of which a software GPU has time for only a share.
+  /// Also divides the size on `gpu`, which may be a slow software driver.
   static std::size_t sized(std::size_t plain, std::size_t full, std::size_t gpu_divisor = 1) {
     return test::sized(plain, full) / (GetParam() == "gpu" ? gpu_divisor : 1);
   }
 
   /// These agents after some steps.
   static Frame run(const Scene& scene, const std::vector<Agent>& agents, std::size_t steps = 1);
-  /// Their changes of velocity in one step, over its length.
+  /// Their change in velocity over one step, divided by the time step.
   static std::vector<Vec3> accelerations(const Scene& scene, const std::vector<Agent>& agents);
 };
 
@@ -74,7 +75,7 @@ inline std::string backend_name(const ::testing::TestParamInfo<std::string>& tes
   INSTANTIATE_TEST_SUITE_P(, Suite, fast_backends(), backend_name)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/// A folder that is removed with all that is in it.
+/// A temporary folder that is deleted with its contents.
 class Scratch {
  public:
   Scratch();
@@ -94,8 +95,8 @@ class Scratch {
 std::string contents(const std::filesystem::path& file);
 std::filesystem::path fixture(const std::string& name);
 
-/// One of other people's files, which are not part of the project. Empty if it is not there.
+/// A third-party file that is not part of the project. Empty if it is missing.
 std::filesystem::path test_data(const std::string& name);
-inline constexpr const char* kNoTestData = "needs other people's files; set SHOAL_TEST_DATA";
+inline constexpr const char* kNoTestData = "needs third-party files; set SHOAL_TEST_DATA";
 
 }  // namespace shoal::core::test

@@ -1,5 +1,5 @@
-// Every test runs under Vulkan's validation layers, with the checks of synchronization on.
-// tests/CMakeLists.txt fails any test that prints a message of theirs.
+// Every test runs under Vulkan's validation layers, with synchronization validation on.
+// tests/CMakeLists.txt fails any test that prints a validation message.
 #include <cstdlib>
 
 #include "support/support.hpp"

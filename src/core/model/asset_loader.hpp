@@ -12,33 +12,35 @@ namespace shoal::core {
 
 class Table;
 
-/// What a file's numbers mean.
+/// A file's unit and up axis.
 struct FileSpace {
   double meters_per_unit = 1;
-  Point up{0, 1, 0};  ///< along an axis
+  Point up{0, 1, 0};  ///< a coordinate axis
 };
 
+/// Which triangles to load from a mesh file.
 struct MeshSource {
   std::filesystem::path file;
-  /// The parts of the file to take, with all that is below them. None means all.
+  /// The nodes to load, with their descendants. Empty means all.
   std::vector<std::string> nodes;
-  /// If this node has triangles, they alone are taken, and in its own space.
+  /// If this node has triangles, only those are loaded, in its local space.
   std::string moved_node;
 };
 
-/// A file's triangles as they stand at rest, in the file's own units.
+/// A file's triangles in the rest pose, in the file's own units.
 struct MeshFile {
   TriangleSoup soup;
   FileSpace space;
 };
 
+/// Which node's animation to load from a glTF file.
 struct MotionSource {
   std::filesystem::path file;
   std::string node;
-  std::string clip;  ///< if empty, each node takes the first clip that moves it
+  std::string clip;  ///< if empty, each node uses the first clip that animates it
 };
 
-/// Supplies what a scene names as files, since the core opens none. This base class refuses all.
+/// Loads the files that a scene names, since the core opens none. The base class always throws.
 class AssetLoader {
  public:
   virtual ~AssetLoader() = default;

@@ -37,7 +37,7 @@ void require_sound_vertex(const Point& vertex, std::string_view where) {
 std::shared_ptr<const MeshAsset> Assets::build(const MeshFile& file, std::string_view where) const {
   const TriangleSoup& soup = file.soup;
   if (soup.faces.empty()) {
-    refuse(where, "has no triangles; it may be cut short, or hold only points or lines");
+    refuse(where, "has no triangles; it may be truncated, or hold only points or lines");
   }
   require_room_for_mesh(soup.faces.size(), where);
   for (const Vec3 vertex : soup.vertices) require_sound_vertex(to_point(vertex), where);

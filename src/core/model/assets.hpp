@@ -9,17 +9,18 @@
 
 namespace shoal::core {
 
-/// These refuse what no mesh may have, blaming `where`.
+/// These throw InputError, citing `where`, for too many triangles or an out-of-range vertex.
 void require_room_for_mesh(std::size_t triangles, std::string_view where);
 void require_sound_vertex(const Point& vertex, std::string_view where);
 
+/// A mesh with its acceleration structures, and the units and up axis of its file.
 struct MeshAsset {
   Mesh mesh;
   FileSpace space;
 };
 
-/// Loads and builds each thing once, and hands it out again for as long as anyone holds it. So an
-/// edit of a running scene reads no file twice.
+/// Loads and builds each asset once, and shares it for as long as anyone holds a reference, so that
+/// editing a running scene does not read files again.
 class Assets {
  public:
   Assets(const AssetLoader& loader, const Workers& workers) : loader_(loader), workers_(workers) {}
@@ -28,7 +29,8 @@ class Assets {
   std::shared_ptr<const MeshAsset> terrain(const Terrain& terrain);
   std::shared_ptr<const NodeMotion> motion(const MotionSource& source);
 
-  /// Builds a mesh that has no file. Refuses a bad one, blaming `where`.
+  /// Builds an uncached mesh from triangles in memory. Throws InputError, citing `where`, if they
+  /// are invalid.
   [[nodiscard]] std::shared_ptr<const MeshAsset> build(const MeshFile& file,
                                                        std::string_view where) const;
 

@@ -31,7 +31,7 @@ std::vector<SpeciesId> find_neighbors(const Scene& scene, const Model& model, co
   return is_aim || is_point ? std::vector<SpeciesId>() : find_species(scene, model, table, key);
 }
 
-/// A behavior with its cast, but not yet its law.
+/// Resolves a behavior's species, targets and time range. Its law is not yet prepared.
 Behavior cast_behavior(const Scene& scene, const Model& model, std::size_t index) {
   const Table& table = scene.behaviors()[index];
   Behavior behavior{.name = table.name(),
@@ -69,7 +69,7 @@ Setting setting_of(const Model& model, const Behavior& behavior, double time) {
   return setting;
 }
 
-/// Also checks its keys at each keyframe.
+/// Prepares the behavior's law at time 0, and validates its keys at every keyframe.
 Behavior with_law(const Scene& scene, const Model& model, Behavior behavior) {
   const TargetFinder at_origin = [](std::size_t) { return Point(); };
   const std::vector<double> times = scene.behaviors()[behavior.table].key_times();
@@ -79,6 +79,7 @@ Behavior with_law(const Scene& scene, const Model& model, Behavior behavior) {
   return behavior;
 }
 
+/// The behavior that the neighbors obey in turn, such as being caught, if the table asks for one.
 std::optional<Behavior> response_to(const Scene& scene, const Model& model, Behavior behavior) {
   const Table& table = scene.behaviors()[behavior.table];
   const std::string_view key = behavior.type->response_key;
@@ -105,7 +106,7 @@ void refuse_second_heading_rule(const Table& table, const Behavior& behavior, co
       continue;
     }
     table.reject(keys().type,
-                 fmt::format("is a second heading rule for species {}, after {}; part them by "
+                 fmt::format("is a second heading rule for species {}, after {}; separate them by "
                              "\"species\", or by \"start\" and \"end\"",
                              quote(model.species[*shared].name), quote(other.name)));
   }
@@ -114,7 +115,7 @@ void refuse_second_heading_rule(const Table& table, const Behavior& behavior, co
 }  // namespace
 
 void compile_behaviors(const Scene& scene, Model& model) {
-  // A law keeps several numbers for each pair of species, and a back end does for each pass.
+  // Each law, and each back-end pass, stores several numbers per pair of species.
   const auto pairs = static_cast<double>(model.species.size() * model.species.size());
   if (pairs > 1e4) {
     require_memory(200 * pairs * static_cast<double>(scene.behaviors().size()), scene.source(),

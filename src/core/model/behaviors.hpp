@@ -10,14 +10,14 @@ namespace shoal::core {
 /// Compiles the [[behavior]] tables into a model that already has its world, timing and species.
 void compile_behaviors(const Scene& scene, Model& model);
 
-/// Where the target at this place among the scene's is.
+/// Returns the position of the scene's target with this index.
 using TargetFinder = std::function<Point(std::size_t)>;
 
 /// A behavior's law for the step that starts at `time`.
 LawData prepare_law(const Scene& scene, const Model& model, const Behavior& behavior, double time,
                     const TargetFinder& find_target);
 
-/// Replaces all that the behaviors generate, such as a random matrix, by its numbers.
+/// Replaces generated values, such as a random matrix, with explicit numbers.
 void spell_out_behaviors(Scene& scene, const Model& model);
 
 }  // namespace shoal::core

@@ -6,7 +6,7 @@
 namespace shoal::core {
 namespace {
 
-/// The radius within which all but a sixteenth of the behavior's pairs of agents act.
+/// The smallest radius that covers 15/16 of the behavior's agent pairs.
 double common_radius(const Act& act, const Census& census) {
   const Behavior& behavior = *act.behavior;
   std::map<double, double> pairs_by_radius;
@@ -80,7 +80,7 @@ std::vector<PairBlock> split_by_radius(const Act& act, const Census& census) {
     const auto found = std::ranges::find(far, own.neighbors, &PairBlock::neighbors);
     merge(own, found != far.end() ? *found : far.emplace_back(own));
   }
-  constexpr std::size_t kMostFarBlocks = 4;  // each may need an index of its own
+  constexpr std::size_t kMostFarBlocks = 4;  // each may need its own cell list
   for (; far.size() > kMostFarBlocks; far.pop_back()) merge(far.back(), far[kMostFarBlocks - 1]);
   far.insert(far.begin(), near);
   return far;

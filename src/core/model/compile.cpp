@@ -29,8 +29,8 @@ World compile_world(const Scene& scene) {
   for (int axis = 0; axis < world.dimensions; ++axis) {
     if (size[axis] < 1e-4 * std::abs(center[axis])) {
       table.reject(keys.center,
-                   "is too far from the origin for floats to tell places in so small "
-                   "a box apart; move it nearer");
+                   "is too far from the origin for floats to resolve positions in so small "
+                   "a box; move it nearer");
     }
     world.low[axis] = static_cast<float>(center[axis] - size[axis] / 2);
     world.high[axis] = static_cast<float>(center[axis] + size[axis] / 2);
@@ -83,7 +83,7 @@ Model compile(const Scene& scene) {
 Scene spelled_out(Scene scene) {
   spell_out_behaviors(scene, compile(scene));
   scene.rename_files([](const std::filesystem::path& file) {
-    // After a link to a folder, ".." leads to the parent of its target.
+    // Lexical normalization is wrong after a symlink, where ".." is the parent of its target.
     std::filesystem::path whole;
     for (const std::filesystem::path& part : std::filesystem::absolute(file)) {
       std::error_code error;

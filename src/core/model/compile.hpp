@@ -5,11 +5,11 @@
 
 namespace shoal::core {
 
-/// Checks a scene as a whole and works it into numbers. Throws `InputError`.
+/// Validates a scene as a whole and compiles it to a Model. Throws InputError.
 Model compile(const Scene& scene);
 
-/// The same scene with all that it generates, such as a random matrix, written out as numbers,
-/// and with paths that hold from any folder. This is the form in which scenes are saved.
+/// The scene with generated values, such as a random matrix, written out as numbers, and with
+/// absolute paths. Scenes are saved in this form.
 Scene spelled_out(Scene scene);
 
 }  // namespace shoal::core

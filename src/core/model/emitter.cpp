@@ -17,7 +17,9 @@ const EmitterKeys& keys() { return keys_of<EmitterKeys>(); }
 
 std::vector<SpeciesId> species_of(const Scene& scene, const Model& model, Table table) {
   if (!table.is_set(keys().species)) {
-    if (model.species.empty()) table.reject(keys().species, "has none to make; add a [[species]]");
+    if (model.species.empty()) {
+      table.reject(keys().species, "has no species to emit; add a [[species]]");
+    }
     table.replace(keys().species, scene.species().front().name());
   }
   return find_species(scene, model, table, keys().species);
@@ -70,7 +72,7 @@ double agents_owed(const Table& table, const Emitter& emitter, double time) {
   const double to = std::min(time, emitter.window.end);
   if (to <= from) return 0;
   const auto area = [&](double until) { return table.area_until(keys().rate, until); };
-  // An agent that is short of its time only by rounding is owed.
+  // The epsilon counts an agent that would be due but for rounding error.
   return area(to) - area(from) + 1e-13 * (std::abs(area(to)) + std::abs(area(from)));
 }
 
@@ -96,7 +98,7 @@ Spawn emitter_shape(const Table& table, const World& world) {
   const bool has_point =
       table.is_set(keys().position) && table.value(keys().position).is<Value::List>();
   shape.center = has_point ? table.point(keys().position, world.dimensions) : world.center();
-  shape.total = 1 << 20;  // so fine a spiral that its points are never seen
+  shape.total = 1 << 20;  // dense enough that a spiral looks continuous
   return shape;
 }
 

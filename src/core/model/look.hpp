@@ -11,20 +11,20 @@
 
 namespace shoal::core {
 
-/// What the keys of [look] come to, with their defaults worked out. No motion depends on it.
+/// The [look] table with its defaults resolved. It does not affect the simulation.
 struct Look {
   Style style = Style::kSky;
-  std::vector<std::filesystem::path> sky;  ///< none, one or six
-  std::optional<Point> sun;                ///< of unit length
+  std::vector<std::filesystem::path> sky;  ///< 0, 1 or 6 files
+  std::optional<Point> sun;                ///< unit direction
   double clouds = 0;
   std::optional<Color> background;
   std::optional<double> visibility;
-  std::optional<double> floor;  ///< its height
+  std::optional<double> floor;  ///< height
   Color floor_color{};
   ColorBy color_by = ColorBy::kSpecies;
   double trails = 0;  ///< seconds
   double glow = 0;
-  double exposure = 1;  ///< a factor
+  double exposure = 1;  ///< linear factor
   std::optional<Quality> quality;
   bool is_transparent = false;
 };
@@ -36,14 +36,14 @@ struct Subject {
   enum class Kind { kNone, kPoint, kTarget, kSpecies, kAgent };
 
   Kind kind = Kind::kNone;
-  std::size_t number = 0;    ///< a target's place in the scene, or an agent's id
-  std::vector<bool> counts;  ///< whether each species is part of it
+  std::size_t number = 0;    ///< a target's index in the scene, or an agent's id
+  std::vector<bool> counts;  ///< indexed by species
 };
 
-/// For the camera's key `look_at` or `follow`.
+/// `key` is the camera's `look_at` or `follow`.
 Subject subject_of(const Scene& scene, const Model& model, Key key);
 
-/// Checks all that can be told of [camera] and [look] without opening a file.
+/// Validates [camera] and [look] as far as is possible without opening a file.
 void check_look(const Scene& scene, Model& model);
 
 }  // namespace shoal::core

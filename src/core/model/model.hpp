@@ -19,6 +19,7 @@ namespace shoal::core {
 
 using SpeciesId = std::uint16_t;
 
+/// The compiled [world] table: the simulation box and its boundary condition.
 struct World {
   int dimensions = 3;
   Boundary boundary = Boundary::kWalls;
@@ -27,39 +28,41 @@ struct World {
   Point high;
   Point size;
   std::uint64_t seed = 1;
-  std::filesystem::path agents;  ///< empty unless the take starts from a table
+  std::filesystem::path agents;  ///< initial-state file; empty if agents are spawned
 
   [[nodiscard]] Point center() const { return 0.5 * (low + high); }
   [[nodiscard]] double shortest_side() const;
   [[nodiscard]] bool contains(const Point& point) const;
-  /// The shortest way to go `offset`, which differs from it across a wrap.
+  /// The shortest offset equivalent to `offset` under periodic boundaries.
   [[nodiscard]] Point nearest_image(Point offset) const;
 };
 
+/// A compiled spawn shape and initial velocity, of a species or an emitter.
 struct Spawn {
   SpawnShape shape = SpawnShape::kBox;
   Point center;
   Point size;
-  Point axis;  ///< of unit length
+  Point axis;  ///< unit vector
   double radius = 0;
   double thickness = 0;
   double length = 0;
-  Affine turn;                     ///< its scale and rotation
-  std::optional<Range> speed;      ///< none: from each agent's limits
-  std::optional<Point> direction;  ///< of unit length; none: outward or random
+  Affine turn;                     ///< scale and rotation
+  std::optional<Range> speed;      ///< if empty, from each agent's speed limits
+  std::optional<Point> direction;  ///< unit vector; if empty, outward or random
   bool heads_outward = false;
-  double spread = 0;  ///< in turns
-  /// The kinds of one table share a spiral. This one has the points from `first` on, of `total`.
+  double spread = 0;  ///< cone angle, in turns
+  /// The kinds of one table share a spiral. This kind's points start at `spiral_offset`.
   std::int64_t first = 0;
   std::int64_t total = 0;
 };
 
-/// Stands for a missing `max_speed`. A run stops as diverged before it gets there.
+/// Stands for an unset `max_speed`. A run is reported as diverged before it reaches this speed.
 inline constexpr double kNoSpeedLimit = 1e30;
 
+/// A compiled [[species]] table, or one kind of it. Ranges are sampled once per agent.
 struct Species {
   std::string name;
-  std::size_t table = 0;  ///< which [[species]] of the scene it comes from
+  std::size_t table = 0;  ///< index of its [[species]] in the scene
   std::int64_t count = 0;
   Range min_speed;
   Range max_speed;
@@ -68,26 +71,26 @@ struct Species {
   double smoothing = 0;
   double bounce = 0;
   double mass = 1;
-  double density = 0;  ///< 0 if all have that mass
+  double density = 0;  ///< 0 if every agent has `mass`
   std::optional<Range> lifespan;
   bool shrinks = false;
   FigureKind figure = FigureKind::kDot;
-  double length = 0;  ///< of its figure; 0 if that is each agent's diameter
+  double length = 0;  ///< of its mesh; 0 means each agent's diameter
   double banking = 0;
-  double stride = 0;  ///< 0 if it follows from each agent's radius
+  double stride = 0;  ///< 0 if derived from each agent's radius
   Color color{};
   Spawn spawn;
 
   [[nodiscard]] bool has_max_speed() const { return max_speed.low != kNoSpeedLimit; }
 };
 
-/// When a behavior acts.
+/// When a behavior or an emitter is active, in seconds. `fade` ramps both ends linearly.
 struct Window {
   double start = -HUGE_VAL;
   double end = HUGE_VAL;
   double fade = 0;
 
-  /// From 0 to 1, for the step that starts at `time`.
+  /// The fade weight, from 0 to 1, for the step that starts at `time`.
   [[nodiscard]] double strength(double time) const;
 };
 
@@ -97,49 +100,51 @@ struct Aim {
   std::size_t target;
 };
 
+/// A compiled [[behavior]] table.
 struct Behavior {
   std::string name;
-  std::size_t table = 0;  ///< which [[behavior]] of the scene it comes from
+  std::size_t table = 0;  ///< index of its [[behavior]] in the scene
   const BehaviorType* type = nullptr;
   std::vector<SpeciesId> actors;     ///< in the order of the law's rows
   std::vector<SpeciesId> neighbors;  ///< in the order of the law's columns
   Window window;
   std::vector<Aim> aims;
   LawData law;               ///< at time 0, with any targets at the origin
-  bool varies = false;       ///< so each step needs a law of its own
-  bool is_response = false;  ///< of the table's neighbors to its actors, which may kill them
+  bool varies = false;       ///< if so, its law is prepared again for each step
+  bool is_response = false;  ///< actors and neighbors are swapped; may kill its actors
 };
 
+/// A compiled [[emitter]] table.
 struct Emitter {
-  std::size_t table = 0;           ///< which [[emitter]] of the scene it comes from
-  std::vector<SpeciesId> species;  ///< they take turns
-  Window window;                   ///< it starts no earlier than the warm-up
+  std::size_t table = 0;           ///< index of its [[emitter]] in the scene
+  std::vector<SpeciesId> species;  ///< emitted round-robin
+  Window window;                   ///< starts no earlier than the warm-up
   std::optional<std::size_t> target;
-  /// Roughly the most of its agents that are alive at once, within the scene's duration.
+  /// An estimate of the peak number of its agents alive at once, within the scene's duration.
   double most_alive = 0;
 };
 
-/// What is measured.
+/// The compiled [measure] table.
 struct Survey {
   std::vector<SpeciesId> species;  ///< empty for all
   std::optional<double> link_distance;
 };
 
-/// A scene that has been checked as a whole and worked into numbers. It never changes.
+/// A validated, compiled scene. Immutable.
 struct Model {
   World world;
   Timing timing;
-  std::vector<Species> species;     ///< with each kind as a species of its own
-  std::vector<Behavior> behaviors;  ///< only those that are enabled
-  std::vector<Emitter> emitters;    ///< the same
+  std::vector<Species> species;     ///< each kind is a separate species
+  std::vector<Behavior> behaviors;  ///< enabled ones only
+  std::vector<Emitter> emitters;    ///< enabled ones only
   Survey survey;
   std::vector<std::string> warnings;
 
-  /// At the start.
+  /// The number of agents at the start.
   [[nodiscard]] std::int64_t agent_count() const;
-  /// With those that the emitters add.
+  /// The initial count plus each emitter's estimated peak.
   [[nodiscard]] std::int64_t most_agents() const;
-  /// Whether agents come or go by the rules of the scene.
+  /// Whether the scene itself adds or removes agents: by emitters, lifespans or catching.
   [[nodiscard]] bool has_turnover() const;
   [[nodiscard]] std::vector<std::string> species_names() const;
   /// Whether anything reads these columns of the state.

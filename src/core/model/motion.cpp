@@ -14,7 +14,7 @@ MotionData::MotionData(const Model& model)
       traits_key(model.world.seed, "traits"),
       parting_key(model.world.seed, "parting") {
   for (int axis = 0; axis < model.world.dimensions; ++axis) {
-    // A whole float's step below 0 would be a denormal, which is slow.
+    // The float just below 0 is a denormal, which is slow.
     const auto high = static_cast<float>(box.high[axis]);
     box.last[axis] =
         high == 0 ? -1e-20F : std::nextafter(high, std::numeric_limits<float>::lowest());

@@ -14,13 +14,13 @@ namespace scalar {
 #include "core/behaviors/law/wrap_law.inl"
 }  // namespace scalar
 
-/// The numbers that the law of motion reads, worked out once for every back end.
+/// The constants of the law of motion, computed once and shared by all back ends.
 struct MotionData {
   using Law = scalar::Motion<3>;
 
   explicit MotionData(const Model& model);
 
-  /// One agent's traits, which are never stored: they follow from the seed and its id.
+  /// One agent's parameters. They are never stored, but derived from the seed and its id.
   [[nodiscard]] Law::Traits traits(SpeciesId species, std::uint32_t id) const;
 
   double dt;

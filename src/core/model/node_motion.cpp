@@ -7,7 +7,7 @@ namespace {
 
 using Sample = Channel::Sample;
 
-/// A time as the key before it, and its share of the way to the next.
+/// A time as the index of the keyframe before it and the fraction of the way to the next.
 struct Place {
   std::size_t key = 0;
   double share = 0;
@@ -15,7 +15,7 @@ struct Place {
 
 Place place_of(const Channel& channel, double time) {
   const std::vector<double>& times = channel.times;
-  // A file's times are floats, so a step meets a key if they are equal as floats.
+  // glTF times are floats, so compare in float precision: a step can then land on a keyframe.
   const std::size_t next =
       std::ranges::upper_bound(times, double{static_cast<float>(time)}) - times.begin();
   if (next == 0) return {};

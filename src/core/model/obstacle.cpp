@@ -10,7 +10,7 @@ namespace {
 
 const ObstacleKeys& keys() { return keys_of<ObstacleKeys>(); }
 
-/// In 2D, it reaches far enough along z that its ends never matter.
+/// In 2D, the box is extruded far enough along z that its ends never matter.
 Shape box_of(Point size, int dimensions) {
   if (dimensions == 2) size.z = 2 * greatest_part(size);
   return {.kind = SHAPE_BOX, .size = size};
@@ -83,7 +83,7 @@ std::span<const ShapeType> shape_types() {
       {"sphere", "A ball, or a disc in 2D.", &keys_of<SphereKeys>(), make_sphere},
       {"box", "A box along its own axes.", &keys_of<BoxKeys>(), make_box},
       {"capsule", "A pillar along y, with round ends.", &keys_of<CapsuleKeys>(), make_capsule},
-      {"torus", "A hoop round y, or a ring in 2D.", &keys_of<TorusKeys>(), make_torus},
+      {"torus", "A hoop around y, or a ring in 2D.", &keys_of<TorusKeys>(), make_torus},
       {"plane", "A floor that faces +y, and is solid below.", &keys_of<PlaneKeys>(), make_plane},
       {"mesh", "A two-sided surface, which need not be closed.", &keys_of<MeshKeys>(), make_mesh},
       {"terrain", "Rock from seeded noise, with arches and caves.", &keys_of<TerrainKeys>(),
@@ -131,7 +131,8 @@ Affine conversion_of(const Table& table, Key units, Key up, FileSpace space) {
   }
   if (table.is_set(up)) space.up = Affine().axes[table.word<std::size_t>(up)];
 
-  // The least turn that stands the file upright. From z, it is that of Blender's exporters.
+  // The smallest rotation that takes the file's up axis to +y. For z-up, it matches Blender's
+  // exporters.
   const Point x = space.up.x == 0 ? Point(1, 0, 0) : Point(0, -space.up.x, 0);
   return Affine::scaling(Point(space.meters_per_unit)) *
          Affine{{x, space.up, cross(x, space.up)}}.inverse();
@@ -185,7 +186,7 @@ MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder
 Terrain terrain_of(const Table& terrain, const World& world) {
   const auto& own = keys_of<TerrainKeys>();
   Point size = terrain.is_set(own.size) ? terrain.point(own.size, world.dimensions) : world.size;
-  // Its cut faces must lie within a wrapping world, to stop the agents that come round.
+  // The terrain's side faces must lie inside a periodic world, to block agents that wrap around.
   if (world.boundary == Boundary::kWrap && !terrain.is_set(own.size)) size = 0.998 * size;
   if (world.dimensions == 2) size.z = std::min(size.x, size.y);
   return {.size = size,

@@ -10,9 +10,10 @@
 #include "core/scene/scene.hpp"
 #include "core/scene/set_keys.hpp"
 
-/// What the keys of obstacles and targets mean. Tables given to these have no keyframes left.
+/// Interprets [[obstacle]] and [[target]] tables. Keyframes must already be evaluated.
 namespace shoal::core {
 
+/// A registry entry for one value of an obstacle's `shape`.
 struct ShapeType {
   std::string_view name;
   std::string_view summary;
@@ -27,18 +28,18 @@ bool is_a(const Table& table) {
   return &table.schema() == &keys_of<Keys>();
 }
 
-/// A mesh or a terrain comes without its triangles.
+/// For a mesh or a terrain, the caller supplies the triangles.
 Shape shape_of(const Table& obstacle, int dimensions);
 Quaternion rotation_of(const Table& table, Key key, int dimensions);
 /// From `position`, and an obstacle's `rotation` and `scale`.
 Affine placement_of(const Table& prop, const World& world);
-/// From a file's space to Shoal's. `units` and `up` override what the file says.
+/// Converts a file's units and up axis to Shoal's. `units` and `up` override the file's own.
 Affine conversion_of(const Table& table, Key units, Key up, FileSpace space);
 Affine conversion_of(const Table& prop, FileSpace space);
 
 std::optional<MotionSource> motion_source_of(const Table& prop,
                                              const std::filesystem::path& folder);
-/// Null if it has none.
+/// Null if the table has no `motion`.
 std::shared_ptr<const NodeMotion> motion_of(const Table& prop, const std::filesystem::path& folder,
                                             Assets& assets);
 MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder);
@@ -46,9 +47,9 @@ Terrain terrain_of(const Table& terrain, const World& world);
 
 Surroundings surroundings_of(const World& world);
 
-/// Refuses `units` and `up` where there is no file for them to describe.
+/// Throws InputError if `units` or `up` is set on a table that has no file.
 void check_units(const Table& prop, const std::filesystem::path& folder);
-/// Checks all that can be told of a scene's obstacles and targets without opening a file.
+/// Validates obstacles and targets as far as is possible without opening a file.
 void check_props(const Scene& scene, const World& world);
 
 }  // namespace shoal::core

@@ -11,10 +11,11 @@ namespace {
 
 using Fields = std::array<double, kPoseColumns.size()>;
 
-/// Turns in a second.
+/// In revolutions per second.
 constexpr double kFastestTurn = 2;
 constexpr double kFastestRoll = 1;
-/// The seconds over which the sideways acceleration is averaged, and in which the roll follows it.
+/// Time constants, in seconds, of the smoothed lateral acceleration and of the roll that follows
+/// it.
 constexpr double kSwayTime = 0.15;
 constexpr double kRollTime = 0.15;
 

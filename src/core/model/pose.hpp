@@ -12,13 +12,13 @@ namespace scalar {
 #include "core/behaviors/law/wrap_law.inl"
 }  // namespace scalar
 
-/// The numbers that the law of orientation and phase reads, worked out once for every back end.
+/// The constants of the orientation and phase law, computed once and shared by all back ends.
 struct PoseData {
   using Law = scalar::Posing<3>;
 
   explicit PoseData(const Model& model);
 
-  /// Level along its heading, at a random phase.
+  /// Facing along `heading` with no roll, at a random phase.
   [[nodiscard]] Law::Pose first_pose(std::uint32_t id, const Point& heading) const;
 
   Law::PoseRule rule;

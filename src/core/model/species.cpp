@@ -14,7 +14,7 @@ namespace {
 
 const SpeciesKeys& keys() { return keys_of<SpeciesKeys>(); }
 
-/// Hues a golden angle apart, so that any number of species differ from their neighbors.
+/// Hues are a golden angle apart, so consecutive species differ however many there are.
 Color palette(std::size_t index) {
   const double hue = 0.58 + 0.381966 * static_cast<double>(index);
   Color color{};
@@ -39,7 +39,8 @@ void warn_of_slips(const Table& table, const Species& species, const World& worl
 
   for (const Key key : {keys().banking, keys().stride}) {
     if (species.figure != FigureKind::kDot || !table.is_set(key)) continue;
-    warnings.push_back(table.remark(key, "has no effect on a dot; set \"model\", as to \"bird\""));
+    warnings.push_back(
+        table.remark(key, "has no effect on a dot; set \"model\", such as \"bird\""));
   }
 
   for (const Key key :
@@ -65,7 +66,7 @@ void check_mass(const Table& table, const Species& species, int dimensions) {
   }
 }
 
-/// All that the kinds of a table have in common.
+/// Compiles the properties that all kinds of a table share.
 Species compile_table(const Table& table, const World& world) {
   Species species{
       .min_speed = table.range(keys().min_speed),

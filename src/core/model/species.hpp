@@ -9,14 +9,14 @@
 
 namespace shoal::core {
 
-/// Compiles the [[species]] tables, each of their kinds to a species of its own.
+/// Compiles the [[species]] tables. Each kind becomes a separate species.
 std::vector<Species> compile_species(const std::vector<Table>& tables, const World& world,
                                      std::vector<std::string>& warnings);
 
-/// What is left out is worked out from the file.
+/// Which animated mesh to load for a species. Unset fields are inferred from the file.
 struct FigureSource {
   std::filesystem::path file;
-  std::optional<std::string> clip;  ///< "" leaves it at rest
+  std::optional<std::string> clip;  ///< "" keeps the rest pose
   std::optional<Point> forward;     ///< these two lie along different axes of the file
   std::optional<Point> up;
   std::optional<double> wiggle;

@@ -11,11 +11,12 @@
 namespace shoal::core {
 namespace {
 
-/// The coarsest grid on which a ball looks round.
+/// The coarsest grid on which a metaball looks round.
 constexpr double kVoxelsInARadius = 3;
-/// A range of radii may start at 0, so the grid follows it only down to this share of its top.
+/// A range of radii may start at 0, so the voxel size follows it only down to this fraction of its
+/// maximum.
 constexpr double kLeastShareFollowed = 0.25;
-/// A ball is felt at least this many voxels further out, so that it spans each cell that it cuts.
+/// A metaball's field extends at least this far past its radius, to cover every cell that it cuts.
 constexpr double kLeastMargin = 1.5;
 
 const SurfaceKeys& keys() { return keys_of<SurfaceKeys>(); }
@@ -51,7 +52,7 @@ SkinPlan plan_of(const Scene& scene, const Model& model, std::size_t index, std:
   if (model.world.boundary == Boundary::kWrap &&
       plan.reach(largest) > model.world.shortest_side()) {
     table.reject(plan.meshed_radius(largest) > largest ? keys().voxel_size : keys().radius,
-                 fmt::format("lets a ball reach {:.3g} m, which is right round this wrapping "
+                 fmt::format("lets a metaball reach {:.3g} m, which spans this wrapping "
                              "world; lower it",
                              plan.reach(largest)));
   }
@@ -75,7 +76,7 @@ std::vector<SkinPlan> plans_of(const Scene& scene, const Model& model, std::size
   return plans;
 }
 
-/// One warning for a whole table, as its kinds would each repeat it.
+/// Warns once per table, rather than once for each of its species.
 void warn_of_small_balls(const Table& table, const std::vector<SkinPlan>& plans, Model& model) {
   for (const SkinPlan& plan : plans) {
     for (const SpeciesId id : plan.species) {

@@ -6,7 +6,7 @@
 namespace shoal::core {
 namespace {
 
-/// The whole number that `x` misses only by rounding, if there is one; else `x`.
+/// The nearest integer if `x` differs from it only by rounding error, else `x`.
 double forgive(double x) {
   const double whole = std::floor(x + 0.5);
   return std::abs(x - whole) <= 1e-9 + 1e-14 * std::abs(x) ? whole : x;

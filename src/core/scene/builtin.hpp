@@ -5,7 +5,7 @@
 
 namespace shoal::core {
 
-/// A file of the folder `scenes`, compiled into the library.
+/// A file from the `scenes` folder, embedded in the library.
 struct BuiltinScene {
   std::string_view name;
   std::string_view toml;
@@ -16,7 +16,7 @@ struct BuiltinScene {
 
 std::span<const BuiltinScene> builtin_scenes();
 
-/// Refuses an unknown name, with `problem` and the nearest valid name.
+/// Throws InputError for an unknown name, with `problem` and the closest valid name.
 const BuiltinScene& builtin_scene(std::string_view name,
                                   std::string_view problem = "there is no such built-in scene");
 

@@ -4,42 +4,44 @@
 
 namespace shoal::core {
 
+/// The schema of [[emitter]].
 struct EmitterKeys : Schema {
   EmitterKeys() : Schema(Timeline::kKeyframed) {}
 
   Key name = add({.name = "name",
                   .forms = kName,
                   .fallback_in_words = "`emitter`, `emitter2`, ...",
-                  .help = "What `--set` calls it."});
+                  .help = "Its name in `--set`."});
   Key species = add({.name = "species",
                      .forms = kNames,
                      .fallback_in_words = "the first",
-                     .help = "What it makes. Several species, or kinds, take turns."});
+                     .help = "The species to emit. Several species, or kinds, are emitted in "
+                             "turn."});
   Key enabled =
       add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` turns it off."});
   Key rate = add({.name = "rate",
                   .fallback = 100,
                   .bounds = kNotNegative,
                   .unit = "1/s",
-                  .help = "How many agents it makes in a second."});
+                  .help = "Agents emitted per second."});
   Key start = add({.name = "start",
                    .fallback_in_words = "always, the warm-up included",
                    .unit = "s",
-                   .help = "When it begins to make them.",
+                   .help = "When emission starts.",
                    .fixed = true});
   Key end = add({.name = "end",
                  .fallback_in_words = "never",
                  .unit = "s",
-                 .help = "When it stops making them.",
+                 .help = "When emission stops.",
                  .fixed = true});
   Key position = add({.name = "position",
                       .forms = kVector | kTarget,
                       .fallback_in_words = "the world's center",
                       .unit = "m",
-                      .help = "The middle of its shape."});
+                      .help = "The center of the spawn shape."});
   Key inherit = add({.name = "inherit",
                      .fallback = 0,
-                     .help = "The share of its own velocity that it adds to each agent's."});
+                     .help = "The fraction of the emitter's velocity that each agent inherits."});
   SpawnKeys spawn{[this](Parameter key) { return add(std::move(key)); },
                   "`\"mesh\"` with a `file`, `\"ball\"` with a `radius`, `\"box\"` with a `size`, "
                   "`\"line\"` with a `length`, else `\"point\"`"};

@@ -14,6 +14,7 @@ inline constexpr int kMostSpecies = 1024;
 enum class Boundary { kWrap, kWalls, kOpen };
 enum class FigureKind { kDot, kTriangle, kBird, kFish, kShark, kFile };
 
+/// The schema of [world].
 struct WorldKeys : Schema {
   Key dimensions = add({.name = "dimensions",
                         .forms = kInteger,
@@ -25,28 +26,29 @@ struct WorldKeys : Schema {
                   .fallback = 20,
                   .bounds = kPositive,
                   .unit = "m",
-                  .help = "The sides of the box."});
+                  .help = "The side lengths of the box."});
   Key center = add({.name = "center",
                     .forms = kVector,
                     .fallback = Value(Point(), 3),
                     .unit = "m",
-                    .help = "The middle of the box."});
+                    .help = "The center of the box."});
   Key boundary = add({.name = "boundary",
                       .forms = kWord,
                       .words = {"wrap", "walls", "open"},
                       .fallback = "walls",
-                      .help = "In an open world, the box is only where agents start."});
+                      .help = "What happens at the edges. In an open world, the box only sets "
+                              "where agents start."});
   Key seed = add({.name = "seed",
                   .forms = kInteger,
                   .fallback = 1,
                   .bounds = kSeed,
-                  .help = "The same scene and seed give the same take."});
+                  .help = "The same scene and seed give the same run."});
   Key agents = add({.name = "agents.file",
                     .forms = kFile,
                     .fallback_in_words = "none",
-                    .help = "A table (CSV), points (PLY or PRT) or a save of Tom Mohr's to start "
-                            "from instead of spawning, relative to the scene file; `agents` is "
-                            "short for this."});
+                    .help = "Initial agents to load instead of spawning: a CSV table, PLY or "
+                            "PRT points, or a save from Tom Mohr's Particle Life. Relative to "
+                            "the scene file; `agents` is short for this."});
   Key agents_units = add(of_agents(units_key(), "The unit of that file, by name or in meters."));
   Key agents_up = add(of_agents(up_key(), "The axis that points up in that file."));
 
@@ -58,6 +60,7 @@ struct WorldKeys : Schema {
   }
 };
 
+/// The schema of [time].
 struct TimeKeys : Schema {
   Key step = add({.name = "step",
                   .fallback = 1.0 / 120,
@@ -69,82 +72,88 @@ struct TimeKeys : Schema {
                       .fallback = 10,
                       .bounds = kNotNegative,
                       .unit = "s",
-                      .help = "The length of the take, rounded up to whole steps."});
+                      .help = "The length of the run, rounded up to whole steps."});
   Key warmup = add({.name = "warmup",
                     .fallback = 0,
                     .bounds = kNotNegative,
                     .unit = "s",
-                    .help = "Simulated before time 0 and frame 0."});
+                    .help = "Time simulated before time 0 and frame 0."});
   Key fps = add({.name = "fps",
                  .fallback = 30,
                  .bounds = {1e-6, 1e6},
                  .unit = "1/s",
-                 .help = "Frames in a second of output. It has no effect on the motion."});
+                 .help = "Output frames per second. It does not affect the simulation."});
   Key speed = add({.name = "speed",
                    .fallback = 1,
                    .bounds = kPositive,
-                   .help = "Simulated seconds in a second of output."});
+                   .help = "Simulated seconds per second of output."});
 };
 
+/// The schema of [[species]].
 struct SpeciesKeys : Schema {
   Key name = add({.name = "name",
                   .forms = kName,
                   .fallback_in_words = "`agent`, `agent2`, ...",
-                  .help = "What behaviors, `--set` and outputs call it."});
+                  .help = "Its name in behaviors, `--set` and outputs."});
   Key count = add({.name = "count",
                    .forms = kInteger,
                    .fallback = 1000,
                    .bounds = {0, kMostAgents},
-                   .help = "How many agents there are at the start."});
+                   .help = "The initial number of agents."});
   Key kinds =
       add({.name = "kinds",
            .forms = kInteger,
            .fallback_in_words = "none",
            .bounds = {1, kMostSpecies},
-           .help = "Shares the count among this many species: `fish1`, `fish2` and so on."});
+           .help = "Splits the count among this many species: `fish1`, `fish2` and so on."});
   Key min_speed = add({.name = "min_speed",
                        .forms = kNumber | kRange,
                        .fallback = 0,
                        .bounds = kNotNegative,
                        .unit = "m/s",
-                       .help = "An agent at rest sets off along its last heading."});
+                       .help = "The lower speed limit. An agent at rest starts along its last "
+                               "heading."});
   Key max_speed = add({.name = "max_speed",
                        .forms = kNumber | kRange,
                        .fallback_in_words = "none",
                        .bounds = kNotNegative,
                        .unit = "m/s",
-                       .help = "If both speeds are ranges, an agent has the same rank in each."});
+                       .help = "The upper speed limit. If both limits are ranges, an agent has "
+                               "the same percentile in each."});
   Key drag = add({.name = "drag",
                   .forms = kNumber | kRange,
                   .fallback = 0,
                   .bounds = kNotNegative,
                   .unit = "1/s",
-                  .help = "To keep a fraction k of the speed every 1/60 s, use -60 ln k."});
+                  .help = "Linear drag. To keep a fraction k of the speed every 1/60 s, use "
+                          "-60 ln k."});
   Key smoothing = add({.name = "smoothing",
                        .fallback = 0,
                        .bounds = kNotNegative,
                        .unit = "s",
                        .help = "Averages the acceleration over this time. 0.1 stops boids from "
-                               "shivering."});
+                               "jittering."});
   Key radius = add({.name = "radius",
                     .forms = kNumber | kRange,
                     .fallback = 0.1,
                     .bounds = kNotNegative,
                     .unit = "m",
-                    .help = "The body, which stays inside walls and clear of obstacles."});
+                    .help = "The collision radius, which stays inside walls and clear of "
+                            "obstacles."});
   Key bounce = add({.name = "bounce",
                     .fallback = 0,
                     .bounds = kFraction,
-                    .help = "The share of its speed into a surface that an agent gets back."});
+                    .help = "Restitution: the fraction of its speed into a surface that an "
+                            "agent keeps."});
   Key mass = add({.name = "mass",
                   .fallback = 1,
                   .bounds = kPositive,
-                  .help = "What the push of `repel` is divided by."});
+                  .help = "Divides the force from `repel`."});
   Key density = add({.name = "density",
                      .fallback_in_words = "none",
                      .bounds = kPositive,
-                     .help = "In place of `mass`: each agent's is this times its `radius` squared "
-                             "in 2D, or cubed in 3D."});
+                     .help = "Replaces `mass`: an agent's mass is this times its `radius` "
+                             "squared in 2D, or cubed in 3D."});
   Key lifespan = add({.name = "lifespan",
                       .forms = kNumber | kRange,
                       .fallback_in_words = "none",
@@ -154,51 +163,51 @@ struct SpeciesKeys : Schema {
   Key shrink = add({.name = "shrink",
                     .forms = kFlag,
                     .fallback = false,
-                    .help = "Its size in pictures and outputs falls to 0 over its `lifespan`."});
+                    .help = "Shrinks an agent to 0 over its `lifespan`, in images and outputs."});
   Key color = add({.name = "color",
                    .forms = kColor,
                    .fallback_in_words = "a model file's own, else from a palette",
-                   .help = "Its color in pictures, and in outputs that have one."});
+                   .help = "Its color in images, and in outputs that store one."});
   Key model = add({.name = "model.file",
                    .forms = kWord | kFile,
                    .words = {"dot", "triangle", "bird", "fish", "shark"},
                    .fallback = "dot",
-                   .help = "What it looks like; `model` is short for this. All but dots have an "
-                           "orientation and a phase."});
+                   .help = "A built-in model or a model file; `model` is short for this. All "
+                           "but dots have an orientation and an animation phase."});
   Key model_length = add({.name = "model.length",
                           .fallback_in_words = "twice its `radius`",
                           .bounds = kPositive,
                           .unit = "m",
-                          .help = "From nose to tail, or across a dot."});
+                          .help = "The length from nose to tail, or the diameter of a dot."});
   Key model_clip = add({.name = "model.clip",
                         .forms = kText,
                         .fallback_in_words = "one named for swimming or flying, else the first",
-                        .help = "The file's animation, played once in each `stride`. `\"\"` is "
+                        .help = "The animation clip, played once per `stride`. `\"\"` plays "
                                 "none."});
   Key model_forward = add_axis("model.forward", "`\"z\"`, unless its shape says x",
-                               "The axis of the file that its nose points along.");
+                               "The axis of the file that the model's nose points along.");
   Key model_up = add_axis("model.up", "what the file says, else `\"y\"`",
-                          "The axis of the file that its back faces.");
+                          "The axis of the file that points up from the model's back.");
   Key model_wiggle = add({.name = "model.wiggle",
                           .fallback_in_words = "`0.1` with no clip, else `0`",
                           .bounds = kFraction,
-                          .help = "Makes a file's model swim: the sweep of its tail to each side, "
-                                  "as a share of its length."});
+                          .help = "Adds a swimming motion to a model file: the tail's sweep to "
+                                  "each side, as a fraction of the length."});
   Key banking =
       add({.name = "banking",
            .fallback = 1,
            .bounds = {-100, 100},
-           .help = "How far it leans into a turn. 1 is as a bird must, and 0 not at all."});
+           .help = "How far it banks in a turn. 1 is a coordinated turn, and 0 stays level."});
   Key stride = add({.name = "stride",
                     .fallback_in_words = "three times `model.length`",
                     .bounds = kPositive,
                     .unit = "m",
-                    .help = "How far it moves in one beat of its wings or tail."});
+                    .help = "The distance it travels per beat of its wings or tail."});
   Key spawn_center = add({.name = "spawn.center",
                           .forms = kVector,
                           .fallback_in_words = "the world's",
                           .unit = "m",
-                          .help = "The middle of the shape."});
+                          .help = "The center of the spawn shape."});
   SpawnKeys spawn{[this](Parameter key) {
                     key.name = "spawn." + key.name;
                     return add(std::move(key));

@@ -4,14 +4,17 @@
 
 namespace shoal::core {
 
+/// The schema of [measure].
 struct MeasureKeys : Schema {
-  Key species = add(
-      {.name = "species", .forms = kNames, .fallback_in_words = "all", .help = "Who is measured."});
+  Key species = add({.name = "species",
+                     .forms = kNames,
+                     .fallback_in_words = "all",
+                     .help = "The species to measure."});
   Key link_distance = add({.name = "link_distance",
                            .fallback_in_words = "4 times each frame's `nearest_distance`",
                            .bounds = kPositive,
                            .unit = "m",
-                           .help = "Agents that are nearer than this belong to one group."});
+                           .help = "Agents closer than this belong to the same group."});
 };
 
 }  // namespace shoal::core

@@ -18,10 +18,10 @@ struct Overrides {
   std::optional<std::int64_t> agents;
 };
 
-/// Applies them in the order above, so that `agents` scales what the others leave.
+/// Applies the fields in the order above, so that `agents` scales the result of the others.
 void apply(const Overrides& overrides, Scene& scene);
 
-/// A checkpoint needs no table to start from, and its take is to end at the time `end`.
+/// The scene as a checkpoint stores it: with no initial-state file, and with `end` as its duration.
 Scene scene_for_checkpoint(Scene scene, double end);
 
 }  // namespace shoal::core

@@ -2,7 +2,7 @@
 
 #include "core/base/parameters/parameter.hpp"
 
-/// Keys that several tables have.
+/// Transform and file-space keys that several schemas share.
 namespace shoal::core {
 
 inline Parameter units_key() {
@@ -29,8 +29,8 @@ inline Parameter rotation_key() {
           .fallback = 0,
           .unit = "degrees",
           .help =
-              "About the fixed x, then y, then z axis. One number turns it about y, or about "
-              "z in 2D."};
+              "Euler angles about the fixed x, then y, then z axis. One number rotates about "
+              "y, or about z in 2D."};
 }
 
 inline Parameter scale_key() {
@@ -38,7 +38,7 @@ inline Parameter scale_key() {
           .forms = kNumber | kVector,
           .fallback = 1,
           .bounds = {-1e6, 1e6},
-          .help = "Along its own axes. A negative number mirrors it."};
+          .help = "Along the local axes. A negative number mirrors."};
 }
 
 }  // namespace shoal::core

@@ -9,7 +9,7 @@
 namespace shoal::core {
 namespace {
 
-/// Of a number, a list or keyframes.
+/// `value` is a number, a list or keyframes.
 Value multiplied(const Value& value, double factor) {
   if (value.is_number()) return factor * value.number();
   if (value.is<Value::Keyframes>()) {
@@ -33,7 +33,7 @@ std::vector<std::int64_t> scaled_counts(const Scene& scene, std::int64_t total,
     counted += table.integer(key);
     counts.push_back((counted * total + present / 2) / present - before);
   }
-  // The most numerous make room for a lone predator.
+  // A species that rounds to 0, such as a lone predator, takes one agent from the largest.
   for (std::size_t k = 0; k < counts.size(); ++k) {
     std::int64_t& most = *std::ranges::max_element(counts);
     if (counts[k] > 0 || scene.species()[k].integer(key) == 0 || most < 2) continue;

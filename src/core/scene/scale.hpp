@@ -7,8 +7,8 @@
 
 namespace shoal::core {
 
-/// Scales all counts to `total`, and the box and the spawn shapes with them, so that the density
-/// stays as it is. `origin` is what messages blame.
+/// Scales the agent counts to sum to `total`, and the box and spawn shapes with them, to preserve
+/// density. Error messages cite `origin`.
 void scale_to_agents(Scene& scene, std::int64_t total, const std::string& origin);
 
 }  // namespace shoal::core

@@ -42,7 +42,8 @@ std::string default_name(const Section& section, const Table& table) {
   return section.name == "species" ? "agent" : std::string(section.name);
 }
 
-/// Takes the table's name off the front of `path`. Names may hold dots, so the longest fit wins.
+/// Consumes the table's name from the front of `path`. Names may contain dots, so the longest match
+/// wins.
 std::string take_table_name(const Section& section, std::string_view& path,
                             const std::string& origin) {
   const std::vector<std::string> names = names_of(section.tables);
@@ -67,7 +68,7 @@ bool names_files(const Table& table, Key key) {
          (parameter.words.empty() || std::ranges::count(parameter.words, table.text(key)) == 0);
 }
 
-/// Each table's keys and their values in effect, by the table's path.
+/// Each table's keys and their effective values, by the table's path.
 std::map<std::string, std::map<std::string, const Value*>> flatten(const Scene& scene) {
   std::map<std::string, std::map<std::string, const Value*>> tables;
   for (const Section& section : scene.sections()) {
@@ -197,7 +198,7 @@ void Scene::set(std::string_view path, const Value& value, const std::string& or
     refuse(origin, "a {} cannot be changed; edit the scene file", path);
   }
 
-  // Tables of a section may differ in their keys, so `*` means all that have this one.
+  // Tables of a section may differ in their keys, so `*` means all that have this key.
   const auto has_key = [&](const Table& table) { return table.schema().find(path).has_value(); };
   const bool some_have_key = std::ranges::any_of(target.tables, has_key);
   for (Table& table : target.tables) {

@@ -15,14 +15,14 @@ namespace shoal::core {
 /// The version of the scene format that this release writes, and the newest that it reads.
 inline constexpr int kSceneVersion = 1;
 
-/// All the tables of a scene that share a heading. One that is not repeated has exactly one.
+/// All the tables of a scene that share a heading. A section that is not repeated has exactly one.
 struct Section {
   std::string_view name;
   bool repeated = false;
   std::vector<Table> tables;
-  /// The key that picks each table's schema, if they differ.
+  /// The key that selects each table's schema, if they differ: `type` or `shape`.
   std::string_view kind_key;
-  const Schema* schema = nullptr;  ///< of repeated tables that do not
+  const Schema* schema = nullptr;  ///< for a repeated section with no `kind_key`
 
   /// `world` or `species.fish`.
   [[nodiscard]] std::string path_of(const Table& table) const {
@@ -33,15 +33,15 @@ struct Section {
   }
 };
 
-/// A scene as the user describes it. Each value is valid on its own; `compile` checks the whole.
+/// An editable scene description. Each value is valid on its own; `compile` validates the whole.
 class Scene {
  public:
-  /// `source` is what messages call it, and `folder` is where its relative paths start.
+  /// `source` names the scene in messages, and `folder` is the base of its relative paths.
   explicit Scene(std::string source, std::filesystem::path folder = {});
 
   [[nodiscard]] const std::string& source() const { return source_; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  /// Keeps its paths true if the working folder changes.
+  /// Keeps relative paths valid if the working directory changes.
   void pin_folder() { folder_ = std::filesystem::current_path() / folder_; }
 
   Table& world() { return sections_[0].tables[0]; }
@@ -63,32 +63,32 @@ class Scene {
   [[nodiscard]] const Table& measure() const { return sections_[10].tables[0]; }
 
   [[nodiscard]] const auto& sections() const { return sections_; }
-  /// Refuses an unknown name.
+  /// Throws InputError for an unknown name.
   Section& section(std::string_view name, std::string_view origin);
 
   /// Adds a table to a repeated section. `kind` is the value of its `kind_key`, if given.
   Table& add(Section& section, const std::optional<Value>& kind, const std::string& origin);
 
-  /// Gives each repeated table that lacks a name its default, and refuses a name typed twice.
+  /// Names each unnamed repeated table. Throws InputError for a duplicate name.
   void name_tables();
 
   /// Sets the key at a path such as `world.size`, `species.fish.count` or `species.*.drag`.
   void set(std::string_view path, const Value& value, const std::string& origin);
 
-  /// What the key at a path is set to, or else its default. Null if that is computed.
+  /// The value at a path, or else its default. Null if the default is computed.
   const Value* get(std::string_view path, const std::string& origin);
 
-  /// Removes the repeated table of this name. Refuses an unknown one.
+  /// Removes a repeated table. Throws InputError for an unknown name.
   void remove(std::string_view section_name, std::string_view name, std::string_view origin);
 
-  /// The place of the table of this name in a repeated section. Refuses an unknown one.
+  /// The index of a table in a repeated section. Throws InputError for an unknown name.
   std::size_t find(std::string_view section_name, std::string_view name, std::string_view origin);
 
-  /// Puts `rename(path)` in place of each file that a key names.
+  /// Replaces each file path in the scene with `rename(path)`.
   void rename_files(const std::function<std::string(const std::filesystem::path&)>& rename);
 
  private:
-  /// Takes the section and the table's name, which may be `*`, off the front of a key's path.
+  /// Consumes the section and the table's name, which may be `*`, from the front of a key's path.
   std::pair<Section&, std::string> take_table(std::string_view& path, const std::string& origin);
 
   std::string source_;

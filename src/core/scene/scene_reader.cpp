@@ -14,7 +14,7 @@
 namespace shoal::core {
 namespace {
 
-/// Takes a comment or a string off the front of `text`, or else one character.
+/// Consumes a comment, a string or else one character from the front of `text`.
 std::string_view take_token(std::string_view& text) {
   std::size_t size = 1;
   if (text[0] == '#') size = text.find('\n');
@@ -24,15 +24,16 @@ std::string_view take_token(std::string_view& text) {
     for (size = closer.size(); size < text.size() && !text.substr(size).starts_with(closer);) {
       size += mark == '"' && text[size] == '\\' ? 2 : 1;
     }
-    size = text.find_first_not_of(mark, size);  // a long string may end in quotes of its own
+    size = text.find_first_not_of(mark, size);  // a multiline string may end in extra quotes
   }
   const std::string_view token = text.substr(0, size);
   text.remove_prefix(token.size());
   return token;
 }
 
-/// The parser limits how deep values nest, but recurses without limit on keys such as a.b.c.d,
-/// which cannot span lines. Dots in comments and in numbers are no danger.
+/// toml++ limits the nesting of values, but recurses without limit on dotted keys such as a.b.c.d,
+/// which could overflow the stack. Keys cannot span lines. Dots in comments and numbers are
+/// harmless.
 void refuse_endless_keys(std::string_view text, const std::string& source) {
   constexpr int kDeepest = 100;
   std::vector<int> open_tables = {0};  // the depth within each
@@ -86,7 +87,7 @@ Value to_value(const toml::node& node, std::string_view key, const std::string& 
   return list;
 }
 
-/// A table whose one key is `value`.
+/// Parses `text` into a table whose only key is `value`.
 toml::table parse_typed(std::string_view text, const std::string& origin) {
   refuse_endless_keys(text, origin);
   text = trim(text);
@@ -101,7 +102,7 @@ toml::table parse_typed(std::string_view text, const std::string& origin) {
   }
 }
 
-/// Calls `visit` on each value under `node`. Those in a table within a table get dotted keys.
+/// Calls `visit` on each value under `node`. Values in nested tables get dotted keys.
 void for_each_value(const toml::node& node, const std::string& key,
                     const std::function<void(const std::string&, const toml::node&)>& visit) {
   if (!node.is_table() || (!key.empty() && is_keyframes(node))) {
@@ -113,6 +114,7 @@ void for_each_value(const toml::node& node, const std::string& key,
   }
 }
 
+/// Copies a parsed TOML document into a Scene, recording the line of each value.
 class SceneReader {
  public:
   SceneReader(Scene& scene, std::string source) : scene_(scene), source_(std::move(source)) {}
@@ -206,8 +208,8 @@ class SceneReader {
   std::string source_;
 };
 
-/// What an editor or a habit did to a line that the parser rejects, if it is hard to see or to
-/// tell from the parser's own words. Else empty.
+/// A hint for common mistakes on a rejected line, such as curly quotes, that are hard to see or
+/// that the parser explains poorly. Empty if there is none.
 std::string_view likely_slip(std::string_view toml, std::size_t line_number) {
   for (std::size_t k = 1; k < line_number; ++k) take_line(toml);
   const std::string_view line = take_line(toml);
@@ -224,7 +226,7 @@ std::string_view likely_slip(std::string_view toml, std::size_t line_number) {
   return "";
 }
 
-/// A value takes far more memory than its text.
+/// A parsed value takes far more memory than its text.
 void require_room_for_values(std::string_view toml, const std::string& source) {
   constexpr double kBytesPerValue = 200;
   const std::ptrdiff_t values =
@@ -240,7 +242,7 @@ toml::table parse_toml(std::string_view toml, const std::string& source) {
     return toml::parse(toml);
   } catch (const toml::parse_error& error) {
     refuse(fmt::format("{}:{}", source, error.source().begin.line),
-           "this is not valid TOML; mend it near column {}.{} {}", error.source().begin.column,
+           "this is not valid TOML; fix it near column {}.{} {}", error.source().begin.column,
            likely_slip(toml, error.source().begin.line), error.description());
   }
 }

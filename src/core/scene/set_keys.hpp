@@ -6,7 +6,7 @@ namespace shoal::core {
 
 enum class Finish { kMatte, kRock, kWater, kHoldout, kHidden };
 
-/// The keys of whatever stands somewhere, and may move.
+/// The keys of anything that has a position and can be animated.
 struct MovingKeys : Schema {
   MovingKeys(std::string_view usual_position, std::string_view help)
       : Schema(Timeline::kKeyframed),
@@ -20,53 +20,54 @@ struct MovingKeys : Schema {
   Key motion_file = add({.name = "motion.file",
                          .forms = kFile,
                          .fallback_in_words = "a mesh's own `file`",
-                         .help = "A glTF file to take its motion from."});
+                         .help = "A glTF file that supplies the animation."});
   Key motion_node = add({.name = "motion.node",
                          .forms = kText,
                          .fallback_in_words = "none",
-                         .help = "The node of that file that it moves with."});
+                         .help = "The node of that file to move with."});
   Key motion_clip = add({.name = "motion.clip",
                          .forms = kText,
                          .fallback_in_words = "the first that moves the node",
-                         .help = "Which of the file's animations to play."});
+                         .help = "The animation clip to play."});
   Key units = add(units_key());
   Key up = add(up_key());
 };
 
-/// The keys of a target, with which those of an obstacle start.
+/// The schema of [[target]], and the base of an obstacle's.
 struct PropKeys : MovingKeys {
   PropKeys()
       : MovingKeys("the origin; for terrain, the world's center",
-                   "Where it stands. With `motion`, this moves the whole motion.") {}
+                   "The position. With `motion`, it offsets the whole animation.") {}
 
   Key name = add({.name = "name",
                   .forms = kName,
                   .fallback_in_words = "`target`, or an obstacle's shape",
-                  .help = "What behaviors, `--set` and the library call it."});
+                  .help = "Its name in behaviors, `--set` and the library."});
 };
 
+/// The keys that every [[obstacle]] has. Each shape adds its own below.
 struct ObstacleKeys : PropKeys {
   Key shape = add({.name = "shape",
                    .forms = kText,
                    .fallback_in_words = "`\"mesh\"` if it has a `file`, else `\"sphere\"`",
-                   .help = "Which shape it is."});
+                   .help = "One of the shapes below."});
   Key rotation = add(rotation_key());
   Key scale = add(scale_key());
   Key contains = add({.name = "contains",
                       .forms = kFlag,
                       .fallback_in_words = "`false`; for a mesh, whether it surrounds the spawn",
-                      .help = "Agents start inside it, and are kept there."});
+                      .help = "Makes it a container: agents start inside it and stay there."});
   Key enabled =
-      add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` takes it away."});
+      add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` removes it."});
   Key color = add({.name = "color",
                    .forms = kColor,
-                   .fallback_in_words = "by its finish",
-                   .help = "Its color in pictures."});
+                   .fallback_in_words = "set by its finish",
+                   .help = "Its color in images."});
   Key finish = add({.name = "finish",
                     .forms = kWord,
                     .words = {"matte", "rock", "water", "holdout", "hidden"},
                     .fallback_in_words = "`\"rock\"` for terrain, else `\"matte\"`",
-                    .help = "Its surface in pictures. A holdout hides agents, and shows the "
+                    .help = "Its material in images. A holdout hides agents and shows the "
                             "background in their place."});
 
  protected:
@@ -80,7 +81,7 @@ struct ObstacleKeys : PropKeys {
 };
 
 struct SphereKeys : ObstacleKeys {
-  Key radius = add_length("radius", 1, "Of the sphere.");
+  Key radius = add_length("radius", 1, "The radius of the sphere.");
 };
 
 struct BoxKeys : ObstacleKeys {
@@ -89,27 +90,27 @@ struct BoxKeys : ObstacleKeys {
                   .fallback = 2,
                   .bounds = kNotNegative,
                   .unit = "m",
-                  .help = "Its sides. One may be 0."});
+                  .help = "The side lengths. One may be 0."});
 };
 
 struct CapsuleKeys : ObstacleKeys {
-  Key radius = add_length("radius", 0.5, "Of its shaft and its ends.");
-  Key length = add_length("length", 2, "Between the centers of its ends.");
+  Key radius = add_length("radius", 0.5, "The radius of the shaft and the caps.");
+  Key length = add_length("length", 2, "The distance between the centers of the caps.");
 };
 
 struct TorusKeys : ObstacleKeys {
-  Key radius = add_length("radius", 1, "Of the circle that runs through its tube.");
-  Key thickness = add_length("thickness", 0.5, "The diameter of its tube.");
+  Key radius = add_length("radius", 1, "The major radius, to the center of the tube.");
+  Key thickness = add_length("thickness", 0.5, "The diameter of the tube.");
 };
 
 struct PlaneKeys : ObstacleKeys {
   Key size = add({.name = "size",
                   .forms = kNumber | kVector,
-                  .fallback_in_words = "endless",
+                  .fallback_in_words = "infinite",
                   .bounds = kNotNegative,
                   .unit = "m",
-                  .help = "Makes it a thin sheet, whose sides along x and z are the first and the "
-                          "last number."});
+                  .help = "Makes it a finite thin sheet. The first and last numbers are its "
+                          "sides along x and z."});
 };
 
 struct MeshKeys : ObstacleKeys {
@@ -120,7 +121,7 @@ struct MeshKeys : ObstacleKeys {
   Key node = add({.name = "node",
                   .forms = kNames,
                   .fallback_in_words = "the whole file",
-                  .help = "Takes only these nodes of the file, and those below them."});
+                  .help = "Loads only these nodes of the file, and their descendants."});
 };
 
 struct TerrainKeys : ObstacleKeys {
@@ -129,22 +130,23 @@ struct TerrainKeys : ObstacleKeys {
                   .fallback_in_words = "the world's",
                   .bounds = {.low = 1e-3},
                   .unit = "m",
-                  .help = "The sides of the box that it fills.",
+                  .help = "The side lengths of the box that it fills.",
                   .fixed = true});
   Key seed = add({.name = "seed",
                   .forms = kInteger,
                   .fallback = 1,
                   .bounds = kSeed,
-                  .help = "Picks the rock. The world's seed leaves it alone."});
+                  .help = "Seeds the noise, independently of the world's seed."});
   Key level = add({.name = "level",
                    .fallback = 0.3,
                    .bounds = kFraction,
-                   .help = "The mean height of the ground, as a share of the box's.",
+                   .help = "The mean ground height, as a fraction of the box's height.",
                    .fixed = true});
   Key relief = add({.name = "relief",
                     .fallback = 0.3,
                     .bounds = kFraction,
-                    .help = "Roughly how far it rises and falls about that, as the same share.",
+                    .help = "Roughly how far the ground rises and falls, as a fraction of the "
+                            "box's height.",
                     .fixed = true});
   Key feature_size = add({.name = "feature_size",
                           .fallback_in_words = "a quarter of its longest side",
@@ -155,13 +157,14 @@ struct TerrainKeys : ObstacleKeys {
   Key caves = add({.name = "caves",
                    .fallback = 0.5,
                    .bounds = kFraction,
-                   .help = "The width of its caves and arches. 0 leaves them out.",
+                   .help = "The width of caves and arches. 0 disables them.",
                    .fixed = true});
   Key resolution = add({.name = "resolution",
                         .forms = kInteger,
                         .fallback = 96,
                         .bounds = {4, 512},
-                        .help = "Cells along its longest side. Triangles grow as its square."});
+                        .help = "Grid cells along the longest side. The triangle count grows "
+                                "as its square."});
 };
 
 }  // namespace shoal::core

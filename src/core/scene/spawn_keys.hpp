@@ -9,7 +9,7 @@ namespace shoal::core {
 
 enum class SpawnShape { kBox, kBall, kShell, kRing, kLine, kSpiral, kPoint, kMesh };
 
-/// Where agents appear, and how they set off: the keys of a species' `spawn`, and of an emitter.
+/// The spawn shape and initial velocity: the keys of a species' `spawn`, and of an emitter.
 struct SpawnKeys {
   std::function<Key(Parameter)> add;
   std::string_view usual_shape;
@@ -26,23 +26,23 @@ struct SpawnKeys {
                   .fallback_in_words = "the world's",
                   .bounds = kNotNegative,
                   .unit = "m",
-                  .help = "The sides of a box."});
+                  .help = "The side lengths of a box."});
   Key radius = add({.name = "radius",
                     .fallback_in_words = "a quarter of the world's shortest side",
                     .bounds = kNotNegative,
                     .unit = "m",
-                    .help = "Of a ball, shell, ring or spiral."});
+                    .help = "The radius of a ball, shell, ring or spiral."});
   Key thickness = add({.name = "thickness",
                        .fallback = 0,
                        .bounds = kNotNegative,
                        .unit = "m",
-                       .help = "Of a shell or a mesh's surface, or of the tube round a ring or "
-                               "line."});
+                       .help = "The thickness of a shell, of a mesh's surface, or of the tube "
+                               "around a ring or line."});
   Key length = add({.name = "length",
                     .fallback_in_words = "half the world's shortest side",
                     .bounds = kNotNegative,
                     .unit = "m",
-                    .help = "Of a line."});
+                    .help = "The length of a line."});
   Key axis = add({.name = "axis",
                   .forms = kVector,
                   .fallback_in_words = "x for a line, y for a ring",
@@ -50,7 +50,7 @@ struct SpawnKeys {
   Key file = add({.name = "file",
                   .forms = kFile,
                   .fallback_in_words = "none",
-                  .help = "Of a mesh. Agents appear evenly over its surface."});
+                  .help = "A mesh file. Agents appear uniformly over its surface."});
   Key units = add(units_key());
   Key up = add(up_key());
   Key rotation = add(rotation_key());
@@ -60,18 +60,18 @@ struct SpawnKeys {
                    .fallback_in_words = "midway between the limits, or 0 with no maximum",
                    .bounds = kNotNegative,
                    .unit = "m/s",
-                   .help = "The speed at the start."});
+                   .help = "The initial speed."});
   Key direction = add({.name = "direction",
                        .forms = kVector | kWord,
                        .words = {"random", "outward"},
                        .fallback = "random",
-                       .help = "The heading at the start. Outward is from the middle, or along a "
-                               "mesh's normal."});
+                       .help = "The initial heading. Outward is away from the center, or along "
+                               "a mesh's normal."});
   Key spread = add({.name = "spread",
                     .fallback = 0,
                     .bounds = {0, 360},
                     .unit = "degrees",
-                    .help = "The width of the cone round `direction` that they set off in."});
+                    .help = "The full angle of the cone of initial headings around `direction`."});
 };
 
 }  // namespace shoal::core

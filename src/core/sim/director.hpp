@@ -7,15 +7,16 @@
 
 namespace shoal::core {
 
-/// Works out which behaviors act in each step, and with what numbers. It serves one model.
+/// Decides which behaviors are active in each step, and evaluates their keyframes and targets. An
+/// instance serves one model.
 class Director {
  public:
-  /// For the step that starts at `time`. It is valid until the next call.
+  /// The input for the step that starts at `time`. Valid until the next call.
   const Cue& cue(const Scene& scene, const Model& model, const Stage& stage, double time);
   [[nodiscard]] const Cue& last_cue() const { return cue_; }
 
  private:
-  std::vector<LawData> laws_;  ///< by behavior, for those that vary
+  std::vector<LawData> laws_;  ///< by behavior; used only for time-varying ones
   Cue cue_;
 };
 

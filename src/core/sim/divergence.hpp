@@ -9,8 +9,8 @@
 
 namespace shoal::core {
 
-/// The message for an agent that diverges in the step after `state`. It names the step, the agent
-/// and the key that is most likely to blame: that of the behavior which pushes it hardest.
+/// The error message for an agent that diverges in the step after `state`. It names the step, the
+/// agent and the likeliest key: the gain of the behavior that accelerates it most.
 std::string explain_divergence(const Scene& scene, const Model& model, const State& state,
                                const Cue& cue, std::uint32_t id);
 

@@ -15,7 +15,7 @@ namespace {
 
 const EmitterKeys& keys() { return keys_of<EmitterKeys>(); }
 
-/// Enough births to be worth waking a thread for.
+/// Enough agents to be worth waking a thread for.
 constexpr std::size_t kGrain = 512;
 
 Point place_at(const Emitters::Step& step, const Emitter& emitter, double time) {
@@ -85,7 +85,7 @@ State Emitters::emit(const Step& step, std::uint64_t first_id) {
 }
 
 void Emitters::emit(const Step& step, const Emitter& emitter, State& born) {
-  // Where an edit has moved it, it sets out from where it was. A jump is a cut, with no path.
+  // After an edit, the emitter moves on from its previous position. A jump leaves no path.
   Spout& spout = spouts_[emitter.table];
   const Point planned = place_at(step, emitter, step.from);
   const Point start = spout.place.value_or(planned);
@@ -133,8 +133,8 @@ std::vector<std::string> Emitters::warnings(const Scene& scene) const {
     if (spouts_[index].unborn == 0) continue;
     lines.push_back(scene.emitters()[index].remark(
         keys().position,
-        fmt::format("was within an obstacle or outside the walls, and so {} went unborn; move it, "
-                    "or if it is in a room, give that \"contains = true\"",
+        fmt::format("was within an obstacle or outside the walls, and so {} did not spawn; move "
+                    "it, or if it is in a room, give that \"contains = true\"",
                     counted(spouts_[index].unborn, "agent"))));
   }
   return lines;

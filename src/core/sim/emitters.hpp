@@ -10,36 +10,36 @@
 
 namespace shoal::core {
 
-/// Loads the mesh of each of these tables that spawns on one.
+/// Loads a sampler for each table that spawns on a mesh.
 Scatters load_scatters(const std::vector<Table>& tables, const SpawnKeys& keys,
                        const std::filesystem::path& folder, Assets& assets);
 
-/// Makes the agents that a scene's emitters owe, step by step. It serves one model.
+/// Spawns the agents that a scene's emitters produce in each step. An instance serves one model.
 class Emitters {
  public:
   Emitters(const Scene& scene, Assets& assets);
 
-  /// Has each set out from where one of its name was before an edit.
+  /// Carries each emitter's state over from the one with the same name before an edit.
   void go_on_from(const Emitters& earlier);
 
-  /// What it works with in one step.
+  /// The inputs of one step.
   struct Step {
     const Scene& scene;
     const Model& model;
-    const Stage& stage;  ///< already taken through the step
+    const Stage& stage;  ///< already advanced through the step
     const Workers& workers;
     double from;
     double to;
-    double share;  ///< of its way that an emitter goes, if an edit has moved it
+    double share;  ///< of the remaining distance, for an emitter that an edit moved
   };
 
-  /// How many agents they owe for a step.
+  /// The number of agents that all emitters are due to emit in a step.
   [[nodiscard]] static double owed(const Step& step);
-  /// Those of them that have room, with ids from `first_id` on. They have only ids, species,
-  /// positions and velocities.
+  /// Spawns those of the due agents that have room, with ids from `first_id` on. The result has
+  /// only ids, species, positions and velocities.
   State emit(const Step& step, std::uint64_t first_id);
 
-  /// Of agents that had no room so far.
+  /// Reports the agents that had no room so far.
   [[nodiscard]] std::vector<std::string> warnings(const Scene& scene) const;
 
  private:

@@ -8,20 +8,20 @@
 
 namespace shoal::core {
 
-/// Knows which ids are alive, and gathers births and removals, so that any number of them between
-/// two steps cost one pass over the agents.
+/// Tracks the live ids and batches additions and removals, so that any number of them between two
+/// steps cost one pass over the agents.
 class Roster {
  public:
   Roster(const State& state, const Workers& workers);
 
   [[nodiscard]] std::size_t size() const { return entries_.size() - dead_; }
   [[nodiscard]] std::uint64_t next_id() const { return born_.next_id; }
-  /// These have the ids from `next_id` on.
+  /// The ids in `born` must start at `next_id`.
   void add(const State& born);
-  /// Refuses an id that is not alive, and then removes none.
+  /// Throws InputError, and removes nothing, if any id is not alive.
   void remove(std::span<const std::uint32_t> ids);
 
-  /// Hands what it has gathered to the back end.
+  /// Applies the batched changes to the back end.
   void settle(Backend& backend);
 
  private:
@@ -33,7 +33,7 @@ class Roster {
   [[nodiscard]] Entry* find(std::uint32_t id);
 
   std::vector<Entry> entries_;  ///< in id order
-  std::size_t dead_ = 0;        ///< of those
+  std::size_t dead_ = 0;        ///< entries that are not alive
   State born_;
   std::vector<std::uint32_t> removed_;
 };

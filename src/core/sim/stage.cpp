@@ -22,7 +22,8 @@ std::shared_ptr<const MeshAsset> mesh_for(const Table& table, const Scene& scene
   return loaded_for(table, file, [&] { return assets.mesh(source); });
 }
 
-/// It turns on the way, where mixing the two matrices would shrink it.
+/// Interpolates rotation (nlerp), scale and translation separately. Blending the matrices would
+/// shrink the obstacle.
 Affine part_way(const Affine& from, const Affine& to, double share) {
   const Placement start(from);
   const Placement end(to);
@@ -41,7 +42,7 @@ bool is_scaled_by_its_keys(const Shape& shape) {
   return shape.kind == SHAPE_SPHERE || shape.kind == SHAPE_BOX;
 }
 
-/// The scale that takes `shape` back to the size that it had.
+/// The scale that takes `shape` back to its previous size.
 Affine growth_undone(const Shape& shape, const Point& earlier_size) {
   const Point size = shape.extent().size();
   Affine undone;
@@ -67,7 +68,7 @@ Extent bounds_of(const Body& body) {
   return extent;
 }
 
-/// A closed mesh that is cut off at an edge is open there.
+/// A closed mesh that a periodic boundary clips is open at that boundary.
 bool is_cut_by_wrap(const Body& body, const World& world) {
   if (world.boundary != Boundary::kWrap || !body.shape.mesh || !body.shape.mesh->is_closed())
     return false;
@@ -145,7 +146,7 @@ void Stage::advance_body(const Scene& scene, std::size_t index, double from, dou
                          double share) {
   Prop& prop = obstacles_[index];
   Body& body = bodies_[index];
-  // A jump is a cut and sweeps nothing aside: the obstacle waits out this step where it is.
+  // A jump teleports and sweeps no agents aside: the obstacle stays put for this step.
   prop.is_due_to_jump = prop.jumps(scene.obstacles()[body.tag], from, to);
   if (prop.is_due_to_jump) return;
 

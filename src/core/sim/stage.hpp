@@ -11,46 +11,47 @@
 
 namespace shoal::core {
 
-/// A mesh that a program gave from memory. Its triangles are kept as given, for checkpoints.
+/// A mesh supplied through the API. The original triangles are kept for checkpoints.
 struct GivenMesh {
   std::shared_ptr<const MeshFile> source;
   std::shared_ptr<const MeshAsset> built;
 };
 
-/// By the name of their obstacle.
+/// Keyed by obstacle name.
 using GivenMeshes = std::map<std::string, GivenMesh, std::less<>>;
 
-/// Where a scene's obstacles and targets are as time passes. Each call is given that scene.
+/// Animates a scene's obstacles and targets, and builds the CollisionWorld for each step. Every
+/// call must be given that same scene.
 class Stage {
  public:
-  /// Loads their files, and stands the obstacles as they are at `time`.
+  /// Loads their files, and places the obstacles as they are at `time`.
   Stage(const Scene& scene, const World& world, Assets& assets, const GivenMeshes& given,
         double time);
 
-  /// Stands the obstacles as they are at another time, with no motion between.
+  /// Places the obstacles as they are at `time`, without sweeping them there.
   void jump_to(const Scene& scene, double time);
-  /// Has each obstacle set out from where one of its name stands on the stage before an edit.
+  /// Starts each obstacle from where the one with the same name was before an edit.
   void go_on_from(const Stage& earlier);
-  /// Call when the position or the rotation of the obstacle at this place in the scene was edited.
+  /// Call after editing the position or rotation of the scene's obstacle with this index.
   void note_move(std::size_t obstacle);
 
-  /// Takes the obstacles through a step. Those that were moved by an edit go this `share` of the
-  /// way that they have left.
+  /// Advances the obstacles by one step. Those that an edit moved cover this `fraction` of their
+  /// remaining distance.
   void advance(const Scene& scene, double from, double to, double share);
 
-  /// The obstacles over the last step.
+  /// The obstacles and their motion during the last step.
   [[nodiscard]] const Set& set() const { return set_; }
   [[nodiscard]] std::vector<std::shared_ptr<const Mesh>> meshes() const;
-  /// The obstacles as they stood this share of the last step before its end.
+  /// The obstacles as they were `lag` (a fraction of a step) before the end of the last step.
   [[nodiscard]] std::vector<Standing> obstacles_before(double lag) const;
   [[nodiscard]] Point target(const Scene& scene, std::size_t index, double time) const;
-  /// Whether a target moves at once, after `from` and up to `to`.
+  /// Whether a target moves discontinuously in (from, to].
   [[nodiscard]] bool target_jumps(const Scene& scene, std::size_t index, double from,
                                   double to) const;
 
-  /// Each mesh's name, its triangles and its bounds in meters, for people to read.
+  /// A readable line for each mesh: its name, triangle count and bounds in meters.
   [[nodiscard]] std::vector<std::string> describe_meshes() const;
-  /// Of meshes that are probably in the wrong units.
+  /// Reports meshes that are probably in the wrong units, or too wide for a periodic world.
   [[nodiscard]] std::vector<std::string> warnings(const Scene& scene) const;
 
  private:
@@ -58,11 +59,11 @@ class Stage {
     std::string name;
     std::shared_ptr<const MeshAsset> mesh;
     std::shared_ptr<const NodeMotion> motion;
-    Affine from_mesh;  ///< these two convert from the spaces of its files
+    Affine from_mesh;  ///< these two convert from the units and axes of its files
     Affine from_motion;
     bool is_keyframed = false;
-    bool is_under_way = false;    ///< to where an edit put it
-    bool is_due_to_jump = false;  ///< before its next step, which then starts from there
+    bool is_under_way = false;    ///< still on its way to where an edit put it
+    bool is_due_to_jump = false;  ///< teleports just before its next step
 
     [[nodiscard]] bool jumps(const Table& table, double from, double to) const {
       return (is_keyframed && table.jumps_between(from, to)) ||
@@ -77,9 +78,9 @@ class Stage {
 
   World world_;
   std::vector<Prop> targets_;
-  std::vector<Prop> obstacles_;  ///< those that are enabled
-  std::vector<Body> bodies_;     ///< one for each, tagged with its place in the scene
-  bool is_in_motion_ = false;    ///< whether `set_` has a solid that moves
+  std::vector<Prop> obstacles_;  ///< enabled ones only
+  std::vector<Body> bodies_;     ///< parallel to `obstacles_`, tagged with the scene index
+  bool is_in_motion_ = false;    ///< in `collision_world_`
   Set set_;
 };
 

@@ -1,4 +1,4 @@
-// Where agents start among obstacles.
+// Spawning among obstacles.
 #include <fmt/core.h>
 
 #include "support/judge.hpp"
@@ -6,7 +6,7 @@
 namespace shoal::core::test {
 namespace {
 
-class SpawnInASet : public ::testing::Test {
+class SpawnAmongObstacles : public ::testing::Test {
  protected:
   /// `{}` in `keys` stands for a closed mesh: a cube with sides of 10.
   [[nodiscard]] Scene scene_with(const std::string& keys,
@@ -16,7 +16,7 @@ class SpawnInASet : public ::testing::Test {
                     assignments);
   }
 
-  /// The least and the greatest of the agents' largest coordinates.
+  /// The range of the agents' largest absolute coordinates.
   static Range spread_of(const Scene& scene) {
     Range range{HUGE_VAL, 0};
     for (const Vec3 p : after_steps(*spawned(scene), 0).position) {
@@ -32,7 +32,7 @@ class SpawnInASet : public ::testing::Test {
       "file = '" + folder_.write("cube.obj", to_obj(box_triangles(Point(10)))).string() + "'";
 };
 
-TEST_F(SpawnInASet, KeepsOutOfSolidsAndClosedMeshes) {
+TEST_F(SpawnAmongObstacles, KeepsOutOfSolidsAndClosedMeshes) {
   for (const char* keys : {"shape = 'box'\nsize = 10", "{}", "{}\nscale = [-1, 1, 1]"}) {
     const Scene scene = scene_with(keys);
     EXPECT_GT(spread_of(scene).low, 5) << keys;
@@ -42,7 +42,7 @@ TEST_F(SpawnInASet, KeepsOutOfSolidsAndClosedMeshes) {
   }
 }
 
-TEST_F(SpawnInASet, KeepsWithinAContainerAndWithinAMeshRoundTheShape) {
+TEST_F(SpawnAmongObstacles, KeepsWithinAContainerAndWithinAMeshAroundTheShape) {
   for (const Scene& scene :
        {scene_with("shape = 'box'\nsize = 10\ncontains = true"), scene_with("{}\ncontains = true"),
         scene_with("{}", {"species.agent.spawn.size=10.1"})}) {
@@ -50,13 +50,13 @@ TEST_F(SpawnInASet, KeepsWithinAContainerAndWithinAMeshRoundTheShape) {
   }
 }
 
-TEST_F(SpawnInASet, KeepsOutOfTerrainEvenWhereItIsNearlyAllRock) {
+TEST_F(SpawnAmongObstacles, KeepsOutOfTerrainEvenWhereItIsNearlyAllRock) {
   const auto simulation = spawned(
       scene_with("shape = 'terrain'\nlevel = 0.93\nrelief = 0\ncaves = 0\nresolution = 40"));
   for (const Vec3 p : after_steps(*simulation, 0).position) ASSERT_GT(p.y, 9.09);
 }
 
-TEST_F(SpawnInASet, ASpiralTakesOtherPointsWhereItsOwnAreTaken) {
+TEST_F(SpawnAmongObstacles, ASpiralUsesOtherPointsWhereItsOwnAreBlocked) {
   const Scene scene = scene_with("shape = 'plane'", {"species.agent.spawn.shape=spiral"});
   for (const Vec3 p : after_steps(*spawned(scene), 0).position) {
     ASSERT_GT(p.y, 0.5);
@@ -64,7 +64,7 @@ TEST_F(SpawnInASet, ASpiralTakesOtherPointsWhereItsOwnAreTaken) {
   }
 }
 
-TEST_F(SpawnInASet, WithNoRoomIsRefusedByName) {
+TEST_F(SpawnAmongObstacles, WithNoRoomIsRefusedByName) {
   for (const char* keys : {"radius = 5", "{}\ncontains = false", "radius = 0.4\ncontains = true"}) {
     EXPECT_THAT(refusal([&] { spawned(scene_with(keys, {"species.agent.spawn.size=2"})); }),
                 AllOf(HasSubstr("species \"agent\" has no room"), HasSubstr("obstacle \"rock\"")))
@@ -72,7 +72,7 @@ TEST_F(SpawnInASet, WithNoRoomIsRefusedByName) {
   }
 }
 
-TEST_F(SpawnInASet, UsesTheSetAsItStandsWhenTheWarmUpStarts) {
+TEST_F(SpawnAmongObstacles, UsesTheObstaclesAsTheyAreWhenTheWarmUpStarts) {
   const Scene scene =
       scene_with("shape = 'box'\nsize.keys = [[-2, 14], [0, 1]]", {"time.warmup=2"});
   EXPECT_GT(spread_of(scene).low, 7);

@@ -30,7 +30,7 @@ Spread spread_of(const std::vector<Vec3>& vectors, const Function& measure) {
   return spread;
 }
 
-/// It reaches both ends, and passes neither.
+/// The values reach both ends of the range, and exceed neither.
 void expect_spread(Spread spread, double least, double most, double mean) {
   const double slack = 0.1 * (most - least) + 1e-5;
   EXPECT_GE(spread.least, least - 1e-5);
@@ -63,7 +63,7 @@ TEST(Spawn, FillsAShell) {
   expect_spread(shell(", thickness = 2"), 1, 3, 0.75 * 80 / 26);
 }
 
-TEST(Spawn, PutsARingRoundItsAxis) {
+TEST(Spawn, PutsARingAroundItsAxis) {
   const Frame ring = spawn_with("spawn = { shape = 'ring', radius = 3, axis = [2, 0, 0] }");
   expect_spread(spread_of(ring.position, [](Point p) { return p.x; }), 0, 0, 0);
   expect_spread(spread_of(ring.position, [](Point p) { return p.y; }), -3, 3, 0);
@@ -80,7 +80,7 @@ TEST(Spawn, PutsALineAlongItsAxis) {
 }
 
 TEST(Spawn, SpacesASpiralEvenlyAcrossKinds) {
-  // At random, the nearest would be half the side of each agent's area away; in a square grid, all.
+  // The nearest-neighbor distance would be half of `side` at random, and `side` on a square grid.
   const Frame frame = spawn_with("kinds = 4, spawn = { shape = 'spiral', radius = 2 }");
   expect_spread(spread_of(frame.position, size_of), 2, 2, 2);
   const double side = std::sqrt(4 * 3.14159 * 4 / 4000);

@@ -16,7 +16,7 @@ TEST(SceneFile, BadInputGetsItsLineItsCauseAndARemedy) {
   };
   const std::string life = "[[species]]\nkinds = 2\n[[behavior]]\ntype = 'life'\n";
   const std::vector<Case> cases = {
-      {"[world]\nsize = = 3", 2, "not valid TOML; mend it near column 8"},
+      {"[world]\nsize = = 3", 2, "not valid TOML; fix it near column 8"},
       {"version = 2", 1, "update Shoal"},
       {"\n[wrold]", 2, "did you mean \"world\"?"},
       {"seed = 1", 1, "put [world] above"},
@@ -81,7 +81,7 @@ TEST(SceneFile, BadInputGetsItsLineItsCauseAndARemedy) {
   }
 }
 
-TEST(SceneFile, EndlessKeysAreRefusedAndDotsElsewhereAreNot) {
+TEST(SceneFile, DeeplyNestedKeysAreRefusedAndDotsElsewhereAreNot) {
   std::string key = "a";
   for (int i = 0; i < 200000; ++i) key += ".a";
   EXPECT_THAT(refusal([&] { scene_of(key + " = 1"); }), HasSubstr("nest"));
@@ -97,7 +97,7 @@ TEST(SceneFile, EveryTruncationIsReadOrRefused) {
   EXPECT_GT(refused, whole.size() / 2);
 }
 
-TEST(SceneFile, SavingLoadingAndSavingGivesTheSameFileAndTake) {
+TEST(SceneFile, SavingLoadingAndSavingGivesTheSameFileAndRun) {
   std::vector<Scene> scenes = {read_scene(fixture("scene-v1.toml")),
                                read_scene(fixture("scene-v1-set.toml")),
                                read_scene(fixture("scene-v1-look.toml")),
@@ -114,7 +114,7 @@ TEST(SceneFile, SavingLoadingAndSavingGivesTheSameFileAndTake) {
   }
 }
 
-TEST(SceneFile, IsSavedWithWholePathsToItsModelsAndSkies) {
+TEST(SceneFile, IsSavedWithAbsolutePathsToItsModelsAndSkies) {
   const std::string saved = scene_to_toml(read_scene(fixture("scene-v1-look.toml")));
   EXPECT_THAT(saved,
               AllOf(HasSubstr(fixture("heron.glb").string()), HasSubstr(fixture("nz.png").string()),
@@ -136,7 +136,7 @@ TEST(SceneFile, OpensAsWindowsEditorsSaveIt) {
               HasSubstr("not a text file"));
 }
 
-TEST(SceneFile, BuiltInScenesAreValidAndDrawNoWarning) {
+TEST(SceneFile, BuiltInScenesAreValidAndGiveNoWarning) {
   ASSERT_GE(builtin_scenes().size(), 12);
   for (const BuiltinScene& builtin : builtin_scenes()) {
     EXPECT_TRUE(builtin.toml.starts_with("# ")) << builtin.name;

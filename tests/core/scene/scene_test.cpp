@@ -21,7 +21,7 @@ std::vector<std::int64_t> counts(const Model& model) {
   return result;
 }
 
-TEST(Scene, KindsShareACountAndAnswerToEitherName) {
+TEST(Scene, KindsSplitACountAndMatchEitherName) {
   const Model model = compile(reef());
   EXPECT_THAT(model.species_names(), ElementsAre("fish1", "fish2", "fish3", "fish.big"));
   EXPECT_THAT(counts(model), ElementsAre(34, 33, 33, 10));
@@ -29,7 +29,7 @@ TEST(Scene, KindsShareACountAndAnswerToEitherName) {
   EXPECT_THAT(model.behaviors[1].neighbors, ElementsAre(1, 3));
 }
 
-TEST(Scene, DefaultNamesAreNumberedRoundTheTypedOnes) {
+TEST(Scene, DefaultNamesAreNumberedAroundExplicitOnes) {
   const Scene scene = scene_of(
       "behavior = [{ type = 'life' }, { type = 'life' }, { type = 'spring', name = 'life2' }]");
   EXPECT_EQ(scene.behaviors()[0].name(), "life");
@@ -45,7 +45,7 @@ TEST(Scene, PathsReachOneTableOrAll) {
                   "species.fish.spawn.speed: unset -> 1"));
 }
 
-TEST(Scene, ABadAssignmentIsRefusedInItsOwnWords) {
+TEST(Scene, ABadAssignmentIsQuotedInItsError) {
   const auto message = [](const std::string& assignment) {
     return refusal([&] { compile(reef({assignment})); });
   };
@@ -84,7 +84,7 @@ TEST(Scene, ScalingKeepsTheDensityAndHitsTheTotal) {
   EXPECT_THAT(counts(compile(hunt)), ElementsAre(99, 0, 1));
 }
 
-TEST(Scene, LikelySlipsAreWarnedOf) {
+TEST(Scene, LikelyMistakesGiveWarnings) {
   EXPECT_THAT(compile(reef()).warnings, ElementsAre());
   EXPECT_THAT(compile(scene_of("species = [{}]\nbehavior = [{ type = 'life' }]")).warnings,
               ElementsAre(AllOf(HasSubstr("test.toml:2"), HasSubstr("no \"drag\""))));
@@ -104,7 +104,7 @@ TEST(Scene, AColumnExistsOnlyIfSomethingReadsIt) {
   EXPECT_FALSE(spawned(reef())->state().heading.empty());
 }
 
-TEST(Timing, LengthsRoundUpAndForgiveRounding) {
+TEST(Timing, LengthsRoundUpAndIgnoreRoundingError) {
   const Timing timing{.step = 0.1};
   EXPECT_EQ(timing.steps_in(0.3), 3);
   EXPECT_EQ(timing.steps_in(0.7), 7);

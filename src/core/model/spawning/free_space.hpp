@@ -8,21 +8,21 @@
 
 namespace shoal::core {
 
-/// Tells where agents may be put. A simple shape and a terrain are solid. A mesh is only a
-/// surface, so agents keep out of it only if its `contains` or `choose_sides` says so.
+/// Tests where agents may spawn. Primitives and terrain are solid. A mesh is only a surface, so its
+/// free side comes from its `contains` key or from `choose_sides`.
 class FreeSpace {
  public:
   FreeSpace(const Scene& scene, const Set& set);
 
-  /// Settles the other meshes, for a spawn shape that `draw` gives random places in: agents start
-  /// outside each, unless it surrounds nine tenths of the shape, as a room or a tank does.
+  /// Picks the free side of each undecided mesh: the outside, unless the mesh encloses 90% of the
+  /// spawn shape, as a room or a tank does. `sample_point` returns random points in that shape.
   void choose_sides(const std::function<Point()>& draw);
-  /// Settles them so that agents keep outside.
+  /// Makes the outside the free side of each undecided mesh.
   void keep_outside();
 
-  /// An obstacle that a body here would touch, or be on the wrong side of. Null if there is none.
+  /// An obstacle that this sphere touches or is on the wrong side of, or null.
   [[nodiscard]] const Table* obstacle_touching(const Point& center, double radius) const;
-  /// The same for a point alone, which may lie on a surface.
+  /// An obstacle that this point is on the wrong side of, or null. It may lie on a surface.
   [[nodiscard]] const Table* obstacle_around(const Point& point) const;
 
  private:
@@ -31,7 +31,7 @@ class FreeSpace {
   struct Shell {
     std::size_t table;
     Side side;
-    std::vector<int> solids;  ///< its images in a wrapping world
+    std::vector<int> solids;  ///< one per periodic image
   };
 
   [[nodiscard]] bool surrounds(const Shell& shell, const Point& point) const;

@@ -9,7 +9,7 @@ namespace {
 
 using Law = MotionData::Law;
 
-/// The nearest place at which a body is within the walls.
+/// The nearest position at which a body of this radius is inside the walls.
 Point pressed_in(Point point, const World& world, double body) {
   for (int axis = 0; axis < world.dimensions; ++axis) {
     const double margin = std::min(body, world.size[axis] / 2);
@@ -66,8 +66,8 @@ std::optional<Nursery::Hindrance> Nursery::bear(const Birth& birth, State& state
   return obstacle;
 }
 
-/// The mesh that it starts on may be an obstacle too, and an emitter may stand on a floor. The body
-/// then tries a place just off the surface.
+/// The direction in which to lift a blocked body off a surface: the spawn mesh may also be an
+/// obstacle, and an emitter may sit on a floor.
 std::optional<Point> Nursery::way_clear(const Spot& spot, int attempt, Random& random) const {
   if (scatter_ != nullptr) return Law().unit(spot.outward);
   if (parent_ != Parent::kEmitter || space_.obstacle_around(spot.place) != nullptr) return {};
@@ -75,7 +75,7 @@ std::optional<Point> Nursery::way_clear(const Spot& spot, int attempt, Random& r
   return attempt == 1 ? Point(0, 1, 0) : 2.0 * random.direction(model_.world.dimensions);
 }
 
-/// A spiral has a point for each agent, and one that cannot have its own takes any other.
+/// A spiral has one point per agent. An agent whose own point is blocked takes a random one.
 std::int64_t Nursery::any_point(Random& random) const {
   return static_cast<std::int64_t>(random.fraction() * static_cast<double>(spawn_.total)) -
          spawn_.first;
@@ -83,7 +83,7 @@ std::int64_t Nursery::any_point(Random& random) const {
 
 std::optional<Spot> Nursery::within_walls(const Point& center, std::int64_t k, double body,
                                           Random& random) const {
-  // A shape that fits the box but leaves no room for the body is pressed in from the walls.
+  // If the shape is inside the box but leaves no room for the body, clamp the body to the walls.
   constexpr int kTriesBeforePressing = 20;
   const World& world = model_.world;
   std::optional<Spot> pressed;

@@ -10,30 +10,30 @@
 
 namespace shoal::core {
 
-/// One agent that is about to be born.
+/// One agent to be spawned.
 struct Birth {
   std::uint32_t id = 0;
   SpeciesId species = 0;
-  Point center;                       ///< of the shape
-  Point drift;                        ///< is added to its velocity
-  std::optional<std::int64_t> point;  ///< of a spiral; none: any
+  Point center;                       ///< of the spawn shape
+  Point drift;                        ///< added to its initial velocity
+  std::optional<std::int64_t> point;  ///< if empty, a random one
 };
 
-/// Finds places in a shape that are within the walls and clear of the obstacles. Each depends only
-/// on the seed, the birth and the set.
+/// Rejection-samples positions in a spawn shape that are inside the walls and clear of obstacles.
+/// Each result depends only on the seed, the request and the obstacles.
 class Nursery {
  public:
-  /// A species must have all its agents, so their places are sought for long. An emitter may pass
-  /// through an obstacle, so it soon gives up on one, and never takes a mesh for a room.
+  /// A species must get all its agents, so it makes many attempts. An emitter may pass through an
+  /// obstacle, so it gives up early, and never infers that a mesh is a container.
   enum class Parent { kSpecies, kEmitter };
 
-  /// `scatter` is null unless the shape is a mesh.
+  /// `mesh_sampler` is null unless the shape is a mesh.
   Nursery(const Scene& scene, const Model& model, const Set& set, const Spawn& spawn,
           const Scatter* scatter, Parent parent);
 
-  /// Why a body had no room: an obstacle, or null for the walls.
+  /// What left no room for the body: an obstacle, or null for the walls.
   using Hindrance = const Table*;
-  /// Fills in the id, species, position and velocity at place `i` of the state, if it can.
+  /// Writes the id, species, position and velocity of agent `i`, or returns what blocked it.
   [[nodiscard]] std::optional<Hindrance> bear(const Birth& birth, State& state,
                                               std::size_t i) const;
 

@@ -7,29 +7,28 @@
 
 namespace shoal::core {
 
-/// The mesh of each table of a section. Null for those whose shape is another.
+/// One sampler per table of a section. Null where the spawn shape is not a mesh.
 using Scatters = std::vector<std::unique_ptr<const Scatter>>;
 
-/// The agents at the start of the warm-up, with ids from 0 in the order of the species. Each
-/// depends only on the seed, its id, its species and the set.
+/// The agents at the start of the warm-up, with ids from 0 in species order. Each depends only on
+/// the seed, its id, its species and the obstacles.
 State spawn(const Scene& scene, const Model& model, const Set& set, const Scatters& scatters,
             const Workers& workers);
 
-/// Agents that join a running take, in their species' spawn shape.
+/// Agents to add to a running simulation, in their species' spawn shape.
 struct Brood {
   SpeciesId species = 0;
   std::uint32_t first_id = 0;
   std::size_t count = 0;
-  std::optional<Point> center;  ///< in place of the shape's own
+  std::optional<Point> center;  ///< overrides the shape's center
 };
 
-/// They have only ids, species, positions and velocities.
+/// The result has only ids, species, positions and velocities.
 State spawn_more(const Scene& scene, const Model& model, const Set& set, const Scatters& scatters,
                  const Brood& brood);
 
-/// Readies a state that was made for other rules, or read from a table: adds the columns that the
-/// model needs, drops the others, keeps `next_id` above every id, and brings agents round into a
-/// wrapping box.
+/// Adapts a state from another model, or from a file: adds the columns that this model needs, drops
+/// the others, raises `next_id` above every id, and wraps positions into a periodic box.
 void conform(State& state, const Model& model);
 
 }  // namespace shoal::core

@@ -22,7 +22,7 @@ Point across_axis(const Point& axis, int dimensions, Random& random) {
   }
 }
 
-/// A distance from the center that fills a shell evenly.
+/// A radius that is uniformly distributed over the shell's volume.
 double in_shell(const Spawn& spawn, int dimensions, Random& random) {
   const auto volume = [&](double r) { return dimensions == 2 ? r * r : r * r * r; };
   const double inner = volume(std::max(0.0, spawn.radius - spawn.thickness / 2));
@@ -30,7 +30,7 @@ double in_shell(const Spawn& spawn, int dimensions, Random& random) {
   return portable::root(inner + random.fraction() * (outer - inner), dimensions);
 }
 
-/// Before the shape is scaled and turned.
+/// In the shape's local space, before scale and rotation.
 Spot plain_spot(const Spawn& spawn, std::int64_t k, int dimensions, Random& random) {
   const auto radial = [](const Point& place) { return Spot{place, place}; };
   const auto blur = [&] { return (spawn.thickness / 2) * random.in_ball(dimensions); };
@@ -61,8 +61,8 @@ Spot plain_spot(const Spawn& spawn, std::int64_t k, int dimensions, Random& rand
   return {};
 }
 
-/// Its normal is already scaled and turned. A scale that differs by axis stretches some faces more
-/// than others, so a spot is kept as often as its face has grown.
+/// Only the normal is returned in world space. Nonuniform scale stretches some faces more than
+/// others, so rejection sampling by each face's area ratio keeps the density uniform.
 Spot spot_on_mesh(const Spawn& spawn, const Scatter& scatter, int dimensions, Random& random) {
   const auto [x, y, z] = spawn.turn.axes;
   const double side = spawn.turn.determinant() < 0 ? -1 : 1;

@@ -13,7 +13,7 @@ Quat to_quat(const Point& axis, double w) {
   return {parts.x, parts.y, parts.z, static_cast<float>(w)};
 }
 
-/// Rounding must not carry a phase up to 1.
+/// The fractional part, guarded against rounding up to 1.
 float to_phase(double beats) {
   const auto phase = static_cast<float>(beats - std::floor(beats));
   return phase < 1 ? phase : 0;

@@ -12,21 +12,21 @@
 
 namespace shoal::core {
 
-/// An obstacle at one moment. One that reaches over a wrap stands on both sides.
+/// An obstacle at one instant. One that crosses a periodic boundary has an instance on each side.
 struct Standing {
   Shape shape;
   Affine transform;
-  std::size_t table = 0;  ///< which [[obstacle]] of the scene it is
+  std::size_t table = 0;  ///< index of its [[obstacle]] in the scene
 };
 
-/// The agents of a frame, while they are still on a device.
+/// The agents of a frame, while they are still in GPU memory.
 struct HeldAgents {
   std::shared_ptr<const Snapshot> later;
-  std::shared_ptr<const Snapshot> earlier;  ///< the step before, if there is a lag
-  double lag = 0;                           ///< as `interpolate` takes it
+  std::shared_ptr<const Snapshot> earlier;  ///< the step before; null if `lag` is 0
+  double lag = 0;                           ///< see `interpolate`
 };
 
-/// The agents at one moment, in id order. This is what outputs and measurements read.
+/// The agents at one instant, in id order. This is what outputs and measurements read.
 struct Frame {
   std::int64_t number = 0;
   double time = 0;
@@ -34,16 +34,16 @@ struct Frame {
   std::vector<SpeciesId> species;
   std::vector<Vec3> position;
   std::vector<Vec3> velocity;
-  /// These are empty if the state has none.
+  /// These three are empty if the state lacks the columns.
   std::vector<Vec3> heading;
   std::vector<Quat> orientation;
   std::vector<float> phase;
-  /// What is left of each agent's size, from 1 down to 0. Empty unless a species shrinks.
+  /// Each agent's remaining size, from 1 down to 0. Empty unless a species shrinks.
   std::vector<float> scale;
-  /// The set, in the frames of a take.
+  /// Obstacles and targets are filled in for the frames of a run, and not by `capture`.
   std::vector<Standing> obstacles;
   std::vector<Point> targets;
-  /// If it has these, its columns are empty, and `fetch` gives a frame that has them.
+  /// If this is set, the columns are empty, and `fetch` reads them back.
   HeldAgents held;
 
   [[nodiscard]] std::size_t size() const { return id.size(); }
@@ -56,13 +56,13 @@ std::size_t frame_bytes_per_agent(const Model& model);
 /// Copies the agents of a state into `frame`, whose memory it reuses.
 void capture(const State& state, const Model& model, const Workers& workers, Frame& frame);
 
-/// Takes `frame` back by the fraction `lag` of a step, along the straight line to `earlier`,
-/// which goes the short way across a wrap. An agent that `earlier` lacks stays as it is.
+/// Moves `frame` back by the fraction `lag` of a step, linearly toward `previous`, using the
+/// minimum image across a periodic boundary. Agents missing from `previous` are unchanged.
 void interpolate(Frame& frame, const Frame& earlier, double lag, const Model& model,
                  const Workers& workers);
 
-/// A frame with some of the agents of `frame` in its columns, which is `fetched` if they are held.
-/// Else it is `frame` itself, with all of them.
+/// If the agents are on the GPU, reads `subset` back into `fetched` and returns that. Otherwise
+/// returns `frame` itself, with all its agents.
 const Frame& fetch(const Frame& frame, const Sample& sample, const Model& model,
                    const Workers& workers, Frame& fetched);
 

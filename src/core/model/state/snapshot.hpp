@@ -7,21 +7,22 @@
 
 namespace shoal::core {
 
-/// Some of the agents, chosen by their ids, so that it is the same ones in every frame.
+/// A subset of the agents, chosen by id so that it is the same in every frame.
 struct Sample {
-  /// Fibonacci hashing, as ids that are multiples of anything may all be of one species.
+  /// Fibonacci hashing, because every n-th id could belong to the same species.
   static bool takes(std::uint32_t id, std::uint32_t stride) {
     return id * 0x9E3779B9U <= UINT32_MAX / stride;
   }
 
-  /// By species: it takes one agent in so many. Empty for all agents.
+  /// By species: one agent in this many is selected. Empty selects all agents.
   std::vector<std::uint32_t> strides;
-  /// Rising ids that it has, or lacks, whatever the strides say.
+  /// Sorted ids that are included or excluded regardless of the strides.
   std::vector<std::uint32_t> listed;
   bool keeps_listed = true;
 };
 
-/// The agents after one step, left on a device. Any thread may fetch them while the steps go on.
+/// A copy of the state after one step, in GPU memory. Any thread may fetch it while stepping
+/// continues.
 class Snapshot {
  public:
   Snapshot() = default;

@@ -36,7 +36,7 @@ void append(State& state, const State& born) {
 
 std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids) {
   if (ids.empty()) return {};
-  // One look-up clears nearly all the agents that stay.
+  // A filter on the low bits of the id skips the binary search for nearly all surviving agents.
   std::vector<std::uint8_t> suspect(std::bit_ceil(std::min(128 * ids.size(), 4 * state.size())));
   const std::size_t low_bits = suspect.size() - 1;
   for (const std::uint32_t id : ids) suspect[id & low_bits] = 1;

@@ -12,7 +12,7 @@
 
 namespace shoal::core {
 
-/// A vector for each agent, one axis to a column. In 2D the last column is empty.
+/// One vector per agent, as a structure of arrays. In 2D the z column is empty.
 struct Vectors {
   std::array<Column<float>, 3> axes;
 
@@ -37,29 +37,29 @@ struct Vectors {
 inline constexpr std::array<std::string_view, 6> kPoseColumns = {"qx", "qy",   "qz",
                                                                  "qw", "sway", "phase"};
 
-/// All that changes as a take runs. The agents are in no particular order, and no result depends
-/// on their order. A column that nothing reads is empty.
+/// The mutable state of a run, as a structure of arrays. The agents are in no particular order, and
+/// no result depends on their order. A column that nothing reads is empty.
 struct State {
   int dimensions = 3;
   std::int64_t step = 0;      ///< from the end of the warm-up, so negative during it
-  std::uint64_t next_id = 0;  ///< no agent has had this id, or any higher one
+  std::uint64_t next_id = 0;  ///< greater than every id used so far
 
   Column<std::uint32_t> id;
   Column<SpeciesId> species;
   Vectors position;
   Vectors velocity;
   Vectors heading;
-  Vectors smoothed;  ///< the running average of the acceleration
+  Vectors smoothed;  ///< exponential moving average of the acceleration
   std::array<Column<float>, kPoseColumns.size()> pose;
-  Column<std::uint32_t> birth;  ///< the low bits of the step at which it was 0 seconds old
-  Column<float> bank;           ///< how far a heading rule has rolled it
+  Column<std::uint32_t> birth;  ///< low 32 bits of the step at which its age was 0
+  Column<float> bank;           ///< roll angle kept by a heading rule
 
   State() = default;
-  /// Has ids, species, positions and velocities, all zero.
+  /// Allocates ids, species, positions and velocities, all zero.
   State(int world_dimensions, std::size_t size);
 
   [[nodiscard]] std::size_t size() const { return id.size(); }
-  /// In steps. 0 if the state has no births.
+  /// In steps. 0 if the state has no `birth` column.
   [[nodiscard]] std::uint32_t age(std::size_t i) const {
     return birth.empty() ? 0 : static_cast<std::uint32_t>(step) - birth[i];
   }
@@ -82,20 +82,18 @@ void for_each_column(const Visit& visit, States&... states) {
   visit("bank", states.bank...);
 }
 
-/// Adds agents that have the same columns, if there are any yet.
+/// `born` must have the same columns as `state`, unless `state` has no agents.
 void append(State& state, const State& born);
 
-/// Removes the agents with these ids, which are in rising order, and returns their species. Others
-/// move into their places.
+/// Swap-removes the agents with these ids, which must be sorted, and returns their species.
 std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids);
 
-/// The bytes that one agent takes in a state that runs this model.
+/// The size of one agent in a state for this model.
 std::size_t bytes_per_agent(const Model& model);
 
-/// How many agents each of the model's species has now.
 std::vector<std::size_t> census(const State& state, std::size_t species_count);
 
-/// The agents' places in the state, in the order of their ids.
+/// The agents' indices in the state, sorted by id.
 Column<std::uint32_t> id_order(const State& state, const Workers& workers);
 
 /// A hash of every agent's id, species, position and velocity, in id order.

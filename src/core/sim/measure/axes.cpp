@@ -15,7 +15,7 @@ double between(const Point& a, const Rows& matrix, const Point& b) {
   return dot(a, Point(dot(matrix[0], b), dot(matrix[1], b), dot(matrix[2], b)));
 }
 
-/// The eigenvectors of a symmetric matrix, by Jacobi's rotations, which are done within a few
+/// The eigenvectors of a symmetric matrix, by cyclic Jacobi rotations, which converge within a few
 /// sweeps.
 Rows principal_ways(const Rows& matrix) {
   Rows ways = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};

@@ -8,7 +8,7 @@
 
 namespace shoal::core {
 
-/// The mean position. In a wrapping world each axis is a circle, and has a circular mean.
+/// The mean position. In a periodic world, it is the circular mean along each axis.
 Point center_of(std::span<const Vec3> points, const World& world);
 
 struct Axis {
@@ -16,8 +16,8 @@ struct Axis {
   Point way;
 };
 
-/// The whole axes of the solid ellipsoid, or the ellipse, that has the same second moments as some
-/// points. The shortest comes first, and in 2D that is z.
+/// The full axes of the solid ellipsoid, or ellipse, that has the same covariance as the points.
+/// The shortest comes first, and in 2D that is z.
 std::array<Axis, 3> axes_of(std::span<const Vec3> points, const World& world);
 
 }  // namespace shoal::core

@@ -11,10 +11,10 @@
 namespace shoal::core {
 namespace {
 
-/// Whole numbers, by z, y and x. A double holds that of a point at any distance.
+/// Integer cell coordinates in the order z, y, x. Doubles, so that no distant point overflows.
 using CellKey = std::array<double, 3>;
 
-/// Cells so small that all the points of one are linked. Only those that hold a point exist.
+/// A grid whose cells are so small that all points in one are linked. Only occupied cells exist.
 class Grid {
  public:
   Grid(std::vector<Vec3> points, double link, const World& world)
@@ -45,7 +45,8 @@ class Grid {
     return {points_.data() + starts_[cell], points_.data() + starts_[cell + 1]};
   }
 
-  /// Of two cells that may be linked, at least one is visited for the other.
+  /// Visits a half stencil: of two cells that may be linked, at least one is visited from the
+  /// other.
   template <class Visit>
   void for_each_near(std::size_t cell, const Visit& visit) const {
     const auto [z, y, x] = keys_[cell];

@@ -9,12 +9,12 @@
 namespace shoal::core {
 
 struct Groups {
-  std::size_t count = 0;  ///< a point on its own is one too
+  std::size_t count = 0;  ///< an isolated point counts as a group
   std::vector<Vec3> largest;
 };
 
-/// Two points are of one group if a chain of points joins them, each nearer than `link` to the
-/// next.
+/// Single-linkage clustering, by union-find: two points are in the same group if a chain of points
+/// joins them, each closer than `link` to the next.
 Groups find_groups(std::vector<Vec3> points, double link, const World& world);
 
 }  // namespace shoal::core

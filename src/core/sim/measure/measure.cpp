@@ -11,7 +11,7 @@
 namespace shoal::core {
 namespace {
 
-/// In mean distances to the nearest. An even random cloud holds together at this, in 2D too.
+/// In mean nearest-neighbor distances. A uniform random cloud stays connected at this, even in 2D.
 constexpr double kUsualLink = 4;
 
 void measure_shape(std::vector<Vec3> points, const Model& model, Measurements& found) {
@@ -41,7 +41,7 @@ Measurements measure(const Frame& frame, const Model& model, const Workers& work
   if (points.empty()) return {};
 
   const World& world = model.world;
-  // Headings that are kept for a later behavior must not change what is measured before it.
+  // Headings that are stored only for a later behavior must not affect earlier measurements.
   const bool has_heading = !frame.heading.empty() && model.needs_heading(frame.time);
   MotionData::Law law;
   const Point center = center_of(points, world);

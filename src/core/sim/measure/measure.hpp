@@ -6,23 +6,23 @@
 
 namespace shoal::core {
 
-/// The order and the shape of a swarm at one moment. All are 0 where there are too few agents to
-/// tell.
+/// Order parameters and shape of a swarm at one instant. A value is 0 if there are too few agents
+/// to define it.
 struct Measurements {
   std::size_t agents = 0;
   double polarization = 0;      ///< |mean heading|: 1 if all head the same way
   double rotation = 0;          ///< |mean of unit(p - center) × heading|: 1 if all circle it
   double mean_speed = 0;        ///< m/s
-  double nearest_distance = 0;  ///< m, the mean distance to the nearest other agent
+  double nearest_distance = 0;  ///< m, mean nearest-neighbor distance
   std::size_t groups = 0;
   std::size_t largest_group = 0;
-  double thickness = 0;  ///< m. These are the three axes of the largest group
+  double thickness = 0;  ///< m; with width and length, the principal axes of the largest group
   double width = 0;
   double length = 0;
-  double tilt = 0;  ///< degrees between the thinnest and the vertical
+  double tilt = 0;  ///< degrees between the shortest axis and the vertical
 };
 
-/// Calls `visit(name, value)` on each, in the order of a table's columns.
+/// Calls `visit(name, value)` on each measurement, in the order of the CSV columns.
 template <class Visit>
 void for_each_measurement(const Measurements& found, const Visit& visit) {
   visit("agents", found.agents);
@@ -38,7 +38,7 @@ void for_each_measurement(const Measurements& found, const Visit& visit) {
   visit("tilt", found.tilt);
 }
 
-/// What measuring takes beside the frame.
+/// Working memory, in addition to the frame.
 inline constexpr std::size_t kMeasureBytesPerAgent = 130;
 
 Measurements measure(const Frame& frame, const Model& model, const Workers& workers);

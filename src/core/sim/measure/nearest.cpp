@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array kAxes = {&Vec3::x, &Vec3::y, &Vec3::z};
 
-/// A k-d tree (Bentley 1975) with no nodes: the point in the middle of a span splits the rest.
+/// An implicit k-d tree (Bentley 1975): the median point of each range splits the rest.
 class KdTree {
  public:
   KdTree(std::vector<Vec3> points, const Workers& workers)
@@ -76,7 +76,7 @@ double nearest_distance(const KdTree& tree, std::size_t i, const World& world) {
   tree.search(all, home, i, best);
   if (world.boundary != Boundary::kWrap) return std::sqrt(best);
 
-  // A nearer point could lie across the nearer face on each axis, or across several of those.
+  // A nearer point could lie across the nearer periodic face on each axis, or across several.
   const Point center = world.center();
   for (unsigned faces = 1; faces < (1U << world.dimensions); ++faces) {
     Point image = home;

@@ -8,8 +8,8 @@
 
 namespace shoal::core {
 
-/// The mean distance from each point to the nearest other one, across a wrap too. It is exact
-/// however far that is. 0 for fewer than two points.
+/// The exact mean nearest-neighbor distance, with periodic boundaries and no cutoff. 0 for fewer
+/// than two points.
 double mean_nearest_distance(std::vector<Vec3> points, const World& world, const Workers& workers);
 
 }  // namespace shoal::core
