@@ -1,4 +1,4 @@
-// Prints docs/scene-keys.md from the schemas. A test fails when that page is stale.
+// Prints docs/reference/scene-keys.md from the schemas. A test fails when that page is stale.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -49,10 +49,10 @@ void print_table(std::string_view heading, std::string_view text, const Schema& 
 void print_page() {
   fmt::print(
       "# Scene keys\n\n<!-- Generated: build/release/bin/shoal_scene_reference > "
-      "docs/scene-keys.md "
-      "-->\n\nEvery key of a scene. [scenes.md](scenes.md) explains the format, and "
-      "[models.md](models.md) the equations. Keys marked ◆ can be "
-      "[keyframed](directing.md#keyframes).\n");
+      "docs/reference/scene-keys.md "
+      "-->\n\nEvery key of a scene. [Scenes](../getting-started/scenes.md) explains the format, and "
+      "[Equations](equations.md) the equations. Keys marked ◆ can be "
+      "[keyframed](../guides/keyframes.md#keyframes).\n");
   print_table("## `[world]`", "The space that the agents live in.", keys_of<WorldKeys>());
   print_table("## `[time]`", "Steps and frames.", keys_of<TimeKeys>());
   print_table("## `[[species]]`", "A `[low, high]` is sampled once for each agent.",
@@ -71,14 +71,14 @@ void print_page() {
     print_table(fmt::format("### `{}`", type.name), type.summary, *type.schema,
                 keys_of<ObstacleKeys>());
   }
-  print_table("## `[[emitter]]`", "[particles.md](particles.md#emitters) has examples.",
+  print_table("## `[[emitter]]`", "[Particles](../guides/particles.md#emitters) has examples.",
               keys_of<EmitterKeys>());
-  print_table("## `[[surface]]`", "[surfaces.md](surfaces.md) has examples.",
+  print_table("## `[[surface]]`", "[Surfaces](../guides/surfaces.md) has examples.",
               keys_of<SurfaceKeys>());
-  print_table("## `[camera]`", "[films.md](films.md#cameras) has examples.", keys_of<CameraKeys>());
+  print_table("## `[camera]`", "[Rendering](../guides/rendering.md#cameras) has examples.", keys_of<CameraKeys>());
   print_table("## `[look]`", "The rendered environment. It does not affect the simulation.",
               keys_of<LookKeys>());
-  print_table("## `[measure]`", "What `--measure` [measures](animals.md#measurements).",
+  print_table("## `[measure]`", "What `--measure` [measures](equations.md#measurements).",
               keys_of<MeasureKeys>());
 }
 

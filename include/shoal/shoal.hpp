@@ -1,6 +1,6 @@
 #pragma once
 
-// All of Shoal's public interface. docs/library.md shows it in use.
+// All of Shoal's public interface. docs/guides/cpp-library.md shows it in use.
 #include "shoal/error.hpp"
 #include "shoal/options.hpp"
 #include "shoal/quat.hpp"

@@ -6,7 +6,7 @@
 
 namespace shoal::core {
 
-/// What a run did, and how fast. docs/formats.md describes each field.
+/// What a run did, and how fast. docs/reference/file-formats.md describes each field.
 struct Report {
   std::uint64_t agents = 0;
   std::int64_t steps = 0;

@@ -1,4 +1,4 @@
-"""Input past each limit of docs/limits.md is refused, within 1 GiB of memory."""
+"""Input past each limit of docs/reference/limits.md is refused, within 1 GiB of memory."""
 
 import base64
 import json

@@ -12,12 +12,12 @@ from conftest import BUILD, PROGRAM, ROOT, code_blocks, only_full, output_of, sh
 
 
 def test_the_page_of_scene_keys_is_current():
-    page = (ROOT / "docs/scene-keys.md").read_text()
+    page = (ROOT / "docs/reference/scene-keys.md").read_text()
     assert page == output_of(BUILD / "bin/shoal_scene_reference")
 
 
 def test_the_scenes_in_the_docs_are_valid():
-    pages = ["README.md", *(ROOT / "docs").glob("*.md")]
+    pages = ["README.md", *(ROOT / "docs").rglob("*.md")]
     scenes = [scene for page in pages for scene in code_blocks(page, "toml")]
     assert scenes
     for model in ("animal.glb", "set.glb"):  # the tutorial's reader brings these
@@ -28,7 +28,7 @@ def test_the_scenes_in_the_docs_are_valid():
 
 
 def test_the_links_in_the_docs_lead_somewhere():
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         for target in re.findall(r"\]\((?!https://)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
 
@@ -45,7 +45,7 @@ def test_the_commands_in_the_readme_run():
 
 
 def test_the_example_is_in_the_docs_and_matches_the_program():
-    (shown,) = code_blocks("docs/library.md", "cpp")
+    (shown,) = code_blocks("docs/guides/cpp-library.md", "cpp")
     assert shown in (ROOT / "examples/first_flock.cpp").read_text()
 
     shoal("run", "boids-3d", "--set=behavior.flock.cohesion=2", "--steps=120", "--final=end.csv")

@@ -12,7 +12,7 @@ struct CutOffs {
   std::vector<double> view_angles;  ///< degrees
 };
 
-/// Takes one step, and checks that it agrees with the reference back end as docs/architecture.md
+/// Takes one step, and checks that it agrees with the reference back end as docs/internals/architecture.md
 /// defines it. Beyond `max_compared` agents, an evenly spaced sample is compared.
 ::testing::AssertionResult step_agrees(Simulation& simulation, const CutOffs& cut_offs,
                                        std::size_t most_judged = 256);

@@ -10,7 +10,7 @@
 
 namespace shoal::core {
 
-/// A run saved between two steps. docs/formats.md describes the file format.
+/// A run saved between two steps. docs/reference/file-formats.md describes the file format.
 struct Checkpoint {
   Scene scene;
   State state;
