@@ -6,9 +6,8 @@ if(SHOAL_FILES)
   shoal_layer(platform SOURCES ${sources} USES shoal_core)
 endif()
 
-shoal_sources(sources visual EXCEPT "baking/|no_openvdb")
+shoal_sources(sources visual EXCEPT baking/)
 shoal_layer(visual SOURCES ${sources} USES shoal_core)
-target_link_libraries(shoal_visual PRIVATE openvdb TBB::tbb) # OpenVDB
 if(SHOAL_MODEL_FILES)
   shoal_sources(sources visual/baking)
   target_sources(shoal_visual PRIVATE ${sources})

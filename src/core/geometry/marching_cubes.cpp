@@ -1,29 +1,28 @@
 #include "core/geometry/marching_cubes.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <map>
+#include <span>
 #include <unordered_map>
+#include <utility>
 
 namespace shoal::core {
 namespace {
 
-/// A cube edge: its lower corner, whose bit k is its coordinate on axis k, and its axis.
-using Edge = std::pair<unsigned, int>;
-using Case = std::vector<std::array<Edge, 3>>;
-
-Edge edge_between(unsigned a, unsigned b) { return {a & b, std::countr_zero(a ^ b)}; }
+CubeEdge edge_between(unsigned a, unsigned b) { return {a & b, std::countr_zero(a ^ b)}; }
 
 /// On each face, the surface runs from the edge where a run of solid corners starts to the edge
 /// where it ends. That depends on the face alone, so the cubes on either side of it agree.
-std::map<Edge, Edge> outline(unsigned solid) {
+std::map<CubeEdge, CubeEdge> outline(unsigned solid) {
   const auto is_solid = [&](unsigned corner) { return ((solid >> corner) & 1U) != 0; };
-  std::map<Edge, Edge> next;
+  std::map<CubeEdge, CubeEdge> next;
   for (unsigned face = 0; face < 6; ++face) {
     const unsigned base = (face % 2) << (face / 2);
     unsigned u = 1U << ((face / 2 + 1) % 3);
     unsigned v = 1U << ((face / 2 + 2) % 3);
     if (base == 0) std::swap(u, v);
-    // Counterclockwise, seen from outside.
+    // Counterclockwise from outside.
     const std::array ring = {base, base | u, base | u | v, base | v};
     for (unsigned k = 0; k < 4; ++k) {
       if (is_solid(ring[k]) || !is_solid(ring[(k + 1) % 4])) continue;
@@ -36,57 +35,89 @@ std::map<Edge, Edge> outline(unsigned solid) {
   return next;
 }
 
-/// The face contours join into loops, and each is triangulated as a fan.
-Case triangles_for(unsigned solid) {
-  Case triangles;
-  for (std::map<Edge, Edge> next = outline(solid); !next.empty();) {
-    const Edge hub = next.begin()->first;
-    for (Edge at = next.extract(hub).mapped(); at != hub;) {
-      const Edge after = next.extract(at).mapped();
-      if (after != hub) triangles.push_back({hub, at, after});
-      at = after;
-    }
+/// A polygon that has a vertex on all four edges of a face crosses it twice.
+int tunnel_face_of(const std::vector<CubeEdge>& polygon) {
+  for (int face = 0; face < 6; ++face) {
+    const auto is_on_face = [&](CubeEdge edge) {
+      return edge.axis != face / 2 && std::cmp_equal((edge.corner >> (face / 2)) & 1U, face % 2);
+    };
+    if (std::ranges::count_if(polygon, is_on_face) == 4) return face;
   }
-  return triangles;
+  return -1;
+}
+
+/// The outline closes into loops, and each is a polygon.
+CubeCase make_case(unsigned solid) {
+  CubeCase result;
+  for (std::map<CubeEdge, CubeEdge> next = outline(solid); !next.empty();) {
+    std::vector<CubeEdge> polygon;
+    for (CubeEdge at = next.begin()->first; next.contains(at); at = next.extract(at).mapped()) {
+      polygon.push_back(at);
+      result.polygon_on[at.corner][at.axis] = static_cast<std::uint8_t>(result.polygons.size());
+    }
+    result.tunnel_face = std::max(result.tunnel_face, tunnel_face_of(polygon));
+    result.polygons.push_back(std::move(polygon));
+  }
+  return result;
 }
 
 }  // namespace
 
-TriangleSoup march_cubes(const Volume& volume) {
-  std::array<Case, 256> cases;
-  for (unsigned solid = 0; solid < cases.size(); ++solid) cases[solid] = triangles_for(solid);
-  const std::array<std::size_t, 3> strides = volume.strides();
-  const auto offset_of = [&](unsigned corner) {
-    return (corner & 1U) + ((corner >> 1U) & 1U) * strides[1] + (corner >> 2U) * strides[2];
-  };
+const std::array<CubeCase, 256>& cube_cases() {
+  static const std::array<CubeCase, 256> kCases = [] {
+    std::array<CubeCase, 256> cases;
+    for (unsigned solid = 0; solid < cases.size(); ++solid) cases[solid] = make_case(solid);
+    return cases;
+  }();
+  return kCases;
+}
 
+std::vector<SurfaceCube> surface_cubes(const Volume& volume) {
+  // Each pass doubles the corners that a mask covers, along one more axis. They all vectorize.
+  std::vector<std::uint8_t> storage(volume.samples.size());
+  const std::span masks(storage);
+  std::ranges::transform(volume.samples, masks.begin(), [](float sample) { return sample > 0; });
+  unsigned shift = 1;
+  for (const std::size_t stride : volume.strides()) {
+    for (std::size_t i = 0; i + stride < masks.size(); ++i) {
+      masks[i] |= static_cast<std::uint8_t>(masks[i + stride] << shift);
+    }
+    shift *= 2;
+  }
+
+  std::vector<SurfaceCube> cubes;
+  const auto [width, height, depth] = volume.counts;
+  for (std::size_t z = 0; z + 1 < depth; ++z) {
+    for (std::size_t y = 0; y + 1 < height; ++y) {
+      const std::size_t row = (z * height + y) * width;
+      for (std::size_t i = row; i + 1 < row + width; ++i) {
+        if (masks[i] != 0 && masks[i] != 0xFF) cubes.push_back({i, masks[i]});
+      }
+    }
+  }
+  return cubes;
+}
+
+TriangleSoup march_cubes(const Volume& volume) {
   TriangleSoup soup;
   std::unordered_map<std::size_t, std::uint32_t> vertex_on;  // by sample and axis
-  const auto vertex = [&](std::size_t cube, Edge edge) {
-    const std::size_t from = cube + offset_of(edge.first);
-    const auto [entry, is_new] =
-        vertex_on.try_emplace(3 * from + edge.second, soup.vertices.size());
+  const auto vertex = [&](std::size_t cube, CubeEdge edge) {
+    const std::size_t from = cube + volume.corner_offset(edge.corner);
+    const auto [entry, is_new] = vertex_on.try_emplace(3 * from + edge.axis, soup.vertices.size());
     if (is_new) {
-      const double first = volume.samples[from];
-      const double second = volume.samples[from + strides[edge.second]];
       Point point = volume.position(from);
-      point[edge.second] += volume.spacing[edge.second] * first / (first - second);
+      point[edge.axis] += volume.crossing(cube, edge);
       soup.vertices.push_back(to_vec3(point));
     }
     return entry->second;
   };
 
-  for (std::size_t cube = 0; cube + offset_of(7) < volume.samples.size(); ++cube) {
-    if (volume.coordinate(cube, 0) + 1 == volume.counts[0] ||
-        volume.coordinate(cube, 1) + 1 == volume.counts[1]) {
-      continue;
-    }
-    unsigned solid = 0;
-    for (unsigned corner = 0; corner < 8; ++corner) {
-      solid |= volume.samples[cube + offset_of(corner)] > 0 ? 1U << corner : 0;
-    }
-    for (const auto& [a, b, c] : cases[solid]) {
-      soup.faces.push_back({vertex(cube, a), vertex(cube, b), vertex(cube, c)});
+  for (const auto [cube, solid] : surface_cubes(volume)) {
+    for (const std::vector<CubeEdge>& polygon : cube_cases()[solid].polygons) {
+      for (std::size_t k = 2; k < polygon.size(); ++k) {
+        soup.faces.push_back(
+            {vertex(cube, polygon[0]), vertex(cube, polygon[k - 1]), vertex(cube, polygon[k])});
+      }
     }
   }
   return soup;

@@ -5,95 +5,97 @@
 #include <algorithm>
 
 #include "core/base/memory.hpp"
-#include "visual/isosurface/field.hpp"
+#include "visual/isosurface/dual_contour.hpp"
+#include "visual/isosurface/metaball_field.hpp"
 
 namespace shoal::core {
 namespace {
 
-using skin::Field;
-using skin::Grid;
+using isosurface::MetaballField;
+using isosurface::VoxelGrid;
 
 /// In voxels. A vertex that went further could pass its neighbor.
-constexpr double kLongestMove = 0.5;
+constexpr double kMaxProjection = 0.5;
 
-Field field_of(const Frame& frame, const Scene& scene, const Model& model, const SkinPlan& plan,
-               const Grid& grid) {
+MetaballField make_field(const Frame& frame, const Scene& scene, const Model& model,
+                         const SkinPlan& plan, const VoxelGrid& grid) {
   const Table& table = scene.surfaces()[plan.table];
-  if (!skin::can_contour()) {
-    table.reject(keys_of<SurfaceKeys>().enabled,
-                 "is true, and this build makes no surfaces; build Shoal with -DSHOAL_SURFACES=ON");
-  }
-  const auto require = [&](double bytes) {
+  const auto check_memory = [&](double bytes) {
     const Key key = keys_of<SurfaceKeys>().voxel_size;
     require_memory(bytes, table.remark(key, fmt::format("is {:.3g} m", plan.voxel_size)),
                    "even a part of its grid", "raise it");
   };
-  return {skin::balls_of(frame, model, plan, grid, table), grid.box, require};
+  return {isosurface::make_metaballs(frame, model, plan, grid, table), grid.box, check_memory};
 }
 
-/// Puts a place on each face of the box that its cell lies across. Returns the way out there.
-Point snap_to_cut(Point& place, const Extent& box) {
+/// Moves a point onto each face of the box that cuts its cube. Returns the sum of their normals.
+Point snap_to_box(Point& position, const Extent& box) {
   Point outward;
   for (int axis = 0; axis < 3; ++axis) {
-    const double cell = std::floor(place[axis]);
+    const double cell = std::floor(position[axis]);
     if (cell > box.low[axis] && cell + 1 < box.high[axis]) continue;
     outward[axis] = cell <= box.low[axis] ? -1 : 1;
-    place[axis] = outward[axis] < 0 ? box.low[axis] : box.high[axis];
+    position[axis] = outward[axis] < 0 ? box.low[axis] : box.high[axis];
   }
   return outward;
 }
 
-/// The contour's points are means of chords, and so lie within a rounded skin. A step of Newton's
-/// method takes each out to it. On a cut, only those at the rim move, and they stay in its plane.
-Skin::Vertex vertex_near(Vec3 point, const Field& field, const Grid& grid) {
-  Point place = to_point(point);
-  const Point outward = snap_to_cut(place, grid.box);
+/// The contour's points are centroids of flat polygons, and so lie within a convex surface. A
+/// Newton step projects each onto it. On a cut by the box, only the rim moves, within the cut.
+Skin::Vertex project_vertex(Vec3 point, std::size_t block, const MetaballField& field,
+                            const VoxelGrid& grid) {
+  Point position = to_point(point);
+  const Point outward = snap_to_box(position, grid.box);
   const bool is_cut = length(outward) > 0;
-  const Field::Probe probe = field.probe(to_vec3(place));
+  const MetaballField::Probe probe = field.probe(block, to_vec3(position));
   const Point slope = probe.slope * (Point(1) - abs(outward));
-  const double steepness = length(slope);
+  const double slope_length = length(slope);
 
   Point normal = is_cut ? (1 / length(outward)) * outward : Point(0, 1, 0);
-  if (steepness > 0) {
-    const Point uphill = (1 / steepness) * slope;
-    const double depth = -probe.level / steepness;
-    if (!is_cut || depth < kLongestMove) {
-      place = place + std::clamp(depth, -kLongestMove, kLongestMove) * uphill;
+  if (slope_length > 0) {
+    const Point direction = (1 / slope_length) * slope;
+    const double depth = probe.level / slope_length;
+    if (!is_cut || depth < kMaxProjection) {
+      position = position + std::clamp(depth, -kMaxProjection, kMaxProjection) * direction;
     }
-    if (!is_cut) normal = uphill;
+    if (!is_cut) normal = direction;
   }
-  place = place + field.retreat(to_vec3(place)) * (Point(1) - abs(outward));
-  return {.position = to_vec3(grid.to_world(min(max(place, grid.box.low), grid.box.high))),
+  position = position + field.shrink_offset(to_vec3(position)) * (Point(1) - abs(outward));
+  return {.position = to_vec3(grid.to_world(min(max(position, grid.box.low), grid.box.high))),
           .normal = to_vec3(normal),
           .velocity = probe.velocity,
           .color = probe.color};
 }
 
-/// Along the shorter diagonal, which keeps closer to the skin.
-std::array<Skin::Face, 2> split(const std::array<std::uint32_t, 4>& quad,
-                                const std::vector<Skin::Vertex>& vertices) {
-  const auto span = [&](std::uint32_t from, std::uint32_t to) {
+/// Splits a quad along its shorter diagonal, which keeps closer to the surface.
+std::array<Skin::Face, 2> triangulate(const std::array<std::uint32_t, 4>& quad,
+                                      const std::vector<Skin::Vertex>& vertices) {
+  const auto squared_distance = [&](std::uint32_t from, std::uint32_t to) {
     const Point offset = to_point(vertices[to].position) - to_point(vertices[from].position);
     return dot(offset, offset);
   };
   const auto [a, b, c, d] = quad;
-  if (span(a, c) <= span(b, d)) return {{{a, b, c}, {a, c, d}}};
+  if (squared_distance(a, c) <= squared_distance(b, d)) return {{{a, b, c}, {a, c, d}}};
   return {{{a, b, d}, {b, c, d}}};
 }
 
-Skin skin_of(const Field& field, const Grid& grid, const SkinPlan& plan, const Workers& workers) {
-  const skin::Contour contour = skin::contour(
-      field.blocks(),
-      [&](std::size_t block, skin::Samples samples) { field.sample(block, samples); }, workers);
+Skin make_isosurface(const MetaballField& field, const VoxelGrid& grid, const SkinPlan& plan,
+                     const Workers& workers) {
+  const auto sample = [&](std::size_t block, isosurface::BlockSamples& samples) {
+    field.sample(block, samples);
+  };
+  const isosurface::Contour contour = isosurface::dual_contour(field.blocks(), sample, workers);
 
   Skin skin{.plan = &plan};
   skin.vertices.resize(contour.points.size());
-  workers.for_each(contour.points.size(), 256, [&](std::size_t k) {
-    skin.vertices[k] = vertex_near(contour.points[k], field, grid);
+  workers.for_each(field.blocks().size(), 8, [&](std::size_t block) {
+    for (std::size_t k = contour.block_starts[block]; k < contour.block_starts[block + 1]; ++k) {
+      skin.vertices[k] = project_vertex(contour.points[k], block, field, grid);
+    }
   });
   skin.faces.resize(2 * contour.quads.size());
   workers.for_each(contour.quads.size(), kLightGrain, [&](std::size_t k) {
-    std::ranges::copy(split(contour.quads[k], skin.vertices), &skin.faces[2 * k]);
+    std::ranges::copy(triangulate(contour.quads[k], skin.vertices), &skin.faces[2 * k]);
   });
   return skin;
 }
@@ -108,15 +110,16 @@ void Mesher::require_room(const State& state) const {
   Frame frame;
   capture(state, model_, workers_, frame);
   for (const SkinPlan& plan : plans_) {
-    field_of(frame, scene_, model_, plan, Grid(model_.world, plan.voxel_size));
+    make_field(frame, scene_, model_, plan, VoxelGrid(model_.world, plan.voxel_size));
   }
 }
 
 std::vector<Skin> Mesher::mesh(const Frame& frame) const {
   std::vector<Skin> skins;
   for (const SkinPlan& plan : plans_) {
-    const Grid grid(model_.world, plan.voxel_size);
-    skins.push_back(skin_of(field_of(frame, scene_, model_, plan, grid), grid, plan, workers_));
+    const VoxelGrid grid(model_.world, plan.voxel_size);
+    skins.push_back(
+        make_isosurface(make_field(frame, scene_, model_, plan, grid), grid, plan, workers_));
   }
   return skins;
 }

@@ -7,18 +7,18 @@
 
 namespace shoal::core {
 
-/// Makes the skins that a scene's surfaces ask for. All that it is given must outlive it.
+/// Meshes a scene's [[surface]] tables for each frame. Its arguments must outlive it.
 class Mesher {
  public:
   Mesher(const Scene& scene, const Model& model, const Workers& workers);
 
   [[nodiscard]] bool has_surfaces() const { return !plans_.empty(); }
 
-  /// Refuses, before it is allocated, a grid round these agents that the memory or its own numbers
-  /// cannot hold. A build without OpenVDB refuses them all.
+  /// Throws InputError if a grid round these agents would not fit in memory, or would be too fine
+  /// for floats. It does not allocate the samples.
   void require_room(const State& state) const;
-  /// A skin for each plan, with the same bytes at any number of threads. Refuses as above. The
-  /// skins point to its plans.
+  /// An isosurface for each SurfaceConfig, bit-identical at any number of threads. Throws as above.
+  /// The results point to the mesher's configs.
   [[nodiscard]] std::vector<Skin> mesh(const Frame& frame) const;
 
  private:

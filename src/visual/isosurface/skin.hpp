@@ -15,11 +15,11 @@ struct Skin {
   struct Vertex {
     Vec3 position;
     Vec3 normal;
-    /// These two are means over the agents that shape the skin there.
+    /// These two are means over the agents that shape the surface there.
     Vec3 velocity;
     Color color;
   };
-  /// Anticlockwise from outside.
+  /// Counterclockwise from outside.
   using Face = std::array<std::uint32_t, 3>;
 
   const SkinPlan* plan = nullptr;

@@ -1,39 +1,37 @@
-#include "visual/isosurface/balls.hpp"
+#include "visual/isosurface/metaball.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "visual/isosurface/contour.hpp"
-
-namespace shoal::core::skin {
+namespace shoal::core::isosurface {
 namespace {
 
 /// In voxels from the origin. A float there still has 32 steps to the voxel.
-constexpr double kFurthest = 1U << 19U;
+constexpr double kMaxCoordinate = 1U << 19U;
 /// In voxels. Flat triangles lie within a ball of radius r by this over r, on average.
 constexpr double kSag = 0.125;
 /// In voxels. A ball that shrank to a point would have no volume, and readers would weld it.
-constexpr double kLeastShrunkRadius = 0.05;
+constexpr double kMinShrunkRadius = 0.05;
 
-/// Its vertices will stand a little proud, so that the mesh has the volume of the true ball.
-Ball sized_ball(const SkinPlan& plan, double full_radius, double scale) {
+/// The radius is raised by the sag, so that the mesh has the volume of the true ball.
+Metaball sized_metaball(const SkinPlan& plan, double full_radius, double scale) {
   const double meshed = plan.meshed_radius(scale * full_radius) / plan.voxel_size;
   const double shown =
-      std::max(scale * plan.meshed_radius(full_radius) / plan.voxel_size, kLeastShrunkRadius);
+      std::max(scale * plan.meshed_radius(full_radius) / plan.voxel_size, kMinShrunkRadius);
   return {.radius = static_cast<float>(meshed + kSag / meshed),
           .reach = static_cast<float>(plan.reach(scale * full_radius) / plan.voxel_size),
           .excess = shown < kLeastBallRadius ? static_cast<float>(1 - shown / meshed) : 0};
 }
 
-/// Adds an image, across this axis, of each ball that reaches over a face.
-void add_images(std::vector<Ball>& balls, const Extent& box, int axis) {
+/// Copies each ball that reaches over a face of the box on this axis to the opposite side.
+void add_periodic_images(std::vector<Metaball>& balls, const Extent& box, int axis) {
   for (std::size_t k = 0, end = balls.size(); k < end; ++k) {
-    const Ball ball = balls[k];
-    const auto add = [&](double sides) {
+    const Metaball ball = balls[k];
+    const auto add = [&](double periods) {
       Point center = to_point(ball.center);
-      center[axis] += sides * box.size()[axis];
+      center[axis] += periods * box.size()[axis];
       balls.emplace_back(ball).center = to_vec3(center);
     };
     const double along = to_point(ball.center)[axis];
@@ -44,11 +42,11 @@ void add_images(std::vector<Ball>& balls, const Extent& box, int axis) {
 
 }  // namespace
 
-Grid::Grid(const World& world, double given_voxel_size) : voxel_size(given_voxel_size) {
-  // The box lies in the middle of a region, and so mostly needs no other. Its low faces are midway
-  // between samples, which leaves no gap across a wrap that the least ball could slip through.
+VoxelGrid::VoxelGrid(const World& world, double spacing) : voxel_size(spacing) {
+  // The origin is near the center of the box, where floats are finest. Its low faces are midway
+  // between samples, which leaves no gap across a wrap that the smallest ball could slip through.
   for (int axis = 0; axis < 3; ++axis) {
-    const double low = 0.5 + std::floor((kRegionSide - world.size[axis] / voxel_size) / 2);
+    const double low = 0.5 + std::floor(-world.size[axis] / voxel_size / 2);
     origin[axis] = world.low[axis] - low * voxel_size;
     if (world.boundary != Boundary::kWrap || axis >= world.dimensions) continue;
     box.low[axis] = low;
@@ -56,35 +54,35 @@ Grid::Grid(const World& world, double given_voxel_size) : voxel_size(given_voxel
   }
 }
 
-std::vector<Ball> balls_of(const Frame& frame, const Model& model, const SkinPlan& plan,
-                           const Grid& grid, const Table& table) {
+std::vector<Metaball> make_metaballs(const Frame& frame, const Model& model, const SkinPlan& plan,
+                                     const VoxelGrid& grid, const Table& table) {
   std::vector<bool> is_member(model.species.size());
   for (const SpeciesId id : plan.species) is_member[id] = true;
   const MotionData motion(model);
 
-  std::vector<Ball> balls;
+  std::vector<Metaball> balls;
   for (std::size_t i = 0; i < frame.size(); ++i) {
     const SpeciesId species = frame.species[i];
     if (!is_member[species]) continue;
     const double radius = plan.radius ? *plan.radius : motion.traits(species, frame.id[i]).radius;
     const Point position = to_point(frame.position[i]);
-    const double far =
+    const double extent =
         plan.reach(radius) + greatest_part(max(abs(position), abs(position - grid.origin)));
-    if (far > kFurthest * grid.voxel_size) {
+    if (extent > kMaxCoordinate * grid.voxel_size) {
       table.reject(
           keys_of<SurfaceKeys>().voxel_size,
           fmt::format(
               "is {:.3g} m, and the ball of agent {} reaches {:.3g} m out, which is too far for so "
               "fine a grid; raise it above {:.3g}",
-              grid.voxel_size, frame.id[i], far, far / kFurthest));
+              grid.voxel_size, frame.id[i], extent, extent / kMaxCoordinate));
     }
-    Ball& ball = balls.emplace_back(sized_ball(plan, radius, frame.scale_of(i)));
+    Metaball& ball = balls.emplace_back(sized_metaball(plan, radius, frame.scale_of(i)));
     ball.center = to_vec3(grid.from_world(position));
     ball.velocity = frame.velocity[i];
     ball.color = model.species[species].color;
   }
-  for (int axis = 0; axis < 3; ++axis) add_images(balls, grid.box, axis);
+  for (int axis = 0; axis < 3; ++axis) add_periodic_images(balls, grid.box, axis);
   return balls;
 }
 
-}  // namespace shoal::core::skin
+}  // namespace shoal::core::isosurface
