@@ -1,8 +1,8 @@
-// Stands between the program and the real Vulkan loader, and pretends what these variables say:
+// A shim in front of the real Vulkan loader, which injects the faults that these variables set:
 //
-//   FAULT_SUBMISSIONS  the device is lost after so many submissions
-//   FAULT_ALLOCATIONS  its memory is full after so many allocations
-//   FAULT_CARD_BYTES   the last device is a discrete card with this much memory
+//   FAULT_SUBMISSIONS  the device is lost after this many submissions
+//   FAULT_ALLOCATIONS  its memory is full after this many allocations
+//   FAULT_CARD_BYTES   the last device is a discrete GPU with this much memory
 #include <dlfcn.h>
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan.h>

@@ -1,4 +1,4 @@
-// What only the gpu back end has: its sort, its queue of steps, its rounds and its snapshots.
+// Parts specific to the gpu back end: its sort, step queue, rounds and snapshots.
 #include <algorithm>
 #include <random>
 
@@ -26,7 +26,7 @@ TEST(GpuSort, EqualsTheStandardStableSort) {
     std::vector<Item> items(count);
     for (std::uint32_t i = 0; i < count; ++i)
       items[i] = {static_cast<word>(random()) >> (32 - bits), i};
-    // The host expects more than the device has, as it does when agents have died.
+    // The host's bound exceeds the device's count, as it does after agents have died.
     sorter.start(dispatcher.put(std::array{count}), count + 3000);
     dispatcher.commands().upload(sorter.items(), items);
     sorter.sort(0, bits);
@@ -37,12 +37,12 @@ TEST(GpuSort, EqualsTheStandardStableSort) {
   }
 }
 
-using GpuTake = ::testing::TestWithParam<const char*>;
-INSTANTIATE_TEST_SUITE_P(, GpuTake,
+using GpuRun = ::testing::TestWithParam<const char*>;
+INSTANTIATE_TEST_SUITE_P(, GpuRun,
                          ::testing::Values("scene-v1-set.toml", "scene-v1-particles.toml",
                                            "scene-v1-animals.toml"));
 
-TEST_P(GpuTake, IsTheSameInOneSubmissionOrManyAndAcrossAResume) {
+TEST_P(GpuRun, IsTheSameInOneSubmissionOrManyAndAcrossAResume) {
   const Scene scene = read_scene(fixture(GetParam()));
   const auto together = spawned(scene, on_gpu());
   together->run(60);
@@ -61,7 +61,7 @@ TEST_P(GpuTake, IsTheSameInOneSubmissionOrManyAndAcrossAResume) {
   EXPECT_EQ(singly->backend().agent_steps(), together->backend().agent_steps());
 }
 
-TEST(GpuRounds, AStepThatNeedsMoreIsTakenAgainAndThenTheRest) {
+TEST(GpuRounds, AStepThatNeedsMoreIsRepeatedAndLaterStepsFollow) {
   // The third step draws all the agents into one cell.
   const auto first = spawned(scene_of(R"(
     world = { dimensions = 2, size = 200, boundary = "open" }
@@ -114,7 +114,7 @@ TEST(GpuQueue, DivergingAmongManyStepsKeepsTheLastGoodOne) {
   EXPECT_EQ(diverged({}), std::tuple(92, 142, 142));
 }
 
-TEST(GpuSnapshot, KeepsItsStepAndGivesTheSampleThatIsAskedFor) {
+TEST(GpuSnapshot, KeepsItsStepAndFetchesTheRequestedSubset) {
   const auto simulation =
       spawned(scene_of("species = [{ count = 10, min_speed = 1 }, { count = 3 }]"), on_gpu());
   const Frame first = after_steps(*simulation, 1);
@@ -126,7 +126,7 @@ TEST(GpuSnapshot, KeepsItsStepAndGivesTheSampleThatIsAskedFor) {
   EXPECT_EQ(to_vec3(some.position.get(2)), first.position[5]);
 }
 
-TEST(GpuPicture, FromTheDeviceIsAsFromTheHost) {
+TEST(GpuPicture, IsTheSameFromDeviceAndHostAgents) {
   for (const char* name : {"birds", "trail", "boids-2d", "particle-life-3d"}) {
     Scene scene = load_scene(name);
     // Frames fall between steps.

@@ -21,13 +21,13 @@ constexpr std::array kKernels = {
 #undef SHOAL_BEHAVIOR
 };
 
-/// Enough actors to be worth waking a thread for. Each does more work among more neighbors.
+/// The fewest actors worth waking a thread for. It falls as neighbors outnumber actors.
 std::size_t search_grain(std::size_t actors, std::size_t neighbors) {
   constexpr std::size_t kVectors = 32;
   return kWidestVector * std::clamp<std::size_t>(kVectors * actors / neighbors, 1, kVectors);
 }
 
-/// Enough agents to be worth waking a thread for, when each may have to query the set.
+/// The fewest agents worth waking a thread for, when each may query the obstacles.
 constexpr std::size_t kQueryGrain = 512;
 
 bool needs_unsmoothed(const Model& model) {
@@ -37,6 +37,7 @@ bool needs_unsmoothed(const Model& model) {
          });
 }
 
+/// Each step sorts the agents, runs the planned passes and integrates.
 class CpuBackend final : public Backend {
  public:
   CpuBackend(Simd simd, const Workers& workers) : simd_(simd), workers_(workers) {}
@@ -71,7 +72,8 @@ class CpuBackend final : public Backend {
   [[nodiscard]] std::size_t memory_per_agent(const Model& model) const override {
     const Census counts = expected_census(model);
     const Plan plan = make_plan(model.world, all_acts(model), counts);
-    // The state and the spare, then the members of each sorting but that of the state.
+    // The state and its scratch copy, plus a sorted copy for each search structure except the one
+    // that sorts the state in place.
     std::vector<double> members;
     for (const IndexPlan& index : plan.indexes)
       members.push_back(population(index.members, counts));
@@ -198,12 +200,12 @@ class CpuBackend final : public Backend {
   std::unique_ptr<Rules> rules_;
   std::vector<std::size_t> census_;
   Plan plan_;
-  std::optional<std::uint64_t> planned_for_;  ///< the revision of the cue
+  std::optional<std::uint64_t> planned_for_;  ///< the StepInput revision that `plan_` was made for
   std::vector<Index> indexes_;
   std::vector<TreeIndex> trees_;
   FarField far_field_;
   State state_;
-  State spare_;  ///< sorting and moving write here, and then swap
+  State spare_;  ///< sorting and integration write here, then swap with `state_`
   Effects effects_;
   std::atomic<std::uint64_t> pairs_ = 0;
   std::uint64_t agent_steps_ = 0;

@@ -5,7 +5,7 @@
 #include "core/cpu/simd.hpp"
 #include "core/model/state/backend.hpp"
 
-/// The default back end: sorted rows, vector kernels and threads.
+/// The default back end: cell lists, SIMD kernels and threads.
 namespace shoal::core::cpu {
 
 std::unique_ptr<Backend> make_backend(Simd simd, const Workers& workers);

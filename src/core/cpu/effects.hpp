@@ -6,10 +6,10 @@
 
 namespace shoal::core::cpu {
 
-/// What the behaviors of a step add up, by place in the state. Moving the agents clears it.
+/// Per-agent sums over the behaviors of a step, indexed like the state. Integration clears them.
 struct Effects {
   Vectors acceleration;
-  Vectors unsmoothed;  ///< that of heading rules. Empty unless it must be kept from smoothing
+  Vectors unsmoothed;  ///< from heading rules; empty unless it must bypass smoothing
   Column<float> bank;
   Column<std::uint8_t> marks;
 

@@ -9,18 +9,18 @@
 namespace shoal::core::cpu {
 namespace {
 
-/// So many actors have their field summed directly as well, to measure the tree's error by.
+/// This many actors are also summed directly, to measure the tree's error.
 constexpr std::size_t kSample = 64;
-/// The shares of the tolerance that the sample's error is aimed at, and that it may reach. The
-/// rest is left for the error of so small a sample.
+/// The target and the limit for the sample's error, as fractions of the tolerance. The margin
+/// covers the sampling error of so small a sample.
 constexpr double kAim = 0.45;
 constexpr double kLimit = 0.6;
-/// As a share of the tolerance, the budget that meets that aim in an even cloud.
+/// The error budget that meets that target in a uniform cloud, as a fraction of the tolerance.
 constexpr double kFirstBudget = 0.3;
-/// Rounding alone comes near this.
+/// Rounding error alone approaches this, so smaller tolerances use the direct sum.
 constexpr double kLeastTolerance = 1e-5;
 
-/// The work of one step, on trees that are built.
+/// One step's summation, over trees that are already built.
 class Summation {
  public:
   Summation(const FieldKernels& kernels, const LawData& law, const ClusterTree& actors,
@@ -55,8 +55,8 @@ class Summation {
     });
   }
 
-  /// The error is nearly in proportion to the budget, which is first tuned on the sample's groups
-  /// alone. The whole is then held to the RMS field that it turns out to have.
+  /// The error is nearly proportional to the budget, which is first tuned on the sample's groups
+  /// alone. The full sum is then checked against the RMS field that it produces.
   bool sum_within_tolerance() {
     take_sample();
     const double tolerance = *law_.tolerance;
@@ -75,8 +75,8 @@ class Summation {
     return false;
   }
 
-  /// The actors are in order along a curve, so one from each equal stretch of it covers them
-  /// evenly. The golden ratio keeps them out of step with any lattice.
+  /// Stratified sampling along the Hilbert curve covers the actors evenly. Golden-ratio offsets
+  /// avoid aliasing with a lattice.
   void take_sample() {
     const int dimensions = actors_.positions()[2].empty() ? 2 : 3;
     Vectors places;
@@ -109,7 +109,7 @@ class Summation {
     return {block * kLightGrain, std::min((block + 1) * kLightGrain, size)};
   }
 
-  /// The sample's RMS field, less any close pair that it happened to catch.
+  /// The sample's RMS field without its two largest values, which a close pair could inflate.
   [[nodiscard]] double usual_field() const {
     std::array<double, kSample> squares{};
     std::ranges::transform(exact_, squares.begin(), [](const Point& f) { return dot(f, f); });
@@ -138,7 +138,7 @@ class Summation {
     return std::sqrt(sum / kSample);
   }
 
-  /// What the budget should be multiplied by, for the sample to have this error.
+  /// The factor on the budget that should give the sample this error.
   [[nodiscard]] double change_for(double wanted) const {
     const double error = sample_error();
     return error < 0.25 * wanted ? 4 : (error < 64 * wanted ? wanted / error : 1.0 / 64);
@@ -150,7 +150,7 @@ class Summation {
   const ClusterTree& sources_;
   Vectors& field_;
   const Workers& workers_;
-  std::array<std::size_t, kSample> sample_{};  ///< places in the actors' tree
+  std::array<std::size_t, kSample> sample_{};  ///< indices into the actors' tree
   std::array<Point, kSample> exact_;
   std::vector<std::uint32_t> sample_groups_;
   std::atomic<std::uint64_t> summed_ = 0;
@@ -160,7 +160,7 @@ class Summation {
 
 std::size_t FarField::bytes_per_agent(int dimensions) {
   const std::size_t order = 4 * sizeof(std::uint32_t);
-  const std::size_t nodes = sizeof(ClusterNode) / 2;  // a quarter of one, and its copy
+  const std::size_t nodes = sizeof(ClusterNode) / 2;  // 1/4 node per agent, stored twice
   return order + nodes + 3 * dimensions * sizeof(float);
 }
 

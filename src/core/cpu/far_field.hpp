@@ -9,37 +9,37 @@
 
 namespace shoal::core::cpu {
 
-/// Some of the positions in a set of columns.
+/// A range of positions within a vector column.
 struct Points {
   const Vectors& positions;
   Span span;
 };
 
-/// What a law of the far field is compiled to, besides its law of pairs.
+/// The kernels that a long-range law has in addition to its pair kernel.
 struct FieldKernels {
-  /// Writes the field of all the sources at each actor, to `field` from place `first` on.
+  /// Writes the field of all sources at each actor into `field`, starting at index `first`.
   void (*sum_directly)(const LawData& law, Points actors, Points sources, Vectors& field,
                        std::size_t first);
-  /// The same for some groups of a tree, each agent to its own place, by lumping the clusters
-  /// that err by about `budget` at most. Returns how many pairs and clusters it summed.
+  /// Writes the field for some groups of the actors' tree, in tree order. Clusters whose error is
+  /// within about `budget` are approximated. Returns the number of terms summed.
   std::uint64_t (*sum_by_tree)(const LawData& law, const ClusterTree& actors,
                                std::span<const std::uint32_t> groups, const ClusterTree& sources,
                                float budget, Vectors& field);
 };
 
-/// Sums a law over all pairs, in the fastest way that keeps within its tolerance. It carries
-/// nothing from one step to the next but memory.
+/// Sums a long-range law over all pairs: directly, or by a Barnes-Hut tree if that meets the law's
+/// tolerance. Only allocations carry over between steps.
 class FarField {
  public:
-  /// Roughly what it takes for each agent.
+  /// Approximate.
   static std::size_t bytes_per_agent(int dimensions);
 
-  /// Finds the field at each actor of the pass, and marks those that lie exactly on a source.
-  /// Returns how many pairs and clusters it summed.
+  /// Computes the field at each actor of the pass, and flags actors that coincide with a source.
+  /// Returns the number of pairs and clusters summed.
   std::uint64_t sum(const FieldKernels& kernels, const LawData& law, const Pass& pass,
                     const State& state, Column<std::uint8_t>& marks, const Workers& workers);
 
-  /// By place in the state. Only the actors' is set.
+  /// Indexed like the state. Valid only for the actors.
   [[nodiscard]] const Vectors& field() const { return field_; }
 
  private:

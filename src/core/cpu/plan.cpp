@@ -6,7 +6,7 @@
 namespace shoal::core::cpu {
 namespace {
 
-/// A block, and how it is to be summed.
+/// A block of species pairs, and the method that sums it.
 struct Block : PairBlock {
   const Act* act;
   bool is_search = true;
@@ -14,9 +14,9 @@ struct Block : PairBlock {
   std::size_t nearest = 0;
 };
 
-/// How many of the nearest a search should take, or 0 for all in its radius. A law that heeds only
-/// one can take either kind. Trees serve it if they are there anyway, or if it would else have to
-/// examine a great many pairs.
+/// The k of a k-nearest search, or 0 for a radius search. A law that uses only its nearest neighbor
+/// works with either. It gets a tree if trees are built anyway, or if a radius search would examine
+/// very many pairs.
 std::size_t nearest_for(const Block& block, bool has_trees, const World& world,
                         const Census& census) {
   const LawData& law = *block.act->law;
@@ -64,7 +64,7 @@ Pass make_pass(const Block& block, std::size_t act, const Census& census) {
   pass.radius_squared = static_cast<float>(block.radius * block.radius);
   pass.pair_fields = law.pair_fields.size();
   pass.pairs = SpeciesTable(species * law.pair_fields.size(), species);
-  // Species that do not act copy one that does, so that as many rows as can be are uniform.
+  // Non-acting species copy an acting one, to make as many rows as possible uniform.
   const auto acts = [&](SpeciesId s) { return block.actors[s] != 0 && census[s] > 0; };
   std::vector<std::size_t> row_of(
       species, std::ranges::find_if(behavior.actors, acts) - behavior.actors.begin());
@@ -81,7 +81,8 @@ Pass make_pass(const Block& block, std::size_t act, const Census& census) {
   return pass;
 }
 
-/// Actors only need to come in compact groups, in which most lanes act.
+/// Whether a structure over `members` can order the block's actors. They only need to come in
+/// compact groups in which most lanes are active.
 bool mostly_act(const SpeciesSet& members, const Block& block, const Census& census) {
   return std::ranges::equal(block.actors, members, std::less_equal<>()) &&
          population(members, census) <= 1.25 * population(block.actors, census);
@@ -114,13 +115,13 @@ void plan_trees(const std::vector<Block>& blocks, const Census& census, Plan& pl
                                            size_of(trees[0]) > size_of(plan.indexes[0].members));
 }
 
-/// Hands out indexes, sharing each among all the passes that it suits.
+/// Assigns cell lists to passes, sharing each among all the passes that it suits.
 class IndexChooser {
  public:
   IndexChooser(const World& world, const Census& census, std::vector<IndexPlan>& indexes)
       : world_(world), census_(census), indexes_(indexes) {}
 
-  /// In pairs of agents, with some for each actor's own handling.
+  /// In units of one pair interaction, including a fixed overhead per actor.
   [[nodiscard]] double cost(const Block& block) const {
     double share = 1;
     for (int axis = 0; axis < world_.dimensions; ++axis) {
@@ -129,7 +130,8 @@ class IndexChooser {
     return population(block.actors, census_) * (50 + share * population(block.neighbors, census_));
   }
 
-  /// Rows much narrower than the reach are many to look up, which only a few actors can afford.
+  /// Rows much narrower than the search radius take many lookups, which is affordable only with few
+  /// actors.
   std::size_t for_neighbors(const Block& block, double reach) {
     return find_or_add({block.neighbors, reach}, [&](const IndexPlan& index) {
       const double across = 2 * reach / index.row_width + 1;
@@ -180,7 +182,7 @@ Plan make_plan(const World& world, std::span<const Act> acts, const Census& cens
   for (const auto& [cost, place] : searches_by_cost) {
     const Block& block = blocks[place];
     Pass& pass = plan.passes[place];
-    // Of the two sides, the more numerous should be the one that the state is sorted for.
+    // The first cell list sorts the state in place, so give it to the more numerous side.
     const bool actors_first =
         population(block.actors, census) > population(block.neighbors, census);
     if (actors_first) chooser.for_actors(block, pass.reach);

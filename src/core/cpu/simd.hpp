@@ -6,15 +6,15 @@
 
 namespace shoal::core::cpu {
 
-/// The instruction sets that kernels are compiled for, best first. All give the same bytes.
+/// The instruction sets that kernels are compiled for, best first. All give bit-identical results.
 enum class Simd { kAvx512, kAvx2, kNeon, kScalar };
 
 std::string_view name_of(Simd simd);
 
-/// Those that this machine can run, best first.
+/// The instruction sets that this machine supports, best first.
 std::vector<std::string> available_simd();
 
-/// An empty name means the best. Refuses one that is unknown or that this machine lacks.
+/// An empty name selects the best. Throws InputError for an unknown or unsupported one.
 Simd choose_simd(std::string_view name);
 
 }  // namespace shoal::core::cpu

@@ -9,14 +9,15 @@
 
 namespace shoal::core::cpu {
 
-/// Rows of one number for each species, which kernels look up for a whole vector of agents.
+/// A table with one column per species, from which kernels gather a row for a SIMD vector of
+/// agents.
 class SpeciesTable {
  public:
   SpeciesTable() = default;
   SpeciesTable(std::size_t rows, std::size_t species)
       : species_(species), values_(rows * species), uniform_(rows, 1) {}
 
-  /// `value(species)` gives each number of the row.
+  /// Sets each entry of a row to `value(species)`.
   template <class Function>
   void fill(std::size_t row, const Function& value) {
     float* values = values_.data() + row * species_;

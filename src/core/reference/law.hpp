@@ -8,10 +8,10 @@
 
 #include "core/reference/reference.hpp"
 
-/// Runs any law on one agent, with a loop over all the others.
+/// Evaluates any law for one agent, by brute force over all the others.
 namespace shoal::core::reference {
 
-/// The inverse of `fields_of`. Fields that are not given are zero.
+/// The inverse of `flatten`. Fields that are not given are zero.
 template <class Struct>
 Struct from_fields(const std::vector<double>& given) {
   std::array<double, sizeof(Struct) / sizeof(double)> fields{};
@@ -80,7 +80,7 @@ Effect run_pairs(const View& view, const Act& act, std::size_t row, std::size_t 
   return effect;
 }
 
-/// `row` is the place of agent `i`'s species among the behavior's actors.
+/// `row` is the index of agent `i`'s species among the behavior's actors.
 using LawFunction = Effect (*)(const View&, const Act&, std::size_t row, std::size_t i);
 
 /// The variant of a law that has these options. A 2D world is a 3D one in which every z is 0.

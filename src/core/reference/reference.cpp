@@ -74,7 +74,7 @@ class ReferenceBackend final : public Backend {
   }
 
  private:
-  /// `view` is of the state after the step.
+  /// `context` refers to the state after the step.
   void pose(const View& view, State& next) const {
     const PoseData poses(*model_);
     for (std::size_t i = 0; i < next.pose[0].size(); ++i) {
@@ -142,7 +142,7 @@ std::vector<Glimpse> look_round(const View& view, const LawData& law, std::size_
   const auto eye =
       queries.eye_of(state.position.get(i), state.heading.get(i),
                      view.motion.traits(state.species[i], state.id[i]).radius, law.range);
-  // Every path goes through the trees, so that this also judges the shortcuts of `glance`.
+  // Every ray goes through the BVH, so that this also checks the other back ends' quick tests.
   const auto look = [&](const Point& way) {
     const auto hit = queries.sweep(queries.line_of_sight(eye, way), true, SWEEP_FROZEN);
     return Glimpse{way, hit.time, !hit.found};

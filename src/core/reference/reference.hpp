@@ -5,7 +5,7 @@
 #include "core/model/state/backend.hpp"
 #include "core/model/motion.hpp"
 
-/// The back end that the others are judged by: all pairs, in double precision, with no tricks.
+/// The back end that the others are tested against: all pairs, double precision, no shortcuts.
 namespace shoal::core::reference {
 
 /// All that an agent may read during a step.
@@ -31,32 +31,31 @@ struct Neighborhood {
   };
 
   std::vector<Neighbor> neighbors;
-  bool coincides = false;  ///< with one, seen or not
+  bool coincides = false;  ///< with a neighbor, in view or not
 };
 
-/// Those whom a law of pairs is given for the agent at place `i`, whose species is at `row` among
+/// The neighbors that a pair law receives for agent `i`. `row` is the index of its species among
 /// the behavior's actors.
 Neighborhood find_neighbors(const View& view, const Act& act, std::size_t row, std::size_t i);
 
-/// A direction that a law of sight tries.
+/// A direction that a raycast law tries.
 struct Glimpse {
   Point way;
-  double share = 1;  ///< of its range that is free
+  double share = 1;  ///< of the ray's length
   bool is_clear = true;
 
   [[nodiscard]] double rank() const { return is_clear ? 2 : share; }
 };
 
-/// The way ahead, and then the others in turn, until one is clear.
+/// Casts straight ahead, then in each of the law's directions in turn, until a ray is clear.
 std::vector<Glimpse> look_round(const View& view, const LawData& law, std::size_t i);
 
-/// The effect of one behavior on the agent at place `i` of the state.
+/// The effect of one behavior on the agent at index `i` of the state.
 Effect evaluate(const View& view, const Act& act, std::size_t i);
 
 enum class Fate { kLives, kDies, kDiverges };
 
-/// Takes the agent at place `i` through one step, into the same place of `next`. Its pose is left
-/// alone.
+/// Advances agent `i` by one step, into the same index of `next`. Does not update its pose.
 Fate advance(const View& view, std::size_t i, State& next);
 
 std::unique_ptr<Backend> make_backend(const Workers& workers);

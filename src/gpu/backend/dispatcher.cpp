@@ -9,7 +9,7 @@ namespace {
 static_assert(GROUP <= gpu::kLargestGroup && sizeof(Turn) <= gpu::kMostPushedBytes);
 
 constexpr std::size_t kBlockBytes = std::size_t{1} << 16U;
-/// No device asks more of the offset of its uniforms.
+/// The largest uniform-buffer offset alignment that any device requires.
 constexpr std::size_t kAlignment = 256;
 constexpr Status kAllWell{.halted_at = NONE, .diverged = NONE, .rounds_used = 1};
 
@@ -41,7 +41,7 @@ Dispatcher::Place Dispatcher::put_bytes(std::span<const std::byte> bytes) {
 
 Address Dispatcher::room(gpu::Buffer& buffer, std::size_t bytes) {
   if (buffer.size() < bytes) {
-    // What has had to grow once is likely to again.
+    // Grow geometrically, since a buffer that grew once is likely to grow again.
     const std::size_t roomy = std::min(buffer.size() / 2 * 3, device().facts().largest_buffer);
     replaced_.push_back(std::exchange(buffer, {device(), std::max(bytes, roomy)}));
   }
@@ -54,7 +54,7 @@ void Dispatcher::enlarge(gpu::Buffer& buffer, std::size_t bytes) {
 }
 
 Launch Dispatcher::prepare_bytes(const Kernel& kernel, std::span<const std::byte> job) {
-  // Software runs every invocation of a workgroup in full, even those that return at once.
+  // A software driver runs every invocation of a workgroup in full, even those that return early.
   const word usual = device().facts().is_software ? 32 : 128;
   const word group = kernel.group > 0 ? kernel.group : usual;
   const gpu::Constants constants = {static_cast<word>(kernel.dimensions),
@@ -65,8 +65,8 @@ Launch Dispatcher::prepare_bytes(const Kernel& kernel, std::span<const std::byte
           place.bytes, group};
 }
 
-/// At the most work for each, this takes a tenth of a second or less on a GPU. It is also far below
-/// the least limit on workgroups that Vulkan allows.
+/// With the maximum work per invocation, this many take at most 0.1 s on a GPU. It is also far
+/// below Vulkan's guaranteed limit on the workgroup count.
 std::size_t Dispatcher::longest_part() const {
   return std::size_t{1} << (device().facts().is_discrete ? 20U : 17U);
 }
@@ -85,7 +85,7 @@ void Dispatcher::dispatch(const Launch& launch, Span part, word round, word roun
   commands_.dispatch(divide_up(part.size(), launch.group));
 }
 
-/// Some watchdogs time a whole submission, so it is cut where it could take a second or two.
+/// Some watchdogs time a whole submission, so submit early if it could take a second or two.
 void Dispatcher::spend(std::size_t terms) {
   if (terms_ + terms > 16 * longest_part() * WORK_PER_ROUND) {
     const std::vector<std::string> timed = timed_;

@@ -21,10 +21,10 @@ struct Kernel {
   int options = 0;
   int stage = 0;
   bool flag = false;
-  word group = 0;  ///< its invocations. 0 leaves the choice to the dispatcher
+  word group = 0;  ///< 0 leaves the choice to the dispatcher
 };
 
-/// A kernel and its job, ready to run until the next `finish`.
+/// A kernel bound to its arguments. Valid until the next `finish`.
 struct Launch {
   gpu::Pipeline pipeline;
   gpu::Buffer block;
@@ -32,51 +32,53 @@ struct Launch {
   word group;
 };
 
-/// Records kernels for a device, in pieces that are too short to trip a driver's watchdog. Each
-/// sees all that was recorded before it.
+/// Records compute dispatches, split into pieces too short to trip a driver's watchdog. Each sees
+/// the results of everything recorded before it.
 class Dispatcher {
  public:
   explicit Dispatcher(const gpu::Device& device);
 
   [[nodiscard]] const gpu::Device& device() const { return commands_.device(); }
-  /// What this records is done even after a halt.
+  /// Commands recorded directly here execute even after a halt.
   gpu::Commands& commands() { return commands_; }
 
-  /// Copies data to the device, where it lasts until `finish`.
+  /// Copies data to the device. The address is valid until `finish`.
   template <class Items>
   Address put(const Items& items) {
     const Place place = put_bytes(std::as_bytes(std::span(items)));
     return place.block.address() + place.bytes.begin;
   }
-  /// Replaces a buffer that is too small. What was recorded goes on using the old one.
+  /// Reallocates a buffer that is too small, dropping its contents. Commands already recorded keep
+  /// using the old one.
   Address room(gpu::Buffer& buffer, std::size_t bytes);
-  /// The same, but keeps what it holds.
+  /// Like `reserve`, but keeps the contents.
   void enlarge(gpu::Buffer& buffer, std::size_t bytes);
 
   template <class Job>
   Launch prepare(const Kernel& kernel, const Job& job) {
     return prepare_bytes(kernel, std::as_bytes(std::span(&job, 1)));
   }
-  /// The most invocations of one dispatch.
+  /// The limit for one dispatch.
   [[nodiscard]] std::size_t longest_part() const;
-  /// Invocations past the end, up to a whole workgroup, run too.
+  /// The range is rounded up to whole workgroups, so kernels must check their bounds.
   void run(const Launch& launch, Span invocations);
   template <class Job>
   void run(const Kernel& kernel, const Job& job, std::size_t invocations) {
     run(prepare(kernel, job), {0, invocations});
   }
-  /// For a kernel that may ask for more rounds, over no more than the longest part.
+  /// Runs a kernel that may request more rounds. `part` must not exceed `max_invocations()`.
   void run_in_rounds(const Launch& launch, Span part, word rounds);
 
-  /// What follows counts towards this name in `seconds`.
+  /// Attributes the commands that follow to this name in `seconds`.
   void time_as(std::string name);
 
-  /// Of the next dispatch.
+  /// The id of the next dispatch.
   [[nodiscard]] word ticket() const { return ticket_; }
-  /// Does all that was recorded, up to any halt. Downloads can then be read until more is recorded.
+  /// Executes everything recorded, up to any halt, and waits. Downloads are then readable until
+  /// more is recorded.
   Status finish();
 
-  /// These two are totals so far.
+  /// These two are running totals.
   [[nodiscard]] const std::map<std::string, double>& seconds() const { return seconds_; }
   [[nodiscard]] std::uint64_t counter(word number) const { return counters_[number]; }
 
@@ -97,19 +99,19 @@ class Dispatcher {
   gpu::Buffer device_counters_;
   std::array<std::uint64_t, COUNTERS> counters_{};
   word ticket_ = 0;
-  std::size_t terms_ = 0;  ///< that this submission may sum, at the most
+  std::size_t terms_ = 0;  ///< an upper bound on the terms summed in this submission
 
-  std::vector<gpu::Buffer> blocks_;  ///< of jobs and data
+  std::vector<gpu::Buffer> blocks_;  ///< hold kernel arguments and data
   std::size_t blocks_used_ = 0;
-  std::span<std::byte> staged_;  ///< what the last of those will hold
+  std::span<std::byte> staged_;  ///< staging memory for the last block in use
   std::size_t staged_used_ = 0;
   std::vector<gpu::Buffer> replaced_;
 
-  std::vector<std::string> timed_;  ///< for each stamp of this submission
+  std::vector<std::string> timed_;  ///< one per timestamp of this submission
   std::map<std::string, double> seconds_;
 };
 
-/// Cuts the numbers below `count` into spans.
+/// Splits [0, count) into ranges of at most `max_size`.
 std::vector<Span> parts_of(std::size_t count, std::size_t longest);
 
 inline std::size_t divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }

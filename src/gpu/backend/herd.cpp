@@ -8,10 +8,10 @@ namespace {
 
 using Quad = std::array<word, 4>;
 
-/// What each column needs, in the order of `Columns`.
+/// The HAS_ flags that each column requires, in the order of `Columns`.
 constexpr std::array<word, 6> kNeeds = {0, 0, HAS_HEADINGS, HAS_AVERAGES, HAS_POSES, HAS_POSES};
 
-/// Calls `visit(column, device's column, part of its quads)` on each column that the state has.
+/// Calls `visit(host column, device column, component)` for each column that the state has.
 template <class AnyState, class Visit>
 void for_each_part(AnyState& state, const Visit& visit) {
   const auto visit_present = [&](auto& column, std::size_t quad, std::size_t part) {
@@ -33,7 +33,7 @@ void for_each_part(AnyState& state, const Visit& visit) {
 
 word to_word(float value) { return std::bit_cast<word>(value); }
 word to_word(std::integral auto value) { return value; }
-/// Adding zero turns -0 into 0, as in any state.
+/// Adding zero turns -0 into 0, as every State requires.
 void from_word(word bits, float& value) { value = std::bit_cast<float>(bits) + 0.0F; }
 void from_word(word bits, std::integral auto& value) { value = bits; }
 
@@ -52,7 +52,7 @@ void pack(const State& state, std::span<const std::span<Quad>> quads, const Work
   });
 }
 
-/// Gives a state the columns that the model needs, and no values.
+/// Allocates the columns that the model needs, uninitialized.
 void resize_for(const Model& model, std::size_t size, State& state) {
   const int dimensions = state.dimensions = model.world.dimensions;
   state.id.resize(size);

@@ -9,32 +9,32 @@
 
 namespace shoal::core::vulkan {
 
-/// Agents on the device, in id order. Only the device knows how many are alive, as they die there.
-/// The functions that change it only record the work.
+/// The agents on the device, in id order. They die there, so only the device knows their exact
+/// count. Mutating functions only record commands.
 class Herd {
  public:
   Herd() = default;
   explicit Herd(const Model& model);
 
   [[nodiscard]] std::size_t bytes_per_agent() const;
-  /// There are no more agents than this.
+  /// An upper bound on the number of agents.
   [[nodiscard]] std::size_t most() const { return most_; }
   [[nodiscard]] Columns columns(std::int64_t step = 0) const;
 
-  /// Makes room for so many, and keeps what it holds.
+  /// Sets the upper bound, growing the buffers if needed and keeping their contents.
   void expect(Dispatcher& dispatcher, std::size_t most);
   void upload(Dispatcher& dispatcher, const State& state, const Workers& workers);
-  /// These have higher ids than any here.
+  /// The new agents must have higher ids than all existing ones.
   void append(Dispatcher& dispatcher, const State& born, const Workers& workers);
   void copy(Dispatcher& dispatcher, const Herd& other);
-  /// Takes those of `other` for which the sorter has been given the key 0 and not 1.
+  /// Copies the agents of `other` whose key in the sorter is 0, and drops those with key 1.
   void copy_kept(Dispatcher& dispatcher, Sorter& sorter, const Herd& other);
-  /// Takes those of `other` that are in the sample.
+  /// Copies the agents of `other` that are in the subset.
   void copy_sample(Dispatcher& dispatcher, Sorter& sorter, const Herd& other, const Sample& sample);
 
-  /// Asks how many there are. The answer can be read once the dispatcher has finished.
+  /// Records a download of the agent count. It is readable after `Dispatcher::finish`.
   [[nodiscard]] const word& download_count(Dispatcher& dispatcher) const;
-  /// This finishes the dispatcher. `state` gets all but its step and its next id.
+  /// Calls `Dispatcher::finish`. Fills all of `state` except its step and next id.
   void download(Dispatcher& dispatcher, const Model& model, const Workers& workers,
                 State& state) const;
 
@@ -49,13 +49,13 @@ class Herd {
   std::array<gpu::Buffer, kColumns> columns_;
 };
 
-/// The numbers of a law's struct, for a kernel.
+/// Appends the fields of a law's struct as floats, for a kernel.
 template <class Struct>
 void append_fields(std::vector<float>& floats, const Struct& value) {
   for (const double field : fields_of(value)) floats.push_back(static_cast<float>(field));
 }
 
-/// Puts the model's traits on the device. The columns are left for the caller to fill in.
+/// Uploads the model's per-species agent parameters. The caller fills in the columns.
 Cast put_cast(Dispatcher& dispatcher, const Model& model);
 
 }  // namespace shoal::core::vulkan

@@ -7,15 +7,16 @@
 namespace shoal::core::vulkan {
 namespace {
 
-/// Cells are this much shorter along a row than across it, which trims the runs at no cost.
+/// Cells are this many times shorter along a row than across it, which tightens the scanned ranges
+/// at no cost.
 constexpr double kSlices = 4;
 /// Past this, floats lie half a cell apart.
 constexpr double kFurthestCell = 0x1p22;
-/// One row's keys must not come round to themselves.
+/// Enough keys that one row's search range cannot wrap onto itself.
 constexpr std::size_t kLeastKeys = 128;
 
-/// Cuts space into cells. Across the rows they are at least `width` wide, and in a closed box they
-/// are widened to fill it.
+/// Divides space into cells. Across the rows they are at least `width` wide, and in a closed box
+/// they are widened to fill it.
 Grid cells_for(const World& world, double width, Point& folds) {
   Point scale;
   Point lowest;
@@ -30,7 +31,7 @@ Grid cells_for(const World& world, double width, Point& folds) {
       lowest[axis] = -kFurthestCell;
       highest[axis] = kFurthestCell;
     } else if (wraps && world.size[axis] < 2.1 * width) {
-      folds[axis] = world.size[axis];  // one neighbor could be in reach by two images
+      folds[axis] = world.size[axis];  // a neighbor could be in range in two images
     } else {
       const double cells = std::clamp(std::floor(wanted * world.size[axis]), 1.0, kFurthestCell);
       scale[axis] = cells / world.size[axis];
@@ -47,8 +48,8 @@ Grid cells_for(const World& world, double width, Point& folds) {
           .side = to_vec3(side)};
 }
 
-/// Each cell gets a key of its own if they are few. Else the rows are dealt into a table that
-/// follows the number of agents, by the steps of the R2 sequence (Roberts 2018).
+/// Gives each cell its own key if there are few. Otherwise hashes the rows into a table sized by
+/// the agent count, with strides from the R2 sequence (Roberts 2018).
 void number_cells(Grid& grid, std::size_t agents) {
   const std::size_t keys = std::max(std::bit_ceil(2 * agents), kLeastKeys);
   const Point cells = to_point(grid.highest) - to_point(grid.lowest) + Point(1);

@@ -5,7 +5,7 @@
 
 namespace shoal::core::vulkan {
 
-/// The agents of a step, as far as the host knows them.
+/// The device's agents in one step, with the host's upper bounds on their numbers.
 struct Crowd {
   Columns columns;
   std::size_t most = 0;
@@ -16,23 +16,23 @@ struct Crowd {
   }
 };
 
-/// A grid or a tree of some species. How many agents the host expects sets the sizes of its tables,
-/// but never the order in which a search meets the neighbors.
+/// A hashed grid or an implicit BVH over some species. The host's bound on the agent count sets its
+/// table sizes, but never the order in which a search visits neighbors.
 class DeviceIndex {
  public:
-  /// At the most, as tables come in powers of two or four.
+  /// An upper bound, since table sizes are rounded up to powers of two or four.
   static std::size_t bytes_per_agent(const IndexPlan& plan);
 
-  /// `tables` is where the plan's are.
+  /// `tables` is the device address of `Plan::tables`.
   void build(Dispatcher& dispatcher, Sorter& sorter, const World& world, const IndexPlan& plan,
              Address tables, const Crowd& crowd);
 
   [[nodiscard]] const Index& index() const { return job_.index; }
   [[nodiscard]] const Grid& grid() const { return job_.grid; }
   [[nodiscard]] const Tree& tree() const { return job_.tree; }
-  /// There are no more members than this.
+  /// An upper bound on the number of members.
   [[nodiscard]] std::size_t most() const { return most_; }
-  /// The side of the world on each axis where a search must wrap each offset, and else 0.
+  /// The world's side on each axis where a search must take the minimum image; else 0.
   [[nodiscard]] Vec3 folds() const { return folds_; }
 
  private:

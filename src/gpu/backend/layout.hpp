@@ -18,7 +18,7 @@ using gpu::Address;
 inline constexpr std::size_t kItemBytes = 8;
 inline constexpr std::size_t kQuadBytes = 16;
 
-/// A job for a kernel that may query the set.
+/// The arguments of a kernel that may query the obstacles.
 template <class Job>
 struct WithSet {
   Job job;

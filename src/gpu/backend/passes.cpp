@@ -5,11 +5,10 @@
 namespace shoal::core::vulkan {
 namespace {
 
-/// The lists of the nearest are made for only as many actors at a time as fit in this.
+/// The k-nearest search runs in batches of actors whose neighbor lists fit in this.
 constexpr std::size_t kMostChosenBytes = std::size_t{64} << 20U;
-/// A dispatch tries so many directions.
 constexpr word kRaysAtOnce = 20 * RAY_LANES;
-/// Rounding alone comes near this.
+/// Rounding error alone approaches this, so smaller tolerances use the direct sum.
 constexpr float kLeastTolerance = 1e-5F;
 
 float squared(double length) { return static_cast<float>(std::min(length * length, 1e38)); }
@@ -28,7 +27,7 @@ struct PassRunner::Work {
   const Step& step;
   const Pass& pass;
   const LawNow& law;
-  std::size_t slots;  ///< the most that the order of the actors has
+  std::size_t slots;  ///< an upper bound on the length of the actor order
   WithSet<LawJob> data;
   LawJob& job = data.job;
 
@@ -36,7 +35,7 @@ struct PassRunner::Work {
     const bool folds = stage == LAW_IN_GRID && job.folds != Vec3();
     return {pass.law.shader, step.model.world.dimensions, law.options, stage, folds};
   }
-  /// One that serves every law.
+  /// A kernel that is shared by all laws.
   [[nodiscard]] Kernel kernel(std::string_view name) const {
     return {shader(name), step.model.world.dimensions};
   }
@@ -99,7 +98,7 @@ void PassRunner::run_in_rounds(Work& work, int stage, std::size_t count, std::si
 
 void PassRunner::search_grid(Work& work) {
   const World& world = work.step.model.world;
-  // An image lies a side away only to within the rounding of the world's corners.
+  // A periodic image's shift is exact only to within the rounding of the world's corners.
   const double rounding = world.boundary == Boundary::kWrap
                               ? 4e-7 * greatest_part(abs(world.low) + abs(world.high))
                               : 0;

@@ -4,7 +4,7 @@
 
 namespace shoal::core::vulkan {
 
-/// What may change of a law from one step to the next without a new plan.
+/// The parameters of a law that may change between steps without a new plan.
 struct LawNow {
   explicit LawNow(const Act& act);
 
@@ -16,7 +16,7 @@ struct LawNow {
   float tolerance;
 };
 
-/// Records the kernels of one pass after another, and keeps the memory that they work in.
+/// Records the kernels of each pass, and owns their scratch buffers.
 class PassRunner {
  public:
   /// What all the passes of a step share.
@@ -38,7 +38,7 @@ class PassRunner {
  private:
   struct Work;
 
-  /// Runs a kernel over the invocations below `count`, in rounds that carry so many bytes for each.
+  /// Runs `count` invocations in rounds. Each invocation carries `bytes` from round to round.
   void run_in_rounds(Work& work, int stage, std::size_t count, std::size_t bytes, word rounds);
   void search_grid(Work& work);
   void search_nearest(Work& work);

@@ -24,8 +24,8 @@ Method method_of(const Act& act) {
   return act.law->neighbors > 0 || act.law->heeds_only_nearest ? Method::kNearest : Method::kGrid;
 }
 
-/// Any species may gain agents, and one that starts with none is there to gain many. What the
-/// emitters will add cannot count, as that goes by the length of the take.
+/// The counts to plan for. Any species may gain agents, and one that starts empty is assumed to
+/// gain many. Emitter totals cannot be used, because they depend on the length of the run.
 Census presumed_census(const Model& model) {
   constexpr std::int64_t kMany = 10'000;
   Census census;
@@ -65,7 +65,7 @@ void add_tables(Pass& pass, const LawData& law, std::vector<word>& tables) {
   }
 }
 
-/// A grid also serves any reach down to half its width.
+/// A grid is reused for any search radius down to half its cell width.
 std::size_t find_or_add(std::vector<IndexPlan>& indexes, const IndexPlan& wanted) {
   const auto found = std::ranges::find_if(indexes, [&](const IndexPlan& index) {
     if (index.members != wanted.members) return false;
@@ -91,7 +91,7 @@ void choose_searches(std::vector<Pass>& passes, std::vector<IndexPlan>& indexes)
   }
 }
 
-/// Neighboring invocations then read the same neighbors, and meet the same obstacles.
+/// Orders the actors spatially, so that adjacent invocations read the same neighbors and obstacles.
 void choose_order(Pass& pass, const std::vector<IndexPlan>& indexes) {
   if (pass.order || pass.method == Method::kAlone) return;
   for (std::size_t k = 0; k < indexes.size(); ++k) {

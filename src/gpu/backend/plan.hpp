@@ -10,6 +10,7 @@
 
 namespace shoal::core::vulkan {
 
+/// Describes one SpatialIndex to build in each step.
 struct IndexPlan {
   SpeciesSet members;
   std::optional<double> cell_width;  ///< none for a tree
@@ -18,33 +19,33 @@ struct IndexPlan {
 
 enum class Method { kAlone, kGrid, kNearest, kField, kSight };
 
-/// One run of a law over some species. A behavior is one pass, unless its radii differ widely.
+/// One application of a law to some species. A behavior is one pass unless its radii differ widely.
 struct Pass {
-  std::size_t act = 0;  ///< its place in the cue
+  std::size_t act = 0;  ///< into StepInput::behaviors
   const Behavior* behavior = nullptr;
   CompiledLaw law;
   Method method = Method::kAlone;
   PairBlock block;
-  word neighbors = 0;  ///< how many of the nearest it takes
+  word neighbors = 0;
   word points = 0;
-  std::size_t others = 0;            ///< the index that it searches
-  std::optional<std::size_t> order;  ///< and one that has all its actors
+  std::size_t others = 0;            ///< the spatial index that it searches
+  std::optional<std::size_t> order;  ///< one that contains all its actors, to order them
   std::size_t actors_table = 0;
   std::size_t pairs_table = 0;
   std::size_t points_table = 0;
 
-  /// A little more than the radius, so that rounding in a search leaves out no neighbor.
+  /// Slightly more than the law's radius, so that rounding in a search loses no neighbor.
   [[nodiscard]] double reach() const { return std::max(block.radius, kPositive.low) * (1 + 1e-4); }
 };
 
-/// The passes of a step. They follow from the model and the acts alone. The count of the living is
-/// known only from time to time, and must not decide the order of a sum.
+/// The passes of a step. They depend only on the model and the active behaviors: the host learns
+/// the agent count only occasionally, so it must not affect the order of summation.
 struct Plan {
   Plan(const Model& model, std::span<const Act> acts);
 
   std::vector<IndexPlan> indexes;
   std::vector<Pass> passes;  ///< in the order of the behaviors
-  /// What the kernels look up. The members named `table` are offsets into this, in bytes.
+  /// Lookup tables for the kernels. Members named `*_table` are byte offsets into this.
   std::vector<word> tables;
   bool has_heading_rules = false;
   bool has_deaths = false;

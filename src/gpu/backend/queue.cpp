@@ -53,7 +53,7 @@ void Queue::record(const ExchangeOrder& order, std::int64_t /*step*/) {
   if (order.born.size() > 0) herds_[now_].append(dispatcher_, order.born, workers_);
 }
 
-/// Leaves the orders from that which halted on.
+/// Submits all commands. After a halt, the halted command and those after it stay queued.
 Status Queue::submit() {
   stepper_.begin(rounds_);
   for (Order& order : orders_) {
@@ -84,7 +84,7 @@ std::optional<std::uint32_t> Queue::finish() {
       tally_ = orders_.front().before;
       orders_.clear();
     }
-    // Some are kept in hand, as a round that is not needed costs far less than a halt.
+    // Keep some spare rounds, since an unused round costs far less than a halt.
     rounds_ =
         std::max(status.rounds_used + status.rounds_used / 4, orders_.empty() ? 1 : 2 * rounds_);
   }

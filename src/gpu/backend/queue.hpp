@@ -8,16 +8,17 @@
 
 namespace shoal::core::vulkan {
 
+/// Removes and adds agents between steps.
 struct ExchangeOrder {
   std::vector<std::uint32_t> removed;
   State born;
 };
 
-/// The agents of one model, and the orders that they are yet to carry out.
+/// The device state of one model, and the commands still to be applied to it.
 ///
-/// All the orders go in one submission. A step that diverges, or that needs more rounds than it was
-/// given, halts the device and leaves the agents as they were before it. The rest is then dropped,
-/// or recorded again with more rounds.
+/// All commands go in one submission. A step that diverges, or needs more rounds than were
+/// recorded, halts the device and leaves the state as it was before that step. The remaining
+/// commands are then dropped, or recorded again with more rounds.
 class Queue {
  public:
   Queue(Dispatcher& dispatcher, const std::shared_ptr<const Model>& model, const State& state,
@@ -26,19 +27,19 @@ class Queue {
   void push(StepOrder order);
   void push(ExchangeOrder order);
   [[nodiscard]] std::size_t size() const { return orders_.size(); }
-  /// Carries them out. If agents diverge, returns the lowest of their ids.
+  /// Executes the queued commands. If agents diverge, returns the lowest of their ids.
   std::optional<std::uint32_t> finish();
 
-  /// As it will be after the orders. Until they are finished, its size counts any that die in them.
+  /// As of the end of the queue. Until `finish`, the size includes agents that die in queued steps.
   [[nodiscard]] const Tally& tally() const { return tally_; }
-  /// As it was at the last `finish`.
+  /// As of the last `finish`.
   [[nodiscard]] const Herd& herd() const { return herds_[now_]; }
 
  private:
   struct Order {
     std::variant<StepOrder, ExchangeOrder> work;
     Tally before;
-    // As it was last recorded.
+    // From its latest recording.
     word first_ticket = 0;
     std::size_t herd = 0;
   };

@@ -9,26 +9,26 @@
 
 namespace shoal::core::vulkan {
 
-/// A copy of a set, whose meshes are on the device.
+/// A host copy of a collision world, whose mesh pointers are device addresses.
 struct StoredSet {
   SetView view{};
   std::vector<Node> nodes;
   std::vector<Solid> solids;
 
-  /// With pointers that are the device's, until the dispatcher finishes.
+  /// Uploads it. The view holds device addresses, valid until `Dispatcher::finish`.
   [[nodiscard]] SetView put(Dispatcher& dispatcher) const;
 };
 
-/// Keeps the meshes of a set on the device.
+/// Keeps the obstacles' meshes on the device.
 class SetStore {
  public:
-  /// Uploads those that are new, and drops all others. No recorded work may be using them.
+  /// Uploads new meshes and frees those not listed, which no recorded command may still use.
   void furnish(Dispatcher& dispatcher, const std::vector<std::shared_ptr<const Mesh>>& meshes);
   [[nodiscard]] StoredSet copy(const SetView& set) const;
 
  private:
   struct Stored {
-    std::shared_ptr<const Mesh> mesh;  ///< so that no other takes its address
+    std::shared_ptr<const Mesh> mesh;  ///< kept alive, since its address is the key
     gpu::Buffer nodes;
     gpu::Buffer triangles;
     gpu::Buffer cells;

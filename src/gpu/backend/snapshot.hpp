@@ -7,7 +7,7 @@
 
 namespace shoal::core::vulkan {
 
-/// Brings agents back from the device, with commands of its own, for one thread at a time.
+/// Downloads agents from the device with its own command list, for one thread at a time.
 class Fetcher {
  public:
   Fetcher(const gpu::Device& device, std::shared_ptr<const Model> model, const Workers& workers);
@@ -23,9 +23,10 @@ class Fetcher {
   Herd sampled_;
 };
 
+/// A copy of the state at one step that stays on the device until it is fetched.
 class DeviceSnapshot final : public Snapshot {
  public:
-  /// The herd's copy must be finished, and it must know its count.
+  /// The copy into `device_state` must have finished, and its `max_count` must be exact.
   DeviceSnapshot(std::shared_ptr<const Herd> herd, std::int64_t step,
                  std::shared_ptr<Fetcher> fetcher)
       : herd_(std::move(herd)), step_(step), fetcher_(std::move(fetcher)) {}
@@ -40,13 +41,13 @@ class DeviceSnapshot final : public Snapshot {
   std::shared_ptr<Fetcher> fetcher_;
 };
 
-/// Copies herds, into the buffers of snapshots that are no longer wanted.
+/// Takes snapshots, recycling the buffers of released ones.
 class SnapshotPool {
  public:
   SnapshotPool(const gpu::Device& device, const std::shared_ptr<const Model>& model,
                const Workers& workers);
 
-  /// This finishes the dispatcher.
+  /// Calls `Dispatcher::finish`.
   std::shared_ptr<const Snapshot> take(Dispatcher& dispatcher, const Herd& herd, std::int64_t step);
   Fetcher& fetcher() { return *fetcher_; }
 

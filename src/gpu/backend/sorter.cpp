@@ -7,7 +7,7 @@ namespace {
 
 static_assert(GROUP == 1U << DIGIT_BITS);
 
-/// Each tile reads the tallies of them all.
+/// Each tile reads the histograms of all tiles, so their number is limited.
 constexpr std::size_t kMostTiles = 256;
 constexpr std::size_t kLeastTileSize = 8 * GROUP;
 

@@ -4,16 +4,16 @@
 
 namespace shoal::core::vulkan {
 
-/// A stable sort of items by their keys, on the device.
+/// A stable LSD radix sort of key-value items, on the device.
 class Sorter {
  public:
   explicit Sorter(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
 
   static constexpr std::size_t kBytesPerItem = 2 * kItemBytes;
 
-  /// Where to write the items. `count` says how many they are, which is `most` or fewer.
+  /// Returns where to write the items. `count` points to their number, at most `max_count`.
   Items start(Words count, std::size_t most);
-  /// Sorts them by these bits of their keys, and returns where they then are.
+  /// Sorts by these bits of the keys, and returns the address of the sorted items.
   Items sort(word first_bit, word end_bit);
   gpu::Buffer& items() { return items_; }
 

@@ -61,7 +61,7 @@ void Stepper::record(const StepOrder& order, const Crowd& crowd, Herd& next) {
   move_.agents.columns = crowd.columns;
   move_.effects = clear_effects(plan, crowd.most);
 
-  // None is dropped, as earlier steps of the submission may use it.
+  // Never shrink: earlier steps in this submission may use the extra indexes.
   indexes_.resize(std::max(indexes_.size(), plan.indexes.size()));
   for (std::size_t k = 0; k < plan.indexes.size(); ++k) {
     indexes_[k].build(dispatcher_, sorter_, model_->world, plan.indexes[k], tables_, crowd);

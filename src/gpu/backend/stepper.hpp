@@ -8,26 +8,26 @@
 
 namespace shoal::core::vulkan {
 
-/// A cue, copied so that its step can be recorded later, and again.
+/// A copy of a StepInput, so that its step can be recorded later, and again after a halt.
 struct StepOrder {
   std::shared_ptr<const Plan> plan;
   std::vector<LawNow> laws;
   StoredSet set;
 };
 
-/// Records the steps of one model.
+/// Records the dispatches of a step: index building, the passes and integration.
 class Stepper {
  public:
   Stepper(Dispatcher& dispatcher, Sorter& sorter, std::shared_ptr<const Model> model);
 
-  /// What it works in, on the device.
+  /// Scratch memory on the device.
   static std::size_t bytes_per_agent(const Model& model);
 
-  /// Call before the first step that follows each `finish` of the dispatcher. A kernel that may
-  /// need more rounds is given so many.
+  /// Call before the first step after each `Dispatcher::finish`. `rounds` is how many to record for
+  /// kernels that may need several.
   void begin(word rounds);
-  /// Leaves the crowd as it is. If the plan has deaths, the sorter is left with the key 1 for each
-  /// of `next` that dies.
+  /// Reads `view` and writes `next`. If the plan has deaths, the sorter is left with key 1 for each
+  /// agent of `next` that dies.
   void record(const StepOrder& order, const Crowd& crowd, Herd& next);
 
  private:
@@ -41,7 +41,7 @@ class Stepper {
   gpu::Buffer accelerations_;
   gpu::Buffer unsmoothed_;
 
-  // Until the dispatcher finishes.
+  // Valid until the dispatcher finishes.
   word rounds_ = 1;
   MoveJob move_{};
   const Plan* placed_ = nullptr;

@@ -12,9 +12,9 @@
 namespace shoal::core::vulkan {
 namespace {
 
-/// The invocations that try directions for so many are still counted in a word.
+/// Keeps the number of raycast invocations, RAY_LANES per agent, within 32 bits.
 constexpr std::size_t kMostDeviceAgents = std::size_t{1} << 27U;
-/// A submission is to take about this long, so that Ctrl-C and the desktop stay quick.
+/// The target duration of a submission, so that Ctrl-C and the desktop stay responsive.
 constexpr double kSubmissionSeconds = 0.05;
 constexpr std::int64_t kMostStepsAtOnce = 256;
 
@@ -43,7 +43,7 @@ class VulkanBackend final : public Backend {
     require_health();
     if (!plan_ || planned_for_ != cue.revision) {
       const auto earlier = std::exchange(plan_, std::make_shared<Plan>(*model_, cue.acts));
-      // Other behaviors may take far longer.
+      // Different behaviors may take far longer, so restart the batch size.
       if (!earlier || !std::ranges::equal(earlier->passes, plan_->passes, {}, &Pass::behavior,
                                           &Pass::behavior)) {
         steps_at_once_ = 1;
@@ -96,7 +96,7 @@ class VulkanBackend final : public Backend {
   [[nodiscard]] std::string_view hardware() const override { return facts_.name; }
   [[nodiscard]] std::vector<std::string> warnings() const override {
     if (!facts_.is_software) return {};
-    return {facts_.name + " is software, and no GPU; --backend cpu is faster"};
+    return {facts_.name + " is a software driver, not a GPU; --backend cpu is faster"};
   }
 
   [[nodiscard]] std::uint64_t pairs_examined() const override {
@@ -109,7 +109,7 @@ class VulkanBackend final : public Backend {
     return dispatcher_.seconds();
   }
 
-  /// The mirror, and the staging between it and the device.
+  /// The host mirror and the staging memory, plus device memory if that is shared with the host.
   [[nodiscard]] std::size_t memory_per_agent(const Model& model) const override {
     return bytes_per_agent(model) + Herd(model).bytes_per_agent() +
            (facts_.is_discrete ? 0 : device_bytes_per_agent(model));
@@ -119,11 +119,11 @@ class VulkanBackend final : public Backend {
                     std::string_view where) const override {
     const std::size_t most = std::min(kMostDeviceAgents, facts_.largest_buffer / kQuadBytes - 1);
     if (agents > most) {
-      refuse(where, "{} can hold {} agents at the most; lower the count, or use --backend cpu",
+      refuse(where, "{} can hold at most {} agents; lower the count, or use --backend cpu",
              facts_.name, format_count(most));
     }
-    // Snapshots are being taken, written and interpolated from, and drawing needs less than frames
-    // do.
+    // Several snapshots are alive at once, being taken, written and interpolated. Rendering needs
+    // less memory than frames do.
     const std::size_t frames =
         extra_bytes > 0 ? 5 * Herd(model).bytes_per_agent() + extra_bytes : 0;
     const std::size_t bytes = agents * (device_bytes_per_agent(model) + frames);
@@ -141,7 +141,7 @@ class VulkanBackend final : public Backend {
     if (failure_) std::rethrow_exception(failure_);
   }
 
-  /// Work that the device fails at is left half recorded, so none may follow it.
+  /// A device failure leaves commands half recorded, so every later call rethrows it.
   template <class Action>
   std::invoke_result_t<Action> guarded(const Action& action) {
     require_health();
@@ -165,7 +165,7 @@ class VulkanBackend final : public Backend {
   std::unique_ptr<Queue> queue_;
   std::unique_ptr<SnapshotPool> snapshots_;
   std::shared_ptr<const Plan> plan_;
-  std::uint64_t planned_for_ = 0;  ///< the revision of the cue
+  std::uint64_t planned_for_ = 0;  ///< the StepInput revision that `plan_` was made for
   std::int64_t steps_queued_ = 0;
   std::int64_t steps_at_once_ = 1;
   std::exception_ptr failure_;

@@ -8,7 +8,7 @@
 /// The `gpu` back end: compute kernels on a state that stays on the device.
 namespace shoal::core::vulkan {
 
-/// `device` is what `gpu::choose_device` takes.
+/// `device` is passed to `gpu::choose_device`.
 std::unique_ptr<Backend> make_backend(std::string_view device, const Workers& workers);
 
 }  // namespace shoal::core::vulkan

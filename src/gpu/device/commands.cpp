@@ -13,7 +13,7 @@ constexpr auto kAnyStage = vk::PipelineStageFlagBits2::eAllCommands;
 constexpr auto kAnyWrite = vk::AccessFlagBits2::eMemoryWrite;
 constexpr auto kAnyAccess = vk::AccessFlagBits2::eMemoryRead | kAnyWrite;
 
-/// Mapped memory, lent out piece by piece until a submission ends.
+/// A linear allocator of host-visible memory, reset after each submission.
 class Staging {
  public:
   struct Piece {
@@ -107,7 +107,8 @@ struct Commands::Native {
     return times;
   }
 
-  /// Between two dispatches. A step is many short ones, and this flushes fewer caches than `wait`.
+  /// The barrier between two dispatches. A step is many short ones, and this flushes fewer caches
+  /// than `full_barrier`.
   void wait_for_dispatch() const {
     using Access = vk::AccessFlagBits2;
     constexpr auto kCompute = vk::PipelineStageFlagBits2::eComputeShader;
@@ -118,8 +119,8 @@ struct Commands::Native {
     list.pipelineBarrier2(vk::DependencyInfo().setMemoryBarriers(memory));
   }
 
-  /// Waits for all that came before, and discards what `overwritten` holds. One barrier for all is
-  /// as fast as exact ones here, since a frame is a few long passes that each need the last.
+  /// Waits for all earlier commands, and discards the contents of `overwritten`. A global barrier
+  /// is as fast as precise ones here, since a frame is a few long passes that each need the last.
   void wait(std::initializer_list<const Image*> overwritten = {}) {
     follows_dispatch = false;
     const vk::MemoryBarrier2 memory{.srcStageMask = kAnyStage,
@@ -273,7 +274,7 @@ void Commands::begin_pass(const Targets& targets) {
                                             .maxDepth = 1});
   native_->list.setScissor(0, area);
   native_->point = vk::PipelineBindPoint::eGraphics;
-  hasten();  // the clearing
+  hasten();  // starts the clear early
 }
 
 void Commands::end_pass() {
@@ -311,7 +312,7 @@ void Commands::draw(const Buffer& indices, const Buffer& calls, std::size_t call
                                     sizeof(DrawCall));
 }
 
-/// No command says so, but to take a timestamp Mesa must start on all that comes before it.
+/// Vulkan has no command for this, but a timestamp makes Mesa start all the work before it.
 void Commands::hasten() {
   if (device_.facts().is_software && native_->stamps_used < kMostStamps) stamp();
 }

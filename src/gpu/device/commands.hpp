@@ -20,7 +20,7 @@ struct Targets {
   const Image* resolved = nullptr;  ///< gets the mean of the samples of `color`
 };
 
-/// Which faces are left out. A face's front is counterclockwise in the picture.
+/// Which faces are culled. Front faces are counterclockwise in the image.
 enum class Cull { kNone, kFront, kBack };
 
 /// The arguments of one indexed draw, as a shader may write them.
@@ -32,8 +32,8 @@ struct DrawCall {
   std::uint32_t first_instance = 0;
 };
 
-/// Records work for a device. Each copy, dispatch and pass sees all that was recorded before it.
-/// What the work uses must last until `submit` returns.
+/// A command buffer with automatic barriers: each copy, dispatch and pass sees the results of all
+/// that was recorded before it. Resources must stay alive until `submit` returns.
 class Commands {
  public:
   explicit Commands(const Device& device);
@@ -43,7 +43,7 @@ class Commands {
 
   [[nodiscard]] const Device& device() const { return device_; }
 
-  /// Returns memory to fill before `submit`. The buffer is replaced if it is too small.
+  /// Returns staging memory to fill before `submit`. Reallocates the buffer if it is too small.
   template <class T>
   std::span<T> stage(Buffer& buffer, std::size_t count) {
     return {static_cast<T*>(stage_bytes(buffer, count * sizeof(T))), count};
@@ -54,11 +54,11 @@ class Commands {
     const std::span<Item> staged = stage<Item>(buffer, items.size());
     if (!items.empty()) std::memcpy(staged.data(), items.data(), staged.size_bytes());
   }
-  /// The same for an image's layers, from which its smaller levels are then made.
+  /// Returns staging memory for an image's layers. Its mipmaps are generated from them.
   std::span<std::uint8_t> stage(const Image& image);
-  /// What this returns holds the image from `submit` until more is recorded.
+  /// The returned memory holds the image from `submit` until more is recorded.
   std::span<const std::uint8_t> download(const Image& image);
-  /// The same for the start of a buffer.
+  /// Likewise, for the first `count` elements of a buffer.
   template <class T>
   std::span<const T> download(const Buffer& buffer, std::size_t count) {
     return {static_cast<const T*>(download_bytes(buffer, count * sizeof(T))), count};
@@ -79,22 +79,21 @@ class Commands {
 
   void begin_pass(const Targets& targets);
   void end_pass();
-  /// It holds until the next pipeline is used.
+  /// Applies until the next `bind_pipeline`.
   void cull(Cull faces, bool is_mirrored);
   void bind_streams(std::initializer_list<const Buffer*> streams);
   void draw(Span vertices, Span instances = {0, 1});
   void draw(const Buffer& indices, const DrawCall& call);
   void draw(const Buffer& indices, const Buffer& calls, std::size_t call);
-  /// A software driver sorts a pass's triangles on one core, and only then fills them on all. This
-  /// has it fill those so far while it sorts the rest. It does nothing on a GPU.
+  /// A software driver bins a pass's triangles on one core before it rasterizes them on all. This
+  /// makes it rasterize those so far while it bins the rest. It does nothing on a GPU.
   void hasten();
 
-  /// Notes the time at which all that was recorded so far is done. It may be called so many times
-  /// for each submission.
+  /// Records when all earlier commands have completed. At most `kMaxTimestamps` per submission.
   void stamp();
   static constexpr std::uint32_t kMostStamps = 1024;
 
-  /// Does the work and waits for it. Returns the time of each stamp, in seconds from the first.
+  /// Executes the commands and waits. Returns each timestamp, in seconds from the first.
   std::vector<double> submit();
 
  private:

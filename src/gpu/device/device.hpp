@@ -6,23 +6,23 @@
 
 #include "gpu/device/catalog.hpp"
 
-/// As much of Vulkan as Shoal uses. Its header takes seconds to compile, so these classes hide it.
+/// A thin wrapper over the parts of Vulkan that Shoal uses. It hides the slow-to-compile header.
 namespace shoal::core::gpu {
 
-/// What every pipeline may bind: the uniforms first, then storage buffers, then images.
+/// The binding layout of every pipeline: uniforms first, then storage buffers, then images.
 inline constexpr std::uint32_t kFirstStorageBinding = 1;
 inline constexpr std::uint32_t kFirstImageBinding = 8;
 inline constexpr std::uint32_t kBindings = 15;
 inline constexpr std::uint32_t kMostPushedBytes = 128;
 inline constexpr std::uint32_t kLargestGroup = 256;
 
-/// One of the machine's devices. All who use it share it, from any thread, and it lasts as long as
-/// the process. All that uses it throws `DeviceError` if it fails or has no more room.
+/// A logical device. It is shared by all users and threads, and lives as long as the process.
+/// Operations on it throw `DeviceError` if it fails or runs out of memory.
 class Device {
  public:
   struct Native;
 
-  /// Takes what `choose_device` does, and refuses what that refuses.
+  /// Opens the device that `choose_device(choice)` selects, or returns it if already open.
   static const Device& open(std::string_view choice);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the classes of this layer hide. Only its own sources include this.
+// The Vulkan handles behind this folder's classes. Only its own sources include this.
 #define VULKAN_HPP_NO_CONSTRUCTORS
 #include <vulkan/vulkan_raii.hpp>
 
@@ -22,14 +22,14 @@ inline constexpr const char* kPushDescriptors = VK_KHR_PUSH_DESCRIPTOR_EXTENSION
 inline constexpr std::string_view kRemedyForRoom =
     "use fewer agents, a smaller --size, or --backend cpu";
 
-/// It lasts as long as the process, as a driver that is unloaded leaks what its globals held.
+/// Never destroyed, because a driver that is unloaded leaks what its globals held.
 const vk::raii::Instance& instance();
-/// Of the queues that both draw and compute.
+/// A queue family that supports both graphics and compute.
 std::optional<std::uint32_t> family_of(const vk::raii::PhysicalDevice& physical);
 
 [[noreturn]] void fail(const Device& device, const vk::SystemError& error);
 
-/// Turns what Vulkan throws into a `DeviceError`.
+/// Runs `action`, converting Vulkan exceptions to `DeviceError`.
 template <class Action>
 auto attempt(const Device& device, const Action& action) {
   try {
@@ -46,7 +46,7 @@ struct Device::Native {
   vk::raii::Queue queue{nullptr};
   vk::raii::DescriptorSetLayout bindings{nullptr};
   vk::raii::PipelineLayout layout{nullptr};  ///< of every pipeline
-  double seconds_per_tick = 0;               ///< 0 if it keeps no time
+  double seconds_per_tick = 0;               ///< 0 if it has no timestamps
 
   mutable std::atomic<bool> is_lost = false;
   mutable std::mutex queue_mutex;
@@ -55,7 +55,7 @@ struct Device::Native {
 };
 
 struct Buffer::Native {
-  /// A buffer for staging is mapped, and any other is the device's own.
+  /// A staging buffer is host-visible and mapped. Any other is device-local.
   Native(const Device& device, std::size_t bytes, bool is_for_staging);
 
   vk::raii::DeviceMemory memory{nullptr};
@@ -70,7 +70,7 @@ struct Image::Native {
   vk::raii::ImageView view{nullptr};
   vk::raii::Sampler sampler{nullptr};
   vk::ImageSubresourceRange whole;
-  const std::uint8_t* mapped = nullptr;  ///< its rows end to end, if they can be read in place
+  const std::uint8_t* mapped = nullptr;  ///< tightly packed rows, if they can be read in place
 };
 
 struct Pipeline::Native {

@@ -5,7 +5,7 @@
 namespace shoal::core::gpu {
 namespace {
 
-/// Shaders with their constants, which must last until their pipeline is made.
+/// Shader modules and specialization constants, which must outlive pipeline creation.
 class Stages {
  public:
   Stages(const Device& device, const Constants& constants) : device_(device.native().device) {
@@ -34,7 +34,7 @@ class Stages {
 struct VertexLayout {
   explicit VertexLayout(const std::vector<Stream>& streams) {
     using enum vk::Format;
-    // Each `Attribute`, with its size.
+    // The Vulkan format and the size in bytes of each `VertexFormat`.
     constexpr std::array<std::pair<vk::Format, std::uint32_t>, 6> kKinds = {
         {{eR32G32B32A32Sfloat, 16},
          {eR32G32B32Sfloat, 12},

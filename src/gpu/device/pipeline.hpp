@@ -16,17 +16,18 @@ using Constants = std::vector<std::uint32_t>;
 
 enum class Attribute { kFloat4, kFloat3, kFloat, kUint, kSigned16x4, kFraction8x4 };
 
-/// One vertex buffer. Its attributes lie end to end, and take the next locations in the shader.
+/// One vertex buffer. Its attributes are tightly packed and take the next shader locations.
 struct Stream {
   std::vector<Attribute> attributes;
   bool is_per_instance = false;
 };
 
 enum class Topology { kTriangles, kTriangleStrips, kLineStrips, kPoints };
-/// Greater is nearer, and 0 is without end.
+/// Reversed Z: greater is nearer, and 0 is infinitely far.
 enum class Depth { kIgnore, kTest, kWrite };
 
-/// How to draw into a pass, which has a depth image, and a color image if this has a `fragment`.
+/// Describes a graphics pipeline. Its pass has a depth attachment, and a color attachment if there
+/// is a `fragment` shader.
 struct Drawing {
   Shader vertex;
   Shader fragment;
@@ -34,11 +35,12 @@ struct Drawing {
   std::vector<Stream> streams;
   Topology topology = Topology::kTriangles;
   Depth depth = Depth::kWrite;
-  bool blends = false;  ///< color that is premultiplied by its alpha, over what is there
+  bool blends = false;  ///< "over" blending with premultiplied alpha
   float line_width = 1;
   int samples = 1;
 };
 
+/// A shared handle to a graphics or compute pipeline.
 class Pipeline {
  public:
   struct Native;
@@ -47,7 +49,7 @@ class Pipeline {
   Pipeline(const Device& device, const Drawing& drawing);
   Pipeline(const Device& device, Shader compute, const Constants& constants);
 
-  /// The same, but compiled only once for each device. The shader must last as long as the process.
+  /// A compute pipeline that is compiled once per device. The shader must have static lifetime.
   static Pipeline shared(const Device& device, Shader compute, const Constants& constants);
 
   explicit operator bool() const { return native_ != nullptr; }

@@ -17,11 +17,11 @@ using Property = vk::MemoryPropertyFlagBits;
 constexpr vk::MemoryPropertyFlags kMappable = Property::eHostVisible | Property::eHostCoherent;
 
 [[noreturn]] void fail_for_room(const Device& device, std::size_t bytes) {
-  throw DeviceError(fmt::format("{}: its memory has no room for {} more; {}", device.facts().name,
+  throw DeviceError(fmt::format("{}: out of memory while allocating {}; {}", device.facts().name,
                                 format_bytes(static_cast<double>(bytes)), kRemedyForRoom));
 }
 
-/// From the first of `choices` that the device has room in.
+/// Allocates from the first memory type in `choices` that has space.
 vk::raii::DeviceMemory allocate(const Device& device, const vk::MemoryRequirements& needs,
                                 std::initializer_list<vk::MemoryPropertyFlags> choices,
                                 bool has_address = false) {
@@ -119,7 +119,7 @@ Image::Image(const Device& device, const ImageShape& shape) : shape_(shape) {
                                                                 : vk::ImageAspectFlagBits::eColor,
                    .levelCount = static_cast<std::uint32_t>(shape.levels()),
                    .layerCount = static_cast<std::uint32_t>(shape.layers)};
-  // What a software driver draws is in the machine's memory already, and need not be copied there.
+  // A software driver renders into host memory, so map the image instead of copying it.
   const bool is_mapped = device.facts().is_software && shape.format == Format::kColor &&
                          shape.sampling == Sampling::kNone && shape.samples == 1;
   native->image =

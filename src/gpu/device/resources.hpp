@@ -7,11 +7,11 @@
 
 namespace shoal::core::gpu {
 
-/// A place in a buffer, as a shader takes it for a pointer.
+/// A buffer device address, which shaders use as a pointer.
 using Address = std::uint64_t;
 
-/// Memory on the device, for any use. Like an `Image` or a `Pipeline`, it is a handle that may be
-/// copied, and must not outlive its device.
+/// A general-purpose device buffer. Like `Image` and `Pipeline`, it is a copyable handle, and must
+/// not outlive its device.
 class Buffer {
  public:
   struct Native;
@@ -29,15 +29,15 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
-/// Each takes four bytes a texel.
+/// All formats take four bytes per texel.
 enum class Format {
-  kData,   ///< four fractions
-  kColor,  ///< sRGB and alpha
+  kData,
+  kColor,
   kLight,  ///< three floats that share an exponent
   kDepth,
 };
 
-/// How shaders read an image. One that they do not read is drawn to, and so is one of depths.
+/// How shaders sample an image. Unsampled images and depth images are render targets.
 enum class Sampling { kNone, kTiles, kLayers, kPanorama, kShadow, kTexels };
 
 struct ImageShape {
@@ -48,11 +48,11 @@ struct ImageShape {
   int samples = 1;
   Sampling sampling = Sampling::kNone;
 
-  /// Of the sizes that it is kept at, each half the last.
   [[nodiscard]] int levels() const;
   [[nodiscard]] std::size_t bytes() const { return std::size_t{4} * width * height * layers; }
 };
 
+/// A shared handle to a 2D image or image array, with its view and sampler.
 class Image {
  public:
   struct Native;

@@ -1,4 +1,4 @@
-// Stands in for the catalog in a build with SHOAL_VULKAN off.
+// Replaces device enumeration in a build with SHOAL_VULKAN off.
 #include "core/base/error.hpp"
 #include "gpu/device/catalog.hpp"
 

@@ -1,4 +1,4 @@
-// The fast back ends against the reference: in random worlds, and where other programs go wrong.
+// The fast back ends against the reference, in random worlds and in known hard cases.
 #include <fmt/core.h>
 
 #include "core/cpu/plan.hpp"
@@ -11,7 +11,7 @@
 namespace shoal::core::test {
 namespace {
 
-/// A scene in which `behavior` has this radius, and all agents are in play.
+/// A scene in which `behavior` has this radius and applies to all agents.
 Scene with_radius(const std::string& behavior, double radius, std::vector<std::string> more) {
   more.push_back(fmt::format("behavior.*.radius={}", radius));
   if (behavior == "flock")
@@ -63,7 +63,7 @@ INSTANTIATE_TEST_SUITE_P(, HardCase,
                                             ::testing::Values(2, 3), fast_backends()));
 
 TEST_P(HardCase, NoNeighborIsDroppedFromACrowdedCell) {
-  // In software, each of the largest takes minutes.
+  // On a software driver, the largest cases take minutes each.
   const bool is_slow = std::get<2>(GetParam()) == "gpu" && std::get<1>(GetParam()) == 2;
   const std::string count = fmt::format("species.*.count={}", is_slow ? 5000 : sized(5000, 80000));
   EXPECT_TRUE(agrees(1, {count, "species.*.spawn={ size = 0.28, center = [0.5, 0.5, 0.5] }"}));
@@ -80,7 +80,7 @@ TEST_P(HardCase, ANeighborCountsOnceInASmallWrappingBox) {
   }
 }
 
-TEST_P(HardCase, ClumpsMayBeStrewnOverAVastWorld) {
+TEST_P(HardCase, ClumpsMayBeScatteredOverAHugeWorld) {
   // So many rows are in use that they have to share buckets.
   std::vector<Agent> agents;
   for (std::uint32_t i = 0; i < 4000; ++i) {
@@ -137,7 +137,7 @@ TEST_P(Search, ManySpeciesWithALongRadiusEachNeedOnlyAFewPasses) {
   EXPECT_TRUE(step_agrees(*simulation, {}));
 }
 
-TEST_P(Agreement, HoldsForEachSteeringBehaviorAndForContactInASet) {
+TEST_P(Agreement, HoldsForEachSteeringBehaviorAndForObstacleContact) {
   const std::vector<std::string> behaviors = {"flock",  "heading_flock", "avoid", "orbit",
                                               "follow", "flee",          "seek"};
   for (const int dimensions : {2, 3}) {

@@ -36,7 +36,8 @@ Scene everything(const std::vector<std::string>& assignments) {
                   assignments);
 }
 
-/// Another value for each key, after what it needs in order to matter. A path beats a bare key.
+/// A different value for each key, preceded by any assignments that it needs to have an effect. A
+/// full path takes precedence over a bare key.
 const std::map<std::string, std::vector<std::string>>& changes() {
   static const std::string mesh = "species.a.spawn.file=" + fixture("sail.gltf").string();
   static const std::string spout = "emitter.emitter.file=" + fixture("sail.gltf").string();
@@ -166,8 +167,8 @@ bool is_covered_elsewhere(const std::string& key, const std::string& path) {
       "type",          "shape",       "color",        "finish",     "model.clip",
       "model.forward", "model.up",    "model.wiggle", "file",       "node",
       "units",         "up",          "spawn.file"};
-  // These make no odds to a shape with their symmetry, leave no room in this scene, or need
-  // more agents than it has.
+  // These have no effect on a symmetric shape, leave no free space in this scene, or need more
+  // agents than it has.
   const std::set<std::string> moot = {"obstacle.sphere.rotation", "obstacle.plane.scale",
                                       "contains", "tolerance"};
   return !changes().contains(path) &&

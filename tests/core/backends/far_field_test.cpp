@@ -1,4 +1,4 @@
-// The tree keeps within its tolerance of a plain sum in double precision.
+// Barnes-Hut stays within its tolerance of a direct sum in double precision.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -23,7 +23,7 @@ class Dice {
   std::mt19937 random_{7};  // NOLINT(cert-msc32-c, cert-msc51-cpp): a test must repeat
 };
 
-/// Each gives the place of the `i`-th agent.
+/// Each gives the position of the `i`-th agent.
 const std::map<std::string, Point (*)(Dice&, int)>& layouts() {
   static const std::map<std::string, Point (*)(Dice&, int)> all = {
       {"uniform", [](Dice& dice, int) { return 50 * dice.in_box(); }},
@@ -166,7 +166,7 @@ TEST_P(FarField, SumsFewTermsUnlessAskedForTheDirectSum) {
   EXPECT_LT(terms_for_each(0.01), terms_for_each(0.001));
 }
 
-TEST(FarFieldTake, IsTheSameHoweverItIsComputed) {
+TEST(FarFieldDeterminism, HoldsAcrossThreadsStorageOrderAndInstructionSets) {
   for (const char* layout : {"uniform", "coincident", "lattice"}) {
     const Cloud cloud{.layout = layout, .softening = 0.25, .count = 70000};
     const auto hash_with = [&](const Options& options, bool is_reversed) {

@@ -1,4 +1,4 @@
-// The k nearest, against a full sort.
+// The k-nearest-neighbor search, against a full sort.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,8 +20,8 @@ struct Search {
   double view_angle = 360;
 };
 
-/// With no limit on its steering, alignment alone turns a boid to the sum of its neighbors'
-/// headings in one step. Those are random, so the sum tells who they were.
+/// With unlimited steering, alignment alone turns a boid to the sum of its neighbors' headings in
+/// one step. The headings are random, so the sum identifies the neighbors.
 Scene aligning(const Search& search) {
   return scene_of(fmt::format(
       R"(
@@ -62,7 +62,7 @@ Point sum_by_full_sort(const std::vector<Agent>& agents, std::size_t i, const Se
 
 class Nearest : public OnEachBackend {
  protected:
-  /// Places are multiples of a power of two, so that floats and doubles agree on every tie.
+  /// Coordinates are multiples of a power of two, so that floats and doubles agree on every tie.
   static void expect_a_full_sort(const Search& search, std::uint32_t count,
                                  const std::function<Point(Random&, std::uint32_t)>& place) {
     std::vector<Agent> agents;
@@ -105,7 +105,7 @@ TEST_P(Nearest, EqualAFullSortInACloud) {
   expect_a_full_sort({}, sized(1500, 9000), in_box);
 }
 
-TEST_P(Nearest, OfEqualsTheLowestIdsCount) {
+TEST_P(Nearest, BreakTiesByLowestId) {
   const auto lattice = [](Random& random, std::uint32_t) {
     const Point at = 3 * random.in_cube(3);
     return Point(std::floor(at.x), std::floor(at.y), std::floor(at.z));
@@ -120,7 +120,7 @@ TEST_P(Nearest, OfEqualsTheLowestIdsCount) {
 TEST_P(Nearest, AreFoundInClumpsAndFromAfar) {
   expect_a_full_sort({}, 1200, [](Random& random, std::uint32_t i) {
     if (i % 200 == 0) return 12 * random.in_cube(3);
-    // Some clumps have fewer agents than are wanted.
+    // Some clumps have fewer than k agents.
     const std::uint32_t clump = i < 60 ? i / 3 : i % 4;
     return 6 * Random({1, "clump"}, clump).in_cube(3) + 0.1 * (1 + clump % 4) * random.in_ball(3);
   });
@@ -146,7 +146,7 @@ TEST_P(Nearest, MayBeFewerThanWereAskedFor) {
 TEST_P(Nearest, AreChosenAmongThoseInView) {
   for (const double view_angle : {40, 270}) {
     expect_a_full_sort({.view_angle = view_angle}, 900, in_box);
-    // No agent is just half this size from another, and so both ahead and behind.
+    // With this size, no two agents are exactly half a box apart, and so both ahead and behind.
     expect_a_full_sort({.world = "boundary = 'wrap', size = 8.0078125", .view_angle = view_angle},
                        300, in_box);
   }
@@ -176,7 +176,7 @@ TEST_P(NearestInRandomWorlds, AgreeWithTheReference) {
   }
 }
 
-TEST(NearestTake, IsTheSameOnEachInstructionSet) {
+TEST(KnnDeterminism, HoldsOnEachInstructionSet) {
   for (std::uint32_t seed = 0; seed < sized(100, 1000); ++seed) {
     const RandomWorld world(seed);
     std::vector<std::uint64_t> hashes;

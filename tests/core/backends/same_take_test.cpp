@@ -1,4 +1,4 @@
-// A scene and a seed give the same bytes, however they are computed.
+// A scene and a seed give bit-identical results, however they are computed.
 #include <algorithm>
 
 #include "core/cpu/simd.hpp"
@@ -16,8 +16,8 @@ struct Pin {
   std::uint64_t hash;
 };
 
-/// After 1,000 steps. A change to these changes users' takes, and needs a new version number.
-class PinnedTake : public ::testing::TestWithParam<Pin> {
+/// State hashes after 1,000 steps. Changing one changes users' results, and needs a new version.
+class PinnedRun : public ::testing::TestWithParam<Pin> {
  protected:
   static constexpr std::size_t kSteps = 1000;
 
@@ -28,7 +28,7 @@ class PinnedTake : public ::testing::TestWithParam<Pin> {
     return simulation->hash();
   }
 };
-INSTANTIATE_TEST_SUITE_P(, PinnedTake,
+INSTANTIATE_TEST_SUITE_P(, PinnedRun,
                          ::testing::Values(Pin{"scene-v1.toml", 0x316e7684dce49398},
                                            Pin{"pin-life-2d.toml", 0x9bd788320cbd6fdf},
                                            Pin{"pin-flock-open.toml", 0x09dfda9fb11170f8},
@@ -37,19 +37,19 @@ INSTANTIATE_TEST_SUITE_P(, PinnedTake,
                                            Pin{"scene-v1-animals.toml", 0x1528f78731b4937e}),
                          [](const auto& test) { return std::to_string(test.index); });
 
-TEST_P(PinnedTake, ComesOutAtAnyThreadCount) {
+TEST_P(PinnedRun, MatchesAtAnyThreadCount) {
   for (const int threads : {1, 3, 16}) {
     EXPECT_EQ(hash_with({.threads = threads}), GetParam().hash) << threads;
   }
 }
 
-TEST_P(PinnedTake, ComesOutOnEachInstructionSet) {
+TEST_P(PinnedRun, MatchesOnEachInstructionSet) {
   for (const std::string& simd : cpu::available_simd()) {
     EXPECT_EQ(hash_with({.simd = simd}), GetParam().hash) << simd;
   }
 }
 
-TEST_P(PinnedTake, ComesOutAcrossAResume) {
+TEST_P(PinnedRun, MatchesAcrossAResume) {
   const Scratch folder;
   const auto first = spawned(scene(), {.threads = 3});
   after_steps(*first, kSteps / 2);
@@ -65,7 +65,7 @@ TEST_P(PinnedTake, ComesOutAcrossAResume) {
   EXPECT_EQ(after_steps(second, 0).phase, unbroken.phase);
 }
 
-TEST(SameTake, HoldsInRandomWorldsOnEachInstructionSet) {
+TEST(Determinism, HoldsInRandomWorldsOnEachInstructionSet) {
   for (std::uint32_t seed = 0; seed < sized(100, 1000); ++seed) {
     const RandomWorld world(seed);
     std::vector<std::uint64_t> hashes;
@@ -78,7 +78,7 @@ TEST(SameTake, HoldsInRandomWorldsOnEachInstructionSet) {
   }
 }
 
-TEST(SameTake, HoldsForOrientationsOnEachInstructionSet) {
+TEST(Determinism, HoldsForOrientationsOnEachInstructionSet) {
   std::vector<std::vector<Quat>> found;
   for (const std::string& simd : cpu::available_simd()) {
     found.push_back(
@@ -88,7 +88,7 @@ TEST(SameTake, HoldsForOrientationsOnEachInstructionSet) {
   EXPECT_THAT(found, ::testing::Each(found[0]));
 }
 
-TEST(SameTake, HoldsWhenEveryPassIsSplitAmongThreads) {
+TEST(Determinism, HoldsWhenEveryPassIsSplitAmongThreads) {
   Scene scene = read_scene(fixture("scene-v1.toml"));
   scene.set("world.size", 60, "test");
   scene.set("species.fish.count", 40000, "test");
@@ -103,7 +103,7 @@ TEST(SameTake, HoldsWhenEveryPassIsSplitAmongThreads) {
   EXPECT_THAT(hashes, ::testing::Each(hashes[0]));
 }
 
-TEST(SameTake, DoesNotDependOnTheOrderInWhichAgentsAreStored) {
+TEST(Determinism, DoesNotDependOnTheOrderInWhichAgentsAreStored) {
   // On a lattice, many agents tie in x.
   std::vector<Agent> agents;
   for (int i = 0; i < 1000; ++i) {

@@ -1,4 +1,4 @@
-// No agent's path crosses a surface. Embree is the judge.
+// No agent's path crosses a surface, as checked by Embree.
 #include <fmt/core.h>
 
 #include "core/cpu/simd.hpp"
@@ -10,9 +10,9 @@
 namespace shoal::core::test {
 namespace {
 
-SHOAL_ON_EACH_BACKEND(SolidSets);
+SHOAL_ON_EACH_BACKEND(NoTunneling);
 
-TEST_P(SolidSets, HoldInRandomSetsAtRandomSpeeds) {
+TEST_P(NoTunneling, HoldsAmongRandomObstaclesAtRandomSpeeds) {
   const Scratch folder;
   for (std::uint32_t seed = 0; seed < sized(60, 1000, 3); ++seed) {
     const std::string toml = random_set(seed, folder);
@@ -21,7 +21,7 @@ TEST_P(SolidSets, HoldInRandomSetsAtRandomSpeeds) {
   }
 }
 
-TEST_P(SolidSets, NoBoidEscapesAThinClosedMeshForAGoalOutside) {
+TEST_P(NoTunneling, NoBoidEscapesAThinClosedMeshForAGoalOutside) {
   const bool is_full = GetParam() != "reference" && sized(0, 1) == 1;
   const Scratch folder;
   // The wall is 2 mm thick, and a step is at least 10 cm.
@@ -56,9 +56,9 @@ TEST_P(SolidSets, NoBoidEscapesAThinClosedMeshForAGoalOutside) {
   EXPECT_GT(pressed, simulation->state().size() / 2);
 }
 
-SHOAL_ON_FAST_BACKENDS(SolidSpot);
+SHOAL_ON_FAST_BACKENDS(SpotMesh);
 
-TEST_P(SolidSpot, NoBirdGetsIn) {
+TEST_P(SpotMesh, NoBirdGetsIn) {
   const std::filesystem::path cow = test_data("common-3d-test-models/spot.obj");
   if (cow.empty()) GTEST_SKIP() << kNoTestData;
   for (const char* avoid : {"true", "false"}) {
@@ -70,14 +70,14 @@ TEST_P(SolidSpot, NoBirdGetsIn) {
   }
 }
 
-TEST(SolidJudge, CatchesAnAgentThatGoesThrough) {
+TEST(TunnelingOracle, CatchesAnAgentThatGoesThrough) {
   const Judge judge(*spawned(scene_of("obstacle = [{ shape = 'torus', position = [1, 0, 0] }]")));
   EXPECT_TRUE(judge.crosses({2, -1, 0}, {2, 1, 0}));
   EXPECT_FALSE(judge.crosses({1, -1, 0}, {1, 1, 0}));
   EXPECT_NEAR(judge.distance({1, 0, 0}, 2), 0.75, 0.005);
 }
 
-TEST(SolidTake, IsTheSameOnEachInstructionSetAndAtAnyThreadCount) {
+TEST(CollisionDeterminism, HoldsOnEachInstructionSetAndAtAnyThreadCount) {
   const Scratch folder;
   for (std::uint32_t seed = 0; seed < sized(30, 300); ++seed) {
     const Scene scene = scene_of(random_set(seed, folder), {"species.agent.count=600"});

@@ -10,7 +10,7 @@
 namespace shoal::core::test {
 namespace {
 
-SHOAL_ON_EACH_BACKEND(Soundness);
+SHOAL_ON_EACH_BACKEND(Robustness);
 
 Scene all_three(const std::vector<std::string>& assignments) {
   return scene_of(R"(
@@ -20,7 +20,7 @@ Scene all_three(const std::vector<std::string>& assignments) {
                   assignments);
 }
 
-TEST_P(Soundness, AgentsAtOnePointStayFiniteAndComeApart) {
+TEST_P(Robustness, AgentsAtOnePointStayFiniteAndComeApart) {
   const std::vector<std::vector<std::string>> cases = {
       {"behavior.life.enabled=false"},
       {"behavior.flock.enabled=false", "world.dimensions=2"},
@@ -40,13 +40,13 @@ TEST_P(Soundness, AgentsAtOnePointStayFiniteAndComeApart) {
   }
 }
 
-TEST_P(Soundness, HowAgentsPartFollowsTheSeed) {
+TEST_P(Robustness, JitterOfCoincidentAgentsFollowsTheSeed) {
   const auto parted = [](const char* seed) { return run(all_three({seed}), {{}, {}}).position; };
   EXPECT_EQ(parted("world.seed=1"), parted("world.seed=1"));
   EXPECT_NE(parted("world.seed=1"), parted("world.seed=2"));
 }
 
-TEST_P(Soundness, RunsWithNoAgentsOneAgentAndAnEmptySpecies) {
+TEST_P(Robustness, RunsWithNoAgentsOneAgentAndAnEmptySpecies) {
   const auto count = [](const Scene& scene) {
     return after_steps(*spawned(scene, options()), 3).size();
   };
@@ -58,7 +58,7 @@ TEST_P(Soundness, RunsWithNoAgentsOneAgentAndAnEmptySpecies) {
   EXPECT_EQ(count(all_three({"species.a.count=0", "behavior.life.species=a"})), 20);
 }
 
-TEST_P(Soundness, RunsWithHundredsOfSpecies) {
+TEST_P(Robustness, RunsWithHundredsOfSpecies) {
   for (const std::size_t kinds : {std::size_t{255}, sized(300, kMostSpecies - 1)}) {
     const auto simulation = spawned(all_three({fmt::format("species.a.kinds={}", kinds),
                                                "species.a.count=1100", "time.step=0.05"}),
@@ -68,7 +68,7 @@ TEST_P(Soundness, RunsWithHundredsOfSpecies) {
   }
 }
 
-/// The way that a small flock ends up heading.
+/// The direction in which a small flock ends up heading.
 Point final_heading(const std::vector<std::string>& keys, const Options& options) {
   const Scene scene = scene_of(R"(
     world = { size = 5, boundary = "wrap" }
@@ -82,7 +82,7 @@ Point final_heading(const std::vector<std::string>& keys, const Options& options
   return (1 / length(sum)) * sum;
 }
 
-TEST_P(Soundness, FlocksFavorNoDirection) {
+TEST_P(Robustness, FlocksFavorNoDirection) {
   constexpr int kSeeds = 200;
   const std::vector<std::vector<std::string>> rules = {
       {},
@@ -109,7 +109,7 @@ TEST_P(Soundness, FlocksFavorNoDirection) {
   }
 }
 
-TEST_P(Soundness, DivergingStopsTheRunAndKeepsTheLastGoodState) {
+TEST_P(Robustness, DivergingStopsTheRunAndKeepsTheLastGoodState) {
   const auto simulation = started(scene_of(R"(
     world.boundary = "open"
     time.step = 1

@@ -1,4 +1,4 @@
-// Between the columns of a state and the lanes of a law. Compiled once for each instruction set.
+// Loads and stores between state columns and SIMD lanes. Compiled once per instruction set.
 
 template <int D>
 HWY_INLINE Vector<D> load(const Vectors& vectors, std::size_t i) {
@@ -6,25 +6,25 @@ HWY_INLINE Vector<D> load(const Vectors& vectors, std::size_t i) {
           D == 3 && !vectors[2].empty() ? load(&vectors[2][i]) : real()};
 }
 
-/// One agent's, in every lane.
+/// Copies agent `i`'s vector into every lane.
 template <int D>
 HWY_INLINE Vector<D> broadcast(const Vectors& vectors, std::size_t i) {
   return {vectors[0][i], vectors[1][i], D == 3 ? vectors[2][i] : 0.0F};
 }
 
-/// With the z of a 2D vector made 0, for code that works in three dimensions.
+/// Sets the z of a 2D vector to 0, for code that works in 3D.
 template <int D>
 HWY_INLINE Vector<3> in_space(const Vector<D>& v) {
   return {v.x, v.y, D == 3 ? v.z : real(0.0)};
 }
 
-/// Adding zero turns -0 into 0, in whose handling the instruction sets differ.
+/// Adding zero turns -0 into 0, because instruction sets treat -0 differently.
 template <int D>
 HWY_INLINE void store(const Vector<D>& v, Vectors& vectors, std::size_t i) {
   for (int axis = 0; axis < D; ++axis) store(v[axis] + 0.0, &vectors[axis][i]);
 }
 
-/// Takes offsets the short way across a wrap, on each axis that is given a side.
+/// Applies the minimum-image convention on each axis that has a nonzero side.
 template <int D>
 struct Wraps {
   HWY_INLINE explicit Wraps(const std::array<float, 3>& sides) {
@@ -43,7 +43,7 @@ struct Wraps {
   }
 
   static HWY_INLINE real fold(real offset, real side, real sides_per_meter) {
-    const real whole = 0x1.8p23F;  // adding it leaves no bits for a fraction, and so rounds
+    const real whole = 0x1.8p23F;  // adding it leaves no fraction bits, and so rounds
     return fnma(fma(offset, sides_per_meter, whole) - whole, side, offset);
   }
 
@@ -61,7 +61,7 @@ HWY_INLINE Struct from_fields(const Function& field) {
   return value;
 }
 
-/// Each lane's number in one row of a table.
+/// Gathers each lane's entry from one row of a table.
 HWY_INLINE real look_up(const SpeciesTable& table, std::size_t row, bits species) {
   const float* values = table.row(row);
   if (table.is_uniform(row)) return values[0];
@@ -71,7 +71,7 @@ HWY_INLINE real look_up(const SpeciesTable& table, std::size_t row, bits species
   return hn::GatherIndex(Floats(), values, hn::BitCast(Ints(), species.v));
 }
 
-/// The species of the first `count` lanes. The others get one that any table holds.
+/// Loads the species of the first `count` lanes. The rest get 0, which is valid in any table.
 HWY_INLINE bits load_species(const State& state, std::size_t i, std::size_t count) {
   return pattern_of(keep(first_lanes(count), from_pattern(load(&state.species[i]))));
 }

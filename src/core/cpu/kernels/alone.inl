@@ -1,5 +1,5 @@
-// Runs a law that needs no search, with one actor in each lane. Compiled once for each instruction
-// set and behavior.
+// Runs a unary law (no neighbor search), one actor per lane. Compiled once per instruction set and
+// behavior.
 
 template <class Law>
 HWY_INLINE typename Law::Constants load_constants(const LawData& law) {
@@ -11,7 +11,7 @@ HWY_INLINE mask acting_lanes(const Pass& pass, bits species, std::size_t count) 
   return first_lanes(count) && look_up(pass.acts, 0, species) > 0.0;
 }
 
-/// Adds to the step's accelerations of a whole vector of agents, from place `i` on.
+/// Accumulates the accelerations of a full vector of agents, starting at index `i`.
 template <int D>
 HWY_INLINE void add_acceleration(const Job& job, std::size_t i, mask lanes,
                                  const Vector<D>& acceleration) {
@@ -19,14 +19,15 @@ HWY_INLINE void add_acceleration(const Job& job, std::size_t i, mask lanes,
   store(select(lanes, before + real(job.act.fade) * acceleration, before), job.total, i);
 }
 
-/// Where the results of a vector of actors go. Other threads own the agents on either side.
+/// Scatters the results of a vector of actors. It must not write the agents on either side, which
+/// belong to other threads.
 struct Outlet {
   const Job& job;
   Span group;
-  const std::uint32_t* places;  ///< in the state. Null if the group is in the state itself
+  const std::uint32_t* places;  ///< null if `group` indexes the state directly
   mask acting;
 
-  /// Adds all that a law of pairs makes of its sums.
+  /// Turns a pair law's sums into its outputs, and accumulates them.
   template <class Law, class... Inputs>
   HWY_INLINE void conclude(Law law, Inputs&... inputs) const {
     auto acceleration = law.acceleration(inputs...);
@@ -60,7 +61,7 @@ struct Outlet {
   }
 };
 
-/// This also serves a law of pairs that has no neighbors to search for, and finishes a far field.
+/// Also runs a pair law that has no neighbors to search, and finishes a long-range law.
 template <class Law>
 HWY_FLATTEN std::uint64_t run_alone(const Job& job, Span span) {
   Law law = law_for<Law>(*job.act.law);

@@ -1,4 +1,4 @@
-// Lists the lanes of a mask. Compiled once for each instruction set.
+// Compresses a mask into a list of lane indices. Compiled once per instruction set.
 
 /// For each mask of up to eight lanes, the lanes that are set.
 alignas(32) inline constexpr auto kSetLanes = [] {
@@ -12,7 +12,7 @@ alignas(32) inline constexpr auto kSetLanes = [] {
   return table;
 }();
 
-/// Writes `first` plus the number of each set lane, and may scribble up to a vector past them.
+/// Appends `first` plus the index of each set lane. May overwrite up to one vector past the end.
 HWY_INLINE std::uint32_t* append_lanes(mask chosen, bits first, std::uint32_t* out) {
   const std::size_t lanes = lane_bits(chosen);
 #if HWY_TARGET == HWY_AVX3

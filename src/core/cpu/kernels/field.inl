@@ -1,12 +1,12 @@
-// Sums a law of the far field, with one actor in each lane. Compiled once for each instruction set
-// and behavior.
+// Sums a long-range law, directly or by Barnes-Hut, one actor per lane. Compiled once per
+// instruction set and behavior.
 
 template <int D>
 HWY_INLINE Vector<D> broadcast(const ClusterNode::Triple& parts) {
   return {parts[0], parts[1], parts[2]};
 }
 
-/// Other threads own the places after these.
+/// Stores only `count` lanes, because other threads own the elements after them.
 template <int D>
 HWY_INLINE void store_some(const Vector<D>& v, std::size_t count, Vectors& to, std::size_t i) {
   for (int axis = 0; axis < D; ++axis) {
@@ -45,14 +45,15 @@ HWY_FLATTEN void sum_directly(const LawData& law, Points actors, Points sources,
   }
 }
 
-/// A node at which a walk stopped for some of its lanes.
+/// A node that the traversal visited, and how each lane interacts with it.
 struct Stop {
   std::uint32_t node;
-  std::uint16_t lumped;  ///< a bit for each lane that takes it as one
-  std::uint16_t opened;  ///< and for each that takes the agents of this leaf one by one
+  std::uint16_t lumped;  ///< a bit for each lane that uses its multipole
+  std::uint16_t opened;  ///< a bit for each lane that sums this leaf's agents one by one
 };
 
-/// Walks the tree with a group in each lane. No lane's stops depend on those beside it.
+/// Traverses the tree with one group of actors per lane. Each lane's result is independent of the
+/// other lanes.
 template <class Law>
 HWY_NOINLINE HWY_FLATTEN void walk(const LawData& law, const ClusterTree& actors,
                                    std::span<const std::uint32_t> groups,
@@ -72,7 +73,7 @@ HWY_NOINLINE HWY_FLATTEN void walk(const LawData& law, const ClusterTree& actors
   vec3 high = corners(&ClusterNode::high);
   auto constants = load_constants<Law>(law);
 
-  // A second child, and the lanes that are to look at it.
+  // A second child, and the lanes that still have to visit it.
   struct Fork {
     std::uint32_t node;
     std::uint32_t lanes;
@@ -98,10 +99,10 @@ HWY_NOINLINE HWY_FLATTEN void walk(const LawData& law, const ClusterTree& actors
   }
 }
 
-/// What one group sums.
+/// The clusters and the ranges of agents that one group sums.
 class Terms {
  public:
-  /// Picks out one lane's stops.
+  /// Extracts one lane's interactions.
   HWY_NOINLINE void take(const std::vector<Stop>& stops, std::size_t lane,
                          const ClusterNode* nodes) {
     clusters_.resize(stops.size());
@@ -116,7 +117,7 @@ class Terms {
     clusters_.resize(clusters - clusters_.data());
     leaves_.resize(leaves - leaves_.data());
 
-    // Leaves that follow each other make one longer loop.
+    // Merge consecutive leaves into one longer loop.
     runs_.clear();
     size_ = clusters_.size();
     for (const std::uint32_t leaf : leaves_) {

@@ -1,5 +1,5 @@
-// The words that laws are written in, with one agent in each lane of a vector. Every operation
-// here gives the same bits on every instruction set. Compiled once for each, so no include guard.
+// The intrinsics that laws are written in, with one agent per SIMD lane. Every operation is
+// bit-identical on all instruction sets. Compiled once for each, so no include guard.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -58,7 +58,7 @@ HWY_INLINE mask first_lanes(std::size_t count) { return {hn::FirstN(Floats(), co
 HWY_INLINE std::uint32_t lane_bits(mask a) {
 #if HWY_TARGET == HWY_AVX2
   return static_cast<std::uint32_t>(
-      _mm256_movemask_ps(a.v.raw));  // Highway's goes by way of a byte
+      _mm256_movemask_ps(a.v.raw));  // Highway's version goes through a byte
 #else
   std::uint64_t word = 0;
   hn::StoreMaskBits(Floats(), a.v, reinterpret_cast<std::uint8_t*>(&word));
@@ -90,7 +90,7 @@ HWY_INLINE bits pattern_of(real x) { return hn::BitCast(Words(), x.v); }
 HWY_INLINE real from_pattern(bits x) { return hn::BitCast(Floats(), x.v); }
 /// For numbers below 2^31.
 HWY_INLINE real to_real(bits x) { return hn::ConvertTo(Floats(), hn::BitCast(Ints(), x.v)); }
-/// For whole numbers from 0 to below 2^31.
+/// For integers in [0, 2^31).
 HWY_INLINE bits to_bits(real x) { return hn::BitCast(Words(), hn::ConvertTo(Ints(), x.v)); }
 HWY_INLINE bits fetch(const std::uint32_t* words, bits index) {
   return hn::GatherIndex(Words(), words, hn::BitCast(Ints(), index.v));
@@ -137,7 +137,7 @@ HWY_INLINE real inversesqrt_plus(real x, real addend) {
 }
 HWY_INLINE real inversesqrt(real x) { return inversesqrt_plus(x, 0.0); }
 
-/// For x of 80 or less. Within 2e-7, and exact at 0.
+/// For x <= 80. The error is within 2e-7, and exp(0) is exact.
 HWY_INLINE real exp(real x) {
   x = max(x, -80.0);
   const real octaves = floor(fma(x, std::numbers::log2e, 0.5));
@@ -150,7 +150,7 @@ HWY_INLINE real exp(real x) {
   return from_pattern(pattern_of(series) + (exponent << 23));
 }
 
-/// For a normal x above 0. Within 2e-7, or as much of the result if that is above 1.
+/// For normal x > 0. The error is within 2e-7: absolute, or relative if the result exceeds 1.
 HWY_INLINE real log(real x) {
   // x is 2^octaves times a number within a factor of √2 of 1.
   const bits lowest = 0x3F3504F3U;

@@ -1,4 +1,4 @@
-// The law of motion, on vectors.
+// Integration, collision response and boundaries, on SIMD vectors.
 #include "core/cpu/kernels/kernel.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,7 +11,7 @@ namespace shoal::core::cpu::HWY_NAMESPACE {
 namespace {
 
 #include "core/cpu/kernels/lanes.inl"
-// Needs the lanes.
+// Must follow lanes.inl.
 #include "core/cpu/kernels/agents.inl"
 
 #define SHOAL_LAW_NAME Motion
@@ -20,7 +20,7 @@ namespace {
 
 #include "core/geometry/query/wrap_queries.inl"
 
-/// Takes agents that are headed from `from` to `end` through the obstacles.
+/// Collide and slide: moves agents from `from` toward `end`, and corrects `end` for contacts.
 HWY_NOINLINE HWY_FLATTEN void slide_lanes(const SetView& set, const Vector<3>& from,
                                           Queries::Slide& end, const real& radius,
                                           const real& bounce, float dt, const mask& live) {
@@ -33,7 +33,7 @@ HWY_INLINE void note(std::vector<std::uint32_t>& list, mask chosen, const std::u
   }
 }
 
-/// Spans end at a whole vector or at the end of the state, so a store spills only into padding.
+/// Ranges end on a vector boundary or at the end of the state, so stores overrun only into padding.
 template <int D, bool kHasObstacles>
 HWY_FLATTEN Casualties move(const Rules& rules, const SetView& set, const State& state,
                             Effects& effects, State& next, Span span) {

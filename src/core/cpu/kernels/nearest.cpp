@@ -1,4 +1,4 @@
-// Finds the nearest neighbors of a vector of actors, one in each lane.
+// The k-nearest-neighbor search, for a vector of actors with one per lane.
 #include "core/cpu/kernels/kernel.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,7 +11,7 @@ namespace shoal::core::cpu::HWY_NAMESPACE {
 namespace {
 
 #include "core/cpu/kernels/lanes.inl"
-// Needs the lanes.
+// Must follow lanes.inl.
 #include "core/cpu/kernels/agents.inl"
 #include "core/cpu/kernels/compress.inl"
 #include "core/cpu/kernels/shortlist.inl"
@@ -20,8 +20,8 @@ namespace {
 #define SHOAL_LAW_FILE "core/behaviors/law/motion.inl"
 #include "core/behaviors/law/wrap_law.inl"
 
-/// Walks the neighbors' tree, by the nearest branch first, into every box that some lane's bound
-/// reaches.
+/// Branch-and-bound traversal of the neighbors' tree, nearest child first. It enters every box that
+/// is within some lane's current k-th distance.
 template <int D>
 class Search {
  public:
@@ -43,7 +43,7 @@ class Search {
     shortlist_.clear(first_lanes(group.size()));
 
     place_sieve();
-    // The group's own block gives every lane a fair bound from the start.
+    // Scanning the group's own block first gives every lane a good initial bound.
     if (is_own_tree_) offer(group.begin / kBlock, 1);
     visit(tree_.levels().size() - 1, 0);
     found_.choices = shortlist_.choose(tree_.agents().id);
@@ -58,8 +58,8 @@ class Search {
   static constexpr std::size_t kBlock = TreeIndex::kBlock;
   static constexpr std::size_t kBranches = TreeIndex::kBranches;
 
-  /// Looks into the boxes of a level from `first` on. They are all tested before any is entered,
-  /// as a branch for each would cost more than the test.
+  /// Visits the sibling boxes of a level that start at `first`. All are tested before any is
+  /// entered, because a branch for each would cost more than the test.
   HWY_NOINLINE HWY_FLATTEN void visit(std::size_t level, std::size_t first) {
     alignas(real) std::array<std::array<float, kLanes>, kBranches> gaps;
     const TreeIndex::Box* boxes = &tree_.levels()[level][first];
@@ -69,7 +69,7 @@ class Search {
             ? (found_.group.begin / kBlock >> (std::countr_zero(kBranches) * level)) - first
             : kBranches;
     if (level == 0) {
-      // The offers of one batch must lie wholly on one side of those of any other.
+      // TopK sorts whole batches, so their index ranges must not interleave.
       const std::uint32_t before = own < kBranches ? reached & ((1U << own) - 1) : reached;
       const std::uint32_t after = own < kBranches ? reached & ~((2U << own) - 1) : 0;
       if (before != 0) offer(first, before);
@@ -87,8 +87,8 @@ class Search {
     }
   }
 
-  /// Gives the squared distance to each box, which is rounded as that to an agent is, and so is
-  /// never more than that. Returns a bit for each box that a bound reaches.
+  /// Computes the squared distance to each box. It is rounded like the distance to an agent, so it
+  /// stays a lower bound. Returns a bit for each box within some lane's bound.
   template <bool kFolds, class Gaps>
   HWY_INLINE std::uint32_t test(const TreeIndex::Box* boxes, Gaps& gaps) const {
     std::uint32_t reached = 0;
@@ -121,8 +121,8 @@ class Search {
     spread_ = dot(from_origin, from_origin);
   }
 
-  /// Lists the candidates that may be within some actor's bound, with a candidate in each lane.
-  /// From an origin near by, |c - a|² is |c|² - 2a·c + |a|², which takes half the operations.
+  /// Lists the candidates that may be within some actor's bound, one candidate per lane. About a
+  /// nearby origin, |c - a|² = |c|² - 2a·c + |a|², which takes half the operations.
   template <bool kFolds>
   HWY_INLINE std::size_t sift(std::size_t first, std::uint32_t blocks, std::uint32_t* kept) const {
     constexpr float kRounding = 1e-5F;
@@ -155,8 +155,9 @@ class Search {
     return out - kept;
   }
 
-  /// There, offsets are rounded at the scale of the world. And an actor's nearest image of a
-  /// candidate is the origin's only if its bound keeps within half the world of that.
+  /// The prefilter's margin in a periodic world, where offsets are rounded at the world's scale.
+  /// Also, a candidate's minimum image is the same for an actor and for the origin only if the
+  /// actor's bound stays within half the world of the origin. Otherwise everything passes.
   [[nodiscard]] HWY_INLINE real slack_across_wraps() const {
     const real reach = spread_ + shortlist_.bound();
     return select(8.1 * reach < shortest_side_ * shortest_side_,

@@ -1,5 +1,5 @@
-// Runs a law of pairs on the nearest few, with one actor in each lane. Compiled once for each
-// instruction set and behavior.
+// Runs a pair law on the k nearest neighbors, one actor per lane. Compiled once per instruction set
+// and behavior.
 
 template <class Law>
 HWY_INLINE typename Law::Pair pair_with(const Pass& pass, SpeciesId other, bits species) {
@@ -23,7 +23,7 @@ HWY_NOINLINE HWY_FLATTEN void heed(const Job& job, const Nearest& found,
   auto self = load_agents<Law>(job.rules, actors, group.begin, species);
   auto sums = law.no_neighbors();
   for (const auto [j, lanes] : found.choices) {
-    // To the lanes that did not choose it, it looks like the agent itself.
+    // Lanes that did not select this neighbor see it as the agent itself, which adds nothing.
     typename Law::Neighbor other;
     other.is_other = lanes_of(lanes);
     other.offset = broadcast<D>(others.position, j) - self.position;

@@ -1,5 +1,4 @@
-// Runs a law of pairs with one actor in each lane. Compiled once for each instruction set and
-// behavior.
+// Runs a pair law, one actor per lane. Compiled once per instruction set and behavior.
 
 /// The lanes whose actor lies exactly on another agent.
 template <int D>
@@ -22,14 +21,14 @@ HWY_NOINLINE mask find_coinciding(const Job& job, const Scanner<D>& scanner) {
   return found;
 }
 
-/// Within one index, agents that coincide lie in a run of equal x, so most groups need no search.
+/// In one cell list, coincident agents lie in a run of equal x, so most groups need no search.
 HWY_INLINE bool may_coincide(const Job& job, Span group) {
   const float* x = &job.actors->agents().position[0][group.begin];
   return job.actors != job.neighbors ||
          any(equal(load(x), load(x - 1)) || equal(load(x), load(x + 1)));
 }
 
-/// Padded to a power of two, so that finding one takes a single shift.
+/// Padded to a power of two, so that indexing takes a single shift.
 template <class Law>
 struct alignas(std::bit_ceil(sizeof(typename Law::Pair))) PaddedPair {
   typename Law::Pair pair;
@@ -52,7 +51,8 @@ class PairsBySpecies {
     }
   }
 
-  /// Fills in the others for these actors. Of many species, only the candidates' are needed.
+  /// Fills in the remaining fields for these actors. With many species, only those of the
+  /// candidates are filled.
   void fill(bits species, const Scanner<Law::DIMENSIONS>& scanner, const SpeciesId* species_of) {
     const auto fill_between = [&](std::size_t begin, std::size_t end) HWY_ATTR {
       for (std::size_t k = begin; k < end; ++k) {
@@ -92,7 +92,7 @@ struct Group {
   const State* others;
 };
 
-/// The inner loop: offers one image's candidates, one at a time, to all the lanes at once.
+/// The inner loop: broadcasts each candidate of one periodic image to all lanes.
 template <class Law, bool kFolded>
 HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
                                         const Group<Law>& group,

@@ -1,4 +1,4 @@
-// The law of orientation and phase, on vectors.
+// Updates orientation and animation phase, on SIMD vectors.
 #include "core/cpu/kernels/kernel.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,7 +11,7 @@ namespace shoal::core::cpu::HWY_NAMESPACE {
 namespace {
 
 #include "core/cpu/kernels/lanes.inl"
-// Needs the lanes.
+// Must follow lanes.inl.
 #include "core/cpu/kernels/agents.inl"
 
 #define SHOAL_LAW_NAME Posing

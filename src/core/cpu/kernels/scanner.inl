@@ -1,19 +1,20 @@
-// Finds the candidates for each vector of actors. Compiled once for each instruction set.
+// Finds neighbor candidates in a cell list. Compiled once per instruction set.
 //
-// Candidates come in one order, whatever the width of the vectors: by periodic image, by row, by
-// x and by id. A wider vector gets more that are out of range, and laws add nothing for those.
+// Candidates come in the same order at any vector width: by periodic image, row, x and id. A wider
+// vector gets more that are out of range, and laws add exactly zero for those.
 
 #include "core/cpu/kernels/compress.inl"
 
 using Corner = std::array<float, 3>;
 
-/// One copy of a wrapping world. Its agents lie at their positions plus `shift`.
+/// One copy of a periodic world. Its agents lie at their positions plus `shift`.
 struct Image {
   Corner shift;
   Span windows;
   Span candidates;
 };
 
+/// Iterates over vectors of actors, sliding a window along each nearby row of neighbors.
 template <int D>
 class Scanner {
  public:
@@ -52,14 +53,14 @@ class Scanner {
     return true;
   }
 
-  /// The actors, as places in their index. They share a row.
+  /// The current actors, as indices into their cell list. They share a row.
   [[nodiscard]] Span group() const { return group_; }
   [[nodiscard]] const std::vector<Image>& images() const { return images_; }
-  /// Places in the neighbors' index, for all the images.
+  /// Indices into the neighbors' cell list, for all the images.
   [[nodiscard]] const std::uint32_t* candidates() const { return candidates_.data(); }
   [[nodiscard]] std::size_t candidate_count() const { return candidate_count_; }
-  /// The side of the world on each axis that is too short for images, since one neighbor could
-  /// be in reach twice; else 0. The kernel folds offsets along these to the nearest image.
+  /// The world's side on each axis that is too short for images, since one neighbor could be in
+  /// range twice; else 0. The kernel takes the minimum image of each offset along these axes.
   [[nodiscard]] const Corner& folds() const { return folds_; }
 
  private:
@@ -88,7 +89,7 @@ class Scanner {
     return box;
   }
 
-  /// Where the box lies for the agents of an image. It has no ends along a folded axis.
+  /// The box relative to the agents of an image. It is unbounded along the axes of `wrap_sides`.
   [[nodiscard]] HWY_INLINE Box box_in(const Corner& shift, Box box) const {
     constexpr float kEndless = 1e30F;
     for (int axis = 0; axis < D; ++axis) {
@@ -103,13 +104,13 @@ class Scanner {
            box.low[axis] - reach_ <= world_.high[axis];
   }
 
-  /// A strip is the actors of one row. They all look into the same rows of neighbors.
+  /// A strip is the actors of one row. They all search the same rows of neighbors.
   HWY_NOINLINE void begin_strip() {
     const std::size_t first = group_.end;
     strip_end_ = std::min(actors_.find(actors_.row_of(first)).end, end_);
     const Box box = box_round({first, strip_end_});
 
-    // The periods by which the world must be shifted, on each axis, to come within reach.
+    // The range of shifts, in periods on each axis, that bring the world within the search radius.
     std::array<int, 3> least{};
     std::array<int, 3> most{};
     for (int axis = 0; axis < D; ++axis) {
@@ -150,8 +151,8 @@ class Scanner {
     if (windows_.size() > first) images_.push_back({shift, {first, windows_.size()}, {}});
   }
 
-  /// The first agent of the window whose x is not less than `limit`. It is nearly always within
-  /// one stride, which is searched without a branch.
+  /// The first agent of the window with x >= `limit`. It is nearly always within one stride, which
+  /// is searched without a branch. Beyond that, the search gallops.
   static HWY_INLINE std::size_t advance(const float* x, Span window, float limit) {
     constexpr std::size_t kStride = std::max<std::size_t>(16, 2 * kLanes);
     for (std::size_t from = window.begin;;) {
@@ -169,7 +170,7 @@ class Scanner {
     }
   }
 
-  /// Slides an image's windows up to the box, and appends their agents that are within reach of it.
+  /// Advances an image's windows to the box, and appends their agents that are within range of it.
   HWY_INLINE std::uint32_t* filter(const Image& image, const Box& box, std::uint32_t* out) {
     const Vectors& position = neighbors_.agents().position;
     const float* x = position[0].data();
@@ -212,7 +213,7 @@ class Scanner {
   Span group_;
   std::size_t strip_end_;
   std::vector<Image> images_;
-  /// What is left of each row of neighbors. Actors move up along x, so it only ever shrinks.
+  /// The unscanned part of each row of neighbors. Actors advance along x, so it only shrinks.
   std::vector<Span> windows_;
   Column<std::uint32_t> candidates_;
   std::size_t candidate_count_ = 0;

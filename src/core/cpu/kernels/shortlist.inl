@@ -1,7 +1,7 @@
-// The best candidates so far for a vector of actors. Compiled once for each instruction set.
+// Top-k selection for a vector of actors. Compiled once per instruction set.
 
-/// It ranks distances alone, which takes no branch and no bookkeeping. Who they belong to is worked
-/// out at the end, from a log of the offers.
+/// Keeps the k smallest distances in each lane with a min/max insertion network, which needs no
+/// branches or bookkeeping. The neighbors are recovered at the end from a log of the candidates.
 class Shortlist {
  public:
   static constexpr std::size_t kMostOffers = TreeIndex::kBlock * TreeIndex::kBranches;
@@ -16,11 +16,11 @@ class Shortlist {
     size_ = 0;
   }
 
-  /// The squared distance past which none can enter. It is negative in a lane that has no actor.
+  /// The squared distance beyond which no candidate qualifies. Negative in a lane with no actor.
   [[nodiscard]] HWY_INLINE real bound() const { return bound_; }
 
-  /// Where to write the next offers: their places, which must rise, and a vector of squared
-  /// distances for each.
+  /// Space for the next batch of candidates: their indices, which must ascend, and a vector of
+  /// squared distances for each.
   struct Desk {
     std::uint32_t* places;
     float* squares;
@@ -30,7 +30,7 @@ class Shortlist {
     return {&places_[size_], &squares_[size_ * kLanes]};
   }
 
-  /// Passes the offers down the ranks, a block at a time, so that the ranks stay in registers.
+  /// Inserts the batch just written, a block of ranks at a time so that they stay in registers.
   HWY_INLINE void enter(std::size_t offers) {
     runs_.push_back({places_[size_], {size_, size_ + offers}});
     const float* from = &squares_[size_ * kLanes];
@@ -52,7 +52,7 @@ class Shortlist {
     bound_ = min(bound_, ranks_[count_ - 1]);
   }
 
-  /// `ids` is by place.
+  /// Returns the candidates that are in some lane's top k. `ids` is indexed like the tree.
   HWY_INLINE std::span<const Nearest::Choice> choose(const Column<std::uint32_t>& ids) {
     std::ranges::sort(runs_, {}, &Run::first_place);
     const real within = min(bound_, std::nextafter(radius_squared_, -1.0F));
@@ -86,7 +86,7 @@ class Shortlist {
     squares_.resize(places_.size() * kLanes);
   }
 
-  /// Of the candidates that lie just at a lane's bound, only the lowest ids stay chosen.
+  /// Of the candidates exactly at a lane's bound, keeps those with the lowest ids.
   HWY_NOINLINE void break_tie(int lane, const Column<std::uint32_t>& ids,
                               std::span<Nearest::Choice> chosen) const {
     std::array<float, kLanes> bounds;
@@ -100,7 +100,7 @@ class Shortlist {
     std::ranges::nth_element(tied, tied.begin() + vacancies);
     const std::uint32_t first_loser = tied[vacancies];
 
-    // The runs are in the order of their places by now, as the choices are.
+    // The batches are sorted by index by now, like the entries.
     auto choice = chosen.begin();
     for (const Run run : runs_) {
       for (std::size_t k = run.offers.begin; k < run.offers.end; ++k) {
@@ -113,7 +113,7 @@ class Shortlist {
 
   std::size_t count_;
   float radius_squared_;
-  /// In rising order. There is one more than is wanted, which shows a tie for the last place.
+  /// Ascending. Holds k + 1 distances, to detect a tie for the k-th.
   std::array<real, kMostNeighbors + 1> ranks_;
   real bound_;
   std::array<float, kMostOffers * kLanes> losers_;

@@ -1,6 +1,5 @@
-// Runs a law of sight. Each lane first looks ahead for an agent of its own. Then, for each agent
-// that is blocked, the lanes try its directions side by side. Compiled once for each instruction
-// set.
+// Runs a raycast law. First each lane casts ahead for its own agent. Then, for each blocked agent,
+// the lanes try its directions in parallel. Compiled once per instruction set.
 
 #include "core/geometry/query/wrap_queries.inl"
 
@@ -15,14 +14,14 @@ HWY_INLINE mask blocked_among(const SetView& set, Queries::Path path, mask unsur
   return hit.found;
 }
 
-/// One agent's eye, in all the lanes.
+/// Copies one agent's local frame into all lanes.
 HWY_INLINE Queries::Eye spread(const Queries::Eye& eyes, int lane) {
   const auto* fields = reinterpret_cast<const float*>(&eyes);
   return from_fields<Queries::Eye>([&](std::size_t k)
                                        HWY_ATTR { return real(fields[k * kLanes + lane]); });
 }
 
-/// Of the directions that get furthest, the first.
+/// The direction with the longest free path; the first of them in a tie.
 HWY_NOINLINE inline std::size_t furthest_ray(const Job& job, const Queries::Eye& eye) {
   Queries queries{job.set};
   const Vectors& rays = job.pass.rays;
@@ -53,7 +52,7 @@ HWY_NOINLINE HWY_FLATTEN inline std::size_t choose_ray(const Job& job, const Que
     Queries::Verdict verdict = queries.glance(path, live);
     const std::uint32_t open = lane_bits(live && !verdict.is_blocked);
     const std::uint32_t unsure = lane_bits(verdict.is_unsure);
-    // The tree is slow, so it is asked about one direction at a time, and only if that would win.
+    // The BVH is slow, so query it for one direction at a time, and only if that one would win.
     for (std::uint32_t lanes = open; lanes != 0; lanes &= lanes - 1) {
       const int first = std::countr_zero(lanes);
       if (((unsure >> first) & 1U) == 0 ||
@@ -65,7 +64,7 @@ HWY_NOINLINE HWY_FLATTEN inline std::size_t choose_ray(const Job& job, const Que
   return furthest_ray(job, spread(eyes, lane));
 }
 
-/// For each lane that is blocked, the direction that it chooses.
+/// The chosen direction for each blocked lane.
 HWY_INLINE Vector<3> choose_ways(const Job& job, const Queries::Eye& eyes, mask blocked) {
   std::array<std::array<float, kLanes>, 3> chosen{};
   for (std::uint32_t lanes = lane_bits(blocked); lanes != 0; lanes &= lanes - 1) {

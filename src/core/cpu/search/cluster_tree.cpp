@@ -15,7 +15,7 @@ ClusterNode::Triple triple_of(const Point& point) {
   return {static_cast<float>(point.x), static_cast<float>(point.y), static_cast<float>(point.z)};
 }
 
-/// A node in double precision, while it is summed.
+/// A node's moments in double precision, while they are summed.
 struct Moments {
   Point centroid;
   Point squares;
@@ -73,7 +73,7 @@ ClusterNode leaf_of(const Vectors& positions, Span span) {
   return moments.node(span, low, high, 1);
 }
 
-/// The parent of the subtree that starts at `first`, and of the one after it.
+/// Combines the subtree that starts at `first` with the subtree that follows it.
 ClusterNode parent_of(const ClusterNode* first) {
   const ClusterNode& a = *first;
   const ClusterNode& b = first[a.nodes];

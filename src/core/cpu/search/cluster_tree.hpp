@@ -8,18 +8,18 @@
 
 namespace shoal::core::cpu {
 
-/// A run of agents that lie together, with what a law of the far field needs to take them as one.
+/// A contiguous range of nearby agents, with its bounds and its moments up to the quadrupole.
 struct ClusterNode {
   using Triple = std::array<float, 3>;
 
   Triple center;
-  float radius;  ///< none of its agents is further from the center
-  Triple rest;   ///< from there to their centroid, for a clump so small that rounding matters
+  float radius;  ///< bounds the distance of its agents from the center
+  Triple rest;   ///< centroid - center, which matters for a tiny clump
   float count;
   Triple squares;       ///< the sums of xx, yy and zz about the centroid
-  float spread;         ///< and their sum
+  float spread;         ///< the sum of `squares`
   Triple products;      ///< the sums of xy, yz and zx
-  std::uint32_t nodes;  ///< itself and all below it. Its two children follow it, depth first
+  std::uint32_t nodes;  ///< includes itself; its two children follow it, depth first
   Triple low;
   std::uint32_t begin;
   Triple high;
@@ -29,27 +29,27 @@ struct ClusterNode {
   [[nodiscard]] Span span() const { return {begin, end}; }
 };
 
-/// The agents of some species in a binary tree. It follows from their positions alone: neither
-/// their order in the state nor the threads change it. Agents that coincide lie side by side.
+/// A binary Barnes-Hut tree over the agents of some species. It depends only on their positions,
+/// not on storage order or thread count. Coincident agents are adjacent.
 class ClusterTree {
  public:
-  /// At least one agent must belong. It keeps its memory from one build to the next.
+  /// There must be at least one member. Reuses the memory of the previous build.
   void build(const State& state, const SpeciesSet& members, const Workers& workers);
 
   [[nodiscard]] std::size_t size() const { return order_.size(); }
-  /// In the order of the tree.
+  /// In tree order.
   [[nodiscard]] const Vectors& positions() const { return positions_; }
-  /// Where its `i`-th agent lies in the state.
+  /// The index in the state of the tree's `i`-th agent.
   [[nodiscard]] std::uint32_t place(std::size_t i) const { return order_.place(i); }
   [[nodiscard]] const Column<ClusterNode>& nodes() const { return nodes_; }
-  /// The nodes whose agents share one walk of a tree. They cover it, in order.
+  /// The nodes whose agents share one traversal. They partition the agents, in order.
   [[nodiscard]] const std::vector<std::uint32_t>& groups() const { return groups_; }
 
-  /// How many of its agents lie exactly at a place, counted up to 2.
+  /// The number of agents exactly at a position, capped at 2.
   [[nodiscard]] int count_at(const Point& place) const;
 
  private:
-  /// A node near the root, or else a branch that one thread grows.
+  /// A node near the root, or a subtree that one thread builds.
   struct Piece {
     Span span;
     bool is_branch = false;
@@ -63,7 +63,7 @@ class ClusterTree {
   CurveOrder order_;
   Vectors positions_;
   std::vector<Piece> pieces_;                       ///< depth first
-  std::vector<std::vector<ClusterNode>> branches_;  ///< by piece
+  std::vector<std::vector<ClusterNode>> branches_;  ///< by task
   Column<ClusterNode> nodes_;
   std::vector<std::uint32_t> groups_;
 };

@@ -13,7 +13,7 @@ namespace {
 /// A key is two digits of a radix sort.
 constexpr int kDigitBits = 11;
 constexpr std::uint32_t kDigits = 1U << kDigitBits;
-/// Up to this many agents, a comparison sort is the faster.
+/// Up to this many agents, a comparison sort is faster.
 constexpr std::size_t kFew = 256;
 
 /// For each number, its bits with D - 1 zeros between them.
@@ -24,9 +24,9 @@ constexpr auto kSpreadBits = [] {
   return table;
 }();
 
-/// One level of Hilbert's curve (Hamilton 2006). A cube is entered at one of its corners and left
-/// along one axis, which is its state. By that state and a corner, this gives the state of the half
-/// cube at that corner, and in its low D bits the turn at which the curve gets there.
+/// The Hilbert curve as a state machine (Hamilton 2006). A cube's state is its entry corner and its
+/// exit axis. Indexed by state and corner, an entry holds the state of the subcube at that corner,
+/// and in its low D bits that subcube's rank along the curve.
 template <int D>
 constexpr auto kHilbertSteps = [] {
   constexpr unsigned kCorners = 1U << D;
@@ -49,7 +49,7 @@ constexpr auto kHilbertSteps = [] {
   return table;
 }();
 
-/// From the interleaved bits of a cell's place to its number along the curve.
+/// Converts a cell's Morton code to its Hilbert index.
 template <int D>
 std::uint32_t along_curve(std::uint32_t interleaved) {
   constexpr std::uint32_t kCorner = (1U << D) - 1;
@@ -63,7 +63,7 @@ std::uint32_t along_curve(std::uint32_t interleaved) {
   return key;
 }
 
-/// One stable pass of a radix sort. The chunks do not change its result.
+/// One stable pass of a radix sort. The result does not depend on the number of chunks.
 template <class Entry>
 void deal(const Entry* from, Entry* to, std::size_t count, int shift, const Workers& workers) {
   const std::size_t chunks =
@@ -148,7 +148,7 @@ void CurveOrder::sort_fully(Span span, const Workers& workers) {
                    [&](std::size_t k) { sort_fully(ties[k], workers); });
 }
 
-/// The curve fills the least cube that holds the span. Returns false if that is a point.
+/// Fits the curve to the range's bounding cube. Returns false if that is a point.
 template <int D>
 bool CurveOrder::assign_keys(Span span, const Workers& workers) {
   using Corner = std::array<float, D>;

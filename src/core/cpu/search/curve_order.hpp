@@ -7,22 +7,21 @@
 
 namespace shoal::core::cpu {
 
-/// Sorts agents along Hilbert's curve, one span at a time, and only as finely as it is asked to. So
-/// a clump of any size and any distance from the rest is sorted as well as an even cloud.
+/// Sorts agents along a Hilbert curve lazily, one range at a time. Keys are recomputed from a
+/// range's own bounds, so a clump of any size and position sorts as well as a uniform cloud.
 class CurveOrder {
  public:
-  /// Lists the agents that belong, as one span. `state` must last as long as this is used.
+  /// Lists the members as one unsorted range. `state` must outlive the sorting.
   void assign(const State& state, const SpeciesSet& members, const Workers& workers);
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] std::uint32_t place(std::size_t i) const { return entries_[i].place; }
 
-  /// Cuts a span, or a part that an earlier cut gave, in two along a plane. Returns where the
-  /// second part starts, or nothing if its agents all coincide. Threads may cut different spans.
+  /// Splits the whole range, or a part from an earlier split, along a plane. Returns the start of
+  /// the second part, or nothing if all its agents coincide. Threads may split different ranges.
   std::optional<std::size_t> cut(Span span, const Workers& workers);
-  /// Gives a part that will be cut no further an order that follows from its positions and ids.
+  /// Orders a part that will not be split further, deterministically by position and id.
   void settle(Span span);
-  /// Sorts a span right through.
   void sort_fully(Span span, const Workers& workers);
 
  private:

@@ -67,8 +67,8 @@ void Index::find_order(const State& state, const Workers& workers) {
   sort_buckets(state, workers);
 }
 
-/// A copy leaves out the agents that do not belong. Where it is of a few, they are nearly all, so
-/// they are passed over a block at a time.
+/// Visits all agents when sorting in place, else only members. If members are rare, non-members are
+/// skipped a block at a time.
 template <class Visit>
 void Index::for_each_dealt(const State& state, Span span, const Visit& visit) const {
   if (in_place_) {
@@ -106,7 +106,7 @@ RowRange Index::assign_buckets(const State& state, Span span) {
     bucket_of[i] = layout.bucket(row);
   };
   if (in_place_) {
-    // Nearly all belong as a rule, and a loop with no test is vectorized.
+    // Usually nearly all agents are members, and a loop with no test vectorizes.
     for (std::size_t i = span.begin; i < span.end; ++i) assign(i);
     for (std::size_t i = span.begin; i < span.end && !all_belong_; ++i) {
       if (members_[state.species[i]] == 0) bucket_of[i] = outside;
@@ -133,8 +133,8 @@ void Index::count_buckets(const State& state, const Workers& workers) {
   for (const RowRange& range : ranges) occupied_.include(range);
 }
 
-/// Gives each occupied row a bucket of its own, if that takes no more than two bytes an agent.
-/// Returns whether the layout changed.
+/// Gives each occupied row its own bucket, if that takes at most two bytes per agent. Returns
+/// whether the layout changed.
 bool Index::fit_layout() {
   const auto bits_for = [](std::int32_t low, std::int32_t high) {
     return high <= low ? 0 : static_cast<int>(std::bit_width(static_cast<unsigned>(high - low)));
@@ -174,7 +174,7 @@ void Index::deal_into_buckets(const State& state, const Workers& workers) {
 void Index::sort_buckets(const State& state, const Workers& workers) {
   std::vector<std::vector<RowTable::Entry>> rows(rows_share_buckets_ ? size() / kLightGrain + 1
                                                                      : 0);
-  // A task takes the buckets that start within its span of agents.
+  // A task sorts the buckets that start within its range of agents.
   workers.for_spans(size(), kLightGrain, [&](Span span) {
     RowSorter sorter(state);
     for (const std::uint32_t* start = std::ranges::lower_bound(starts_, span.begin);

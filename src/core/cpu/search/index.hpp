@@ -15,24 +15,25 @@ namespace shoal::core::cpu {
 void gather(const State& from, const Column<std::uint32_t>& order, std::size_t count, State& to,
             const Workers& workers);
 
-/// The agents of some species, sorted into rows, and within a row by x and then id.
+/// A cell list whose cells are rows along x. It holds the agents of some species, sorted by row,
+/// then x, then id.
 ///
-/// Rows are dealt into a table of buckets that wraps round on both axes, so its size follows the
-/// number of agents and not the space between them. Rows that share a bucket lie in it in turn.
+/// Rows map to a table of buckets that wraps on both axes, so its size depends on the number of
+/// agents and not on the space between them. Rows that share a bucket are stored consecutively.
 class Index {
  public:
-  /// Says what it is to sort from now on. It keeps its memory.
+  /// Sets the species and the grid for later sorts. Keeps its allocations.
   void assign(SpeciesSet members, RowGrid grid);
 
-  /// Sorts the state itself, with the agents that do not belong at its end. `spare` is scratch.
+  /// Sorts the state itself, with non-members at the end.
   void sort_in_place(State& state, State& spare, const Workers& workers);
-  /// Keeps a sorted copy of the agents that belong.
+  /// Keeps a sorted copy of the members.
   void sort_copy(const State& state, const Workers& workers);
 
   [[nodiscard]] const State& agents() const { return *agents_; }
-  /// How many of `agents()`, from the first, belong.
+  /// The number of members, which come first in `agents()`.
   [[nodiscard]] std::size_t size() const { return starts_[bucket_count()]; }
-  /// Where each of `agents()` lies in the state. Null if they are the state.
+  /// The index in the state of each of `agents()`. Null if they are the state.
   [[nodiscard]] const std::uint32_t* places() const { return in_place_ ? nullptr : order_.data(); }
 
   [[nodiscard]] const RowGrid& grid() const { return grid_; }
@@ -82,13 +83,13 @@ class Index {
   RowRange occupied_;
   Layout layout_;
   bool rows_share_buckets_ = false;
-  RowTable shared_rows_;  ///< filled only if they do
+  RowTable shared_rows_;  ///< filled only if rows share buckets
 
   std::size_t chunks_ = 1;
-  Column<std::uint32_t> bucket_of_;  ///< by place; one past the last for those that do not belong
+  Column<std::uint32_t> bucket_of_;  ///< by state index; bucket_count() for non-members
   Column<std::uint32_t> cursors_;    ///< by chunk and bucket
   Column<std::uint32_t> starts_;     ///< by bucket
-  Column<std::uint32_t> order_;      ///< places, in sorted order
+  Column<std::uint32_t> order_;      ///< state indices, in sorted order
 
   State copy_;
   const State* agents_ = nullptr;

@@ -46,7 +46,7 @@ void RowSorter::deal_into_slices(std::span<const std::uint32_t> places) {
 
   if (fullest <= kFew) return;
   std::uint32_t begin = 0;
-  for (const std::uint32_t end : slice_starts_) {  // dealing has moved each start to its end
+  for (const std::uint32_t end : slice_starts_) {  // the scatter moved each start to its end
     if (end - begin > kFew) {
       std::sort(entries + begin, entries + end, [&](Entry a, Entry b) { return before(a, b); });
     }

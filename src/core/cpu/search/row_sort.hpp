@@ -13,7 +13,7 @@ class RowSorter {
  public:
   explicit RowSorter(const State& agents) : x_(agents.position[0].data()), id_(agents.id.data()) {}
 
-  /// `places` are where the row's agents lie in the state.
+  /// `indices` are those of the row's agents in the state.
   void sort(std::span<std::uint32_t> places);
 
  private:

@@ -11,7 +11,7 @@
 
 namespace shoal::core::cpu {
 
-/// A hash table from each occupied row to its agents, for rows that are strewn far apart.
+/// An open-addressing hash table from each occupied row to its agents, for widely scattered rows.
 class RowTable {
  public:
   struct Entry {
@@ -37,7 +37,7 @@ class RowTable {
   }
 
  private:
-  /// Fibonacci hashing, which keeps four rows that are next to each other in one cache line.
+  /// Fibonacci hashing, modified to keep four adjacent rows in one cache line.
   [[nodiscard]] std::size_t home(Row row) const {
     const auto y = static_cast<std::uint32_t>(row.y);
     const std::uint64_t key = (static_cast<std::uint64_t>(row.z) << 21U) + (y >> 2U);

@@ -18,7 +18,7 @@ struct Row {
   friend auto operator<=>(const Row&, const Row&) = default;
 };
 
-/// The rows from `low` to `high` on both axes, ends included. It starts empty.
+/// The rows from `low` to `high` on both axes, inclusive. Empty by default.
 struct RowRange {
   Row low{INT32_MAX, INT32_MAX};
   Row high{INT32_MIN, INT32_MIN};
@@ -33,8 +33,8 @@ struct RowRange {
   }
 };
 
-/// Cuts one axis into rows. The numbering never decreases along the axis, whatever the rounding,
-/// and that is all that an exact search needs of it.
+/// Maps one coordinate to a row number. The mapping is monotonic despite rounding, which is all
+/// that an exact search requires.
 struct RowScale {
   float origin = 0;
   float rows_per_meter = 0;
@@ -48,6 +48,7 @@ struct RowScale {
   }
 };
 
+/// Maps (y, z) to a row.
 struct RowGrid {
   RowGrid() = default;
   /// Rows at least `width` wide. In a closed box they are widened to fill it.

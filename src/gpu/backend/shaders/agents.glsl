@@ -1,4 +1,4 @@
-// From the columns of the state to a law's `Agent`.
+// Loads a law's `Agent` from the state's columns.
 
 #include "core/behaviors/law/common.inl"
 

@@ -1,19 +1,19 @@
-// Tunes the budget of a tree's walk on a sample, as one workgroup of that size. Nothing is carried from step to
-// step, so a checkpoint needs to hold nothing of it.
+// Tunes the Barnes-Hut error budget on a sample, as one workgroup of SAMPLE_SIZE. Nothing carries
+// over between steps, so checkpoints need not store it.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 
 layout(binding = 0, scalar) uniform Job { LawJob job; };
 
-/// The share of the tolerance that the sample's error may reach. The rest is left for the error of
-/// so small a sample.
+/// The limit for the sample's error, as a fraction of the tolerance. The margin covers the sampling
+/// error of so small a sample.
 const float AIM = 0.6;
-/// As a share of that error, the budget of the lowest rung. Each is twice the one before.
+/// The lowest trial budget, as a fraction of that error. Each further trial doubles it.
 const float LOWEST_RUNG = 0.0625;
 
 shared float squares[SAMPLE_SIZE];
 
-/// The sample's RMS field, less any close pair that it happened to catch.
+/// The sample's RMS field without its two largest values, which a close pair could inflate.
 float usual_field() {
   float sum = 0.0;
   vec2 largest = vec2(0.0);
@@ -38,8 +38,8 @@ void guess(uint own) {
   job.tuning.budget.at[1] = wanted;
 }
 
-/// Takes the highest rung that is good enough, if all below it are. The error is nearly in
-/// proportion to the budget, which gives one if none is.
+/// Picks the highest trial budget that passes along with all lower ones. If none passes, it
+/// extrapolates, since the error is nearly proportional to the budget.
 void choose(uint own) {
   if (own < RUNGS) {
     float sum = 0.0;

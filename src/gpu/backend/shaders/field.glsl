@@ -1,4 +1,4 @@
-// Runs a law of the far field. The actors come in the order of a tree of their own.
+// Runs a long-range law, directly or by Barnes-Hut. The actors come in the order of their own tree.
 
 #include "gpu/backend/shaders/tree.glsl"
 
@@ -50,7 +50,7 @@ void sum_directly(Constants rule) {
   ask_for_next_round(0);
 }
 
-/// One from each equal stretch of the curve. The golden ratio keeps them out of step with a lattice.
+/// Stratified sampling along the Hilbert curve. Golden-ratio offsets avoid aliasing with a lattice.
 uvec4 sampled_actor(uint number) {
   const uint actors = job.order.count.at[0];
   const float share = (float(number) + fract(0.618034 * float(number + 1))) / float(SAMPLE_SIZE);
@@ -77,8 +77,9 @@ vec3 add_lump(vec3 field, Lump lump, vec3 offset, Constants rule) {
                                     vec3(p.z, p.y, s.z), s.x + s.y + s.z), rule);
 }
 
-/// Walks on for one round, and says whether the walk ended in it. But in a trial, a subgroup walks
-/// as one, and opens what any of its actors needs opened. So a trial errs more than the real sum.
+/// Continues the traversal for one round, and returns whether it ended in this round. Except in a
+/// trial, a subgroup traverses together and opens any node that one of its actors needs opened, so
+/// a trial's error is larger than the real sum's.
 bool walk_tree(uvec4 actor, float budget, Constants rule, out vec3 field) {
   const vec3 position = vector_of(actor);
   const uint sources = source_count();
@@ -100,7 +101,7 @@ bool walk_tree(uvec4 actor, float budget, Constants rule, out vec3 field) {
     const Lump lump = lump_of_node(job.tree, place_of_node(top, walk.level, walk.leaf));
     const vec3 offset = to_centroid(lump, position);
     const bool is_one_point = lump.radius == 0.0 && lump.count > 1.0;
-    // One that may hold the actor is opened, to find any agent that coincides with it.
+    // Always open a node that may contain the actor, to find coincident agents.
     bool is_far = dot(offset, offset) > 1.001 * lump.radius * lump.radius &&
                   may_lump(offset, lump.radius, dot(lump.squares, vec3(1.0)), budget, rule);
     if (STAGE == LAW_BY_TREE) is_far = subgroupAll(is_far);
@@ -134,7 +135,7 @@ bool walk_tree(uvec4 actor, float budget, Constants rule, out vec3 field) {
   return walk.leaf >= leaves;
 }
 
-/// Only the device knows how many sources are alive, so it chooses between the two ways.
+/// Only the device knows the number of sources, so it chooses between direct and tree summation.
 void run_field() {
   const bool is_direct = job.is_direct != 0 || source_count() <= FEW_SOURCES;
   if (job.order.count.at[0] == 0 || is_direct != (STAGE == LAW_DIRECT)) return;

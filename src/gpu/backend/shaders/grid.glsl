@@ -1,7 +1,7 @@
 // The cells of a `Grid`.
 
-/// It never decreases along an axis, and `precise` makes it the same in every kernel. That is all
-/// that an exact search needs of it. `beyond` is how many cells it may lie past the grid's ends.
+/// Monotonic along each axis, and identical in every kernel thanks to `precise`, which is all that
+/// an exact search requires. The result may lie up to `beyond` cells outside the grid.
 ivec3 cell_in_grid(Grid grid, vec3 position, vec3 beyond) {
   precise vec3 cells = (position - grid.origin) * grid.cells_per_meter;
   return ivec3(in_world(clamp(floor(cells), grid.lowest - beyond, grid.highest + beyond)));

@@ -1,4 +1,4 @@
-// The passes that build an index, but for the sort.
+// The stages that build a spatial index, except the sort.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 #include "gpu/backend/shaders/grid.glsl"
@@ -21,7 +21,7 @@ void write_start(uint key) {
   job.grid.starts.at[key] = start;
 }
 
-/// Words that rise as the floats do, and are all above 0.
+/// An order-preserving map from floats to integers above 0.
 uvec3 to_ordered(vec3 v) { return floatBitsToUint(v) ^ (uvec3(floatBitsToInt(v) >> 31) | 1u << 31); }
 vec3 from_ordered(uvec3 v) { return uintBitsToFloat(v ^ (uvec3(~ivec3(v) >> 31) | 1u << 31)); }
 
@@ -44,7 +44,7 @@ vec3 corner(uint first) {
       uvec3(job.bounds.at[first], job.bounds.at[first + 1], job.bounds.at[first + 2]));
 }
 
-/// One word of the distance along Hilbert's curve (Skilling 2004).
+/// One word of the Hilbert index (Skilling 2004).
 uint curve_word(uvec3 x, uint word_number) {
   for (uint bit = 1u << (CURVE_BITS - 1); bit > 1; bit >>= 1) {
     for (int axis = 0; axis < DIMENSIONS; ++axis) {
@@ -67,7 +67,8 @@ uint curve_word(uvec3 x, uint word_number) {
   return result;
 }
 
-/// Measuring from the corner would round away the order of a flock that has one far stray.
+/// Measures from the point of the bounds nearest the origin. From the corner, one distant outlier
+/// would round away the order of the rest.
 uvec3 cell_on_curve(vec3 position) {
   const vec3 low = -corner(3);
   const vec3 high = corner(0);
@@ -78,7 +79,7 @@ uvec3 cell_on_curve(vec3 position) {
   return uvec3(clamp(cell, 0, (1 << CURVE_BITS) - 1));
 }
 
-/// The items are sorted by each word in turn, from the lowest.
+/// The items are sorted by each word in turn, least significant first.
 void write_curve_key(uint i) {
   const uint place = job.level == 0 ? i : place_of(job.items.at[i]);
   const uvec4 position = job.columns.positions.at[place];
@@ -101,7 +102,7 @@ void gather(uint i, uint size) {
   job.index.headings.at[i] = uvec4(heading, position.w | tag << 16);
 }
 
-/// `part` is an agent of a leaf, or the first leaf of a child.
+/// `child` is an agent of a leaf, or the first leaf of a child node.
 Lump lump_of_part(uint top, uint part) {
   if (job.level > 0) return lump_of_node(job.tree, place_of_node(top, job.level - 1, part));
   return Lump(vector_of(job.index.positions.at[part]), vec3(0.0), 1.0, 0.0, vec3(0.0), vec3(0.0));

@@ -1,4 +1,4 @@
-// What every kernel starts with.
+// The prelude of every compute kernel.
 #extension GL_EXT_scalar_block_layout : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_vote : require
@@ -17,7 +17,7 @@ layout(push_constant, scalar) uniform Pushed { Turn turn; };
 
 uint invocation() { return turn.first + gl_GlobalInvocationID.x; }
 
-/// Whether this dispatch is to do nothing, which is so for all its invocations or none.
+/// True after a halt, or in a round that nobody requested. Uniform across the dispatch.
 bool is_idle() {
   return turn.status.at[0].halted_at < turn.ticket ||
          (turn.round > 0 && turn.status.at[0].next_round < turn.ticket);
@@ -27,7 +27,8 @@ void halt() { atomicMin(turn.status.at[0].halted_at, turn.ticket); }
 
 bool has_next_round() { return turn.round + 1 < turn.rounds; }
 
-/// It needs so many in all, or more. If no other was recorded, the step is taken again with more.
+/// `needed` is a lower bound on the total rounds. If no further round was recorded, this halts, and
+/// the host repeats the step with more.
 void ask_for_next_round(uint needed) {
   needed = subgroupMax(max(needed, turn.round + 2));
   if (!subgroupElect()) return;
@@ -43,8 +44,8 @@ void count_pairs(uint pairs) {
   }
 }
 
-// Elements are loaded whole and then taken apart. Mesa 22 gives the wrong part of a vector that is
-// read through a pointer after the whole has been.
+// Load elements whole and then unpack them: Mesa 22 returns the wrong component of a vector that is
+// read through a pointer after the whole vector has been read.
 uint key_of(uvec2 item) { return item.x; }
 uint place_of(uvec2 item) { return item.y; }
 uint word_of(uvec4 quad) { return quad.w; }
@@ -53,7 +54,7 @@ vec3 in_world(vec3 v) { return vec3(v.xy, DIMENSIONS == 2 ? 0.0 : v.z); }
 vec3 vector_of(uvec4 quad) { return in_world(uintBitsToFloat(quad.xyz)); }
 uvec4 quad_of(vec3 v, uint last) { return uvec4(floatBitsToUint(v), last); }
 
-/// The first place in a rising list that holds `value` or more.
+/// Binary search: the first index in an ascending list whose element is at least `value`.
 #define LOWER_BOUND(result, count, element, value) \
   uint result = 0;                                 \
   for (uint end = count; result < end;) {          \
@@ -65,8 +66,8 @@ uvec4 quad_of(vec3 v, uint last) { return uvec4(floatBitsToUint(v), last); }
     }                                              \
   }
 
-/// Of sorted items, those with keys below `limit` come first. Each invocation calls this with its
-/// own place, and the one at their end writes how many they are.
+/// Counts the sorted items with keys below `limit`. Each invocation passes its own index, and the
+/// one at the boundary writes the count.
 void count_items_below(uint limit, Items items, uint size, uint i, Words count) {
   if (i <= size && (i == 0 || key_of(items.at[i - 1]) < limit) && (i == size || key_of(items.at[i]) >= limit)) {
     count.at[0] = i;

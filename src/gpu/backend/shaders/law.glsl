@@ -1,4 +1,4 @@
-// Runs a law with one actor to an invocation.
+// Runs a law with one actor per invocation.
 
 Constants law_constants() { return ConstantsList(job.constants).at[0]; }
 

@@ -1,38 +1,38 @@
-// What the back end shares with its kernels, for C++ and GLSL. Each language first defines
-// `packed3`, `word` and `POINTER_TO(Name, Element, alignment)`, whose elements are `at[i]`. No
-// struct may need padding, which the two would place differently.
+// Kernel arguments, shared by C++ and GLSL. Each language first defines `packed3`, `word` and
+// `POINTER_TO(Name, Element, alignment)`, whose elements are `at[i]`. No struct may need padding,
+// which the two would place differently.
 
-/// The invocations of the largest workgroup, which is a multiple of any other.
+/// A multiple of every other workgroup size.
 const word GROUP = 256;
-/// How many terms an invocation may sum in one dispatch. One that has more goes on in another
-/// round, so that no dispatch is long, however the agents crowd.
+/// The most terms that an invocation sums in one dispatch. If it has more, it continues in another
+/// round, so that no dispatch is long however densely the agents pack.
 const word WORK_PER_ROUND = 4096;
 const word NONE = 0xFFFFFFFFU;
 
 POINTER_TO(Words, word, 4);
 POINTER_TO(Reals, float, 4);
-/// A key and a place.
+/// Sort items: a key and an index.
 POINTER_TO(Items, uvec2, 8);
-/// Mostly a vector and a word, which one load fetches.
+/// Usually a vec3 and a word, which one load fetches.
 POINTER_TO(Quads, uvec4, 16);
 
-/// How the work of a submission went. Each dispatch has a ticket, and they rise.
+/// The outcome of a submission. Its dispatches have ascending ids.
 struct Status {
-  word halted_at;    // a ticket. Later dispatches do nothing
-  word diverged;     // the lowest id that did, or NONE if the halt is for want of rounds
-  word next_round;   // the ticket of the last round that an invocation has asked for
-  word rounds_used;  // by the pass that took the most
-  word pairs_low;    // examined in this step. They are counted only once it is taken
+  word halted_at;    // a dispatch id; later dispatches do nothing
+  word diverged;     // the lowest diverged agent id, or NONE if the halt is for more rounds
+  word next_round;   // the dispatch id of the latest round requested
+  word rounds_used;  // the maximum over the passes
+  word pairs_low;    // examined in this step; added to the counter only if the step completes
   word pairs_high;
 };
 POINTER_TO(Statuses, Status, 4);
 
-/// What tells one dispatch of a job from another.
+/// What differs between the dispatches of one job.
 struct Turn {
   Statuses status;
   Words counters;  // each is two words, the low one first
   word ticket;
-  word first;  // of its invocations, among the job's
+  word first;  // the index of its first invocation within the job
   word round;
   word rounds;
 };
@@ -50,32 +50,32 @@ const word HAS_POSES = 4;
 /// Agents in id order.
 struct Columns {
   Words count;
-  Quads positions;   // and species
-  Quads velocities;  // and ids
-  Quads headings;    // and banks
-  Quads averages;    // of the acceleration, and births
+  Quads positions;   // w: species
+  Quads velocities;  // w: id
+  Quads headings;    // w: bank
+  Quads averages;    // the smoothed acceleration; w: birth step
   Quads orientations;
-  Quads strokes;  // the sway and the phase
+  Quads strokes;  // x: sway, y: phase
   word present;   // which of the HAS_ columns are there
-  word step;      // its low bits
+  word step;      // the low 32 bits
 };
 
-/// All that it takes to make a law's `Agent`.
+/// Everything needed to load a law's `Agent`.
 struct Cast {
   Columns columns;
-  Reals traits;  // by species: the lowest, then the highest
+  Reals traits;  // by species: the minimum, then the maximum
   word first_key;
   word second_key;
   word has_ranges;
-  float seconds_per_step_of_age;  // 0 if the state has no births
+  float seconds_per_step_of_age;  // seconds per step, or 0 if the state has no birth column
 };
 
-/// Marks each agent with the key 0 to keep it, or 1.
+/// The first stage of stream compaction: gives each agent key 0 to keep it, or 1 to drop it.
 struct SiftJob {
   Columns columns;
   Items items;
-  Words strides;  // by species. One agent in so many is kept
-  Words listed;   // rising ids, which are exceptions
+  Words strides;  // by species; one agent in this many is kept
+  Words listed;   // ascending ids that override the strides
   word listed_count;
   word keeps_listed;
 };
@@ -103,28 +103,28 @@ struct SortJob {
   Words tallies;  // by tile and digit
   word shift;
   word tiles;
-  word tile_size;  // a multiple of GROUP
+  word tile_size;  // a multiple of MAX_GROUP_SIZE
   word unused;
 };
 
-// Indexes.
+// Spatial indexes.
 
-/// Some species' agents, copied out in an order that keeps neighbors together.
+/// A spatially sorted copy of the agents of some species.
 struct Index {
   Words count;
-  Quads positions;  // and places in the state
-  Quads headings;   // and species, with the tag of the row above them
+  Quads positions;  // w: index in the state
+  Quads headings;   // w: species in the low 16 bits, row tag in the high 16
 };
 
-/// The key of a cell is (x + y·y_stride + z·z_stride) & key_mask. Cells of a row have keys that
-/// follow each other, and those that share a key are told apart by their rows' tags.
+/// A hashed grid. A cell's key is (x + y·y_stride + z·z_stride) & key_mask. The cells of a row have
+/// consecutive keys, and cells that share a key are told apart by their rows' tags.
 struct Grid {
   Words starts;  // by key, with one more at the end
   packed3 origin;
   packed3 cells_per_meter;
   packed3 lowest;  // cells
   packed3 highest;
-  packed3 period;  // in cells, on each axis where the search goes round a wrap
+  packed3 period;  // in cells, on each axis where the search visits periodic images
   packed3 side;    // the same in meters
   word y_stride;
   word z_stride;
@@ -134,9 +134,9 @@ struct Grid {
 
 /// A leaf holds this many consecutive agents, and any other node four consecutive nodes.
 const word LEAF_SIZE = 16;
-/// So few are left in id order, as a sort would take longer than it saves.
+/// Up to this many agents are left in id order, as a sort would cost more than it saves.
 const word FEW_AGENTS = 256;
-/// The bits of a place along the curve: in each of its words, and for each axis in all of them.
+/// The bits in each word of a Hilbert index, and also the bits per axis over all its words.
 const word CURVE_BITS = 30;
 const word QUADS_PER_BOX = 2;
 const word QUADS_PER_LUMP = 4;
@@ -153,7 +153,7 @@ const int INDEX_CURVE_KEYS = 3;
 const int INDEX_GATHER = 4;
 const int INDEX_NODES = 5;
 
-/// The highest corner, the lowest one negated, and the number of members.
+/// The bounds buffer: the maximum corner, the negated minimum corner and the member count.
 const word BOUNDS_WORDS = 7;
 
 struct IndexJob {
@@ -164,8 +164,8 @@ struct IndexJob {
   Words members;  // by species
   Items items;
   Words bounds;
-  word outsider;  // the key of those who are no members
-  word level;     // of the nodes to build, or the word of the curve: 0 for the low one
+  word outsider;  // sorts after every member
+  word level;     // the tree level to build, or the word of the Hilbert index (0 is lowest)
 };
 
 // Laws.
@@ -173,10 +173,10 @@ struct IndexJob {
 const word MARK_COINCIDES = 1;
 const word MARK_KILLED = 2;
 
-/// What the behaviors of a step add up, by place in the state.
+/// Per-agent sums over the behaviors of a step, indexed like the state.
 struct Effects {
-  Quads accelerations;  // and marks
-  Quads unsmoothed;     // those of heading rules, and banks
+  Quads accelerations;  // w: flags
+  Quads unsmoothed;     // accelerations from heading rules; w: bank
 };
 
 const int LAW_ALONE = 0;
@@ -187,9 +187,8 @@ const int LAW_SAMPLE = 4;
 const int LAW_TRIAL = 5;
 const int LAW_BY_TREE = 6;
 
-/// So many sources, or fewer, are summed directly.
 const word FEW_SOURCES = 4096;
-/// A tree's error is measured on a sample of the actors, at each of a ladder of budgets.
+/// The tree's error is measured on a sample of the actors, for each of several trial budgets.
 const word SAMPLE_SIZE = 64;
 const word SAMPLE_BLOCK = 1024;
 const word RUNGS = 8;
@@ -199,11 +198,11 @@ const int BUDGET_CHOOSE = 1;
 struct Tuning {
   Quads parts;   // of the sample's direct sums, by block of sources
   Quads exact;   // by sample
-  Quads trials;  // by rung and sample
-  Reals budget;  // and the error that is wanted
+  Quads trials;  // by trial budget and sample
+  Reals budget;  // followed by the target error
 };
 
-/// So many invocations try the directions of each agent that is blocked.
+/// The invocations that share the directions of one blocked agent.
 const word RAY_LANES = 16;
 const word SIGHT_AHEAD = 0;
 const word SIGHT_FIRST_CLEAR = 1;
@@ -213,7 +212,7 @@ const word SIGHT_FURTHEST = 2;
 struct LawJob {
   Cast agents;
   Effects effects;
-  Index order;  // in which to take the actors, if `is_ordered`
+  Index order;  // used only if `is_ordered`
   Index others;
   Grid grid;
   Tree tree;
@@ -222,8 +221,8 @@ struct LawJob {
   Words actors;  // by species
   Reals pairs;   // by the actor's species and the neighbor's
   Reals point_list;
-  Quads carried;  // from round to round, by invocation
-  Items chosen;   // the nearest few by rank and invocation, or what each actor has seen
+  Quads carried;  // state kept between rounds, by invocation
+  Items chosen;   // k nearest neighbors by rank and invocation, or each actor's best ray score
   word is_ordered;
   word is_heading_rule;
   word species_count;
@@ -235,18 +234,18 @@ struct LawJob {
   word end_ray;
   word is_direct;  // whatever the number of sources
   float fade;
-  float reach;  // of a search, or of sight
+  float reach;  // the search radius, or the ray length
   float radius_squared;
   float view_threshold;
   float tolerance;
-  packed3 folds;  // the side of the world, on each axis where offsets are to be wrapped
+  packed3 folds;  // the world's side on each axis that needs the minimum image
 };
 
 struct MoveJob {
   Cast agents;
   Columns next;
   Effects effects;
-  Items fates;  // 1 for those who die
+  Items fates;  // key 1 for agents that die
   Reals box;
   Reals pose_rule;
   Reals gaits;  // by species
@@ -256,6 +255,6 @@ struct MoveJob {
   word first_parting_key;
   word second_parting_key;
   float dt;
-  word three;  // which the compiler must not know
+  word three;  // always 3, but unknown to the shader compiler
   word unused;
 };

@@ -1,4 +1,5 @@
-// The laws of motion, contact and orientation. They write the next state, and leave this one whole.
+// Integration, collision response and orientation. Writes the next state and leaves this one
+// intact.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 #include "gpu/backend/shaders/agents.glsl"
@@ -18,11 +19,11 @@ POINTER_TO(Boxes, Box, 4);
 POINTER_TO(PoseRules, PoseRule, 4);
 POINTER_TO(Gaits, Gait, 4);
 
-/// By its bits, as a shader's compiler may assume that no float is NaN.
+/// Tests the bits, because a shader compiler may assume that no float is NaN.
 bool is_finite(float x) { return (floatBitsToUint(x) & 0x7FFFFFFFu) < 0x7F800000u; }
 
-/// Mesa's software driver ends every loop at once when an invocation has gone round 65,535 times in
-/// all, and a sweep that was cut short proves nothing.
+/// Mesa's software driver exits every loop once an invocation has run 65,535 iterations in total.
+/// This detects that, because a truncated sweep does not prove a path free.
 bool loops_still_run() {
   uint rounds = 0;
   for (uint k = 0; k < job.three; ++k) rounds = 2 * rounds + 1;

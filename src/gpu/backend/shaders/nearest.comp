@@ -1,5 +1,5 @@
-// Finds each actor's nearest few. They are kept in a heap whose root is the furthest, in columns so
-// that neighboring invocations touch neighboring words.
+// Finds each actor's k nearest neighbors. They are kept in a max-heap, interleaved across
+// invocations so that memory accesses coalesce.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 
@@ -8,12 +8,12 @@ layout(binding = 0, scalar) uniform Job { LawJob job; };
 #include "gpu/backend/shaders/actors.glsl"
 #include "gpu/backend/shaders/tree.glsl"
 
-/// The bits of a squared distance, and a slot of the index or NONE.
+/// A heap entry: the bits of a squared distance, and a slot of the spatial index or NONE.
 #define RANKED(rank) job.chosen.at[(rank) * job.chosen_stride + gl_GlobalInvocationID.x]
 
 uint work = 0;
 
-/// The state is in id order, so places break a tie as ids would.
+/// The state is in id order, so state indices break ties as ids would.
 bool is_further(uvec2 a, uvec2 b) {
   if (a.x != b.x || a.y == b.y) return a.x > b.x;
   return word_of(job.others.positions.at[a.y]) > word_of(job.others.positions.at[b.y]);
@@ -45,7 +45,7 @@ float squared_gap(uint node, vec3 position) {
   return dot(gap, gap);
 }
 
-/// A leaf that is near, by way of the nearest child at each level.
+/// Finds a nearby leaf by descending into the nearest child at each level.
 uint leaf_near(vec3 position, uint top, uint leaves) {
   uint leaf = 0;
   for (uint level = top; level-- > 0;) {
@@ -69,7 +69,7 @@ void main() {
   const uint leaves = leaves_for(others);
   const uint top = top_level_for(leaves);
 
-  // The walk's leaves are numbered by their XOR with the first, so it widens from there.
+  // Leaves are visited in the order of their XOR with the home leaf, so the search widens from it.
   Walk walk = Walk(0, 0);
   uint home;
   if (turn.round == 0) {
@@ -87,7 +87,7 @@ void main() {
   uvec2 furthest = RANKED(0);
   uint examined = 0;
   while (walk.leaf < leaves_under(top) && work < WORK_PER_ROUND) {
-    // Each invocation walks on to its next leaf, so that they all scan theirs together.
+    // Each invocation advances to its next leaf first, so that all scan their leaves in lockstep.
     uint leaf = NONE;
     for (; leaf == NONE && walk.leaf < leaves_under(top) && work < WORK_PER_ROUND; ++work) {
       const uint first = (walk.leaf ^ home) & ~(leaves_under(walk.level) - 1);

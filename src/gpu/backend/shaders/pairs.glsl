@@ -1,8 +1,8 @@
-// Runs a law of pairs.
+// Runs a pair law, over a grid or over the k nearest neighbors.
 
 #include "gpu/backend/shaders/grid.glsl"
 
-/// Whether the world is too narrow on some axis for its images to be searched apart.
+/// Whether the world is too narrow on some axis to search its periodic images separately.
 layout(constant_id = 3) const bool FOLDS = false;
 
 POINTER_TO(PairList, Pair, 4);
@@ -19,7 +19,8 @@ void conclude(uint place, Sums sums, Agent self, Constants rule) {
 #endif
 }
 
-/// `heading` is from the index, and `row` is where the actor's species starts among the pairs.
+/// `heading` is the neighbor's entry in `SortedAgents::headings`. `row` is the offset of the
+/// actor's species in the pair table.
 Sums offer(Sums sums, Agent self, vec3 offset, uvec4 heading, uint row, Constants rule) {
   const Neighbor other =
       Neighbor(offset, dot(offset, offset) + LEAST_DISTANCE_SQUARED, vector_of(heading), true);
@@ -38,8 +39,8 @@ void run_on_nearest(uint place, Agent self, Constants rule) {
   conclude(place, sums, self, rule);
 }
 
-/// Each row of cells within reach is one run of the index, unless a wrap or the last key cuts it.
-/// A round takes its share of all those runs laid end to end.
+/// Each row of cells in range is one contiguous run of the index, unless a periodic boundary or the
+/// last key splits it. Each round handles one slice of the concatenated runs.
 void run_in_grid(uint place, Agent self, Constants rule) {
   const uint row = species_at(place) * job.species_count;
   const ivec3 period = ivec3(job.grid.period);

@@ -1,4 +1,4 @@
-// Chooses agents by their ids, as `Sample::takes` does.
+// Selects agents by id for stream compaction. Must match `AgentSubset::selects`.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 

@@ -1,5 +1,5 @@
-// Finds each actor's way. One invocation looks ahead for it. If that is blocked, several try its
-// other directions side by side for the first that is clear, or else for the one that gets furthest.
+// Finds each actor's direction. One invocation casts ahead. If that ray is blocked, several try the
+// other directions in parallel for the first that is clear, or else the longest free path.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 
@@ -19,7 +19,7 @@ void main() {
   const uint lanes = looks_ahead ? 1 : RAY_LANES;
   const uint slot = invocation() / lanes;
   if (slot >= job.order.count.at[0]) return;
-  // In any order of the invocations, this leaves out only directions that could not win.
+  // Whatever the order of the invocations, this skips only directions that cannot win.
   const uint best_possible = score_of(measures ? LAST_RAY : job.first_ray, ALL_THE_WAY);
   if (!looks_ahead && SEEN(slot) >= best_possible) return;
   const uint place = actor_at(slot);

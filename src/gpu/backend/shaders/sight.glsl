@@ -1,12 +1,12 @@
-// What an actor has seen is one word, so that the best of many directions is their maximum. It holds
-// how far the direction got, above its number counted down.
+// A ray's score is one word, so that atomicMax picks the best. The high bits hold the free
+// distance, and the low bits the ray's number, inverted so that earlier rays win ties.
 
 const uint RAY_BITS = 14;
 const uint LAST_RAY = (1 << RAY_BITS) - 1;
 const uint ALL_THE_WAY = NONE >> RAY_BITS;
 const uint AHEAD_IS_CLEAR = NONE;
 
-/// The way ahead is ray 0, and the law's points follow.
+/// Ray 0 points straight ahead, and the law's points follow.
 uint score_of(uint ray, uint distance) { return distance << RAY_BITS | (LAST_RAY - ray); }
 uint ray_of(uint score) { return LAST_RAY - (score & LAST_RAY); }
 

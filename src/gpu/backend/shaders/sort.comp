@@ -1,11 +1,11 @@
-// One digit of a stable radix sort. Each workgroup takes a tile of the items, first to tally its
-// digits and then to move them. Only shared memory is used, so subgroups may be of any size.
+// One digit of a stable radix sort. Each workgroup takes a tile of the items, first to count its
+// digits and then to scatter them. It uses only shared memory, so subgroups may be of any size.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 
 layout(binding = 0, scalar) uniform Job { SortJob job; };
 
-/// Each invocation looks after one digit.
+/// Each invocation handles one digit.
 const uint DIGITS = 1 << DIGIT_BITS;
 const uint MASK_WORDS = GROUP / 32;
 const uint BLOCK = 16;
@@ -25,8 +25,8 @@ void tally(uint own, uint begin, uint end) {
   job.tallies.at[gl_WorkGroupID.x * DIGITS + own] = places[own];
 }
 
-/// Where the tile's first item with this digit goes. The tiles are few, so each sums the tallies
-/// for itself, which saves a dispatch.
+/// The output offset of the tile's first item with this digit. Tiles are few, so each computes the
+/// prefix sum of the histograms itself, which saves a dispatch.
 uint first_place(uint digit) {
   uint total = 0;
   uint place = 0;

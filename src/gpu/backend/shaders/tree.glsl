@@ -1,16 +1,16 @@
-// The nodes of a `Tree`. It has no pointers: the leaves are at level 0, and each level has a place
+// The nodes of a `Tree`, an implicit 4-ary BVH. The leaves are at level 0, and each level has room
 // for four times as many nodes as the one above it.
 
 uint leaves_for(uint agents) { return (agents + LEAF_SIZE - 1) / LEAF_SIZE; }
 uint top_level_for(uint leaves) { return (findMSB(max(leaves, 1) - 1) + 2) / 2; }
 uint leaves_under(uint level) { return 1u << (2 * level); }
 
-/// Of the node at this level that holds this leaf.
+/// The index of the node at this level that contains this leaf.
 uint place_of_node(uint top, uint level, uint leaf) {
   return (0x55555555u & (leaves_under(top - level) - 1)) + (leaf >> (2 * level));
 }
 
-/// A walk needs no stack. It is at the highest node that starts at `leaf`, or below that.
+/// A stackless traversal. It is at the highest node that starts at `leaf`, or a descendant.
 struct Walk {
   uint leaf;
   uint level;
@@ -31,14 +31,14 @@ Bounds bounds_of_node(Tree tree, uint node) {
                 vector_of(tree.boxes.at[QUADS_PER_BOX * node + 1]));
 }
 
-/// A node's agents, taken as one.
+/// The moments of a node's agents, up to the quadrupole.
 struct Lump {
-  vec3 anchor;  // where the first of them is
-  vec3 rest;    // from there to their centroid, which so keeps its digits far from the origin
+  vec3 anchor;  // the position of the first agent
+  vec3 rest;    // relative to the anchor, to keep precision far from the origin
   float count;
   float radius;   // about the centroid
   vec3 squares;   // the sums of xx, yy and zz, about the centroid
-  vec3 products;  // and of xy, yz and zx
+  vec3 products;  // the sums of xy, yz and zx
 };
 
 Lump lump_of_node(Tree tree, uint node) {
