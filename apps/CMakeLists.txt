@@ -7,7 +7,7 @@ function(shoal_app_library name type)
   add_library(${name} ${type} ${sources})
   shoal_settings(${name})
   shoal_precompile(${name})
-  target_include_directories(${name} PUBLIC .)
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC shoal_run)
 endfunction()
 

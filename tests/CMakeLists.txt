@@ -6,7 +6,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /faulty_vulkan/)
 add_executable(shoal_tests ${sources})
 shoal_settings(shoal_tests)
-target_include_directories(shoal_tests PRIVATE .)
+target_include_directories(shoal_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(shoal_tests PRIVATE SHOAL_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 # The tests spend their time in the library, and optimizing them doubles the build.
 target_compile_options(shoal_tests PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -31,7 +31,7 @@ Scene scene_with(const std::string& camera, const std::vector<std::string>& assi
 
 Shot shot_at(const Scene& scene, double seconds) {
   const auto simulation = started(scene, {{{1, 0, 0}, {2, 0, 0}, 0}, {{0, 4, 0}, {0, 0, -1}, 1}});
-  const Scenery scenery(scene, simulation->model(), file_loader(), simulation->workers());
+  const Scenery scenery(scene, simulation->model(), file_loader(), file_loader(), simulation->workers());
   Camera camera(scene, simulation->model(), scenery, 2);
   Shot shot;
   play(*simulation, seconds, [&](const Frame& frame) { shot = camera.watch(frame); });
