@@ -16,6 +16,7 @@ cmake_dependent_option(SHOAL_PROGRAM "Build the shoal program" ${PROJECT_IS_TOP_
 cmake_dependent_option(SHOAL_VIEWER "Give the program its window" ON "SHOAL_PROGRAM;SHOAL_VULKAN" OFF)
 cmake_dependent_option(SHOAL_PYTHON "Build the Python package" OFF SHOAL_PROGRAM OFF)
 option(SHOAL_TESTS "Build the tests, the examples and the generator of docs" OFF)
+option(SHOAL_UNITY "Compile each folder as one unit, for a faster first build" ON)
 option(SHOAL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 include(cmake/BuildDependencies.cmake)

@@ -4,41 +4,42 @@
 
 #include <chrono>
 
-#include "core/sim/frame_sampler.hpp"
-#include "render/renderer.hpp"
-#include "visual/isosurface/mesher.hpp"
-#include "api/host.hpp"
-#include "io/file_loader.hpp"
+#include "api/native_host.hpp"
 #include "core/scene/overrides.hpp"
+#include "core/sim/frame_sampler.hpp"
+#include "io/file_loader.hpp"
+#include "render/renderer.hpp"
+#include "visual/isosurface/isosurface_mesher.hpp"
 
 namespace shoal::core {
 namespace {
 
 void time_frames(const std::string& name, const Overrides& overrides, std::int64_t frames) {
-  Scene scene = load_scene(name);
+  Scene scene = api::load_scene(name);
   apply(overrides, scene);
-  Simulation simulation(std::move(scene), {}, native_host());
+  Simulation simulation(std::move(scene), {}, api::native_host());
   simulation.start();
   const Model& model = simulation.model();
-  const Scenery scenery(simulation.scene(), model, file_loader(), simulation.workers());
-  Renderer renderer(simulation.scene(), model, scenery, {}, simulation.workers());
-  const Mesher mesher(simulation.scene(), model, simulation.workers());
+  const visual::RenderAssets assets(simulation.scene(), model, io::file_loader(),
+                                    simulation.workers());
+  render::Renderer renderer(simulation.scene(), model, assets, {}, simulation.workers());
+  const visual::IsosurfaceMesher mesher(simulation.scene(), model, simulation.workers());
 
   const std::int64_t last =
       model.timing.last_frame_by(model.timing.steps_in(model.timing.duration));
   FrameSampler sampler(simulation);
   Frame frame;
-  Image picture;
+  Image image;
   while (sampler.next_frame() <= last) {
     while (!sampler.is_due()) {
       sampler.before_step();
       simulation.step();
     }
-    sampler.take(frame);
+    sampler.sample(frame);
     const auto start = std::chrono::steady_clock::now();
-    renderer.watch(frame);
+    renderer.update(frame);
     if (frame.number % std::max<std::int64_t>(last / frames, 1) != 0) continue;
-    renderer.draw(frame, mesher.mesh(frame), picture);
+    renderer.draw(frame, mesher.mesh(frame), image);
     fmt::print("{}\n",
                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }

@@ -53,12 +53,12 @@ class Game {
         " {{ type = 'avoid', look_ahead = 1 }}]\n",
         side_, agents);
     std::minstd_rand random;
-    const auto anywhere = [&] {
+    const auto random_coordinate = [&] {
       return std::uniform_real_distribution(-0.4F, 0.4F)(random) * side_;
     };
     for (int k = 0; k < kObstacles; ++k) {
       names_.push_back(fmt::format("rock{}", k));
-      homes_.push_back({anywhere(), anywhere(), anywhere()});
+      homes_.push_back({random_coordinate(), random_coordinate(), random_coordinate()});
       toml += fmt::format(
           "[[obstacle]]\nname = '{}'\nshape = '{}'\nposition = [{}, {}, {}]\nscale = {}\n",
           names_[k], k % 2 == 0 ? "sphere" : "box", homes_[k].x, homes_[k].y, homes_[k].z,
@@ -81,17 +81,17 @@ int main(int count, char** arguments) try {
   constexpr int kSteps = 20;
   for (int round = 0; round < std::stoi(arguments[2]); ++round) {
     // Restart each round, as respawned agents would gradually make the edited flock sparser.
-    Game alone(std::stoi(arguments[1]));
+    Game baseline(std::stoi(arguments[1]));
     Game edited(std::stoi(arguments[1]));
-    alone.timed_step(false);
+    baseline.timed_step(false);
     edited.timed_step(true);
-    double alone_seconds = 0;
+    double baseline_seconds = 0;
     double edited_seconds = 0;
     for (int step = 0; step < kSteps; ++step) {
-      alone_seconds += alone.timed_step(false);
+      baseline_seconds += baseline.timed_step(false);
       edited_seconds += edited.timed_step(true);
     }
-    fmt::print("{} {}\n", alone_seconds / kSteps, edited_seconds / kSteps);
+    fmt::print("{} {}\n", baseline_seconds / kSteps, edited_seconds / kSteps);
   }
 } catch (const std::exception& error) {
   static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));

@@ -1,6 +1,6 @@
 # Generated sources: one unit for each behavior and back end, SPIR-V, and embedded text.
 
-# shoal_behavior(NAME Alone|Pairs|Field|Sight [ALSO type...])
+# shoal_behavior(NAME Unary|Pairs|LongRange|Raycast [ALSO type...])
 #
 # Registers the folder src/behaviors/NAME. Each back end then compiles its law. ALSO names further
 # types of behavior that the folder defines with the same law.
@@ -14,6 +14,7 @@ endfunction()
 # Fills in a template for each behavior, and lists the files that it made in `result`.
 function(shoal_for_each_behavior template folder extension result)
   get_property(names GLOBAL PROPERTY SHOAL_BEHAVIORS)
+  set(units)
   foreach(name IN LISTS names)
     get_property(kind GLOBAL PROPERTY SHOAL_KIND_OF_${name})
     set(unit ${folder}/${name}.${extension})

@@ -32,6 +32,24 @@ function(shoal_precompile target)
   target_precompile_headers(${target} REUSE_FROM shoal_headers)
 endfunction()
 
+# shoal_unity(TARGET)
+#
+# Compiles the target's sources as one unit for each folder, so that templates are instantiated once
+# for all its files. File-local names must therefore be unique within a folder. Call it last.
+function(shoal_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SHOAL_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    # The folders of the behaviors are too small to be units of their own.
+    string(REGEX REPLACE "behaviors/.*" behaviors folder "${folder}")
+    string(REGEX REPLACE ".*/generated/" "" folder "${folder}")
+    string(MAKE_C_IDENTIFIER "UnifiedSource_${folder}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # shoal_sources(RESULT folder... [EXCEPT regex])
 #
 # Lists the C++ files in and below the folders, leaving out `unavailable.cpp`, which stands in for
@@ -56,6 +74,7 @@ function(shoal_layer name)
   shoal_settings(shoal_${name})
   shoal_precompile(shoal_${name})
   target_link_libraries(shoal_${name} PRIVATE ${arg_USES})
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL shoal_unity shoal_${name})")
   set_property(GLOBAL APPEND PROPERTY SHOAL_LAYERS shoal_${name})
 endfunction()
 

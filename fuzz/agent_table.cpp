@@ -1,7 +1,7 @@
 // Fuzzes the input of --from, from text decoding through to the State.
-#include "io/points/agent_table_reader.hpp"
+#include "core/model/compile/compile.hpp"
 #include "core/scene/scene_reader.hpp"
-#include "core/model/compile.hpp"
+#include "io/points/agent_table_reader.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {
@@ -12,7 +12,7 @@ void parse(std::string_view bytes) {
     species = [{ name = "fish" }, { name = "shark" }])",
                                          "scene");
   static const Model model = compile(scene);
-  read_agent_table(file_with(bytes), scene.world(), model);
+  io::read_agent_table(memory_file(bytes), scene.world(), model);
 }
 
 }  // namespace shoal::core::fuzz

@@ -7,12 +7,12 @@ namespace shoal::core::fuzz {
 
 void parse(std::string_view bytes) {
   if (bytes.size() < sizeof(std::uint64_t)) return;
-  std::string mended(bytes.substr(0, bytes.size() - sizeof(std::uint64_t)));
+  std::string repaired(bytes.substr(0, bytes.size() - sizeof(std::uint64_t)));
   Hasher hasher;
-  hasher.add(mended.data(), mended.size());
+  hasher.add(repaired.data(), repaired.size());
   const std::uint64_t checksum = hasher.value();
-  mended.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
-  read_checkpoint(file_with(mended));
+  repaired.append(reinterpret_cast<const char*>(&checksum), sizeof checksum);
+  io::read_checkpoint(memory_file(repaired));
 }
 
 }  // namespace shoal::core::fuzz

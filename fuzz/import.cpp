@@ -4,6 +4,6 @@
 
 namespace shoal::core::fuzz {
 
-void parse(std::string_view bytes) { import_scene(file_with(bytes)); }
+void parse(std::string_view bytes) { io::import_scene(memory_file(bytes)); }
 
 }  // namespace shoal::core::fuzz

@@ -1,13 +1,13 @@
 // Fuzzes the sanitizer that runs before Assimp. The input is an extension, a newline and a file.
-#include "io/assets/vetting.hpp"
-#include "core/base/math/words.hpp"
+#include "core/base/tokenize.hpp"
+#include "io/assets/model_sanitizer.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {
 
 void parse(std::string_view bytes) {
-  const std::string_view extension = take_line(bytes);
-  vet_model_file(std::string(bytes), extension, "input");
+  const std::string_view extension = pop_line(bytes);
+  io::sanitize_model_file(std::string(bytes), extension, "input");
 }
 
 }  // namespace shoal::core::fuzz

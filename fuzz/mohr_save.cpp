@@ -23,13 +23,13 @@ void parse(std::string_view bytes) {
   }
   zip_close(archive);
 
-  zip_stat_t stated;
-  zip_source_stat(buffer, &stated);
-  std::string zip(stated.size, '\0');
+  zip_stat_t info;
+  zip_source_stat(buffer, &info);
+  std::string zip(info.size, '\0');
   zip_source_open(buffer);
   zip_source_read(buffer, zip.data(), zip.size());
   zip_source_free(buffer);
-  import_scene(file_with(zip));
+  io::import_scene(memory_file(zip));
 }
 
 }  // namespace shoal::core::fuzz

@@ -5,7 +5,7 @@
 namespace shoal::core::fuzz {
 
 void parse(std::string_view bytes) {
-  read_ply_points(std::string(bytes), "input", {3, {"fish", "shark"}});
+  io::read_ply_points(std::string(bytes), "input", {3, {"fish", "shark"}});
 }
 
 }  // namespace shoal::core::fuzz

@@ -4,6 +4,6 @@
 
 namespace shoal::core::fuzz {
 
-void parse(std::string_view bytes) { read_prt_points(bytes, "input", {3, {"fish", "shark"}}); }
+void parse(std::string_view bytes) { io::read_prt_points(bytes, "input", {3, {"fish", "shark"}}); }
 
 }  // namespace shoal::core::fuzz

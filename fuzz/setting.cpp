@@ -1,6 +1,6 @@
 // Fuzzes the PATH=VALUE argument of --set.
+#include "core/model/compile/compile.hpp"
 #include "core/scene/scene_reader.hpp"
-#include "core/model/compile.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

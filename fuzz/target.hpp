@@ -19,7 +19,7 @@ namespace shoal::core::fuzz {
 void parse(std::string_view bytes);
 
 /// For readers that take a path. The file is in memory, and holds `bytes` until the next call.
-inline std::filesystem::path file_with(std::string_view bytes) {
+inline std::filesystem::path memory_file(std::string_view bytes) {
   static const int file = memfd_create("input", 0);
   if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes)) {
     std::abort();

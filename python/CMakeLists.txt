@@ -1,6 +1,7 @@
 nanobind_add_module(shoal_python NB_SUPPRESS_WARNINGS
   bindings/module.cpp bindings/outputs.cpp bindings/scene.cpp bindings/simulation.cpp)
 shoal_settings(shoal_python)
+shoal_unity(shoal_python)
 target_include_directories(shoal_python PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(shoal_python PRIVATE shoal_run)
 # Hide statically linked libraries, so that they cannot clash with another module's copies.

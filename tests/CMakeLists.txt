@@ -2,8 +2,7 @@ find_package(GTest REQUIRED)
 find_package(embree REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX /faulty_vulkan/)
+shoal_sources(sources . EXCEPT faulty_vulkan/)
 add_executable(shoal_tests ${sources})
 shoal_settings(shoal_tests)
 target_include_directories(shoal_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -11,6 +10,7 @@ target_compile_definitions(shoal_tests PRIVATE SHOAL_FIXTURES="${CMAKE_CURRENT_S
 # The tests spend their time in the library, and optimizing them doubles the build.
 target_compile_options(shoal_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(shoal_tests PRIVATE <algorithm> <filesystem> <fmt/core.h> <gmock/gmock.h>)
+shoal_unity(shoal_tests)
 target_link_libraries(shoal_tests PRIVATE
   shoal::shoal shoal_explore shoal_session GTest::gmock_main embree)
 gtest_discover_tests(shoal_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES

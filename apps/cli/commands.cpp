@@ -4,164 +4,167 @@
 
 #include <cstdio>
 
-#include "core/base/text.hpp"
+#include "api/native_host.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/progress_bar.hpp"
-#include "gpu/device/catalog.hpp"
-#include "io/import/import.hpp"
-#include "core/scene/scene_reader.hpp"
-#include "visual/scenery.hpp"
-#include "visual/isosurface/mesher.hpp"
-#include "run/outputs/picture_outputs.hpp"
 #include "cli/spiral.hpp"
-#include "run/take.hpp"
-#include "api/host.hpp"
-#include "io/file_loader.hpp"
+#include "core/base/text.hpp"
+#include "core/scene/builtin_scenes.hpp"
 #include "core/scene/overrides.hpp"
-#include "core/scene/builtin.hpp"
+#include "core/scene/scene_reader.hpp"
+#include "gpu/device/enumerate.hpp"
+#include "io/file_loader.hpp"
+#include "io/import/import.hpp"
+#include "run/outputs/image_outputs.hpp"
+#include "run/run.hpp"
+#include "visual/isosurface/isosurface_mesher.hpp"
+#include "visual/render_assets.hpp"
 
 namespace shoal::cli {
 namespace {
 
-using core::counted;
-
-std::string summary_of(const core::Report& report) {
-  std::string text = fmt::format("{}, {} in {:.3f} s", counted(report.agents, "agent"),
-                                 counted(report.steps_run, "step"), report.step_seconds);
-  const auto work = static_cast<double>(report.agent_steps);
-  if (work > 0)
-    text += fmt::format(": {:.3g} million agent-steps a second", work / report.step_seconds / 1e6);
+std::string format_summary(const run::RunReport& report) {
+  std::string text = fmt::format("{}, {} in {:.3f} s", pluralize(report.agents, "agent"),
+                                 pluralize(report.steps_run, "step"), report.step_seconds);
+  const auto agent_steps = static_cast<double>(report.agent_steps);
+  if (agent_steps > 0)
+    text += fmt::format(": {:.3g} million agent-steps a second",
+                        agent_steps / report.step_seconds / 1e6);
   text += fmt::format(" ({}, {}, {})\n", report.backend, report.simd,
-                      counted(report.threads, "thread"));
+                      pluralize(report.threads, "thread"));
   if (report.frames_meshed > 0) {
-    text += fmt::format("{} meshed in {:.3f} s\n", counted(report.frames_meshed, "frame"),
+    text += fmt::format("{} meshed in {:.3f} s\n", pluralize(report.frames_meshed, "frame"),
                         report.mesh_seconds);
   }
   if (report.pictures > 0) {
-    text += fmt::format("{} drawn in {:.3f} s, by {}\n", counted(report.pictures, "picture"),
+    text += fmt::format("{} drawn in {:.3f} s, by {}\n", pluralize(report.pictures, "picture"),
                         report.draw_seconds, report.draw_device);
   }
   return text + fmt::format("state hash {:016x}", report.state_hash);
 }
 
-bool writes_to_standard_output(const core::TakeRequest& request) {
+bool writes_to_standard_output(const run::RunRequest& request) {
   return request.report == "/dev/stdout" || request.measure == "/dev/stdout";
 }
 
 }  // namespace
 
-void tell(std::string_view message) noexcept {
+void print_message(std::string_view message) noexcept {
   static_cast<void>(
       std::fprintf(stderr, "%.*s\n", static_cast<int>(message.size()), message.data()));
 }
 
-ExitStatus run(const core::TakeRequest& request) {
-  catch_interrupts();
+ExitStatus run(const run::RunRequest& request) {
+  install_interrupt_handlers();
   ProgressBar bar("step");
-  const auto go_on = [&](std::int64_t done, std::int64_t total) {
+  const auto on_progress = [&](std::int64_t done, std::int64_t total) {
     bar.show(done, total);
-    return !stop_is_wanted();
+    return !stop_requested();
   };
-  const core::Report report =
-      core::run_take(request, {.tell = tell, .announce = tell, .go_on = go_on});
+  const run::RunReport report = run::run_scene(
+      request,
+      {.on_message = print_message, .on_size_estimate = print_message, .on_progress = on_progress});
   bar.clear();
   if (writes_to_standard_output(request) || report.interrupted) {
-    tell(summary_of(report));
+    print_message(format_summary(report));
   } else {
-    fmt::print("{}\n", summary_of(report));
+    fmt::print("{}\n", format_summary(report));
   }
-  if (!report.interrupted) return kDone;
+  if (!report.interrupted) return kSuccess;
 
-  tell(fmt::format("interrupted at step {}; the frames so far are complete", report.steps));
-  if (!request.checkpoint.empty()) tell("to continue, add --resume " + request.checkpoint.string());
+  print_message(
+      fmt::format("interrupted at step {}; the frames so far are complete", report.steps));
+  if (!request.checkpoint.empty())
+    print_message("to continue, add --resume " + request.checkpoint.string());
   return kInterrupted;
 }
 
-ExitStatus explore(const core::ExploreRequest& request) {
-  catch_interrupts();
+ExitStatus explore(const ExploreRequest& request) {
+  install_interrupt_handlers();
   ProgressBar bar("run");
-  const core::Exploration done =
-      core::explore(request, [&](std::int64_t tried, std::int64_t total) {
-        bar.show(tried, total);
-        return !stop_is_wanted();
-      });
+  const ExploreReport done = explore(request, [&](std::int64_t tried, std::int64_t total) {
+    bar.show(tried, total);
+    return !stop_requested();
+  });
   bar.clear();
   for (const std::string& line : done.lines) fmt::print("{}\n", line);
-  if (stop_is_wanted()) {
-    tell("interrupted; only the worlds that had passed their long run were written");
+  if (stop_requested()) {
+    print_message("interrupted; only the worlds that had passed their long run were written");
     return kInterrupted;
   }
-  for (const std::string& warning : done.warnings) tell("warning: " + warning);
-  return done.lines.empty() ? kFailed : kDone;
+  for (const std::string& warning : done.warnings) print_message("warning: " + warning);
+  return done.lines.empty() ? kFailure : kSuccess;
 }
 
-ExitStatus view(viewer::Request request, const std::optional<std::string>& size) {
-  if (size) request.size = core::parse_size(*size);
-  catch_interrupts();
-  viewer::view(request, stop_is_wanted);
-  return stop_is_wanted() ? kInterrupted : kDone;
+ExitStatus view(viewer::ViewRequest request, const std::optional<std::string>& size) {
+  if (size) request.size = run::parse_size(*size);
+  install_interrupt_handlers();
+  viewer::view(request, stop_requested);
+  return stop_requested() ? kInterrupted : kSuccess;
 }
 
 ExitStatus draw_spiral(const SpiralRequest& request) {
-  core::Table keys(core::keys_of<core::SpiralKeys>(), "spiral", "spiral");
+  Table keys(keys_of<SpiralKeys>(), "spiral", "spiral");
   for (const auto& [name, text] : request.keys) {
-    if (!text.empty()) keys.set(name, core::value_from_text(text, name, "--" + name), "--" + name);
+    if (!text.empty()) keys.set(name, value_from_text(text, name, "--" + name), "--" + name);
   }
   if (request.out.empty()) return view({.spiral = keys}, request.size);
-  const core::ImageSize size = request.size ? core::parse_size(*request.size) : core::ImageSize();
-  for (const std::filesystem::path& path : request.out) core::write_spiral(keys, path, size);
-  return kDone;
+  const ImageSize size = request.size ? run::parse_size(*request.size) : ImageSize();
+  for (const std::filesystem::path& path : request.out) write_spiral(keys, path, size);
+  return kSuccess;
 }
 
 ExitStatus list_devices() {
   int number = 0;
-  for (const core::gpu::DeviceFacts& device : core::gpu::list_devices()) {
-    fmt::print(
-        "{}  {}: {}, {}, {}\n", number++, device.name, device.kind,
-        core::format_bytes(static_cast<double>(device.memory)),
-        device.lack.empty() ? device.driver : fmt::format("unusable without {}", device.lack));
+  for (const gpu::DeviceInfo& device : gpu::list_devices()) {
+    fmt::print("{}  {}: {}, {}, {}\n", number++, device.name, device.kind,
+               format_bytes(static_cast<double>(device.memory)),
+               device.missing_feature.empty()
+                   ? device.driver
+                   : fmt::format("unusable without {}", device.missing_feature));
   }
-  return kDone;
+  return kSuccess;
 }
 
 ExitStatus list_scenes() {
-  for (const core::BuiltinScene& scene : core::builtin_scenes()) {
+  for (const BuiltinScene& scene : builtin_scenes()) {
     fmt::print("{:<18}{}\n", scene.name, scene.summary());
   }
-  return kDone;
+  return kSuccess;
 }
 
 ExitStatus print_scene(const std::string& name) {
-  fmt::print("{}", core::builtin_scene(name).toml);
-  return kDone;
+  fmt::print("{}", builtin_scene(name).toml);
+  return kSuccess;
 }
 
 ExitStatus print_imported(const std::string& file) {
-  fmt::print("{}", core::import_scene(file));
-  return kDone;
+  fmt::print("{}", io::import_scene(file));
+  return kSuccess;
 }
 
-ExitStatus check(const std::string& name, const core::Overrides& overrides) {
-  core::Scene scene = core::load_scene(name);
-  core::apply(overrides, scene);
-  core::Simulation simulation(std::move(scene), {}, core::native_host());
+ExitStatus check(const std::string& name, const Overrides& overrides) {
+  Scene scene = api::load_scene(name);
+  apply(overrides, scene);
+  Simulation simulation(std::move(scene), {}, api::native_host());
   simulation.start();
-  const core::Scenery scenery(simulation.scene(), simulation.model(), core::file_loader(), simulation.workers());
-  core::Mesher(simulation.scene(), simulation.model(), simulation.workers())
-      .require_room(simulation.state());
+  const visual::RenderAssets scenery(simulation.scene(), simulation.model(), io::file_loader(),
+                                     simulation.workers());
+  visual::IsosurfaceMesher(simulation.scene(), simulation.model(), simulation.workers())
+      .check_limits(simulation.state());
 
-  const core::Model& model = simulation.model();
-  for (const std::string& warning : simulation.warnings()) tell("warning: " + warning);
+  const Model& model = simulation.model();
+  for (const std::string& warning : simulation.warnings()) print_message("warning: " + warning);
   const std::int64_t steps = model.timing.steps_in(model.timing.duration);
   fmt::print(
       "{} is valid: {} of {} species in {}D, {}{}, {}, {}\n", name,
-      counted(simulation.state().size(), "agent"), model.species.size(), model.world.dimensions,
-      model.emitters.empty() ? "" : counted(model.emitters.size(), "emitter") + ", ",
-      counted(std::ranges::count(model.behaviors, false, &core::Behavior::is_response), "behavior"),
-      counted(steps, "step"), counted(model.timing.last_frame_by(steps) + 1, "frame"));
-  for (const std::string& line : simulation.stage().describe_meshes()) fmt::print("{}\n", line);
+      pluralize(simulation.state().size(), "agent"), model.species.size(), model.world.dimensions,
+      model.emitters.empty() ? "" : pluralize(model.emitters.size(), "emitter") + ", ",
+      pluralize(std::ranges::count(model.behaviors, false, &Behavior::is_response), "behavior"),
+      pluralize(steps, "step"), pluralize(model.timing.last_frame_by(steps) + 1, "frame"));
+  for (const std::string& line : simulation.animator().describe_meshes()) fmt::print("{}\n", line);
   for (const std::string& line : scenery.descriptions) fmt::print("{}\n", line);
-  return kDone;
+  return kSuccess;
 }
 
 }  // namespace shoal::cli

@@ -5,14 +5,14 @@
 #include <string_view>
 
 #include "cli/explore/explore.hpp"
-#include "run/request.hpp"
-#include "viewer/viewer.hpp"
 #include "core/scene/overrides.hpp"
+#include "run/run_request.hpp"
+#include "viewer/viewer.hpp"
 
 /// One function for each subcommand. main.cpp parses the command line and calls them.
 namespace shoal::cli {
 
-enum ExitStatus { kDone = 0, kFailed = 1, kBadInput = 2, kInterrupted = 130 };
+enum ExitStatus { kSuccess = 0, kFailure = 1, kBadInput = 2, kInterrupted = 130 };
 
 /// The options of `shoal spiral`.
 struct SpiralRequest {
@@ -22,16 +22,16 @@ struct SpiralRequest {
 };
 
 /// Prints a line to standard error.
-void tell(std::string_view message) noexcept;
+void print_message(std::string_view message) noexcept;
 
-ExitStatus run(const core::TakeRequest& request);
-ExitStatus explore(const core::ExploreRequest& request);
-ExitStatus view(viewer::Request request, const std::optional<std::string>& size);
+ExitStatus run(const run::RunRequest& request);
+ExitStatus explore(const ExploreRequest& request);
+ExitStatus view(viewer::ViewRequest request, const std::optional<std::string>& size);
 ExitStatus draw_spiral(const SpiralRequest& request);
 ExitStatus list_scenes();
 ExitStatus list_devices();
 ExitStatus print_scene(const std::string& name);
-ExitStatus check(const std::string& name, const core::Overrides& overrides);
+ExitStatus check(const std::string& name, const Overrides& overrides);
 ExitStatus print_imported(const std::string& file);
 
 }  // namespace shoal::cli

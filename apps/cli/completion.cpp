@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "api/native_host.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "api/host.hpp"
-#include "core/scene/builtin.hpp"
+#include "core/scene/builtin_scenes.hpp"
 
 namespace shoal::cli {
 namespace {
@@ -18,7 +18,7 @@ const std::map<std::string, const char*> kScripts = {
 #include <completion.inl>
 };
 
-Words names_in(const auto& map) {
+Words map_keys(const auto& map) {
   Words names;
   names.reserve(map.size());
   for (const auto& entry : map) names.push_back(entry.first);
@@ -27,7 +27,7 @@ Words names_in(const auto& map) {
 
 Words scene_names() {
   Words names;
-  for (const core::BuiltinScene& scene : core::builtin_scenes()) names.emplace_back(scene.name);
+  for (const BuiltinScene& scene : builtin_scenes()) names.emplace_back(scene.name);
   return names;
 }
 
@@ -36,9 +36,9 @@ Words key_paths(const Words& words) {
   Words paths;
   for (std::size_t k = 1; k + 1 < words.size() && paths.empty(); ++k) {
     if (words[k].starts_with('-') || words[k - 1].starts_with('-')) continue;
-    const core::Scene scene = core::load_scene(words[k]);
-    for (const core::Section& section : scene.sections()) {
-      for (const core::Table& table : section.tables) {
+    const Scene scene = api::load_scene(words[k]);
+    for (const Section& section : scene.sections()) {
+      for (const Table& table : section.tables) {
         for (const std::string& key : table.schema().names())
           paths.push_back(fmt::format("{}.{}=", section.path_of(table), key));
       }
@@ -47,12 +47,13 @@ Words key_paths(const Words& words) {
   return paths;
 }
 
-struct Choices {
+struct Completions {
   Words words;
-  bool has_files = false;
+  bool accepts_files = false;
 };
 
-Choices values_of(const std::string& option, const std::string& type, const Words& words) {
+Completions complete_option_value(const std::string& option, const std::string& type,
+                                  const Words& words) {
   if (option == "--set") return {key_paths(words)};
   if (option == "--like") return {scene_names(), true};
   if (option == "--backend") return {{"cpu", "gpu", "reference"}};
@@ -63,19 +64,19 @@ Choices values_of(const std::string& option, const std::string& type, const Word
   return {{}, type == "FILE" || type == "FOLDER"};
 }
 
-Choices choices_for(const Vocabulary& vocabulary, const Words& words) {
+Completions find_completions(const CompletionTable& commands, const Words& words) {
   const std::string command = words.size() > 1 ? words[0] : "";
-  if (!vocabulary.contains(command)) return {};
-  const auto& arguments = vocabulary.at(command);
+  if (!commands.contains(command)) return {};
+  const auto& arguments = commands.at(command);
   if (words.size() > 2) {
     const auto option = arguments.find(words.end()[-2]);
     if (option != arguments.end() && option->first.starts_with('-') && !option->second.empty()) {
-      return values_of(option->first, option->second, words);
+      return complete_option_value(option->first, option->second, words);
     }
   }
-  if (words.back().starts_with('-')) return {names_in(arguments)};
-  if (command.empty()) return {names_in(vocabulary)};
-  if (arguments.contains("shell")) return {names_in(kScripts)};
+  if (words.back().starts_with('-')) return {map_keys(arguments)};
+  if (command.empty()) return {map_keys(commands)};
+  if (arguments.contains("shell")) return {map_keys(kScripts)};
   if (arguments.contains("name")) return {scene_names()};
   if (arguments.contains("scene")) return {scene_names(), true};
   return {{}, arguments.contains("file")};
@@ -85,20 +86,19 @@ Choices choices_for(const Vocabulary& vocabulary, const Words& words) {
 
 ExitStatus print_completion_script(const std::string& shell) {
   if (!kScripts.contains(shell)) {
-    core::refuse(shell, "there is no script for this shell; {}",
-                 core::suggest(shell, names_in(kScripts)));
+    refuse(shell, "there is no script for this shell; {}", suggest(shell, map_keys(kScripts)));
   }
   fmt::print("{}", kScripts.at(shell));
-  return kDone;
+  return kSuccess;
 }
 
-ExitStatus complete(const Vocabulary& vocabulary, const Words& words) {
-  if (words.empty()) return kFailed;
-  const Choices choices = choices_for(vocabulary, words);
-  for (const std::string& word : choices.words) {
+ExitStatus complete(const CompletionTable& commands, const Words& words) {
+  if (words.empty()) return kFailure;
+  const Completions completions = find_completions(commands, words);
+  for (const std::string& word : completions.words) {
     if (!word.empty() && word.starts_with(words.back())) fmt::print("{}\n", word);
   }
-  return choices.has_files ? kDone : kFailed;
+  return completions.accepts_files ? kSuccess : kFailure;
 }
 
 }  // namespace shoal::cli

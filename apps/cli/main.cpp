@@ -10,13 +10,13 @@
 #include <exception>
 #include <new>
 
-#include "core/base/error.hpp"
-#include "core/base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
-#include "shoal/version.hpp"
 #include "cli/spiral.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "core/scene/overrides.hpp"
+#include "shoal/version.hpp"
 
 namespace shoal::cli {
 namespace {
@@ -44,15 +44,15 @@ constexpr const char* kImportHelp =
     "A save of Tom Mohr's, a preset of Hunar Ahmad's, or a matrix; - is standard input";
 
 /// CLI11 would treat "" as an absent option, which hides an unset shell variable.
-std::string require_value(const std::string& text) {
+std::string require_nonempty(const std::string& text) {
   return text.empty() ? "the value is empty; give one, or leave the option out" : "";
 }
 
 /// Normalizes an integer, as CLI11 would read 010 as octal and reject 1e6.
 std::string to_decimal(std::string& text) {
-  const double number = core::parse_double(text).value_or(NAN);
+  const double number = parse_double(text).value_or(NAN);
   if (number != std::floor(number) || std::abs(number) > 1e18) {
-    return core::quote(text) + " is not valid; use a whole number";
+    return quote(text) + " is not valid; use a whole number";
   }
   text = std::to_string(static_cast<std::int64_t>(number));
   return "";
@@ -62,21 +62,21 @@ template <class Value>
 void add_option(CLI::App& command, const char* name, Value& value, std::string_view type,
                 const char* help) {
   CLI::Option& option = *command.add_option(name, value, help);
-  option.type_name(std::string(type))->allow_extra_args(false)->check(require_value);
+  option.type_name(std::string(type))->allow_extra_args(false)->check(require_nonempty);
   if (type == "N") option.transform(CLI::Validator(to_decimal, ""));
 }
 
-void add_set(CLI::App& command, std::vector<std::string>& assignments) {
+void add_set_option(CLI::App& command, std::vector<std::string>& assignments) {
   add_option(command, "--set", assignments, "PATH=VALUE",
              "Override a key, such as world.size=40 or 'species.*.drag=5'. Repeatable");
 }
 
-void add_threads(CLI::App& command, int& threads) {
+void add_threads_option(CLI::App& command, int& threads) {
   add_option(command, "--threads", threads, "N", "Default: one for each core");
 }
 
-void add_overrides(CLI::App& command, core::Overrides& overrides) {
-  add_set(command, overrides.assignments);
+void add_override_options(CLI::App& command, Overrides& overrides) {
+  add_set_option(command, overrides.assignments);
   add_option(command, "--seed", overrides.seed, "SEED", "Short for --set world.seed=SEED");
   add_option(command, "--agents", overrides.agents, "N",
              "Scale all counts to this total, and the world with them, at the same density");
@@ -84,16 +84,16 @@ void add_overrides(CLI::App& command, core::Overrides& overrides) {
              "Start from the agents in this CSV, PLY or PRT file");
 }
 
-void add_hardware(CLI::App& command, Options& options, const char* backends) {
+void add_hardware_options(CLI::App& command, Options& options, const char* backends) {
   add_option(command, "--backend", options.backend, "NAME", backends);
   add_option(command, "--device", options.device, "DEVICE",
              "The GPU that steps and draws: its number in `shoal devices`, or a part of its name");
-  add_threads(command, options.threads);
+  add_threads_option(command, options.threads);
   add_option(command, "--simd", options.simd, "NAME",
              "avx512, avx2, neon or scalar; default: the best");
 }
 
-void add_export_options(CLI::App& run, core::ExportOptions& exports) {
+void add_export_options(CLI::App& run, run::ExportOptions& exports) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     add_option(run, name, value, type, help);
   };
@@ -108,7 +108,7 @@ void add_export_options(CLI::App& run, core::ExportOptions& exports) {
   add("--poses", exports.poses, "N", "Of each wingbeat or stroke, in .usda and .glb; default: 16");
 }
 
-void add_run_options(CLI::App& run, core::TakeRequest& request) {
+void add_run_options(CLI::App& run, run::RunRequest& request) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     add_option(run, name, value, type, help);
   };
@@ -128,23 +128,26 @@ void add_run_options(CLI::App& run, core::TakeRequest& request) {
       "Save the whole state at intervals, at the end and on Ctrl-C");
   add("--checkpoint-every", request.checkpoint_interval, "S",
       "That interval, in wall-clock seconds; default: 60");
-  add("--resume", request.resume, "FILE", "Resume from a checkpoint, with its scene unless one is named");
-  add_overrides(run, request.overrides);
-  add_hardware(run, request.options, "cpu (the default), gpu or reference");
+  add("--resume", request.resume, "FILE",
+      "Resume from a checkpoint, with its scene unless one is named");
+  add_override_options(run, request.overrides);
+  add_hardware_options(run, request.options, "cpu (the default), gpu or reference");
   run.footer(kExamples);
 }
 
-void add_view_options(CLI::App& view, viewer::Request& request, std::optional<std::string>& size) {
+void add_view_options(CLI::App& view, viewer::ViewRequest& request,
+                      std::optional<std::string>& size) {
   add_option(view, "scene", request.scene, "",
              "A scene file, a checkpoint, or the name of a built-in scene");
-  add_option(view, "--resume", request.scene, "FILE", "The same as naming a checkpoint as the scene");
+  add_option(view, "--resume", request.scene, "FILE",
+             "The same as naming a checkpoint as the scene");
   add_option(view, "--size", size, "WxH", "Of the window; default: 1280x720");
-  add_overrides(view, request.overrides);
-  add_hardware(view, request.options,
-               "cpu, gpu or reference; default: a GPU for a scene too large for the CPU");
+  add_override_options(view, request.overrides);
+  add_hardware_options(view, request.options,
+                       "cpu, gpu or reference; default: a GPU for a scene too large for the CPU");
 }
 
-void add_explore_options(CLI::App& command, core::ExploreRequest& request) {
+void add_explore_options(CLI::App& command, ExploreRequest& request) {
   const auto add = [&](const char* name, auto& value, const char* type, const std::string& help) {
     add_option(command, name, value, type, help.c_str());
   };
@@ -153,25 +156,25 @@ void add_explore_options(CLI::App& command, core::ExploreRequest& request) {
       "Breed variations of this scene's rules; it then serves as the scene, if none is named");
   add("--out", request.out, "FOLDER",
       "For the scenes and their contact sheet; default: " + request.out.string());
-  add("--finds", request.finds, "N",
-      fmt::format("How many worlds to keep; default: {}", request.finds));
-  add("--takes", request.takes, "N",
-      fmt::format("How many rules to try; default: {}", request.takes));
+  add("--finds", request.result_count, "N",
+      fmt::format("How many worlds to keep; default: {}", request.result_count));
+  add("--takes", request.run_count, "N",
+      fmt::format("How many rules to try; default: {}", request.run_count));
   add("--seed", request.seed, "N",
       fmt::format("Of the search, and not of the world; default: {}", request.seed));
-  add_set(command, request.assignments);
-  add_threads(command, request.threads);
+  add_set_option(command, request.assignments);
+  add_threads_option(command, request.threads);
 }
 
 void add_spiral_options(CLI::App& spiral, SpiralRequest& request) {
-  const core::Schema& schema = core::keys_of<core::SpiralKeys>();
-  for (const core::Key key : schema.keys()) {
-    const core::Parameter& parameter = schema[key];
+  const Schema& schema = keys_of<SpiralKeys>();
+  for (const Key key : schema.keys()) {
+    const Parameter& parameter = schema[key];
     const std::string help =
-        fmt::format("{} Default: {}", parameter.help, parameter.fallback.value_or("").brief());
-    const char* type = parameter.forms == core::kWord      ? "disc|sphere"
-                       : parameter.forms == core::kInteger ? "N"
-                                                           : "X";
+        fmt::format("{} Default: {}", parameter.help, parameter.default_value.value_or("").brief());
+    const char* type = parameter.kinds == kChoice    ? "disc|sphere"
+                       : parameter.kinds == kInteger ? "N"
+                                                     : "X";
     add_option(spiral, ("--" + parameter.name).c_str(), request.keys[parameter.name], type,
                help.c_str());
   }
@@ -181,7 +184,7 @@ void add_spiral_options(CLI::App& spiral, SpiralRequest& request) {
              "Of the picture or the window; default: 1280x720");
 }
 
-[[noreturn]] void refuse_extra_word(const CLI::App& app) {
+[[noreturn]] void reject_unknown_argument(const CLI::App& app) {
   const std::string word = app.remaining(true).at(0);
   const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
   std::vector<std::string> known;
@@ -189,24 +192,24 @@ void add_spiral_options(CLI::App& spiral, SpiralRequest& request) {
     for (const CLI::Option* option : command.get_options()) {
       if (option->nonpositional()) known.push_back(option->get_name());
     }
-    core::refuse(word, "there is no such option; {}", core::suggest(word, known));
+    refuse(word, "there is no such option; {}", suggest(word, known));
   }
   if (&command != &app)
-    core::refuse(word, "unexpected argument; see `shoal {} --help`", command.get_name());
+    refuse(word, "unexpected argument; see `shoal {} --help`", command.get_name());
   for (const CLI::App* other : app.get_subcommands({})) known.push_back(other->get_name());
-  core::refuse(word, "there is no such command; {}", core::suggest(word, known));
+  refuse(word, "there is no such command; {}", suggest(word, known));
 }
 
-Vocabulary vocabulary_of(const CLI::App& app) {
-  Vocabulary vocabulary;
+CompletionTable make_completion_table(const CLI::App& app) {
+  CompletionTable table;
   const auto add = [&](const std::string& name, const CLI::App& command) {
-    auto& options = vocabulary[name];
+    auto& options = table[name];
     for (const CLI::Option* option : command.get_options())
       options[option->get_name()] = option->get_type_name();
   };
   add("", app);
   for (const CLI::App* command : app.get_subcommands({})) add(command->get_name(), *command);
-  return vocabulary;
+  return table;
 }
 
 int dispatch(int argc, char** argv) {
@@ -215,15 +218,15 @@ int dispatch(int argc, char** argv) {
   app.footer(kExamples);
   app.require_subcommand(0, 1);
 
-  core::TakeRequest request;
+  run::RunRequest request;
   CLI::App& run_command =
       *app.add_subcommand("run", "Simulate a scene, and write data, pictures or a film");
   add_run_options(run_command, request);
-  viewer::Request view_request;
+  viewer::ViewRequest view_request;
   CLI::App& view_command =
       *app.add_subcommand("view", "Watch a scene in a window, and edit it as it runs");
   add_view_options(view_command, view_request, request.size);
-  core::ExploreRequest explore_request;
+  ExploreRequest explore_request;
   CLI::App& explore_command =
       *app.add_subcommand("explore", "Search for rules of Particle Life that make living worlds");
   add_explore_options(explore_command, explore_request);
@@ -236,7 +239,7 @@ int dispatch(int argc, char** argv) {
   new_command.add_option("name", request.scene, "A built-in scene")->type_name("")->required();
   CLI::App& check_command = *app.add_subcommand("check", "Validate a scene without running it");
   check_command.add_option("scene", request.scene, kSceneHelp)->type_name("")->required();
-  add_overrides(check_command, request.overrides);
+  add_override_options(check_command, request.overrides);
   const CLI::App& devices_command = *app.add_subcommand("devices", "List the GPUs, the best first");
   CLI::App& import_command =
       *app.add_subcommand("import", "Print another program's Particle Life preset as a scene");
@@ -247,14 +250,14 @@ int dispatch(int argc, char** argv) {
   completion_command.add_option("shell", shell, "bash, zsh or fish")->type_name("")->required();
 
   // The completion scripts pass a partly typed command line, which need not parse.
-  if (argc > 1 && argv[1] == kCompleteWord)
-    return complete(vocabulary_of(app), {argv + 2, argv + argc});
+  if (argc > 1 && argv[1] == kCompleteFlag)
+    return complete(make_completion_table(app), {argv + 2, argv + argc});
   try {
     app.parse(argc, argv);
   } catch (const CLI::ExtrasError&) {
-    refuse_extra_word(app);
+    reject_unknown_argument(app);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? kDone : kBadInput;
+    return app.exit(error) == 0 ? kSuccess : kBadInput;
   }
   if (run_command.parsed()) return run(request);
   if (view_command.parsed()) return view(std::move(view_request), request.size);
@@ -266,7 +269,7 @@ int dispatch(int argc, char** argv) {
   if (new_command.parsed()) return print_scene(request.scene);
   if (check_command.parsed()) return check(request.scene, request.overrides);
   if (import_command.parsed()) return print_imported(request.scene);
-  tell(app.help());
+  print_message(app.help());
   return kBadInput;
 }
 
@@ -296,12 +299,12 @@ int main(int argc, char** argv) {
     if (std::fflush(stdout) != 0) throw shoal::Error("standard output cannot be written");
     return status;
   } catch (const shoal::InputError& error) {
-    tell(error.what());
+    print_message(error.what());
     return kBadInput;
   } catch (const std::bad_alloc&) {
-    tell("out of memory; use fewer agents or fewer outputs");
+    print_message("out of memory; use fewer agents or fewer outputs");
   } catch (const std::exception& error) {
-    tell(error.what());
+    print_message(error.what());
   }
-  return kFailed;
+  return kFailure;
 }

@@ -32,19 +32,21 @@ void ProgressBar::show(std::int64_t done, std::int64_t total) {
   if (elapsed < 0.1 || done == shown_done_) return;
 
   // Steps slow down as a swarm clumps, so the estimate follows the last few seconds.
-  const double pace = elapsed / static_cast<double>(done - shown_done_);
-  seconds_per_step_ = visible_ ? std::lerp(pace, seconds_per_step_, std::exp(-elapsed / 3)) : pace;
+  const double latest_step_seconds = elapsed / static_cast<double>(done - shown_done_);
+  seconds_per_step_ =
+      visible_ ? std::lerp(latest_step_seconds, seconds_per_step_, std::exp(-elapsed / 3))
+               : latest_step_seconds;
   shown_at_ = now;
   shown_done_ = done;
   visible_ = true;
 
   constexpr int kWidth = 24;
-  const double share = static_cast<double>(done) / static_cast<double>(total);
-  const std::string line = fmt::format(
-      "\r[{:<{}}] {:3.0f}%  {} {} of {}  {} left\x1b[K",
-      std::string(static_cast<std::size_t>(share * kWidth), '#'), kWidth, std::floor(100 * share),
-      unit_, core::format_count(done), core::format_count(total),
-      format_duration(seconds_per_step_ * static_cast<double>(total - done)));
+  const double fraction = static_cast<double>(done) / static_cast<double>(total);
+  const std::string line =
+      fmt::format("\r[{:<{}}] {:3.0f}%  {} {} of {}  {} left\x1b[K",
+                  std::string(static_cast<std::size_t>(fraction * kWidth), '#'), kWidth,
+                  std::floor(100 * fraction), unit_, format_count(done), format_count(total),
+                  format_duration(seconds_per_step_ * static_cast<double>(total - done)));
   static_cast<void>(std::fputs(line.c_str(), stderr));  // the terminal may be gone
 }
 

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cstdint>
 
+#include "layers.hpp"
+
 namespace shoal::cli {
 
 /// A line on standard error with the fraction done and the time left. Shown only on a terminal.

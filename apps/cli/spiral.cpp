@@ -6,24 +6,24 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/geometry/spiral.hpp"
-#include "platform/output_file.hpp"
-#include "io/image/png_writer.hpp"
+#include "core/model/compile/compile.hpp"
 #include "core/scene/scene_reader.hpp"
-#include "core/model/compile.hpp"
-#include "render/renderer.hpp"
 #include "io/file_loader.hpp"
+#include "io/image/png_writer.hpp"
+#include "platform/output_file.hpp"
+#include "render/renderer.hpp"
 
-namespace shoal::core {
+namespace shoal::cli {
 namespace {
 
-constexpr const char* kScene = R"(
+constexpr const char* kSpiralScene = R"(
   world = { dimensions = 2, size = 2.2, boundary = "open" }
   species = [{ count = 0, color = "#6fb7ff" }, { count = 0, color = "#ffc933" }]
   camera = { position = [2.2, 1.6, 2.5], look_at = [0, 0, 0] }
   look = { style = "dark", glow = 0.3 })";
 
-void write_points(const Frame& frame, const std::filesystem::path& path) {
-  OutputFile file(path);
+void write_points_csv(const Frame& frame, const std::filesystem::path& path) {
+  platform::OutputFile file(path);
   file.write("index,x,y,z,highlighted\n");
   for (std::size_t k = 0; k < frame.size(); ++k) {
     const Vec3 point = frame.position[k];
@@ -34,25 +34,25 @@ void write_points(const Frame& frame, const std::filesystem::path& path) {
 
 }  // namespace
 
-SpiralDiagram::SpiralDiagram(const Table& keys) : scene(parse_scene(kScene, "spiral")) {
+SpiralDiagram::SpiralDiagram(const Table& keys) : scene(parse_scene(kSpiralScene, "spiral")) {
   const auto& key = keys_of<SpiralKeys>();
   const int dimensions = keys.text(key.shape) == "disc" ? 2 : 3;
   const std::int64_t count = keys.integer(key.count);
   const std::int64_t every = keys.integer(key.every);
   const std::int64_t offset = keys.integer(key.offset);
-  const Winding winding{keys.number(key.turn), keys.number(key.power)};
+  const SpiralParams params{keys.number(key.turn), keys.number(key.power)};
   for (std::int64_t k = 0; k < count; ++k) {
     frame.id.push_back(k);
     frame.species.push_back(every > 0 && k >= offset && (k - offset) % every == 0 ? 1 : 0);
-    frame.position.push_back(to_vec3(spiral_point(k, count, dimensions, winding)));
+    frame.position.push_back(to_vec3(spiral_point(k, count, dimensions, params)));
   }
   frame.velocity.resize(count);
 
   // With a negative power the radius is unbounded, so frame nine tenths of the points.
-  const double reach = std::max(length(to_point(frame.position[count / 10])), 1.0);
-  const double radius = reach * std::min(0.2 * dimensions / std::sqrt(count), 0.04);
+  const double view_radius = std::max(length(to_vec3d(frame.position[count / 10])), 1.0);
+  const double radius = view_radius * std::min(0.2 * dimensions / std::sqrt(count), 0.04);
   scene.set("world.dimensions", dimensions, "spiral");
-  scene.set("camera.zoom", 1 / reach, "spiral");
+  scene.set("camera.zoom", 1 / view_radius, "spiral");
   scene.set("species.agent.radius", radius, "spiral");
   scene.set("species.agent2.radius", 1.3 * radius, "spiral");
 }
@@ -62,18 +62,18 @@ void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSiz
   if (extension != ".csv" && extension != ".png") {
     refuse(path.string(), "a spiral is written as .csv or .png; end its name in one of them");
   }
-  OutputFile::probe(path);
+  platform::OutputFile::check_writable(path);
   const SpiralDiagram diagram(keys);
-  if (extension == ".csv") return write_points(diagram.frame, path);
+  if (extension == ".csv") return write_points_csv(diagram.frame, path);
 
-  const Workers workers;
+  const ThreadPool workers;
   const Model model = compile(diagram.scene);
-  const Scenery scenery(diagram.scene, model, file_loader(), workers);
-  Renderer renderer(diagram.scene, model, scenery, size, workers);
-  Image picture;
-  renderer.watch(diagram.frame);
-  renderer.draw(diagram.frame, {}, picture);
-  write_png(path, picture, false);
+  const visual::RenderAssets assets(diagram.scene, model, io::file_loader(), workers);
+  render::Renderer renderer(diagram.scene, model, assets, size, workers);
+  Image image;
+  renderer.update(diagram.frame);
+  renderer.draw(diagram.frame, {}, image);
+  io::write_png(path, image, false);
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::cli

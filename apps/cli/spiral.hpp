@@ -6,41 +6,42 @@
 #include "core/base/image.hpp"
 #include "core/model/state/frame.hpp"
 #include "core/scene/scene.hpp"
+#include "layers.hpp"
 
 /// `shoal spiral`: a diagram of the Fibonacci spiral that places spawned agents and avoidance rays.
-namespace shoal::core {
+namespace shoal::cli {
 
 /// The parameters of the diagram.
 struct SpiralKeys : Schema {
   Key shape = add({.name = "shape",
-                   .forms = kWord,
-                   .words = {"disc", "sphere"},
-                   .fallback = "disc",
+                   .kinds = kChoice,
+                   .choices = {"disc", "sphere"},
+                   .default_value = "disc",
                    .help = "What the points cover."});
   Key count = add({.name = "count",
-                   .forms = kInteger,
-                   .fallback = 1500,
+                   .kinds = kInteger,
+                   .default_value = 1500,
                    .bounds = {1, 10'000'000},
                    .help = "How many points there are."});
   Key turn =
       add({.name = "turn",
-           .fallback = std::numbers::phi - 1,
+           .default_value = std::numbers::phi - 1,
            .bounds = {-1e3, 1e3},
            .unit = "turns",
            .help = "From one point to the next. The golden ratio's 0.618 spreads them best."});
   Key power = add({.name = "power",
-                   .fallback = 0.5,
+                   .default_value = 0.5,
                    .bounds = {-2, 4},
                    .help = "A point's distance from the center is (index / count) to this "
                            "power. 0.5 is even, and a negative one turns the disc inside out."});
   Key every = add({.name = "every",
-                   .forms = kInteger,
-                   .fallback = 0,
+                   .kinds = kInteger,
+                   .default_value = 0,
                    .bounds = kNotNegative,
                    .help = "Highlights every n-th point. Try 13, 21 or 34. 0 is none."});
   Key offset = add({.name = "offset",
-                    .forms = kInteger,
-                    .fallback = 0,
+                    .kinds = kInteger,
+                    .default_value = 0,
                     .bounds = kNotNegative,
                     .help = "The first point that is highlighted, counted from 0."});
 };
@@ -57,4 +58,4 @@ struct SpiralDiagram {
 /// Writes CSV or PNG, according to the extension.
 void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSize size);
 
-}  // namespace shoal::core
+}  // namespace shoal::cli

@@ -5,19 +5,19 @@
 #include <string>
 
 #include "core/behaviors/behavior.hpp"
+#include "core/model/compile/obstacle_config.hpp"
 #include "core/scene/emitter_keys.hpp"
-#include "core/scene/keys.hpp"
 #include "core/scene/look_keys.hpp"
 #include "core/scene/measure_keys.hpp"
-#include "core/model/obstacle.hpp"
+#include "core/scene/scene_keys.hpp"
 #include "core/scene/surface_keys.hpp"
 
 namespace shoal::core {
 namespace {
 
-std::string takes(const Parameter& parameter) {
-  if (parameter.forms == kName) return "a name";
-  std::string text = parameter.expectation();
+std::string accepted_values(const Parameter& parameter) {
+  if (parameter.kinds == kName) return "a name";
+  std::string text = parameter.describe_accepted();
   const Bounds bounds = parameter.bounds;
   if (bounds.high < Bounds().high) {
     text += fmt::format("; {:g} to {:g}", bounds.low, bounds.high);
@@ -27,9 +27,9 @@ std::string takes(const Parameter& parameter) {
   return text;
 }
 
-std::string default_of(const Parameter& parameter) {
-  if (!parameter.fallback_in_words.empty()) return std::string(parameter.fallback_in_words);
-  return fmt::format("`{}`", parameter.fallback.value_or("").to_toml());
+std::string default_text(const Parameter& parameter) {
+  if (!parameter.default_text.empty()) return std::string(parameter.default_text);
+  return fmt::format("`{}`", parameter.default_value.value_or("").to_toml());
 }
 
 /// Omits the keys in `shared`, which the page lists once for all behaviors or all obstacles.
@@ -41,8 +41,8 @@ void print_table(std::string_view heading, std::string_view text, const Schema& 
     const Parameter& parameter = schema[key];
     if (shared.find(parameter.name)) continue;
     fmt::print("| `{}`{} | {} | {} | {} | {} |\n", parameter.name,
-               schema.takes_keyframes(key) ? " ◆" : "", takes(parameter), default_of(parameter),
-               parameter.unit, parameter.help);
+               schema.takes_keyframes(key) ? " ◆" : "", accepted_values(parameter),
+               default_text(parameter), parameter.unit, parameter.help);
   }
 }
 
@@ -50,7 +50,8 @@ void print_page() {
   fmt::print(
       "# Scene keys\n\n<!-- Generated: build/release/bin/shoal_scene_reference > "
       "docs/reference/scene-keys.md "
-      "-->\n\nEvery key of a scene. [Scenes](../getting-started/scenes.md) explains the format, and "
+      "-->\n\nEvery key of a scene. [Scenes](../getting-started/scenes.md) explains the format, "
+      "and "
       "[Equations](equations.md) the equations. Keys marked ◆ can be "
       "[keyframed](../guides/keyframes.md#keyframes).\n");
   print_table("## `[world]`", "The space that the agents live in.", keys_of<WorldKeys>());
@@ -63,10 +64,10 @@ void print_page() {
     print_table(fmt::format("### `{}`", type.name), type.summary, *type.schema,
                 keys_of<BehaviorKeys>());
   }
-  print_table("## `[[target]]`", "A point that behaviors can name.", keys_of<PropKeys>());
+  print_table("## `[[target]]`", "A point that behaviors can name.", keys_of<TargetKeys>());
   print_table("## `[[obstacle]]`",
               "Every obstacle has the keys of a target, then these, and then those of its shape.",
-              keys_of<ObstacleKeys>(), keys_of<PropKeys>());
+              keys_of<ObstacleKeys>(), keys_of<TargetKeys>());
   for (const ShapeType& type : shape_types()) {
     print_table(fmt::format("### `{}`", type.name), type.summary, *type.schema,
                 keys_of<ObstacleKeys>());
@@ -75,7 +76,8 @@ void print_page() {
               keys_of<EmitterKeys>());
   print_table("## `[[surface]]`", "[Surfaces](../guides/surfaces.md) has examples.",
               keys_of<SurfaceKeys>());
-  print_table("## `[camera]`", "[Rendering](../guides/rendering.md#cameras) has examples.", keys_of<CameraKeys>());
+  print_table("## `[camera]`", "[Rendering](../guides/rendering.md#cameras) has examples.",
+              keys_of<CameraKeys>());
   print_table("## `[look]`", "The rendered environment. It does not affect the simulation.",
               keys_of<LookKeys>());
   print_table("## `[measure]`", "What `--measure` [measures](equations.md#measurements).",

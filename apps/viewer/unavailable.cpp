@@ -4,9 +4,9 @@
 
 namespace shoal::viewer {
 
-void view(const Request& /*request*/, const std::function<bool()>& /*is_to_stop*/) {
-  core::refuse("view",
-               "this build has no window; use `shoal run --out`, or build with -DSHOAL_VIEWER=ON");
+void view(const ViewRequest& /*request*/, const std::function<bool()>& /*is_to_stop*/) {
+  refuse("view",
+         "this build has no window; use `shoal run --out`, or build with -DSHOAL_VIEWER=ON");
 }
 
 }  // namespace shoal::viewer

@@ -5,22 +5,23 @@
 #include <string>
 
 #include "core/base/image.hpp"
-#include "shoal/options.hpp"
 #include "core/scene/overrides.hpp"
+#include "layers.hpp"
+#include "shoal/options.hpp"
 
 namespace shoal::viewer {
 
 /// The options of `shoal view`.
-struct Request {
+struct ViewRequest {
   std::string scene;  ///< a file, a checkpoint or a built-in name; empty to start at the list
-  core::Overrides overrides;
+  Overrides overrides;
   Options options{.backend = ""};
-  core::ImageSize size;
-  std::optional<core::Table> spiral;  ///< if set, the viewer opens on this spiral
+  ImageSize size;
+  std::optional<Table> spiral;  ///< if set, the viewer opens on this spiral
 };
 
 /// Runs until the window closes or `should_stop` returns true. Throws InputError if there is no
 /// display.
-void view(const Request& request, const std::function<bool()>& is_to_stop);
+void view(const ViewRequest& request, const std::function<bool()>& should_stop);
 
 }  // namespace shoal::viewer

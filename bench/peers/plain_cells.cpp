@@ -102,7 +102,7 @@ extern "C" void step_life(void* data, int count, int dimensions, float side, flo
                           float drag) {
   const std::span agents(static_cast<Agent*>(data), count);
   const Cells cells(agents, dimensions, side);
-  const float keep = std::exp(-drag * dt);
+  const float damping = std::exp(-drag * dt);
   for (Agent& agent : agents) {
     Vec force{};
     cells.for_neighbors(agent.position, [&](const Agent& other, Vec offset, float d2) {
@@ -112,7 +112,7 @@ extern "C" void step_life(void* data, int count, int dimensions, float side, flo
           d < core ? d / core - 1 : matrix[agent.species * species + other.species] * tent;
       force = force + (f / d) * offset;
     });
-    agent.velocity = keep * agent.velocity + (strength * dt) * force;
+    agent.velocity = damping * agent.velocity + (strength * dt) * force;
   }
   cells.move(dt);
 }
@@ -132,9 +132,9 @@ extern "C" void step_flock(void* data, int count, int dimensions, float side, fl
       offsets = offsets + offset;
       if (d2 < close * close) away = away - (1 / d2) * offset;
     });
-    const auto steer = [&](Vec wish) {
-      if (squared(wish) == 0) return Vec{};
-      const Vec change = (max_speed / length(wish)) * wish - agent.velocity;
+    const auto steer = [&](Vec desired) {
+      if (squared(desired) == 0) return Vec{};
+      const Vec change = (max_speed / length(desired)) * desired - agent.velocity;
       return std::min(1.0F, max_steer / length(change)) * change;
     };
     const Vec v = agent.velocity + dt * (alignment * steer(headings) + cohesion * steer(offsets) +

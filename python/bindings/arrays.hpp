@@ -13,11 +13,11 @@
 namespace shoal::python {
 
 template <class Number>
-using Given = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
+using InputArray = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
 
 /// `Item` is a scalar, or a struct of scalars that corresponds to one row.
 template <class Item, class Number>
-std::vector<Item> items_of(const Given<Number>& array) {
+std::vector<Item> to_vector(const InputArray<Number>& array) {
   std::vector<Item> items(array.nbytes() / sizeof(Item));
   if (!items.empty())
     std::memcpy(static_cast<void*>(items.data()), array.data(), items.size() * sizeof(Item));
@@ -25,7 +25,7 @@ std::vector<Item> items_of(const Given<Number>& array) {
 }
 
 template <class Number, class Item>
-nb::ndarray<nb::numpy, Number> array_of(std::span<const Item> items) {
+nb::ndarray<nb::numpy, Number> to_array(std::span<const Item> items) {
   constexpr std::size_t kColumns =
       sizeof(Item) / sizeof(Number);  // NOLINT(bugprone-sizeof-expression)
   auto copy = std::make_unique<std::vector<Item>>(items.begin(), items.end());

@@ -8,30 +8,30 @@
 #include <sstream>
 
 #include "bindings/arrays.hpp"
-#include "bindings/running.hpp"
-#include "io/image/png_writer.hpp"
-#include "run/fingerprints.hpp"
-#include "render/photographer.hpp"
-#include "run/outputs/picture_outputs.hpp"
-#include "run/take.hpp"
+#include "bindings/py_simulation.hpp"
 #include "core/scene/overrides.hpp"
 #include "io/file_loader.hpp"
+#include "io/image/png_writer.hpp"
+#include "render/frame_renderer.hpp"
+#include "run/fingerprints.hpp"
+#include "run/outputs/image_outputs.hpp"
+#include "run/run.hpp"
 
 namespace shoal::python {
 namespace {
 
 namespace fs = std::filesystem;
-using core::ExportOptions;
-using core::TakeRequest;
+using run::ExportOptions;
+using run::RunRequest;
 
 /// The report as JSON, and messages for the user.
-using Outcome = std::pair<std::string, std::vector<std::string>>;
+using RunResult = std::pair<std::string, std::vector<std::string>>;
 
-Outcome take(const Running& self, TakeRequest request, const core::Checkpoint* resumed,
-             const core::StepHooks& hooks) {
-  std::vector<std::string> told;
+RunResult run_with_hooks(const PySimulation& self, run::RunRequest request,
+                         const io::Checkpoint* resumed, const core::StepHooks& hooks) {
+  std::vector<std::string> messages;
   std::exception_ptr interruption;
-  const auto go_on = [&](std::int64_t /*done*/, std::int64_t /*total*/) {
+  const auto keep_running = [&](std::int64_t /*done*/, std::int64_t /*total*/) {
     try {
       if (hooks.poll) hooks.poll();
     } catch (const nb::python_error&) {
@@ -40,66 +40,71 @@ Outcome take(const Running& self, TakeRequest request, const core::Checkpoint* r
     return !interruption;
   };
   request.options = self.engine().options();
-  const core::Report report =
-      core::run_take(self.engine(), resumed, request,
-                     {.tell = [&](const std::string& line) { told.push_back(line); },
-                      .go_on = go_on,
+  const run::RunReport report =
+      run::run_scene(self.engine(), resumed, request,
+                     {.on_message = [&](const std::string& line) { messages.push_back(line); },
+                      .on_progress = keep_running,
                       .before_step = hooks.before_step});
   if (interruption) std::rethrow_exception(interruption);
-  return {to_json(report), told};
+  return {run::to_json(report), messages};
 }
 
 /// Moves the state out of the checkpoint, leaving only its step number.
-core::State take_agents(core::Checkpoint& checkpoint) {
+core::State extract_agents(io::Checkpoint& checkpoint) {
   core::State agents = std::exchange(checkpoint.state, {});
   checkpoint.state.step = agents.step;
   return agents;
 }
 
-Outcome run(Running& self, const TakeRequest& request, nb::handle poll, const Hook& before_step) {
-  const Stepping stepping(self.playhead(), poll, before_step);
-  self.playhead().catch_up();
+RunResult run(PySimulation& self, const run::RunRequest& request, nb::handle poll,
+              const Hook& before_step) {
+  const GilRelease gil_release(self.clock(), poll, before_step);
+  self.clock().snap_to_step();
   if (!request.resume.empty()) {
-    self.origin = core::read_checkpoint(request.resume);
-    take_agents(*self.origin);
+    self.loaded_from = io::read_checkpoint(request.resume);
+    extract_agents(*self.loaded_from);
   }
-  const bool goes_on = self.origin && self.origin->state.step == self.engine().tally().step;
-  return take(self, request, goes_on ? &*self.origin : nullptr, self.playhead().hooks);
+  const bool is_resuming =
+      self.loaded_from && self.loaded_from->state.step == self.engine().state_info().step;
+  return run_with_hooks(self, request, is_resuming ? &*self.loaded_from : nullptr,
+                        self.clock().hooks);
 }
 
-Outcome write_moment(const Running& self, TakeRequest request) {
-  request.steps = self.engine().tally().step;
-  return take(self, std::move(request), nullptr, {});
+RunResult write_final(const PySimulation& self, run::RunRequest request) {
+  request.steps = self.engine().state_info().step;
+  return run_with_hooks(self, std::move(request), nullptr, {});
 }
 
-Running go_on_from(core::Checkpoint checkpoint, const Options& options) {
-  auto impl = std::make_unique<core::Access::Impl>(checkpoint.scene, options, checkpoint.notes);
-  impl->engine.require_room(checkpoint.state.size(), frame_bytes_per_agent(impl->engine.model()),
-                            checkpoint.scene.source());
-  impl->engine.start(take_agents(checkpoint));
-  impl->playhead.restore(checkpoint.notes);
+PySimulation resume_from(io::Checkpoint checkpoint, const Options& options) {
+  auto impl = std::make_unique<core::Access::Impl>(checkpoint.scene, options, checkpoint.chunks);
+  impl->engine.require_capacity(checkpoint.state.size(),
+                                frame_bytes_per_agent(impl->engine.model()),
+                                checkpoint.scene.source());
+  impl->engine.start(extract_agents(checkpoint));
+  impl->clock.restore(checkpoint.chunks);
   return {core::Access::wrap(std::move(impl)), std::move(checkpoint)};
 }
 
 /// Each changed input is reported only once.
-std::vector<std::string> inputs_changed_since_origin(Running& self) {
-  if (!self.origin) return {};
-  auto changed = core::changed_inputs(self.origin->notes, fingerprints_of(self.engine()));
-  for (const std::string& name : changed) self.origin->notes.erase(name);
+std::vector<std::string> changed_inputs_since_load(PySimulation& self) {
+  if (!self.loaded_from) return {};
+  auto changed =
+      run::changed_inputs(self.loaded_from->chunks, run::input_fingerprints(self.engine()));
+  for (const std::string& name : changed) self.loaded_from->chunks.erase(name);
   return changed;
 }
 
 template <class Destination>
-void save(const Running& self, Destination& destination, core::Notes notes) {
+void save(const PySimulation& self, Destination& destination, core::Chunks chunks) {
   const core::Simulation& engine = self.engine();
-  notes.merge(engine.notes());
-  self.playhead().save(notes);
+  chunks.merge(engine.checkpoint_chunks());
+  self.clock().save(chunks);
   const double end = std::max(engine.model().timing.duration, engine.time());
-  core::write_checkpoint(destination, scene_for_checkpoint(engine.scene(), end), engine.state(),
-                         engine.workers(), notes);
+  io::write_checkpoint(destination, scene_for_checkpoint(engine.scene(), end), engine.state(),
+                       engine.workers(), chunks);
 }
 
-struct Bytes final : core::ByteSink {
+struct StringSink final : platform::ByteSink {
   void put(std::string_view more) override { bytes += more; }
   std::string bytes;
 };
@@ -107,46 +112,47 @@ struct Bytes final : core::ByteSink {
 nb::bytes to_bytes(const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 
 void bind_requests(nb::module_& module) {
-  nb::class_<ExportOptions>(module, "ExportOptions")
+  nb::class_<run::ExportOptions>(module, "ExportOptions")
       .def(nb::init<>())
-      .def_rw("units", &ExportOptions::units)
-      .def_rw("up", &ExportOptions::up)
-      .def_rw("first_frame", &ExportOptions::first_frame)
-      .def_rw("frames", &ExportOptions::frames)
-      .def_rw("every", &ExportOptions::every)
-      .def_rw("species", &ExportOptions::species)
-      .def_rw("hide", &ExportOptions::hide)
-      .def_rw("poses", &ExportOptions::poses);
-  nb::class_<TakeRequest>(module, "RunRequest")
+      .def_rw("units", &run::ExportOptions::units)
+      .def_rw("up", &run::ExportOptions::up)
+      .def_rw("first_frame", &run::ExportOptions::first_frame)
+      .def_rw("frames", &run::ExportOptions::frames)
+      .def_rw("every", &run::ExportOptions::every)
+      .def_rw("species", &run::ExportOptions::species)
+      .def_rw("hide", &run::ExportOptions::hide)
+      .def_rw("poses", &run::ExportOptions::poses);
+  nb::class_<run::RunRequest>(module, "RunRequest")
       .def(nb::init<>())
-      .def_rw("seconds", &TakeRequest::seconds)
-      .def_rw("out", &TakeRequest::out)
-      .def_rw("size", &TakeRequest::size)
-      .def_rw("exports", &TakeRequest::exports)
-      .def_rw("final", &TakeRequest::final)
-      .def_rw("measure", &TakeRequest::measure)
-      .def_rw("checkpoint", &TakeRequest::checkpoint)
-      .def_rw("checkpoint_interval", &TakeRequest::checkpoint_interval)
-      .def_rw("resume", &TakeRequest::resume);
+      .def_rw("seconds", &run::RunRequest::seconds)
+      .def_rw("out", &run::RunRequest::out)
+      .def_rw("size", &run::RunRequest::size)
+      .def_rw("exports", &run::RunRequest::exports)
+      .def_rw("final", &run::RunRequest::final)
+      .def_rw("measure", &run::RunRequest::measure)
+      .def_rw("checkpoint", &run::RunRequest::checkpoint)
+      .def_rw("checkpoint_interval", &run::RunRequest::checkpoint_interval)
+      .def_rw("resume", &run::RunRequest::resume);
 }
 
-void bind_pictures(nb::module_& module) {
-  nb::class_<core::Photographer>(module, "FrameRenderer")
+void bind_images(nb::module_& module) {
+  nb::class_<render::FrameRenderer>(module, "FrameRenderer")
       .def(
           "__init__",
-          [](core::Photographer* self, const Running& subject, const std::string& size) {
-            const nb::gil_scoped_release unlocked;
-            new (self) core::Photographer(subject.engine(), core::file_loader(), core::parse_size(size));
+          [](render::FrameRenderer* self, const PySimulation& subject, const std::string& size) {
+            const nb::gil_scoped_release released;
+            new (self)
+                render::FrameRenderer(subject.engine(), io::file_loader(), run::parse_size(size));
           },
           nb::keep_alive<1, 2>())
-      .def("is_transparent", &core::Photographer::is_transparent)
-      .def("render", [](core::Photographer& self, const Running& subject) {
-        core::Image picture;
+      .def("is_transparent", &render::FrameRenderer::is_transparent)
+      .def("render", [](render::FrameRenderer& self, const PySimulation& subject) {
+        core::Image image;
         {
-          const nb::gil_scoped_release unlocked;
-          picture = self.shoot(subject.playhead());
+          const nb::gil_scoped_release released;
+          image = self.render(subject.clock());
         }
-        return array_of<std::uint8_t, std::uint8_t>(picture.rgba);
+        return to_array<std::uint8_t, std::uint8_t>(image.rgba);
       });
 
   using Pixels =
@@ -157,10 +163,10 @@ void bind_pictures(nb::module_& module) {
                        {pixels.data(), pixels.data() + pixels.size()}};
   };
   module.def("encode_png", [](const Pixels& pixels, bool keeps_alpha) {
-    return to_bytes(core::encode_png(kImageOf(pixels), keeps_alpha));
+    return to_bytes(io::encode_png(kImageOf(pixels), keeps_alpha));
   });
   module.def("write_png", [](const fs::path& path, const Pixels& pixels, bool keeps_alpha) {
-    core::write_png(path, kImageOf(pixels), keeps_alpha);
+    io::write_png(path, kImageOf(pixels), keeps_alpha);
   });
 }
 
@@ -168,31 +174,31 @@ void bind_pictures(nb::module_& module) {
 
 void bind_outputs(nb::module_& module) {
   bind_requests(module);
-  bind_pictures(module);
+  bind_images(module);
   module.def("run", run);
-  module.def("write_final", write_moment, Unlocked());
+  module.def("write_final", write_final, WithoutGil());
   module.def(
       "save",
-      [](const Running& self, const fs::path& path) {
-        save(self, path, fingerprints_of(self.engine()));
+      [](const PySimulation& self, const fs::path& path) {
+        save(self, path, run::input_fingerprints(self.engine()));
       },
-      Unlocked());
-  module.def("changed_inputs", inputs_changed_since_origin, Unlocked());
+      WithoutGil());
+  module.def("changed_inputs", changed_inputs_since_load, WithoutGil());
   module.def(
       "load",
       [](const fs::path& path, const Options& options) {
-        return go_on_from(core::read_checkpoint(path), options);
+        return resume_from(io::read_checkpoint(path), options);
       },
-      Unlocked());
-  module.def("dumps", [](const Running& self) {
-    Bytes sink;
+      WithoutGil());
+  module.def("dumps", [](const PySimulation& self) {
+    StringSink sink;
     save(self, sink, {});
     return to_bytes(sink.bytes);
   });
   module.def("loads", [](const nb::bytes& bytes, const Options& options) {
     std::istringstream file(std::string(bytes.c_str(), bytes.size()));
-    const nb::gil_scoped_release unlocked;
-    return Running{go_on_from(core::read_checkpoint(file, "pickle"), options).simulation};
+    const nb::gil_scoped_release released;
+    return PySimulation{resume_from(io::read_checkpoint(file, "pickle"), options).simulation};
   });
 }
 

@@ -5,13 +5,13 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 
+#include "api/native_host.hpp"
 #include "bindings/bindings.hpp"
+#include "core/scene/builtin_scenes.hpp"
+#include "core/scene/scale_to_agents.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
-#include "core/scene/scale.hpp"
-#include "api/host.hpp"
 #include "io/scene_file.hpp"
-#include "core/scene/builtin.hpp"
 
 namespace shoal::python {
 namespace {
@@ -19,8 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 using core::Scene;
 
-Scene pinned(Scene scene) {
-  scene.pin_folder();
+Scene with_absolute_folder(Scene scene) {
+  scene.make_folder_absolute();
   return scene;
 }
 
@@ -52,12 +52,12 @@ Scene with_origins(Scene scene, const Origins& origins) {
   };
   for (const core::Section& section : scene.sections()) {
     for (core::Table& table : scene.section(section.name, scene.source()).tables) {
-      core::Table placed(table.schema(), table.section(), origin(section.path_of(table)));
+      core::Table located(table.schema(), table.section(), origin(section.path_of(table)));
       for (const core::Key key : table.schema().keys()) {
         if (table.is_set(key))
-          placed.set(key, table.value(key), origin(path_of(section, table, key)));
+          located.set(key, table.value(key), origin(path_of(section, table, key)));
       }
-      table = std::move(placed);
+      table = std::move(located);
     }
   }
   return scene;
@@ -74,11 +74,12 @@ void bind_scene(nb::module_& module) {
     return summaries;
   });
   nb::class_<Scene>(module, "Scene")
-      .def_static("load",
-                  [](const fs::path& name) { return pinned(core::load_scene(name.string())); })
+      .def_static(
+          "load",
+          [](const fs::path& name) { return with_absolute_folder(api::load_scene(name.string())); })
       .def_static("parse",
                   [](std::string_view toml, const std::string& source, const fs::path& folder) {
-                    return pinned(core::parse_scene(toml, source, folder));
+                    return with_absolute_folder(core::parse_scene(toml, source, folder));
                   })
       .def_prop_ro("source", [](const Scene& scene) { return fs::path(scene.source()); })
       .def_prop_ro("folder", &Scene::folder)
@@ -109,14 +110,13 @@ void bind_scene(nb::module_& module) {
            })
       .def("with_files",
            [](Scene scene, const std::function<std::string(const fs::path&)>& rename) {
-             scene.rename_files(rename);
+             scene.remap_files(rename);
              return scene;
            })
       .def("origins", &origins_of)
       .def("with_origins", &with_origins)
-      .def("to_toml", &core::scene_as_typed)
-      .def("save",
-           [](const Scene& scene, const fs::path& file) { core::write_scene(file, scene); });
+      .def("to_toml", &core::unresolved_scene_toml)
+      .def("save", [](const Scene& scene, const fs::path& file) { io::write_scene(file, scene); });
 }
 
 }  // namespace shoal::python

@@ -7,42 +7,42 @@
 #include <bit>
 
 #include "bindings/arrays.hpp"
-#include "bindings/running.hpp"
+#include "bindings/py_simulation.hpp"
 #include "core/sim/measure/measure.hpp"
-#include "core/sim/rewriting.hpp"
+#include "core/sim/set_state.hpp"
 
 namespace shoal::python {
 namespace {
 
-using Ids = Given<std::uint32_t>;
-using Vectors = Given<float>;
-using Three = std::array<float, 3>;
-using Four = std::array<float, 4>;
+using Ids = InputArray<std::uint32_t>;
+using Vectors = InputArray<float>;
+using Float3 = std::array<float, 3>;
+using Float4 = std::array<float, 4>;
 
-Running start(core::Scene scene, const Options& options, nb::handle poll) {
+PySimulation start(core::Scene scene, const Options& options, nb::handle poll) {
   std::unique_ptr<core::Access::Impl> impl;
   {
-    const nb::gil_scoped_release unlocked;
+    const nb::gil_scoped_release released;
     impl = std::make_unique<core::Access::Impl>(std::move(scene), options);
   }
   {
-    const Stepping stepping(impl->playhead, poll, {});
+    const GilRelease gil_release(impl->clock, poll, {});
     impl->start();
   }
   return {core::Access::wrap(std::move(impl))};
 }
 
 template <class Number, auto kColumn>
-auto column(const Running& self) {
-  return array_of<Number>((self.simulation.*kColumn)());
+auto column(const PySimulation& self) {
+  return to_array<Number>((self.simulation.*kColumn)());
 }
 
 template <auto kSet>
-void rewrite(Running& self, const Vectors& vectors) {
-  (self.playhead().*kSet)(items_of<Vec3>(vectors));
+void set_column(PySimulation& self, const Vectors& vectors) {
+  (self.clock().*kSet)(to_vector<Vec3>(vectors));
 }
 
-void bind_agents(nb::class_<Running>& type) {
+void bind_agents(nb::class_<PySimulation>& type) {
   type.def("ids", column<std::uint32_t, &Simulation::ids>)
       .def("species", column<std::uint16_t, &Simulation::species>)
       .def("positions", column<float, &Simulation::positions>)
@@ -50,34 +50,34 @@ void bind_agents(nb::class_<Running>& type) {
       .def("orientations", column<float, &Simulation::orientations>)
       .def("phases", column<float, &Simulation::phases>)
       .def("scales", column<float, &Simulation::scales>)
-      .def("set_positions", rewrite<&core::Playhead::set_positions>)
-      .def("set_velocities", rewrite<&core::Playhead::set_velocities>)
+      .def("set_positions", set_column<&core::FrameClock::set_positions>)
+      .def("set_velocities", set_column<&core::FrameClock::set_velocities>)
       .def("accelerate",
-           [](Running& self, const Ids& ids, const Vectors& accelerations) {
-             core::accelerate(self.engine(), items_of<std::uint32_t>(ids),
-                              items_of<Vec3>(accelerations));
+           [](PySimulation& self, const Ids& ids, const Vectors& accelerations) {
+             core::accelerate(self.engine(), to_vector<std::uint32_t>(ids),
+                              to_vector<Vec3>(accelerations));
            })
       .def("spawn",
-           [](Running& self, std::string_view species, std::size_t count,
-              const std::optional<Three>& center) {
+           [](PySimulation& self, std::string_view species, std::size_t count,
+              const std::optional<Float3>& center) {
              const auto point = center ? std::optional(std::bit_cast<Vec3>(*center)) : std::nullopt;
-             return array_of<std::uint32_t, std::uint32_t>(
+             return to_array<std::uint32_t, std::uint32_t>(
                  self.simulation.spawn(species, count, point));
            })
       .def("spawn_at",
-           [](Running& self, std::string_view species, const Vectors& positions,
+           [](PySimulation& self, std::string_view species, const Vectors& positions,
               const Vectors& velocities) {
-             return array_of<std::uint32_t, std::uint32_t>(self.simulation.spawn(
-                 species, items_of<Vec3>(positions), items_of<Vec3>(velocities)));
+             return to_array<std::uint32_t, std::uint32_t>(self.simulation.spawn(
+                 species, to_vector<Vec3>(positions), to_vector<Vec3>(velocities)));
            })
-      .def("remove", [](Running& self,
-                        const Ids& ids) { self.simulation.remove(items_of<std::uint32_t>(ids)); })
-      .def("measure", [](Running& self) {
+      .def("remove", [](PySimulation& self,
+                        const Ids& ids) { self.simulation.remove(to_vector<std::uint32_t>(ids)); })
+      .def("measure", [](PySimulation& self) {
         core::Measurements found;
         {
-          const nb::gil_scoped_release unlocked;
-          found = core::measure(self.playhead().frame(), self.engine().model(),
-                                self.engine().workers());
+          const nb::gil_scoped_release released;
+          found =
+              core::measure(self.clock().frame(), self.engine().model(), self.engine().workers());
         }
         nb::dict values;
         for_each_measurement(found, [&](const char* name, auto value) { values[name] = value; });
@@ -85,34 +85,35 @@ void bind_agents(nb::class_<Running>& type) {
       });
 }
 
-void bind_set(nb::class_<Running>& type) {
+void bind_obstacles(nb::class_<PySimulation>& type) {
   type.def("move_target",
-           [](Running& self, std::string_view name, const Three& position) {
+           [](PySimulation& self, std::string_view name, const Float3& position) {
              self.simulation.move_target(name, std::bit_cast<Vec3>(position));
            })
       .def(
           "add_obstacle",
-          [](Running& self, std::string_view name, std::string_view keys) {
+          [](PySimulation& self, std::string_view name, std::string_view keys) {
             self.simulation.add_obstacle(name, keys);
           },
-          Unlocked())
+          WithoutGil())
       .def("add_mesh",
-           [](Running& self, std::string_view name, const Vectors& vertices, const Ids& indices,
-              std::string_view keys) {
-             const auto corners = items_of<Vec3>(vertices);
-             const auto faces = items_of<std::uint32_t>(indices);
-             const nb::gil_scoped_release unlocked;
-             self.simulation.add_obstacle(name, corners, faces, keys);
+           [](PySimulation& self, std::string_view name, const Vectors& vertices,
+              const Ids& indices, std::string_view keys) {
+             const auto points = to_vector<Vec3>(vertices);
+             const auto faces = to_vector<std::uint32_t>(indices);
+             const nb::gil_scoped_release released;
+             self.simulation.add_obstacle(name, points, faces, keys);
            })
       .def("move_obstacle",
-           [](Running& self, std::string_view name, const Three& position,
-              const std::optional<Four>& rotation) {
-             const auto turn =
+           [](PySimulation& self, std::string_view name, const Float3& position,
+              const std::optional<Float4>& rotation) {
+             const auto quaternion =
                  rotation ? std::optional(std::bit_cast<Quat>(*rotation)) : std::nullopt;
-             self.simulation.move_obstacle(name, std::bit_cast<Vec3>(position), turn);
+             self.simulation.move_obstacle(name, std::bit_cast<Vec3>(position), quaternion);
            })
-      .def("remove_obstacle",
-           [](Running& self, std::string_view name) { self.simulation.remove_obstacle(name); });
+      .def("remove_obstacle", [](PySimulation& self, std::string_view name) {
+        self.simulation.remove_obstacle(name);
+      });
 }
 
 }  // namespace
@@ -121,36 +122,38 @@ void bind_simulation(nb::module_& module) {
   nb::class_<Options>(module, "Options")
       .def(nb::init<std::string, int, std::string, std::string>());
 
-  nb::class_<Running> type(module, "Simulation");
+  nb::class_<PySimulation> type(module, "Simulation");
   type.def_static("start", start)
       .def("step",
-           [](Running& self, std::int64_t count, nb::handle poll, const Hook& before_step) {
-             const Stepping stepping(self.playhead(), poll, before_step);
+           [](PySimulation& self, std::int64_t count, nb::handle poll, const Hook& before_step) {
+             const GilRelease gil_release(self.clock(), poll, before_step);
              self.simulation.step(count);
            })
       .def("advance",
-           [](Running& self, double seconds, nb::handle poll, const Hook& before_step) {
-             const Stepping stepping(self.playhead(), poll, before_step);
+           [](PySimulation& self, double seconds, nb::handle poll, const Hook& before_step) {
+             const GilRelease gil_release(self.clock(), poll, before_step);
              self.simulation.advance(seconds);
            })
       .def(
           "set",
-          [](Running& self, std::string_view path, std::string_view value) {
+          [](PySimulation& self, std::string_view path, std::string_view value) {
             self.simulation.set(path, value);
           },
-          Unlocked())
-      .def("scene", [](const Running& self) { return self.engine().scene(); })
-      .def("warnings", [](const Running& self) { return self.engine().warnings(); })
-      .def("species_names", [](const Running& self) { return self.simulation.species_names(); })
-      .def("dimensions", [](const Running& self) { return self.engine().model().world.dimensions; })
-      .def("size", [](const Running& self) { return self.engine().tally().size; })
-      .def("steps", [](const Running& self) { return self.engine().tally().step; })
-      .def("time", [](const Running& self) { return self.simulation.time(); })
+          WithoutGil())
+      .def("scene", [](const PySimulation& self) { return self.engine().scene(); })
+      .def("warnings", [](const PySimulation& self) { return self.engine().warnings(); })
+      .def("species_names",
+           [](const PySimulation& self) { return self.simulation.species_names(); })
+      .def("dimensions",
+           [](const PySimulation& self) { return self.engine().model().world.dimensions; })
+      .def("size", [](const PySimulation& self) { return self.engine().state_info().size; })
+      .def("steps", [](const PySimulation& self) { return self.engine().state_info().step; })
+      .def("time", [](const PySimulation& self) { return self.simulation.time(); })
       .def(
-          "state_hash", [](const Running& self) { return self.simulation.state_hash(); },
-          Unlocked());
+          "state_hash", [](const PySimulation& self) { return self.simulation.state_hash(); },
+          WithoutGil());
   bind_agents(type);
-  bind_set(type);
+  bind_obstacles(type);
 }
 
 }  // namespace shoal::python

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "core/sim/playhead.hpp"
+#include "api/native_host.hpp"
+#include "core/sim/frame_clock.hpp"
 #include "shoal/simulation.hpp"
-#include "api/host.hpp"
 
 namespace shoal {
 
 /// The state behind the public `Simulation` (pimpl).
 struct Simulation::Impl {
   /// Creates no agents.
-  Impl(core::Scene scene, const Options& options, const core::Notes& notes = {})
-      : engine(std::move(scene), options, core::native_host(), notes) {}
+  Impl(core::Scene scene, const Options& options, const core::Chunks& chunks = {})
+      : engine(std::move(scene), options, api::native_host(), chunks) {}
 
   /// Spawns the agents, and runs the warm-up.
   void start();
 
   core::Simulation engine;
-  core::Playhead playhead{engine};
+  core::FrameClock clock{engine};
 };
 
 /// Gives the Python bindings access to the internals of the public class.
@@ -26,7 +26,7 @@ struct core::Access {
   static shoal::Simulation wrap(std::unique_ptr<Impl> impl) {
     return shoal::Simulation(std::move(impl));
   }
-  static Impl& inside(const shoal::Simulation& simulation) { return *simulation.impl_; }
+  static Impl& impl_of(const shoal::Simulation& simulation) { return *simulation.impl_; }
 };
 
 }  // namespace shoal

@@ -1,14 +1,14 @@
 #include "shoal/scene.hpp"
 
+#include "api/native_host.hpp"
 #include "core/scene/scene_reader.hpp"
-#include "api/host.hpp"
 
 namespace shoal {
 
 Scene::Scene(core::Scene scene) : scene_(std::make_shared<core::Scene>(std::move(scene))) {}
 
 Scene Scene::load(const std::filesystem::path& file_or_name) {
-  return Scene(core::load_scene(file_or_name.string()));
+  return Scene(api::load_scene(file_or_name.string()));
 }
 
 Scene Scene::parse(std::string_view toml) { return Scene(core::parse_scene(toml, "scene")); }
@@ -21,6 +21,6 @@ void Scene::set(std::string_view path, std::string_view value) {
   *this = Scene(std::move(edited));
 }
 
-void Scene::save(const std::filesystem::path& file) const { core::save_scene(file, *scene_); }
+void Scene::save(const std::filesystem::path& file) const { api::save_scene(file, *scene_); }
 
 }  // namespace shoal

@@ -6,8 +6,8 @@
 #include "api/access.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/sim/rewriting.hpp"
 #include "core/scene/scene_reader.hpp"
+#include "core/sim/set_state.hpp"
 
 namespace shoal {
 namespace {
@@ -21,7 +21,7 @@ core::SpeciesId find_species(const core::Model& model, std::string_view name) {
   return static_cast<core::SpeciesId>(found - model.species.begin());
 }
 
-std::vector<std::uint32_t> ids_from(std::uint32_t first, std::size_t count) {
+std::vector<std::uint32_t> id_range(std::uint32_t first, std::size_t count) {
   std::vector<std::uint32_t> ids(count);
   std::iota(ids.begin(), ids.end(), first);
   return ids;
@@ -33,20 +33,20 @@ core::Scene with_obstacle(core::Scene scene, std::string_view name, std::string_
   return scene;
 }
 
-const core::Frame& posed(core::Access::Impl& impl, std::string_view wanted) {
+const core::Frame& frame_with_poses(core::Access::Impl& impl, std::string_view accessor) {
   if (!impl.engine.model().needs_pose()) {
-    core::refuse(wanted, "dots have none; give a species a \"model\", such as \"bird\"");
+    core::refuse(accessor, "dots have none; give a species a \"model\", such as \"bird\"");
   }
-  return impl.playhead.frame();
+  return impl.clock.frame();
 }
 
-using core::checked;
+using core::checked_vector;
 
 }  // namespace
 
 void Simulation::Impl::start() {
   engine.start(frame_bytes_per_agent(engine.model()));
-  playhead.step(-engine.tally().step);
+  clock.step(-engine.state_info().step);
 }
 
 Simulation::Simulation(const Scene& scene, const Options& options)
@@ -59,8 +59,8 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-void Simulation::step(std::int64_t count) { impl_->playhead.step(count); }
-void Simulation::advance(double seconds) { impl_->playhead.advance(seconds); }
+void Simulation::step(std::int64_t count) { impl_->clock.step(count); }
+void Simulation::advance(double seconds) { impl_->clock.advance(seconds); }
 
 void Simulation::set(std::string_view path, double value) {
   set(path, core::Value(value).to_toml());
@@ -71,16 +71,16 @@ void Simulation::set(std::string_view path, std::string_view value) {
   core::set_from_text(scene, path, value, std::string(path));
   const double step = impl_->engine.model().timing.step;
   impl_->engine.edit(std::move(scene));
-  if (impl_->engine.model().timing.step != step) impl_->playhead.catch_up();
-  impl_->playhead.note_change();
+  if (impl_->engine.model().timing.step != step) impl_->clock.snap_to_step();
+  impl_->clock.invalidate();
 }
 
 std::vector<std::uint32_t> Simulation::spawn(std::string_view species, std::size_t count,
                                              std::optional<Vec3> center) {
-  std::optional<core::Point> point;
-  if (center) point = checked(*center, "spawn");
-  impl_->playhead.note_change();
-  return ids_from(impl_->engine.spawn(find_species(impl_->engine.model(), species), count, point),
+  std::optional<core::Vec3d> point;
+  if (center) point = checked_vector(*center, "spawn");
+  impl_->clock.invalidate();
+  return id_range(impl_->engine.spawn(find_species(impl_->engine.model(), species), count, point),
                   count);
 }
 
@@ -91,27 +91,27 @@ std::vector<std::uint32_t> Simulation::spawn(std::string_view species,
     core::refuse("spawn", "was given {} positions and {} velocities; give as many, or none",
                  positions.size(), velocities.size());
   }
-  core::State born(impl_->engine.model().world.dimensions, positions.size());
-  std::ranges::fill(born.species, find_species(impl_->engine.model(), species));
-  for (std::size_t i = 0; i < born.size(); ++i) {
-    born.position.set(i, checked(positions[i], "spawn"));
-    if (!velocities.empty()) born.velocity.set(i, checked(velocities[i], "spawn"));
+  core::State spawned(impl_->engine.model().world.dimensions, positions.size());
+  std::ranges::fill(spawned.species, find_species(impl_->engine.model(), species));
+  for (std::size_t i = 0; i < spawned.size(); ++i) {
+    spawned.position.set(i, checked_vector(positions[i], "spawn"));
+    if (!velocities.empty()) spawned.velocity.set(i, checked_vector(velocities[i], "spawn"));
   }
-  impl_->playhead.note_change();
-  return ids_from(impl_->engine.spawn(std::move(born)), positions.size());
+  impl_->clock.invalidate();
+  return id_range(impl_->engine.spawn(std::move(spawned)), positions.size());
 }
 
 void Simulation::remove(std::span<const std::uint32_t> ids) {
   impl_->engine.remove(ids);
-  impl_->playhead.note_change();
+  impl_->clock.invalidate();
 }
 
 void Simulation::move_target(std::string_view name, Vec3 position) {
-  impl_->engine.move_target(name, checked(position, "move_target"));
+  impl_->engine.move_target(name, checked_vector(position, "move_target"));
 }
 
 void Simulation::add_obstacle(std::string_view name, std::string_view keys) {
-  impl_->engine.edit_set(with_obstacle(impl_->engine.scene(), name, keys));
+  impl_->engine.edit_obstacles(with_obstacle(impl_->engine.scene(), name, keys));
 }
 
 void Simulation::add_obstacle(std::string_view name, std::span<const Vec3> vertices,
@@ -128,37 +128,37 @@ void Simulation::add_obstacle(std::string_view name, std::span<const Vec3> verti
 }
 
 void Simulation::move_obstacle(std::string_view name, Vec3 position, std::optional<Quat> rotation) {
-  std::optional<core::Quaternion> turn;
+  std::optional<core::Quaternion> quaternion;
   if (rotation) {
-    turn = {core::Point(*rotation), rotation->w};
-    const double size = add_dot(turn->w * turn->w, turn->axis, turn->axis);
+    quaternion = {core::Vec3d(*rotation), rotation->w};
+    const double size = add_dot(quaternion->w * quaternion->w, quaternion->axis, quaternion->axis);
     if (!(size > 1e-6 && size < 1e6)) {
       core::refuse("move_obstacle",
                    "the rotation is not a quaternion of unit length; normalize it");
     }
   }
-  impl_->engine.move_obstacle(name, checked(position, "move_obstacle"), turn);
+  impl_->engine.move_obstacle(name, checked_vector(position, "move_obstacle"), quaternion);
 }
 
 void Simulation::remove_obstacle(std::string_view name) {
   core::Scene scene = impl_->engine.scene();
   scene.remove("obstacle", name, "remove_obstacle");
-  impl_->engine.edit_set(std::move(scene));
+  impl_->engine.edit_obstacles(std::move(scene));
 }
 
-double Simulation::time() const { return impl_->playhead.time(); }
+double Simulation::time() const { return impl_->clock.time(); }
 
-std::span<const std::uint32_t> Simulation::ids() const { return impl_->playhead.frame().id; }
-std::span<const Vec3> Simulation::positions() const { return impl_->playhead.frame().position; }
-std::span<const Vec3> Simulation::velocities() const { return impl_->playhead.frame().velocity; }
-std::span<const std::uint16_t> Simulation::species() const {
-  return impl_->playhead.frame().species;
-}
+std::span<const std::uint32_t> Simulation::ids() const { return impl_->clock.frame().id; }
+std::span<const Vec3> Simulation::positions() const { return impl_->clock.frame().position; }
+std::span<const Vec3> Simulation::velocities() const { return impl_->clock.frame().velocity; }
+std::span<const std::uint16_t> Simulation::species() const { return impl_->clock.frame().species; }
 std::span<const Quat> Simulation::orientations() const {
-  return posed(*impl_, "orientations").orientation;
+  return frame_with_poses(*impl_, "orientations").orientation;
 }
-std::span<const float> Simulation::phases() const { return posed(*impl_, "phases").phase; }
-std::span<const float> Simulation::scales() const { return impl_->playhead.frame().scale; }
+std::span<const float> Simulation::phases() const {
+  return frame_with_poses(*impl_, "phases").phase;
+}
+std::span<const float> Simulation::scales() const { return impl_->clock.frame().scale; }
 
 std::vector<std::string> Simulation::species_names() const {
   return impl_->engine.model().species_names();

@@ -2,17 +2,17 @@
 
 #include <fmt/core.h>
 
-#include "core/scene/keys.hpp"
-#include "io/assets/figure_file.hpp"
+#include "core/scene/scene_keys.hpp"
+#include "io/assets/animated_mesh_file.hpp"
 #include "io/assets/mesh_file.hpp"
 #include "io/assets/motion_file.hpp"
 #include "io/assets/sky_file.hpp"
 #include "io/points/agent_table_reader.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
-class FileLoader final : public RenderAssetLoader {
+class FileLoader final : public visual::RenderAssetLoader {
  public:
   [[nodiscard]] State load_agents(const Table& world, const Model& model) const override {
     const std::filesystem::path& file = model.world.agents;
@@ -31,10 +31,12 @@ class FileLoader final : public RenderAssetLoader {
   [[nodiscard]] NodeMotion load_motion(const MotionSource& source) const override {
     return read_motion_file(source);
   }
-  [[nodiscard]] Figure load_animated_mesh(const FigureSource& source) const override {
-    return read_figure_file(source);
+  [[nodiscard]] visual::AnimatedMesh load_animated_mesh(
+      const AnimatedMeshSource& source) const override {
+    return read_animated_mesh_file(source);
   }
-  [[nodiscard]] Panorama load_sky(std::span<const std::filesystem::path> files) const override {
+  [[nodiscard]] visual::Panorama load_sky(
+      std::span<const std::filesystem::path> files) const override {
     return read_sky(files);
   }
 #endif
@@ -42,9 +44,9 @@ class FileLoader final : public RenderAssetLoader {
 
 }  // namespace
 
-const RenderAssetLoader& file_loader() {
+const visual::RenderAssetLoader& file_loader() {
   static const FileLoader loader;
   return loader;
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

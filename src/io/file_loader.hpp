@@ -2,9 +2,9 @@
 
 #include "visual/render_asset_loader.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 /// Loads a scene's assets from the disk, in every format that this build reads.
-const RenderAssetLoader& file_loader();
+const visual::RenderAssetLoader& file_loader();
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -4,8 +4,9 @@
 #include <string_view>
 
 #include "core/scene/scene.hpp"
+#include "layers.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 Scene read_scene(const std::filesystem::path& path);
 
@@ -13,4 +14,4 @@ Scene read_scene(const std::filesystem::path& path);
 void write_scene(const std::filesystem::path& path, const Scene& scene,
                  std::string_view header = {});
 
-}  // namespace shoal::core
+}  // namespace shoal::io

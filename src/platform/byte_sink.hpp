@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <string_view>
 
-namespace shoal::core {
+#include "layers.hpp"
+
+namespace shoal::platform {
 
 /// An abstract output stream of bytes. A failed write throws `Error`.
 class ByteSink {
@@ -22,4 +24,4 @@ class ByteSink {
   virtual void put(std::string_view bytes) = 0;
 };
 
-}  // namespace shoal::core
+}  // namespace shoal::platform

@@ -13,13 +13,14 @@
 #include <system_error>
 #include <utility>
 
-namespace shoal::core {
+namespace shoal::platform {
 namespace {
 
 /// Returns an errno value, or 0 on success.
-int spawn(pid_t& id, std::vector<std::string>& words, int input, int output) {
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+int spawn(pid_t& pid, std::vector<std::string>& command, int input, int output) {
+  std::vector<char*> arguments(command.size() + 1);
+  std::ranges::transform(command, arguments.begin(),
+                         [](std::string& argument) { return argument.data(); });
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -29,7 +30,7 @@ int spawn(pid_t& id, std::vector<std::string>& words, int input, int output) {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   const int error =
-      posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environ);
+      posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return error;
@@ -37,14 +38,14 @@ int spawn(pid_t& id, std::vector<std::string>& words, int input, int output) {
 
 }  // namespace
 
-ChildProcess::ChildProcess(std::vector<std::string> words)
-    : messages_(std::tmpfile(), std::fclose) {
+ChildProcess::ChildProcess(std::vector<std::string> command)
+    : output_(std::tmpfile(), std::fclose) {
   // A socket, unlike a pipe, can be written to without the risk of SIGPIPE.
   std::array<int, 2> ends{};
-  if (!messages_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+  if (!output_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw std::system_error(errno, std::generic_category());
   }
-  const int error = spawn(id_, words, ends[1], fileno(messages_.get()));
+  const int error = spawn(pid_, command, ends[1], fileno(output_.get()));
   close(ends[1]);
   input_ = ends[0];
   if (error == 0) return;
@@ -53,13 +54,13 @@ ChildProcess::ChildProcess(std::vector<std::string> words)
 }
 
 ChildProcess::~ChildProcess() {
-  if (id_ == 0) return;
-  kill(id_, SIGKILL);
+  if (pid_ == 0) return;
+  kill(pid_, SIGKILL);
   close(input_);
-  waitpid(id_, nullptr, 0);
+  waitpid(pid_, nullptr, 0);
 }
 
-bool ChildProcess::feed(std::span<const std::uint8_t> bytes) const {
+bool ChildProcess::write_input(std::span<const std::uint8_t> bytes) const {
   while (!bytes.empty()) {
     const ssize_t sent = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
     if (sent < 0 && errno != EINTR) return false;
@@ -71,19 +72,19 @@ bool ChildProcess::feed(std::span<const std::uint8_t> bytes) const {
 std::string ChildProcess::finish() {
   close(input_);
   int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
-  id_ = 0;
+  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
+  pid_ = 0;
 
   std::array<char, 300> line{};
-  if (std::fseek(messages_.get(), 0, SEEK_SET) != 0 ||
-      std::fgets(line.data(), line.size(), messages_.get()) == nullptr) {
+  if (std::fseek(output_.get(), 0, SEEK_SET) != 0 ||
+      std::fgets(line.data(), line.size(), output_.get()) == nullptr) {
     line[0] = '\0';
   }
-  std::string said(line.data(), std::string_view(line.data()).find_last_not_of("\r\n") + 1);
+  std::string message(line.data(), std::string_view(line.data()).find_last_not_of("\r\n") + 1);
   if (WIFSIGNALED(status)) return fmt::format("it was ended by signal {}", WTERMSIG(status));
   // The child may report an error, such as a full disk, and still exit with 0.
-  if (!said.empty() || WEXITSTATUS(status) == 0) return said;
+  if (!message.empty() || WEXITSTATUS(status) == 0) return message;
   return fmt::format("it returned {}", WEXITSTATUS(status));
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::platform

@@ -26,7 +26,7 @@ double read_number(const char* path, std::string_view label, double fallback) {
 }  // namespace
 
 double free_memory() {
-  const auto own = [](std::string_view label) {
+  const auto process_bytes = [](std::string_view label) {
     return 1024 * read_number("/proc/self/status", label, 0);
   };
   const double machine = 1024 * read_number("/proc/meminfo", "MemAvailable:", kUnlimited);
@@ -36,7 +36,8 @@ double free_memory() {
   rlimit limit{};
   const bool limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
   const double process = limited ? static_cast<double>(limit.rlim_cur) : kUnlimited;
-  return std::max(0.0, std::min({machine, container - own("VmRSS:"), process - own("VmSize:")}));
+  return std::max(0.0, std::min({machine, container - process_bytes("VmRSS:"),
+                                 process - process_bytes("VmSize:")}));
 }
 
 }  // namespace shoal::core

@@ -12,7 +12,7 @@
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
 
-namespace shoal::core {
+namespace shoal::platform {
 namespace {
 
 /// Empty if `bytes` are not valid in that encoding.
@@ -26,8 +26,9 @@ std::optional<std::string> to_utf8(std::string& bytes, const char* encoding) {
   for (std::size_t unread = bytes.size(); unread > 0;) {
     std::array<char, 1U << 14U> block{};
     char* out = block.data();
-    std::size_t room = block.size();
-    if (iconv(handle, &in, &unread, &out, &room) == SIZE_MAX && errno != E2BIG) return std::nullopt;
+    std::size_t capacity = block.size();
+    if (iconv(handle, &in, &unread, &out, &capacity) == SIZE_MAX && errno != E2BIG)
+      return std::nullopt;
     text.append(block.data(), out);
   }
   return text;
@@ -43,7 +44,7 @@ std::optional<std::string> decode(std::string bytes) {
   return to_utf8(bytes, "WINDOWS-1252");
 }
 
-void unify_line_ends(std::string& text) {
+void normalize_newlines(std::string& text) {
   std::size_t size = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const bool carriage_return = text[i] == '\r';
@@ -68,12 +69,12 @@ std::ifstream open_input(const std::filesystem::path& path) {
   return file;
 }
 
-std::string read_bytes(const std::filesystem::path& path, std::uintmax_t most_bytes) {
+std::string read_bytes(const std::filesystem::path& path, std::uintmax_t max_bytes) {
   std::ifstream file = open_input(path);
   const auto check_size = [&](std::uintmax_t size) {
-    if (size <= most_bytes) return;
+    if (size <= max_bytes) return;
     refuse(path.string(), "is larger than the limit of {}; check that it is the right file",
-           format_bytes(static_cast<double>(most_bytes)));
+           format_bytes(static_cast<double>(max_bytes)));
   };
 
   std::string bytes;
@@ -98,14 +99,14 @@ std::optional<std::string> decode_text(std::string bytes) {
   std::optional<std::string> text = decode(std::move(bytes));
   if (!text || text->find('\0') != std::string::npos) return std::nullopt;
   if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
-  unify_line_ends(*text);
+  normalize_newlines(*text);
   return text;
 }
 
-std::string read_text(const std::filesystem::path& path, std::uintmax_t most_bytes) {
-  std::optional<std::string> text = decode_text(read_bytes(path, most_bytes));
+std::string read_text(const std::filesystem::path& path, std::uintmax_t max_bytes) {
+  std::optional<std::string> text = decode_text(read_bytes(path, max_bytes));
   if (!text) refuse(path.string(), "is not a text file; save it as UTF-8");
   return std::move(*text);
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::platform

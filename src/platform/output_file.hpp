@@ -3,9 +3,9 @@
 #include <filesystem>
 
 #include "platform/byte_sink.hpp"
-#include "platform/disk.hpp"
+#include "platform/file_utils.hpp"
 
-namespace shoal::core {
+namespace shoal::platform {
 
 /// An atomically written file. It is written under a temporary name, and replaces any older file
 /// only on `commit`. A device or a pipe is written directly.
@@ -16,7 +16,7 @@ class OutputFile final : public ByteSink {
   ~OutputFile() override;
 
   /// Throws InputError if `path` cannot be written. Leaves no file behind.
-  static void probe(const std::filesystem::path& path);
+  static void check_writable(const std::filesystem::path& path);
 
   /// The file's path until `commit`, for another program to write to.
   [[nodiscard]] const std::filesystem::path& working_path() const {
@@ -38,4 +38,4 @@ class OutputFile final : public ByteSink {
   FileHandle file_;
 };
 
-}  // namespace shoal::core
+}  // namespace shoal::platform

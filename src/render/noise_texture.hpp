@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <span>
 
-#include "core/base/parallel.hpp"
+#include "core/base/thread_pool.hpp"
+#include "layers.hpp"
 
-namespace shoal::core::render {
+namespace shoal::render {
 
 /// Red is fractal noise, and green is a caustics pattern.
-void make_noise_texture(std::span<std::uint8_t> rgba, const Workers& workers);
+void make_noise_texture(std::span<std::uint8_t> rgba, const ThreadPool& workers);
 /// Red is the height of knobbly rock, and green is a random number for each knob.
-void make_rock_texture(std::span<std::uint8_t> rgba, const Workers& workers);
+void make_rock_texture(std::span<std::uint8_t> rgba, const ThreadPool& workers);
 
-}  // namespace shoal::core::render
+}  // namespace shoal::render

@@ -4,42 +4,42 @@
 #include <cstring>
 #include <glm/gtc/packing.hpp>
 
-#include "core/model/blocks.hpp"
-#include "render/passes/agent_painter.hpp"
-#include "render/canvas.hpp"
+#include "core/model/step/pair_blocks.hpp"
 #include "render/noise_texture.hpp"
-#include "render/passes/set_painter.hpp"
-#include "render/passes/skin_painter.hpp"
-#include "render/passes/trails.hpp"
-#include "render/view.hpp"
+#include "render/passes/agent_pass.hpp"
+#include "render/passes/isosurface_pass.hpp"
+#include "render/passes/obstacle_pass.hpp"
+#include "render/passes/trail_pass.hpp"
+#include "render/render_targets.hpp"
+#include "render/view_uniforms.hpp"
 
-namespace shoal::core {
-namespace render {
+namespace shoal::render {
 namespace {
 
 using gpu::Format;
 using gpu::Sampling;
 
-constexpr int kSetShadowSide = 2048;
-constexpr int kAgentShadowSide = 1024;
+constexpr int kObstacleShadowSize = 2048;
+constexpr int kAgentShadowSize = 1024;
 
 /// Creates a cleared shadow map. An unused one must still be bound, and has a single texel.
-gpu::Image shadow_map(gpu::Commands& commands, int side) {
-  gpu::Image map(
-      commands.device(),
-      {.format = Format::kDepth, .width = side, .height = side, .sampling = Sampling::kShadow});
+gpu::Image make_shadow_map(gpu::CommandList& commands, int side) {
+  gpu::Image map(commands.device(), {.format = gpu::Format::kDepth32,
+                                     .width = side,
+                                     .height = side,
+                                     .sampling = gpu::Sampling::kShadow});
   commands.begin_pass({&map});
   commands.end_pass();
   return map;
 }
 
-gpu::Image upload_panorama(gpu::Commands& commands, const Panorama& sky) {
-  gpu::Image image(commands.device(), {.format = Format::kLight,
+gpu::Image upload_panorama(gpu::CommandList& commands, const visual::Panorama& sky) {
+  gpu::Image image(commands.device(), {.format = gpu::Format::kRgb9e5,
                                        .width = std::max(sky.width, 1),
                                        .height = std::max(sky.height, 1),
-                                       .sampling = Sampling::kPanorama});
+                                       .sampling = gpu::Sampling::kPanorama});
   std::uint8_t* texel = commands.stage(image).data();
-  for (const Vec3 light : sky.light) {
+  for (const Vec3 light : sky.radiance) {
     const std::uint32_t packed = glm::packF3x9_E1x5(to_glm(light));
     std::memcpy(std::exchange(texel, texel + sizeof packed), &packed, sizeof packed);
   }
@@ -47,110 +47,113 @@ gpu::Image upload_panorama(gpu::Commands& commands, const Panorama& sky) {
 }
 
 }  // namespace
-}  // namespace render
-
-using namespace render;  // NOLINT(google-build-using-namespace): the layer's entry point
 
 /// Owns the passes and the camera, and records each frame's commands.
-class Renderer::Painters {
+class Renderer::Impl {
  public:
-  Painters(const Scene& scene, const Model& model, const Scenery& scenery, ImageSize size,
-           const Workers& workers, const gpu::Device& device)
-      : studio(scene, model, scenery, workers, device),
+  Impl(const Scene& scene, const Model& model, const visual::RenderAssets& assets, ImageSize size,
+       const ThreadPool& workers, const gpu::Device& device)
+      : context(scene, model, assets, workers, device),
         size_(size),
-        commands_(studio.device),
-        canvas_(studio, size),
-        set_(studio, commands_, line_width()),
-        skins_(studio),
-        agents_(studio, commands_),
-        trails_(studio, line_width()),
-        backdrop_(studio.pipeline({.vertex = shader("backdrop.vert"),
-                                   .fragment = shader("backdrop.frag"),
-                                   .depth = gpu::Depth::kTest})),
-        noise_(studio.device, {Format::kData, NOISE_SIDE, NOISE_SIDE, 1, 1, Sampling::kTiles}),
-        panorama_(scenery.sky ? upload_panorama(commands_, *scenery.sky)
-                              : upload_panorama(commands_, {})),
-        set_shadow_(shadow_map(commands_, studio.set_casts ? kSetShadowSide : 1)),
-        agent_shadow_(shadow_map(commands_, studio.agents_cast ? kAgentShadowSide : 1)) {
-    place_camera();
+        commands_(context.device),
+        targets_(context, size),
+        obstacles_(context, commands_, line_width()),
+        isosurfaces_(context),
+        agents_(context, commands_),
+        trails_(context, line_width()),
+        backdrop_(context.pipeline({.vertex = shader("backdrop.vert"),
+                                    .fragment = shader("backdrop.frag"),
+                                    .depth = gpu::DepthMode::kTest})),
+        noise_(context.device,
+               {gpu::Format::kRgba8Unorm, NOISE_SIZE, NOISE_SIZE, 1, 1, gpu::Sampling::kRepeat}),
+        panorama_(assets.sky ? upload_panorama(commands_, *assets.sky)
+                             : upload_panorama(commands_, {})),
+        obstacle_shadow_(
+            make_shadow_map(commands_, context.obstacle_shadows ? kObstacleShadowSize : 1)),
+        agent_shadow_(make_shadow_map(commands_, context.agent_shadows ? kAgentShadowSize : 1)) {
+    reset_camera();
     make_noise_texture(commands_.stage(noise_), workers);
     commands_.submit();
   }
 
   void refresh(bool has_new_camera) {
-    if (has_new_camera) place_camera();
+    if (has_new_camera) reset_camera();
     agents_.refresh(commands_);
   }
 
-  SetPainter& set() { return set_; }
+  ObstaclePass& obstacle_pass() { return obstacles_; }
 
-  Shot watch(const Frame& frame, const Frame& part, const std::optional<Shot>& instead) {
-    if (frame.held.later && sample_.strides.empty()) sample_ = sample_for(frame.held.later->size());
-    const Frame& some = fetch(frame, sample_, studio.model, studio.workers, sampled_);
-    const Shot own = camera_->watch(some);
-    shot_ = instead.value_or(own);
-    trails_.watch(&part == &frame ? some : part);
-    shadows_are_stale_ =
-        place_shadows(shaded_, shot_, studio.model.world, frame) || shadows_are_stale_;
-    return own;
+  visual::CameraPose update(const Frame& frame, const Frame& subset,
+                            const std::optional<visual::CameraPose>& override_pose) {
+    if (frame.on_device.current && subset_.strides.empty())
+      subset_ = tracked_subset(frame.on_device.current->size());
+    const Frame& fetched = fetch(frame, subset_, context.model, context.workers, subset_frame_);
+    const visual::CameraPose scene_pose = camera_->update(fetched);
+    pose_ = override_pose.value_or(scene_pose);
+    trails_.update(&subset == &frame ? fetched : subset);
+    shadows_are_stale_ = update_shadow_bounds(shadow_bounds_, pose_, context.model.world, frame) ||
+                         shadows_are_stale_;
+    return scene_pose;
   }
 
-  void save(Packer& out) const {
+  void save(BinaryWriter& out) const {
     camera_->save(out);
     trails_.save(out);
-    out(shaded_);
+    out(shadow_bounds_);
   }
 
-  void restore(Unpacker& in) {
+  void restore(BinaryReader& in) {
     camera_->restore(in);
     trails_.restore(in);
-    in(shaded_);
+    in(shadow_bounds_);
   }
 
-  void draw(const Frame& frame, std::span<const Skin> skins, Image& picture) {
-    View view = view_of(shot_, frame.held.later ? sampled_ : frame, studio.model,
-                        studio.scenery.look, size_);
-    fit_shadows(view, Point(studio.setting.sun), shaded_, kSetShadowSide);
+  void draw(const Frame& frame, std::span<const visual::Isosurface> isosurfaces, Image& picture) {
+    ViewUniforms view = make_view_uniforms(pose_, frame.on_device.current ? subset_frame_ : frame,
+                                           context.model, context.assets.look, size_);
+    fit_shadows(view, Vec3d(context.constants.sun), shadow_bounds_, kObstacleShadowSize);
     commands_.upload(view_, std::array{view});
     bind_buffers();
     agents_.prepare(commands_, frame, view);
-    skins_.prepare(commands_, skins);
+    isosurfaces_.prepare(commands_, isosurfaces);
     trails_.prepare(commands_);
-    const bool casters_have_moved = set_.prepare(commands_, frame, view) || studio.skins_cast;
+    const bool casters_have_moved =
+        obstacles_.prepare(commands_, frame, view) || context.isosurface_shadows;
 
-    if (studio.set_casts && (std::exchange(shadows_are_stale_, false) || casters_have_moved)) {
-      begin_pass({&set_shadow_});
-      set_.cast_shadows(commands_);
-      skins_.cast_shadows(commands_);
+    if (context.obstacle_shadows &&
+        (std::exchange(shadows_are_stale_, false) || casters_have_moved)) {
+      begin_pass({&obstacle_shadow_});
+      obstacles_.draw_shadows(commands_);
+      isosurfaces_.draw_shadows(commands_);
       commands_.end_pass();
     }
-    if (studio.agents_cast) {
+    if (context.agent_shadows) {
       begin_pass({&agent_shadow_});
-      agents_.cast_shadows(commands_);
+      agents_.draw_shadows(commands_);
       commands_.end_pass();
     }
-    paint();
-    canvas_.develop(commands_, picture);
+    record_color_passes();
+    targets_.resolve(commands_, picture);
   }
 
-  Studio studio;
+  RenderContext context;
 
  private:
   [[nodiscard]] float line_width() const { return static_cast<float>(size_.height) / 720; }
 
-  void place_camera() {
-    camera_ = std::make_unique<Camera>(studio.scene, studio.model, studio.scenery,
-                                       static_cast<double>(size_.width) / size_.height);
-    sample_ = {};
+  void reset_camera() {
+    camera_ = std::make_unique<visual::Camera>(context.scene, context.model, context.assets,
+                                               static_cast<double>(size_.width) / size_.height);
+    subset_ = {};
   }
 
   /// The subset of a device-resident frame that the camera and the trails need to read back.
-  Sample sample_for(std::size_t agents) {
-    constexpr std::size_t kFew = 256;
+  AgentSubset tracked_subset(std::size_t agents) {
+    constexpr std::size_t kSamplesPerSpecies = 256;
     const std::uint32_t stride = trails_.choose_stride(agents);
-    Sample sample{.listed = camera_->watched_ids()};
-    for (const std::size_t count : expected_census(studio.model)) {
-      sample.strides.push_back(std::min<std::size_t>(1 + count / kFew, stride));
+    AgentSubset sample{.listed = camera_->tracked_ids()};
+    for (const std::size_t count : expected_counts(context.model)) {
+      sample.strides.push_back(std::min<std::size_t>(1 + count / kSamplesPerSpecies, stride));
     }
     return sample;
   }
@@ -160,88 +163,93 @@ class Renderer::Painters {
     commands_.bind(BIND_SPECIES, agents_.species());
   }
 
-  void begin_pass(const gpu::Targets& targets) {
+  void begin_pass(const gpu::Attachments& targets) {
     commands_.begin_pass(targets);
     bind_buffers();
   }
 
   /// The backdrop is drawn after the obstacles, so that the depth test skips what they hide.
-  void paint() {
-    begin_pass(canvas_.base());
+  void record_color_passes() {
+    begin_pass(targets_.base_layer());
     commands_.bind(BIND_NOISE, noise_);
     commands_.bind(BIND_PANORAMA, panorama_);
-    commands_.bind(BIND_SET_SHADOW, set_shadow_);
+    commands_.bind(BIND_OBSTACLE_SHADOW, obstacle_shadow_);
     commands_.bind(BIND_AGENT_SHADOW, agent_shadow_);
-    skins_.paint(commands_);
-    set_.paint(commands_);
-    commands_.use(backdrop_);
+    isosurfaces_.draw(commands_);
+    obstacles_.draw(commands_);
+    commands_.bind_pipeline(backdrop_);
     commands_.draw({0, 3});
 
-    if (studio.fineness > 1) {
+    if (context.supersampling > 1) {
       commands_.end_pass();
-      begin_pass(canvas_.fine());
+      begin_pass(targets_.supersampled_layer());
     }
     // With a single layer no shader reads the base depth, so any depth image can be bound.
-    commands_.bind(BIND_SET_DEPTH, studio.fineness > 1 ? *canvas_.base().depth : set_shadow_);
-    set_.paint_outlines(commands_);
-    if (studio.is_flat) trails_.paint(commands_);
-    agents_.paint(commands_);
-    if (!studio.is_flat) trails_.paint(commands_);
+    commands_.bind(BIND_BASE_DEPTH,
+                   context.supersampling > 1 ? *targets_.base_layer().depth : obstacle_shadow_);
+    obstacles_.draw_outlines(commands_);
+    if (context.is_2d) trails_.draw(commands_);
+    agents_.draw(commands_);
+    if (!context.is_2d) trails_.draw(commands_);
     commands_.end_pass();
   }
 
   ImageSize size_;
-  std::unique_ptr<Camera> camera_;
-  Sample sample_;
-  Frame sampled_;
-  Shot shot_;
-  Extent shaded_;
+  std::unique_ptr<visual::Camera> camera_;
+  AgentSubset subset_;
+  Frame subset_frame_;
+  visual::CameraPose pose_;
+  Aabb shadow_bounds_;
   bool shadows_are_stale_ = true;
-  gpu::Commands commands_;
-  Canvas canvas_;
-  SetPainter set_;
-  SkinPainter skins_;
-  AgentPainter agents_;
-  Trails trails_;
+  gpu::CommandList commands_;
+  RenderTargets targets_;
+  ObstaclePass obstacles_;
+  IsosurfacePass isosurfaces_;
+  AgentPass agents_;
+  TrailPass trails_;
   gpu::Pipeline backdrop_;
   gpu::Buffer view_;
   gpu::Image noise_;
   gpu::Image panorama_;
-  gpu::Image set_shadow_;
+  gpu::Image obstacle_shadow_;
   gpu::Image agent_shadow_;
 };
 
-Renderer::Renderer(const Scene& scene, const Model& model, const Scenery& scenery, ImageSize size,
-                   const Workers& workers, std::string_view device)
-    : painters_(std::make_unique<Painters>(scene, model, scenery, size, workers,
-                                           gpu::Device::open(device))) {}
+Renderer::Renderer(const Scene& scene, const Model& model, const visual::RenderAssets& assets,
+                   ImageSize size, const ThreadPool& workers, std::string_view device)
+    : impl_(
+          std::make_unique<Impl>(scene, model, assets, size, workers, gpu::Device::open(device))) {}
 
 Renderer::~Renderer() = default;
 
-std::size_t Renderer::bytes_per_agent() { return AgentPainter::kBytesPerAgent; }
+std::size_t Renderer::bytes_per_agent() { return AgentPass::kBytesPerAgent; }
 
-std::string Renderer::device_name() const { return painters_->studio.device.facts().name; }
+std::string Renderer::device_name() const { return impl_->context.device.info().name; }
 
-Shot Renderer::watch(const Frame& frame, const std::optional<Shot>& instead) {
-  return painters_->watch(frame, frame, instead);
+visual::CameraPose Renderer::update(const Frame& frame,
+                                    const std::optional<visual::CameraPose>& override_pose) {
+  return impl_->update(frame, frame, override_pose);
 }
 
-void Renderer::watch_part(const Frame& whole, const Frame& part) {
-  painters_->watch(whole, part, {});
+void Renderer::update_subset(const Frame& whole, const Frame& subset) {
+  impl_->update(whole, subset, {});
 }
 
-void Renderer::save(Packer& out) const { painters_->save(out); }
+void Renderer::save(BinaryWriter& out) const { impl_->save(out); }
 
-void Renderer::restore(Unpacker& in) { painters_->restore(in); }
+void Renderer::restore(BinaryReader& in) { impl_->restore(in); }
 
-void Renderer::refresh(bool has_new_camera) { painters_->refresh(has_new_camera); }
+void Renderer::refresh(bool has_new_camera) { impl_->refresh(has_new_camera); }
 
-void Renderer::inherit(Renderer& earlier) { painters_->set().inherit(earlier.painters_->set()); }
-
-std::size_t Renderer::forms_made() const { return painters_->set().forms_made(); }
-
-void Renderer::draw(const Frame& frame, std::span<const Skin> skins, Image& picture) {
-  painters_->draw(frame, skins, picture);
+void Renderer::adopt_meshes(Renderer& previous) {
+  impl_->obstacle_pass().adopt_meshes(previous.impl_->obstacle_pass());
 }
 
-}  // namespace shoal::core
+std::size_t Renderer::meshes_built() const { return impl_->obstacle_pass().meshes_built(); }
+
+void Renderer::draw(const Frame& frame, std::span<const visual::Isosurface> isosurfaces,
+                    Image& picture) {
+  impl_->draw(frame, isosurfaces, picture);
+}
+
+}  // namespace shoal::render

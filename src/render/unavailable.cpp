@@ -2,24 +2,29 @@
 #include "core/base/error.hpp"
 #include "render/renderer.hpp"
 
-namespace shoal::core {
+namespace shoal::render {
 
-class Renderer::Painters {};
+class Renderer::Impl {};
 
-Renderer::Renderer(const Scene& /*scene*/, const Model& /*model*/, const Scenery& /*scenery*/,
-                   ImageSize /*size*/, const Workers& /*workers*/, std::string_view /*device*/) {
+Renderer::Renderer(const Scene& /*scene*/, const Model& /*model*/,
+                   const visual::RenderAssets& /*scenery*/, ImageSize /*size*/,
+                   const ThreadPool& /*workers*/, std::string_view /*device*/) {
   refuse("--out", "this build draws no pictures; build Shoal with -DSHOAL_VULKAN=ON");
 }
 
 Renderer::~Renderer() = default;
 std::size_t Renderer::bytes_per_agent() { return 0; }
 std::string Renderer::device_name() const { return ""; }
-Shot Renderer::watch(const Frame& /*frame*/, const std::optional<Shot>& /*instead*/) { return {}; }
-void Renderer::save(Packer& /*out*/) const {}
-void Renderer::restore(Unpacker& /*in*/) {}
+visual::CameraPose Renderer::update(const Frame& /*frame*/,
+                                    const std::optional<visual::CameraPose>& /*instead*/) {
+  return {};
+}
+void Renderer::save(BinaryWriter& /*out*/) const {}
+void Renderer::restore(BinaryReader& /*in*/) {}
 void Renderer::refresh(bool /*has_new_camera*/) {}
-void Renderer::inherit(Renderer& /*earlier*/) {}
-std::size_t Renderer::forms_made() const { return 0; }
-void Renderer::draw(const Frame& /*frame*/, std::span<const Skin> /*skins*/, Image& /*picture*/) {}
+void Renderer::adopt_meshes(Renderer& /*earlier*/) {}
+std::size_t Renderer::meshes_built() const { return 0; }
+void Renderer::draw(const Frame& /*frame*/, std::span<const visual::Isosurface> /*skins*/,
+                    Image& /*picture*/) {}
 
-}  // namespace shoal::core
+}  // namespace shoal::render

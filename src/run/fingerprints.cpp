@@ -5,23 +5,23 @@
 #include "core/base/hash.hpp"
 #include "core/base/text.hpp"
 
-namespace shoal::core {
+namespace shoal::run {
 
-Notes fingerprints_of(const Simulation& simulation) {
-  Notes prints;
+Chunks input_fingerprints(const Simulation& simulation) {
+  Chunks fingerprints;
   Scene scene = simulation.scene();
   // Hash the triangles and not the model file, which may keep them in a separate buffer file.
-  for (const Standing& standing : simulation.stage().obstacles_before(0)) {
-    Table& table = scene.obstacles()[standing.table];
+  for (const ObstacleInstance& instance : simulation.animator().interpolated_obstacles(0)) {
+    Table& table = scene.obstacles()[instance.table];
     if (!is_a<MeshKeys>(table)) continue;
-    const std::string_view triangles = bytes_of(standing.shape.mesh->triangles());
+    const std::string_view triangles = bytes_of(instance.shape.mesh->triangles());
     Hasher hasher;
     hasher.add(triangles.data(), triangles.size());
-    prints["the mesh of obstacle " + quote(table.name())] = bytes_of(hasher.value());
+    fingerprints["the mesh of obstacle " + quote(table.name())] = bytes_of(hasher.value());
     if (!table.is_set(keys_of<MeshKeys>().motion_node)) table.reset(keys_of<MeshKeys>().file);
   }
   scene.world().reset(keys_of<WorldKeys>().agents);
-  scene.rename_files([&](const std::filesystem::path& path) {
+  scene.remap_files([&](const std::filesystem::path& path) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored)) return path.string();
     std::ifstream file(path, std::ios::binary);
@@ -29,20 +29,20 @@ Notes fingerprints_of(const Simulation& simulation) {
     std::vector<char> block(1U << 16U);
     while (file.read(block.data(), std::ssize(block)).gcount() > 0)
       hasher.add(block.data(), file.gcount());
-    prints["the file " + std::filesystem::weakly_canonical(path, ignored).string()] =
+    fingerprints["the file " + std::filesystem::weakly_canonical(path, ignored).string()] =
         bytes_of(hasher.value());
     return path.string();
   });
-  return prints;
+  return fingerprints;
 }
 
-std::vector<std::string> changed_inputs(const Notes& before, const Notes& now) {
+std::vector<std::string> changed_inputs(const Chunks& before, const Chunks& now) {
   std::vector<std::string> changed;
-  for (const auto& [name, print] : now) {
+  for (const auto& [name, fingerprint] : now) {
     const auto earlier = before.find(name);
-    if (earlier != before.end() && earlier->second != print) changed.push_back(name);
+    if (earlier != before.end() && earlier->second != fingerprint) changed.push_back(name);
   }
   return changed;
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::run

@@ -3,15 +3,16 @@
 #include <string>
 #include <vector>
 
-#include "core/base/packing.hpp"
+#include "core/base/serialization.hpp"
 #include "core/sim/simulation.hpp"
+#include "layers.hpp"
 
-namespace shoal::core {
+namespace shoal::run {
 
 /// A hash of each obstacle's triangles, and of each other file that the scene names.
-Notes fingerprints_of(const Simulation& simulation);
+Chunks input_fingerprints(const Simulation& simulation);
 
 /// The inputs present in both whose hashes differ, such as `the mesh of obstacle "arch"`.
-std::vector<std::string> changed_inputs(const Notes& before, const Notes& now);
+std::vector<std::string> changed_inputs(const Chunks& before, const Chunks& now);
 
-}  // namespace shoal::core
+}  // namespace shoal::run

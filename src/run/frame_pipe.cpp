@@ -1,9 +1,9 @@
 #include "run/frame_pipe.hpp"
 
-namespace shoal::core {
+namespace shoal::run {
 
 FramePipe::FramePipe(std::function<void(const Frame&)> consume)
-    : consume_(std::move(consume)), thread_([this] { serve(); }) {}
+    : consume_(std::move(consume)), thread_([this] { thread_main(); }) {}
 
 FramePipe::~FramePipe() {
   {
@@ -30,7 +30,7 @@ void FramePipe::drain() {
   if (failure_) std::rethrow_exception(failure_);
 }
 
-void FramePipe::serve() {
+void FramePipe::thread_main() {
   std::unique_lock lock(mutex_);
   while (true) {
     changed_.wait(lock, [&] { return full_ || closing_; });
@@ -49,4 +49,4 @@ void FramePipe::serve() {
   }
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::run

@@ -7,8 +7,9 @@
 #include <thread>
 
 #include "core/model/state/frame.hpp"
+#include "layers.hpp"
 
-namespace shoal::core {
+namespace shoal::run {
 
 /// A one-slot queue to a writer thread, so that one frame is written while the next is simulated. A
 /// slow disk stalls the run instead of filling memory.
@@ -25,7 +26,7 @@ class FramePipe {
   void drain();
 
  private:
-  void serve();
+  void thread_main();
 
   std::function<void(const Frame&)> consume_;
   std::mutex mutex_;
@@ -37,4 +38,4 @@ class FramePipe {
   std::thread thread_;
 };
 
-}  // namespace shoal::core
+}  // namespace shoal::run

@@ -2,22 +2,23 @@
 
 #include <vector>
 
-#include "core/geometry/layout.hpp"
+#include "core/geometry/collision_types.hpp"
+#include "layers.hpp"
 
-namespace shoal::core {
+namespace shoal::visual {
 
 /// An equirectangular environment map. The top row is straight up. The center of the image is
 /// towards -z, and +x is a quarter of the width to its right.
 struct Panorama {
-  static constexpr int kWidest = 8192;
+  static constexpr int kMaxWidth = 8192;
 
   int width = 0;
   int height = 0;
-  std::vector<Vec3> light;  ///< linear RGB, finite and not negative
-  bool is_hdr = false;      ///< if false, it is shown without tone mapping
+  std::vector<Vec3> radiance;  ///< linear RGB, finite and not negative
+  bool is_hdr = false;         ///< if false, it is shown without tone mapping
 
   /// The unit vector for texture coordinates in [0, 1].
-  static Point direction(double u, double v);
+  static Vec3d direction(double u, double v);
 };
 
-}  // namespace shoal::core
+}  // namespace shoal::visual

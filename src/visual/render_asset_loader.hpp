@@ -4,16 +4,16 @@
 #include <span>
 
 #include "core/model/asset_loader.hpp"
-#include "core/model/species.hpp"
-#include "visual/mesh/figure.hpp"
+#include "core/model/compile/compile_species.hpp"
+#include "visual/mesh/animated_mesh.hpp"
 #include "visual/panorama.hpp"
 
-namespace shoal::core {
+namespace shoal::visual {
 
 /// An `AssetLoader` that also loads what only rendering needs. This base class rejects every file.
 class RenderAssetLoader : public AssetLoader {
  public:
-  [[nodiscard]] virtual Figure load_animated_mesh(const FigureSource& source) const {
+  [[nodiscard]] virtual AnimatedMesh load_animated_mesh(const AnimatedMeshSource& source) const {
     refuse_model_file(source.file);
   }
   /// From one panorama, or from the six faces of a cube.
@@ -22,4 +22,4 @@ class RenderAssetLoader : public AssetLoader {
   }
 };
 
-}  // namespace shoal::core
+}  // namespace shoal::visual

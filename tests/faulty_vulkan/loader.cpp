@@ -26,7 +26,7 @@ PFN_vkAllocateMemory real_allocate;
 PFN_vkEnumeratePhysicalDevices real_enumerate;
 PFN_vkGetPhysicalDeviceProperties real_properties;
 PFN_vkGetPhysicalDeviceMemoryProperties real_memory;
-VkPhysicalDevice card;
+VkPhysicalDevice fake_gpu;
 
 VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* work, VkFence fence) {
   static std::atomic<std::int64_t> left = setting("FAULT_SUBMISSIONS");
@@ -42,13 +42,14 @@ VkResult allocate(VkDevice device, const VkMemoryAllocateInfo* request,
 
 VkResult enumerate(VkInstance instance, std::uint32_t* count, VkPhysicalDevice* devices) {
   const VkResult result = real_enumerate(instance, count, devices);
-  if (devices != nullptr && setting("FAULT_CARD_BYTES") != INT64_MAX) card = devices[*count - 1];
+  if (devices != nullptr && setting("FAULT_CARD_BYTES") != INT64_MAX)
+    fake_gpu = devices[*count - 1];
   return result;
 }
 
 void describe(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
   real_properties(device, properties);
-  if (device != card) return;
+  if (device != fake_gpu) return;
   constexpr std::string_view kName = "Pretend Card";
   properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   std::memcpy(properties->deviceName, kName.data(), kName.size() + 1);
@@ -57,22 +58,22 @@ void describe(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
 void describe_memory(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties* memory) {
   real_memory(device, memory);
   for (VkMemoryHeap& heap : memory->memoryHeaps) {
-    if (device == card) heap.size = setting("FAULT_CARD_BYTES");
+    if (device == fake_gpu) heap.size = setting("FAULT_CARD_BYTES");
   }
 }
 
 template <class Function>
-PFN_vkVoidFunction swap_in(Function ours, Function& real, PFN_vkVoidFunction found) {
+PFN_vkVoidFunction intercept(Function hook, Function& real, PFN_vkVoidFunction found) {
   real = reinterpret_cast<Function>(found);
-  return reinterpret_cast<PFN_vkVoidFunction>(ours);
+  return reinterpret_cast<PFN_vkVoidFunction>(hook);
 }
 
 PFN_vkVoidFunction device_function(VkDevice device, const char* text) {
   const PFN_vkVoidFunction found = real_device_function(device, text);
   const std::string_view name = text;
   if (name == "vkGetDeviceProcAddr") return reinterpret_cast<PFN_vkVoidFunction>(device_function);
-  if (name == "vkQueueSubmit") return swap_in(submit, real_submit, found);
-  if (name == "vkAllocateMemory") return swap_in(allocate, real_allocate, found);
+  if (name == "vkQueueSubmit") return intercept(submit, real_submit, found);
+  if (name == "vkAllocateMemory") return intercept(allocate, real_allocate, found);
   return found;
 }
 
@@ -83,10 +84,10 @@ extern "C" PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const c
       dlsym(dlopen("libvulkan.so.1", RTLD_NOW), "vkGetInstanceProcAddr"));
   const PFN_vkVoidFunction found = real(instance, text);
   const std::string_view name = text;
-  if (name == "vkGetDeviceProcAddr") return swap_in(device_function, real_device_function, found);
-  if (name == "vkEnumeratePhysicalDevices") return swap_in(enumerate, real_enumerate, found);
-  if (name == "vkGetPhysicalDeviceProperties") return swap_in(describe, real_properties, found);
+  if (name == "vkGetDeviceProcAddr") return intercept(device_function, real_device_function, found);
+  if (name == "vkEnumeratePhysicalDevices") return intercept(enumerate, real_enumerate, found);
+  if (name == "vkGetPhysicalDeviceProperties") return intercept(describe, real_properties, found);
   if (name == "vkGetPhysicalDeviceMemoryProperties")
-    return swap_in(describe_memory, real_memory, found);
+    return intercept(describe_memory, real_memory, found);
   return found;
 }

@@ -1,7 +1,7 @@
+#include "api/native_host.hpp"
 #include "io/points/agent_table_reader.hpp"
-#include "support/support.hpp"
 #include "run/outputs/frame_output.hpp"
-#include "api/host.hpp"
+#include "support/support.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -9,16 +9,17 @@ namespace {
 class AgentTable : public ::testing::Test {
  protected:
   Frame read(const std::string& bytes) {
-    simulation_.start(read_agent_table(folder_.write("t.csv", bytes), simulation_.scene().world(),
-                                       simulation_.model()));
+    simulation_.start(io::read_agent_table(folder_.write("t.csv", bytes),
+                                           simulation_.scene().world(), simulation_.model()));
     return after_steps(simulation_, 0);
   }
 
-  Scratch folder_;
+  ScratchDir folder_;
   Simulation simulation_{scene_of(R"(
     world.dimensions = 2
     species = [{ name = "cod", max_speed = 1e-3 }, { name = "魚, \"big\"; 1" }])"),
-                         {}, native_host()};
+                         {},
+                         api::native_host()};
 };
 
 TEST_F(AgentTable, NeedsOnlyPositions) {
@@ -41,8 +42,8 @@ TEST_F(AgentTable, RoundTripsBitExactly) {
   simulation_.start();
   const Frame frame = after_steps(simulation_, 3);
   const std::uint64_t hash = simulation_.hash();
-  write_frame(folder_ / "out.csv", kAgentTableFormat, frame,
-              {simulation_.model(), simulation_.workers()});
+  run::write_frame(folder_ / "out.csv", io::kAgentTableFormat, frame,
+                   {simulation_.model(), simulation_.workers()});
   read(contents(folder_ / "out.csv"));
   EXPECT_EQ(simulation_.hash(), hash);
 }

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "core/model/compile/compile.hpp"
 #include "io/import/matrix_table.hpp"
-#include "core/model/compile.hpp"
 #include "support/support.hpp"
 
 namespace shoal::core::test {
@@ -14,11 +14,13 @@ namespace {
 using ::testing::IsEmpty;
 using ::testing::Not;
 
-MatrixTable table_of(const std::string& text) { return read_matrix_table(read_sheet(text, "m")); }
+io::MatrixTable table_of(const std::string& text) {
+  return io::read_matrix_table(io::read_sheet(text, "m"));
+}
 
 std::string imported(const std::string& bytes) {
-  const Scratch folder;
-  return import_scene(folder.write("f", bytes));
+  const ScratchDir folder;
+  return io::import_scene(folder.write("f", bytes));
 }
 
 std::string refusal_of(const std::string& bytes) {
@@ -41,7 +43,7 @@ TEST(MatrixTable, ReadsEachWayOfWritingNumbers) {
            ",0,1\n0,0.5,-1\n1,0.25,0\n",
            "kind;1;2\n1;0,5;-1\n2;0,25;0\n",
        }) {
-    const MatrixTable table = table_of(text);
+    const io::MatrixTable table = table_of(text);
     EXPECT_THAT(table.matrix.cells(), ElementsAre(0.5, -1, 0.25, 0)) << text;
     EXPECT_THAT(table.names, IsEmpty()) << text;
   }
@@ -59,7 +61,7 @@ TEST(MatrixTable, NamesSpeciesByItsLabelsAndPutsColumnsInTheOrderOfTheRows) {
            ",eel,cod\ncod,1,0\neel,4,3,slow\n",
            ",C,E\ncod,0,1\neel,3,4\n",
        }) {
-    const MatrixTable table = table_of(text);
+    const io::MatrixTable table = table_of(text);
     EXPECT_THAT(table.matrix.cells(), ElementsAre(0, 1, 3, 4)) << text;
     EXPECT_THAT(table.names, ElementsAre("cod", "eel")) << text;
   }
@@ -149,7 +151,7 @@ TEST(Import, RefusesAPresetOfAnotherLayout) {
 TEST(Import, AcceptsViscositiesOfZeroAndOne) {
   const auto speed = [](std::string_view ending) {
     const Frame frame = after_steps(*spawned(scene_of(imported(preset("900", ending)))), 4);
-    return length(to_point(frame.velocity[0]));
+    return length(to_vec3d(frame.velocity[0]));
   };
   EXPECT_GT(speed("9 9 9 9 0 "), 1);
   EXPECT_EQ(speed("9 9 9 9 1 "), 0);
@@ -160,9 +162,9 @@ TEST(Import, RunsAllOfHunarAhmadsOwnPresets) {
   for (const std::string name : {"coupling", "dna", "flower_cell", "interesting_cells", "ladybug",
                                  "mosquito", "pretty", "soap", "something", "worm"}) {
     const auto simulation =
-        spawned(scene_of(import_scene(test_data("hunar-particle-life") / name)));
+        spawned(scene_of(io::import_scene(test_data("hunar-particle-life") / name)));
     const Frame before = after_steps(*simulation, 0);
-    const Frame after = after_steps(*simulation, sized(8, 240));
+    const Frame after = after_steps(*simulation, test_size(8, 240));
     EXPECT_EQ(after.size(), 4000) << name;
     EXPECT_NE(after.position, before.position) << name;
     EXPECT_THAT(simulation->warnings(), IsEmpty()) << name;

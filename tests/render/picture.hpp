@@ -9,7 +9,7 @@
 namespace shoal::core::test {
 
 /// The count, centroid and bounds of the pixels that satisfy a predicate.
-struct Patch {
+struct PixelRegion {
   int count = 0;
   double x = 0;  ///< from the image's left edge
   double y = 0;  ///< from its top edge
@@ -23,9 +23,9 @@ struct Patch {
 struct Picture {
   [[nodiscard]] Color color(int x, int y) const;
   [[nodiscard]] int alpha(int x, int y) const { return image.rgba[4 * (y * image.width + x) + 3]; }
-  [[nodiscard]] Patch where(const std::function<bool(int x, int y)>& passes) const;
+  [[nodiscard]] PixelRegion where(const std::function<bool(int x, int y)>& passes) const;
   /// For a transparent image: the pixels that are at least half covered.
-  [[nodiscard]] Patch covered() const;
+  [[nodiscard]] PixelRegion covered() const;
 
   Image image;
 };
@@ -36,13 +36,14 @@ inline constexpr const char* kFacingCamera =
     "[camera]\nposition = [0, 0, 100]\nlook_at = [0, 0, 0]\nfield_of_view = 5.7248105\n";
 
 /// Draws the frame at `seconds`, after `edit` has changed it.
-Picture picture_of(Simulation& simulation, double seconds = 0, ImageSize size = {200, 100},
-                   const std::function<void(Frame&)>& edit = {});
-Picture picture_of(const Scene& scene, const std::vector<Agent>& agents,
-                   const std::function<void(Frame&)>& edit = {});
+Picture render_picture(Simulation& simulation, double seconds = 0, ImageSize size = {200, 100},
+                       const std::function<void(Frame&)>& edit = {});
+Picture render_picture(const Scene& scene, const std::vector<Agent>& agents,
+                       const std::function<void(Frame&)>& edit = {});
 
 /// Runs the simulation up to `seconds`, calling `visit` on each frame.
-void play(Simulation& simulation, double seconds, const std::function<void(Frame&)>& visit);
+void for_each_frame(Simulation& simulation, double seconds,
+                    const std::function<void(Frame&)>& visit);
 
 /// Whether a channel is well above the other two.
 bool is_mostly(Color color, std::size_t channel);

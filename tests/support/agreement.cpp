@@ -4,20 +4,20 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/reference/reference.hpp"
+#include "core/reference/reference_backend.hpp"
 
 namespace shoal::core::test {
 namespace {
 
-bool is_at_cut_off(const State& state, std::size_t i, const World& world, const CutOffs& cut_offs) {
+bool is_at_cutoff(const State& state, std::size_t i, const World& world, const Cutoffs& cut_offs) {
   const double rounding = 3e-7 * length(state.position.get(i));
   const double furthest = cut_offs.distances.empty() ? 0 : std::ranges::max(cut_offs.distances);
   for (std::size_t j = 0; j < state.size(); ++j) {
-    const Point offset = world.nearest_image(state.position.get(j) - state.position.get(i));
+    const Vec3d offset = world.minimum_image(state.position.get(j) - state.position.get(i));
     const double d = length(offset);
     if (d == 0 || d > 1.001 * furthest) continue;
-    for (const double cut_off : cut_offs.distances) {
-      if (std::abs(d - cut_off) < 2e-6 * cut_off + rounding) return true;
+    for (const double cutoff : cut_offs.distances) {
+      if (std::abs(d - cutoff) < 2e-6 * cutoff + rounding) return true;
     }
     for (const double angle : cut_offs.view_angles) {
       const double edge = std::cos(angle * std::numbers::pi / 360);
@@ -28,14 +28,16 @@ bool is_at_cut_off(const State& state, std::size_t i, const World& world, const 
 }
 
 /// Whether a slightly larger or smaller radius changes the agent's avoidance or contact.
-bool is_grazing(const reference::View& view, std::size_t i, State& scratch) {
-  if (view.cue.set.node_count == 0 && view.cue.set.edges != EDGES_WALLS) return false;
-  std::vector<Point> velocities;
-  for (const double hair : {-2e-4, 0.0, 2e-4}) {
+bool is_grazing(const reference::StepContext& view, std::size_t i, State& scratch) {
+  if (view.input.collision_world.node_count == 0 &&
+      view.input.collision_world.boundary != BOUNDARY_WALLS)
+    return false;
+  std::vector<Vec3d> velocities;
+  for (const double epsilon : {-2e-4, 0.0, 2e-4}) {
     MotionData motion = view.motion;
-    motion.lowest[view.state.species[i]].radius += hair;
-    motion.highest[view.state.species[i]].radius += hair;
-    reference::advance({view.model, motion, view.state, view.cue}, i, scratch);
+    motion.min_params[view.state.species[i]].radius += epsilon;
+    motion.max_params[view.state.species[i]].radius += epsilon;
+    reference::advance({view.model, motion, view.state, view.input}, i, scratch);
     velocities.push_back(scratch.velocity.get(i));
   }
   return length(velocities[0] - velocities[1]) + length(velocities[2] - velocities[1]) >
@@ -44,8 +46,8 @@ bool is_grazing(const reference::View& view, std::size_t i, State& scratch) {
 
 }  // namespace
 
-::testing::AssertionResult step_agrees(Simulation& simulation, const CutOffs& cut_offs,
-                                       std::size_t most_judged) {
+::testing::AssertionResult step_agrees(Simulation& simulation, const Cutoffs& cut_offs,
+                                       std::size_t max_compared) {
   const Model& model = simulation.model();
   const MotionData motion(model);
   const State before = simulation.state();
@@ -56,27 +58,27 @@ bool is_grazing(const reference::View& view, std::size_t i, State& scratch) {
   double error = 0;
   double change = 0;
   std::size_t sampled = 0;
-  std::size_t judged = 0;
-  for (std::size_t k = 0; k < order.size(); k += (order.size() + most_judged - 1) / most_judged) {
+  std::size_t compared = 0;
+  for (std::size_t k = 0; k < order.size(); k += (order.size() + max_compared - 1) / max_compared) {
     const std::size_t i = order[k];
     ++sampled;
-    const reference::View view{model, motion, before, simulation.cue()};
-    if (is_at_cut_off(before, i, model.world, cut_offs) || is_grazing(view, i, expected)) continue;
-    ++judged;
+    const reference::StepContext view{model, motion, before, simulation.last_input()};
+    if (is_at_cutoff(before, i, model.world, cut_offs) || is_grazing(view, i, expected)) continue;
+    ++compared;
     reference::advance(view, i, expected);
-    const Point velocity = expected.velocity.get(i);
-    error += std::pow(length(to_point(after.velocity[k]) - velocity), 2);
+    const Vec3d velocity = expected.velocity.get(i);
+    error += std::pow(length(to_vec3d(after.velocity[k]) - velocity), 2);
     change += std::pow(length(before.velocity.get(i) - velocity), 2);
 
-    const Point place = expected.position.get(i);
-    const double drift = length(model.world.nearest_image(to_point(after.position[k]) - place));
-    if (drift > 1e-6 * (1 + length(place)) + 1e-3 * motion.dt * (1 + length(velocity))) {
+    const Vec3d position = expected.position.get(i);
+    const double drift = length(model.world.minimum_image(to_vec3d(after.position[k]) - position));
+    if (drift > 1e-6 * (1 + length(position)) + 1e-3 * motion.dt * (1 + length(velocity))) {
       return ::testing::AssertionFailure() << "agent " << after.id[k] << " is " << drift << " away";
     }
   }
-  if (judged * 4 < sampled * 3) {
+  if (compared * 4 < sampled * 3) {
     return ::testing::AssertionFailure()
-           << "only " << judged << " of " << sampled << " were compared";
+           << "only " << compared << " of " << sampled << " were compared";
   }
   if (error <= 1e-8 * change) return ::testing::AssertionSuccess();
   return ::testing::AssertionFailure() << "the RMS error is " << std::sqrt(error / change);

@@ -23,10 +23,10 @@ class Builder {
   }
 
  private:
-  double between(double low, double high) {
+  double uniform(double low, double high) {
     return low + (high - low) * static_cast<double>(random_()) / 0x1p32;
   }
-  bool chance(double probability) { return between(0, 1) < probability; }
+  bool chance(double probability) { return uniform(0, 1) < probability; }
   template <class T>
   T pick(std::initializer_list<T> choices) {
     return choices.begin()[random_() % choices.size()];
@@ -36,21 +36,21 @@ class Builder {
     world_.toml += fmt::format(format, std::forward<Args>(args)...) + "\n";
   }
   double radius() {
-    return world_.cut_offs.distances.emplace_back(unit_ * std::exp(between(-1, 1)));
+    return world_.cut_offs.distances.emplace_back(unit_ * std::exp(uniform(-1, 1)));
   }
 
   /// A list of names in any order, and its length.
   std::pair<std::string, int> some_species() {
     std::vector<std::string> names;
     for (int s = 0; s < species_; ++s) {
-      const auto place = static_cast<std::ptrdiff_t>(random_() % (names.size() + 1));
-      names.insert(names.begin() + place, fmt::format("'s{}'", s));
+      const auto position = static_cast<std::ptrdiff_t>(random_() % (names.size() + 1));
+      names.insert(names.begin() + position, fmt::format("'s{}'", s));
     }
     if (chance(0.5)) names.resize(1 + random_() % names.size());
     return {fmt::format("{}", fmt::join(names, ", ")), static_cast<int>(names.size())};
   }
 
-  std::pair<int, int> add_cast(const char* type) {
+  std::pair<int, int> add_behavior(const char* type) {
     const auto [actors, rows] = some_species();
     line("[[behavior]]\ntype = '{}'\nspecies = [{}]", type, actors);
     if (chance(0.6)) return {rows, rows};
@@ -62,8 +62,8 @@ class Builder {
   void add_world() {
     dimensions_ = pick({2, 3});
     unit_ = pick({0.05, 1.0, 1.0, 10.0});
-    for (int axis = 0; axis < 3; ++axis) size_[axis] = unit_ * std::exp(between(0, 3));
-    if (chance(0.3)) center_ = Point(0.7 * size_.x, -size_.y, 0);
+    for (int axis = 0; axis < 3; ++axis) size_[axis] = unit_ * std::exp(uniform(0, 3));
+    if (chance(0.3)) center_ = Vec3d(0.7 * size_.x, -size_.y, 0);
     line("time.step = 0.05\n[world]\ndimensions = {}", dimensions_);
     line("boundary = '{}'", pick({"wrap", "wrap", "walls", "open"}));
     line("size = [{}, {}, {}]\ncenter = [{}, {}, 0]", size_.x, size_.y, size_.z, center_.x,
@@ -83,36 +83,36 @@ class Builder {
   }
 
   void add_flock() {
-    add_cast("flock");
+    add_behavior("flock");
     line("radius = {}", radius());
     line("separation_radius = {}", radius());
     line("brake = {}", chance(0.3));
-    if (chance(0.3)) line("speed = {}", between(1, 4));
+    if (chance(0.3)) line("speed = {}", uniform(1, 4));
     if (chance(0.5))
-      line("view_angle = {}", world_.cut_offs.view_angles.emplace_back(between(30, 350)));
+      line("view_angle = {}", world_.cut_offs.view_angles.emplace_back(uniform(30, 350)));
   }
 
   void add_life() {
-    const auto [rows, columns] = add_cast("life");
+    const auto [rows, columns] = add_behavior("life");
     line("strength = 10\nmatrix_seed = {}", random_());
     line("core_shape = '{}'", pick({"linear", "inverse"}));
     line("profile = '{}'", pick({"tent", "tent", "flat"}));
     const double core = pick({0.0, 0.25, 0.3, 0.5});
     line("core = {}", core);
-    if (chance(0.3)) line("peak = {}", between(0.55, 0.9));
+    if (chance(0.3)) line("peak = {}", uniform(0.55, 0.9));
 
-    const double usual = radius();
-    std::vector<double> radii = {usual};
+    const double base_radius = radius();
+    std::vector<double> radii = {base_radius};
     if (chance(0.5)) {
-      line("radius = {}", usual);
+      line("radius = {}", base_radius);
     } else {
-      radii = {usual, radius(), 20 * usual};
+      radii = {base_radius, radius(), 20 * base_radius};
       std::string matrix;
       for (int row = 0; row < rows; ++row) {
         matrix += "[";
         for (int column = 0; column < columns; ++column) {
-          matrix +=
-              fmt::format("{}, ", chance(0.06) ? radii[2] : pick({usual, usual, radii[1], 0.0}));
+          matrix += fmt::format(
+              "{}, ", chance(0.06) ? radii[2] : pick({base_radius, base_radius, radii[1], 0.0}));
         }
         matrix += "], ";
       }
@@ -122,27 +122,27 @@ class Builder {
       world_.cut_offs.distances.insert(world_.cut_offs.distances.end(), {r, core * r});
   }
 
-  Point anywhere() {
-    Point point = center_;
+  Vec3d random_point() {
+    Vec3d point = center_;
     for (int axis = 0; axis < dimensions_; ++axis)
-      point[axis] += size_[axis] * between(-0.49, 0.49);
+      point[axis] += size_[axis] * uniform(-0.49, 0.49);
     return point;
   }
 
   void add_agents() {
-    const std::vector<Point> clumps = {anywhere(), anywhere(), anywhere()};
+    const std::vector<Vec3d> clumps = {random_point(), random_point(), random_point()};
     const double clumped = pick({0.0, 0.5, 0.95});
     const double tightness = pick({0.03, 0.2});
     const double skew = pick({1.0, 4.0});  // so that some species are rare, or absent
     world_.agents.resize(pick({2, 9, 40, 300, 700}));
     for (Agent& agent : world_.agents) {
-      agent.position = anywhere();
+      agent.position = random_point();
       if (chance(clumped)) {
         agent.position = (1 - tightness) * clumps[random_() % 3] + tightness * agent.position;
       }
       if (chance(0.02)) agent.position = world_.agents[0].position;
-      if (chance(0.9)) agent.velocity = {between(-1, 1), between(-1, 1), between(-1, 1)};
-      agent.species = static_cast<SpeciesId>(species_ * std::pow(between(0, 1), skew));
+      if (chance(0.9)) agent.velocity = {uniform(-1, 1), uniform(-1, 1), uniform(-1, 1)};
+      agent.species = static_cast<SpeciesId>(species_ * std::pow(uniform(0, 1), skew));
     }
   }
 
@@ -151,8 +151,8 @@ class Builder {
   int dimensions_ = 3;
   int species_ = 1;
   double unit_ = 1;
-  Point size_;
-  Point center_;
+  Vec3d size_;
+  Vec3d center_;
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ struct RandomWorld {
 
   std::string toml;
   std::vector<Agent> agents;
-  CutOffs cut_offs;
+  Cutoffs cut_offs;
 };
 
 }  // namespace shoal::core::test

@@ -5,16 +5,16 @@
 #include <fstream>
 #include <sstream>
 
+#include "api/native_host.hpp"
+#include "core/scene/overrides.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "shoal/error.hpp"
-#include "api/host.hpp"
-#include "core/scene/overrides.hpp"
 
 namespace shoal::core::test {
 
 namespace fs = std::filesystem;
 
-std::size_t sized(std::size_t plain, std::size_t full) {
+std::size_t test_size(std::size_t plain, std::size_t full) {
   return std::getenv("SHOAL_TEST_FULL") != nullptr ? full : plain;
 }
 
@@ -36,14 +36,14 @@ State state_of(const std::vector<Agent>& agents, int dimensions) {
 }
 
 std::unique_ptr<Simulation> spawned(Scene scene, const Options& options) {
-  auto simulation = std::make_unique<Simulation>(std::move(scene), options, native_host());
+  auto simulation = std::make_unique<Simulation>(std::move(scene), options, api::native_host());
   simulation->start();
   return simulation;
 }
 
 std::unique_ptr<Simulation> started(Scene scene, const std::vector<Agent>& agents,
                                     const Options& options) {
-  auto simulation = std::make_unique<Simulation>(std::move(scene), options, native_host());
+  auto simulation = std::make_unique<Simulation>(std::move(scene), options, api::native_host());
   simulation->start(state_of(agents, simulation->model().world.dimensions));
   return simulation;
 }
@@ -64,8 +64,8 @@ std::string refusal(const std::function<void()>& action) {
   return "";
 }
 
-::testing::AssertionResult near(Vec3 actual, Point expected, double tolerance) {
-  if (length(to_point(actual) - expected) <= tolerance) return ::testing::AssertionSuccess();
+::testing::AssertionResult near(Vec3 actual, Vec3d expected, double tolerance) {
+  if (length(to_vec3d(actual) - expected) <= tolerance) return ::testing::AssertionSuccess();
   return ::testing::AssertionFailure()
          << "(" << actual.x << ", " << actual.y << ", " << actual.z << ") is not near ("
          << expected.x << ", " << expected.y << ", " << expected.z << ")";
@@ -80,27 +80,27 @@ std::vector<Vec3> OnEachBackend::accelerations(const Scene& scene,
   const double dt = scene.time().number(keys_of<TimeKeys>().step);
   std::vector<Vec3> result = run(scene, agents).velocity;
   for (std::size_t i = 0; i < agents.size(); ++i) {
-    result[i] = to_vec3((1 / dt) * (to_point(result[i]) - agents[i].velocity));
+    result[i] = to_vec3((1 / dt) * (to_vec3d(result[i]) - agents[i].velocity));
   }
   return result;
 }
 
-Scratch::Scratch() {
+ScratchDir::ScratchDir() {
   std::string pattern = (fs::temp_directory_path() / "shoal-test-XXXXXX").string();
   path_ = mkdtemp(pattern.data());
 }
 
-Scratch::~Scratch() {
+ScratchDir::~ScratchDir() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
 }
 
-fs::path Scratch::write(const std::string& name, const std::string& bytes) const {
+fs::path ScratchDir::write(const std::string& name, const std::string& bytes) const {
   std::ofstream(path_ / name, std::ios::binary) << bytes;
   return path_ / name;
 }
 
-std::vector<std::string> Scratch::names() const {
+std::vector<std::string> ScratchDir::names() const {
   std::vector<std::string> names;
   for (const auto& entry : fs::directory_iterator(path_)) names.push_back(entry.path().filename());
   std::ranges::sort(names);

@@ -18,14 +18,14 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 /// `full` under `scripts/test --full`, else `plain`.
-std::size_t sized(std::size_t plain, std::size_t full);
+std::size_t test_size(std::size_t plain, std::size_t full);
 
 /// Parses TOML as the file "test.toml", and applies PATH=VALUE assignments.
 Scene scene_of(const std::string& toml, const std::vector<std::string>& assignments = {});
 
 struct Agent {
-  Point position;
-  Point velocity;
+  Vec3d position;
+  Vec3d velocity;
   SpeciesId species = 0;
 };
 
@@ -43,15 +43,15 @@ Frame after_steps(Simulation& simulation, std::size_t steps);
 /// The message of the `InputError` that `action` throws, or "" if it throws none.
 std::string refusal(const std::function<void()>& action);
 
-::testing::AssertionResult near(Vec3 actual, Point expected, double tolerance);
+::testing::AssertionResult near(Vec3 actual, Vec3d expected, double tolerance);
 
 /// A suite that runs once on each back end.
 class OnEachBackend : public ::testing::TestWithParam<std::string> {
  protected:
   static Options options() { return {.backend = GetParam()}; }
   /// Also divides the size on `gpu`, which may be a slow software driver.
-  static std::size_t sized(std::size_t plain, std::size_t full, std::size_t gpu_divisor = 1) {
-    return test::sized(plain, full) / (GetParam() == "gpu" ? gpu_divisor : 1);
+  static std::size_t test_size(std::size_t plain, std::size_t full, std::size_t gpu_divisor = 1) {
+    return test::test_size(plain, full) / (GetParam() == "gpu" ? gpu_divisor : 1);
   }
 
   /// These agents after some steps.
@@ -76,12 +76,12 @@ inline std::string backend_name(const ::testing::TestParamInfo<std::string>& tes
 // NOLINTEND(bugprone-macro-parentheses)
 
 /// A temporary folder that is deleted with its contents.
-class Scratch {
+class ScratchDir {
  public:
-  Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
+  ScratchDir();
+  ScratchDir(const ScratchDir&) = delete;
+  ScratchDir& operator=(const ScratchDir&) = delete;
+  ~ScratchDir();
 
   std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
   [[nodiscard]] std::filesystem::path write(const std::string& name,

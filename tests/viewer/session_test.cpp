@@ -1,28 +1,28 @@
 // Tests the viewer's live editing of a scene, without a window.
 #include "viewer/session/session.hpp"
 
+#include "api/native_host.hpp"
+#include "core/model/compile/obstacle_config.hpp"
 #include "io/checkpoint/checkpoint.hpp"
-#include "viewer/session/edits.hpp"
-#include "viewer/session/lens.hpp"
-#include "core/model/obstacle.hpp"
 #include "support/support.hpp"
-#include "api/host.hpp"
+#include "viewer/session/projection.hpp"
+#include "viewer/session/scene_edits.hpp"
 
 namespace shoal::core::test {
 namespace {
 
-using live::Session;
+using viewer::Session;
 
 class LiveSession : public ::testing::Test {
  protected:
-  [[nodiscard]] Session open(const std::string& toml) const {
+  [[nodiscard]] viewer::Session open(const std::string& toml) const {
     return {folder.write("s.toml", toml).string(), {}, {}};
   }
 
-  Scratch folder;
+  ScratchDir folder;
 };
 
-auto setting(const std::string& path, const Value& value) {
+auto set_key(const std::string& path, const Value& value) {
   return [=](Scene& scene) { scene.set(path, value, "test"); };
 }
 
@@ -36,53 +36,54 @@ constexpr const char* kLife = R"(
 TEST_F(LiveSession, TheFrameRateDoesNotChangeTheRun) {
   std::vector<std::uint64_t> hashes;
   for (const int rate : {24, 60, 144}) {
-    Session session = open(kLife);
+    viewer::Session session = open(kLife);
     for (int frame = 0; frame < rate / 2; ++frame) session.advance(1.0 / rate);
-    EXPECT_EQ(session.simulation().tally().step, 60) << rate;
+    EXPECT_EQ(session.simulation().state_info().step, 60) << rate;
     hashes.push_back(session.simulation().hash());
   }
   EXPECT_THAT(hashes, ::testing::Each(hashes[0]));
 }
 
 TEST_F(LiveSession, ChangingACountAddsOrRemovesAgentsAndKeepsTheRest) {
-  Session session = open(kLife);
+  viewer::Session session = open(kLife);
   session.advance(0.5);
-  const Frame before = session.showing().frame;
-  session.edit(setting("species.a.count", 10));
-  session.edit(setting("species.c.count", 15));
-  const Frame after = session.showing().frame;
-  EXPECT_THAT(census(session.simulation().state(), 3), ElementsAre(10, 20, 15));
+  const Frame before = session.render_packet().frame;
+  session.edit(set_key("species.a.count", 10));
+  session.edit(set_key("species.c.count", 15));
+  const Frame after = session.render_packet().frame;
+  EXPECT_THAT(count_by_species(session.simulation().state(), 3), ElementsAre(10, 20, 15));
   EXPECT_EQ(after.position[9], before.position[9]);
   EXPECT_EQ(after.position[10], before.position[30]);
   session.undo();
   session.undo();
-  EXPECT_THAT(census(session.simulation().state(), 3), ElementsAre(30, 20, 10));
+  EXPECT_THAT(count_by_species(session.simulation().state(), 3), ElementsAre(30, 20, 10));
   EXPECT_TRUE(session.is_saved());
 }
 
 TEST_F(LiveSession, RemovingASpeciesRemovesItsRowColumnAndBehaviors) {
-  Session session = open(kLife);
+  viewer::Session session = open(kLife);
   session.edit([](Scene& scene) {
     const Scene earlier = scene;
-    live::remove_table(scene, "species", "b");
-    live::fit_matrices(scene, earlier);
+    viewer::remove_table(scene, "species", "b");
+    viewer::fit_matrices(scene, earlier);
   });
   const std::vector<Table>& rules = session.scene()->behaviors();
   EXPECT_THAT(names_of(rules), ElementsAre("life", "force"));
   EXPECT_THAT(rules[0].matrix(rules[0].schema().key("matrix"), 2, 2).cells(),
               ElementsAre(1, 3, 7, 9));
-  EXPECT_THAT(census(session.simulation().state(), 2), ElementsAre(30, 10));
+  EXPECT_THAT(count_by_species(session.simulation().state(), 2), ElementsAre(30, 10));
 }
 
 TEST_F(LiveSession, EachKindOfTableCanBeAddedToAnyScene) {
-  Session session = open(kLife);
-  session.edit(setting("world.boundary", "walls"));
+  viewer::Session session = open(kLife);
+  session.edit(set_key("world.boundary", "walls"));
   const auto add = [&](const char* section, std::string_view kind) {
     EXPECT_EQ(refusal([&] {
                 session.edit([&](Scene& scene) {
                   const Scene earlier = scene;
-                  live::add_table(scene, session.simulation().model(), section, std::string(kind));
-                  live::fit_matrices(scene, earlier);
+                  viewer::add_table(scene, session.simulation().model(), section,
+                                    std::string(kind));
+                  viewer::fit_matrices(scene, earlier);
                 });
                 session.advance(0.05);
                 session.undo();
@@ -97,11 +98,11 @@ TEST_F(LiveSession, EachKindOfTableCanBeAddedToAnyScene) {
 }
 
 TEST_F(LiveSession, ARejectedEditChangesNothing) {
-  Session session = open(
+  viewer::Session session = open(
       "species = [{ count = 5, spawn.size = 1 }]\nobstacle = [{ radius = 4, enabled = false }]");
-  session.edit(setting("obstacle.sphere.enabled", true));
+  session.edit(set_key("obstacle.sphere.enabled", true));
   const std::uint64_t hash = session.simulation().hash();
-  EXPECT_THAT(refusal([&] { session.edit(setting("species.agent.count", 9)); }),
+  EXPECT_THAT(refusal([&] { session.edit(set_key("species.agent.count", 9)); }),
               HasSubstr("no room"));
   EXPECT_EQ(session.simulation().hash(), hash);
   EXPECT_EQ(session.simulation().model().agent_count(), 5);
@@ -109,19 +110,20 @@ TEST_F(LiveSession, ARejectedEditChangesNothing) {
 }
 
 TEST_F(LiveSession, OnlyEditsThatAffectMotionBreakReproducibility) {
-  Session session = open(kLife);
-  session.edit(setting("species.a.color", "#102030"));
-  session.edit(setting("look.glow", 2));
-  EXPECT_TRUE(session.replays());
-  session.edit(setting("species.a.drag", 2));
-  EXPECT_FALSE(session.replays());
-  session.edit(setting("world.seed", 2));
-  EXPECT_TRUE(session.replays());
+  viewer::Session session = open(kLife);
+  session.edit(set_key("species.a.color", "#102030"));
+  session.edit(set_key("look.glow", 2));
+  EXPECT_TRUE(session.is_reproducible());
+  session.edit(set_key("species.a.drag", 2));
+  EXPECT_FALSE(session.is_reproducible());
+  session.edit(set_key("world.seed", 2));
+  EXPECT_TRUE(session.is_reproducible());
 }
 
 TEST_F(LiveSession, AReloadKeepsTheAgentsAndRespectsTheSpeciesOrder) {
   static_cast<void>(folder.write("two.csv", "x,y,z\n1,0,0\n2,0,0\n"));
-  Session session = open("world.agents = 'two.csv'\nspecies = [{ name = 'a' }, { name = 'b' }]");
+  viewer::Session session =
+      open("world.agents = 'two.csv'\nspecies = [{ name = 'a' }, { name = 'b' }]");
   session.advance(0.5);
   session.save_scene(folder / "saved.toml");
   const auto rewrite = [&](const std::string& species) {
@@ -133,93 +135,94 @@ TEST_F(LiveSession, AReloadKeepsTheAgentsAndRespectsTheSpeciesOrder) {
     EXPECT_TRUE(session.reload());
   };
   rewrite("[{ name = 'a', color = '#102030' }, { name = 'b' }]");
-  EXPECT_EQ(session.simulation().tally().step, 60);
-  EXPECT_TRUE(session.replays());
+  EXPECT_EQ(session.simulation().state_info().step, 60);
+  EXPECT_TRUE(session.is_reproducible());
   rewrite("[{ name = 'b' }, { name = 'a', color = '#102030' },]");
   EXPECT_THAT(session.simulation().model().species_names(), ElementsAre("b", "a"));
-  EXPECT_FALSE(session.replays());
+  EXPECT_FALSE(session.is_reproducible());
 }
 
 TEST_F(LiveSession, AFrameIsNotInterpolatedFromAStepWithOtherColumns) {
-  Session session = open("species = [{ count = 5 }]");
+  viewer::Session session = open("species = [{ count = 5 }]");
   session.switch_backend("gpu");
   session.advance(0.01);
-  ASSERT_TRUE(session.showing().frame.held.earlier);
-  session.edit(setting("species.agent.model", "fish"));
-  EXPECT_FALSE(session.showing().frame.held.earlier);
+  ASSERT_TRUE(session.render_packet().frame.on_device.previous);
+  session.edit(set_key("species.agent.model", "fish"));
+  EXPECT_FALSE(session.render_packet().frame.on_device.previous);
 }
 
 TEST_F(LiveSession, TheBrushAttractsAndRepelsWithinItsRadius) {
-  for (const auto& [tool, sense] : {std::pair(live::Tool::kAttract, -1), {live::Tool::kRepel, 1}}) {
-    Session session = open("species = [{ count = 300, drag = 10 }]");
-    const Frame before = session.showing().frame;
-    session.touch({tool, {2, 0, 0}, 5});
+  for (const auto& [tool, sign] :
+       {std::pair(viewer::Tool::kAttract, -1), {viewer::Tool::kRepel, 1}}) {
+    viewer::Session session = open("species = [{ count = 300, drag = 10 }]");
+    const Frame before = session.render_packet().frame;
+    session.set_brush({tool, {2, 0, 0}, 5});
     session.step();
-    const Frame after = session.showing().frame;
+    const Frame after = session.render_packet().frame;
     for (std::size_t i = 0; i < after.size(); ++i) {
-      const Point away = to_point(before.position[i]) - Point(2, 0, 0);
-      const double outward = sense * dot(to_point(after.velocity[i]), away);
+      const Vec3d away = to_vec3d(before.position[i]) - Vec3d(2, 0, 0);
+      const double outward = sign * dot(to_vec3d(after.velocity[i]), away);
       ASSERT_TRUE(length(away) < 5 ? outward > 0 : outward == 0) << i;
     }
   }
 }
 
 TEST_F(LiveSession, ACheckpointSavedWhileAnObstacleMovesResumesIdentically) {
-  Session session =
+  viewer::Session session =
       open("species = [{ count = 2000, min_speed = 2 }]\nobstacle = [{ radius = 3 }]");
   session.advance(0.1);
-  session.edit(setting("obstacle.sphere.position", Value(Point(4, 0, 0), 3)));
-  session.save_moment(folder / "m.shoal");
+  session.edit(set_key("obstacle.sphere.position", Value(Vec3d(4, 0, 0), 3)));
+  session.save_checkpoint(folder / "m.shoal");
   session.advance(0.25);
 
-  Checkpoint moment = read_checkpoint(folder / "m.shoal");
-  Simulation resumed(moment.scene, {}, native_host());
-  resumed.start(std::move(moment.state));
+  io::Checkpoint checkpoint = io::read_checkpoint(folder / "m.shoal");
+  Simulation resumed(checkpoint.scene, {}, api::native_host());
+  resumed.start(std::move(checkpoint.state));
   resumed.run(30);
   EXPECT_EQ(resumed.hash(), session.simulation().hash());
 }
 
 TEST_F(LiveSession, AnObstacleStopsTheSubmarineAndFishFleeIt) {
-  Session session = open(R"(
+  viewer::Session session = open(R"(
     world.size = [40, 16, 40]
     species = [{ count = 1, drag = 1, spawn = { center = [2, 0, -3], size = 0 } }]
     obstacle = [{ shape = "box", size = [40, 16, 0.1], position = [0, 0, -8] }])");
-  session.launch_submarine(Shot{.eye = {0, 0, 12}});
-  session.steer({.ahead = 1});
+  session.launch_submarine(visual::CameraPose{.eye = {0, 0, 12}});
+  session.steer({.forward = 1});
   for (int frame = 0; frame < 100; ++frame) session.advance(0.1);
   // It is 2 m long.
   EXPECT_TRUE(near(to_vec3(session.submarine().value().position()), {0, 0, -6.95}, 0.01));
-  EXPECT_GT(session.showing().frame.position[0].x, 5);
+  EXPECT_GT(session.render_packet().frame.position[0].x, 5);
 }
 
 TEST_F(LiveSession, AnInspectionShowsAccelerationsAndRays) {
-  Session session = open(R"(
+  viewer::Session session = open(R"(
     species = [{ count = 1, max_speed = 2, spawn = { center = [8, 0, 0], size = 0, direction = [1, 0, 0] } }]
     behavior = [{ type = "spring", stiffness = 2 }, { type = "avoid", look_ahead = 4 }])");
   session.select(0);
-  const live::Inspection agent = session.showing().inspection.value();
+  const viewer::AgentInspection agent = session.render_packet().inspection.value();
   EXPECT_TRUE(near(to_vec3(agent.influences.at(0).acceleration), {-16, 0, 0}, 1e-6));
-  const auto& glimpses = agent.influences.at(1).glimpses;
-  EXPECT_NEAR(4 * glimpses.front().share, 1.9, 1e-3);
-  EXPECT_TRUE(glimpses.back().is_clear);
-  EXPECT_LT(4 * glimpses.back().way.x, 1.9);
+  const auto& rays = agent.influences.at(1).rays;
+  EXPECT_NEAR(4 * rays.front().free_fraction, 1.9, 1e-3);
+  EXPECT_TRUE(rays.back().is_clear);
+  EXPECT_LT(4 * rays.back().direction.x, 1.9);
 }
 
 TEST(Projection, KeepsThePointUnderTheMouseAsItZoomsAndPans) {
-  for (const bool is_flat : {false, true}) {
-    live::Lens lens{
-        {.eye = {0, 0, is_flat ? 0.0 : 10.0}, .focal = is_flat ? 0.1 : 1, .distance = 10},
+  for (const bool is_2d : {false, true}) {
+    viewer::Projection projection{
+        {.eye = {0, 0, is_2d ? 0.0 : 10.0}, .focal = is_2d ? 0.1 : 1, .distance = 10},
         {200, 100},
-        is_flat};
-    const auto seen = [&] {
-      const live::Pixel pixel = lens.project({3, 2, 0}).value();
+        is_2d};
+    const auto projected = [&] {
+      const viewer::Pixel pixel = projection.project({3, 2, 0}).value();
       return to_vec3({pixel.x, pixel.y, 0});
     };
-    EXPECT_TRUE(near(seen(), {130, 30, 0}, 1e-4));
-    lens.zoom(2, {130, 30});
-    lens.pan({5, -7});
-    EXPECT_TRUE(near(seen(), {135, 23, 0}, 1e-4));
-    EXPECT_NEAR(lens.pixels_per_meter({}), 20, 1e-9);
+    EXPECT_TRUE(near(projected(), {130, 30, 0}, 1e-4));
+    projection.zoom(2, {130, 30});
+    projection.pan({5, -7});
+    EXPECT_TRUE(near(projected(), {135, 23, 0}, 1e-4));
+    EXPECT_NEAR(projection.pixels_per_meter({}), 20, 1e-9);
   }
 }
 

@@ -3,10 +3,11 @@
 #include <span>
 
 #include "core/base/image.hpp"
+#include "layers.hpp"
 
-namespace shoal::core {
+namespace shoal::cli {
 
 /// Tiles images of equal size into a grid, and numbers them from 1.
-Image contact_sheet(std::span<const Image> pictures);
+Image contact_sheet(std::span<const Image> images);
 
-}  // namespace shoal::core
+}  // namespace shoal::cli

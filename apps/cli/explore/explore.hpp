@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/explore/search.hpp"
+#include "cli/explore/rule_search.hpp"
 
-namespace shoal::core {
+namespace shoal::cli {
 
 /// The options of `shoal explore`.
 struct ExploreRequest {
@@ -16,19 +16,19 @@ struct ExploreRequest {
   std::vector<std::string> assignments;
   std::filesystem::path out = "finds";
   std::int64_t seed = 1;
-  std::int64_t takes = SearchPlan().takes;
-  std::int64_t finds = SearchPlan().finds;
+  std::int64_t run_count = RuleSearchConfig().run_count;
+  std::int64_t result_count = RuleSearchConfig().result_count;
   int threads = 0;
 };
 
 /// The text that `shoal explore` prints.
-struct Exploration {
+struct ExploreReport {
   std::vector<std::string> lines;  ///< one for each file that was written
   std::vector<std::string> warnings;
 };
 
 /// Searches for rules, and writes those that it finds as scenes, with a contact sheet. Bad input
 /// throws `InputError` before the search starts.
-Exploration explore(const ExploreRequest& request, const SearchProgress& progress);
+ExploreReport explore(const ExploreRequest& request, const SearchProgress& progress);
 
-}  // namespace shoal::core
+}  // namespace shoal::cli

@@ -2,37 +2,38 @@
 
 #include <algorithm>
 
+#include "api/native_host.hpp"
 #include "core/base/error.hpp"
-#include "gpu/device/catalog.hpp"
-#include "io/checkpoint/checkpoint.hpp"
-#include "core/scene/scene_writer.hpp"
-#include "viewer/session/edits.hpp"
-#include "core/model/compile.hpp"
-#include "api/host.hpp"
-#include "io/scene_file.hpp"
+#include "core/model/compile/compile.hpp"
 #include "core/scene/overrides.hpp"
+#include "core/scene/scene_writer.hpp"
+#include "gpu/device/enumerate.hpp"
+#include "io/checkpoint/checkpoint.hpp"
+#include "io/scene_file.hpp"
+#include "viewer/session/scene_edits.hpp"
 
-namespace shoal::core::live {
+namespace shoal::viewer {
 namespace {
 
 namespace fs = std::filesystem;
 
 /// Roughly how many agents one core can step in real time.
 constexpr std::int64_t kAgentsPerCore = 25'000;
-constexpr std::size_t kMostUndos = 1000;
+constexpr std::size_t kMaxUndos = 1000;
 
-std::optional<fs::file_time_type> written_at(const fs::path& path) {
+std::optional<fs::file_time_type> modified_time(const fs::path& path) {
   std::error_code error;
   const fs::file_time_type time = fs::last_write_time(path, error);
   return error || fs::is_directory(path, error) ? std::nullopt : std::optional(time);
 }
 
-std::string backend_for(std::int64_t agents, const Options& options) {
-  const bool is_many = agents > kAgentsPerCore * Workers(options.threads).threads();
-  return is_many && !gpu::choose_device(options.device).is_software ? "gpu" : "cpu";
+std::string choose_backend(std::int64_t agents, const Options& options) {
+  const bool is_large = agents > kAgentsPerCore * ThreadPool(options.threads).threads();
+  return is_large && !gpu::choose_device(options.device).is_software ? "gpu" : "cpu";
 }
 
-bool any_starts(const std::vector<std::string>& changes, std::initializer_list<const char*> paths) {
+bool any_starts_with(const std::vector<std::string>& changes,
+                     std::initializer_list<const char*> paths) {
   return std::ranges::any_of(changes, [&](const std::string& change) {
     return std::ranges::any_of(paths, [&](const char* path) { return change.starts_with(path); });
   });
@@ -49,11 +50,11 @@ std::vector<std::string> changes_between(const Scene& before, const Scene& after
 }
 
 /// `change` is an entry from `changes_between`.
-bool moves_agents(const std::string& change) {
+bool affects_motion(const std::string& change) {
   const std::string path = change.substr(0, change.find(':'));
   return !path.ends_with("color") && !path.ends_with(".finish") &&
-         !any_starts({path}, {"camera", "look", "measure", "surface", "time.duration", "time.fps",
-                              "time.speed"});
+         !any_starts_with({path}, {"camera", "look", "measure", "surface", "time.duration",
+                                   "time.fps", "time.speed"});
 }
 
 void require_extension(const fs::path& path, std::string_view extension) {
@@ -64,19 +65,19 @@ void require_extension(const fs::path& path, std::string_view extension) {
 
 Session::Session(const std::string& name, Overrides overrides, Options options)
     : name_(name), overrides_(std::move(overrides)) {
-  std::optional<Checkpoint> moment;
-  if (fs::path(name).extension() == ".shoal") moment = read_checkpoint(name);
-  if (!moment) written_ = written_at(name);
-  Scene scene = moment ? moment->scene : load_scene(name);
+  std::optional<io::Checkpoint> checkpoint;
+  if (fs::path(name).extension() == ".shoal") checkpoint = io::read_checkpoint(name);
+  if (!checkpoint) modified_time_ = modified_time(name);
+  Scene scene = checkpoint ? checkpoint->scene : api::load_scene(name);
   apply(overrides_, scene);
   const Model model = compile(scene);
   std::optional<State> state;
-  if (moment) {
-    state = std::move(moment->state);
-    carry_over(*state, compile(moment->scene), model, name);
+  if (checkpoint) {
+    state = std::move(checkpoint->state);
+    migrate_state(*state, compile(checkpoint->scene), model, name);
   }
   if (options.backend.empty()) {
-    options.backend = backend_for(state ? std::ssize(state->id) : model.most_agents(), options);
+    options.backend = choose_backend(state ? std::ssize(state->id) : model.peak_agents(), options);
   }
   start(scene, std::move(state), options);
   opened_at_ = std::max(time(), 0.0);
@@ -84,59 +85,59 @@ Session::Session(const std::string& name, Overrides overrides, Options options)
 }
 
 void Session::start(const Scene& scene, std::optional<State> state, const Options& options) {
-  auto simulation = std::make_unique<Simulation>(scene, options, native_host());
+  auto simulation = std::make_unique<Simulation>(scene, options, api::native_host());
   const std::size_t frames = 5 * frame_bytes_per_agent(simulation->model());
   const bool is_fresh = !state;
   if (is_fresh) {
     simulation->start(frames);
   } else {
-    simulation->require_room(state->size(), frames, name_);
+    simulation->require_capacity(state->size(), frames, name_);
     simulation->start(std::move(*state));
   }
-  playhead_ = std::make_unique<Playhead>(*simulation);
+  clock_ = std::make_unique<FrameClock>(*simulation);
   simulation_ = std::move(simulation);
-  props_ = {};
-  replays_ = is_fresh;
-  running_.take = next_serial();
-  note_running();
+  tool_objects_ = {};
+  is_reproducible_ = is_fresh;
+  packet_.run_id = next_serial();
+  update_packet();
 }
 
-void Session::note_running() {
-  running_.scene = std::make_shared<Scene>(simulation_->scene());
-  running_.model = simulation_->shared_model();
-  running_.revision = next_serial();
+void Session::update_packet() {
+  packet_.scene = std::make_shared<Scene>(simulation_->scene());
+  packet_.model = simulation_->shared_model();
+  packet_.revision = next_serial();
 }
 
-void Session::run(const Scene& scene, const Props& props) {
+void Session::update_simulation(const Scene& scene, const ToolObjects& objects) {
   Scene running = scene;
-  if (props.hand && std::ranges::count(names_of(scene.targets()), kHand) > 0) {
-    running.set(fmt::format("target.{}.position", kHand), Value(*props.hand, 3), kOrigin);
+  if (objects.hand && std::ranges::count(names_of(scene.targets()), kHandTarget) > 0) {
+    running.set(fmt::format("target.{}.position", kHandTarget), Value(*objects.hand, 3),
+                kEditOrigin);
   }
-  if (props.submarine) props.submarine->add_to(running);
-  add_touch(running, simulation_->model(), props.touch);
+  if (objects.submarine) objects.submarine->add_to(running);
+  add_brush(running, simulation_->model(), objects.brush);
 
   const std::shared_ptr<const Model> before = simulation_->shared_model();
-  simulation_->recast(std::move(running));
+  simulation_->edit_with_counts(std::move(running));
   // The previous step cannot be interpolated if the species, columns or step length changed.
-  const auto form_of = [](const Model& model) {
+  const auto layout_key = [](const Model& model) {
     return std::tuple(model.timing.step, model.species_names(), model.needs_pose(),
                       model.needs_age());
   };
-  if (form_of(simulation_->model()) != form_of(*before)) {
-    playhead_->catch_up();
+  if (layout_key(simulation_->model()) != layout_key(*before)) {
+    clock_->snap_to_step();
   }
-  props_ = props;
-  note_running();
+  tool_objects_ = objects;
+  update_packet();
 }
 
-void Session::adopt(std::shared_ptr<const Scene> scene) {
-  const std::vector<std::string> changes =
-      changes_between(spelled_out(*scene_), spelled_out(*scene));
-  if (any_starts(changes, {"world.dimensions", "world.seed", "world.agents"})) {
+void Session::apply_scene(std::shared_ptr<const Scene> scene) {
+  const std::vector<std::string> changes = changes_between(resolved(*scene_), resolved(*scene));
+  if (any_starts_with(changes, {"world.dimensions", "world.seed", "world.agents"})) {
     start(*scene, std::nullopt, simulation_->options());
   } else {
-    run(*scene, props_);
-    replays_ = replays_ && std::ranges::none_of(changes, moves_agents);
+    update_simulation(*scene, tool_objects_);
+    is_reproducible_ = is_reproducible_ && std::ranges::none_of(changes, affects_motion);
   }
   scene_ = std::move(scene);
 }
@@ -146,17 +147,17 @@ void Session::edit(const std::function<void(Scene&)>& change, std::uint64_t gest
   change(*scene);
   if (changes_between(*scene_, *scene).empty()) return;
   std::shared_ptr<const Scene> before = scene_;
-  adopt(std::move(scene));
-  if (gesture == 0 || gesture != gesture_) undone_.push_back(std::move(before));
-  if (undone_.size() > kMostUndos) undone_.erase(undone_.begin());
+  apply_scene(std::move(scene));
+  if (gesture == 0 || gesture != gesture_) undo_stack_.push_back(std::move(before));
+  if (undo_stack_.size() > kMaxUndos) undo_stack_.erase(undo_stack_.begin());
   gesture_ = gesture;
-  redone_.clear();
+  redo_stack_.clear();
 }
 
-void Session::travel(History& from, History& to) {
+void Session::step_history(History& from, History& to) {
   if (from.empty()) return;
   std::shared_ptr<const Scene> before = scene_;
-  adopt(from.back());
+  apply_scene(from.back());
   from.pop_back();
   to.push_back(std::move(before));
   gesture_ = 0;
@@ -164,9 +165,10 @@ void Session::travel(History& from, History& to) {
 
 bool Session::reload() {
   // An editor may briefly remove the file while saving.
-  const std::optional<fs::file_time_type> now = written_ ? written_at(name_) : std::nullopt;
-  if (!now || now == std::exchange(written_, now)) return false;
-  Scene scene = load_scene(name_);
+  const std::optional<fs::file_time_type> now =
+      modified_time_ ? modified_time(name_) : std::nullopt;
+  if (!now || now == std::exchange(modified_time_, now)) return false;
+  Scene scene = api::load_scene(name_);
   apply(overrides_, scene);
   if (scene.species().empty()) refuse(name_, "has no [[species]] now, so it was not reloaded");
   edit([&](Scene& edited) { edited = scene; });
@@ -177,82 +179,84 @@ bool Session::reload() {
 void Session::switch_backend(const std::string& backend) {
   Options options = simulation_->options();
   if (std::exchange(options.backend, backend) == backend) return;
-  const Props props = props_;
+  const ToolObjects objects = tool_objects_;
   start(simulation_->scene(), simulation_->state(), options);
-  props_ = props;
+  tool_objects_ = objects;
 }
 
 void Session::advance(double seconds) {
-  if (props_.submarine && seconds > 0) {
-    props_.submarine->steer(*simulation_, helm_, seconds / simulation_->model().timing.speed);
+  if (tool_objects_.submarine && seconds > 0) {
+    tool_objects_.submarine->steer(*simulation_, steer_input_,
+                                   seconds / simulation_->model().timing.speed);
   }
-  playhead_->advance(seconds);
+  clock_->advance(seconds);
 }
 
-void Session::settle() {
-  playhead_->catch_up();
-  simulation_->cut();
+void Session::snap_to_step() {
+  clock_->snap_to_step();
+  simulation_->teleport();
 }
 
-void Session::touch(const Touch& touch) {
-  if (touch.tool == props_.touch.tool) {
-    props_.touch.place = touch.place;
-    if (touch.tool != Tool::kLook && !scene_->species().empty())
-      simulation_->move_target(kCursor, touch.place);
+void Session::set_brush(const Brush& brush) {
+  if (brush.tool == tool_objects_.brush.tool) {
+    tool_objects_.brush.position = brush.position;
+    if (brush.tool != Tool::kLook && !scene_->species().empty())
+      simulation_->move_target(kCursorTarget, brush.position);
     return;
   }
-  Props props = props_;
-  props.touch = touch;
-  run(*scene_, props);
-  replays_ = false;
+  ToolObjects objects = tool_objects_;
+  objects.brush = brush;
+  update_simulation(*scene_, objects);
+  is_reproducible_ = false;
 }
 
-void Session::move_hand(const std::optional<Point>& place) {
-  if (std::ranges::count(names_of(scene_->targets()), kHand) == 0) return;
-  if (place) {
-    simulation_->move_target(kHand, *place);
-    props_.hand = place;
-    replays_ = false;
-  } else if (std::exchange(props_.hand, std::nullopt)) {
-    run(*scene_, props_);
+void Session::move_hand(const std::optional<Vec3d>& position) {
+  if (std::ranges::count(names_of(scene_->targets()), kHandTarget) == 0) return;
+  if (position) {
+    simulation_->move_target(kHandTarget, *position);
+    tool_objects_.hand = position;
+    is_reproducible_ = false;
+  } else if (std::exchange(tool_objects_.hand, std::nullopt)) {
+    update_simulation(*scene_, tool_objects_);
   }
 }
 
-void Session::launch_submarine(const std::optional<Shot>& along) {
-  Props props = props_;
-  props.submarine.reset();
-  if (along) props.submarine.emplace(*simulation_, *along);
-  run(*scene_, props);
-  simulation_->cut();
-  replays_ = false;
+void Session::launch_submarine(const std::optional<visual::CameraPose>& view) {
+  ToolObjects objects = tool_objects_;
+  objects.submarine.reset();
+  if (view) objects.submarine.emplace(*simulation_, *view);
+  update_simulation(*scene_, objects);
+  simulation_->teleport();
+  is_reproducible_ = false;
 }
 
 void Session::save_scene(const fs::path& path) {
   require_extension(path, ".toml");
-  write_scene(path, *scene_);
+  io::write_scene(path, *scene_);
   name_ = path.string();
   overrides_ = {};
-  written_ = written_at(path);
+  modified_time_ = modified_time(path);
   saved_ = scene_;
 }
 
-void Session::save_moment(const fs::path& path) {
+void Session::save_checkpoint(const fs::path& path) {
   require_extension(path, ".shoal");
-  if (props_.submarine) props_.submarine->stop();
-  settle();
+  if (tool_objects_.submarine) tool_objects_.submarine->stop();
+  snap_to_step();
   const double end =
       std::max(time(), 0.0) + std::max(simulation_->model().timing.duration - opened_at_, 0.0);
-  write_checkpoint(path, scene_for_checkpoint(simulation_->scene(), end), simulation_->state(),
-                   simulation_->workers());
+  io::write_checkpoint(path, scene_for_checkpoint(simulation_->scene(), end), simulation_->state(),
+                       simulation_->workers());
 }
 
-Showing Session::showing() const {
-  Showing showing = running_;
-  playhead_->hold(showing.frame);
-  if (props_.submarine) showing.chase = props_.submarine->chase(*simulation_);
-  showing.first_prop = scene_->obstacles().size();
-  if (selected_) showing.inspection = inspect(*simulation_, *selected_, time());
-  return showing;
+RenderPacket Session::render_packet() const {
+  RenderPacket packet = packet_;
+  clock_->device_frame(packet.frame);
+  if (tool_objects_.submarine)
+    packet.chase_camera = tool_objects_.submarine->chase_camera(*simulation_);
+  packet.first_tool_object = scene_->obstacles().size();
+  if (selected_) packet.inspection = inspect(*simulation_, *selected_, time());
+  return packet;
 }
 
-}  // namespace shoal::core::live
+}  // namespace shoal::viewer

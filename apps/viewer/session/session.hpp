@@ -4,14 +4,14 @@
 #include <functional>
 #include <memory>
 
-#include "core/sim/playhead.hpp"
-#include "viewer/session/props.hpp"
-#include "viewer/session/showing.hpp"
-#include "viewer/session/submarine.hpp"
 #include "core/scene/overrides.hpp"
+#include "core/sim/frame_clock.hpp"
 #include "core/sim/simulation.hpp"
+#include "viewer/session/render_packet.hpp"
+#include "viewer/session/submarine.hpp"
+#include "viewer/session/tool_objects.hpp"
 
-namespace shoal::core::live {
+namespace shoal::viewer {
 
 /// A scene that is edited while it runs, with undo history. A refused operation changes nothing.
 class Session {
@@ -21,8 +21,8 @@ class Session {
 
   /// Edits with the same `gesture`, unless that is 0, are undone together.
   void edit(const std::function<void(Scene&)>& change, std::uint64_t gesture = 0);
-  void undo() { travel(undone_, redone_); }
-  void redo() { travel(redone_, undone_); }
+  void undo() { step_history(undo_stack_, redo_stack_); }
+  void redo() { step_history(redo_stack_, undo_stack_); }
   /// Reloads the scene file, as an undoable edit, if it has changed. Returns whether it had.
   bool reload();
 
@@ -30,68 +30,70 @@ class Session {
   void switch_backend(const std::string& backend);
   /// `seconds` is simulated time.
   void advance(double seconds);
-  void step() { playhead_->step(1); }
+  void step() { clock_->step(1); }
   /// Moves the clock to a whole step and completes pending moves, so that the run continues exactly
   /// as one resumed from here would.
-  void settle();
+  void snap_to_step();
 
-  void touch(const Touch& touch);
+  void set_brush(const Brush& brush);
   /// `nullopt` returns control of the target to the scene.
-  void move_hand(const std::optional<Point>& place);
+  void move_hand(const std::optional<Vec3d>& position);
   /// `nullopt` removes the submarine.
-  void launch_submarine(const std::optional<Shot>& along);
-  void steer(Helm helm) { helm_ = helm; }
+  void launch_submarine(const std::optional<visual::CameraPose>& view);
+  void steer(SteerInput input) { steer_input_ = input; }
   void select(std::optional<std::uint32_t> id) { selected_ = id; }
 
   /// `path` becomes the session's scene file.
   void save_scene(const std::filesystem::path& path);
-  void save_moment(const std::filesystem::path& path);
+  void save_checkpoint(const std::filesystem::path& path);
 
-  [[nodiscard]] Showing showing() const;
+  [[nodiscard]] RenderPacket render_packet() const;
   /// Excludes the tool objects.
   [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] double time() const { return playhead_->time(); }
-  [[nodiscard]] const std::optional<Submarine>& submarine() const { return props_.submarine; }
-  [[nodiscard]] bool can_undo() const { return !undone_.empty(); }
-  [[nodiscard]] bool can_redo() const { return !redone_.empty(); }
+  [[nodiscard]] double time() const { return clock_->time(); }
+  [[nodiscard]] const std::optional<Submarine>& submarine() const {
+    return tool_objects_.submarine;
+  }
+  [[nodiscard]] bool can_undo() const { return !undo_stack_.empty(); }
+  [[nodiscard]] bool can_redo() const { return !redo_stack_.empty(); }
   [[nodiscard]] bool is_saved() const { return scene_ == saved_; }
   /// Whether running the scene from the start would reproduce the current state.
-  [[nodiscard]] bool replays() const { return replays_; }
+  [[nodiscard]] bool is_reproducible() const { return is_reproducible_; }
 
  private:
   using History = std::vector<std::shared_ptr<const Scene>>;
 
-  struct Props {
-    Touch touch;
-    std::optional<Point> hand;
+  struct ToolObjects {
+    Brush brush;
+    std::optional<Vec3d> hand;
     std::optional<Submarine> submarine;
   };
 
   void start(const Scene& scene, std::optional<State> state, const Options& options);
-  void adopt(std::shared_ptr<const Scene> scene);
-  void travel(History& from, History& to);
-  void run(const Scene& scene, const Props& props);
-  void note_running();
+  void apply_scene(std::shared_ptr<const Scene> scene);
+  void step_history(History& from, History& to);
+  void update_simulation(const Scene& scene, const ToolObjects& objects);
+  void update_packet();
 
   std::string name_;
   Overrides overrides_;
   double opened_at_ = 0;  ///< a checkpoint's time, which its `time.duration` includes
-  std::optional<std::filesystem::file_time_type> written_;  ///< of the scene file, if any
+  std::optional<std::filesystem::file_time_type> modified_time_;  ///< of the scene file, if any
   std::shared_ptr<const Scene> scene_;
   std::shared_ptr<const Scene> saved_;
-  History undone_;
-  History redone_;
+  History undo_stack_;
+  History redo_stack_;
   std::uint64_t gesture_ = 0;
 
-  Props props_;
-  Helm helm_;
+  ToolObjects tool_objects_;
+  SteerInput steer_input_;
   std::optional<std::uint32_t> selected_;
   std::unique_ptr<Simulation> simulation_;
-  std::unique_ptr<Playhead> playhead_;
-  Showing running_;  ///< complete except for the frame
-  bool replays_ = true;
+  std::unique_ptr<FrameClock> clock_;
+  RenderPacket packet_;  ///< complete except for the frame
+  bool is_reproducible_ = true;
 };
 
-}  // namespace shoal::core::live
+}  // namespace shoal::viewer

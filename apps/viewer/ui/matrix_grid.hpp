@@ -1,7 +1,7 @@
 #pragma once
 
-#include "viewer/session/edits.hpp"
-#include "viewer/ui/fields.hpp"
+#include "viewer/session/scene_edits.hpp"
+#include "viewer/ui/table_editor.hpp"
 
 namespace shoal::viewer {
 
@@ -9,15 +9,16 @@ namespace shoal::viewer {
 class MatrixGrid {
  public:
   /// `behavior` is the index of the editor's table among the scene's behaviors.
-  void draw(const Form& form, std::size_t behavior, core::Key key);
+  void draw(const TableEditor& editor, std::size_t behavior, Key key);
 
  private:
-  void draw_buttons(const Form& form, core::Key key) const;
-  void draw_cell(const Form& form, core::Key key, std::size_t row, std::size_t column, float side);
+  void draw_buttons(const TableEditor& editor, Key key) const;
+  void draw_cell(const TableEditor& editor, Key key, std::size_t row, std::size_t column,
+                 float side);
 
-  std::shared_ptr<const core::Scene> scene_;  ///< that `matrix_` was read from
-  live::SpeciesMatrix matrix_;
-  double grabbed_ = 0;  ///< of the cell being dragged
+  std::shared_ptr<const Scene> scene_;  ///< that `matrix_` was read from
+  SpeciesMatrix matrix_;
+  double drag_start_value_ = 0;  ///< of the cell being dragged
 };
 
 }  // namespace shoal::viewer

@@ -6,14 +6,16 @@
 
 /// A test hook. If SHOAL_VIEW_PROBE names a file, each frame writes the viewer's state and the
 /// positions of its controls there as JSON, for the tests and the benchmark.
+#include "layers.hpp"
+
 namespace shoal::viewer {
 
-struct Desk;
+struct UiState;
 
 /// Records the position of the last ImGui item, if it is visible, or of a point.
-void mark(const std::string& name);
-void mark(const std::string& name, ImVec2 point);
+void probe_mark(const std::string& name);
+void probe_mark(const std::string& name, ImVec2 point);
 
-void write_probe(const Desk& desk);
+void write_probe(const UiState& ui);
 
 }  // namespace shoal::viewer

@@ -17,9 +17,9 @@ void load_font(float scale) {
     atlas.AddFontFromFileTTF(file.c_str(), 15 * scale, nullptr, kRanges.data());
     return;
   }
-  ImFontConfig plain;
-  plain.SizePixels = 13 * scale;
-  atlas.AddFontDefault(&plain);
+  ImFontConfig config;
+  config.SizePixels = 13 * scale;
+  atlas.AddFontDefault(&config);
 }
 
 }  // namespace
@@ -38,55 +38,56 @@ void apply_theme(float scale) {
   style.IndentSpacing = 0;
   style.ScaleAllSizes(scale);
 
-  const auto paint = [&](ImU32 color, std::initializer_list<ImGuiCol> parts) {
+  const auto set_colors = [&](ImU32 color, std::initializer_list<ImGuiCol> parts) {
     for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(color);
   };
-  paint(kWhite, {ImGuiCol_Text});
-  paint(kDim, {ImGuiCol_TextDisabled});
-  paint(IM_COL32(24, 27, 34, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
-  paint(IM_COL32(32, 36, 46, 255), {ImGuiCol_PopupBg});
-  paint(IM_COL32(39, 44, 56, 255), {ImGuiCol_FrameBg});
-  paint(IM_COL32(52, 60, 77, 255), {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered,
-                                    ImGuiCol_FrameBgActive, ImGuiCol_TitleBgActive});
-  paint(IM_COL32(66, 82, 110, 255),
-        {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
-  paint(IM_COL32(44, 104, 168, 255),
-        {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_TabActive, ImGuiCol_SliderGrab});
-  paint(kAccent, {ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark});
-  paint(IM_COL32(0, 0, 0, 110), {ImGuiCol_ModalWindowDimBg});
+  set_colors(kWhite, {ImGuiCol_Text});
+  set_colors(kDim, {ImGuiCol_TextDisabled});
+  set_colors(IM_COL32(24, 27, 34, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg, ImGuiCol_Tab});
+  set_colors(IM_COL32(32, 36, 46, 255), {ImGuiCol_PopupBg});
+  set_colors(IM_COL32(39, 44, 56, 255), {ImGuiCol_FrameBg});
+  set_colors(IM_COL32(52, 60, 77, 255), {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered,
+                                         ImGuiCol_FrameBgActive, ImGuiCol_TitleBgActive});
+  set_colors(IM_COL32(66, 82, 110, 255),
+             {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_TabHovered});
+  set_colors(IM_COL32(44, 104, 168, 255), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive,
+                                           ImGuiCol_TabActive, ImGuiCol_SliderGrab});
+  set_colors(kAccent, {ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark});
+  set_colors(IM_COL32(0, 0, 0, 110), {ImGuiCol_ModalWindowDimBg});
 }
 
-void text(std::string_view words, ImU32 color) {
+void text(std::string_view content, ImU32 color) {
   ImGui::PushStyleColor(ImGuiCol_Text, color);
-  ImGui::TextUnformatted(words.data(), words.data() + words.size());
+  ImGui::TextUnformatted(content.data(), content.data() + content.size());
   ImGui::PopStyleColor();
 }
 
-void paragraph(std::string_view words, ImU32 color) {
+void paragraph(std::string_view content, ImU32 color) {
   ImGui::PushTextWrapPos();
-  text(words, color);
+  text(content, color);
   ImGui::PopTextWrapPos();
 }
 
-void tip(std::string_view words) {
+void tooltip(std::string_view content) {
   if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive())
     return;
   ImGui::BeginTooltip();
   ImGui::PushTextWrapPos(ems(22));
-  text(words);
+  text(content);
   ImGui::PopTextWrapPos();
   ImGui::EndTooltip();
 }
 
-bool button(const std::string& label, std::string_view help, bool is_lit, bool is_enabled) {
+bool button(const std::string& label, std::string_view help, bool is_highlighted, bool is_enabled) {
   const ImVec4* colors = ImGui::GetStyle().Colors;
-  ImGui::PushStyleColor(ImGuiCol_Button, colors[is_lit ? ImGuiCol_ButtonActive : ImGuiCol_Button]);
+  ImGui::PushStyleColor(ImGuiCol_Button,
+                        colors[is_highlighted ? ImGuiCol_ButtonActive : ImGuiCol_Button]);
   ImGui::BeginDisabled(!is_enabled);
   const bool is_pressed = ImGui::Button(label.c_str());
   ImGui::EndDisabled();
   ImGui::PopStyleColor();
-  mark(label);
-  tip(help);
+  probe_mark(label);
+  tooltip(help);
   return is_pressed;
 }
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/base/color.hpp"
+#include "layers.hpp"
 
 /// The UI's colors and style, and small shared widgets.
 namespace shoal::viewer {
@@ -22,18 +23,18 @@ void apply_theme(float scale);
 
 /// Converts font heights, the UI's unit of size, to pixels.
 inline float ems(float count) { return count * ImGui::GetFontSize(); }
-inline ImU32 packed(core::Color color) { return IM_COL32(color[0], color[1], color[2], 255); }
-inline ImU32 faded(ImU32 color, unsigned alpha) {
+inline ImU32 to_imgui_color(Color color) { return IM_COL32(color[0], color[1], color[2], 255); }
+inline ImU32 with_alpha(ImU32 color, unsigned alpha) {
   return (color & ~IM_COL32_A_MASK) | alpha << IM_COL32_A_SHIFT;
 }
 
-void text(std::string_view words, ImU32 color = kWhite);
+void text(std::string_view content, ImU32 color = kWhite);
 /// Text that wraps at the edge of the panel.
-void paragraph(std::string_view words, ImU32 color = kDim);
+void paragraph(std::string_view content, ImU32 color = kDim);
 /// Shown while the mouse hovers over the last item.
-void tip(std::string_view words);
+void tooltip(std::string_view content);
 /// A button with a tooltip. The probe records it under its label.
-bool button(const std::string& label, std::string_view help, bool is_lit = false,
+bool button(const std::string& label, std::string_view help, bool is_highlighted = false,
             bool is_enabled = true);
 
 }  // namespace shoal::viewer

@@ -5,29 +5,25 @@
 
 #include <cmath>
 
-#include "viewer/session/edits.hpp"
-#include "core/model/obstacle.hpp"
+#include "core/model/compile/obstacle_config.hpp"
+#include "viewer/session/scene_edits.hpp"
 #include "viewer/ui/probe.hpp"
 #include "viewer/ui/theme.hpp"
 
 namespace shoal::viewer {
 namespace {
 
-using core::Point;
-using live::Session;
-using live::Tool;
+bool mouse_moved() { return ImGui::GetIO().MouseDelta.x != 0 || ImGui::GetIO().MouseDelta.y != 0; }
 
-bool has_moved() { return ImGui::GetIO().MouseDelta.x != 0 || ImGui::GetIO().MouseDelta.y != 0; }
-
-bool has_hand(const core::Scene& scene) {
-  return std::ranges::count(names_of(scene.targets()), live::kHand) > 0;
+bool has_hand(const Scene& scene) {
+  return std::ranges::count(names_of(scene.targets()), kHandTarget) > 0;
 }
 
-double axis_of(std::initializer_list<int> more, std::initializer_list<int> less) {
+double key_axis(std::initializer_list<int> positive, std::initializer_list<int> negative) {
   const auto is_down = [](std::initializer_list<int> keys) {
     return std::ranges::any_of(keys, ImGui::IsKeyDown);
   };
-  return (is_down(more) ? 1 : 0) - (is_down(less) ? 1 : 0);
+  return (is_down(positive) ? 1 : 0) - (is_down(negative) ? 1 : 0);
 }
 
 }  // namespace
@@ -36,176 +32,180 @@ void Viewport::draw() {
   const ImVec2 corner = ImGui::GetWindowPos();
   const ImVec2 size = ImGui::GetWindowSize();
   if (size.x != size_.x || size.y != size_.y) {
-    desk_.player.easel().resize({static_cast<int>(size.x), static_cast<int>(size.y)});
-    if (size_.x == 0) desk_.show_spiral(desk_.spiral);  // deferred until the size is known
+    ui_.sim_thread.render_thread().resize({static_cast<int>(size.x), static_cast<int>(size.y)});
+    if (size_.x == 0) ui_.show_spiral(ui_.spiral);  // deferred until the size is known
     size_ = size;
   }
   ImGui::SetCursorScreenPos(corner);
   ImGui::InvisibleButton("picture", size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
-  mark("picture");
+  probe_mark("picture");
   const bool is_hovered = ImGui::IsItemHovered();
-  const ImVec2 hint_place(corner.x + ems(0.8F), corner.y + size.y - ems(1.7F));
-  if (!desk_.picture) return draw_label(hint_place, "Getting ready...", kWhite);
+  const ImVec2 hint_position(corner.x + ems(0.8F), corner.y + size.y - ems(1.7F));
+  if (!ui_.rendered) return draw_label(hint_position, "Getting ready...", kWhite);
 
   // An image of another size, just after a resize or while recording, is scaled to fit.
-  const live::Picture& picture = *desk_.picture;
-  const ImVec2 own(static_cast<float>(picture.image.width),
-                   static_cast<float>(picture.image.height));
-  const float fit = std::min(size.x / own.x, size.y / own.y);
+  const RenderedFrame& rendered = *ui_.rendered;
+  const ImVec2 image_size(static_cast<float>(rendered.image.width),
+                          static_cast<float>(rendered.image.height));
+  const float fit = std::min(size.x / image_size.x, size.y / image_size.y);
   const float scale = std::abs(fit - 1) < 0.01F ? 1 : fit;
-  const Framing framing{picture.lens,
-                        {corner.x + std::floor((size.x - scale * own.x) / 2),
-                         corner.y + std::floor((size.y - scale * own.y) / 2)},
-                        scale};
-  desk_.window.show_image(framing.corner,
-                          {framing.corner.x + scale * own.x, framing.corner.y + scale * own.y});
-  if (picture.showing->inspection) draw_inspection(*picture.showing->inspection, framing);
+  const ImagePlacement placement{rendered.projection,
+                                 {corner.x + std::floor((size.x - scale * image_size.x) / 2),
+                                  corner.y + std::floor((size.y - scale * image_size.y) / 2)},
+                                 scale};
+  ui_.window.show_image(placement.corner, {placement.corner.x + scale * image_size.x,
+                                           placement.corner.y + scale * image_size.y});
+  if (rendered.packet->inspection) draw_inspection(*rendered.packet->inspection, placement);
 
-  if (!desk_.spiral) {
-    const std::optional<Handle> hovered = draw_handles(framing);
+  if (!ui_.spiral) {
+    const std::optional<Handle> hovered = draw_handles(placement);
     if (hovered && ImGui::IsItemClicked()) {
-      held_ = hovered;
-      grip_ = framing.lens.unproject(framing.pixel_at(ImGui::GetMousePos()), hovered->place);
+      dragged_ = hovered;
+      drag_start_ = placement.projection.unproject(placement.pixel_at(ImGui::GetMousePos()),
+                                                   hovered->world_position);
     }
-    if (held_) drag_handle(*held_, framing);
-    use_tool(framing, is_hovered);
-    if (is_hovered && !held_) select(framing);
-    steer();
+    if (dragged_) drag_handle(*dragged_, placement);
+    use_tool(placement, is_hovered);
+    if (is_hovered && !dragged_) select_agent(placement);
+    steer_submarine();
   }
-  if (!held_ && !picture.showing->chase) move_view(framing, is_hovered);
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) held_.reset();
-  draw_label(hint_place, hint(), kDim);
+  if (!dragged_ && !rendered.packet->chase_camera) move_camera(placement, is_hovered);
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) dragged_.reset();
+  draw_label(hint_position, hint(), kDim);
 }
 
 std::string Viewport::hint() const {
   const std::string moving =
-      desk_.picture->lens.is_flat ? "Drag to pan" : "Drag to orbit, right-drag to pan";
-  if (desk_.spiral) return moving + ", scroll to zoom.";
-  if (desk_.status->submarine)
+      ui_.rendered->projection.is_2d ? "Drag to pan" : "Drag to orbit, right-drag to pan";
+  if (ui_.spiral) return moving + ", scroll to zoom.";
+  if (ui_.status->submarine)
     return "W and S: ahead and astern.   A and D: turn.   Up and Down: rise and dive.";
-  if (desk_.tool != Tool::kLook)
+  if (ui_.tool != Tool::kLook)
     return "Hold the left button to use the tool. Right-drag to move the view.";
   return moving + ", scroll to zoom. Click an agent to inspect it.";
 }
 
-std::optional<Viewport::Handle> Viewport::draw_handles(const Framing& framing) {
-  const live::Showing& showing = *desk_.picture->showing;
-  if (!desk_.shows_handles || desk_.tool != Tool::kLook || showing.chase) return std::nullopt;
+std::optional<Viewport::Handle> Viewport::draw_handles(const ImagePlacement& placement) {
+  const RenderPacket& packet = *ui_.rendered->packet;
+  if (!ui_.shows_handles || ui_.tool != Tool::kLook || packet.chase_camera) return std::nullopt;
   std::optional<Handle> hovered;
-  const auto draw_one = [&](const core::Table& table, const Point& place, ImU32 color) {
-    const std::optional<ImVec2> at = framing.project(place);
-    if (!at || table.name() == live::kHand) return;
+  const auto draw_one = [&](const Table& table, const Vec3d& position, ImU32 color) {
+    const std::optional<ImVec2> at = placement.project(position);
+    if (!at || table.name() == kHandTarget) return;
     const std::string path = fmt::format("{}.{}", table.section(), table.name());
     const ImVec2 mouse = ImGui::GetMousePos();
     const bool is_near = !hovered && ImGui::IsItemHovered() &&
                          std::hypot(mouse.x - at->x, mouse.y - at->y) < ems(0.8F);
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    ImDrawList& draw_list = *ImGui::GetWindowDrawList();
     const float radius = ems(is_near ? 0.65F : 0.42F);
-    canvas.AddNgonFilled(*at, radius + 1.5F, IM_COL32(0, 0, 0, 130), 4);
-    canvas.AddNgonFilled(*at, radius, faded(color, is_near ? 255 : 190), 4);
-    mark("handle " + path, *at);
+    draw_list.AddNgonFilled(*at, radius + 1.5F, IM_COL32(0, 0, 0, 130), 4);
+    draw_list.AddNgonFilled(*at, radius, with_alpha(color, is_near ? 255 : 190), 4);
+    probe_mark("handle " + path, *at);
     if (!is_near) return;
     draw_label({at->x + ems(1.2F), at->y - ems(0.5F)}, "Drag " + table.name(), color);
-    const core::Key key = core::keys_of<core::PropKeys>().position;
-    const Point usual =
-        core::is_a<core::TerrainKeys>(table) ? showing.model->world.center() : Point();
-    hovered = {path + ".position", place,
-               table.is_set(key) ? table.value(key) : core::Value(usual, 3)};
+    const Key key = keys_of<TargetKeys>().position;
+    const Vec3d default_position =
+        is_a<TerrainKeys>(table) ? packet.model->world.center() : Vec3d();
+    hovered = {path + ".position", position,
+               table.is_set(key) ? table.value(key) : Value(default_position, 3)};
   };
-  for (std::size_t k = 0; k < showing.frame.targets.size(); ++k) {
-    draw_one(showing.scene->targets()[k], showing.frame.targets[k], kAmber);
+  for (std::size_t k = 0; k < packet.frame.targets.size(); ++k) {
+    draw_one(packet.scene->targets()[k], packet.frame.targets[k], kAmber);
   }
-  for (const core::Standing& standing : showing.frame.obstacles) {
-    draw_one(showing.scene->obstacles()[standing.table], standing.transform.origin, kWhite);
+  for (const ObstacleInstance& obstacle : packet.frame.obstacles) {
+    draw_one(packet.scene->obstacles()[obstacle.table], obstacle.transform.origin, kWhite);
   }
   return hovered;
 }
 
-void Viewport::drag_handle(const Handle& handle, const Framing& framing) {
-  if (!has_moved() || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return;
-  const Point shift =
-      framing.lens.unproject(framing.pixel_at(ImGui::GetMousePos()), handle.place) - grip_;
-  desk_.edit(
-      [handle, shift](core::Scene& scene, const core::Model& model) {
-        scene.set(handle.path, live::shifted(handle.position, shift, model.world.dimensions),
-                  live::kOrigin);
+void Viewport::drag_handle(const Handle& handle, const ImagePlacement& placement) {
+  if (!mouse_moved() || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return;
+  const Vec3d shift = placement.projection.unproject(placement.pixel_at(ImGui::GetMousePos()),
+                                                     handle.world_position) -
+                      drag_start_;
+  ui_.edit(
+      [handle, shift](Scene& scene, const Model& model) {
+        scene.set(handle.path, translate_position(handle.key_value, shift, model.world.dimensions),
+                  kEditOrigin);
       },
       handle.path);
 }
 
-void Viewport::use_tool(const Framing& framing, bool is_hovered) {
-  const live::Lens& lens = framing.lens;
-  const Point place = lens.unproject(framing.pixel_at(ImGui::GetMousePos()), lens.pivot());
-  const bool leads =
-      is_hovered && has_hand(*desk_.status->scene) && desk_.status->transport.is_playing;
-  if (leads != has_hand_ || (leads && has_moved())) {
-    const auto hand = leads ? std::optional(place) : std::nullopt;
-    desk_.send([hand](Session& session) { session.move_hand(hand); }, "hand");
-    has_hand_ = leads;
+void Viewport::use_tool(const ImagePlacement& placement, bool is_hovered) {
+  const Projection& projection = placement.projection;
+  const Vec3d position =
+      projection.unproject(placement.pixel_at(ImGui::GetMousePos()), projection.pivot());
+  const bool moves_hand =
+      is_hovered && has_hand(*ui_.status->scene) && ui_.status->playback.is_playing;
+  if (moves_hand != has_hand_ || (moves_hand && mouse_moved())) {
+    const auto hand = moves_hand ? std::optional(position) : std::nullopt;
+    ui_.send([hand](Session& session) { session.move_hand(hand); }, "hand");
+    has_hand_ = moves_hand;
   }
 
-  const bool touches = desk_.tool != Tool::kLook && ImGui::IsItemActive() &&
-                       ImGui::IsMouseDown(ImGuiMouseButton_Left);
-  const double pixels = desk_.brush * static_cast<double>(lens.size.height);
-  if (desk_.tool != Tool::kLook && is_hovered) {
+  const bool is_brush_down =
+      ui_.tool != Tool::kLook && ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  const double pixels = ui_.brush_radius * static_cast<double>(projection.size.height);
+  if (ui_.tool != Tool::kLook && is_hovered) {
     const float shown =
-        framing.scale * static_cast<float>(desk_.tool == Tool::kEmit ? pixels / 4 : pixels);
+        placement.scale * static_cast<float>(ui_.tool == Tool::kEmit ? pixels / 4 : pixels);
     ImGui::GetWindowDrawList()->AddCircle(ImGui::GetMousePos(), shown,
-                                          faded(kWhite, touches ? 220 : 110), 0, 1.5F);
+                                          with_alpha(kWhite, is_brush_down ? 220 : 110), 0, 1.5F);
   }
-  if (touches == is_touching_ && !(touches && has_moved())) return;
-  const live::Touch touch{touches ? desk_.tool : Tool::kLook, place,
-                          pixels / lens.pixels_per_meter(lens.pivot()), desk_.emitted_species};
-  desk_.send([touch](Session& session) { session.touch(touch); }, touches ? "touch" : "");
-  is_touching_ = touches;
+  if (is_brush_down == is_brushing_ && !(is_brush_down && mouse_moved())) return;
+  const Brush brush{is_brush_down ? ui_.tool : Tool::kLook, position,
+                    pixels / projection.pixels_per_meter(projection.pivot()), ui_.emitted_species};
+  ui_.send([brush](Session& session) { session.set_brush(brush); }, is_brush_down ? "touch" : "");
+  is_brushing_ = is_brush_down;
 }
 
-void Viewport::move_view(const Framing& framing, bool is_hovered) {
+void Viewport::move_camera(const ImagePlacement& placement, bool is_hovered) {
   const ImGuiIO& io = ImGui::GetIO();
-  live::Lens lens = framing.lens;
-  lens.shot = desk_.own_shot.value_or(lens.shot);
-  const bool has_tool = desk_.tool != Tool::kLook && !desk_.spiral;
+  Projection projection = placement.projection;
+  projection.pose = ui_.camera_override.value_or(projection.pose);
+  const bool has_tool = ui_.tool != Tool::kLook && !ui_.spiral;
   const auto drags = [](ImGuiMouseButton mouse) {
-    return ImGui::IsItemActive() && ImGui::IsMouseDragging(mouse) && has_moved();
+    return ImGui::IsItemActive() && ImGui::IsMouseDragging(mouse) && mouse_moved();
   };
-  const live::Pixel drag{io.MouseDelta.x / framing.scale, io.MouseDelta.y / framing.scale};
+  const Pixel drag{io.MouseDelta.x / placement.scale, io.MouseDelta.y / placement.scale};
   if (drags(has_tool ? ImGuiMouseButton_Right : ImGuiMouseButton_Left)) {
-    io.KeyShift ? lens.pan(drag) : lens.orbit(drag);
+    io.KeyShift ? projection.pan(drag) : projection.orbit(drag);
   } else if (drags(ImGuiMouseButton_Right) || drags(ImGuiMouseButton_Middle)) {
-    lens.pan(drag);
+    projection.pan(drag);
   } else if (is_hovered && io.MouseWheel != 0) {
-    lens.zoom(std::pow(1.15, io.MouseWheel), framing.pixel_at(io.MousePos));
+    projection.zoom(std::pow(1.15, io.MouseWheel), placement.pixel_at(io.MousePos));
   } else {
     return;
   }
-  desk_.aim(lens.shot);
+  ui_.override_camera(projection.pose);
 }
 
-void Viewport::select(const Framing& framing) {
+void Viewport::select_agent(const ImagePlacement& placement) {
   const bool is_click = ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
                         ImGui::GetIO().MouseDragMaxDistanceSqr[0] < 25;
-  if (desk_.tool != Tool::kLook || !is_click || !ImGui::IsItemDeactivated()) return;
-  desk_.wanted_tab = "Agent";
-  desk_.send([showing = desk_.picture->showing, lens = framing.lens,
-              pixel = framing.pixel_at(ImGui::GetMousePos())](Session& session) {
-    core::Frame fetched;
-    const core::Model& model = *showing->model;
-    session.select(pick(fetch(showing->frame, {}, model, session.simulation().workers(), fetched),
-                        model, lens, pixel));
+  if (ui_.tool != Tool::kLook || !is_click || !ImGui::IsItemDeactivated()) return;
+  ui_.requested_tab = "Agent";
+  ui_.send([packet = ui_.rendered->packet, projection = placement.projection,
+            pixel = placement.pixel_at(ImGui::GetMousePos())](Session& session) {
+    Frame fetched;
+    const Model& model = *packet->model;
+    session.select(
+        pick_agent(fetch(packet->frame, {}, model, session.simulation().workers(), fetched), model,
+                   projection, pixel));
   });
 }
 
-void Viewport::steer() {
-  live::Helm helm;
-  if (desk_.status->submarine && !ImGui::GetIO().WantTextInput && !ImGui::GetIO().KeyCtrl) {
-    helm = {axis_of({GLFW_KEY_W}, {GLFW_KEY_S}),
-            axis_of({GLFW_KEY_A, GLFW_KEY_LEFT}, {GLFW_KEY_D, GLFW_KEY_RIGHT}),
-            axis_of({GLFW_KEY_UP}, {GLFW_KEY_DOWN})};
+void Viewport::steer_submarine() {
+  SteerInput input;
+  if (ui_.status->submarine && !ImGui::GetIO().WantTextInput && !ImGui::GetIO().KeyCtrl) {
+    input = {key_axis({GLFW_KEY_W}, {GLFW_KEY_S}),
+             key_axis({GLFW_KEY_A, GLFW_KEY_LEFT}, {GLFW_KEY_D, GLFW_KEY_RIGHT}),
+             key_axis({GLFW_KEY_UP}, {GLFW_KEY_DOWN})};
   }
-  if (std::exchange(helm_, helm) == helm) return;
-  desk_.send([helm](Session& session) { session.steer(helm); });
+  if (std::exchange(steer_input_, input) == input) return;
+  ui_.send([input](Session& session) { session.steer(input); });
 }
 
 }  // namespace shoal::viewer

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "viewer/ui/desk.hpp"
-#include "viewer/ui/overlay.hpp"
+#include "viewer/ui/agent_overlay.hpp"
+#include "viewer/ui/ui_state.hpp"
 
 namespace shoal::viewer {
 
 /// Shows the rendered image, and handles the mouse and the submarine's keys in it.
 class Viewport {
  public:
-  explicit Viewport(Desk& desk) : desk_(desk) {}
+  explicit Viewport(UiState& ui) : ui_(ui) {}
 
   /// Fills the current ImGui window.
   void draw();
@@ -17,25 +17,25 @@ class Viewport {
   /// The drag handle of a target or an obstacle.
   struct Handle {
     std::string path;  ///< of its `position` key
-    core::Point place;
-    core::Value position;
+    Vec3d world_position;
+    Value key_value;
   };
 
-  std::optional<Handle> draw_handles(const Framing& framing);
-  void drag_handle(const Handle& handle, const Framing& framing);
-  void use_tool(const Framing& framing, bool is_hovered);
-  void move_view(const Framing& framing, bool is_hovered);
-  void select(const Framing& framing);
-  void steer();
+  std::optional<Handle> draw_handles(const ImagePlacement& placement);
+  void drag_handle(const Handle& handle, const ImagePlacement& placement);
+  void use_tool(const ImagePlacement& placement, bool is_hovered);
+  void move_camera(const ImagePlacement& placement, bool is_hovered);
+  void select_agent(const ImagePlacement& placement);
+  void steer_submarine();
   [[nodiscard]] std::string hint() const;
 
-  Desk& desk_;
+  UiState& ui_;
   ImVec2 size_;
-  std::optional<Handle> held_;
-  core::Point grip_;  ///< in world space
-  bool is_touching_ = false;
+  std::optional<Handle> dragged_;
+  Vec3d drag_start_;  ///< in world space
+  bool is_brushing_ = false;
   bool has_hand_ = false;
-  live::Helm helm_;
+  SteerInput steer_input_;
 };
 
 }  // namespace shoal::viewer

@@ -1,6 +1,5 @@
 #include "viewer/ui/window.hpp"
 
-#define GL_GLEXT_PROTOTYPES
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
@@ -19,30 +18,29 @@
 namespace shoal::viewer {
 namespace {
 
-constexpr double kShortestFrame = 1.0 / 60;
-constexpr double kLongestWait = 0.25;
+constexpr double kMinFrameSeconds = 1.0 / 60;
+constexpr double kMaxWaitSeconds = 0.25;
 
-[[noreturn]] void refuse_display(std::string_view fault) {
+[[noreturn]] void fail_without_display(std::string_view problem) {
   const char* reason = "no reason was given";
   glfwGetError(&reason);
-  const std::string told = reason != nullptr ? reason : "";
+  const std::string detail = reason != nullptr ? reason : "";
   glfwTerminate();
-  core::refuse("view",
-               "{} ({}); to make a film without a window, use `shoal run SCENE --out film.mp4`",
-               fault, told);
+  refuse("view", "{} ({}); to make a film without a window, use `shoal run SCENE --out film.mp4`",
+         problem, detail);
 }
 
 }  // namespace
 
-Window::Window(core::ImageSize size) {
-  if (glfwInit() == GLFW_FALSE) refuse_display("there is no display");
+Window::Window(ImageSize size) {
+  if (glfwInit() == GLFW_FALSE) fail_without_display("there is no display");
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   window_ = glfwCreateWindow(size.width, size.height, "Shoal", nullptr, nullptr);
   if (window_ == nullptr)
-    refuse_display("the display has no OpenGL 3, which Debian's libgl1-mesa-dri gives");
+    fail_without_display("the display has no OpenGL 3, which Debian's libgl1-mesa-dri gives");
   glfwSetWindowSizeLimits(window_, 640, 360, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
@@ -54,7 +52,7 @@ Window::Window(core::ImageSize size) {
   apply_theme(scale);
   ImGui_ImplGlfw_InitForOpenGL(window_, false);
   ImGui_ImplOpenGL3_Init();
-  listen();
+  install_callbacks();
   SHOAL_GL(glGenTextures)(1, &texture_);
   SHOAL_GL(glGenFramebuffers)(1, &framebuffer_);
 }
@@ -66,29 +64,29 @@ Window::~Window() {
   glfwTerminate();
 }
 
-Window& Window::of(GLFWwindow* window) {
+Window& Window::note_input(GLFWwindow* window) {
   Window& self = *static_cast<Window*>(glfwGetWindowUserPointer(window));
-  self.frames_owed_ = 2;
+  self.pending_frames_ = 2;
   return self;
 }
 
-void Window::listen() {
+void Window::install_callbacks() {
   glfwSetWindowUserPointer(window_, this);
   glfwSetWindowFocusCallback(window_, ImGui_ImplGlfw_WindowFocusCallback);
   glfwSetCursorEnterCallback(window_, ImGui_ImplGlfw_CursorEnterCallback);
   glfwSetScrollCallback(window_, ImGui_ImplGlfw_ScrollCallback);
   glfwSetCharCallback(window_, ImGui_ImplGlfw_CharCallback);
-  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double, double) { of(window); });
+  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double, double) { note_input(window); });
   glfwSetMouseButtonCallback(
       window_, [](GLFWwindow* window, int button, int action, int modifiers) {
-        ImGui_ImplGlfw_MouseButtonCallback(of(window).window_, button, action, modifiers);
+        ImGui_ImplGlfw_MouseButtonCallback(note_input(window).window_, button, action, modifiers);
       });
   glfwSetKeyCallback(window_,
                      [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-                       of(window).on_key(key, scancode, action, modifiers);
+                       note_input(window).on_key(key, scancode, action, modifiers);
                      });
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
-    if (count > 0) of(window).dropped_ = paths[0];
+    if (count > 0) note_input(window).dropped_ = paths[0];
   });
 }
 
@@ -106,12 +104,12 @@ void Window::wake() { glfwPostEmptyEvent(); }
 
 void Window::begin_frame() {
   std::this_thread::sleep_for(
-      std::chrono::duration<double>(last_frame_ + kShortestFrame - glfwGetTime()));
-  if (frames_owed_ > 0) {
-    --frames_owed_;
+      std::chrono::duration<double>(last_frame_ + kMinFrameSeconds - glfwGetTime()));
+  if (pending_frames_ > 0) {
+    --pending_frames_;
     glfwPollEvents();
   } else {
-    glfwWaitEventsTimeout(kLongestWait);
+    glfwWaitEventsTimeout(kMaxWaitSeconds);
   }
   last_frame_ = glfwGetTime();
   ImGui_ImplOpenGL3_NewFrame();
@@ -122,8 +120,8 @@ void Window::begin_frame() {
 void Window::end_frame() {
   ImGui::Render();
   SHOAL_GL(glClear)(GL_COLOR_BUFFER_BIT);
-  if (const std::optional<ImVec4> corners = std::exchange(shown_, std::nullopt))
-    copy_image(*corners);
+  if (const std::optional<ImVec4> corners = std::exchange(image_rect_, std::nullopt))
+    blit_image(*corners);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   glfwSwapBuffers(window_);
   for (const int key : std::exchange(released_, {})) {
@@ -133,7 +131,7 @@ void Window::end_frame() {
   dropped_.clear();
 }
 
-bool Window::is_asked_to_close() {
+bool Window::close_requested() {
   const bool is_asked = glfwWindowShouldClose(window_) == GLFW_TRUE;
   glfwSetWindowShouldClose(window_, GLFW_FALSE);
   return is_asked;
@@ -143,7 +141,7 @@ void Window::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
 }
 
-void Window::upload(const core::Image& image) {
+void Window::upload(const Image& image) {
   const auto set_texture = SHOAL_GL(glTexImage2D);
   const auto attach = SHOAL_GL(glFramebufferTexture2D);
   SHOAL_GL(glBindTexture)(GL_TEXTURE_2D, texture_);
@@ -155,7 +153,7 @@ void Window::upload(const core::Image& image) {
 }
 
 /// With software OpenGL, a blit is far faster than ImGui's blended, textured quad.
-void Window::copy_image(ImVec4 corners) const {
+void Window::blit_image(ImVec4 corners) const {
   const ImGuiIO& io = ImGui::GetIO();
   const auto x = [&](float at) { return static_cast<int>(at * io.DisplayFramebufferScale.x); };
   const auto y = [&](float at) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/image.hpp"
+#include "layers.hpp"
 
 struct GLFWwindow;
 
@@ -23,7 +24,7 @@ class Window {
   };
 
   /// Throws InputError if there is no display.
-  explicit Window(core::ImageSize size);
+  explicit Window(ImageSize size);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
@@ -35,33 +36,33 @@ class Window {
   void end_frame();
 
   /// Whether the user has tried to close it since the last call.
-  bool is_asked_to_close();
+  bool close_requested();
   void set_title(const std::string& title);
   /// Input received in this frame.
   [[nodiscard]] const std::vector<Keystroke>& keystrokes() const { return keystrokes_; }
   [[nodiscard]] const std::string& dropped_file() const { return dropped_; }
 
-  void upload(const core::Image& image);
+  void upload(const Image& image);
   /// Draws the uploaded image in this rectangle for this frame, beneath the UI.
-  void show_image(ImVec2 low, ImVec2 high) { shown_ = {low.x, low.y, high.x, high.y}; }
+  void show_image(ImVec2 low, ImVec2 high) { image_rect_ = {low.x, low.y, high.x, high.y}; }
 
  private:
-  static Window& of(GLFWwindow* window);
-  void listen();
-  void copy_image(ImVec4 corners) const;
+  static Window& note_input(GLFWwindow* window);
+  void install_callbacks();
+  void blit_image(ImVec4 corners) const;
   void on_key(int key, int scancode, int action, int modifiers);
 
   GLFWwindow* window_ = nullptr;
   unsigned texture_ = 0;
   unsigned framebuffer_ = 0;
-  core::ImageSize image_size_;
-  std::optional<ImVec4> shown_;
+  ImageSize image_size_;
+  std::optional<ImVec4> image_rect_;
   std::string title_;
   std::vector<Keystroke> keystrokes_;
   std::string dropped_;
   /// ImGui polls the keys once a frame, so releases are deferred until it has seen the press.
   std::vector<int> released_;
-  int frames_owed_ = 2;  ///< ImGui needs a few frames to settle after any input
+  int pending_frames_ = 2;  ///< ImGui needs a few frames to settle after any input
   double last_frame_ = 0;
 };
 

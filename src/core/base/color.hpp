@@ -22,24 +22,24 @@ inline Color parse_color(const std::string& text) {
 }
 
 /// The sRGB transfer function and its inverse (IEC 61966-2-1). Linear values run from 0 to 1.
-inline double to_light(std::uint8_t stored) {
-  const double x = stored / 255.0;
+inline double to_linear(std::uint8_t srgb) {
+  const double x = srgb / 255.0;
   return x <= 0.04045 ? x / 12.92 : std::pow((x + 0.055) / 1.055, 2.4);
 }
 
-inline std::uint8_t to_stored(double light) {
-  const double x = light <= 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055;
+inline std::uint8_t to_srgb(double linear) {
+  const double x = linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
   return static_cast<std::uint8_t>(x > 0 ? std::lround(255 * std::min(x, 1.0)) : 0);
 }
 
-inline Point to_light(Color color) {
-  return {to_light(color[0]), to_light(color[1]), to_light(color[2])};
+inline Vec3d to_linear(Color color) {
+  return {to_linear(color[0]), to_linear(color[1]), to_linear(color[2])};
 }
 
-inline Color to_stored(const Point& light) {
-  return {to_stored(light.x), to_stored(light.y), to_stored(light.z)};
+inline Color to_srgb(const Vec3d& linear) {
+  return {to_srgb(linear.x), to_srgb(linear.y), to_srgb(linear.z)};
 }
 
-inline double luminance(const Point& light) { return dot(light, Point(0.2126, 0.7152, 0.0722)); }
+inline double luminance(const Vec3d& linear) { return dot(linear, Vec3d(0.2126, 0.7152, 0.0722)); }
 
 }  // namespace shoal::core

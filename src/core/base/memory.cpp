@@ -13,8 +13,8 @@ double free_memory() { return HUGE_VAL; }
 
 void require_memory(double bytes, std::string_view where, std::string_view what,
                     std::string_view remedy) {
-  constexpr double kTrifle = 1e6;  // not worth reading /proc and /sys for
-  if (bytes < kTrifle) return;
+  constexpr double kNegligibleBytes = 1e6;  // not worth reading /proc and /sys for
+  if (bytes < kNegligibleBytes) return;
   const double free = free_memory();
   if (bytes > free) {
     refuse(where, "{} would take {} of memory, and {} is free; {}", what, format_bytes(bytes),

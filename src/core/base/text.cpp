@@ -45,10 +45,10 @@ std::string quote(std::string_view text) {
 }
 
 std::string list_choices(const std::vector<std::string>& choices) {
-  constexpr std::size_t kMostShown = 24;
+  constexpr std::size_t kMaxShown = 24;
   std::string out;
   for (std::size_t i = 0; i < choices.size(); ++i) {
-    if (i == kMostShown) return out + fmt::format(" or one of {} more", choices.size() - i);
+    if (i == kMaxShown) return out + fmt::format(" or one of {} more", choices.size() - i);
     if (i > 0) out += i + 1 == choices.size() ? " or " : ", ";
     out += quote(choices[i]);
   }
@@ -62,13 +62,13 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& know
     return edit_distance(word, lower_case(other));
   };
   const std::string& nearest = *std::ranges::min_element(known, {}, distance);
-  const bool likely_slip = distance(nearest) <= std::max<std::size_t>(2, word.size() / 3);
-  return likely_slip ? fmt::format("did you mean {}?", quote(nearest))
+  const bool likely_typo = distance(nearest) <= std::max<std::size_t>(2, word.size() / 3);
+  return likely_typo ? fmt::format("did you mean {}?", quote(nearest))
                      : "use " + list_choices(known);
 }
 
 bool is_utf8(std::string_view text) {
-  constexpr std::array<std::uint32_t, 5> kLeastOfLength = {0, 0, 0x80, 0x800, 0x10000};
+  constexpr std::array<std::uint32_t, 5> kMinCodeForLength = {0, 0, 0x80, 0x800, 0x10000};
   for (std::size_t i = 0; i < text.size();) {
     const auto lead = static_cast<unsigned char>(text[i++]);
     const int length = std::countl_one(lead);
@@ -79,7 +79,7 @@ bool is_utf8(std::string_view text) {
       if (i == text.size() || (text[i] & 0xC0) != 0x80) return false;
       code = (code << 6U) | (text[i] & 0x3FU);
     }
-    if (code < kLeastOfLength[length] || code > 0x10FFFF || code >> 11U == 0xD800 >> 11U)
+    if (code < kMinCodeForLength[length] || code > 0x10FFFF || code >> 11U == 0xD800 >> 11U)
       return false;
   }
   return true;
@@ -147,7 +147,7 @@ std::string format_count(std::uint64_t count) {
   return digits;
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
+std::string pluralize(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <optional>
 
 namespace shoal::core {
 
@@ -41,6 +41,6 @@ std::string format_bytes(double bytes);
 std::string format_count(std::uint64_t count);
 
 /// "1 agent" or "1,000 agents".
-std::string counted(std::uint64_t count, std::string_view noun);
+std::string pluralize(std::uint64_t count, std::string_view noun);
 
 }  // namespace shoal::core

@@ -2,25 +2,25 @@
 
 #include <algorithm>
 
-#include "core/base/math/math.hpp"
+#include "core/base/math/portable_math.hpp"
 
 namespace shoal::core {
 
-PairKeys::PairKeys(int usual_neighbors) {
+PairKeys::PairKeys(int default_neighbors) {
   Parameter key{.name = "neighbors",
-                .forms = kInteger,
-                .bounds = {1, kMostNeighbors},
+                .kinds = kInteger,
+                .bounds = {1, kMaxNeighbors},
                 .help = "Only this many of the nearest neighbors count.",
                 .fixed = true};
-  if (usual_neighbors > 0) {
-    key.fallback = usual_neighbors;
+  if (default_neighbors > 0) {
+    key.default_value = default_neighbors;
   } else {
-    key.fallback_in_words = "all";
+    key.default_text = "all";
   }
   neighbors = add(std::move(key));
 }
 
-double LawData::longest_radius() const {
+double LawData::max_radius() const {
   double longest = 0;
   for (std::size_t row = 0; row < radii.rows(); ++row) {
     for (std::size_t column = 0; column < radii.columns(); ++column) {
@@ -32,7 +32,7 @@ double LawData::longest_radius() const {
 
 double view_threshold(double view_angle) {
   const double cosine = portable::cos_turns(view_angle / 720);
-  return view_angle < 360 ? cosine * std::abs(cosine) : kAllRound;
+  return view_angle < 360 ? cosine * std::abs(cosine) : kFullView;
 }
 
 }  // namespace shoal::core

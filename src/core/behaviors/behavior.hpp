@@ -13,7 +13,7 @@
 #include "core/base/math/matrix.hpp"
 #include "core/base/math/random.hpp"
 #include "core/base/parameters/table.hpp"
-#include "core/geometry/layout.hpp"
+#include "core/geometry/collision_types.hpp"
 
 namespace shoal::core {
 
@@ -22,31 +22,31 @@ struct BehaviorKeys : Schema {
   BehaviorKeys() : Schema(Timeline::kKeyframed) {}
 
   Key type = add({.name = "type",
-                  .forms = kText,
-                  .fallback_in_words = "required",
+                  .kinds = kText,
+                  .default_text = "required",
                   .help = "Which behavior this is."});
   Key name = add({.name = "name",
-                  .forms = kName,
-                  .fallback_in_words = "its type",
+                  .kinds = kName,
+                  .default_text = "its type",
                   .help = "What `--set` calls it. Defaults are numbered: `flock`, `flock2`."});
   Key species = add({.name = "species",
-                     .forms = kNames,
-                     .fallback_in_words = "all",
+                     .kinds = kNames,
+                     .default_text = "all",
                      .help = "The species it acts on. One with `kinds` stands for all of them."});
-  Key enabled =
-      add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` turns it off."});
+  Key enabled = add(
+      {.name = "enabled", .kinds = kFlag, .default_value = true, .help = "`false` turns it off."});
   Key start = add({.name = "start",
-                   .fallback_in_words = "always, the warm-up included",
+                   .default_text = "always, the warm-up included",
                    .unit = "s",
                    .help = "When it begins to act.",
                    .fixed = true});
   Key end = add({.name = "end",
-                 .fallback_in_words = "never",
+                 .default_text = "never",
                  .unit = "s",
                  .help = "When it stops.",
                  .fixed = true});
   Key fade = add({.name = "fade",
-                  .fallback = 0,
+                  .default_value = 0,
                   .bounds = kNotNegative,
                   .unit = "s",
                   .help = "It fades in for this long after `start`, and out for this long "
@@ -54,23 +54,23 @@ struct BehaviorKeys : Schema {
                   .fixed = true});
 };
 
-inline constexpr int kMostNeighbors = 255;
+inline constexpr int kMaxNeighbors = 255;
 
 /// The keys of every behavior that reacts to neighbors.
 struct PairKeys : BehaviorKeys {
   /// A `default_neighbors` of 0 means no limit.
-  explicit PairKeys(int usual_neighbors = 0);
+  explicit PairKeys(int default_neighbors = 0);
 
   Key with = add({.name = "with",
-                  .forms = kNames,
-                  .fallback_in_words = "its `species`",
+                  .kinds = kNames,
+                  .default_text = "its `species`",
                   .help = "The species that count as neighbors."});
   Key neighbors;
 
  protected:
-  Key add_view_angle(int fallback) {
+  Key add_view_angle(int default_value) {
     return add({.name = "view_angle",
-                .fallback = fallback,
+                .default_value = default_value,
                 .bounds = {0, 360},
                 .unit = "degrees",
                 .help = "The whole width of the field of view, centered on the heading."});
@@ -79,14 +79,14 @@ struct PairKeys : BehaviorKeys {
 
 /// How a back end must evaluate a law.
 enum class LawKind {
-  kAlone,  ///< reads only its own agent
-  kPairs,  ///< sums over the neighbors within a radius, or the k nearest of them
-  kSight,  ///< is given the first clear direction, if the path ahead is blocked
-  kField,  ///< a pair law whose radius may be unlimited, and that can approximate clusters
+  kUnary,      ///< reads only its own agent
+  kPairs,      ///< sums over the neighbors within a radius, or the k nearest of them
+  kRaycast,    ///< is given the first clear direction, if the path ahead is blocked
+  kLongRange,  ///< a pair law whose radius may be unlimited, and that can approximate clusters
 };
 
 /// What a behavior needs to know about a species that it acts on.
-struct Actor {
+struct SpeciesInfo {
   std::string name;
   bool has_max_speed = false;
   bool has_drag = false;
@@ -94,23 +94,23 @@ struct Actor {
 };
 
 /// The scene data that `BehaviorType::prepare` needs besides the behavior's own table.
-struct Setting {
+struct PrepareContext {
   int dimensions = 3;
-  std::vector<Actor> actors;     ///< in the order of the `species` key
-  std::size_t neighbor_species;  ///< the length of the `with` key
+  std::vector<SpeciesInfo> species;    ///< in the order of the `species` key
+  std::size_t neighbor_species_count;  ///< the length of the `with` key
   double dt = 0;
   double time = 0;  ///< at the start of the step
   RandomKey key;    ///< from the seed and the behavior's name
   bool wraps = false;
   bool has_walls = false;
-  Point center;  ///< of the world's box
-  Point size;
-  const Table* timeline = nullptr;  ///< the behavior's table before evaluation at `time`
+  Vec3d center;  ///< of the world's box
+  Vec3d size;
+  const Table* keyframed_table = nullptr;  ///< the behavior's table before evaluation at `time`
 };
 
 /// The `in_view` threshold for a field of view of `view_angle` degrees.
 double view_threshold(double view_angle);
-inline constexpr double kAllRound = -2;
+inline constexpr double kFullView = -2;
 
 /// A behavior's keys, compiled into the numbers that its law reads.
 struct LawData {
@@ -132,16 +132,16 @@ struct LawData {
   /// If not 0, the law sees only the k nearest neighbors that are within `max_radius()` and
   /// `in_view`. Ties go to the lower id.
   int neighbors = 0;
-  double view_threshold = kAllRound;
-  bool heeds_only_nearest = false;  ///< if so, a back end may pass only the nearest neighbor
+  double view_threshold = kFullView;
+  bool nearest_only = false;  ///< if so, a back end may pass only the nearest neighbor
 
   /// Set if every pair interacts: the allowed RMS error, as a fraction of the RMS field.
   std::optional<double> tolerance;
 
-  std::string_view gain;  ///< the key that a message blames if the acceleration diverges
+  std::string_view gain_key;  ///< the key that a message blames if the acceleration diverges
   std::vector<std::string> warnings;
 
-  [[nodiscard]] double longest_radius() const;
+  [[nodiscard]] double max_radius() const;
 };
 
 /// One entry of the registry. Each folder beside this file defines one.
@@ -150,10 +150,10 @@ struct BehaviorType {
   std::string_view summary;
   LawKind kind;
   const Schema* schema;
-  LawData (*prepare)(const Table& table, const Setting& setting);
+  LawData (*prepare)(const Table& table, const PrepareContext& context);
   /// Replaces generated values, such as a random matrix, with explicit ones before a scene is
   /// saved. May be null.
-  void (*spell_out)(Table& table, const Setting& setting) = nullptr;
+  void (*resolve)(Table& table, const PrepareContext& context) = nullptr;
   /// The key that names a pair law's neighbor species. If it holds a point, there are none.
   std::string_view neighbor_key = "with";
   /// A heading rule sets the velocity directly. Its acceleration is never smoothed, and only one
@@ -162,7 +162,7 @@ struct BehaviorType {
   /// A law writes only to its own agent. To affect the neighbors, as when prey are caught, a second
   /// variant runs with the roles swapped whenever this key is set.
   std::string_view response_key;
-  LawData (*prepare_response)(const Table& table, const Setting& setting) = nullptr;
+  LawData (*prepare_response)(const Table& table, const PrepareContext& context) = nullptr;
 };
 
 std::span<const BehaviorType> behavior_types();
@@ -174,13 +174,13 @@ std::size_t index_of(const BehaviorType& type);
 
 /// Instantiates a law, bound to `data.points`.
 template <class Law>
-Law law_for(const LawData& data) {
+Law make_law(const LawData& data) {
   return {.points = data.points.data(), .point_count = static_cast<int>(data.points.size())};
 }
 
 /// A law's `RngState` at a time in seconds.
 template <class Law>
-typename Law::Beat beat_of(RandomKey key, double time) {
+typename Law::RngState rng_at_time(RandomKey key, double time) {
   const double whole = std::floor(time);
   return {.first_key = static_cast<double>(key.first >> 8U),
           .second_key = static_cast<double>(key.second >> 8U),
@@ -190,13 +190,13 @@ typename Law::Beat beat_of(RandomKey key, double time) {
 
 /// A law's `RngState` that counts steps, for laws that draw new numbers in each step.
 template <class Law>
-typename Law::Beat beat_of_step(const Setting& setting) {
-  return beat_of<Law>(setting.key, std::round(setting.time / setting.dt));
+typename Law::RngState rng_at_step(const PrepareContext& context) {
+  return rng_at_time<Law>(context.key, std::round(context.time / context.dt));
 }
 
 /// The fields of a law's struct, in order. Such structs hold only reals.
 template <class Struct>
-std::vector<double> fields_of(const Struct& value) {
+std::vector<double> flatten_fields(const Struct& value) {
   const auto fields = std::bit_cast<std::array<double, sizeof(Struct) / sizeof(double)>>(value);
   return {fields.begin(), fields.end()};
 }

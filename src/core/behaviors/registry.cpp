@@ -4,13 +4,16 @@
 
 namespace shoal::core {
 
-#define SHOAL_BEHAVIOR(name, law) BehaviorType name##_type();
+#define SHOAL_BEHAVIOR(name, folder) \
+  namespace behaviors::folder {      \
+  BehaviorType name##_type();        \
+  }
 #include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
 
 std::span<const BehaviorType> behavior_types() {
   static const std::array types = {
-#define SHOAL_BEHAVIOR(name, law) name##_type(),
+#define SHOAL_BEHAVIOR(name, folder) behaviors::folder::name##_type(),
 #include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
   };

@@ -6,12 +6,12 @@
 
 namespace shoal::core {
 
-void require_speed(const Table& table, Key speed, const Setting& setting) {
-  for (const Actor& actor : setting.actors) {
-    if (table.is_set(speed) || actor.has_max_speed) continue;
+void require_speed(const Table& table, Key speed, const PrepareContext& context) {
+  for (const SpeciesInfo& species : context.species) {
+    if (table.is_set(speed) || species.has_max_speed) continue;
     table.reject(speed,
                  fmt::format("is needed, as species {} has no \"max_speed\"; set one of the two",
-                             quote(actor.name)));
+                             quote(species.name)));
   }
 }
 

@@ -10,21 +10,21 @@ namespace shoal::core::cpu {
 namespace {
 
 /// This many actors are also summed directly, to measure the tree's error.
-constexpr std::size_t kSample = 64;
+constexpr std::size_t kSampleSize = 64;
 /// The target and the limit for the sample's error, as fractions of the tolerance. The margin
 /// covers the sampling error of so small a sample.
-constexpr double kAim = 0.45;
-constexpr double kLimit = 0.6;
+constexpr double kTargetFraction = 0.45;
+constexpr double kMaxFraction = 0.6;
 /// The error budget that meets that target in a uniform cloud, as a fraction of the tolerance.
-constexpr double kFirstBudget = 0.3;
+constexpr double kInitialBudget = 0.3;
 /// Rounding error alone approaches this, so smaller tolerances use the direct sum.
-constexpr double kLeastTolerance = 1e-5;
+constexpr double kMinTolerance = 1e-5;
 
 /// One step's summation, over trees that are already built.
 class Summation {
  public:
-  Summation(const FieldKernels& kernels, const LawData& law, const ClusterTree& actors,
-            const ClusterTree& sources, Vectors& field, const Workers& workers)
+  Summation(const LongRangeKernels& kernels, const LawData& law, const ClusterTree& actors,
+            const ClusterTree& sources, VectorColumn& field, const ThreadPool& workers)
       : kernels_(kernels),
         law_(law),
         actors_(actors),
@@ -33,25 +33,25 @@ class Summation {
         workers_(workers) {}
 
   std::uint64_t run() {
-    const bool has_few = sources_.size() <= 1024 || actors_.size() <= 4 * kSample;
-    if (has_few || *law_.tolerance < kLeastTolerance || !sum_within_tolerance()) sum_directly();
-    return summed_;
+    const bool has_few = sources_.size() <= 1024 || actors_.size() <= 4 * kSampleSize;
+    if (has_few || *law_.tolerance < kMinTolerance || !sum_within_tolerance()) sum_directly();
+    return terms_;
   }
 
  private:
   void sum_directly() {
     const std::size_t grain = 16 * (1 + 4096 / sources_.size());
-    workers_.for_spans(actors_.size(), grain, [&](Span span) {
-      kernels_.sum_directly(law_, {actors_.positions(), span},
-                            {sources_.positions(), {0, sources_.size()}}, field_, span.begin);
+    workers_.for_ranges(actors_.size(), grain, [&](IndexRange range) {
+      kernels_.sum_directly(law_, {actors_.positions(), range},
+                            {sources_.positions(), {0, sources_.size()}}, field_, range.begin);
     });
-    summed_ += actors_.size() * sources_.size();
+    terms_ += actors_.size() * sources_.size();
   }
 
   void sum_by_tree(std::span<const std::uint32_t> groups, double budget) {
-    workers_.for_spans(groups.size(), 16, [&](Span span) {
-      summed_ += kernels_.sum_by_tree(law_, actors_, groups.subspan(span.begin, span.size()),
-                                      sources_, static_cast<float>(budget), field_);
+    workers_.for_ranges(groups.size(), 16, [&](IndexRange range) {
+      terms_ += kernels_.sum_by_tree(law_, actors_, groups.subspan(range.begin, range.size()),
+                                     sources_, static_cast<float>(budget), field_);
     });
   }
 
@@ -60,17 +60,17 @@ class Summation {
   bool sum_within_tolerance() {
     take_sample();
     const double tolerance = *law_.tolerance;
-    const double usual = usual_field();
-    double budget = kFirstBudget * tolerance * usual;
-    for (int round = 0; round < 2 && actors_.groups().size() > 16 * kSample; ++round) {
+    const double typical = trimmed_rms_field();
+    double budget = kInitialBudget * tolerance * typical;
+    for (int round = 0; round < 2 && actors_.groups().size() > 16 * kSampleSize; ++round) {
       sum_by_tree(sample_groups_, budget);
-      budget *= change_for(kAim * tolerance * usual);
+      budget *= budget_factor(kTargetFraction * tolerance * typical);
     }
     for (int round = 0; round < 4; ++round) {
       sum_by_tree(actors_.groups(), budget);
       const double allowed = tolerance * rms_field();
-      if (sample_error() <= kLimit * allowed) return true;
-      budget *= 0.7 * change_for(kAim * allowed);
+      if (sample_error() <= kMaxFraction * allowed) return true;
+      budget *= 0.7 * budget_factor(kTargetFraction * allowed);
     }
     return false;
   }
@@ -79,12 +79,12 @@ class Summation {
   /// avoid aliasing with a lattice.
   void take_sample() {
     const int dimensions = actors_.positions()[2].empty() ? 2 : 3;
-    Vectors places;
-    places.resize(kSample, dimensions);
-    for (std::size_t k = 0; k < kSample; ++k) {
+    VectorColumn positions;
+    positions.resize(kSampleSize, dimensions);
+    for (std::size_t k = 0; k < kSampleSize; ++k) {
       const std::uint64_t fraction = (k + 1) * 40503 % 65536;
-      sample_[k] = (k * 65536 + fraction) * actors_.size() / (kSample * 65536);
-      places.set(k, actors_.positions().get(sample_[k]));
+      sample_[k] = (k * 65536 + fraction) * actors_.size() / (kSampleSize * 65536);
+      positions.set(k, actors_.positions().get(sample_[k]));
       const std::uint32_t group =
           *std::ranges::upper_bound(actors_.groups(), sample_[k], {},
                                     [&](std::uint32_t n) { return actors_.nodes()[n].end; });
@@ -92,68 +92,71 @@ class Summation {
     }
 
     const std::size_t blocks = (sources_.size() + kLightGrain - 1) / kLightGrain;
-    Vectors parts;
-    parts.resize(blocks * kSample, dimensions);
+    VectorColumn partial_sums;
+    partial_sums.resize(blocks * kSampleSize, dimensions);
     workers_.for_each(blocks, 1, [&](std::size_t block) {
-      kernels_.sum_directly(law_, {places, {0, kSample}},
-                            {sources_.positions(), block_of(block, sources_.size())}, parts,
-                            block * kSample);
+      kernels_.sum_directly(law_, {positions, {0, kSampleSize}},
+                            {sources_.positions(), block_of(block, sources_.size())}, partial_sums,
+                            block * kSampleSize);
     });
-    for (std::size_t k = 0; k < blocks * kSample; ++k) {
-      exact_[k % kSample] = exact_[k % kSample] + parts.get(k);
+    for (std::size_t k = 0; k < blocks * kSampleSize; ++k) {
+      exact_[k % kSampleSize] = exact_[k % kSampleSize] + partial_sums.get(k);
     }
-    summed_ += kSample * sources_.size();
+    terms_ += kSampleSize * sources_.size();
   }
 
-  static Span block_of(std::size_t block, std::size_t size) {
+  static IndexRange block_of(std::size_t block, std::size_t size) {
     return {block * kLightGrain, std::min((block + 1) * kLightGrain, size)};
   }
 
   /// The sample's RMS field without its two largest values, which a close pair could inflate.
-  [[nodiscard]] double usual_field() const {
-    std::array<double, kSample> squares{};
-    std::ranges::transform(exact_, squares.begin(), [](const Point& f) { return dot(f, f); });
+  [[nodiscard]] double trimmed_rms_field() const {
+    std::array<double, kSampleSize> squares{};
+    std::ranges::transform(exact_, squares.begin(), [](const Vec3d& f) { return dot(f, f); });
     std::ranges::sort(squares);
-    return std::sqrt(std::accumulate(squares.begin(), squares.end() - 2, 0.0) / kSample);
+    return std::sqrt(std::accumulate(squares.begin(), squares.end() - 2, 0.0) / kSampleSize);
   }
 
   [[nodiscard]] double rms_field() const {
-    std::vector<double> parts((actors_.size() + kLightGrain - 1) / kLightGrain);
-    workers_.for_each(parts.size(), 1, [&](std::size_t block) {
-      const Span span = block_of(block, actors_.size());
+    std::vector<double> partial_sums((actors_.size() + kLightGrain - 1) / kLightGrain);
+    workers_.for_each(partial_sums.size(), 1, [&](std::size_t block) {
+      const IndexRange range = block_of(block, actors_.size());
       double sum = 0;
-      for (std::size_t i = span.begin; i < span.end; ++i) sum += dot(field_.get(i), field_.get(i));
-      parts[block] = sum;
+      for (std::size_t i = range.begin; i < range.end; ++i)
+        sum += dot(field_.get(i), field_.get(i));
+      partial_sums[block] = sum;
     });
-    return std::sqrt(std::accumulate(parts.begin(), parts.end(), 0.0) /
+    return std::sqrt(std::accumulate(partial_sums.begin(), partial_sums.end(), 0.0) /
                      static_cast<double>(actors_.size()));
   }
 
   [[nodiscard]] double sample_error() const {
     double sum = 0;
-    for (std::size_t k = 0; k < kSample; ++k) {
-      const Point error = field_.get(sample_[k]) - exact_[k];
+    for (std::size_t k = 0; k < kSampleSize; ++k) {
+      const Vec3d error = field_.get(sample_[k]) - exact_[k];
       sum += dot(error, error);
     }
-    return std::sqrt(sum / kSample);
+    return std::sqrt(sum / kSampleSize);
   }
 
   /// The factor on the budget that should give the sample this error.
-  [[nodiscard]] double change_for(double wanted) const {
+  [[nodiscard]] double budget_factor(double target_error) const {
     const double error = sample_error();
-    return error < 0.25 * wanted ? 4 : (error < 64 * wanted ? wanted / error : 1.0 / 64);
+    return error < 0.25 * target_error
+               ? 4
+               : (error < 64 * target_error ? target_error / error : 1.0 / 64);
   }
 
-  const FieldKernels& kernels_;
+  const LongRangeKernels& kernels_;
   const LawData& law_;
   const ClusterTree& actors_;
   const ClusterTree& sources_;
-  Vectors& field_;
-  const Workers& workers_;
-  std::array<std::size_t, kSample> sample_{};  ///< indices into the actors' tree
-  std::array<Point, kSample> exact_;
+  VectorColumn& field_;
+  const ThreadPool& workers_;
+  std::array<std::size_t, kSampleSize> sample_{};  ///< indices into the actors' tree
+  std::array<Vec3d, kSampleSize> exact_;
   std::vector<std::uint32_t> sample_groups_;
-  std::atomic<std::uint64_t> summed_ = 0;
+  std::atomic<std::uint64_t> terms_ = 0;
 };
 
 }  // namespace
@@ -164,42 +167,45 @@ std::size_t FarField::bytes_per_agent(int dimensions) {
   return order + nodes + 3 * dimensions * sizeof(float);
 }
 
-std::uint64_t FarField::sum(const FieldKernels& kernels, const LawData& law, const Pass& pass,
-                            const State& state, Column<std::uint8_t>& marks,
-                            const Workers& workers) {
+std::uint64_t FarField::sum(const LongRangeKernels& kernels, const LawData& law, const Pass& pass,
+                            const State& state, Column<std::uint8_t>& flags,
+                            const ThreadPool& workers) {
   const bool are_same = pass.actors == pass.sources;
   actors_.build(state, pass.actors, workers);
   if (!are_same) sources_.build(state, pass.sources, workers);
-  mark_coinciding(pass, state, marks, workers);
+  flag_coincident(pass, state, flags, workers);
 
   sorted_.resize(actors_.size(), state.dimensions);
-  const std::uint64_t summed =
+  const std::uint64_t terms =
       Summation(kernels, law, actors_, are_same ? actors_ : sources_, sorted_, workers).run();
   field_.resize(state.size(), state.dimensions);
   for (int axis = 0; axis < state.dimensions; ++axis) {
-    workers.for_each(actors_.size(), kLightGrain,
-                     [&](std::size_t i) { field_[axis][actors_.place(i)] = sorted_[axis][i]; });
+    workers.for_each(actors_.size(), kLightGrain, [&](std::size_t i) {
+      field_[axis][actors_.state_index(i)] = sorted_[axis][i];
+    });
   }
-  return summed;
+  return terms;
 }
 
-void FarField::mark_coinciding(const Pass& pass, const State& state, Column<std::uint8_t>& marks,
-                               const Workers& workers) const {
-  const Vectors& positions = actors_.positions();
+void FarField::flag_coincident(const Pass& pass, const State& state, Column<std::uint8_t>& flags,
+                               const ThreadPool& workers) const {
+  const VectorColumn& positions = actors_.positions();
   if (pass.actors != pass.sources) {
     workers.for_each(actors_.size(), kLightGrain / 16, [&](std::size_t i) {
-      const std::uint32_t place = actors_.place(i);
-      const int itself = pass.sources[state.species[place]];
-      if (sources_.count_at(positions.get(i)) > itself) marks[place] |= Effects::kCoincides;
+      const std::uint32_t index = actors_.state_index(i);
+      const int self_count = pass.sources[state.species[index]];
+      if (sources_.count_at(positions.get(i)) > self_count)
+        flags[index] |= Accumulators::kCoincident;
     });
     return;
   }
-  const auto lies_on = [&](std::size_t i, std::size_t j) {
+  const auto coincide = [&](std::size_t i, std::size_t j) {
     return j < actors_.size() && positions[0][i] == positions[0][j] &&
-           greatest_part(abs(positions.get(i) - positions.get(j))) == 0;
+           max_component(abs(positions.get(i) - positions.get(j))) == 0;
   };
   workers.for_each(actors_.size(), kLightGrain, [&](std::size_t i) {
-    if (lies_on(i, i - 1) || lies_on(i, i + 1)) marks[actors_.place(i)] |= Effects::kCoincides;
+    if (coincide(i, i - 1) || coincide(i, i + 1))
+      flags[actors_.state_index(i)] |= Accumulators::kCoincident;
   });
 }
 

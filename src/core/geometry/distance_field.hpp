@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "core/base/parallel.hpp"
-#include "core/geometry/layout.hpp"
+#include "core/base/thread_pool.hpp"
+#include "core/geometry/collision_types.hpp"
 
 namespace shoal::core {
 
@@ -18,7 +18,7 @@ struct DistanceField {
 };
 
 /// A finer mesh gets a finer field, up to two megabytes.
-DistanceField measure_field(std::span<const Node> nodes, std::span<const Triangle> triangles,
-                            const Workers& workers);
+DistanceField build_distance_field(std::span<const BvhNode> nodes,
+                                   std::span<const Triangle> triangles, const ThreadPool& workers);
 
 }  // namespace shoal::core

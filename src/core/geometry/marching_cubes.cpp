@@ -14,7 +14,7 @@ CubeEdge edge_between(unsigned a, unsigned b) { return {a & b, std::countr_zero(
 
 /// On each face, the surface runs from the edge where a run of solid corners starts to the edge
 /// where it ends. That depends on the face alone, so the cubes on either side of it agree.
-std::map<CubeEdge, CubeEdge> outline(unsigned solid) {
+std::map<CubeEdge, CubeEdge> face_contours(unsigned solid) {
   const auto is_solid = [&](unsigned corner) { return ((solid >> corner) & 1U) != 0; };
   std::map<CubeEdge, CubeEdge> next;
   for (unsigned face = 0; face < 6; ++face) {
@@ -49,7 +49,7 @@ int tunnel_face_of(const std::vector<CubeEdge>& polygon) {
 /// The outline closes into loops, and each is a polygon.
 CubeCase make_case(unsigned solid) {
   CubeCase result;
-  for (std::map<CubeEdge, CubeEdge> next = outline(solid); !next.empty();) {
+  for (std::map<CubeEdge, CubeEdge> next = face_contours(solid); !next.empty();) {
     std::vector<CubeEdge> polygon;
     for (CubeEdge at = next.begin()->first; next.contains(at); at = next.extract(at).mapped()) {
       polygon.push_back(at);
@@ -105,7 +105,7 @@ TriangleSoup march_cubes(const Volume& volume) {
     const std::size_t from = cube + volume.corner_offset(edge.corner);
     const auto [entry, is_new] = vertex_on.try_emplace(3 * from + edge.axis, soup.vertices.size());
     if (is_new) {
-      Point point = volume.position(from);
+      Vec3d point = volume.position(from);
       point[edge.axis] += volume.crossing(cube, edge);
       soup.vertices.push_back(to_vec3(point));
     }

@@ -35,8 +35,8 @@ const std::array<CubeCase, 256>& cube_cases();
 /// Samples at the corners of a grid, with x running fastest. Positive is solid.
 struct Volume {
   std::array<std::size_t, 3> counts{};
-  Point origin;
-  Point spacing;
+  Vec3d origin;
+  Vec3d spacing;
   std::vector<float> samples;
 
   [[nodiscard]] std::array<std::size_t, 3> strides() const {
@@ -45,9 +45,9 @@ struct Volume {
   [[nodiscard]] std::size_t coordinate(std::size_t index, int axis) const {
     return index / strides()[axis] % counts[axis];
   }
-  [[nodiscard]] Point position(std::size_t index) const {
+  [[nodiscard]] Vec3d position(std::size_t index) const {
     const auto at = [&](int axis) { return static_cast<double>(coordinate(index, axis)); };
-    return origin + spacing * Point(at(0), at(1), at(2));
+    return origin + spacing * Vec3d(at(0), at(1), at(2));
   }
   /// The index of a corner of a cube, less that of its lowest corner.
   [[nodiscard]] std::size_t corner_offset(unsigned corner) const {

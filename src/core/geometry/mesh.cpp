@@ -8,13 +8,13 @@ namespace {
 constexpr std::size_t kTrianglesPerLeaf = 4;
 
 Triangle make_triangle(Vec3 a, Vec3 b, Vec3 c) {
-  const Point normal = cross(to_point(b) - to_point(a), to_point(c) - to_point(a));
+  const Vec3d normal = cross(to_vec3d(b) - to_vec3d(a), to_vec3d(c) - to_vec3d(a));
   return {a, b, c, length(normal) > 0 ? to_vec3((1 / length(normal)) * normal) : Vec3()};
 }
 
 /// On a closed surface each edge is traversed once in each direction, so an antisymmetric hash of
 /// the edges sums to zero. It hashes positions, because files often duplicate vertices.
-bool has_no_rim(const TriangleSoup& soup) {
+bool is_watertight(const TriangleSoup& soup) {
   const auto hash = [&](std::uint32_t vertex, std::uint64_t mixed) {
     const Vec3 p = soup.vertices[vertex];
     for (const float part : {p.x, p.y, p.z}) {
@@ -36,7 +36,7 @@ bool faces_inwards(const TriangleSoup& soup) {
   double volume = 0;
   for (const auto& face : soup.faces) {
     const auto corner = [&](int k) {
-      return to_point(soup.vertices[face[k]]) - to_point(soup.vertices[0]);
+      return to_vec3d(soup.vertices[face[k]]) - to_vec3d(soup.vertices[0]);
     };
     volume += dot(corner(0), cross(corner(1), corner(2)));
   }
@@ -45,23 +45,23 @@ bool faces_inwards(const TriangleSoup& soup) {
 
 }  // namespace
 
-Mesh::Mesh(const TriangleSoup& soup, const Workers& workers) : is_closed_(has_no_rim(soup)) {
-  std::vector<Extent> extents(soup.faces.size());
-  for (std::size_t i = 0; i < extents.size(); ++i) {
+Mesh::Mesh(const TriangleSoup& soup, const ThreadPool& workers) : is_closed_(is_watertight(soup)) {
+  std::vector<Aabb> boxes(soup.faces.size());
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
     for (const std::uint32_t corner : soup.faces[i]) {
-      extents[i].include(to_point(soup.vertices[corner]));
+      boxes[i].include(to_vec3d(soup.vertices[corner]));
     }
   }
-  Tree tree = build_tree(extents, kTrianglesPerLeaf);
-  nodes_ = std::move(tree.nodes);
+  Bvh bvh = build_bvh(boxes, kTrianglesPerLeaf);
+  nodes_ = std::move(bvh.nodes);
   const bool is_inside_out = is_closed_ && faces_inwards(soup);
-  triangles_.reserve(tree.order.size());
-  for (const std::uint32_t i : tree.order) {
+  triangles_.reserve(bvh.order.size());
+  for (const std::uint32_t i : bvh.order) {
     auto [a, b, c] = soup.faces[i];
     if (is_inside_out) std::swap(b, c);
     triangles_.push_back(make_triangle(soup.vertices[a], soup.vertices[b], soup.vertices[c]));
   }
-  field_ = measure_field(nodes_, triangles_, workers);
+  field_ = build_distance_field(nodes_, triangles_, workers);
 }
 
 MeshView Mesh::view() const {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/base/parallel.hpp"
+#include "core/base/thread_pool.hpp"
+#include "core/geometry/bvh.hpp"
 #include "core/geometry/distance_field.hpp"
-#include "core/geometry/tree.hpp"
 
 namespace shoal::core {
 
@@ -16,7 +16,7 @@ struct TriangleSoup {
   std::vector<std::array<std::uint32_t, 3>> faces;
 };
 
-inline constexpr std::size_t kMostTriangles = 100'000'000;
+inline constexpr std::size_t kMaxTriangles = 100'000'000;
 /// Peak memory use while a mesh is built.
 inline constexpr std::size_t kMeshBytesPerTriangle = 260;
 
@@ -24,17 +24,17 @@ inline constexpr std::size_t kMeshBytesPerTriangle = 260;
 class Mesh {
  public:
   /// `soup` needs at least one face, and finite vertices. Degenerate faces are allowed.
-  Mesh(const TriangleSoup& soup, const Workers& workers);
+  Mesh(const TriangleSoup& soup, const ThreadPool& workers);
 
   [[nodiscard]] MeshView view() const;
-  [[nodiscard]] Extent extent() const { return extent_of(nodes_.front()); }
+  [[nodiscard]] Aabb bounds() const { return node_bounds(nodes_.front()); }
   [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
   /// Whether it is watertight and consistently wound. If so, its normals point outwards.
   [[nodiscard]] bool is_closed() const { return is_closed_; }
 
  private:
   bool is_closed_;
-  std::vector<Node> nodes_;
+  std::vector<BvhNode> nodes_;
   std::vector<Triangle> triangles_;  ///< in the order of the leaves
   DistanceField field_;
 };

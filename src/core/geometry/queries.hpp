@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/geometry/layout.hpp"
+#include "core/geometry/collision_types.hpp"
 
 /// The collision queries, for one path at a time in double precision.
 namespace shoal::core::scalar {

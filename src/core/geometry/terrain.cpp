@@ -11,31 +11,31 @@ namespace {
 
 /// The terrain's implicit function: roughly a point's depth inside the rock, in meters. It is
 /// negative outside.
-class Rock {
+class RockDensity {
  public:
-  explicit Rock(const Terrain& terrain)
+  explicit RockDensity(const Terrain& terrain)
       : terrain_(terrain),
         hills_(terrain.seed, "hills"),
         first_vein_(terrain.seed, "first vein"),
         second_vein_(terrain.seed, "second vein") {}
 
-  double operator()(Point point) const {
-    if (terrain_.is_flat) point.z = 0;
+  double operator()(Vec3d point) const {
+    if (terrain_.is_2d) point.z = 0;
     const double height = point.y + terrain_.size.y / 2;
     const double relief = terrain_.relief * terrain_.size.y;
     const double below_level = terrain_.level * terrain_.size.y - height;
     if (below_level < -3 * relief - terrain_.feature_size) return below_level;
 
     // Unlike a height map, 3D noise gives overhangs.
-    const Point at = (1 / terrain_.feature_size) * point;
+    const Vec3d at = (1 / terrain_.feature_size) * point;
     const double ground = below_level + 2 * relief * fractal_noise(hills_, at, 4);
     const double bed = 0.04 * terrain_.size.y - height;
-    return -rounded_min(-bed, -rounded_min(ground, beside_tunnel(at)));
+    return -smooth_min(-bed, -smooth_min(ground, tunnel_distance(at)));
   }
 
  private:
   /// A sharp edge between two surfaces would alias into a row of teeth on the grid.
-  [[nodiscard]] double rounded_min(double a, double b) const {
+  [[nodiscard]] double smooth_min(double a, double b) const {
     const double width = 0.12 * terrain_.feature_size * terrain_.caves;
     const double overlap = width - std::abs(a - b);
     return std::min(a, b) - (overlap > 0 ? overlap * overlap / (4 * width) : 0);
@@ -43,13 +43,13 @@ class Rock {
 
   /// Tunnels run where two noises are both near 0. Where one pierces a ridge, it leaves an arch.
   /// The noises change faster upwards, so that tunnels run level and are wider than they are high.
-  [[nodiscard]] double beside_tunnel(const Point& at) const {
+  [[nodiscard]] double tunnel_distance(const Vec3d& at) const {
     if (terrain_.caves == 0) return HUGE_VAL;
-    const Point flattened = Point(0.8, 1.3, 0.8) * at;
+    const Vec3d flattened = Vec3d(0.8, 1.3, 0.8) * at;
     const double first = fractal_noise(first_vein_, flattened, 2);
     const double second =
-        terrain_.is_flat ? 0 : fractal_noise(second_vein_, flattened + Point(0.5), 1);
-    const double width = (terrain_.is_flat ? 0.2 : 0.32) * terrain_.caves;
+        terrain_.is_2d ? 0 : fractal_noise(second_vein_, flattened + Vec3d(0.5), 1);
+    const double width = (terrain_.is_2d ? 0.2 : 0.32) * terrain_.caves;
     return terrain_.feature_size * (std::sqrt(first * first + second * second) - width);
   }
 
@@ -95,19 +95,19 @@ void remove_islands(Volume& volume, bool solid, std::size_t layer) {
 
 }  // namespace
 
-TriangleSoup make_terrain(const Terrain& terrain, const Workers& workers) {
+TriangleSoup make_terrain(const Terrain& terrain, const ThreadPool& workers) {
   Volume volume;
   for (int axis = 0; axis < 3; ++axis) {
-    const double share = terrain.size[axis] / greatest_part(terrain.size);
+    const double fraction = terrain.size[axis] / max_component(terrain.size);
     const double cells =
-        terrain.is_flat && axis == 2 ? 1 : std::max(2.0, std::ceil(share * terrain.resolution));
+        terrain.is_2d && axis == 2 ? 1 : std::max(2.0, std::ceil(fraction * terrain.resolution));
     volume.counts[axis] = static_cast<std::size_t>(cells) + 3;
     volume.spacing[axis] = terrain.size[axis] / cells;
   }
   volume.origin = -0.5 * terrain.size - volume.spacing;
   volume.samples.resize(volume.counts[0] * volume.counts[1] * volume.counts[2]);
 
-  const Rock rock(terrain);
+  const RockDensity rock(terrain);
   const double cell = volume.spacing.y;
   workers.for_each(volume.samples.size(), 1024, [&](std::size_t i) {
     // The border is strongly negative, so that the rock is cut off almost exactly at the box's

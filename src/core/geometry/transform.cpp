@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "core/base/math/math.hpp"
+#include "core/base/math/portable_math.hpp"
 
 namespace shoal::core {
 namespace {
 
 double dot(const Quaternion& a, const Quaternion& b) { return add_dot(a.w * b.w, a.axis, b.axis); }
 
-bool same(const Point& a, const Point& b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+bool same(const Vec3d& a, const Vec3d& b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
 }  // namespace
 
-Quaternion Quaternion::from_degrees(const Point& degrees) {
+Quaternion Quaternion::from_degrees(const Vec3d& degrees) {
   Quaternion whole;
   for (int axis = 0; axis < 3; ++axis) {
     if (degrees[axis] == 0) continue;
@@ -24,7 +24,7 @@ Quaternion Quaternion::from_degrees(const Point& degrees) {
   return whole;
 }
 
-Quaternion Quaternion::from_axes(const Point& x, const Point& y, const Point& z) {
+Quaternion Quaternion::from_axes(const Vec3d& x, const Vec3d& y, const Vec3d& z) {
   // Shepperd's method: each candidate is the quaternion times four times one of its components. The
   // longest is the most accurate.
   const std::array<Quaternion, 4> multiples = {{
@@ -42,8 +42,8 @@ Quaternion Quaternion::normalized() const {
   return size > 0 ? Quaternion{(1 / size) * axis, w / size} : Quaternion();
 }
 
-Point Quaternion::turn(const Point& point) const {
-  const Point twice = 2.0 * cross(axis, point);
+Vec3d Quaternion::rotate(const Vec3d& point) const {
+  const Vec3d twice = 2.0 * cross(axis, point);
   return point + w * twice + cross(axis, twice);
 }
 
@@ -51,82 +51,87 @@ Quaternion operator*(const Quaternion& a, const Quaternion& b) {
   return {a.w * b.axis + b.w * a.axis + cross(a.axis, b.axis), a.w * b.w - dot(a.axis, b.axis)};
 }
 
-Quaternion slerp(const Quaternion& a, Quaternion b, double share) {
+Quaternion slerp(const Quaternion& a, Quaternion b, double fraction) {
   if (dot(a, b) < 0) b = {-1.0 * b.axis, -b.w};
-  double of_a = 1 - share;
-  double of_b = share;
+  double weight_a = 1 - fraction;
+  double weight_b = fraction;
   if (dot(a, b) < 1 - 1e-6) {
     const double turns = portable::acos_turns(dot(a, b));
-    of_a = portable::sin_turns(of_a * turns);
-    of_b = portable::sin_turns(of_b * turns);
+    weight_a = portable::sin_turns(weight_a * turns);
+    weight_b = portable::sin_turns(weight_b * turns);
   }
-  return Quaternion{of_a * a.axis + of_b * b.axis, of_a * a.w + of_b * b.w}.normalized();
+  return Quaternion{weight_a * a.axis + weight_b * b.axis, weight_a * a.w + weight_b * b.w}
+      .normalized();
 }
 
-Affine Affine::from(const Point& position, const Quaternion& rotation, const Point& scale) {
+Affine Affine::from(const Vec3d& position, const Quaternion& rotation, const Vec3d& scale) {
   Affine transform{.origin = position};
   for (int axis = 0; axis < 3; ++axis) {
-    transform.axes[axis] = scale[axis] * rotation.turn(transform.axes[axis]);
+    transform.axes[axis] = scale[axis] * rotation.rotate(transform.axes[axis]);
   }
   return transform;
 }
 
 Affine Affine::inverse() const {
-  Affine back;
-  const double per_volume = 1 / determinant();
+  Affine result;
+  const double inverse_determinant = 1 / determinant();
   for (int row = 0; row < 3; ++row) {
-    const Point normal = per_volume * cross(axes[(row + 1) % 3], axes[(row + 2) % 3]);
-    for (int column = 0; column < 3; ++column) back.axes[column][row] = normal[column];
+    const Vec3d normal = inverse_determinant * cross(axes[(row + 1) % 3], axes[(row + 2) % 3]);
+    for (int column = 0; column < 3; ++column) result.axes[column][row] = normal[column];
   }
-  back.origin = -1.0 * back.along(origin);
-  return back;
+  result.origin = -1.0 * result.transform_vector(origin);
+  return result;
 }
 
 Affine operator*(const Affine& a, const Affine& b) {
-  return {{a.along(b.axes[0]), a.along(b.axes[1]), a.along(b.axes[2])}, a(b.origin)};
+  return {
+      {a.transform_vector(b.axes[0]), a.transform_vector(b.axes[1]), a.transform_vector(b.axes[2])},
+      a(b.origin)};
 }
 
 bool operator==(const Affine& a, const Affine& b) {
   return same(a.origin, b.origin) && std::ranges::equal(a.axes, b.axes, same);
 }
 
-Placement::Placement(const Affine& transform) : rigid{.axes = {}, .origin = transform.origin} {
-  constexpr double kThinnest = 1e-9;  // queries divide by the scale
-  const auto beside_others = [&](Point way) {
-    for (const Point& other : rigid.axes) way = scalar::Algebra().across(way, other);
-    return way;
+DecomposedTransform::DecomposedTransform(const Affine& transform)
+    : rigid{.axes = {}, .origin = transform.origin} {
+  constexpr double kMinScale = 1e-9;  // queries divide by the scale
+  const auto orthogonalize = [&](Vec3d direction) {
+    for (const Vec3d& other : rigid.axes)
+      direction = scalar::Algebra().perpendicular_part(direction, other);
+    return direction;
   };
   for (int axis = 0; axis < 3; ++axis) {
-    const Point way = beside_others(transform.axes[axis]);
-    scale[axis] = std::max(length(way), kThinnest);
-    const bool is_flat = length(way) <= kThinnest * (1 + length(transform.axes[axis]));
-    if (!is_flat) rigid.axes[axis] = (1 / length(way)) * way;
+    const Vec3d direction = orthogonalize(transform.axes[axis]);
+    scale[axis] = std::max(length(direction), kMinScale);
+    const bool is_degenerate = length(direction) <= kMinScale * (1 + length(transform.axes[axis]));
+    if (!is_degenerate) rigid.axes[axis] = (1 / length(direction)) * direction;
   }
   // Complete the basis along any degenerate axis.
-  for (Point& axis : rigid.axes) {
-    for (const Point& other : Affine().axes) {
+  for (Vec3d& axis : rigid.axes) {
+    for (const Vec3d& other : Affine().axes) {
       if (length(axis) > 0) break;
-      const Point way = beside_others(other);
-      if (length(way) > 0.5) axis = (1 / length(way)) * way;
+      const Vec3d direction = orthogonalize(other);
+      if (length(direction) > 0.5) axis = (1 / length(direction)) * direction;
     }
   }
 }
 
-Point Extent::corner(unsigned index) const {
+Vec3d Aabb::corner(unsigned index) const {
   return {((index & 1U) != 0 ? high : low).x, ((index & 2U) != 0 ? high : low).y,
           ((index & 4U) != 0 ? high : low).z};
 }
 
-Extent Extent::transformed(const Affine& transform) const {
-  Point reach;
+Aabb Aabb::transformed(const Affine& transform) const {
+  Vec3d half_size;
   for (int axis = 0; axis < 3; ++axis) {
-    reach = add_scaled(reach, size()[axis] / 2, abs(transform.axes[axis]));
+    half_size = add_scaled(half_size, size()[axis] / 2, abs(transform.axes[axis]));
   }
-  return {transform(center()) - reach, transform(center()) + reach};
+  return {transform(center()) - half_size, transform(center()) + half_size};
 }
 
-bool Extent::overlaps(const Extent& other) const {
-  return least_part(min(high, other.high) - max(low, other.low)) >= 0;
+bool Aabb::overlaps(const Aabb& other) const {
+  return min_component(min(high, other.high) - max(low, other.low)) >= 0;
 }
 
 }  // namespace shoal::core

@@ -15,7 +15,7 @@ class Table;
 /// A file's unit and up axis.
 struct FileSpace {
   double meters_per_unit = 1;
-  Point up{0, 1, 0};  ///< a coordinate axis
+  Vec3d up{0, 1, 0};  ///< a coordinate axis
 };
 
 /// Which triangles to load from a mesh file.

@@ -11,7 +11,7 @@ double World::shortest_side() const {
   return std::min({size.x, size.y, dimensions == 3 ? size.z : size.y});
 }
 
-bool World::contains(const Point& point) const {
+bool World::contains(const Vec3d& point) const {
   for (int axis = 0; axis < dimensions; ++axis) {
     const double x = static_cast<float>(point[axis]);
     if (x < low[axis] || x > high[axis]) return false;
@@ -19,7 +19,7 @@ bool World::contains(const Point& point) const {
   return true;
 }
 
-Point World::nearest_image(Point offset) const {
+Vec3d World::minimum_image(Vec3d offset) const {
   if (boundary != Boundary::kWrap) return offset;
   for (int axis = 0; axis < dimensions; ++axis) {
     offset[axis] -= size[axis] * std::floor(offset[axis] / size[axis] + 0.5);
@@ -27,30 +27,30 @@ Point World::nearest_image(Point offset) const {
   return offset;
 }
 
-double Window::strength(double time) const {
-  if (forgiving(time) < start || forgiving(time) >= end) return 0;
+double TimeRange::weight(double time) const {
+  if (nudged_later(time) < start || nudged_later(time) >= end) return 0;
   return fade == 0 ? 1 : std::clamp(std::min(time - start, end - time) / fade, 0.0, 1.0);
 }
 
 std::int64_t Model::agent_count() const {
   std::int64_t total = 0;
-  for (const Species& one : species) total += one.count;
+  for (const Species& entry : species) total += entry.count;
   return total;
 }
 
-std::int64_t Model::most_agents() const {
+std::int64_t Model::peak_agents() const {
   double emitted = 0;
-  for (const Emitter& emitter : emitters) emitted += emitter.most_alive;
+  for (const Emitter& emitter : emitters) emitted += emitter.peak_alive;
   return agent_count() + std::llround(std::min(emitted, 1e18));
 }
 
-bool Model::has_turnover() const {
+bool Model::has_births_or_deaths() const {
   return !emitters.empty() || needs_age() || std::ranges::any_of(behaviors, &Behavior::is_response);
 }
 
 std::vector<std::string> Model::species_names() const {
   std::vector<std::string> names;
-  for (const Species& one : species) names.push_back(one.name);
+  for (const Species& entry : species) names.push_back(entry.name);
   return names;
 }
 
@@ -58,7 +58,7 @@ bool Model::needs_heading(double before) const {
   return needs_pose() ||
          std::ranges::any_of(species, [](const Species& s) { return s.min_speed.high > 0; }) ||
          std::ranges::any_of(behaviors, [&](const Behavior& b) {
-           return b.law.reads_heading && b.window.start < before;
+           return b.law.reads_heading && b.time_range.start < before;
          });
 }
 
@@ -68,7 +68,7 @@ bool Model::needs_smoothing() const {
 
 bool Model::needs_pose() const {
   return std::ranges::any_of(species,
-                             [](const Species& s) { return s.figure != FigureKind::kDot; });
+                             [](const Species& s) { return s.mesh_kind != MeshKind::kDot; });
 }
 
 bool Model::needs_bank() const {

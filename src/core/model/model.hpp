@@ -12,8 +12,8 @@
 #include "core/base/parameters/table.hpp"
 #include "core/behaviors/behavior.hpp"
 #include "core/geometry/transform.hpp"
-#include "core/scene/keys.hpp"
 #include "core/model/timing.hpp"
+#include "core/scene/scene_keys.hpp"
 
 namespace shoal::core {
 
@@ -24,36 +24,36 @@ struct World {
   int dimensions = 3;
   Boundary boundary = Boundary::kWalls;
   /// The corners and sides of the box, rounded to floats so that all back ends see the same one.
-  Point low;
-  Point high;
-  Point size;
+  Vec3d low;
+  Vec3d high;
+  Vec3d size;
   std::uint64_t seed = 1;
   std::filesystem::path agents;  ///< initial-state file; empty if agents are spawned
 
-  [[nodiscard]] Point center() const { return 0.5 * (low + high); }
+  [[nodiscard]] Vec3d center() const { return 0.5 * (low + high); }
   [[nodiscard]] double shortest_side() const;
-  [[nodiscard]] bool contains(const Point& point) const;
+  [[nodiscard]] bool contains(const Vec3d& point) const;
   /// The shortest offset equivalent to `offset` under periodic boundaries.
-  [[nodiscard]] Point nearest_image(Point offset) const;
+  [[nodiscard]] Vec3d minimum_image(Vec3d offset) const;
 };
 
 /// A compiled spawn shape and initial velocity, of a species or an emitter.
-struct Spawn {
+struct SpawnConfig {
   SpawnShape shape = SpawnShape::kBox;
-  Point center;
-  Point size;
-  Point axis;  ///< unit vector
+  Vec3d center;
+  Vec3d size;
+  Vec3d axis;  ///< unit vector
   double radius = 0;
   double thickness = 0;
   double length = 0;
-  Affine turn;                     ///< scale and rotation
+  Affine transform;                ///< scale and rotation
   std::optional<Range> speed;      ///< if empty, from each agent's speed limits
-  std::optional<Point> direction;  ///< unit vector; if empty, outward or random
+  std::optional<Vec3d> direction;  ///< unit vector; if empty, outward or random
   bool heads_outward = false;
   double spread = 0;  ///< cone angle, in turns
   /// The kinds of one table share a spiral. This kind's points start at `spiral_offset`.
-  std::int64_t first = 0;
-  std::int64_t total = 0;
+  std::int64_t spiral_offset = 0;
+  std::int64_t spiral_size = 0;
 };
 
 /// Stands for an unset `max_speed`. A run is reported as diverged before it reaches this speed.
@@ -74,28 +74,28 @@ struct Species {
   double density = 0;  ///< 0 if every agent has `mass`
   std::optional<Range> lifespan;
   bool shrinks = false;
-  FigureKind figure = FigureKind::kDot;
+  MeshKind mesh_kind = MeshKind::kDot;
   double length = 0;  ///< of its mesh; 0 means each agent's diameter
   double banking = 0;
   double stride = 0;  ///< 0 if derived from each agent's radius
   Color color{};
-  Spawn spawn;
+  SpawnConfig spawn;
 
   [[nodiscard]] bool has_max_speed() const { return max_speed.low != kNoSpeedLimit; }
 };
 
 /// When a behavior or an emitter is active, in seconds. `fade` ramps both ends linearly.
-struct Window {
+struct TimeRange {
   double start = -HUGE_VAL;
   double end = HUGE_VAL;
   double fade = 0;
 
   /// The fade weight, from 0 to 1, for the step that starts at `time`.
-  [[nodiscard]] double strength(double time) const;
+  [[nodiscard]] double weight(double time) const;
 };
 
 /// A key of a behavior that names a [[target]].
-struct Aim {
+struct TargetRef {
   Key key;
   std::size_t target;
 };
@@ -107,25 +107,25 @@ struct Behavior {
   const BehaviorType* type = nullptr;
   std::vector<SpeciesId> actors;     ///< in the order of the law's rows
   std::vector<SpeciesId> neighbors;  ///< in the order of the law's columns
-  Window window;
-  std::vector<Aim> aims;
-  LawData law;               ///< at time 0, with any targets at the origin
-  bool varies = false;       ///< if so, its law is prepared again for each step
-  bool is_response = false;  ///< actors and neighbors are swapped; may kill its actors
+  TimeRange time_range;
+  std::vector<TargetRef> target_refs;
+  LawData law;                   ///< at time 0, with any targets at the origin
+  bool is_time_varying = false;  ///< if so, its law is prepared again for each step
+  bool is_response = false;      ///< actors and neighbors are swapped; may kill its actors
 };
 
 /// A compiled [[emitter]] table.
 struct Emitter {
   std::size_t table = 0;           ///< index of its [[emitter]] in the scene
   std::vector<SpeciesId> species;  ///< emitted round-robin
-  Window window;                   ///< starts no earlier than the warm-up
+  TimeRange time_range;            ///< starts no earlier than the warm-up
   std::optional<std::size_t> target;
   /// An estimate of the peak number of its agents alive at once, within the scene's duration.
-  double most_alive = 0;
+  double peak_alive = 0;
 };
 
 /// The compiled [measure] table.
-struct Survey {
+struct MeasureConfig {
   std::vector<SpeciesId> species;  ///< empty for all
   std::optional<double> link_distance;
 };
@@ -137,15 +137,15 @@ struct Model {
   std::vector<Species> species;     ///< each kind is a separate species
   std::vector<Behavior> behaviors;  ///< enabled ones only
   std::vector<Emitter> emitters;    ///< enabled ones only
-  Survey survey;
+  MeasureConfig measure;
   std::vector<std::string> warnings;
 
   /// The number of agents at the start.
   [[nodiscard]] std::int64_t agent_count() const;
   /// The initial count plus each emitter's estimated peak.
-  [[nodiscard]] std::int64_t most_agents() const;
+  [[nodiscard]] std::int64_t peak_agents() const;
   /// Whether the scene itself adds or removes agents: by emitters, lifespans or catching.
-  [[nodiscard]] bool has_turnover() const;
+  [[nodiscard]] bool has_births_or_deaths() const;
   [[nodiscard]] std::vector<std::string> species_names() const;
   /// Whether anything reads these columns of the state.
   [[nodiscard]] bool needs_heading(double before = HUGE_VAL) const;

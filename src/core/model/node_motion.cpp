@@ -5,31 +5,31 @@
 namespace shoal::core {
 namespace {
 
-using Sample = Channel::Sample;
+using Sample = AnimationChannel::Sample;
 
 /// A time as the index of the keyframe before it and the fraction of the way to the next.
-struct Place {
+struct KeyPosition {
   std::size_t key = 0;
-  double share = 0;
+  double fraction = 0;
 };
 
-Place place_of(const Channel& channel, double time) {
+KeyPosition locate_key(const AnimationChannel& channel, double time) {
   const std::vector<double>& times = channel.times;
   // glTF times are floats, so compare in float precision: a step can then land on a keyframe.
   const std::size_t next =
       std::ranges::upper_bound(times, double{static_cast<float>(time)}) - times.begin();
   if (next == 0) return {};
-  if (next == times.size() || channel.interpolation == Channel::Interpolation::kStep) {
+  if (next == times.size() || channel.interpolation == AnimationChannel::Interpolation::kStep) {
     return {next - 1};
   }
   return {next - 1,
           std::clamp((time - times[next - 1]) / (times[next] - times[next - 1]), 0.0, 1.0)};
 }
 
-Sample sample_at(const Channel& channel, Place place) {
+Sample sample_at(const AnimationChannel& channel, KeyPosition position) {
   const std::vector<Sample>& samples = channel.samples;
-  const auto [key, t] = place;
-  const bool is_cubic = channel.interpolation == Channel::Interpolation::kCubic;
+  const auto [key, t] = position;
+  const bool is_cubic = channel.interpolation == AnimationChannel::Interpolation::kCubic;
   const std::size_t first = is_cubic ? 3 * key + 1 : key;
   Sample sample = samples[first];
   for (std::size_t k = 0; k < sample.size() && t > 0; ++k) {
@@ -39,7 +39,7 @@ Sample sample_at(const Channel& channel, Place place) {
       continue;
     }
     const double tangents = (1 - t) * samples[first + 1][k] - t * samples[first + 2][k];
-    sample[k] += scalar::Algebra().ease(t) * change +
+    sample[k] += scalar::Algebra().cubic_ease(t) * change +
                  t * (1 - t) * (channel.times[key + 1] - channel.times[key]) * tangents;
   }
   return sample;
@@ -51,36 +51,37 @@ Quaternion to_rotation(const Sample& sample) {
 
 }  // namespace
 
-Point Channel::point_at(double time) const {
-  const Sample sample = sample_at(*this, place_of(*this, time));
+Vec3d AnimationChannel::vector_at(double time) const {
+  const Sample sample = sample_at(*this, locate_key(*this, time));
   return {sample[0], sample[1], sample[2]};
 }
 
-Quaternion Channel::rotation_at(double time) const {
-  const Place place = place_of(*this, time);
-  if (interpolation != Interpolation::kLinear || place.share == 0 ||
-      samples[place.key] == samples[place.key + 1]) {
-    return to_rotation(sample_at(*this, place));
+Quaternion AnimationChannel::rotation_at(double time) const {
+  const KeyPosition position = locate_key(*this, time);
+  if (interpolation != Interpolation::kLinear || position.fraction == 0 ||
+      samples[position.key] == samples[position.key + 1]) {
+    return to_rotation(sample_at(*this, position));
   }
-  return slerp(to_rotation(samples[place.key]), to_rotation(samples[place.key + 1]), place.share);
+  return slerp(to_rotation(samples[position.key]), to_rotation(samples[position.key + 1]),
+               position.fraction);
 }
 
 Affine NodeMotion::Link::at(double time) const {
-  return matrix *
-         Affine::from(translation.point_at(time), rotation.rotation_at(time), scale.point_at(time));
+  return matrix * Affine::from(translation.vector_at(time), rotation.rotation_at(time),
+                               scale.vector_at(time));
 }
 
 Affine NodeMotion::at(double time) const {
-  Affine whole;
-  for (const Link& link : links) whole = link.at(time) * whole;
-  return whole;
+  Affine to_world;
+  for (const Link& link : links) to_world = link.at(time) * to_world;
+  return to_world;
 }
 
 bool NodeMotion::jumps_between(double from, double to) const {
-  const auto jumps = [&](const Channel& channel) {
-    return channel.interpolation == Channel::Interpolation::kStep &&
-           channel.samples[place_of(channel, from).key] !=
-               channel.samples[place_of(channel, to).key];
+  const auto jumps = [&](const AnimationChannel& channel) {
+    return channel.interpolation == AnimationChannel::Interpolation::kStep &&
+           channel.samples[locate_key(channel, from).key] !=
+               channel.samples[locate_key(channel, to).key];
   };
   return std::ranges::any_of(links, [&](const Link& link) {
     return jumps(link.translation) || jumps(link.rotation) || jumps(link.scale);

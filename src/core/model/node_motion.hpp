@@ -10,7 +10,7 @@ namespace shoal::core {
 
 /// One animated property of a glTF node. It is constant before its first keyframe and after its
 /// last.
-struct Channel {
+struct AnimationChannel {
   enum class Interpolation { kStep, kLinear, kCubic };
   using Sample = std::array<double, 4>;
 
@@ -19,7 +19,7 @@ struct Channel {
   /// One per time, or three if cubic: in-tangent, value and out-tangent.
   std::vector<Sample> samples;
 
-  [[nodiscard]] Point point_at(double time) const;
+  [[nodiscard]] Vec3d vector_at(double time) const;
   [[nodiscard]] Quaternion rotation_at(double time) const;
 };
 
@@ -27,9 +27,9 @@ struct Channel {
 struct NodeMotion {
   struct Link {
     Affine matrix;  ///< a node uses either this or the channels; the rest are identity
-    Channel translation{.samples = {{0, 0, 0}}};
-    Channel rotation{.samples = {{0, 0, 0, 1}}};
-    Channel scale{.samples = {{1, 1, 1}}};
+    AnimationChannel translation{.samples = {{0, 0, 0}}};
+    AnimationChannel rotation{.samples = {{0, 0, 0, 1}}};
+    AnimationChannel scale{.samples = {{1, 1, 1}}};
 
     [[nodiscard]] Affine at(double time) const;
   };

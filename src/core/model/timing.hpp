@@ -5,10 +5,10 @@
 namespace shoal::core {
 
 /// A double counts this many steps exactly.
-inline constexpr double kMostSteps = 1e15;
+inline constexpr double kMaxSteps = 1e15;
 
 /// Where a frame falls between simulation steps.
-struct FrameMoment {
+struct FramePosition {
   std::int64_t step = 0;  ///< the first step at or after the frame
   double lag = 0;         ///< how far before that step, in steps: [0, 1)
 };
@@ -31,9 +31,9 @@ struct Timing {
     return static_cast<double>(frame) / fps * speed;
   }
   /// `steps` may be fractional.
-  [[nodiscard]] static FrameMoment moment_at(double steps);
-  [[nodiscard]] FrameMoment moment_of_frame(std::int64_t frame) const {
-    return moment_at(time_of_frame(frame) / step);
+  [[nodiscard]] static FramePosition locate(double steps);
+  [[nodiscard]] FramePosition locate_frame(std::int64_t frame) const {
+    return locate(time_of_frame(frame) / step);
   }
   /// The last frame at or before step `n`.
   [[nodiscard]] std::int64_t last_frame_by(std::int64_t n) const;

@@ -9,38 +9,38 @@ struct EmitterKeys : Schema {
   EmitterKeys() : Schema(Timeline::kKeyframed) {}
 
   Key name = add({.name = "name",
-                  .forms = kName,
-                  .fallback_in_words = "`emitter`, `emitter2`, ...",
+                  .kinds = kName,
+                  .default_text = "`emitter`, `emitter2`, ...",
                   .help = "Its name in `--set`."});
   Key species = add({.name = "species",
-                     .forms = kNames,
-                     .fallback_in_words = "the first",
+                     .kinds = kNames,
+                     .default_text = "the first",
                      .help = "The species to emit. Several species, or kinds, are emitted in "
                              "turn."});
-  Key enabled =
-      add({.name = "enabled", .forms = kFlag, .fallback = true, .help = "`false` turns it off."});
+  Key enabled = add(
+      {.name = "enabled", .kinds = kFlag, .default_value = true, .help = "`false` turns it off."});
   Key rate = add({.name = "rate",
-                  .fallback = 100,
+                  .default_value = 100,
                   .bounds = kNotNegative,
                   .unit = "1/s",
                   .help = "Agents emitted per second."});
   Key start = add({.name = "start",
-                   .fallback_in_words = "always, the warm-up included",
+                   .default_text = "always, the warm-up included",
                    .unit = "s",
                    .help = "When emission starts.",
                    .fixed = true});
   Key end = add({.name = "end",
-                 .fallback_in_words = "never",
+                 .default_text = "never",
                  .unit = "s",
                  .help = "When emission stops.",
                  .fixed = true});
   Key position = add({.name = "position",
-                      .forms = kVector | kTarget,
-                      .fallback_in_words = "the world's center",
+                      .kinds = kVector | kTarget,
+                      .default_text = "the world's center",
                       .unit = "m",
                       .help = "The center of the spawn shape."});
   Key inherit = add({.name = "inherit",
-                     .fallback = 0,
+                     .default_value = 0,
                      .help = "The fraction of the emitter's velocity that each agent inherits."});
   SpawnKeys spawn{[this](Parameter key) { return add(std::move(key)); },
                   "`\"mesh\"` with a `file`, `\"ball\"` with a `radius`, `\"box\"` with a `size`, "

@@ -7,11 +7,11 @@ namespace shoal::core {
 /// The schema of [measure].
 struct MeasureKeys : Schema {
   Key species = add({.name = "species",
-                     .forms = kNames,
-                     .fallback_in_words = "all",
+                     .kinds = kNames,
+                     .default_text = "all",
                      .help = "The species to measure."});
   Key link_distance = add({.name = "link_distance",
-                           .fallback_in_words = "4 times each frame's `nearest_distance`",
+                           .default_text = "4 times each frame's `nearest_distance`",
                            .bounds = kPositive,
                            .unit = "m",
                            .help = "Agents closer than this belong to the same group."});

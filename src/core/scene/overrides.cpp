@@ -4,9 +4,9 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/scene/scale.hpp"
+#include "core/scene/scale_to_agents.hpp"
+#include "core/scene/scene_keys.hpp"
 #include "core/scene/scene_reader.hpp"
-#include "core/scene/keys.hpp"
 
 namespace shoal::core {
 

@@ -7,17 +7,17 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/behaviors/behavior.hpp"
+#include "core/model/compile/obstacle_config.hpp"
 #include "core/scene/emitter_keys.hpp"
-#include "core/scene/keys.hpp"
 #include "core/scene/look_keys.hpp"
 #include "core/scene/measure_keys.hpp"
-#include "core/model/obstacle.hpp"
+#include "core/scene/scene_keys.hpp"
 #include "core/scene/surface_keys.hpp"
 
 namespace shoal::core {
 namespace {
 
-constexpr std::size_t kMostTables = kMostSpecies;
+constexpr std::size_t kMaxTables = kMaxSpecies;
 
 /// The schema of the type that `kind` names, among behaviors or shapes.
 template <class Type>
@@ -44,8 +44,8 @@ std::string default_name(const Section& section, const Table& table) {
 
 /// Consumes the table's name from the front of `path`. Names may contain dots, so the longest match
 /// wins.
-std::string take_table_name(const Section& section, std::string_view& path,
-                            const std::string& origin) {
+std::string consume_table_name(const Section& section, std::string_view& path,
+                               const std::string& origin) {
   const std::vector<std::string> names = names_of(section.tables);
   if (path.find('.') == std::string_view::npos) {
     refuse(origin, "say which {0} is meant: {0}.NAME.KEY, or {0}.*.KEY for all", section.name);
@@ -62,10 +62,10 @@ std::string take_table_name(const Section& section, std::string_view& path,
   return name;
 }
 
-bool names_files(const Table& table, Key key) {
+bool holds_file_paths(const Table& table, Key key) {
   const Parameter& parameter = table.schema()[key];
-  return (parameter.forms & kFile) != 0 && table.is_set(key) &&
-         (parameter.words.empty() || std::ranges::count(parameter.words, table.text(key)) == 0);
+  return (parameter.kinds & kFile) != 0 && table.is_set(key) &&
+         (parameter.choices.empty() || std::ranges::count(parameter.choices, table.text(key)) == 0);
 }
 
 /// Each table's keys and their effective values, by the table's path.
@@ -91,7 +91,7 @@ Scene::Scene(std::string source, std::filesystem::path folder)
                  {"species", true, {}, "", &keys_of<SpeciesKeys>()},
                  {"behavior", true, {}, "type"},
                  {"obstacle", true, {}, "shape"},
-                 {"target", true, {}, "", &keys_of<PropKeys>()},
+                 {"target", true, {}, "", &keys_of<TargetKeys>()},
                  {"emitter", true, {}, "", &keys_of<EmitterKeys>()},
                  {"surface", true, {}, "", &keys_of<SurfaceKeys>()},
                  {"camera", false, {Table(keys_of<CameraKeys>(), "camera", source_)}},
@@ -108,8 +108,8 @@ Section& Scene::section(std::string_view name, std::string_view origin) {
 }
 
 Table& Scene::add(Section& section, const std::optional<Value>& kind, const std::string& origin) {
-  if (section.tables.size() == kMostTables) {
-    refuse(origin, "a scene can have {} [[{}]] tables at most", kMostTables, section.name);
+  if (section.tables.size() == kMaxTables) {
+    refuse(origin, "a scene can have {} [[{}]] tables at most", kMaxTables, section.name);
   }
   if (section.kind_key.empty()) {
     return section.tables.emplace_back(*section.schema, section.name, origin);
@@ -132,11 +132,11 @@ std::size_t Scene::find(std::string_view section_name, std::string_view name,
          suggest(name, names_of(tables)));
 }
 
-void Scene::rename_files(const std::function<std::string(const std::filesystem::path&)>& rename) {
+void Scene::remap_files(const std::function<std::string(const std::filesystem::path&)>& rename) {
   for (Section& section : sections_) {
     for (Table& table : section.tables) {
       for (const Key key : table.schema().keys()) {
-        if (!names_files(table, key)) continue;
+        if (!holds_file_paths(table, key)) continue;
         Value::List files;
         for (const std::string& file : table.names(key)) files.emplace_back(rename(folder_ / file));
         table.replace(key, table.value(key).is<Value::List>() ? Value(files) : files[0]);
@@ -145,38 +145,38 @@ void Scene::rename_files(const std::function<std::string(const std::filesystem::
   }
 }
 
-void Scene::name_tables() {
+void Scene::assign_default_names() {
   for (Section& section : sections_) {
     if (!section.repeated) continue;
-    std::set<std::string> taken;
+    std::set<std::string> used;
     for (const Table& table : section.tables) {
-      if (!table.name().empty() && !taken.insert(table.name()).second) {
+      if (!table.name().empty() && !used.insert(table.name()).second) {
         table.reject(table.schema().key("name"), "is used twice; rename one of them");
       }
     }
     for (Table& table : section.tables) {
       if (!table.name().empty()) continue;
       std::string name = default_name(section, table);
-      for (int n = 2; !taken.insert(name).second; ++n)
+      for (int n = 2; !used.insert(name).second; ++n)
         name = default_name(section, table) + std::to_string(n);
       table.replace(table.schema().key("name"), name);
     }
   }
 }
 
-std::pair<Section&, std::string> Scene::take_table(std::string_view& path,
-                                                   const std::string& origin) {
+std::pair<Section&, std::string> Scene::consume_table(std::string_view& path,
+                                                      const std::string& origin) {
   const std::size_t dot = path.find('.');
   if (dot == std::string_view::npos) {
     refuse(origin, "{} is not a path; write TABLE.KEY, such as world.size", quote(path));
   }
   Section& target = section(path.substr(0, dot), origin);
   path.remove_prefix(dot + 1);
-  return {target, target.repeated ? take_table_name(target, path, origin) : "*"};
+  return {target, target.repeated ? consume_table_name(target, path, origin) : "*"};
 }
 
 const Value* Scene::get(std::string_view path, const std::string& origin) {
-  const auto [target, name] = take_table(path, origin);
+  const auto [target, name] = consume_table(path, origin);
   if (target.repeated && name == "*") refuse(origin, "name one {} in place of *", target.name);
   const Table& table = target.tables[target.repeated ? find(target.name, name, origin) : 0];
   const std::optional<Key> key = table.schema().find(path);
@@ -193,7 +193,7 @@ void Scene::remove(std::string_view section_name, std::string_view name, std::st
 }
 
 void Scene::set(std::string_view path, const Value& value, const std::string& origin) {
-  const auto [target, name] = take_table(path, origin);
+  const auto [target, name] = consume_table(path, origin);
   if (!path.empty() && path == target.kind_key) {
     refuse(origin, "a {} cannot be changed; edit the scene file", path);
   }
@@ -202,10 +202,10 @@ void Scene::set(std::string_view path, const Value& value, const std::string& or
   const auto has_key = [&](const Table& table) { return table.schema().find(path).has_value(); };
   const bool some_have_key = std::ranges::any_of(target.tables, has_key);
   for (Table& table : target.tables) {
-    const bool meant = name == "*" ? has_key(table) || !some_have_key : table.name() == name;
-    if (meant) table.set(path, value, origin);
+    const bool matches = name == "*" ? has_key(table) || !some_have_key : table.name() == name;
+    if (matches) table.set(path, value, origin);
   }
-  name_tables();
+  assign_default_names();
 }
 
 std::vector<std::string> names_of(const std::vector<Table>& tables) {
@@ -217,7 +217,9 @@ std::vector<std::string> names_of(const std::vector<Table>& tables) {
 std::vector<std::string> differences(const Scene& before, const Scene& after) {
   const auto old_tables = flatten(before);
   const auto new_tables = flatten(after);
-  const auto whole = [](const Value* value) { return value != nullptr ? value->to_toml() : ""; };
+  const auto full_text = [](const Value* value) {
+    return value != nullptr ? value->to_toml() : "";
+  };
   const auto brief = [](const Value* value) { return value != nullptr ? value->brief() : "unset"; };
 
   std::vector<std::string> lines;
@@ -232,7 +234,7 @@ std::vector<std::string> differences(const Scene& before, const Scene& after) {
     const auto& old_values = old_tables.at(path);
     for (const auto& [key, value] : values) {
       const Value* old_value = old_values.contains(key) ? old_values.at(key) : nullptr;
-      if (whole(old_value) == whole(value)) continue;
+      if (full_text(old_value) == full_text(value)) continue;
       lines.push_back(fmt::format("{}.{}: {} -> {}", path, key, brief(old_value), brief(value)));
     }
   }

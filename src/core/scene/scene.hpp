@@ -42,7 +42,7 @@ class Scene {
   [[nodiscard]] const std::string& source() const { return source_; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// Keeps relative paths valid if the working directory changes.
-  void pin_folder() { folder_ = std::filesystem::current_path() / folder_; }
+  void make_folder_absolute() { folder_ = std::filesystem::current_path() / folder_; }
 
   Table& world() { return sections_[0].tables[0]; }
   [[nodiscard]] const Table& world() const { return sections_[0].tables[0]; }
@@ -70,7 +70,7 @@ class Scene {
   Table& add(Section& section, const std::optional<Value>& kind, const std::string& origin);
 
   /// Names each unnamed repeated table. Throws InputError for a duplicate name.
-  void name_tables();
+  void assign_default_names();
 
   /// Sets the key at a path such as `world.size`, `species.fish.count` or `species.*.drag`.
   void set(std::string_view path, const Value& value, const std::string& origin);
@@ -85,11 +85,11 @@ class Scene {
   std::size_t find(std::string_view section_name, std::string_view name, std::string_view origin);
 
   /// Replaces each file path in the scene with `rename(path)`.
-  void rename_files(const std::function<std::string(const std::filesystem::path&)>& rename);
+  void remap_files(const std::function<std::string(const std::filesystem::path&)>& rename);
 
  private:
   /// Consumes the section and the table's name, which may be `*`, from the front of a key's path.
-  std::pair<Section&, std::string> take_table(std::string_view& path, const std::string& origin);
+  std::pair<Section&, std::string> consume_table(std::string_view& path, const std::string& origin);
 
   std::string source_;
   std::filesystem::path folder_;

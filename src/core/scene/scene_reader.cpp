@@ -6,22 +6,23 @@
 #include <functional>
 
 #include "core/base/error.hpp"
-#include "core/base/parameters/keyframes.hpp"
 #include "core/base/memory.hpp"
+#include "core/base/parameters/keyframes.hpp"
 #include "core/base/text.hpp"
-#include "core/base/math/words.hpp"
+#include "core/base/tokenize.hpp"
 
 namespace shoal::core {
 namespace {
 
 /// Consumes a comment, a string or else one character from the front of `text`.
-std::string_view take_token(std::string_view& text) {
+std::string_view consume_token(std::string_view& text) {
   std::size_t size = 1;
   if (text[0] == '#') size = text.find('\n');
   if (const char mark = text[0]; mark == '"' || mark == '\'') {
     const std::string triple(3, mark);
-    const std::string_view closer = text.substr(0, text.starts_with(triple) ? 3 : 1);
-    for (size = closer.size(); size < text.size() && !text.substr(size).starts_with(closer);) {
+    const std::string_view delimiter = text.substr(0, text.starts_with(triple) ? 3 : 1);
+    for (size = delimiter.size();
+         size < text.size() && !text.substr(size).starts_with(delimiter);) {
       size += mark == '"' && text[size] == '\\' ? 2 : 1;
     }
     size = text.find_first_not_of(mark, size);  // a multiline string may end in extra quotes
@@ -34,19 +35,19 @@ std::string_view take_token(std::string_view& text) {
 /// toml++ limits the nesting of values, but recurses without limit on dotted keys such as a.b.c.d,
 /// which could overflow the stack. Keys cannot span lines. Dots in comments and numbers are
 /// harmless.
-void refuse_endless_keys(std::string_view text, const std::string& source) {
-  constexpr int kDeepest = 100;
+void check_key_depth(std::string_view text, const std::string& source) {
+  constexpr int kMaxDepth = 100;
   std::vector<int> open_tables = {0};  // the depth within each
   int depth = 0;
   for (std::string_view rest = text; !rest.empty();) {
-    const char first = take_token(rest)[0];
+    const char first = consume_token(rest)[0];
     if (first == '{') open_tables.push_back(++depth);
     if (first == '}' && open_tables.size() > 1) open_tables.pop_back();
     if (first == '\n' || first == ',') depth = open_tables.back();
     if (first == '.') ++depth;
-    if (depth > kDeepest) {
+    if (depth > kMaxDepth) {
       refuse(fmt::format("{}:{}", source, 1 + std::count(text.data(), rest.data(), '\n')),
-             "keys nest more than {} deep; flatten them", kDeepest);
+             "keys nest more than {} deep; flatten them", kMaxDepth);
     }
   }
 }
@@ -88,8 +89,8 @@ Value to_value(const toml::node& node, std::string_view key, const std::string& 
 }
 
 /// Parses `text` into a table whose only key is `value`.
-toml::table parse_typed(std::string_view text, const std::string& origin) {
-  refuse_endless_keys(text, origin);
+toml::table parse_value_text(std::string_view text, const std::string& origin) {
+  check_key_depth(text, origin);
   text = trim(text);
   try {
     toml::table parsed = toml::parse(fmt::format("value = {}", text));
@@ -136,7 +137,7 @@ class SceneReader {
     Table& table = add_table(section, keys, kind);
     if (name) table.set("name", *name, source_);
     fill(table, keys);
-    scene_.name_tables();
+    scene_.assign_default_names();
   }
 
  private:
@@ -167,7 +168,7 @@ class SceneReader {
       Table& table = add_table(section, *item.as_table());
       if (const toml::node* given = item.as_table()->get("name")) set(table, "name", *given);
     }
-    scene_.name_tables();
+    scene_.assign_default_names();
     for (std::size_t i = 0; i < section.tables.size(); ++i) {
       fill(section.tables[i], *node.as_array()->get(i));
     }
@@ -210,9 +211,9 @@ class SceneReader {
 
 /// A hint for common mistakes on a rejected line, such as curly quotes, that are hard to see or
 /// that the parser explains poorly. Empty if there is none.
-std::string_view likely_slip(std::string_view toml, std::size_t line_number) {
-  for (std::size_t k = 1; k < line_number; ++k) take_line(toml);
-  const std::string_view line = take_line(toml);
+std::string_view syntax_hint(std::string_view toml, std::size_t line_number) {
+  for (std::size_t k = 1; k < line_number; ++k) pop_line(toml);
+  const std::string_view line = pop_line(toml);
   const std::string_view code = line.substr(0, line.find(" #"));
   const auto has = [&](std::string_view part) { return code.find(part) != std::string_view::npos; };
   if (has("\u00A0")) return " The line has a no-break space; type a plain one.";
@@ -227,7 +228,7 @@ std::string_view likely_slip(std::string_view toml, std::size_t line_number) {
 }
 
 /// A parsed value takes far more memory than its text.
-void require_room_for_values(std::string_view toml, const std::string& source) {
+void require_memory_for_values(std::string_view toml, const std::string& source) {
   constexpr double kBytesPerValue = 200;
   const std::ptrdiff_t values =
       std::ranges::count_if(toml, [](char c) { return c == ',' || c == '=' || c == '['; });
@@ -236,14 +237,14 @@ void require_room_for_values(std::string_view toml, const std::string& source) {
 }
 
 toml::table parse_toml(std::string_view toml, const std::string& source) {
-  refuse_endless_keys(toml, source);
-  require_room_for_values(toml, source);
+  check_key_depth(toml, source);
+  require_memory_for_values(toml, source);
   try {
     return toml::parse(toml);
   } catch (const toml::parse_error& error) {
     refuse(fmt::format("{}:{}", source, error.source().begin.line),
            "this is not valid TOML; fix it near column {}.{} {}", error.source().begin.column,
-           likely_slip(toml, error.source().begin.line), error.description());
+           syntax_hint(toml, error.source().begin.line), error.description());
   }
 }
 
@@ -271,12 +272,12 @@ void read_keys(Table& table, std::string_view toml, const std::string& source) {
 }
 
 Value value_from_text(std::string_view text, std::string_view key, const std::string& origin) {
-  return to_value(*parse_typed(text, origin).get("value"), key, origin);
+  return to_value(*parse_value_text(text, origin).get("value"), key, origin);
 }
 
 void set_from_text(Scene& scene, std::string_view path, std::string_view text,
                    const std::string& origin) {
-  toml::table parsed = parse_typed(text, origin);
+  toml::table parsed = parse_value_text(text, origin);
   // PATH.keys=[...] is PATH={ keys = [...] }, as it is in a file.
   if (constexpr std::string_view kKeys = ".keys"; path.ends_with(kKeys)) {
     path.remove_suffix(kKeys.size());

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "core/model/compile.hpp"
+#include "core/model/compile/compile.hpp"
 
 namespace shoal::core {
 namespace {
 
 /// A matrix gets a line for each row.
-std::string lay_out(const Value& value) {
+std::string format_value(const Value& value) {
   const bool has_rows = value.is<Value::List>() && !value.as<Value::List>().empty() &&
                         value.as<Value::List>()[0].is<Value::List>();
   if (!has_rows) return value.to_toml();
@@ -19,16 +19,16 @@ std::string lay_out(const Value& value) {
 
 }  // namespace
 
-std::string scene_to_toml(const Scene& scene) { return scene_as_typed(spelled_out(scene)); }
+std::string scene_to_toml(const Scene& scene) { return unresolved_scene_toml(resolved(scene)); }
 
-std::string scene_as_typed(const Scene& scene) {
+std::string unresolved_scene_toml(const Scene& scene) {
   std::string out = fmt::format("version = {}\n", kSceneVersion);
   for (const Section& section : scene.sections()) {
     for (const Table& table : section.tables) {
       out += fmt::format("\n{}\n", section.heading());
       for (const Key key : table.schema().keys()) {
         if (!table.is_set(key)) continue;
-        out += fmt::format("{} = {}\n", table.schema()[key].name, lay_out(table.value(key)));
+        out += fmt::format("{} = {}\n", table.schema()[key].name, format_value(table.value(key)));
       }
     }
   }

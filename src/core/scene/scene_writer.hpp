@@ -11,6 +11,6 @@ namespace shoal::core {
 std::string scene_to_toml(const Scene& scene);
 
 /// Only the keys that were set, unchanged. The scene need not compile.
-std::string scene_as_typed(const Scene& scene);
+std::string unresolved_scene_toml(const Scene& scene);
 
 }  // namespace shoal::core

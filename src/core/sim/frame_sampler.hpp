@@ -16,25 +16,25 @@ class FrameSampler {
   /// Call before each step. Captures the current agents if a frame falls inside that step.
   void before_step();
   /// How many steps may be taken before `before_step` must be called again.
-  [[nodiscard]] std::int64_t free_steps() const;
+  [[nodiscard]] std::int64_t batchable_steps() const;
 
   /// Whether the simulation has reached the next frame.
   [[nodiscard]] bool is_due() const;
   /// Fills in the frame that is due, and moves on to the next.
-  void take(Frame& frame);
+  void sample(Frame& frame);
   /// Like `sample`, but agents on the GPU stay there.
-  void hold(Frame& frame);
+  void sample_on_device(Frame& frame);
 
   [[nodiscard]] std::int64_t next_frame() const { return next_; }
 
  private:
-  [[nodiscard]] FrameMoment moment() const {
-    return simulation_.model().timing.moment_of_frame(next_);
+  [[nodiscard]] FramePosition next_position() const {
+    return simulation_.model().timing.locate_frame(next_);
   }
 
   const Simulation& simulation_;
   std::int64_t next_;
-  Frame earlier_;
+  Frame previous_;
 };
 
 }  // namespace shoal::core

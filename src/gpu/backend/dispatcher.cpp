@@ -3,147 +3,147 @@
 #include <algorithm>
 #include <utility>
 
-namespace shoal::core::vulkan {
+namespace shoal::gpu::backend {
 namespace {
 
-static_assert(GROUP <= gpu::kLargestGroup && sizeof(Turn) <= gpu::kMostPushedBytes);
+static_assert(MAX_GROUP_SIZE <= kMaxGroupSize && sizeof(PushConstants) <= kMaxPushConstantBytes);
 
 constexpr std::size_t kBlockBytes = std::size_t{1} << 16U;
 /// The largest uniform-buffer offset alignment that any device requires.
 constexpr std::size_t kAlignment = 256;
-constexpr Status kAllWell{.halted_at = NONE, .diverged = NONE, .rounds_used = 1};
+constexpr Status kStatusOk{.halted_at = NONE, .diverged = NONE, .rounds_used = 1};
 
 }  // namespace
 
-gpu::Shader shader(std::string_view name) {
+Shader shader(std::string_view name) {
   static const std::map<std::string_view, std::vector<std::uint32_t>> shaders = {
 #include <kernels/list.inl>
   };
   return shaders.at(name);
 }
 
-Dispatcher::Dispatcher(const gpu::Device& device) : commands_(device) {
+Dispatcher::Dispatcher(const Device& device) : commands_(device) {
   commands_.upload(device_counters_, counters_);
 }
 
-Dispatcher::Place Dispatcher::put_bytes(std::span<const std::byte> bytes) {
+Dispatcher::Allocation Dispatcher::put_bytes(std::span<const std::byte> bytes) {
   if (staged_used_ + bytes.size() >= staged_.size()) {
     if (blocks_used_ == blocks_.size()) blocks_.emplace_back();
     staged_ =
         commands_.stage<std::byte>(blocks_[blocks_used_++], std::max(bytes.size(), kBlockBytes));
     staged_used_ = 0;
   }
-  const Span span{staged_used_, staged_used_ + bytes.size()};
-  std::ranges::copy(bytes, staged_.data() + span.begin);
-  staged_used_ = divide_up(span.end, kAlignment) * kAlignment;
-  return {blocks_[blocks_used_ - 1], span};
+  const IndexRange range{staged_used_, staged_used_ + bytes.size()};
+  std::ranges::copy(bytes, staged_.data() + range.begin);
+  staged_used_ = divide_up(range.end, kAlignment) * kAlignment;
+  return {blocks_[blocks_used_ - 1], range};
 }
 
-Address Dispatcher::room(gpu::Buffer& buffer, std::size_t bytes) {
+Address Dispatcher::reserve(Buffer& buffer, std::size_t bytes) {
   if (buffer.size() < bytes) {
     // Grow geometrically, since a buffer that grew once is likely to grow again.
-    const std::size_t roomy = std::min(buffer.size() / 2 * 3, device().facts().largest_buffer);
-    replaced_.push_back(std::exchange(buffer, {device(), std::max(bytes, roomy)}));
+    const std::size_t grown = std::min(buffer.size() / 2 * 3, device().info().max_buffer_bytes);
+    retired_.push_back(std::exchange(buffer, {device(), std::max(bytes, grown)}));
   }
   return buffer.address();
 }
 
-void Dispatcher::enlarge(gpu::Buffer& buffer, std::size_t bytes) {
-  const gpu::Buffer old = buffer;
-  if (room(buffer, bytes) != old.address()) commands_.copy(old, buffer, old.size());
+void Dispatcher::grow(Buffer& buffer, std::size_t bytes) {
+  const Buffer old = buffer;
+  if (reserve(buffer, bytes) != old.address()) commands_.copy(old, buffer, old.size());
 }
 
 Launch Dispatcher::prepare_bytes(const Kernel& kernel, std::span<const std::byte> job) {
   // A software driver runs every invocation of a workgroup in full, even those that return early.
-  const word usual = device().facts().is_software ? 32 : 128;
-  const word group = kernel.group > 0 ? kernel.group : usual;
-  const gpu::Constants constants = {static_cast<word>(kernel.dimensions),
-                                    static_cast<word>(kernel.options),
-                                    static_cast<word>(kernel.stage), kernel.flag ? 1U : 0U, group};
-  Place place = put_bytes(job);
-  return {gpu::Pipeline::shared(device(), kernel.shader, constants), std::move(place.block),
-          place.bytes, group};
+  const word default_size = device().info().is_software ? 32 : 128;
+  const word group_size = kernel.group_size > 0 ? kernel.group_size : default_size;
+  const SpecConstants constants = {
+      static_cast<word>(kernel.dimensions), static_cast<word>(kernel.options),
+      static_cast<word>(kernel.stage), kernel.flag ? 1U : 0U, group_size};
+  Allocation allocation = put_bytes(job);
+  return {Pipeline::cached(device(), kernel.shader, constants), std::move(allocation.block),
+          allocation.bytes, group_size};
 }
 
 /// With the maximum work per invocation, this many take at most 0.1 s on a GPU. It is also far
 /// below Vulkan's guaranteed limit on the workgroup count.
-std::size_t Dispatcher::longest_part() const {
-  return std::size_t{1} << (device().facts().is_discrete ? 20U : 17U);
+std::size_t Dispatcher::max_invocations() const {
+  return std::size_t{1} << (device().info().is_discrete ? 20U : 17U);
 }
 
-void Dispatcher::dispatch(const Launch& launch, Span part, word round, word rounds) {
-  if (ticket_ == 0) commands_.upload(status_, std::array{kAllWell});
-  const Turn turn{status_.address(),
-                  device_counters_.address(),
-                  ticket_++,
-                  static_cast<word>(part.begin),
-                  round,
-                  rounds};
-  commands_.use(launch.pipeline);
+void Dispatcher::dispatch(const Launch& launch, IndexRange part, word round, word rounds) {
+  if (dispatch_id_ == 0) commands_.upload(status_, std::array{kStatusOk});
+  const PushConstants push_constants{status_.address(),
+                                     device_counters_.address(),
+                                     dispatch_id_++,
+                                     static_cast<word>(part.begin),
+                                     round,
+                                     rounds};
+  commands_.bind_pipeline(launch.pipeline);
   commands_.bind(0, launch.block, launch.bytes);
-  commands_.push(&turn, sizeof turn);
-  commands_.dispatch(divide_up(part.size(), launch.group));
+  commands_.push_constants(&push_constants, sizeof push_constants);
+  commands_.dispatch(divide_up(part.size(), launch.group_size));
 }
 
 /// Some watchdogs time a whole submission, so submit early if it could take a second or two.
-void Dispatcher::spend(std::size_t terms) {
-  if (terms_ + terms > 16 * longest_part() * WORK_PER_ROUND) {
-    const std::vector<std::string> timed = timed_;
+void Dispatcher::account_work(std::size_t terms) {
+  if (terms_ + terms > 16 * max_invocations() * WORK_PER_ROUND) {
+    const std::vector<std::string> names = timer_names_;
     submit();
-    if (!timed.empty()) time_as(timed.back());
+    if (!names.empty()) begin_timer(names.back());
   }
   terms_ += terms;
 }
 
-void Dispatcher::run(const Launch& launch, Span invocations) {
-  for (std::size_t first = invocations.begin; first < invocations.end; first += longest_part()) {
-    const Span part{first, std::min(first + longest_part(), invocations.end)};
-    spend(part.size() * WORK_PER_ROUND / 32);
+void Dispatcher::run(const Launch& launch, IndexRange invocations) {
+  for (std::size_t first = invocations.begin; first < invocations.end; first += max_invocations()) {
+    const IndexRange part{first, std::min(first + max_invocations(), invocations.end)};
+    account_work(part.size() * WORK_PER_ROUND / 32);
     dispatch(launch, part, 0, 1);
   }
 }
 
-void Dispatcher::run_in_rounds(const Launch& launch, Span part, word rounds) {
+void Dispatcher::run_in_rounds(const Launch& launch, IndexRange part, word rounds) {
   for (word round = 0; round < rounds; ++round) {
-    spend(part.size() * WORK_PER_ROUND);
+    account_work(part.size() * WORK_PER_ROUND);
     dispatch(launch, part, round, rounds);
   }
 }
 
-void Dispatcher::time_as(std::string name) {
-  if (timed_.size() + 2 >= gpu::Commands::kMostStamps) submit();
-  commands_.stamp();
-  timed_.push_back(std::move(name));
+void Dispatcher::begin_timer(std::string name) {
+  if (timer_names_.size() + 2 >= CommandList::kMaxTimestamps) submit();
+  commands_.write_timestamp();
+  timer_names_.push_back(std::move(name));
 }
 
 void Dispatcher::submit() {
-  commands_.stamp();
+  commands_.write_timestamp();
   const std::vector<double> times = commands_.submit();
   for (std::size_t k = 0; k + 1 < times.size(); ++k) {
-    seconds_[timed_[k]] += std::max(times[k + 1] - times[k], 0.0);
+    seconds_[timer_names_[k]] += std::max(times[k + 1] - times[k], 0.0);
   }
-  timed_.clear();
+  timer_names_.clear();
   staged_ = {};
   terms_ = 0;
 }
 
 Status Dispatcher::finish() {
-  const std::span status = commands_.download<Status>(status_, ticket_ > 0 ? 1 : 0);
+  const std::span status = commands_.download<Status>(status_, dispatch_id_ > 0 ? 1 : 0);
   const std::span counters = commands_.download<std::uint64_t>(device_counters_, COUNTERS);
   submit();
   std::ranges::copy(counters, counters_.begin());
-  ticket_ = 0;
+  dispatch_id_ = 0;
   blocks_used_ = 0;
-  replaced_.clear();
-  return status.empty() ? kAllWell : status[0];
+  retired_.clear();
+  return status.empty() ? kStatusOk : status[0];
 }
 
-std::vector<Span> parts_of(std::size_t count, std::size_t longest) {
-  std::vector<Span> parts;
-  for (std::size_t first = 0; first < count; first += longest) {
-    parts.push_back({first, std::min(first + longest, count)});
+std::vector<IndexRange> split_range(std::size_t count, std::size_t max_size) {
+  std::vector<IndexRange> parts;
+  for (std::size_t first = 0; first < count; first += max_size) {
+    parts.push_back({first, std::min(first + max_size, count)});
   }
   return parts;
 }
 
-}  // namespace shoal::core::vulkan
+}  // namespace shoal::gpu::backend

@@ -6,74 +6,74 @@
 #include <string_view>
 #include <vector>
 
-#include "gpu/backend/layout.hpp"
-#include "gpu/device/commands.hpp"
+#include "gpu/backend/kernel_args.hpp"
+#include "gpu/device/command_list.hpp"
 
-namespace shoal::core::vulkan {
+namespace shoal::gpu::backend {
 
 /// SPIR-V, by the name of its file in `shaders`.
-gpu::Shader shader(std::string_view name);
+Shader shader(std::string_view name);
 
 /// A shader with its specialization constants, in the order of their ids.
 struct Kernel {
-  gpu::Shader shader;
+  Shader shader;
   int dimensions = 3;
   int options = 0;
   int stage = 0;
   bool flag = false;
-  word group = 0;  ///< 0 leaves the choice to the dispatcher
+  word group_size = 0;  ///< 0 leaves the choice to the dispatcher
 };
 
 /// A kernel bound to its arguments. Valid until the next `finish`.
 struct Launch {
-  gpu::Pipeline pipeline;
-  gpu::Buffer block;
-  Span bytes;
-  word group;
+  Pipeline pipeline;
+  Buffer block;
+  IndexRange bytes;
+  word group_size;
 };
 
 /// Records compute dispatches, split into pieces too short to trip a driver's watchdog. Each sees
 /// the results of everything recorded before it.
 class Dispatcher {
  public:
-  explicit Dispatcher(const gpu::Device& device);
+  explicit Dispatcher(const Device& device);
 
-  [[nodiscard]] const gpu::Device& device() const { return commands_.device(); }
+  [[nodiscard]] const Device& device() const { return commands_.device(); }
   /// Commands recorded directly here execute even after a halt.
-  gpu::Commands& commands() { return commands_; }
+  CommandList& commands() { return commands_; }
 
   /// Copies data to the device. The address is valid until `finish`.
   template <class Items>
   Address put(const Items& items) {
-    const Place place = put_bytes(std::as_bytes(std::span(items)));
-    return place.block.address() + place.bytes.begin;
+    const Allocation allocation = put_bytes(std::as_bytes(std::span(items)));
+    return allocation.block.address() + allocation.bytes.begin;
   }
   /// Reallocates a buffer that is too small, dropping its contents. Commands already recorded keep
   /// using the old one.
-  Address room(gpu::Buffer& buffer, std::size_t bytes);
+  Address reserve(Buffer& buffer, std::size_t bytes);
   /// Like `reserve`, but keeps the contents.
-  void enlarge(gpu::Buffer& buffer, std::size_t bytes);
+  void grow(Buffer& buffer, std::size_t bytes);
 
   template <class Job>
   Launch prepare(const Kernel& kernel, const Job& job) {
     return prepare_bytes(kernel, std::as_bytes(std::span(&job, 1)));
   }
   /// The limit for one dispatch.
-  [[nodiscard]] std::size_t longest_part() const;
+  [[nodiscard]] std::size_t max_invocations() const;
   /// The range is rounded up to whole workgroups, so kernels must check their bounds.
-  void run(const Launch& launch, Span invocations);
+  void run(const Launch& launch, IndexRange invocations);
   template <class Job>
   void run(const Kernel& kernel, const Job& job, std::size_t invocations) {
     run(prepare(kernel, job), {0, invocations});
   }
   /// Runs a kernel that may request more rounds. `part` must not exceed `max_invocations()`.
-  void run_in_rounds(const Launch& launch, Span part, word rounds);
+  void run_in_rounds(const Launch& launch, IndexRange part, word rounds);
 
   /// Attributes the commands that follow to this name in `seconds`.
-  void time_as(std::string name);
+  void begin_timer(std::string name);
 
   /// The id of the next dispatch.
-  [[nodiscard]] word ticket() const { return ticket_; }
+  [[nodiscard]] word dispatch_id() const { return dispatch_id_; }
   /// Executes everything recorded, up to any halt, and waits. Downloads are then readable until
   /// more is recorded.
   Status finish();
@@ -83,37 +83,37 @@ class Dispatcher {
   [[nodiscard]] std::uint64_t counter(word number) const { return counters_[number]; }
 
  private:
-  struct Place {
-    gpu::Buffer block;
-    Span bytes;
+  struct Allocation {
+    Buffer block;
+    IndexRange bytes;
   };
 
-  Place put_bytes(std::span<const std::byte> bytes);
+  Allocation put_bytes(std::span<const std::byte> bytes);
   Launch prepare_bytes(const Kernel& kernel, std::span<const std::byte> job);
-  void dispatch(const Launch& launch, Span part, word round, word rounds);
-  void spend(std::size_t terms);
+  void dispatch(const Launch& launch, IndexRange part, word round, word rounds);
+  void account_work(std::size_t terms);
   void submit();
 
-  gpu::Commands commands_;
-  gpu::Buffer status_;
-  gpu::Buffer device_counters_;
+  CommandList commands_;
+  Buffer status_;
+  Buffer device_counters_;
   std::array<std::uint64_t, COUNTERS> counters_{};
-  word ticket_ = 0;
+  word dispatch_id_ = 0;
   std::size_t terms_ = 0;  ///< an upper bound on the terms summed in this submission
 
-  std::vector<gpu::Buffer> blocks_;  ///< hold kernel arguments and data
+  std::vector<Buffer> blocks_;  ///< hold kernel arguments and data
   std::size_t blocks_used_ = 0;
   std::span<std::byte> staged_;  ///< staging memory for the last block in use
   std::size_t staged_used_ = 0;
-  std::vector<gpu::Buffer> replaced_;
+  std::vector<Buffer> retired_;
 
-  std::vector<std::string> timed_;  ///< one per timestamp of this submission
+  std::vector<std::string> timer_names_;  ///< one per timestamp of this submission
   std::map<std::string, double> seconds_;
 };
 
 /// Splits [0, count) into ranges of at most `max_size`.
-std::vector<Span> parts_of(std::size_t count, std::size_t longest);
+std::vector<IndexRange> split_range(std::size_t count, std::size_t max_size);
 
 inline std::size_t divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
 
-}  // namespace shoal::core::vulkan
+}  // namespace shoal::gpu::backend

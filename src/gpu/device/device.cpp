@@ -7,33 +7,33 @@
 #include "core/base/device_error.hpp"
 #include "gpu/device/native.hpp"
 
-namespace shoal::core::gpu {
+namespace shoal::gpu {
 namespace {
 
 void open_device(Device::Native& native) {
-  native.family = family_of(native.physical).value_or(0);
+  native.queue_family = find_queue_family(native.physical).value_or(0);
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue{
-      .queueFamilyIndex = native.family, .queueCount = 1, .pQueuePriorities = &priority};
-  vk::PhysicalDeviceVulkan12Features pointers{.scalarBlockLayout = VK_TRUE,
-                                              .bufferDeviceAddress = VK_TRUE};
-  const vk::PhysicalDeviceVulkan13Features recent{.pNext = &pointers,
-                                                  .synchronization2 = VK_TRUE,
-                                                  .dynamicRendering = VK_TRUE,
-                                                  .maintenance4 = VK_TRUE};
+      .queueFamilyIndex = native.queue_family, .queueCount = 1, .pQueuePriorities = &priority};
+  vk::PhysicalDeviceVulkan12Features features12{.scalarBlockLayout = VK_TRUE,
+                                                .bufferDeviceAddress = VK_TRUE};
+  const vk::PhysicalDeviceVulkan13Features features13{.pNext = &features12,
+                                                      .synchronization2 = VK_TRUE,
+                                                      .dynamicRendering = VK_TRUE,
+                                                      .maintenance4 = VK_TRUE};
   const vk::PhysicalDeviceFeatures features{.drawIndirectFirstInstance = VK_TRUE,
                                             .wideLines = native.physical.getFeatures().wideLines,
                                             .largePoints = VK_TRUE};
-  native.device = native.physical.createDevice({.pNext = &recent,
+  native.device = native.physical.createDevice({.pNext = &features13,
                                                 .queueCreateInfoCount = 1,
                                                 .pQueueCreateInfos = &queue,
                                                 .enabledExtensionCount = 1,
                                                 .ppEnabledExtensionNames = &kPushDescriptors,
                                                 .pEnabledFeatures = &features});
-  native.queue = native.device.getQueue(native.family, 0);
+  native.queue = native.device.getQueue(native.queue_family, 0);
 }
 
-void lay_out_bindings(Device::Native& native) {
+void create_pipeline_layout(Device::Native& native) {
   std::array<vk::DescriptorSetLayoutBinding, kBindings> bindings;
   for (std::uint32_t k = 0; k < kBindings; ++k)
     bindings[k] = {k, type_of_binding(k), 1, kAllStages};
@@ -41,11 +41,11 @@ void lay_out_bindings(Device::Native& native) {
       {.flags = vk::DescriptorSetLayoutCreateFlagBits::ePushDescriptorKHR,
        .bindingCount = kBindings,
        .pBindings = bindings.data()});
-  const vk::PushConstantRange pushed{kAllStages, 0, kMostPushedBytes};
+  const vk::PushConstantRange push_range{kAllStages, 0, kMaxPushConstantBytes};
   native.layout = native.device.createPipelineLayout({.setLayoutCount = 1,
                                                       .pSetLayouts = &*native.bindings,
                                                       .pushConstantRangeCount = 1,
-                                                      .pPushConstantRanges = &pushed});
+                                                      .pPushConstantRanges = &push_range});
 }
 
 }  // namespace
@@ -53,29 +53,29 @@ void lay_out_bindings(Device::Native& native) {
 const Device& Device::open(std::string_view choice) {
   static std::mutex mutex;
   static auto* const opened = new std::vector<const Device*>();
-  DeviceFacts facts = choose_device(choice);
+  DeviceInfo info = choose_device(choice);
   const std::scoped_lock lock(mutex);
   const auto found = std::ranges::find_if(*opened, [&](const Device* device) {
-    return device->facts_.place == facts.place && !device->native_->is_lost;
+    return device->info_.index == info.index && !device->native_->is_lost;
   });
-  return found != opened->end() ? **found : *opened->emplace_back(new Device(std::move(facts)));
+  return found != opened->end() ? **found : *opened->emplace_back(new Device(std::move(info)));
 }
 
-Device::Device(DeviceFacts facts) : native_(std::make_unique<Native>()), facts_(std::move(facts)) {
-  attempt(*this, [&] {
-    native_->physical = std::move(instance().enumeratePhysicalDevices().at(facts_.place));
+Device::Device(DeviceInfo info) : native_(std::make_unique<Native>()), info_(std::move(info)) {
+  translate_errors(*this, [&] {
+    native_->physical = std::move(instance().enumeratePhysicalDevices().at(info_.index));
     open_device(*native_);
-    lay_out_bindings(*native_);
+    create_pipeline_layout(*native_);
   });
-  if (native_->physical.getQueueFamilyProperties()[native_->family].timestampValidBits > 0) {
+  if (native_->physical.getQueueFamilyProperties()[native_->queue_family].timestampValidBits > 0) {
     native_->seconds_per_tick = 1e-9 * native_->physical.getProperties().limits.timestampPeriod;
   }
 }
 
-void fail(const Device& device, const vk::SystemError& error) {
-  const std::string& name = device.facts().name;
+void throw_device_error(const Device& device, const vk::SystemError& error) {
+  const std::string& name = device.info().name;
   if (error.code() == vk::Result::eErrorOutOfDeviceMemory) {
-    throw DeviceError(fmt::format("{}: it has run out of memory; {}", name, kRemedyForRoom));
+    throw DeviceError(fmt::format("{}: it has run out of memory; {}", name, kOutOfMemoryAdvice));
   }
   const bool is_lost = error.code() == vk::Result::eErrorDeviceLost;
   if (is_lost) device.native().is_lost = true;
@@ -85,4 +85,4 @@ void fail(const Device& device, const vk::SystemError& error) {
 
 Device::~Device() = default;
 
-}  // namespace shoal::core::gpu
+}  // namespace shoal::gpu

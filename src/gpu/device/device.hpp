@@ -4,17 +4,17 @@
 #include <memory>
 #include <string_view>
 
-#include "gpu/device/catalog.hpp"
+#include "gpu/device/enumerate.hpp"
 
 /// A thin wrapper over the parts of Vulkan that Shoal uses. It hides the slow-to-compile header.
-namespace shoal::core::gpu {
+namespace shoal::gpu {
 
 /// The binding layout of every pipeline: uniforms first, then storage buffers, then images.
 inline constexpr std::uint32_t kFirstStorageBinding = 1;
 inline constexpr std::uint32_t kFirstImageBinding = 8;
 inline constexpr std::uint32_t kBindings = 15;
-inline constexpr std::uint32_t kMostPushedBytes = 128;
-inline constexpr std::uint32_t kLargestGroup = 256;
+inline constexpr std::uint32_t kMaxPushConstantBytes = 128;
+inline constexpr std::uint32_t kMaxGroupSize = 256;
 
 /// A logical device. It is shared by all users and threads, and lives as long as the process.
 /// Operations on it throw `DeviceError` if it fails or runs out of memory.
@@ -28,14 +28,14 @@ class Device {
   Device& operator=(const Device&) = delete;
   ~Device();
 
-  [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
   [[nodiscard]] const Native& native() const { return *native_; }
 
  private:
-  explicit Device(DeviceFacts facts);
+  explicit Device(DeviceInfo info);
 
   std::unique_ptr<Native> native_;
-  DeviceFacts facts_;
+  DeviceInfo info_;
 };
 
-}  // namespace shoal::core::gpu
+}  // namespace shoal::gpu

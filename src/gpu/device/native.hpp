@@ -12,36 +12,36 @@
 #include "gpu/device/pipeline.hpp"
 #include "gpu/device/resources.hpp"
 
-namespace shoal::core::gpu {
+namespace shoal::gpu {
 
 inline constexpr vk::ShaderStageFlags kAllStages = vk::ShaderStageFlagBits::eVertex |
                                                    vk::ShaderStageFlagBits::eFragment |
                                                    vk::ShaderStageFlagBits::eCompute;
 
 inline constexpr const char* kPushDescriptors = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
-inline constexpr std::string_view kRemedyForRoom =
+inline constexpr std::string_view kOutOfMemoryAdvice =
     "use fewer agents, a smaller --size, or --backend cpu";
 
 /// Never destroyed, because a driver that is unloaded leaks what its globals held.
 const vk::raii::Instance& instance();
 /// A queue family that supports both graphics and compute.
-std::optional<std::uint32_t> family_of(const vk::raii::PhysicalDevice& physical);
+std::optional<std::uint32_t> find_queue_family(const vk::raii::PhysicalDevice& physical);
 
-[[noreturn]] void fail(const Device& device, const vk::SystemError& error);
+[[noreturn]] void throw_device_error(const Device& device, const vk::SystemError& error);
 
 /// Runs `action`, converting Vulkan exceptions to `DeviceError`.
 template <class Action>
-auto attempt(const Device& device, const Action& action) {
+auto translate_errors(const Device& device, const Action& action) {
   try {
     return action();
   } catch (const vk::SystemError& error) {
-    fail(device, error);
+    throw_device_error(device, error);
   }
 }
 
 struct Device::Native {
   vk::raii::PhysicalDevice physical{nullptr};
-  std::uint32_t family = 0;
+  std::uint32_t queue_family = 0;
   vk::raii::Device device{nullptr};
   vk::raii::Queue queue{nullptr};
   vk::raii::DescriptorSetLayout bindings{nullptr};
@@ -51,7 +51,7 @@ struct Device::Native {
   mutable std::atomic<bool> is_lost = false;
   mutable std::mutex queue_mutex;
   mutable std::mutex kernels_mutex;
-  mutable std::map<std::pair<const std::uint32_t*, Constants>, Pipeline> kernels;
+  mutable std::map<std::pair<const std::uint32_t*, SpecConstants>, Pipeline> kernels;
 };
 
 struct Buffer::Native {
@@ -69,7 +69,7 @@ struct Image::Native {
   vk::raii::Image image{nullptr};
   vk::raii::ImageView view{nullptr};
   vk::raii::Sampler sampler{nullptr};
-  vk::ImageSubresourceRange whole;
+  vk::ImageSubresourceRange subresources;
   const std::uint8_t* mapped = nullptr;  ///< tightly packed rows, if they can be read in place
 };
 
@@ -85,4 +85,4 @@ inline vk::DescriptorType type_of_binding(std::uint32_t binding) {
                                          : vk::DescriptorType::eUniformBuffer;
 }
 
-}  // namespace shoal::core::gpu
+}  // namespace shoal::gpu

@@ -2,13 +2,14 @@
 
 #include "gpu/device/native.hpp"
 
-namespace shoal::core::gpu {
+namespace shoal::gpu {
 namespace {
 
 /// Shader modules and specialization constants, which must outlive pipeline creation.
-class Stages {
+class ShaderStages {
  public:
-  Stages(const Device& device, const Constants& constants) : device_(device.native().device) {
+  ShaderStages(const Device& device, const SpecConstants& constants)
+      : device_(device.native().device) {
     for (std::uint32_t id = 0; id < constants.size(); ++id) entries_.push_back({id, 4 * id, 4});
     constants_.setMapEntries(entries_).setData<std::uint32_t>(constants);
   }
@@ -32,10 +33,10 @@ class Stages {
 };
 
 struct VertexLayout {
-  explicit VertexLayout(const std::vector<Stream>& streams) {
+  explicit VertexLayout(const std::vector<VertexStream>& streams) {
     using enum vk::Format;
     // The Vulkan format and the size in bytes of each `VertexFormat`.
-    constexpr std::array<std::pair<vk::Format, std::uint32_t>, 6> kKinds = {
+    constexpr std::array<std::pair<vk::Format, std::uint32_t>, 6> kAttributeFormats = {
         {{eR32G32B32A32Sfloat, 16},
          {eR32G32B32Sfloat, 12},
          {eR32Sfloat, 4},
@@ -44,8 +45,8 @@ struct VertexLayout {
          {eR8G8B8A8Unorm, 4}}};
     for (std::uint32_t binding = 0; binding < streams.size(); ++binding) {
       std::uint32_t offset = 0;
-      for (const Attribute attribute : streams[binding].attributes) {
-        const auto [format, size] = kKinds[static_cast<std::size_t>(attribute)];
+      for (const VertexFormat attribute : streams[binding].attributes) {
+        const auto [format, size] = kAttributeFormats[static_cast<std::size_t>(attribute)];
         attributes.push_back(
             {static_cast<std::uint32_t>(attributes.size()), binding, format, offset});
         offset += size;
@@ -60,9 +61,9 @@ struct VertexLayout {
   std::vector<vk::VertexInputAttributeDescription> attributes;
 };
 
-vk::PipelineColorBlendAttachmentState blending_of(const Drawing& drawing) {
+vk::PipelineColorBlendAttachmentState blend_state(const GraphicsPipelineDesc& desc) {
   using enum vk::ColorComponentFlagBits;
-  return {.blendEnable = drawing.blends ? VK_TRUE : VK_FALSE,
+  return {.blendEnable = desc.blends ? VK_TRUE : VK_FALSE,
           .srcColorBlendFactor = vk::BlendFactor::eOne,
           .dstColorBlendFactor = vk::BlendFactor::eOneMinusSrcAlpha,
           .srcAlphaBlendFactor = vk::BlendFactor::eOne,
@@ -72,39 +73,40 @@ vk::PipelineColorBlendAttachmentState blending_of(const Drawing& drawing) {
 
 }  // namespace
 
-Pipeline::Pipeline(const Device& device, const Drawing& drawing) {
-  const std::uint32_t colors = drawing.fragment.empty() ? 0 : 1;
-  Stages stages(device, drawing.constants);
-  stages.add(vk::ShaderStageFlagBits::eVertex, drawing.vertex);
-  if (colors > 0) stages.add(vk::ShaderStageFlagBits::eFragment, drawing.fragment);
+Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc) {
+  const std::uint32_t colors = desc.fragment.empty() ? 0 : 1;
+  ShaderStages stages(device, desc.constants);
+  stages.add(vk::ShaderStageFlagBits::eVertex, desc.vertex);
+  if (colors > 0) stages.add(vk::ShaderStageFlagBits::eFragment, desc.fragment);
 
-  const VertexLayout layout(drawing.streams);
+  const VertexLayout layout(desc.streams);
   const auto input = vk::PipelineVertexInputStateCreateInfo()
                          .setVertexBindingDescriptions(layout.bindings)
                          .setVertexAttributeDescriptions(layout.attributes);
   using enum vk::PrimitiveTopology;
   constexpr std::array kTopologies = {eTriangleList, eTriangleStrip, eLineStrip, ePointList};
   const vk::PipelineInputAssemblyStateCreateInfo assembly{
-      .topology = kTopologies[static_cast<std::size_t>(drawing.topology)],
-      .primitiveRestartEnable = drawing.topology == Topology::kLineStrips ? VK_TRUE : VK_FALSE};
+      .topology = kTopologies[static_cast<std::size_t>(desc.topology)],
+      .primitiveRestartEnable = desc.topology == Topology::kLineStrips ? VK_TRUE : VK_FALSE};
   const vk::PipelineViewportStateCreateInfo viewport{.viewportCount = 1, .scissorCount = 1};
-  const vk::PipelineRasterizationStateCreateInfo raster{.lineWidth = drawing.line_width};
+  const vk::PipelineRasterizationStateCreateInfo raster{.lineWidth = desc.line_width};
   const vk::PipelineMultisampleStateCreateInfo samples{
-      .rasterizationSamples = static_cast<vk::SampleCountFlagBits>(drawing.samples)};
+      .rasterizationSamples = static_cast<vk::SampleCountFlagBits>(desc.samples)};
   const vk::PipelineDepthStencilStateCreateInfo depth{
-      .depthTestEnable = drawing.depth != Depth::kIgnore ? VK_TRUE : VK_FALSE,
-      .depthWriteEnable = drawing.depth == Depth::kWrite ? VK_TRUE : VK_FALSE,
+      .depthTestEnable = desc.depth != DepthMode::kIgnore ? VK_TRUE : VK_FALSE,
+      .depthWriteEnable = desc.depth == DepthMode::kWrite ? VK_TRUE : VK_FALSE,
       .depthCompareOp = vk::CompareOp::eGreaterOrEqual};
-  const vk::PipelineColorBlendAttachmentState blending = blending_of(drawing);
+  const vk::PipelineColorBlendAttachmentState blending = blend_state(desc);
   const vk::PipelineColorBlendStateCreateInfo blend{.attachmentCount = colors,
                                                     .pAttachments = &blending};
   const std::array states = {vk::DynamicState::eViewport, vk::DynamicState::eScissor,
                              vk::DynamicState::eCullMode, vk::DynamicState::eFrontFace};
   const auto dynamic = vk::PipelineDynamicStateCreateInfo().setDynamicStates(states);
-  const vk::Format color = to_native(Format::kColor);
-  const vk::PipelineRenderingCreateInfo targets{.colorAttachmentCount = colors,
-                                                .pColorAttachmentFormats = &color,
-                                                .depthAttachmentFormat = to_native(Format::kDepth)};
+  const vk::Format color = to_native(Format::kRgba8Srgb);
+  const vk::PipelineRenderingCreateInfo targets{
+      .colorAttachmentCount = colors,
+      .pColorAttachmentFormats = &color,
+      .depthAttachmentFormat = to_native(Format::kDepth32)};
   native_ = std::make_shared<Native>(Native{device.native().device.createGraphicsPipeline(
       nullptr, {.pNext = &targets,
                 .stageCount = static_cast<std::uint32_t>(stages.all.size()),
@@ -120,18 +122,19 @@ Pipeline::Pipeline(const Device& device, const Drawing& drawing) {
                 .layout = *device.native().layout})});
 }
 
-Pipeline::Pipeline(const Device& device, Shader compute, const Constants& constants) {
-  Stages stages(device, constants);
+Pipeline::Pipeline(const Device& device, Shader compute, const SpecConstants& constants) {
+  ShaderStages stages(device, constants);
   stages.add(vk::ShaderStageFlagBits::eCompute, compute);
   native_ = std::make_shared<Native>(Native{device.native().device.createComputePipeline(
       nullptr, {.stage = stages.all[0], .layout = *device.native().layout})});
 }
 
-Pipeline Pipeline::shared(const Device& device, Shader compute, const Constants& constants) {
+Pipeline Pipeline::cached(const Device& device, Shader compute, const SpecConstants& constants) {
   const std::scoped_lock lock(device.native().kernels_mutex);
   Pipeline& kernel = device.native().kernels[{compute.data(), constants}];
-  if (!kernel) kernel = attempt(device, [&] { return Pipeline(device, compute, constants); });
+  if (!kernel)
+    kernel = translate_errors(device, [&] { return Pipeline(device, compute, constants); });
   return kernel;
 }
 
-}  // namespace shoal::core::gpu
+}  // namespace shoal::gpu

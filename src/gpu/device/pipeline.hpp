@@ -7,34 +7,34 @@
 
 #include "gpu/device/device.hpp"
 
-namespace shoal::core::gpu {
+namespace shoal::gpu {
 
 /// SPIR-V.
 using Shader = std::span<const std::uint32_t>;
 /// The values of a shader's specialization constants, by their ids.
-using Constants = std::vector<std::uint32_t>;
+using SpecConstants = std::vector<std::uint32_t>;
 
-enum class Attribute { kFloat4, kFloat3, kFloat, kUint, kSigned16x4, kFraction8x4 };
+enum class VertexFormat { kFloat4, kFloat3, kFloat, kUint, kSnorm16x4, kUnorm8x4 };
 
 /// One vertex buffer. Its attributes are tightly packed and take the next shader locations.
-struct Stream {
-  std::vector<Attribute> attributes;
+struct VertexStream {
+  std::vector<VertexFormat> attributes;
   bool is_per_instance = false;
 };
 
 enum class Topology { kTriangles, kTriangleStrips, kLineStrips, kPoints };
 /// Reversed Z: greater is nearer, and 0 is infinitely far.
-enum class Depth { kIgnore, kTest, kWrite };
+enum class DepthMode { kIgnore, kTest, kWrite };
 
 /// Describes a graphics pipeline. Its pass has a depth attachment, and a color attachment if there
 /// is a `fragment` shader.
-struct Drawing {
+struct GraphicsPipelineDesc {
   Shader vertex;
   Shader fragment;
-  Constants constants;
-  std::vector<Stream> streams;
+  SpecConstants constants;
+  std::vector<VertexStream> streams;
   Topology topology = Topology::kTriangles;
-  Depth depth = Depth::kWrite;
+  DepthMode depth = DepthMode::kWrite;
   bool blends = false;  ///< "over" blending with premultiplied alpha
   float line_width = 1;
   int samples = 1;
@@ -46,11 +46,11 @@ class Pipeline {
   struct Native;
 
   Pipeline() = default;
-  Pipeline(const Device& device, const Drawing& drawing);
-  Pipeline(const Device& device, Shader compute, const Constants& constants);
+  Pipeline(const Device& device, const GraphicsPipelineDesc& desc);
+  Pipeline(const Device& device, Shader compute, const SpecConstants& constants);
 
   /// A compute pipeline that is compiled once per device. The shader must have static lifetime.
-  static Pipeline shared(const Device& device, Shader compute, const Constants& constants);
+  static Pipeline cached(const Device& device, Shader compute, const SpecConstants& constants);
 
   explicit operator bool() const { return native_ != nullptr; }
   [[nodiscard]] const Native& native() const { return *native_; }
@@ -59,4 +59,4 @@ class Pipeline {
   std::shared_ptr<const Native> native_;
 };
 
-}  // namespace shoal::core::gpu
+}  // namespace shoal::gpu

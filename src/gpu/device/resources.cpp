@@ -9,45 +9,45 @@
 #include "core/base/text.hpp"
 #include "gpu/device/native.hpp"
 
-namespace shoal::core::gpu {
+namespace shoal::gpu {
 namespace {
 
 using Property = vk::MemoryPropertyFlagBits;
 
 constexpr vk::MemoryPropertyFlags kMappable = Property::eHostVisible | Property::eHostCoherent;
 
-[[noreturn]] void fail_for_room(const Device& device, std::size_t bytes) {
-  throw DeviceError(fmt::format("{}: out of memory while allocating {}; {}", device.facts().name,
-                                format_bytes(static_cast<double>(bytes)), kRemedyForRoom));
+[[noreturn]] void throw_out_of_memory(const Device& device, std::size_t bytes) {
+  throw DeviceError(fmt::format("{}: out of memory while allocating {}; {}", device.info().name,
+                                format_bytes(static_cast<double>(bytes)), kOutOfMemoryAdvice));
 }
 
 /// Allocates from the first memory type in `choices` that has space.
-vk::raii::DeviceMemory allocate(const Device& device, const vk::MemoryRequirements& needs,
+vk::raii::DeviceMemory allocate(const Device& device, const vk::MemoryRequirements& requirements,
                                 std::initializer_list<vk::MemoryPropertyFlags> choices,
                                 bool has_address = false) {
   const vk::PhysicalDeviceMemoryProperties memory = device.native().physical.getMemoryProperties();
   const vk::MemoryAllocateFlagsInfo flags{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
   for (const vk::MemoryPropertyFlags wanted : choices) {
     for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-      const bool fits = ((needs.memoryTypeBits >> type) & 1U) != 0 &&
+      const bool fits = ((requirements.memoryTypeBits >> type) & 1U) != 0 &&
                         (memory.memoryTypes[type].propertyFlags & wanted) == wanted;
       try {
         if (!fits) continue;
         return device.native().device.allocateMemory({.pNext = has_address ? &flags : nullptr,
-                                                      .allocationSize = needs.size,
+                                                      .allocationSize = requirements.size,
                                                       .memoryTypeIndex = type});
       } catch (const vk::SystemError&) {
         continue;
       }
     }
   }
-  fail_for_room(device, needs.size);
+  throw_out_of_memory(device, requirements.size);
 }
 
-vk::ImageUsageFlags usage_of(const ImageShape& shape) {
+vk::ImageUsageFlags usage_of(const ImageDesc& desc) {
   using enum vk::ImageUsageFlagBits;
-  const bool is_read = shape.sampling != Sampling::kNone;
-  if (shape.format == Format::kDepth) {
+  const bool is_read = desc.sampling != Sampling::kNone;
+  if (desc.format == Format::kDepth32) {
     return is_read ? eDepthStencilAttachment | eSampled : eDepthStencilAttachment;
   }
   return eTransferSrc | (is_read ? eSampled | eTransferDst : eColorAttachment);
@@ -55,7 +55,7 @@ vk::ImageUsageFlags usage_of(const ImageShape& shape) {
 
 vk::SamplerCreateInfo sampler_of(Sampling sampling) {
   using enum vk::SamplerAddressMode;
-  if (sampling == Sampling::kTexels) return {};
+  if (sampling == Sampling::kNearest) return {};
   const bool is_shadow = sampling == Sampling::kShadow;
   const vk::SamplerAddressMode across = is_shadow ? eClampToBorder : eRepeat;
   return {.magFilter = vk::Filter::eLinear,
@@ -82,16 +82,16 @@ Buffer::Native::Native(const Device& device, std::size_t bytes, bool is_for_stag
   using enum vk::BufferUsageFlagBits;
   constexpr vk::BufferUsageFlags kAnyUse = eUniformBuffer | eStorageBuffer | eVertexBuffer |
                                            eIndexBuffer | eIndirectBuffer | eShaderDeviceAddress;
-  if (bytes > device.facts().largest_buffer) fail_for_room(device, bytes);
+  if (bytes > device.info().max_buffer_bytes) throw_out_of_memory(device, bytes);
   const vk::raii::Device& owner = device.native().device;
-  attempt(device, [&] {
+  translate_errors(device, [&] {
     buffer = owner.createBuffer({.size = bytes,
                                  .usage = eTransferSrc | eTransferDst |
                                           (is_for_staging ? vk::BufferUsageFlags() : kAnyUse)});
-    const vk::MemoryRequirements needs = buffer.getMemoryRequirements();
+    const vk::MemoryRequirements requirements = buffer.getMemoryRequirements();
     memory = is_for_staging
-                 ? allocate(device, needs, {kMappable | Property::eHostCached, kMappable})
-                 : allocate(device, needs, {Property::eDeviceLocal}, true);
+                 ? allocate(device, requirements, {kMappable | Property::eHostCached, kMappable})
+                 : allocate(device, requirements, {Property::eDeviceLocal}, true);
     buffer.bindMemory(*memory, 0);
     if (is_for_staging) {
       mapped = static_cast<std::uint8_t*>(memory.mapMemory(0, bytes));
@@ -107,52 +107,53 @@ Buffer::Buffer(const Device& device, std::size_t bytes)
 
 Address Buffer::address() const { return native_ ? native_->address : 0; }
 
-int ImageShape::levels() const {
-  if (sampling != Sampling::kTiles && sampling != Sampling::kLayers) return 1;
+int ImageDesc::mip_levels() const {
+  if (sampling != Sampling::kRepeat && sampling != Sampling::kRepeatArray) return 1;
   return static_cast<int>(std::bit_width(static_cast<unsigned>(std::min(width, height))));
 }
 
-Image::Image(const Device& device, const ImageShape& shape) : shape_(shape) {
+Image::Image(const Device& device, const ImageDesc& desc) : desc_(desc) {
   const vk::raii::Device& owner = device.native().device;
   const auto native = std::make_shared<Native>();
-  native->whole = {.aspectMask = shape.format == Format::kDepth ? vk::ImageAspectFlagBits::eDepth
-                                                                : vk::ImageAspectFlagBits::eColor,
-                   .levelCount = static_cast<std::uint32_t>(shape.levels()),
-                   .layerCount = static_cast<std::uint32_t>(shape.layers)};
+  native->subresources = {.aspectMask = desc.format == Format::kDepth32
+                                            ? vk::ImageAspectFlagBits::eDepth
+                                            : vk::ImageAspectFlagBits::eColor,
+                          .levelCount = static_cast<std::uint32_t>(desc.mip_levels()),
+                          .layerCount = static_cast<std::uint32_t>(desc.layers)};
   // A software driver renders into host memory, so map the image instead of copying it.
-  const bool is_mapped = device.facts().is_software && shape.format == Format::kColor &&
-                         shape.sampling == Sampling::kNone && shape.samples == 1;
+  const bool is_mapped = device.info().is_software && desc.format == Format::kRgba8Srgb &&
+                         desc.sampling == Sampling::kNone && desc.samples == 1;
   native->image =
       owner.createImage({.imageType = vk::ImageType::e2D,
-                         .format = to_native(shape.format),
-                         .extent = {static_cast<std::uint32_t>(shape.width),
-                                    static_cast<std::uint32_t>(shape.height), 1},
-                         .mipLevels = native->whole.levelCount,
-                         .arrayLayers = native->whole.layerCount,
-                         .samples = static_cast<vk::SampleCountFlagBits>(shape.samples),
+                         .format = to_native(desc.format),
+                         .extent = {static_cast<std::uint32_t>(desc.width),
+                                    static_cast<std::uint32_t>(desc.height), 1},
+                         .mipLevels = native->subresources.levelCount,
+                         .arrayLayers = native->subresources.layerCount,
+                         .samples = static_cast<vk::SampleCountFlagBits>(desc.samples),
                          .tiling = is_mapped ? vk::ImageTiling::eLinear : vk::ImageTiling::eOptimal,
-                         .usage = usage_of(shape)});
+                         .usage = usage_of(desc)});
   native->memory = allocate(device, native->image.getMemoryRequirements(),
                             {is_mapped ? kMappable : Property::eDeviceLocal, {}});
   native->image.bindMemory(*native->memory, 0);
   if (is_mapped) {
     const vk::SubresourceLayout rows =
-        native->image.getSubresourceLayout({native->whole.aspectMask});
-    if (rows.rowPitch * shape.height == shape.bytes()) {
+        native->image.getSubresourceLayout({native->subresources.aspectMask});
+    if (rows.rowPitch * desc.height == desc.bytes()) {
       native->mapped =
-          static_cast<std::uint8_t*>(native->memory.mapMemory(rows.offset, shape.bytes()));
+          static_cast<std::uint8_t*>(native->memory.mapMemory(rows.offset, desc.bytes()));
     }
   }
   native->view = owner.createImageView({.image = *native->image,
-                                        .viewType = shape.sampling == Sampling::kLayers
+                                        .viewType = desc.sampling == Sampling::kRepeatArray
                                                         ? vk::ImageViewType::e2DArray
                                                         : vk::ImageViewType::e2D,
-                                        .format = to_native(shape.format),
-                                        .subresourceRange = native->whole});
-  if (shape.sampling != Sampling::kNone) {
-    native->sampler = owner.createSampler(sampler_of(shape.sampling));
+                                        .format = to_native(desc.format),
+                                        .subresourceRange = native->subresources});
+  if (desc.sampling != Sampling::kNone) {
+    native->sampler = owner.createSampler(sampler_of(desc.sampling));
   }
   native_ = native;
 }
 
-}  // namespace shoal::core::gpu
+}  // namespace shoal::gpu

@@ -5,7 +5,7 @@
 
 #include "gpu/device/device.hpp"
 
-namespace shoal::core::gpu {
+namespace shoal::gpu {
 
 /// A buffer device address, which shaders use as a pointer.
 using Address = std::uint64_t;
@@ -31,24 +31,24 @@ class Buffer {
 
 /// All formats take four bytes per texel.
 enum class Format {
-  kData,
-  kColor,
-  kLight,  ///< three floats that share an exponent
-  kDepth,
+  kRgba8Unorm,
+  kRgba8Srgb,
+  kRgb9e5,  ///< three floats that share an exponent
+  kDepth32,
 };
 
 /// How shaders sample an image. Unsampled images and depth images are render targets.
-enum class Sampling { kNone, kTiles, kLayers, kPanorama, kShadow, kTexels };
+enum class Sampling { kNone, kRepeat, kRepeatArray, kPanorama, kShadow, kNearest };
 
-struct ImageShape {
-  Format format = Format::kColor;
+struct ImageDesc {
+  Format format = Format::kRgba8Srgb;
   int width = 1;
   int height = 1;
   int layers = 1;
   int samples = 1;
   Sampling sampling = Sampling::kNone;
 
-  [[nodiscard]] int levels() const;
+  [[nodiscard]] int mip_levels() const;
   [[nodiscard]] std::size_t bytes() const { return std::size_t{4} * width * height * layers; }
 };
 
@@ -58,14 +58,14 @@ class Image {
   struct Native;
 
   Image() = default;
-  Image(const Device& device, const ImageShape& shape);
+  Image(const Device& device, const ImageDesc& desc);
 
-  [[nodiscard]] const ImageShape& shape() const { return shape_; }
+  [[nodiscard]] const ImageDesc& desc() const { return desc_; }
   [[nodiscard]] const Native& native() const { return *native_; }
 
  private:
   std::shared_ptr<const Native> native_;
-  ImageShape shape_;
+  ImageDesc desc_;
 };
 
-}  // namespace shoal::core::gpu
+}  // namespace shoal::gpu

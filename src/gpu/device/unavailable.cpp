@@ -1,13 +1,13 @@
 // Replaces device enumeration in a build with SHOAL_VULKAN off.
 #include "core/base/error.hpp"
-#include "gpu/device/catalog.hpp"
+#include "gpu/device/enumerate.hpp"
 
-namespace shoal::core::gpu {
+namespace shoal::gpu {
 
-std::vector<DeviceFacts> list_devices() {
+std::vector<DeviceInfo> list_devices() {
   refuse("Vulkan", "this build uses no GPU; use --backend cpu, or build with -DSHOAL_VULKAN=ON");
 }
 
-DeviceFacts choose_device(std::string_view /*choice*/) { return list_devices().front(); }
+DeviceInfo choose_device(std::string_view /*choice*/) { return list_devices().front(); }
 
-}  // namespace shoal::core::gpu
+}  // namespace shoal::gpu

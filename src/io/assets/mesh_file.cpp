@@ -2,34 +2,34 @@
 
 #include <span>
 
-#include "io/assets/assimp_file.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "io/assets/assimp/assimp_file.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
-const AssimpFile::Node* find(const AssimpFile& file, const std::string& name) {
+const AssimpFile::Node* find_node(const AssimpFile& file, const std::string& name) {
   for (const AssimpFile::Node& node : file.nodes()) {
     if (node.source->mName.C_Str() == name) return &node;
   }
   return nullptr;
 }
 
-[[noreturn]] void refuse_node(const AssimpFile& file, const std::string& name) {
+[[noreturn]] void refuse_unknown_node(const AssimpFile& file, const std::string& name) {
   std::vector<std::string> names;
   for (const AssimpFile::Node& node : file.nodes()) names.emplace_back(node.source->mName.C_Str());
   if (names[0].starts_with("$$$")) names.erase(names.begin());  // Assimp's own root
   refuse(file.name(), "has no node named {}; {}", quote(name), suggest(name, names));
 }
 
-std::size_t faces_under(const AssimpFile& file, const aiNode& node) {
+std::size_t count_faces(const AssimpFile& file, const aiNode& node) {
   std::size_t faces = 0;
   for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
     faces += file.scene().mMeshes[index]->mNumFaces;
   }
   for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-    faces += faces_under(file, *child);
+    faces += count_faces(file, *child);
   }
   return faces;
 }
@@ -42,8 +42,8 @@ void add_triangles(const AssimpFile& file, const aiNode& node, const Affine& tra
     if (!mesh.HasFaces()) continue;
     const auto first = static_cast<std::uint32_t>(soup.vertices.size());
     for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
-      require_sound_vertex(transform(Point(vertex)), file.name());
-      soup.vertices.push_back(to_vec3(transform(Point(vertex))));
+      require_valid_vertex(transform(Vec3d(vertex)), file.name());
+      soup.vertices.push_back(to_vec3(transform(Vec3d(vertex))));
     }
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
       if (face.mNumIndices != 3) continue;
@@ -57,8 +57,9 @@ void add_triangles(const AssimpFile& file, const aiNode& node, const Affine& tra
 }
 
 /// Checks the face count first, because a small file can instance one mesh very many times.
-void take(const AssimpFile& file, const aiNode& node, const Affine& transform, TriangleSoup& soup) {
-  require_room_for_mesh(soup.faces.size() + faces_under(file, node), file.name());
+void add_subtree(const AssimpFile& file, const aiNode& node, const Affine& transform,
+                 TriangleSoup& soup) {
+  require_memory_for_mesh(soup.faces.size() + count_faces(file, node), file.name());
   add_triangles(file, node, transform, soup);
 }
 
@@ -68,18 +69,19 @@ MeshFile read_mesh_file(const MeshSource& source) {
   const AssimpFile file(source.file, AssimpFile::Materials::kSkip);
   MeshFile mesh{.space = file.space()};
 
-  const AssimpFile::Node* moved = find(file, source.moved_node);
-  if (!source.moved_node.empty() && moved != nullptr) take(file, *moved->source, {}, mesh.soup);
+  const AssimpFile::Node* animated = find_node(file, source.moved_node);
+  if (!source.moved_node.empty() && animated != nullptr)
+    add_subtree(file, *animated->source, {}, mesh.soup);
   if (!mesh.soup.faces.empty()) return mesh;
 
   const AssimpFile::Node& root = file.nodes().front();
-  if (source.nodes.empty()) take(file, *root.source, root.whole, mesh.soup);
+  if (source.nodes.empty()) add_subtree(file, *root.source, root.global, mesh.soup);
   for (const std::string& name : source.nodes) {
-    const AssimpFile::Node* node = find(file, name);
-    if (node == nullptr) refuse_node(file, name);
-    take(file, *node->source, node->whole, mesh.soup);
+    const AssimpFile::Node* node = find_node(file, name);
+    if (node == nullptr) refuse_unknown_node(file, name);
+    add_subtree(file, *node->source, node->global, mesh.soup);
   }
   return mesh;
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

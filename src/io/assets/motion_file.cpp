@@ -2,21 +2,21 @@
 
 #include <algorithm>
 
-#include "io/assets/gltf_file.hpp"
-#include "io/assets/vetting.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "io/assets/gltf/gltf_file.hpp"
+#include "io/assets/model_sanitizer.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 template <class Named>
-int find(const GltfFile& file, const std::vector<Named>& all, const std::string& name,
-         std::string_view kind) {
+int index_of_name(const GltfFile& file, const std::vector<Named>& items, const std::string& name,
+                  std::string_view kind) {
   std::vector<std::string> names;
-  for (const Named& one : all) {
-    if (one.name == name) return static_cast<int>(&one - all.data());
-    if (!one.name.empty()) names.push_back(one.name);
+  for (const Named& item : items) {
+    if (item.name == name) return static_cast<int>(&item - items.data());
+    if (!item.name.empty()) names.push_back(item.name);
   }
   refuse(file.name(), "has no {} named {}; {}", kind, quote(name), suggest(name, names));
 }
@@ -46,20 +46,20 @@ NodeMotion read_motion_file(const MotionSource& source) {
     refuse(source.file.string(), "motion is read only from glTF; use \".glb\" or \".gltf\"");
   }
   const GltfFile file(source.file);
-  if (!source.clip.empty()) find(file, file.model().animations, source.clip, "clip");
-  const int named = find(file, file.model().nodes, source.node, "node");
+  if (!source.clip.empty()) index_of_name(file, file.model().animations, source.clip, "clip");
+  const int named = index_of_name(file, file.model().nodes, source.node, "node");
   NodeMotion motion{.field_of_view = field_of_view_of(named, file)};
-  bool is_moved = false;
+  bool is_animated = false;
   for (int node = named; node >= 0; node = file.parent_of(node)) {
     const tinygltf::Animation* clip = clip_for(node, file, source.clip);
-    motion.links.push_back(file.link_of(node, clip));
-    is_moved = is_moved || clip != nullptr;
+    motion.links.push_back(file.read_node_motion(node, clip));
+    is_animated = is_animated || clip != nullptr;
   }
-  if (!source.clip.empty() && !is_moved) {
+  if (!source.clip.empty() && !is_animated) {
     refuse(file.name(), "the clip {} does not move the node {}; name another", quote(source.clip),
            quote(source.node));
   }
   return motion;
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -3,22 +3,22 @@
 #include <algorithm>
 #include <functional>
 
-#include "io/assets/image_file.hpp"
-#include "io/assets/radiance_file.hpp"
 #include "core/base/color.hpp"
 #include "core/base/error.hpp"
-#include "platform/input_file.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
+#include "io/assets/images/image_file.hpp"
+#include "io/assets/images/radiance_file.hpp"
+#include "platform/input_file.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 /// A plain 2D image. It borrows Panorama's fields but not its projection.
-using Picture = Panorama;
+using LinearImage = visual::Panorama;
 using SizeCheck = std::function<void(int width, int height)>;
 
-Picture blank(int width, int height, bool is_hdr, const std::string& name) {
+LinearImage allocate_image(int width, int height, bool is_hdr, const std::string& name) {
   const std::size_t pixels = static_cast<std::size_t>(width) * height;
   require_memory(static_cast<double>(pixels * sizeof(Vec3)), name, "the sky",
                  "use a smaller picture");
@@ -26,19 +26,19 @@ Picture blank(int width, int height, bool is_hdr, const std::string& name) {
 }
 
 /// Calls `check` before decoding, and downsamples the image to at most `max_width`.
-Picture read_picture(const std::filesystem::path& path, int widest, const SizeCheck& check) {
+LinearImage read_image(const std::filesystem::path& path, int max_width, const SizeCheck& check) {
   const std::string name = path.string();
-  const std::string bytes = read_bytes(path, kLargestImageFile);
+  const std::string bytes = platform::read_bytes(path, kMaxImageFileBytes);
   const auto kept_size = [&](const auto& file) {
     check(file.width(), file.height());
-    const int width = std::min(file.width(), widest);
+    const int width = std::min(file.width(), max_width);
     return std::pair<int, int>(width, std::int64_t{file.height()} * width / file.width());
   };
   if (RadianceFile::has_signature(bytes)) {
     RadianceFile file(bytes, name);
-    const int whole_width = file.width();
+    const int full_width = file.width();
     const auto [width, height] = kept_size(file);
-    return {width, height, resized(std::move(file).decode(), whole_width, width, height), true};
+    return {width, height, resized(std::move(file).decode(), full_width, width, height), true};
   }
   if (bytes.empty()) refuse(name, "is empty; save or copy it again");
   if (!ImageFile::has_signature(bytes)) {
@@ -47,19 +47,18 @@ Picture read_picture(const std::filesystem::path& path, int widest, const SizeCh
   const ImageFile file(bytes, name);
   const auto [width, height] = kept_size(file);
   const Image image = resized(file.decode(), width, height);
-  std::array<float, 256> lights{};
-  for (int stored = 0; stored < 256; ++stored)
-    lights[stored] = static_cast<float>(to_light(stored));
-  Picture picture = blank(width, height, false, name);
-  for (std::size_t k = 0; k < picture.light.size(); ++k) {
+  std::array<float, 256> linear{};
+  for (int srgb = 0; srgb < 256; ++srgb) linear[srgb] = static_cast<float>(to_linear(srgb));
+  LinearImage result = allocate_image(width, height, false, name);
+  for (std::size_t k = 0; k < result.radiance.size(); ++k) {
     const std::uint8_t* pixel = &image.rgba[4 * k];
-    picture.light[k] = {lights[pixel[0]], lights[pixel[1]], lights[pixel[2]]};
+    result.radiance[k] = {linear[pixel[0]], linear[pixel[1]], linear[pixel[2]]};
   }
-  return picture;
+  return result;
 }
 
-Panorama read_panorama(const std::filesystem::path& file) {
-  return read_picture(file, Panorama::kWidest, [&](int width, int height) {
+visual::Panorama read_panorama(const std::filesystem::path& file) {
+  return read_image(file, visual::Panorama::kMaxWidth, [&](int width, int height) {
     if (std::abs(static_cast<double>(width) / height - 2) <= 0.2) return;
     refuse(file.string(),
            "is {} × {}, and a panorama is twice as wide as it is high; use an equirectangular "
@@ -69,34 +68,34 @@ Panorama read_panorama(const std::filesystem::path& file) {
 }
 
 /// `right` and `down` range from -1 to 1.
-Point sample(const Picture& face, double right, double down) {
+Vec3d sample_bilinear(const LinearImage& face, double right, double down) {
   const int last = face.width - 1;
   const double x = std::clamp<double>((right + 1) / 2 * face.width - 0.5, 0, last);
   const double y = std::clamp<double>((down + 1) / 2 * face.width - 0.5, 0, last);
   const auto along_row = [&](int row) {
-    const Vec3* pixels = &face.light[static_cast<std::size_t>(std::min(row, last)) * face.width];
+    const Vec3* pixels = &face.radiance[static_cast<std::size_t>(std::min(row, last)) * face.width];
     const auto column = static_cast<int>(x);
-    return (column + 1 - x) * to_point(pixels[column]) +
-           (x - column) * to_point(pixels[std::min(column + 1, last)]);
+    return (column + 1 - x) * to_vec3d(pixels[column]) +
+           (x - column) * to_vec3d(pixels[std::min(column + 1, last)]);
   };
   const auto row = static_cast<int>(y);
   return (row + 1 - y) * along_row(row) + (y - row) * along_row(row + 1);
 }
 
 /// Uses the OpenGL and Vulkan cube map layout.
-Point look_up(const std::vector<Picture>& faces, const Point& way) {
-  const Point size = abs(way);
-  const auto [x, y, z] = (1 / std::max({size.x, size.y, size.z})) * way;
-  if (size.x >= std::max(size.y, size.z)) return sample(faces[x > 0 ? 0 : 1], -x * z, -y);
-  if (size.y >= size.z) return sample(faces[y > 0 ? 2 : 3], x, y * z);
-  return sample(faces[z > 0 ? 4 : 5], z * x, -y);
+Vec3d sample_cube_map(const std::vector<LinearImage>& faces, const Vec3d& direction) {
+  const Vec3d size = abs(direction);
+  const auto [x, y, z] = (1 / std::max({size.x, size.y, size.z})) * direction;
+  if (size.x >= std::max(size.y, size.z)) return sample_bilinear(faces[x > 0 ? 0 : 1], -x * z, -y);
+  if (size.y >= size.z) return sample_bilinear(faces[y > 0 ? 2 : 3], x, y * z);
+  return sample_bilinear(faces[z > 0 ? 4 : 5], z * x, -y);
 }
 
-Panorama read_cube(std::span<const std::filesystem::path> files) {
-  std::vector<Picture> faces;
+visual::Panorama read_cube_map(std::span<const std::filesystem::path> files) {
+  std::vector<LinearImage> faces;
   int side = 0;
   for (const std::filesystem::path& file : files) {
-    faces.push_back(read_picture(file, Panorama::kWidest / 4, [&](int width, int height) {
+    faces.push_back(read_image(file, visual::Panorama::kMaxWidth / 4, [&](int width, int height) {
       if (side == 0) side = width;
       if (width == side && height == side) return;
       refuse(file.string(),
@@ -107,12 +106,13 @@ Panorama read_cube(std::span<const std::filesystem::path> files) {
       refuse(file.string(), "the faces mix HDR with PNG or JPEG; save all six in one format");
     }
   }
-  Panorama sky = blank(4 * faces[0].width, 2 * faces[0].width, faces[0].is_hdr, files[0].string());
-  auto pixel = sky.light.begin();
+  visual::Panorama sky =
+      allocate_image(4 * faces[0].width, 2 * faces[0].width, faces[0].is_hdr, files[0].string());
+  auto pixel = sky.radiance.begin();
   for (int y = 0; y < sky.height; ++y) {
     for (int x = 0; x < sky.width; ++x) {
-      *pixel++ = to_vec3(
-          look_up(faces, Panorama::direction((x + 0.5) / sky.width, (y + 0.5) / sky.height)));
+      *pixel++ = to_vec3(sample_cube_map(
+          faces, visual::Panorama::direction((x + 0.5) / sky.width, (y + 0.5) / sky.height)));
     }
   }
   return sky;
@@ -120,12 +120,12 @@ Panorama read_cube(std::span<const std::filesystem::path> files) {
 
 }  // namespace
 
-Panorama read_sky(std::span<const std::filesystem::path> files) {
+visual::Panorama read_sky(std::span<const std::filesystem::path> files) {
   if (files.size() == 1) return read_panorama(files[0]);
-  if (files.size() == 6) return read_cube(files);
+  if (files.size() == 6) return read_cube_map(files);
   refuse(files.empty() ? "the sky" : files[0].string(),
          "a sky of {} cannot be read; name one panorama, or the six faces of a cube",
-         counted(files.size(), "file"));
+         pluralize(files.size(), "file"));
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -5,10 +5,10 @@
 
 #include "visual/panorama.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 /// Reads one equirectangular panorama, or six cube faces in the order +x, -x, +y, -y, +z, -z. Each
 /// is Radiance HDR, PNG or JPEG. Throws InputError for a missing or damaged file.
-Panorama read_sky(std::span<const std::filesystem::path> files);
+visual::Panorama read_sky(std::span<const std::filesystem::path> files);
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -6,15 +6,15 @@
 
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
-#include "platform/input_file.hpp"
 #include "core/base/memory.hpp"
-#include "io/stream/compression.hpp"
-#include "platform/output_file.hpp"
+#include "core/model/compile/compile.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
-#include "core/model/compile.hpp"
+#include "io/stream/compression.hpp"
+#include "platform/input_file.hpp"
+#include "platform/output_file.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 using Tag = std::array<char, 8>;
@@ -38,100 +38,100 @@ Tag tag_of(std::string_view name) {
 }
 
 /// Parses a checkpoint of any version, validating each size before it allocates.
-class Reader {
+class CheckpointReader {
  public:
-  Reader(std::istream& file, std::string name) : name_(std::move(name)), file_(file) {}
+  CheckpointReader(std::istream& file, std::string name) : name_(std::move(name)), file_(file) {}
 
   Checkpoint read() {
-    check_whole();
-    const auto header = take<Header>();
+    verify_checksum();
+    const auto header = read_raw<Header>();
     if (header.version < 1 || header.version > kVersion) {
       refuse(name_,
              "this checkpoint has version {}; update Shoal, as this release reads "
              "up to version {}",
              header.version, kVersion);
     }
-    require(header.scene_bytes <= unread_ && header.agents <= kMostAgents &&
+    require(header.scene_bytes <= unread_ && header.agents <= kMaxAgents &&
             std::abs(static_cast<double>(header.step)) < 0x1p62);
-    require_room(unread_);
+    require_free_memory(unread_);
 
     // Version 1 had no births or deaths, so its next id is the one after its last.
-    const std::uint64_t next_id = header.version == 1 ? 0 : take<std::uint64_t>();
+    const std::uint64_t next_id = header.version == 1 ? 0 : read_raw<std::uint64_t>();
     require(next_id <= std::uint64_t{UINT32_MAX} + 1);
 
     std::string text(header.scene_bytes, '\0');
-    take(text.data(), text.size());
+    read_raw(text.data(), text.size());
     Checkpoint checkpoint{.scene = parse_scene(text, name_ + " (its scene)")};
     const Model model = compile(checkpoint.scene);
-    checkpoint.state = take_state(header, model);
+    checkpoint.state = read_state(header, model);
     checkpoint.state.next_id = next_id;
-    if (header.version >= 3) checkpoint.notes = take_notes();
+    if (header.version >= 3) checkpoint.chunks = read_chunks();
     require(unread_ == 0);
     check_agents(checkpoint.state, model);
     return checkpoint;
   }
 
  private:
-  void require(bool sound) const {
-    if (sound) return;
+  void require(bool condition) const {
+    if (condition) return;
     refuse(name_, "this checkpoint is damaged or truncated; resume from an earlier one");
   }
 
-  void require_room(std::size_t bytes) const {
+  void require_free_memory(std::size_t bytes) const {
     require_memory(static_cast<double>(bytes), name_, "this checkpoint",
                    "resume it on a larger machine");
   }
 
-  void take(void* to, std::size_t size) {
+  void read_raw(void* to, std::size_t size) {
     require(size <= unread_ &&
             file_.read(static_cast<char*>(to), static_cast<std::streamsize>(size)));
     unread_ -= size;
   }
 
   template <class T>
-  T take() {
+  T read_raw() {
     T value{};
-    take(&value, sizeof value);
+    read_raw(&value, sizeof value);
     return value;
   }
 
-  std::string take_block() {
-    const auto size = take<std::uint64_t>();
+  std::string read_block() {
+    const auto size = read_raw<std::uint64_t>();
     require(size <= unread_);
     std::string block(size, '\0');
-    take(block.data(), size);
+    read_raw(block.data(), size);
     return block;
   }
 
   template <class T>
-  void take_column(const Header& header, Column<T>& column) {
+  void read_column(const Header& header, Column<T>& column) {
     const std::size_t bytes = header.agents * sizeof(T);
     if (header.version < 3) {
       require(bytes <= unread_);
       column.resize(header.agents);
-      take(column.data(), bytes);
+      read_raw(column.data(), bytes);
       return;
     }
-    const std::string packed = take_block();
+    const std::string packed = read_block();
     constexpr std::size_t kBestRatio = 32768;  // zstd's, for a run of one byte
     require(bytes <= kBestRatio * packed.size());
-    require_room(2 * bytes);
+    require_free_memory(2 * bytes);
     column.resize(header.agents);
-    require(
-        expand(packed, sizeof(T), std::as_writable_bytes(std::span(column.data(), column.size()))));
+    require(shuffle_decompress(packed, sizeof(T),
+                               std::as_writable_bytes(std::span(column.data(), column.size()))));
   }
 
-  Notes take_notes() {
-    Notes notes;
+  Chunks read_chunks() {
+    Chunks chunks;
     while (unread_ > 0) {
-      const std::string name = take_block();
-      notes[name] = take_block();
+      const std::string name = read_block();
+      chunks[name] = read_block();
     }
-    return notes;
+    return chunks;
   }
 
   /// Every version starts with the magic and ends with the checksum of all before it.
-  void check_whole() {
+  void verify_checksum() {
     Tag magic{};
     if (file_.read(magic.data(), magic.size()) && magic != kMagic) {
       refuse(name_,
@@ -147,40 +147,40 @@ class Reader {
     std::vector<char> block(1U << 16U);
     while (unread_ > sizeof(std::uint64_t)) {
       const std::size_t count = std::min(block.size(), unread_ - sizeof(std::uint64_t));
-      take(block.data(), count);
+      read_raw(block.data(), count);
       hasher.add(block.data(), count);
     }
-    require(take<std::uint64_t>() == hasher.value());
+    require(read_raw<std::uint64_t>() == hasher.value());
     file_.seekg(0);
     unread_ = size - sizeof(std::uint64_t);
   }
 
-  State take_state(const Header& header, const Model& model) {
+  State read_state(const Header& header, const Model& model) {
     State state;
     state.dimensions = model.world.dimensions;
     state.step = header.step;
     for (std::uint32_t k = 0; k < header.columns; ++k) {
-      const auto tag = take<Tag>();
+      const auto tag = read_raw<Tag>();
       bool known = false;
       for_each_column(
           [&](std::string_view name, auto& column) {
             if (tag != tag_of(name)) return;
             known = true;
-            take_column(header, column);
+            read_column(header, column);
           },
           state);
       require(known);
     }
-    const auto holds = [&](const Vectors& vectors, int dimensions) {
+    const auto require_shape = [&](const VectorColumn& vectors, int dimensions) {
       for (int axis = 0; axis < 3; ++axis) {
         require(vectors[axis].size() == (axis < dimensions ? header.agents : 0));
       }
     };
     require(state.id.size() == header.agents && state.species.size() == header.agents);
-    holds(state.position, state.dimensions);
-    holds(state.velocity, state.dimensions);
-    holds(state.heading, state.heading.empty() ? 0 : state.dimensions);
-    holds(state.smoothed, state.smoothed.empty() ? 0 : state.dimensions);
+    require_shape(state.position, state.dimensions);
+    require_shape(state.velocity, state.dimensions);
+    require_shape(state.heading, state.heading.empty() ? 0 : state.dimensions);
+    require_shape(state.smoothed, state.smoothed.empty() ? 0 : state.dimensions);
     for (const Column<float>& column : state.pose) require(column.size() == state.pose[0].size());
     return state;
   }
@@ -205,24 +205,24 @@ class Reader {
 }  // namespace
 
 Checkpoint read_checkpoint(std::istream& file, const std::string& name) {
-  return Reader(file, name).read();
+  return CheckpointReader(file, name).read();
 }
 
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
-  std::ifstream file = open_input(path);
+  std::ifstream file = platform::open_input(path);
   return read_checkpoint(file, path.string());
 }
 
 void write_checkpoint(const std::filesystem::path& path, const Scene& scene, const State& state,
-                      const Workers& workers, const Notes& notes) {
-  OutputFile file(path);
-  write_checkpoint(file, scene, state, workers, notes);
+                      const ThreadPool& workers, const Chunks& chunks) {
+  platform::OutputFile file(path);
+  write_checkpoint(file, scene, state, workers, chunks);
   file.sync();
   file.commit();
 }
 
-void write_checkpoint(ByteSink& file, const Scene& scene, const State& state,
-                      const Workers& workers, const Notes& notes) {
+void write_checkpoint(platform::ByteSink& file, const Scene& scene, const State& state,
+                      const ThreadPool& workers, const Chunks& chunks) {
   Hasher hasher;
   const auto put = [&](const void* data, std::size_t size) {
     hasher.add(data, size);
@@ -251,16 +251,16 @@ void write_checkpoint(ByteSink& file, const Scene& scene, const State& state,
         workers.for_each(column.size(), kLightGrain,
                          [&](std::size_t k) { sorted[k] = column[order[k]]; });
         put(tag_of(name).data(), sizeof(Tag));
-        put_block(compress(bytes_of(sorted), sizeof(T)));
+        put_block(shuffle_compress(bytes_of(sorted), sizeof(T)));
       },
       state);
-  for (const auto& [name, note] : notes) {
+  for (const auto& [name, chunk] : chunks) {
     put_block(name);
-    put_block(note);
+    put_block(chunk);
   }
 
   const std::uint64_t checksum = hasher.value();
   file.write(&checksum, sizeof checksum);
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "io/export/delivery.hpp"
+#include "io/export/scene_format.hpp"
 
-namespace shoal::core::glb {
+namespace shoal::io::glb {
 namespace {
 
 std::size_t padding_after(std::uint64_t size) { return (4 - size % 4) % 4; }
@@ -18,7 +18,7 @@ std::size_t Document::add(std::string_view array, std::string_view json) {
   return list.count++;
 }
 
-std::size_t Document::add_view(const Spool::Stream& stream) {
+std::size_t Document::add_view(const platform::SpillFile::Stream& stream) {
   views_.push_back(&stream);
   const std::uint64_t offset = buffer_size_;
   buffer_size_ += stream.size() + padding_after(stream.size());
@@ -26,18 +26,19 @@ std::size_t Document::add_view(const Spool::Stream& stream) {
                                         stream.size()));
 }
 
-std::size_t Document::add_accessor(const Spool::Stream& stream, const Layout& layout,
-                                   std::string_view more) {
+std::size_t Document::add_accessor(const platform::SpillFile::Stream& stream,
+                                   const AccessorType& accessor_type, std::string_view extra_json) {
   return add(
       "accessors",
-      fmt::format(R"({{"bufferView":{},"type":"{}","componentType":{},"count":{}{}{}}})",
-                  add_view(stream), layout.type, layout.component, stream.size() / layout.bytes,
-                  layout.component == kFraction.component ? R"(,"normalized":true)" : "", more));
+      fmt::format(
+          R"({{"bufferView":{},"type":"{}","componentType":{},"count":{}{}{}}})", add_view(stream),
+          accessor_type.type, accessor_type.component, stream.size() / accessor_type.bytes,
+          accessor_type.component == kUnorm8.component ? R"(,"normalized":true)" : "", extra_json));
 }
 
 std::size_t Document::add_positions(const std::vector<Vec3>& positions) {
-  Extent box;
-  for (const Vec3 position : positions) box.include(to_point(position));
+  Aabb box;
+  for (const Vec3 position : positions) box.include(to_vec3d(position));
   return add_accessor(positions, kFloat3,
                       fmt::format(R"(,"min":[{},{},{}],"max":[{},{},{}])", box.low.x, box.low.y,
                                   box.low.z, box.high.x, box.high.y, box.high.z));
@@ -58,11 +59,11 @@ std::string Document::json() const {
   return text.append(padding_after(text.size()), ' ');
 }
 
-void Document::write_to(ByteSink& file) const {
+void Document::write_to(platform::ByteSink& file) const {
   const std::string text = json();
   constexpr std::uint64_t kHeaders = 28;
   const std::uint64_t total = kHeaders + text.size() + buffer_size_;
-  if (static_cast<double>(total) > kLargestGlb) {
+  if (static_cast<double>(total) > kMaxGlbBytes) {
     throw Error(path_.string() + ": a GLB cannot hold over 4 GB; write fewer frames, or use .usda");
   }
   const auto put = [&](std::uint64_t number) {
@@ -76,10 +77,10 @@ void Document::write_to(ByteSink& file) const {
   file.write(text);
   put(buffer_size_);
   file.write({"BIN\0", 4});
-  for (const Spool::Stream* view : views_) {
+  for (const platform::SpillFile::Stream* view : views_) {
     view->copy_to(file);
     file.write(std::string(padding_after(view->size()), '\0'));
   }
 }
 
-}  // namespace shoal::core::glb
+}  // namespace shoal::io::glb

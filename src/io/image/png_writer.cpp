@@ -5,7 +5,7 @@
 #include "core/base/error.hpp"
 #include "platform/output_file.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 std::string encode_png(const Image& image, bool keeps_alpha) {
   std::vector<std::uint8_t> rgb(keeps_alpha ? 0 : image.rgba.size() / 4 * 3);
@@ -27,9 +27,9 @@ std::string encode_png(const Image& image, bool keeps_alpha) {
 }
 
 void write_png(const std::filesystem::path& path, const Image& image, bool keeps_alpha) {
-  OutputFile file(path);
+  platform::OutputFile file(path);
   file.write(encode_png(image, keeps_alpha));
   file.commit();
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -12,11 +12,11 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "io/stream/csv.hpp"
+#include "core/scene/scene_keys.hpp"
 #include "io/import/scene_text.hpp"
-#include "core/scene/keys.hpp"
+#include "io/stream/csv.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 constexpr std::size_t kSpecies = 4;
@@ -34,13 +34,13 @@ struct Preset {
   double viscosity = 0;
 };
 
-void require_whole(const Sheet& sheet, std::string_view text) {
+void require_complete(const Sheet& sheet, std::string_view text) {
   const Sheet::Row& row = sheet.block[0];
   if (row.cells.size() != kNumbers) {
     refuse(sheet.origin(row),
            "this is one row of {}, and a preset of Hunar Ahmad's has {}, so it is {}of another "
            "layout; if it is a matrix, give it a line for each row",
-           counted(row.cells.size(), "value"), kNumbers,
+           pluralize(row.cells.size(), "value"), kNumbers,
            row.cells.size() < kNumbers ? "cut short or " : "");
   }
   for (const auto* others : {&sheet.above, &sheet.below}) {
@@ -62,20 +62,21 @@ void require_whole(const Sheet& sheet, std::string_view text) {
 
 Preset read_preset(const Sheet& sheet) {
   const Sheet::Row& row = sheet.block[0];
-  CsvNumbers numbers(sheet.separator);
-  std::size_t place = 0;
-  const auto next = [&](const std::string& what, Bounds bounds, bool is_whole = false) {
-    const std::string& cell = row.cells[place++];
+  CsvNumberParser numbers(sheet.separator);
+  std::size_t index = 0;
+  const auto next = [&](const std::string& what, Bounds bounds, bool is_integer = false) {
+    const std::string& cell = row.cells[index++];
     const auto [number, remedy] = numbers.read(cell);
     const auto reject = [&](std::string_view advice) {
       refuse(sheet.origin(row),
-             "number {} of a preset of Hunar Ahmad's is {}, and cannot be {}; {}", place, what,
+             "number {} of a preset of Hunar Ahmad's is {}, and cannot be {}; {}", index, what,
              Value(cell).brief(), advice);
     };
     if (!remedy.empty()) reject(remedy);
-    if (number < bounds.low || number > bounds.high || (is_whole && number != std::floor(number))) {
+    if (number < bounds.low || number > bounds.high ||
+        (is_integer && number != std::floor(number))) {
       reject(fmt::format("use a {}number from {:.0f} to {:.0f}, or check the file's layout",
-                         is_whole ? "whole " : "", bounds.low, bounds.high));
+                         is_integer ? "whole " : "", bounds.low, bounds.high));
     }
     return number;
   };
@@ -94,14 +95,14 @@ Preset read_preset(const Sheet& sheet) {
   for (std::size_t s = 0; s < kSpecies; ++s) {
     preset.counts[s] =
         static_cast<std::int64_t>(next(fmt::format("the count of {}", kNames[s]),
-                                       {0, static_cast<double>(kMostAgents) / kSpecies}, true));
+                                       {0, static_cast<double>(kMaxAgents) / kSpecies}, true));
   }
   preset.viscosity = next("the viscosity", kFraction);
   return preset;
 }
 
 std::string species_tables(const Preset& preset) {
-  const std::string drag = scene_text::drag_that_keeps(1 - preset.viscosity, kMovesPerSecond);
+  const std::string drag = scene_text::drag_from_retention(1 - preset.viscosity, kMovesPerSecond);
   const std::string reason =
       fmt::format("-{} ln(1 - his viscosity of {})", kMovesPerSecond, preset.viscosity);
   std::string out;
@@ -124,7 +125,7 @@ spawn = {{ size = 800 }}
 }  // namespace
 
 std::string import_ahmad_preset(const Sheet& sheet, std::string_view text) {
-  require_whole(sheet, text);
+  require_complete(sheet, text);
   const Preset preset = read_preset(sheet);
   const std::vector<std::string> notes = {
       "Lengths are his pixels. Four steps are one of his frames, and one frame of output.",
@@ -154,8 +155,8 @@ core = 0
 {strength}# His powers and radii. A row is how that species reacts to each one. Positive attracts.
 {powers}{radii}
 {look})",
-      fmt::arg("opening",
-               scene_text::opening("A preset of Hunar Ahmad's Particle Life", sheet.source, notes)),
+      fmt::arg("opening", scene_text::header_comment("A preset of Hunar Ahmad's Particle Life",
+                                                     sheet.source, notes)),
       fmt::arg("species", species_tables(preset)),
       fmt::arg("strength", scene_text::line("strength", scene_text::rounded(strength),
                                             "(1 - viscosity) / 100 / step^2")),
@@ -164,4 +165,4 @@ core = 0
       fmt::arg("look", scene_text::kLook));
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -10,13 +10,13 @@
 #include "io/import/matrix_table.hpp"
 #include "io/import/scene_text.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 using scene_text::line;
 
 constexpr std::size_t kParticles = 6000;
-constexpr double kLargestUsual = 3;
+constexpr double kMaxTypicalEntry = 3;
 
 /// A species named after a color gets that color.
 std::string color_line(const std::string& name) {
@@ -56,7 +56,7 @@ std::string import_bare_matrix(const Sheet& sheet) {
   notes.insert(notes.end(), table.notes.begin(), table.notes.end());
 
   // Warn rather than rescale: the factor would be a guess, and the matrix is the user's only input.
-  const auto is_large = [](double cell) { return std::abs(cell) > kLargestUsual; };
+  const auto is_large = [](double cell) { return std::abs(cell) > kMaxTypicalEntry; };
   if (std::ranges::any_of(table.matrix.cells(), is_large)) {
     notes.emplace_back(
         "The law expects numbers from -1 to 1, and these go far beyond. If the particles boil or "
@@ -84,10 +84,11 @@ strength = 1
 # A row is how that species reacts to each one. Positive attracts.
 {matrix}
 {look})",
-      fmt::arg("opening", scene_text::opening("A Particle Life matrix", sheet.source, notes)),
+      fmt::arg("opening",
+               scene_text::header_comment("A Particle Life matrix", sheet.source, notes)),
       fmt::arg("species", species_tables(table)),
       fmt::arg("matrix", scene_text::matrix("matrix", table.matrix)),
       fmt::arg("look", scene_text::kLook));
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -1,37 +1,37 @@
 #include "io/import/import.hpp"
 
 #include "core/base/error.hpp"
-#include "platform/input_file.hpp"
 #include "core/base/text.hpp"
+#include "core/model/compile/compile.hpp"
+#include "core/scene/scene_reader.hpp"
 #include "io/import/ahmad_preset.hpp"
 #include "io/import/bare_matrix.hpp"
 #include "io/import/mohr_save.hpp"
 #include "io/import/zip_archive.hpp"
-#include "core/scene/scene_reader.hpp"
-#include "core/model/compile.hpp"
+#include "platform/input_file.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t kLargestFile = 500'000'000;
+constexpr std::uintmax_t kMaxFileBytes = 500'000'000;
 
 /// An absolute path, valid wherever the scene is saved. Empty for a pipe, which cannot be re-read.
-fs::path lasting_path(const fs::path& path) {
+fs::path persistent_path(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored) ? fs::canonical(path, ignored) : fs::path();
 }
 
 std::string convert(const fs::path& path, const std::string& source) {
-  std::string bytes = read_bytes(path, kLargestFile);
-  if (is_zip(bytes)) return import_mohr_save(bytes, source, lasting_path(path));
+  std::string bytes = platform::read_bytes(path, kMaxFileBytes);
+  if (is_zip(bytes)) return import_mohr_save(bytes, source, persistent_path(path));
 
-  if (bytes.size() > kLargestSheet) {
+  if (bytes.size() > kMaxSheetBytes) {
     refuse(source, "is larger than the limit of {} for text; check that it is the right file",
-           format_bytes(kLargestSheet));
+           format_bytes(kMaxSheetBytes));
   }
-  const std::optional<std::string> text = decode_text(std::move(bytes));
+  const std::optional<std::string> text = platform::decode_text(std::move(bytes));
   if (!text) refuse(source, "is neither a zip nor text; if it is a spreadsheet, save it as CSV");
   const Sheet sheet = read_sheet(*text, source);
   return sheet.block.size() == 1 ? import_ahmad_preset(sheet, *text) : import_bare_matrix(sheet);
@@ -46,4 +46,4 @@ std::string import_scene(const fs::path& path) {
   return scene;
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -8,10 +8,10 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/scene/scene_keys.hpp"
 #include "io/stream/csv.hpp"
-#include "core/scene/keys.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 using Row = Sheet::Row;
@@ -32,13 +32,13 @@ class MatrixReader {
   MatrixTable read() {
     drop_column_numbers();
     const Labels row_labels = take_row_labels();
-    drop_remarks(row_labels);
+    drop_trailing_text(row_labels);
     require_square();
     const Labels column_labels = take_column_labels();
-    const std::vector<std::size_t> columns = match(row_labels, column_labels);
+    const std::vector<std::size_t> columns = match_columns(row_labels, column_labels);
 
     table_.matrix = Matrix(rows_.size(), rows_.size());
-    CsvNumbers numbers(sheet_.separator);
+    CsvNumberParser numbers(sheet_.separator);
     for (std::size_t row = 0; row < rows_.size(); ++row) {
       for (std::size_t column = 0; column < rows_.size(); ++column) {
         table_.matrix(row, column) = read_cell(numbers, rows_[row], columns[column]);
@@ -84,7 +84,7 @@ class MatrixReader {
   }
 
   /// Removes text to the right of the numbers in labeled rows, and any heading above it.
-  void drop_remarks(const Labels& row_labels) {
+  void drop_trailing_text(const Labels& row_labels) {
     const std::size_t width = rows_.size();
     const auto is_longer = [&](const Row& row) { return row.cells.size() > width; };
     const auto has_more_numbers = [&](const Row& row) {
@@ -120,8 +120,8 @@ class MatrixReader {
 
   void require_name(const Labels& labels, std::size_t k, const Row& row) const {
     const auto& keys = keys_of<SpeciesKeys>();
-    if (const std::string objection = keys[keys.name].objection(labels[k]); !objection.empty()) {
-      refuse(sheet_.origin(row), "a label {}", objection);
+    if (const std::string problem = keys[keys.name].validate(labels[k]); !problem.empty()) {
+      refuse(sheet_.origin(row), "a label {}", problem);
     }
     if (std::count(labels.begin(), labels.begin() + k, labels[k]) > 0) {
       refuse(sheet_.origin(row), "the label {} is used twice; rename one", quote(labels[k]));
@@ -135,22 +135,22 @@ class MatrixReader {
       refuse(sheet_.origin(row),
              "this row has {} and line {} has {}; check whether one is cut short, and write 0 for "
              "no reaction",
-             counted(row.cells.size(), "cell"), rows_[0].line, width);
+             pluralize(row.cells.size(), "cell"), rows_[0].line, width);
     }
     if (width != rows_.size()) {
       refuse(sheet_.origin(rows_.back()),
              "the numbers end after {} of {}, and a matrix has as many rows as columns; check "
              "whether it is cut short or has totals",
-             counted(rows_.size(), "row"), width);
+             pluralize(rows_.size(), "row"), width);
     }
-    if (width > kMostSpecies) {
-      refuse(sheet_.source, "this matrix has {}; use at most {}", counted(width, "row"),
-             format_count(kMostSpecies));
+    if (width > kMaxSpecies) {
+      refuse(sheet_.source, "this matrix has {}; use at most {}", pluralize(width, "row"),
+             format_count(kMaxSpecies));
     }
   }
 
   /// For each row, the column of the same species.
-  std::vector<std::size_t> match(const Labels& row_labels, const Labels& column_labels) {
+  std::vector<std::size_t> match_columns(const Labels& row_labels, const Labels& column_labels) {
     std::vector<std::size_t> in_order(rows_.size());
     std::iota(in_order.begin(), in_order.end(), 0);
     if (row_labels.empty() || column_labels.empty()) return in_order;
@@ -176,9 +176,9 @@ class MatrixReader {
     return columns;
   }
 
-  double read_cell(CsvNumbers& numbers, const Row& row, std::size_t column) const {
+  double read_cell(CsvNumberParser& numbers, const Row& row, std::size_t column) const {
     const std::string& cell = row.cells[column];
-    const CsvNumbers::Reading reading = numbers.read(cell);
+    const CsvNumberParser::Reading reading = numbers.read(cell);
     std::string_view remedy = cell.empty() ? "write 0 for no reaction" : reading.remedy;
     if (std::abs(reading.number) > Bounds().high) remedy = "scale the matrix down";
     if (remedy.empty()) return reading.number;
@@ -206,4 +206,4 @@ class MatrixReader {
 
 MatrixTable read_matrix_table(Sheet sheet) { return MatrixReader(std::move(sheet)).read(); }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -6,7 +6,7 @@
 #include "core/base/math/matrix.hpp"
 #include "io/import/sheet.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 /// A square species interaction matrix, as read from a sheet.
 struct MatrixTable {
@@ -18,4 +18,4 @@ struct MatrixTable {
 /// The rows, the columns or both may have labels. If both do, the columns may be in any order.
 MatrixTable read_matrix_table(Sheet sheet);
 
-}  // namespace shoal::core
+}  // namespace shoal::io

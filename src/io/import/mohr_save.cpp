@@ -7,32 +7,32 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/scene/scene_keys.hpp"
+#include "core/scene/scene_reader.hpp"
 #include "io/import/matrix_table.hpp"
 #include "io/import/scene_text.hpp"
 #include "io/import/zip_archive.hpp"
-#include "core/scene/scene_reader.hpp"
-#include "core/scene/keys.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 using scene_text::line;
 using scene_text::rounded;
 
-constexpr std::uint64_t kLargestParticles = 500'000'000;
-constexpr std::uint64_t kLargestPhysics = 100'000;
-constexpr std::size_t kCountIfUnsaved = 10'000;
-constexpr std::size_t kKindsIfUnsaved = 6;
-constexpr double kBody = 0.0014;  // one pixel at the default image size
+constexpr std::uint64_t kMaxParticlesBytes = 500'000'000;
+constexpr std::uint64_t kMaxPhysicsBytes = 100'000;
+constexpr std::size_t kDefaultCount = 10'000;
+constexpr std::size_t kDefaultKinds = 6;
+constexpr double kBodyRadius = 0.0014;  // one pixel at the default image size
 
 struct PhysicsKeys : Schema {
   Key boundaries = add({.name = "boundaries",
-                        .forms = kWord,
-                        .words = {"periodic", "clamped"},
-                        .fallback = "periodic"});
-  Key radius = add({.name = "radius", .fallback = 0.02, .bounds = {kPositive.low, 1e3}});
-  Key friction = add({.name = "friction", .fallback = 0.85, .bounds = kFraction});
-  Key force = add({.name = "force", .fallback = 1, .bounds = {-1e6, 1e6}});
+                        .kinds = kChoice,
+                        .choices = {"periodic", "clamped"},
+                        .default_value = "periodic"});
+  Key radius = add({.name = "radius", .default_value = 0.02, .bounds = {kPositive.low, 1e3}});
+  Key friction = add({.name = "friction", .default_value = 0.85, .bounds = kFraction});
+  Key force = add({.name = "force", .default_value = 1, .bounds = {-1e6, 1e6}});
 };
 
 struct Save {
@@ -40,11 +40,11 @@ struct Save {
   bool has_physics = false;
   std::optional<Matrix> matrix;
   std::vector<AgentRow> particles;
-  std::size_t kinds = kKindsIfUnsaved;
+  std::size_t kinds = kDefaultKinds;
 };
 
-std::optional<AgentRows> find_particles(const ZipArchive& archive, AgentLayout layout) {
-  const auto entry = archive.text_of("particles.tsv", kLargestParticles);
+std::optional<AgentRows> find_particles(const ZipArchive& archive, AgentReadOptions layout) {
+  const auto entry = archive.read_text("particles.tsv", kMaxParticlesBytes);
   if (!entry) return std::nullopt;
   layout.species_heading = "color";
   layout.needs_species = true;
@@ -63,17 +63,17 @@ void require_unit_square(const AgentRows& particles) {
 
 Save read_save(const ZipArchive& archive, const std::string& source) {
   Save save{.physics = Table(keys_of<PhysicsKeys>(), "physics", source)};
-  if (const auto entry = archive.text_of("physics.toml", kLargestPhysics)) {
+  if (const auto entry = archive.read_text("physics.toml", kMaxPhysicsBytes)) {
     read_keys(save.physics, entry->text, entry->source);
     save.has_physics = true;
   }
-  if (const auto entry = archive.text_of("matrix.tsv", kLargestSheet)) {
+  if (const auto entry = archive.read_text("matrix.tsv", kMaxSheetBytes)) {
     save.matrix = read_matrix_table(read_sheet(entry->text, entry->source)).matrix;
     save.kinds = save.matrix->rows();
   }
 
-  AgentLayout layout{.dimensions = 2};
-  while (layout.species.size() < (save.matrix ? save.kinds : kMostSpecies)) {
+  AgentReadOptions layout{.dimensions = 2};
+  while (layout.species.size() < (save.matrix ? save.kinds : kMaxSpecies)) {
     layout.species.push_back(std::to_string(layout.species.size()));
   }
   if (std::optional<AgentRows> particles = find_particles(archive, layout)) {
@@ -99,7 +99,7 @@ std::vector<std::string> unset_keys(const Table& physics) {
   return names;
 }
 
-std::vector<std::string> notes_on(const Save& save, bool wraps, bool names_file) {
+std::vector<std::string> import_notes(const Save& save, bool wraps, bool names_file) {
   std::vector<std::string> notes = {
       "Lengths are his, so the world is the unit square. The law is his too.",
       "Approximated: a save does not hold the step, so this is his default."};
@@ -117,7 +117,7 @@ std::vector<std::string> notes_on(const Save& save, bool wraps, bool names_file)
   }
   if (!save.matrix) notes.emplace_back("The save has no matrix.tsv, so the matrix is random.");
 
-  const std::string particles = counted(save.particles.size(), "particle");
+  const std::string particles = pluralize(save.particles.size(), "particle");
   if (save.particles.empty()) {
     notes.emplace_back("The save has no particles, so these start at random.");
   } else if (names_file) {
@@ -136,7 +136,7 @@ std::vector<std::string> notes_on(const Save& save, bool wraps, bool names_file)
 
 std::string world_keys(bool wraps, const std::string& agents) {
   return (wraps ? line("size", "1")
-                : line("size", rounded(1 + 2 * kBody), "with room for a body all round")) +
+                : line("size", rounded(1 + 2 * kBodyRadius), "with room for a body all round")) +
          line("center", "[0.5, 0.5]") + line("boundary", quote(wraps ? "wrap" : "walls")) +
          (agents.empty() ? "" : line("agents", quote(agents)));
 }
@@ -185,18 +185,19 @@ count = {count}
 type = "life"
 {life}
 {look})",
-      fmt::arg("opening", scene_text::opening("A save of Tom Mohr's Particle Life", source,
-                                              notes_on(save, wraps, !agents.empty()))),
+      fmt::arg("opening", scene_text::header_comment("A save of Tom Mohr's Particle Life", source,
+                                                     import_notes(save, wraps, !agents.empty()))),
       fmt::arg("world", world_keys(wraps, agents)),
-      fmt::arg("count", save.particles.empty() ? kCountIfUnsaved : save.particles.size()),
+      fmt::arg("count", save.particles.empty() ? kDefaultCount : save.particles.size()),
       fmt::arg("kinds", line("kinds", std::to_string(save.kinds), "his color 0 is particle1")),
-      fmt::arg("drag", line("drag", scene_text::drag_that_keeps(friction, 60),
+      fmt::arg("drag", line("drag", scene_text::drag_from_retention(friction, 60),
                             fmt::format("-60 ln(his friction of {})", friction))),
-      fmt::arg("body", kBody), fmt::arg("life", life_keys(save)),
+      fmt::arg("body", kBodyRadius), fmt::arg("life", life_keys(save)),
       fmt::arg("look", scene_text::kLook));
 }
 
-AgentRows read_mohr_particles(std::string_view zip, const std::string& source, AgentLayout layout) {
+AgentRows read_mohr_particles(std::string_view zip, const std::string& source,
+                              AgentReadOptions layout) {
   std::optional<AgentRows> particles = find_particles(ZipArchive(zip, source), std::move(layout));
   if (!particles) {
     refuse(source, "this zip has no particles.tsv; use a CSV table, or a save of Tom Mohr's");
@@ -204,4 +205,4 @@ AgentRows read_mohr_particles(std::string_view zip, const std::string& source, A
   return std::move(*particles);
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

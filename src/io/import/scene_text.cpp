@@ -6,11 +6,11 @@
 #include <cmath>
 #include <filesystem>
 
-#include "core/base/text.hpp"
 #include "core/base/parameters/value.hpp"
+#include "core/base/text.hpp"
 #include "core/scene/scene.hpp"
 
-namespace shoal::core::scene_text {
+namespace shoal::io::scene_text {
 namespace {
 
 std::string bullet(std::string_view text) {
@@ -26,8 +26,8 @@ std::string bullet(std::string_view text) {
 
 }  // namespace
 
-std::string opening(std::string_view what, const std::string& source,
-                    const std::vector<std::string>& notes) {
+std::string header_comment(std::string_view what, const std::string& source,
+                           const std::vector<std::string>& notes) {
   const std::string file = std::filesystem::path(source).filename().string();
   std::string out =
       fmt::format("# {}, imported from {}.\n#\n", what, is_utf8(file) ? quote(file) : "a file");
@@ -62,9 +62,9 @@ std::string matrix(std::string_view key, const Matrix& matrix) {
 
 std::string rounded(double number) { return fmt::format("{:.7g}", number + 0.0); }
 
-std::string drag_that_keeps(double share, double times_a_second) {
-  constexpr double kNothing = 1e-30;  // zero would need infinite drag
-  return rounded(-times_a_second * std::log(std::max(share, kNothing)));
+std::string drag_from_retention(double retention, double rate) {
+  constexpr double kMinRetention = 1e-30;  // zero would need infinite drag
+  return rounded(-rate * std::log(std::max(retention, kMinRetention)));
 }
 
-}  // namespace shoal::core::scene_text
+}  // namespace shoal::io::scene_text

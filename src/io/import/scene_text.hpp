@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "core/base/math/matrix.hpp"
+#include "layers.hpp"
 
 /// TOML fragments for the scenes that `import` prints, formatted for people to read and edit.
-namespace shoal::core::scene_text {
+namespace shoal::io::scene_text {
 
 /// The comment at the top of a scene (its origin, then each note), followed by the `version` key.
-std::string opening(std::string_view what, const std::string& source,
-                    const std::vector<std::string>& notes);
+std::string header_comment(std::string_view what, const std::string& source,
+                           const std::vector<std::string>& notes);
 
 /// `key = value`, and a comment in the column that the built-in scenes use.
 std::string line(std::string_view key, std::string_view value, std::string_view comment = {});
@@ -23,9 +24,9 @@ std::string matrix(std::string_view key, const Matrix& matrix);
 std::string rounded(double number);
 
 /// The drag equivalent to multiplying the speed by `retention`, `rate` times per second.
-std::string drag_that_keeps(double share, double times_a_second);
+std::string drag_from_retention(double retention, double rate);
 
 /// The table `[look]`.
 inline constexpr std::string_view kLook = "[look]\nglow = 1.2\n";
 
-}  // namespace shoal::core::scene_text
+}  // namespace shoal::io::scene_text

@@ -6,10 +6,12 @@
 #include <string_view>
 #include <vector>
 
-namespace shoal::core {
+#include "layers.hpp"
+
+namespace shoal::io {
 
 /// Enough for a matrix with the maximum number of species, at full double precision.
-inline constexpr std::uint64_t kLargestSheet = 32'000'000;
+inline constexpr std::uint64_t kMaxSheetBytes = 32'000'000;
 
 /// A block of numbers saved or pasted from a spreadsheet, with any text above and below it.
 struct Sheet {
@@ -32,4 +34,4 @@ struct Sheet {
 /// the block. Throws InputError for text with almost no numbers.
 Sheet read_sheet(std::string_view text, const std::string& source);
 
-}  // namespace shoal::core
+}  // namespace shoal::io

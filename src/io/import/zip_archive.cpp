@@ -5,11 +5,11 @@
 #include <new>
 
 #include "core/base/error.hpp"
-#include "platform/input_file.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
+#include "platform/input_file.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 bool is_zip(std::string_view bytes) {
   return bytes.starts_with("PK\3\4") || bytes.starts_with("PK\5\6");
@@ -26,12 +26,12 @@ ZipArchive::ZipArchive(std::string_view bytes, std::string source)
   }
 }
 
-std::optional<ZipArchive::Entry> ZipArchive::text_of(std::string_view name,
-                                                     std::uint64_t most_bytes) const {
+std::optional<ZipArchive::Entry> ZipArchive::read_text(std::string_view name,
+                                                       std::uint64_t max_bytes) const {
   const std::optional<std::uint64_t> index = find(name);
   if (!index) return std::nullopt;
   const std::string source = fmt::format("{}/{}", source_, name);
-  std::optional<std::string> text = decode_text(unpack(*index, most_bytes, source));
+  std::optional<std::string> text = platform::decode_text(extract(*index, max_bytes, source));
   if (!text) refuse(source, "is not a text file; save it as UTF-8");
   return Entry{std::move(*text), source};
 }
@@ -49,27 +49,26 @@ std::optional<std::uint64_t> ZipArchive::find(std::string_view name) const {
   return found;
 }
 
-std::string ZipArchive::unpack(std::uint64_t index, std::uint64_t most_bytes,
-                               const std::string& source) const {
+std::string ZipArchive::extract(std::uint64_t index, std::uint64_t max_bytes,
+                                const std::string& source) const {
   const auto reject = [&](std::string_view reason) {
     refuse(source, "cannot be unpacked ({}); copy or save the zip again", reason);
   };
-  zip_stat_t stated;
-  if (zip_stat_index(archive_.get(), index, 0, &stated) != 0) reject(zip_strerror(archive_.get()));
-  if (stated.size > most_bytes) {
+  zip_stat_t info;
+  if (zip_stat_index(archive_.get(), index, 0, &info) != 0) reject(zip_strerror(archive_.get()));
+  if (info.size > max_bytes) {
     refuse(source, "unpacks to {}, and the limit is {}; check that it is the right file",
-           format_bytes(static_cast<double>(stated.size)),
-           format_bytes(static_cast<double>(most_bytes)));
+           format_bytes(static_cast<double>(info.size)),
+           format_bytes(static_cast<double>(max_bytes)));
   }
-  require_memory(3 * static_cast<double>(stated.size), source, "unpacking it",
-                 "use a smaller file");
+  require_memory(3 * static_cast<double>(info.size), source, "unpacking it", "use a smaller file");
 
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
       zip_fopen_index(archive_.get(), index, 0), zip_fclose);
   if (file == nullptr) reject(zip_strerror(archive_.get()));
   // The declared size may be wrong. Requesting one more byte detects that, and makes libzip reach
   // the end of the entry, where it verifies the CRC.
-  std::string bytes(stated.size + 1, '\0');
+  std::string bytes(info.size + 1, '\0');
   std::size_t size = 0;
   while (size < bytes.size()) {
     const zip_int64_t read = zip_fread(file.get(), &bytes[size], bytes.size() - size);
@@ -77,9 +76,9 @@ std::string ZipArchive::unpack(std::uint64_t index, std::uint64_t most_bytes,
     if (read == 0) break;
     size += read;
   }
-  if (size != stated.size) reject("it is not of the size that the zip states");
+  if (size != info.size) reject("it is not of the size that the zip states");
   bytes.resize(size);
   return bytes;
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

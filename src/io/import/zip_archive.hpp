@@ -8,7 +8,9 @@
 
 struct zip;
 
-namespace shoal::core {
+#include "layers.hpp"
+
+namespace shoal::io {
 
 /// Whether `bytes` start with a zip signature.
 bool is_zip(std::string_view bytes);
@@ -27,15 +29,16 @@ class ZipArchive {
 
   /// Finds `name` in any folder and letter case, since people unpack and repack zips. Throws
   /// InputError if the entry is damaged, is duplicated, or expands to more than `max_bytes`.
-  [[nodiscard]] std::optional<Entry> text_of(std::string_view name, std::uint64_t most_bytes) const;
+  [[nodiscard]] std::optional<Entry> read_text(std::string_view name,
+                                               std::uint64_t max_bytes) const;
 
  private:
   [[nodiscard]] std::optional<std::uint64_t> find(std::string_view name) const;
-  [[nodiscard]] std::string unpack(std::uint64_t index, std::uint64_t most_bytes,
-                                   const std::string& source) const;
+  [[nodiscard]] std::string extract(std::uint64_t index, std::uint64_t max_bytes,
+                                    const std::string& source) const;
 
   std::string source_;
   std::unique_ptr<zip, void (*)(zip*)> archive_;
 };
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -7,29 +7,29 @@
 
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
-#include "core/base/text.hpp"
 #include "core/base/parameters/value.hpp"
+#include "core/base/text.hpp"
 #include "io/stream/csv.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
-constexpr int kMostTitleRows = 50;
+constexpr int kMaxTitleRows = 50;
 
-enum Field : std::size_t { kFrame, kId, kSpecies, kX, kY, kZ, kVx, kVy, kVz };
+enum ColumnId : std::size_t { kFrame, kId, kSpecies, kX, kY, kZ, kVx, kVy, kVz };
 constexpr std::array<std::string_view, 9> kHeadings = {"frame", "id", "species", "x", "y",
                                                        "z",     "vx", "vy",      "vz"};
 
-bool has_heading(const CsvRows& rows, Field field) {
+bool has_heading(const CsvReader& rows, ColumnId field) {
   return std::ranges::any_of(
       rows.cells(), [&](const std::string& cell) { return lower_case(cell) == kHeadings[field]; });
 }
 
 /// Returns a reader positioned at the header row, using the first separator that yields one.
-CsvRows find_header(std::string_view text, const std::string& source) {
+CsvReader find_header(std::string_view text, const std::string& source) {
   for (const char separator : {',', ';', '\t', '|'}) {
-    CsvRows rows(text, separator, source);
-    for (int row = 0; row < kMostTitleRows && rows.next(); ++row) {
+    CsvReader rows(text, separator, source);
+    for (int row = 0; row < kMaxTitleRows && rows.next(); ++row) {
       if (has_heading(rows, kX) && has_heading(rows, kY)) return rows;
     }
   }
@@ -38,8 +38,8 @@ CsvRows find_header(std::string_view text, const std::string& source) {
 
 class TableReader {
  public:
-  TableReader(CsvRows header, const AgentLayout& layout)
-      : rows_(std::move(header)), layout_(layout), numbers_(rows_.separator()) {
+  TableReader(CsvReader header, const AgentReadOptions& options)
+      : rows_(std::move(header)), options_(options), numbers_(rows_.separator()) {
     header_ = rows_.cells();
     for (std::size_t field = 0; field < kHeadings.size(); ++field) {
       for (std::size_t column = 0; column < header_.size(); ++column) {
@@ -50,25 +50,25 @@ class TableReader {
         columns_[field] = column;
       }
     }
-    if (layout.dimensions == 3 && !has(kZ)) {
+    if (options.dimensions == 3 && !has(kZ)) {
       refuse(rows_.origin(), "there is no column z; add it, or set world.dimensions = 2");
     }
-    if (layout.needs_species && !has(kSpecies)) {
+    if (options.needs_species && !has(kSpecies)) {
       refuse(rows_.origin(), "there is no column {}; add it", quote(heading(kSpecies)));
     }
-    layout.require_species(rows_.origin());
-    for (const std::string& name : layout.species) {
+    options.require_species(rows_.origin());
+    for (const std::string& name : options.species) {
       species_by_name_.emplace(name, species_by_name_.size());
     }
   }
 
   /// Reads the last frame's agents. With no frame column, `lines` gives the expected count.
   std::vector<AgentRow> read(std::size_t lines) {
-    if (!has(kFrame)) require_room_for_rows(lines, rows_.origin());
+    if (!has(kFrame)) check_row_count(lines, rows_.origin());
     std::vector<AgentRow> agents;
     double last_frame = -HUGE_VAL;
     while (rows_.next()) {
-      if (rows_.is_cut_short()) refuse(rows_.origin(), "a quote is never closed; close it");
+      if (rows_.has_unclosed_quote()) refuse(rows_.origin(), "a quote is never closed; close it");
       if (rows_.cells() == header_) continue;  // concatenated files
       if (rows_.cells().size() > header_.size()) {
         refuse(rows_.origin(), "this row has {} cells and the header has {}; make them agree",
@@ -78,7 +78,7 @@ class TableReader {
       if (frame < last_frame) continue;
       if (frame > std::exchange(last_frame, frame)) agents.clear();
       if (agents.size() == agents.capacity()) {
-        require_room_for_rows(agents.size(), rows_.origin());
+        check_row_count(agents.size(), rows_.origin());
       }
       agents.push_back(read_agent(agents.size()));
     }
@@ -89,7 +89,7 @@ class TableReader {
   static constexpr std::size_t kAbsent = SIZE_MAX;
 
   [[nodiscard]] std::string_view heading(std::size_t field) const {
-    return field == kSpecies ? layout_.species_heading : kHeadings[field];
+    return field == kSpecies ? options_.species_heading : kHeadings[field];
   }
 
   [[nodiscard]] bool has(std::size_t field) const { return columns_[field] != kAbsent; }
@@ -108,11 +108,11 @@ class TableReader {
            remedy);
   }
 
-  std::uint32_t whole_number(Field field, double most) {
+  std::uint32_t read_integer(ColumnId field, double max_value) {
     const double value = number(field);
-    if (value < 0 || value > most || value != std::floor(value)) {
+    if (value < 0 || value > max_value || value != std::floor(value)) {
       refuse(rows_.origin(), "{} cannot be {}; use a whole number from 0 to {:.0f}",
-             quote(heading(field)), cell(field), most);
+             quote(heading(field)), cell(field), max_value);
     }
     return static_cast<std::uint32_t>(value);
   }
@@ -124,31 +124,31 @@ class TableReader {
       return found->second;
     }
     if (name.find_first_not_of("0123456789.,-") != std::string::npos) {
-      return species_by_name_[name] = layout_.species_named(name, rows_.origin());
+      return species_by_name_[name] = options_.species_named(name, rows_.origin());
     }
     return static_cast<SpeciesId>(
-        whole_number(kSpecies, static_cast<double>(layout_.species.size() - 1)));
+        read_integer(kSpecies, static_cast<double>(options_.species.size() - 1)));
   }
 
   AgentRow read_agent(std::size_t row) {
-    AgentRow agent{.id = has(kId) ? whole_number(kId, UINT32_MAX) : static_cast<std::uint32_t>(row),
+    AgentRow agent{.id = has(kId) ? read_integer(kId, UINT32_MAX) : static_cast<std::uint32_t>(row),
                    .species = read_species(),
-                   .place = rows_.line()};
+                   .location = rows_.line()};
     for (std::size_t field = kX; field <= kVz; ++field) {
-      if (!has(field) || (layout_.dimensions == 2 && (field == kZ || field == kVz))) continue;
+      if (!has(field) || (options_.dimensions == 2 && (field == kZ || field == kVz))) continue;
       const double value = number(field);
-      if (std::abs(value) > kLargestMotion) {
+      if (std::abs(value) > kMaxCoordinate) {
         refuse(rows_.origin(), "{} cannot be {}; keep it within {:g}", quote(heading(field)),
-               cell(field), kLargestMotion);
+               cell(field), kMaxCoordinate);
       }
       agent.motion[field - kX] = static_cast<float>(value);
     }
     return agent;
   }
 
-  CsvRows rows_;
-  const AgentLayout& layout_;
-  CsvNumbers numbers_;
+  CsvReader rows_;
+  const AgentReadOptions& options_;
+  CsvNumberParser numbers_;
   std::vector<std::string> header_;
   std::vector<std::size_t> columns_ = std::vector(kHeadings.size(), kAbsent);
   std::map<std::string, SpeciesId> species_by_name_;
@@ -160,12 +160,12 @@ bool is_ascii(std::string_view text) {
 
 }  // namespace
 
-void AgentLayout::require_species(std::string_view where) const {
+void AgentReadOptions::require_species(std::string_view where) const {
   if (!species.empty()) return;
   refuse(where, "the scene has no species for these agents; add a [[species]]");
 }
 
-SpeciesId AgentLayout::species_named(const std::string& name, std::string_view where) const {
+SpeciesId AgentReadOptions::species_named(const std::string& name, std::string_view where) const {
   auto found = std::ranges::find(species, name);
   if (found == species.end() && std::ranges::count(species, lower_case(name), lower_case) == 1) {
     found = std::ranges::find(species, lower_case(name), lower_case);
@@ -180,33 +180,33 @@ SpeciesId AgentLayout::species_named(const std::string& name, std::string_view w
 }
 
 std::string AgentRows::origin(const AgentRow& row) const {
-  return places == Places::kLines ? fmt::format("{}:{}", source, row.place)
-                                  : fmt::format("{}, point {}", source, row.place);
+  return location_kind == LocationKind::kLines ? fmt::format("{}:{}", source, row.location)
+                                               : fmt::format("{}, point {}", source, row.location);
 }
 
 void AgentRows::sort_by_id() {
-  std::ranges::sort(rows, {}, [](const AgentRow& row) { return std::pair(row.id, row.place); });
-  const auto twin = std::ranges::adjacent_find(rows, {}, &AgentRow::id);
-  if (twin == rows.end()) return;
-  refuse(origin(twin[1]), "id {} is also on {} {}; give each agent its own", twin->id,
-         places == Places::kLines ? "line" : "point", twin->place);
+  std::ranges::sort(rows, {}, [](const AgentRow& row) { return std::pair(row.id, row.location); });
+  const auto duplicate = std::ranges::adjacent_find(rows, {}, &AgentRow::id);
+  if (duplicate == rows.end()) return;
+  refuse(origin(duplicate[1]), "id {} is also on {} {}; give each agent its own", duplicate->id,
+         location_kind == LocationKind::kLines ? "line" : "point", duplicate->location);
 }
 
-void require_room_for_rows(std::uint64_t count, std::string_view where) {
-  if (count > kMostAgents) {
-    refuse(where, "has more than {} agents; use fewer", format_count(kMostAgents));
+void check_row_count(std::uint64_t count, std::string_view where) {
+  if (count > kMaxAgents) {
+    refuse(where, "has more than {} agents; use fewer", format_count(kMaxAgents));
   }
   // While reallocating, a vector holds both its old storage and twice that.
   require_memory(3.0 * sizeof(AgentRow) * static_cast<double>(count), where,
-                 "reading " + counted(count, "agent"), "use fewer");
+                 "reading " + pluralize(count, "agent"), "use fewer");
 }
 
 AgentRows read_agent_rows(std::string_view text, const std::string& source,
-                          const AgentLayout& layout) {
-  TableReader reader(find_header(text, source), layout);
+                          const AgentReadOptions& options) {
+  TableReader reader(find_header(text, source), options);
   AgentRows table{.source = source, .rows = reader.read(std::ranges::count(text, '\n'))};
   table.sort_by_id();
   return table;
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -7,16 +7,17 @@
 #include <string_view>
 #include <vector>
 
-#include "core/model/assets.hpp"
+#include "core/model/asset_cache.hpp"
 #include "core/model/model.hpp"
+#include "layers.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 /// The largest coordinate or velocity that an agent may start with.
-inline constexpr double kLargestMotion = 1e14;
+inline constexpr double kMaxCoordinate = 1e14;
 
 /// What a reader of agent files needs to know about the scene.
-struct AgentLayout {
+struct AgentReadOptions {
   int dimensions;
   std::vector<std::string> species;  ///< their names
   std::string_view species_heading = "species";
@@ -32,16 +33,16 @@ struct AgentRow {
   std::uint32_t id;
   SpeciesId species;
   std::array<float, 6> motion;  ///< x, y, z, vx, vy, vz
-  std::size_t place;            ///< line or point number in the file
+  std::size_t location;         ///< line or point number in the file
 };
 
 /// The agents read from a file of any format, before unit and axis conversion.
 struct AgentRows {
   /// Lines count from 1 and points from 0, as in the programs that display them.
-  enum class Places { kLines, kPoints };
+  enum class LocationKind { kLines, kPoints };
 
   std::string source;  ///< the file's name in messages
-  Places places = Places::kLines;
+  LocationKind location_kind = LocationKind::kLines;
   FileSpace space;
   std::vector<AgentRow> rows;  ///< those of the last frame, in id order
 
@@ -52,10 +53,10 @@ struct AgentRows {
 };
 
 /// Throws InputError if `count` exceeds the agent limit or the available memory.
-void require_room_for_rows(std::uint64_t count, std::string_view where);
+void check_row_count(std::uint64_t count, std::string_view where);
 
 /// Reads the text of an agent table, as Shoal or a spreadsheet saves it.
 AgentRows read_agent_rows(std::string_view text, const std::string& source,
-                          const AgentLayout& layout);
+                          const AgentReadOptions& options);
 
-}  // namespace shoal::core
+}  // namespace shoal::io

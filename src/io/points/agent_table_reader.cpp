@@ -1,48 +1,48 @@
 #include "io/points/agent_table_reader.hpp"
 
 #include "core/base/error.hpp"
-#include "platform/input_file.hpp"
 #include "core/base/text.hpp"
-#include "io/points/agent_rows.hpp"
+#include "core/model/compile/obstacle_config.hpp"
 #include "io/import/mohr_save.hpp"
 #include "io/import/zip_archive.hpp"
+#include "io/points/agent_rows.hpp"
 #include "io/points/ply_reader.hpp"
 #include "io/points/prt_reader.hpp"
-#include "core/model/obstacle.hpp"
+#include "platform/input_file.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
-constexpr std::uintmax_t kLargestTable = 16'000'000'000;
+constexpr std::uintmax_t kMaxTableBytes = 16'000'000'000;
 
 /// Detects the format from the content, since a pipe has no extension. The extension is the
 /// fallback for files whose signature is damaged.
-AgentRows read_rows(const std::filesystem::path& path, const AgentLayout& layout) {
+AgentRows read_rows(const std::filesystem::path& path, const AgentReadOptions& options) {
   const std::string source = path.string();
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".shoal") refuse(source, "this is a checkpoint; use --resume {}", source);
 
-  std::string bytes = read_bytes(path, kLargestTable);
-  if (is_zip(bytes)) return read_mohr_particles(bytes, source, layout);
-  if (is_prt(bytes) || extension == ".prt") return read_prt_points(bytes, source, layout);
+  std::string bytes = platform::read_bytes(path, kMaxTableBytes);
+  if (is_zip(bytes)) return read_mohr_particles(bytes, source, options);
+  if (is_prt(bytes) || extension == ".prt") return read_prt_points(bytes, source, options);
   if (is_ply(bytes) || extension == ".ply")
-    return read_ply_points(std::move(bytes), source, layout);
-  const std::optional<std::string> text = decode_text(std::move(bytes));
+    return read_ply_points(std::move(bytes), source, options);
+  const std::optional<std::string> text = platform::decode_text(std::move(bytes));
   if (!text) refuse(source, "is not a text file, PLY or PRT; save it as CSV in UTF-8");
-  return read_agent_rows(*text, source, layout);
+  return read_agent_rows(*text, source, options);
 }
 
 void convert(AgentRows& table, const Affine& conversion, int dimensions) {
   for (AgentRow& row : table.rows) {
     for (const std::size_t first : {0, 3}) {
       float* numbers = &row.motion[first];
-      const Point given(numbers[0], numbers[1], numbers[2]);
+      const Vec3d given(numbers[0], numbers[1], numbers[2]);
       // Even the identity would change -0, and with it the hash of a state that is read back.
-      const Point converted = conversion == Affine() ? given : conversion.along(given);
+      const Vec3d converted = conversion == Affine() ? given : conversion.transform_vector(given);
       for (int axis = 0; axis < 3; ++axis) {
-        if (std::abs(converted[axis]) > kLargestMotion) {
+        if (std::abs(converted[axis]) > kMaxCoordinate) {
           refuse(table.origin(row), "in meters, this agent has a number past {:g}; check its units",
-                 kLargestMotion);
+                 kMaxCoordinate);
         }
         numbers[axis] = axis < dimensions ? static_cast<float>(converted[axis]) : 0;
       }
@@ -57,7 +57,7 @@ State read_agent_table(const std::filesystem::path& path, const Table& world, co
   // With z up, even a 2D world needs the file's z.
   const bool is_z_up = world.is_set(keys.agents_up) && world.text(keys.agents_up) == "z";
   AgentRows table = read_rows(path, {is_z_up ? 3 : model.world.dimensions, model.species_names()});
-  convert(table, conversion_of(world, keys.agents_units, keys.agents_up, table.space),
+  convert(table, import_transform(world, keys.agents_units, keys.agents_up, table.space),
           model.world.dimensions);
   const std::vector<AgentRow>& agents = table.rows;
 
@@ -79,4 +79,4 @@ State read_agent_table(const std::filesystem::path& path, const Table& world, co
   return state;
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -4,11 +4,11 @@
 #include "core/sim/measure/measure.hpp"
 #include "io/export/frame_format.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
-void write_row(ByteSink& file, const Frame& frame, const WriteContext& context) {
-  std::string row = start_of_row(context.convention.number(frame.number), frame.time);
+void write_row(platform::ByteSink& file, const Frame& frame, const WriteContext& context) {
+  std::string row = row_prefix(context.space.frame_number(frame.number), frame.time);
   for_each_measurement(
       measure(frame, context.model, context.workers),
       [&](const char* /*name*/, double value) { row += fmt::format("{:.9g},", value); });
@@ -16,7 +16,7 @@ void write_row(ByteSink& file, const Frame& frame, const WriteContext& context) 
   file.write(row);
 }
 
-std::string header(const Model& /*model*/) {
+std::string measurements_header(const Model& /*model*/) {
   std::string names = "frame,time";
   for_each_measurement(
       {}, [&](const char* name, double /*value*/) { names += fmt::format(",{}", name); });
@@ -25,6 +25,6 @@ std::string header(const Model& /*model*/) {
 
 }  // namespace
 
-const FrameFormat kMeasurementsFormat{".csv", header, false, write_row};
+const FrameFormat kMeasurementsFormat{".csv", measurements_header, false, write_row};
 
-}  // namespace shoal::core
+}  // namespace shoal::io

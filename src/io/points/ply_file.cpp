@@ -7,43 +7,43 @@
 #include <map>
 
 #include "core/base/error.hpp"
-#include "platform/input_file.hpp"
-#include "core/base/text.hpp"
 #include "core/base/parameters/value.hpp"
-#include "core/base/math/words.hpp"
+#include "core/base/text.hpp"
+#include "core/base/tokenize.hpp"
+#include "platform/input_file.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 /// Fits the maximum number of species names, each percent-encoded at full length.
-constexpr std::size_t kLargestHeader = 1'000'000;
+constexpr std::size_t kMaxHeaderBytes = 1'000'000;
 
-bool says_binary(std::string_view bytes) {
-  for (std::string_view rest = bytes.substr(0, kLargestHeader); !rest.empty();) {
-    std::string_view line = take_line(rest);
-    if (take_word(line) == "format") return take_word(line).starts_with("binary");
+bool declares_binary(std::string_view bytes) {
+  for (std::string_view rest = bytes.substr(0, kMaxHeaderBytes); !rest.empty();) {
+    std::string_view line = pop_line(rest);
+    if (pop_word(line) == "format") return pop_word(line).starts_with("binary");
   }
   return false;
 }
 
-bool is_blank(std::string_view text) { return take_word(text).empty(); }
+bool is_blank(std::string_view text) { return pop_word(text).empty(); }
 
 }  // namespace
 
 PlyFile::PlyFile(std::string bytes, std::string name)
     : bytes_(std::move(bytes)), name_(std::move(name)) {
-  if (!says_binary(bytes_)) {
-    std::optional<std::string> text = decode_text(std::move(bytes_));
+  if (!declares_binary(bytes_)) {
+    std::optional<std::string> text = platform::decode_text(std::move(bytes_));
     require(text.has_value(), "it is not text");
     bytes_ = std::move(text).value_or("") + '\n';
   }
   rest_ = bytes_;
   require(rest_.starts_with("ply"), "it does not begin with \"ply\"");
-  while (read_header_line(take_line(rest_))) {
+  while (read_header_line(pop_line(rest_))) {
     require(!rest_.empty(), "its header has no end");
-    if (bytes_.size() - rest_.size() > kLargestHeader) {
+    if (bytes_.size() - rest_.size() > kMaxHeaderBytes) {
       refuse(name_, "its header is larger than the limit of {}; check that it is the right file",
-             format_bytes(kLargestHeader));
+             format_bytes(kMaxHeaderBytes));
     }
   }
   header_size_ = bytes_.size() - rest_.size();
@@ -52,8 +52,8 @@ PlyFile::PlyFile(std::string bytes, std::string name)
   }
 }
 
-void PlyFile::require(bool sound, std::string_view sign) const {
-  if (!sound) refuse(name_, "is cut short or damaged ({}); export or copy it again", sign);
+void PlyFile::require(bool ok, std::string_view reason) const {
+  if (!ok) refuse(name_, "is cut short or damaged ({}); export or copy it again", reason);
 }
 
 NumberType PlyFile::type_named(std::string_view name) const {
@@ -71,8 +71,8 @@ NumberType PlyFile::type_named(std::string_view name) const {
 
 /// Returns false at "end_header".
 bool PlyFile::read_header_line(std::string_view line) {
-  const std::string_view tag = take_word(line);
-  if (tag == "format") read_format(take_word(line));
+  const std::string_view tag = pop_word(line);
+  if (tag == "format") read_format(pop_word(line));
   if (tag == "comment") comments_.push_back(line);
   if (tag == "element") read_element(line);
   if (tag == "property") read_property(line);
@@ -86,8 +86,8 @@ void PlyFile::read_format(std::string_view format) {
 }
 
 void PlyFile::read_element(std::string_view words) {
-  Element element{.name = take_word(words)};
-  const std::int64_t count = parse_integer(take_word(words)).value_or(-1);
+  Element element{.name = pop_word(words)};
+  const std::int64_t count = parse_integer(pop_word(words)).value_or(-1);
   require(count >= 0, "an element has no count");
   element.count = count;
   elements_.push_back(std::move(element));
@@ -95,30 +95,30 @@ void PlyFile::read_element(std::string_view words) {
 
 void PlyFile::read_property(std::string_view words) {
   require(!elements_.empty(), "a property has no element");
-  std::string_view type = take_word(words);
+  std::string_view type = pop_word(words);
   std::optional<NumberType> length_type;
   if (type == "list") {
-    length_type = type_named(take_word(words));
-    type = take_word(words);
+    length_type = type_named(pop_word(words));
+    type = pop_word(words);
   }
-  elements_.back().properties.push_back({take_word(words), type_named(type), length_type});
+  elements_.back().properties.push_back({pop_word(words), type_named(type), length_type});
 }
 
-std::string_view PlyFile::take_bytes_of(NumberType type) {
-  constexpr std::string_view kSign = "it has fewer vertices or faces than its header says";
+std::string_view PlyFile::next_token(NumberType type) {
+  constexpr std::string_view kReason = "it has fewer vertices or faces than its header says";
   if (!is_binary()) {
-    const std::string_view word = take_word(rest_);
-    require(!word.empty(), kSign);
+    const std::string_view word = pop_word(rest_);
+    require(!word.empty(), kReason);
     return word;
   }
-  require(type.size <= rest_.size(), kSign);
+  require(type.size <= rest_.size(), kReason);
   const std::string_view taken = rest_.substr(0, type.size);
   rest_.remove_prefix(type.size);
   return taken;
 }
 
-double PlyFile::take(NumberType type) {
-  const std::string_view taken = take_bytes_of(type);
+double PlyFile::read_number(NumberType type) {
+  const std::string_view taken = next_token(type);
   if (order_) return type.read(taken, *order_);
 
   // Numbers are separated by spaces, so a comma can only be a locale's decimal mark.
@@ -134,11 +134,11 @@ double PlyFile::take(NumberType type) {
 }
 
 void PlyFile::skip(const Property& property) {
-  const double length = property.length_type ? take(*property.length_type) : 1;
+  const double length = property.length_type ? read_number(*property.length_type) : 1;
   require(length >= 0 && length <= UINT32_MAX && length == std::floor(length),
           "a list has no length");
   for (auto left = static_cast<std::uint32_t>(length); left > 0; --left) {
-    take_bytes_of(property.type);
+    next_token(property.type);
   }
 }
 
@@ -157,4 +157,4 @@ void PlyFile::require_end_of_file() const {
   require(is_blank(rest_), "it has more data than its header says");
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

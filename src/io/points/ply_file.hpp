@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "core/base/number_type.hpp"
+#include "layers.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 /// A parsed PLY header and a cursor over the data. Throws InputError for truncated or damaged
 /// input.
@@ -38,7 +39,7 @@ class PlyFile {
   [[nodiscard]] const std::vector<std::string_view>& comments() const { return comments_; }
 
   /// These advance the cursor.
-  double take(NumberType type);
+  double read_number(NumberType type);
   void skip(const Property& property);
   void skip(const Element& element);
 
@@ -47,13 +48,13 @@ class PlyFile {
   void require_end_of_file() const;
 
  private:
-  void require(bool sound, std::string_view sign) const;
+  void require(bool ok, std::string_view reason) const;
   [[nodiscard]] NumberType type_named(std::string_view name) const;
   bool read_header_line(std::string_view line);
   void read_format(std::string_view format);
   void read_element(std::string_view words);
   void read_property(std::string_view words);
-  std::string_view take_bytes_of(NumberType type);
+  std::string_view next_token(NumberType type);
 
   std::string bytes_;
   std::string name_;
@@ -64,4 +65,4 @@ class PlyFile {
   std::vector<std::string_view> comments_;
 };
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -3,25 +3,35 @@
 #include <algorithm>
 #include <array>
 
-#include "io/points/ply_file.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/base/math/words.hpp"
-#include "io/points/point_rows.hpp"
+#include "core/base/tokenize.hpp"
+#include "io/points/ply_file.hpp"
+#include "io/points/point_cloud_builder.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
-enum Field : std::size_t { kX, kY, kZ, kVx, kVy, kVz, kId, kSpecies, kUnused };
-constexpr std::array<std::string_view, kUnused> kNames = {"x",  "y",  "z",  "vx",
-                                                          "vy", "vz", "id", "species"};
+enum PlyColumn : std::size_t {
+  kPlyX,
+  kPlyY,
+  kPlyZ,
+  kPlyVx,
+  kPlyVy,
+  kPlyVz,
+  kPlyId,
+  kPlySpecies,
+  kPlyUnused
+};
+constexpr std::array<std::string_view, kPlyUnused> kPlyNames = {"x",  "y",  "z",  "vx",
+                                                                "vy", "vz", "id", "species"};
 
 /// Comments are free text, so only those in exactly the form that Shoal writes are interpreted.
 void read_comment(std::string_view words, PointHeader& header) {
-  const std::string_view key = take_word(words);
-  const std::string_view value = take_word(words);
-  const std::string_view name = key == "species" ? take_word(words) : "";
-  if (!take_word(words).empty()) return;
+  const std::string_view key = pop_word(words);
+  const std::string_view value = pop_word(words);
+  const std::string_view name = key == "species" ? pop_word(words) : "";
+  if (!pop_word(words).empty()) return;
 
   const std::int64_t index = parse_integer(value).value_or(-1);
   if (index >= 0 && index <= UINT32_MAX && !name.empty()) {
@@ -36,41 +46,43 @@ void read_comment(std::string_view words, PointHeader& header) {
 }
 
 /// Maps each vertex property to the column that it holds.
-std::vector<Field> fields_of(const PlyFile::Element& vertices, int dimensions,
-                             const std::string& source) {
-  std::vector<Field> fields;
+std::vector<PlyColumn> fields_of(const PlyFile::Element& vertices, int dimensions,
+                                 const std::string& source) {
+  std::vector<PlyColumn> fields;
   for (const PlyFile::Property& property : vertices.properties) {
-    const auto* name = std::ranges::find(kNames, lower_case(property.name));
-    fields.push_back(property.length_type ? kUnused : static_cast<Field>(name - kNames.begin()));
+    const auto* name = std::ranges::find(kPlyNames, lower_case(property.name));
+    fields.push_back(property.length_type ? kPlyUnused
+                                          : static_cast<PlyColumn>(name - kPlyNames.begin()));
   }
-  for (int field = kX; field < static_cast<int>(kUnused); ++field) {
-    const auto count = std::ranges::count(fields, static_cast<Field>(field));
-    if (count > 1) refuse(source, "two properties are named {}; remove one", quote(kNames[field]));
+  for (int field = kPlyX; field < static_cast<int>(kPlyUnused); ++field) {
+    const auto count = std::ranges::count(fields, static_cast<PlyColumn>(field));
+    if (count > 1)
+      refuse(source, "two properties are named {}; remove one", quote(kPlyNames[field]));
     if (count == 0 && field < dimensions) {
       refuse(source, "its vertices have no property {}; export them with their positions",
-             quote(kNames[field]));
+             quote(kPlyNames[field]));
     }
   }
   return fields;
 }
 
-PointRecord take_point(PlyFile& file, const PlyFile::Element& vertices,
-                       const std::vector<Field>& fields) {
+PointRecord read_point(PlyFile& file, const PlyFile::Element& vertices,
+                       const std::vector<PlyColumn>& fields) {
   PointRecord point;
   for (std::size_t k = 0; k < fields.size(); ++k) {
     const PlyFile::Property& property = vertices.properties[k];
     switch (fields[k]) {
-      case kUnused:
+      case kPlyUnused:
         file.skip(property);
         break;
-      case kId:
-        point.id = file.take(property.type);
+      case kPlyId:
+        point.id = file.read_number(property.type);
         break;
-      case kSpecies:
-        point.species = file.take(property.type);
+      case kPlySpecies:
+        point.species = file.read_number(property.type);
         break;
       default:
-        point.motion[fields[k]] = file.take(property.type);
+        point.motion[fields[k]] = file.read_number(property.type);
     }
   }
   file.require_end_of_record();
@@ -83,27 +95,28 @@ bool is_ply(std::string_view bytes) {
   return bytes.starts_with("ply\n") || bytes.starts_with("ply\r");
 }
 
-AgentRows read_ply_points(std::string bytes, const std::string& source, const AgentLayout& layout) {
+AgentRows read_ply_points(std::string bytes, const std::string& source,
+                          const AgentReadOptions& options) {
   PlyFile file(std::move(bytes), source);
   const std::vector<PlyFile::Element>& elements = file.elements();
   const auto vertices = std::ranges::find(elements, "vertex", &PlyFile::Element::name);
   if (vertices == elements.end()) {
     refuse(source, "has no element \"vertex\"; export points or a mesh");
   }
-  const std::vector<Field> fields = fields_of(*vertices, layout.dimensions, source);
+  const std::vector<PlyColumn> fields = fields_of(*vertices, options.dimensions, source);
 
   PointHeader header{.count = vertices->count};
   for (const std::string_view comment : file.comments()) read_comment(comment, header);
-  PointRows points(std::move(header), source, layout);
+  PointCloudBuilder points(std::move(header), source, options);
 
   const auto skip = [&](const PlyFile::Element& element) { file.skip(element); };
   std::for_each(elements.begin(), vertices, skip);
   for (std::uint64_t k = 0; k < vertices->count; ++k) {
-    points.add(take_point(file, *vertices, fields));
+    points.add(read_point(file, *vertices, fields));
   }
   std::for_each(vertices + 1, elements.end(), skip);
   file.require_end_of_file();
   return std::move(points).finish();
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -1,12 +1,12 @@
 // Writes a frame's agents as a binary PLY point cloud.
 #include <fmt/core.h>
 
-#include "io/export/frame_format.hpp"
-#include "io/export/header_text.hpp"
-#include "io/stream/in_blocks.hpp"
 #include "core/base/text.hpp"
+#include "io/export/frame_format.hpp"
+#include "io/export/header_comments.hpp"
+#include "io/stream/parallel_write.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 constexpr std::string_view kPoseProperties =
@@ -19,30 +19,31 @@ constexpr std::string_view kProperties =
     "property float radius\nproperty uint id\nproperty ushort species\n"
     "property uchar red\nproperty uchar green\nproperty uchar blue\n";
 
-void write_ply(ByteSink& file, const Frame& frame, const WriteContext& context) {
+void write_ply(platform::ByteSink& file, const Frame& frame, const WriteContext& context) {
   const Model& model = context.model;
   file.write("ply\nformat binary_little_endian 1.0\n");
-  file.write(preamble("comment", frame, context));
+  file.write(header_comments("comment", frame, context));
   for (std::size_t s = 0; s < model.species.size(); ++s) {
     file.write(fmt::format("comment species {} {}\n", s, percent_encode(model.species[s].name)));
   }
   file.write(fmt::format("element vertex {}\n{}{}end_header\n", frame.size(), kProperties,
                          model.needs_pose() ? kPoseProperties : ""));
 
-  const Convention& convention = context.convention;
+  const ExportSpace& space = context.space;
   const MotionData motion(model);
-  write_each(file, frame.size(), context.workers, [&](fmt::memory_buffer& block, std::size_t i) {
-    put_bytes(block, convention.point(frame.position[i]),
-              convention.velocity(frame.velocity[i], model.timing.speed),
-              convention.length(radius_of(frame, i, motion)), frame.id[i], frame.species[i],
-              model.species[frame.species[i]].color);
-    if (frame.phase.empty()) return;
-    put_bytes(block, convention.orientation(frame.orientation[i]), frame.phase[i]);
-  });
+  write_parallel(file, frame.size(), context.workers,
+                 [&](fmt::memory_buffer& block, std::size_t i) {
+                   put_bytes(block, space.point(frame.position[i]),
+                             space.velocity(frame.velocity[i], model.timing.speed),
+                             space.length(radius_of(frame, i, motion)), frame.id[i],
+                             frame.species[i], model.species[frame.species[i]].color);
+                   if (frame.phase.empty()) return;
+                   put_bytes(block, space.orientation(frame.orientation[i]), frame.phase[i]);
+                 });
 }
 
 }  // namespace
 
 const FrameFormat kPlyFormat{".ply", nullptr, false, write_ply, {.agent = 37, .pose = 20}};
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -10,10 +10,10 @@
 #include "core/base/error.hpp"
 #include "core/base/number_type.hpp"
 #include "core/base/text.hpp"
-#include "io/stream/inflater.hpp"
-#include "io/points/point_rows.hpp"
+#include "io/points/point_cloud_builder.hpp"
+#include "io/stream/zlib_reader.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 using enum NumberType::Kind;
@@ -21,12 +21,12 @@ using enum NumberType::Kind;
 constexpr std::string_view kMagic = "\xC0PRT\r\n\x1A\n";
 constexpr std::size_t kNameSize = 32;
 /// Far above any real particle's size. Bounds the allocation that a header can cause.
-constexpr std::uint64_t kLargestRecord = 100'000;
+constexpr std::uint64_t kMaxRecordBytes = 100'000;
 
-constexpr NumberType kInt32{kSigned, 4};
+constexpr NumberType kSigned32{kSigned, 4};
 /// Indexed by PRT type code.
 constexpr std::array<NumberType, 11> kTypes = {{{kSigned, 2},
-                                                kInt32,
+                                                kSigned32,
                                                 {kSigned, 8},
                                                 {kFloat, 2},
                                                 {kFloat, 4},
@@ -44,11 +44,11 @@ class Cursor {
 
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
-  void require(bool sound, std::string_view sign) const {
-    if (!sound) refuse(source_, "is cut short or damaged ({}); export or copy it again", sign);
+  void require(bool ok, std::string_view reason) const {
+    if (!ok) refuse(source_, "is cut short or damaged ({}); export or copy it again", reason);
   }
 
-  std::string_view take(std::size_t size) {
+  std::string_view read_bytes(std::size_t size) {
     require(size <= rest_.size(), "its header is incomplete");
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
@@ -56,30 +56,30 @@ class Cursor {
   }
 
   template <class Integer = std::uint32_t>
-  Integer take_integer() {
+  Integer read_integer() {
     Integer integer{};
-    std::memcpy(&integer, take(sizeof integer).data(), sizeof integer);
+    std::memcpy(&integer, read_bytes(sizeof integer).data(), sizeof integer);
     return integer;
   }
 
-  Cursor take_part(std::size_t size) { return {take(size), source_}; }
+  Cursor read_section(std::size_t size) { return {read_bytes(size), source_}; }
 
   /// Reads a null-terminated string.
-  std::string_view take_string() {
-    const std::string_view text = take(rest_.find('\0'));
-    take(1);
+  std::string_view read_string() {
+    const std::string_view text = read_bytes(rest_.find('\0'));
+    read_bytes(1);
     return text;
   }
 
-  NumberType take_type() {
-    const std::uint32_t type = take_integer();
+  NumberType read_type() {
+    const std::uint32_t type = read_integer();
     require(type < kTypes.size(), "a type of number is unknown");
     return kTypes[type];
   }
 
-  double take_typed_number() {
-    const NumberType type = take_type();
-    return type.read(take(type.size));
+  double read_typed_number() {
+    const NumberType type = read_type();
+    return type.read(read_bytes(type.size));
   }
 
  private:
@@ -87,7 +87,7 @@ class Cursor {
   const std::string& source_;
 };
 
-Point up_axis(double coordinate_system, const std::string& source) {
+Vec3d up_axis(double coordinate_system, const std::string& source) {
   if (coordinate_system == 0 || coordinate_system == 1) return {0, 1, 0};  // 0 is "not stated"
   if (coordinate_system == 2) return {0, 0, 1};
   refuse(source, "its CoordSys is {}; export it right-handed, with y up (1) or z up (2)",
@@ -95,31 +95,31 @@ Point up_axis(double coordinate_system, const std::string& source) {
 }
 
 void read_metadata(Cursor chunk, PointHeader& header, const std::string& source) {
-  const bool is_of_a_channel = !chunk.take_string().empty();
-  if (is_of_a_channel) return;
-  const std::string_view name = chunk.take_string();
-  if (name == "LengthUnitInMeters") header.space.meters_per_unit = chunk.take_typed_number();
-  if (name == "CoordSys") header.space.up = up_axis(chunk.take_typed_number(), source);
-  if (name == "ShoalSpeed") header.speed = chunk.take_typed_number();
+  const bool is_channel_metadata = !chunk.read_string().empty();
+  if (is_channel_metadata) return;
+  const std::string_view name = chunk.read_string();
+  if (name == "LengthUnitInMeters") header.space.meters_per_unit = chunk.read_typed_number();
+  if (name == "CoordSys") header.space.up = up_axis(chunk.read_typed_number(), source);
+  if (name == "ShoalSpeed") header.speed = chunk.read_typed_number();
 }
 
-PointHeader take_header(Cursor& file, const std::string& source) {
+PointHeader read_header(Cursor& file, const std::string& source) {
   if (file.rest().starts_with("\xC0PRT2")) refuse(source, "is PRT2; export it as PRT 1.1");
-  file.require(file.take(kMagic.size()) == kMagic, "it does not begin as PRT does");
-  const std::size_t size = file.take_integer();
-  Cursor part = file.take_part(size - kMagic.size() - sizeof(std::uint32_t));
-  part.take(kNameSize);
-  const std::uint32_t version = part.take_integer();
+  file.require(file.read_bytes(kMagic.size()) == kMagic, "it does not begin as PRT does");
+  const std::size_t size = file.read_integer();
+  Cursor part = file.read_section(size - kMagic.size() - sizeof(std::uint32_t));
+  part.read_bytes(kNameSize);
+  const std::uint32_t version = part.read_integer();
   if (version != 1 && version != 2) {
     refuse(source, "is of an unknown version of PRT; export it as 1.0 or 1.1");
   }
-  const auto count = part.take_integer<std::int64_t>();
+  const auto count = part.read_integer<std::int64_t>();
   part.require(count >= 0, "the program that wrote it did not finish");
 
   PointHeader header{.count = static_cast<std::uint64_t>(count)};
   if (version == 1) return header;
-  for (std::string_view tag = part.take(4); tag != "Stop"; tag = part.take(4)) {
-    const Cursor chunk = part.take_part(part.take_integer());
+  for (std::string_view tag = part.read_bytes(4); tag != "Stop"; tag = part.read_bytes(4)) {
+    const Cursor chunk = part.read_section(part.read_integer());
     if (tag == "Meta") read_metadata(chunk, header, source);
   }
   return header;
@@ -136,18 +136,18 @@ struct Channel {
   }
 };
 
-std::vector<Channel> take_channels(Cursor& file) {
-  file.take_integer();  // reserved
-  const std::uint32_t count = file.take_integer();
-  const std::uint32_t entry_size = file.take_integer();
+std::vector<Channel> read_channels(Cursor& file) {
+  file.read_integer();  // reserved
+  const std::uint32_t count = file.read_integer();
+  const std::uint32_t entry_size = file.read_integer();
   std::vector<Channel> channels;
   while (channels.size() < count) {
-    Cursor entry = file.take_part(entry_size);
-    const std::string_view name = entry.take(kNameSize);
+    Cursor entry = file.read_section(entry_size);
+    const std::string_view name = entry.read_bytes(kNameSize);
     channels.push_back({.name = name.substr(0, name.find('\0')),
-                        .type = entry.take_type(),
-                        .arity = entry.take_integer(),
-                        .offset = entry.take_integer()});
+                        .type = entry.read_type(),
+                        .arity = entry.read_integer(),
+                        .offset = entry.read_integer()});
   }
   return channels;
 }
@@ -161,7 +161,7 @@ class RecordLayout {
       if (found == channels.end()) return std::nullopt;
       if (found->arity == arity) return *found;
       refuse(source, "its channel {} has {}; export it with {}", quote(name),
-             counted(found->arity, "number"), arity);
+             pluralize(found->arity, "number"), arity);
     };
     position_ = find("Position", 3);
     velocity_ = find("Velocity", 3);
@@ -169,14 +169,14 @@ class RecordLayout {
     species_ = find("Species", 1);
     if (!position_) refuse(source, "has no channel \"Position\"; export it with one");
     // Shoal's ids are uint32, but are written as int32, which other programs expect.
-    if (id_ && id_->type == kInt32) id_->type.kind = kUnsigned;
+    if (id_ && id_->type == kSigned32) id_->type.kind = kUnsigned;
 
     for (const Channel& channel : channels) {
       size_ = std::max(size_, channel.offset + channel.arity * channel.type.size);
     }
-    if (size_ > kLargestRecord) {
+    if (size_ > kMaxRecordBytes) {
       refuse(source, "each particle is larger than the limit of {}; export fewer channels",
-             format_bytes(kLargestRecord));
+             format_bytes(kMaxRecordBytes));
     }
   }
 
@@ -206,18 +206,18 @@ class RecordLayout {
 bool is_prt(std::string_view bytes) { return bytes.starts_with(kMagic.substr(0, 4)); }
 
 AgentRows read_prt_points(std::string_view bytes, const std::string& source,
-                          const AgentLayout& layout) {
+                          const AgentReadOptions& options) {
   Cursor file(bytes, source);
-  const PointHeader header = take_header(file, source);
-  const RecordLayout record(take_channels(file), source);
-  PointRows points(header, source, layout);
+  const PointHeader header = read_header(file, source);
+  const RecordLayout record(read_channels(file), source);
+  PointCloudBuilder points(header, source, options);
 
-  Inflater stream(file.rest());
+  ZlibReader stream(file.rest());
   std::string block;
   for (std::uint64_t left = header.count; left > 0;) {
-    const std::size_t count = std::min(left, kLargestRecord / record.size());
+    const std::size_t count = std::min(left, kMaxRecordBytes / record.size());
     block.resize(count * record.size());
-    file.require(stream.fill(block), "it has fewer particles than its header says");
+    file.require(stream.read(block), "it has fewer particles than its header says");
     for (std::size_t k = 0; k < count; ++k) {
       points.add(record.read(std::string_view(block).substr(k * record.size())));
     }
@@ -227,4 +227,4 @@ AgentRows read_prt_points(std::string_view bytes, const std::string& source,
   return std::move(points).finish();
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::io

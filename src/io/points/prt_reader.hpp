@@ -5,13 +5,13 @@
 
 #include "io/points/agent_rows.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 /// Whether `bytes` start with the signature of any PRT version.
 bool is_prt(std::string_view bytes);
 
 /// Reads the particles of a Thinkbox PRT 1.0 or 1.1 file.
 AgentRows read_prt_points(std::string_view bytes, const std::string& source,
-                          const AgentLayout& layout);
+                          const AgentReadOptions& options);
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -4,15 +4,15 @@
 #include <functional>
 
 #include "io/export/frame_format.hpp"
-#include "io/stream/in_blocks.hpp"
+#include "io/stream/parallel_write.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
 /// Writes each DataArray tag at once, and defers its data to the AppendedData section.
-class Arrays {
+class AppendedArrays {
  public:
-  Arrays(ByteSink& file, std::size_t count, const Workers& workers)
+  AppendedArrays(platform::ByteSink& file, std::size_t count, const ThreadPool& workers)
       : file_(file), count_(count), workers_(workers) {}
 
   /// Writes the tag of an array that holds `value_of(i)` for each agent.
@@ -25,8 +25,9 @@ class Arrays {
     offset_ += sizeof bytes + bytes;
     writers_.emplace_back([=, this] {
       file_.write(bytes_of(bytes));
-      write_each(file_, count_, workers_,
-                 [&](fmt::memory_buffer& block, std::size_t i) { put_bytes(block, value_of(i)); });
+      write_parallel(file_, count_, workers_, [&](fmt::memory_buffer& block, std::size_t i) {
+        put_bytes(block, value_of(i));
+      });
     });
   }
 
@@ -37,9 +38,9 @@ class Arrays {
   }
 
  private:
-  ByteSink& file_;
+  platform::ByteSink& file_;
   std::size_t count_;
-  const Workers& workers_;
+  const ThreadPool& workers_;
   std::uint64_t offset_ = 0;
   std::vector<std::function<void()>> writers_;
 };
@@ -57,13 +58,13 @@ std::string field_data(const Frame& frame, const WriteContext& context) {
 <Array Name="species_names" type="String" NumberOfTuples="{}" format="ascii">{}</Array>
 </FieldData>
 )",
-                     frame.time / context.model.timing.speed, context.convention.meters_per_unit,
+                     frame.time / context.model.timing.speed, context.space.meters_per_unit,
                      context.model.species.size(), names);
 }
 
-void write_vtp(ByteSink& file, const Frame& frame, const WriteContext& context) {
+void write_vtp(platform::ByteSink& file, const Frame& frame, const WriteContext& context) {
   const Model& model = context.model;
-  const Convention& convention = context.convention;
+  const ExportSpace& space = context.space;
   const MotionData motion(model);
   using Index = std::size_t;
 
@@ -74,26 +75,24 @@ void write_vtp(ByteSink& file, const Frame& frame, const WriteContext& context) 
 <PointData Scalars="species" Vectors="velocity">
 )",
                          field_data(frame, context), frame.size()));
-  Arrays arrays(file, frame.size(), context.workers);
+  AppendedArrays arrays(file, frame.size(), context.workers);
   arrays.declare("id", "UInt32", 1, [&](Index i) { return frame.id[i]; });
   arrays.declare("species", "UInt16", 1, [&](Index i) { return frame.species[i]; });
-  arrays.declare("velocity", "Float32", 3, [&](Index i) {
-    return convention.velocity(frame.velocity[i], model.timing.speed);
-  });
+  arrays.declare("velocity", "Float32", 3,
+                 [&](Index i) { return space.velocity(frame.velocity[i], model.timing.speed); });
   arrays.declare("radius", "Float32", 1,
-                 [&](Index i) { return convention.length(radius_of(frame, i, motion)); });
+                 [&](Index i) { return space.length(radius_of(frame, i, motion)); });
   arrays.declare("color", "UInt8", 3,
                  [&](Index i) { return model.species[frame.species[i]].color; });
   if (model.needs_pose()) {
     arrays.declare("orientation", "Float32", 4, [&](Index i) {
-      const Quat q = convention.orientation(frame.orientation[i]);
+      const Quat q = space.orientation(frame.orientation[i]);
       return std::array{q.w, q.x, q.y, q.z};
     });
     arrays.declare("phase", "Float32", 1, [&](Index i) { return frame.phase[i]; });
   }
   file.write("</PointData>\n<Points>\n");
-  arrays.declare("position", "Float32", 3,
-                 [&](Index i) { return convention.point(frame.position[i]); });
+  arrays.declare("position", "Float32", 3, [&](Index i) { return space.point(frame.position[i]); });
   file.write("</Points>\n<Verts>\n");
   arrays.declare("connectivity", "Int32", 1, [](Index i) { return static_cast<std::int32_t>(i); });
   arrays.declare("offsets", "Int32", 1, [](Index i) { return static_cast<std::int32_t>(i + 1); });
@@ -104,7 +103,7 @@ void write_vtp(ByteSink& file, const Frame& frame, const WriteContext& context) 
 
 }  // namespace
 
-std::string collection_entry(const std::filesystem::path& file, double time) {
+std::string pvd_entry(const std::filesystem::path& file, double time) {
   std::string name;
   for (const char c : file.filename().string()) {
     const bool is_markup = std::string_view("<>&\"\t\n\r").find(c) != std::string_view::npos;
@@ -115,4 +114,4 @@ std::string collection_entry(const std::filesystem::path& file, double time) {
 
 const FrameFormat kVtpFormat{".vtp", nullptr, false, write_vtp, {.agent = 45, .pose = 20}};
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -5,13 +5,16 @@
 #include <string>
 #include <string_view>
 
-namespace shoal::core {
+#include "layers.hpp"
+
+namespace shoal::io {
 
 /// Byte-shuffles values of `width` bytes (all first bytes, then all second bytes, and so on) and
 /// compresses them as one zstd frame. Shuffling groups the high bytes, which vary little.
-std::string compress(std::string_view values, std::size_t width);
+std::string shuffle_compress(std::string_view values, std::size_t width);
 
 /// The inverse. Returns false unless the data decompresses to exactly the size of `values`.
-[[nodiscard]] bool expand(std::string_view packed, std::size_t width, std::span<std::byte> values);
+[[nodiscard]] bool shuffle_decompress(std::string_view compressed, std::size_t width,
+                                      std::span<std::byte> values);
 
-}  // namespace shoal::core
+}  // namespace shoal::io

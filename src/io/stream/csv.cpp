@@ -6,7 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 
 std::string csv_cell(std::string_view text) {
   if (text.find_first_of("\",;\t\n") == std::string_view::npos) return std::string(text);
@@ -15,14 +15,14 @@ std::string csv_cell(std::string_view text) {
   return cell + '"';
 }
 
-std::string CsvRows::origin() const { return fmt::format("{}:{}", source_, line()); }
+std::string CsvReader::origin() const { return fmt::format("{}:{}", source_, line()); }
 
-std::string CsvRows::read_cell() {
+std::string CsvReader::read_cell() {
   while (text_.starts_with(' ')) text_.remove_prefix(1);
   std::string cell;
   for (bool opening = true; text_.starts_with('"'); opening = false) {
     const std::size_t close = std::min(text_.find('"', 1), text_.size());
-    cut_short_ = close == text_.size();
+    unclosed_quote_ = close == text_.size();
     if (!opening) cell += '"';
     cell += text_.substr(1, close - 1);
     text_.remove_prefix(std::min(close + 1, text_.size()));
@@ -36,15 +36,15 @@ std::string CsvRows::read_cell() {
   return std::string(trim(cell));
 }
 
-bool CsvRows::next() {
-  constexpr std::size_t kMostCells = 100'000;  // a cell takes far more memory than its text
+bool CsvReader::next() {
+  constexpr std::size_t kMaxCells = 100'000;  // a cell takes far more memory than its text
   cells_.clear();
   while (cells_.empty() && !text_.empty()) {
     row_line_ = line_;
     for (bool more = true; more;) {
-      if (cells_.size() == kMostCells) {
+      if (cells_.size() == kMaxCells) {
         refuse(origin(), "this row has more than {} cells; check that it is the right file",
-               format_count(kMostCells));
+               format_count(kMaxCells));
       }
       cells_.push_back(read_cell());
       more = text_.starts_with(separator_);
@@ -56,7 +56,7 @@ bool CsvRows::next() {
   return !cells_.empty();
 }
 
-CsvNumbers::Reading CsvNumbers::read(std::string_view cell) {
+CsvNumberParser::Reading CsvNumberParser::read(std::string_view cell) {
   constexpr std::string_view kTypographicMinus = "\u2212";
   std::string text(cell);
   if (text.starts_with(kTypographicMinus)) text.replace(0, kTypographicMinus.size(), "-");
@@ -75,6 +75,8 @@ CsvNumbers::Reading CsvNumbers::read(std::string_view cell) {
   return {number};
 }
 
-bool is_csv_number(std::string_view cell) { return CsvNumbers('\t').read(cell).remedy.empty(); }
+bool is_csv_number(std::string_view cell) {
+  return CsvNumberParser('\t').read(cell).remedy.empty();
+}
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -6,16 +6,18 @@
 #include <string_view>
 #include <vector>
 
-namespace shoal::core {
+#include "layers.hpp"
+
+namespace shoal::io {
 
 /// Formats one cell, quoted if it contains a quote or any common separator.
 std::string csv_cell(std::string_view text);
 
 /// Splits text into rows of cells, as in RFC 4180 but with any separator. Blank rows are skipped.
-class CsvRows {
+class CsvReader {
  public:
   /// `source` is the file's name in messages.
-  CsvRows(std::string_view text, char separator, std::string source)
+  CsvReader(std::string_view text, char separator, std::string source)
       : text_(text), separator_(separator), source_(std::move(source)) {}
 
   /// Advances to the next row. Returns false after the last.
@@ -28,7 +30,7 @@ class CsvRows {
   [[nodiscard]] std::string origin() const;
   [[nodiscard]] std::size_t line() const { return row_line_; }
   /// Whether the text ended inside a quoted cell, which then swallowed the rest of it.
-  [[nodiscard]] bool is_cut_short() const { return cut_short_; }
+  [[nodiscard]] bool has_unclosed_quote() const { return unclosed_quote_; }
 
  private:
   std::string read_cell();
@@ -39,19 +41,19 @@ class CsvRows {
   std::vector<std::string> cells_;
   std::size_t line_ = 1;
   std::size_t row_line_ = 1;
-  bool cut_short_ = false;
+  bool unclosed_quote_ = false;
 };
 
 /// Parses the numbers of one file. Many locales write a decimal comma. In a file with both marks,
 /// either could be a thousands separator, so each file must use only one.
-class CsvNumbers {
+class CsvNumberParser {
  public:
   struct Reading {
     double number = 0;
     std::string_view remedy;  ///< what to do about a cell that is not a finite number, else empty
   };
 
-  explicit CsvNumbers(char separator) : separator_(separator) {}
+  explicit CsvNumberParser(char separator) : separator_(separator) {}
 
   Reading read(std::string_view cell);
 
@@ -63,4 +65,4 @@ class CsvNumbers {
 /// Whether a cell would be a number in some file, with either decimal mark.
 bool is_csv_number(std::string_view cell);
 
-}  // namespace shoal::core
+}  // namespace shoal::io

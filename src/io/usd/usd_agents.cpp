@@ -5,91 +5,91 @@
 
 #include "io/usd/usd_prims.hpp"
 
-namespace shoal::core::usd {
+namespace shoal::io::usd {
 namespace {
 
 using Index = std::size_t;
 
 /// The rotation between two orientations, as a world-space axis times the angle in degrees.
-Point turn_between(Quat from, Quat to) {
-  const Quaternion turn = Quaternion{Point(to), to.w} * Quaternion{-1.0 * Point(from), from.w};
-  const double sine = length(turn.axis);
+Vec3d rotation_vector(Quat from, Quat to) {
+  const Quaternion rotation = Quaternion{Vec3d(to), to.w} * Quaternion{-1.0 * Vec3d(from), from.w};
+  const double sine = length(rotation.axis);
   if (sine == 0) return {};
-  const double half = std::atan2(std::copysign(sine, turn.w), std::abs(turn.w));
-  return (360 / std::numbers::pi * half / sine) * turn.axis;
+  const double half = std::atan2(std::copysign(sine, rotation.w), std::abs(rotation.w));
+  return (360 / std::numbers::pi * half / sine) * rotation.axis;
 }
 
 /// Each agent keeps one array slot for the whole run, because Blender identifies instances only by
 /// index. Before its birth and after its death, its slot has zero scale and velocity.
-class Animals final : public Prim {
+class AgentInstancer final : public Prim {
  public:
-  explicit Animals(const Backstage& backstage)
-      : delivery_(backstage.delivery),
-        cast_(backstage.cast),
-        spool_(backstage.spool),
-        now_(cast_.actors),
-        spins_(now_.size()),
-        first_prototype_(cast_.is_listed.size()) {
-    std::vector<bool> appears(cast_.is_listed.size());
-    for (const Cast::Actor& actor : cast_.actors) appears[actor.species] = true;
+  explicit AgentInstancer(const UsdContext& context)
+      : job_(context.job),
+        manifest_(context.manifest),
+        spill_(context.spill),
+        agents_(manifest_.agents),
+        angular_velocities_(agents_.size()),
+        first_prototype_(manifest_.is_listed.size()) {
+    std::vector<bool> appears(manifest_.is_listed.size());
+    for (const Manifest::Agent& agent : manifest_.agents) appears[agent.species] = true;
     for (std::size_t species = 0, prototypes = 0; species < appears.size(); ++species) {
       if (!appears[species]) continue;
       species_.push_back(species);
       first_prototype_[species] = prototypes;
-      prototypes += poses_of(species);
+      prototypes += pose_count_of(species);
     }
   }
 
-  void add(std::int64_t number, const Moment& moment) override {
-    const Frame& frame = moment.frame;
-    const std::vector<std::size_t> places = cast_.places_in(frame);
-    follow(number, frame, places);
+  void add(std::int64_t number, const ExportFrame& snapshot) override {
+    const Frame& frame = snapshot.frame;
+    const std::vector<std::size_t> rows = manifest_.rows_in(frame);
+    update_agents(number, frame, rows);
 
-    const Convention& convention = delivery_.convention;
-    const auto is_here = [&](Index k) { return places[k] != Cast::kAbsent; };
+    const ExportSpace& space = job_.space;
+    const auto is_present = [&](Index k) { return rows[k] != Manifest::kAbsent; };
     const auto add_to = [&](Track& track, const auto& value_of) {
-      track.add(number, now_.size(), delivery_.workers, value_of);
+      track.add(number, agents_.size(), job_.workers, value_of);
     };
-    add_to(ids_, [&](Index k) { return now_[k].id; });
-    add_to(species_track_, [&](Index k) { return now_[k].species; });
-    add_to(positions_, [&](Index k) { return convention.point(now_[k].position); });
-    add_to(orientations_, [&](Index k) { return convention.orientation(now_[k].orientation); });
+    add_to(ids_, [&](Index k) { return agents_[k].id; });
+    add_to(species_track_, [&](Index k) { return agents_[k].species; });
+    add_to(positions_, [&](Index k) { return space.point(agents_[k].position); });
+    add_to(orientations_, [&](Index k) { return space.orientation(agents_[k].orientation); });
     add_to(velocities_, [&](Index k) {
-      return is_here(k)
-                 ? convention.velocity(frame.velocity[places[k]], delivery_.model.timing.speed)
-                 : Vec3();
+      return is_present(k) ? space.velocity(frame.velocity[rows[k]], job_.model.timing.speed)
+                           : Vec3();
     });
     add_to(scales_, [&](Index k) {
       const float size =
-          is_here(k) ? convention.length(now_[k].length * frame.scale_of(places[k])) : 0;
+          is_present(k) ? space.length(agents_[k].length * frame.scale_of(rows[k])) : 0;
       return Vec3{size, size, size};
     });
-    const auto phase_of = [&](Index k) { return is_here(k) ? frame.phase[places[k]] : 0.0F; };
+    const auto phase_of = [&](Index k) { return is_present(k) ? frame.phase[rows[k]] : 0.0F; };
     add_to(phases_, [&](Index k) { return std::rint(1e3F * phase_of(k)) / 1e3F; });
     add_to(prototypes_, [&](Index k) {
-      const std::size_t poses = poses_of(now_[k].species);
-      return first_prototype_[now_[k].species] +
+      const std::size_t poses = pose_count_of(agents_[k].species);
+      return first_prototype_[agents_[k].species] +
              std::lrint(phase_of(k) * static_cast<float>(poses)) % poses;
     });
-    if (!cast_.has_turnover) return;
+    if (!manifest_.population_changes) return;
     std::vector<std::uint32_t> absent;
-    for (Index k = 0; k < now_.size(); ++k) {
-      if (!is_here(k)) absent.push_back(now_[k].id);
+    for (Index k = 0; k < agents_.size(); ++k) {
+      if (!is_present(k)) absent.push_back(agents_[k].id);
     }
-    hidden_.add(number, absent.size(), delivery_.workers, [&](Index k) { return absent[k]; });
+    hidden_.add(number, absent.size(), job_.workers, [&](Index k) { return absent[k]; });
   }
 
-  void write_to(ByteSink& file, Looks& looks) const override {
-    if (now_.empty()) return;
+  void write_to(platform::ByteSink& file, UsdMaterials& materials) const override {
+    if (agents_.empty()) return;
     file.write("  def PointInstancer \"Animals\" {\n");
-    for (const Track* track : {&ids_, &species_track_, &prototypes_, &positions_, &orientations_,
-                               &scales_, &velocities_, &spin_track_, &phases_, &hidden_}) {
+    for (const Track* track :
+         {&ids_, &species_track_, &prototypes_, &positions_, &orientations_, &scales_, &velocities_,
+          &angular_velocity_track_, &phases_, &hidden_}) {
       track->write_to(file);
     }
     std::string paths;
     file.write("  def Scope \"Prototypes\" {\n");
     for (const SpeciesId species : species_) {
-      for (const std::string& name : looks.write_prototypes(file, species)) {
+      for (const std::string& name : materials.write_prototypes(file, species)) {
         paths += fmt::format("      <{}/{}>,\n", kPrototypes, name);
       }
     }
@@ -97,100 +97,103 @@ class Animals final : public Prim {
   }
 
  private:
-  [[nodiscard]] std::size_t poses_of(SpeciesId species) const {
-    const Scenery& scenery = delivery_.scenery;
-    return pose_count(scenery.figures[scenery.costumes[species].figure], delivery_.poses);
+  [[nodiscard]] std::size_t pose_count_of(SpeciesId species) const {
+    const visual::RenderAssets& assets = job_.assets;
+    return pose_count(assets.meshes[assets.materials[species].mesh], job_.pose_count);
   }
 
   /// Updates the agents to this frame. Angular velocities are forward differences, so they are
   /// written one frame late, and the last frame repeats the previous values.
-  void follow(std::int64_t number, const Frame& frame, const std::vector<std::size_t>& places) {
+  void update_agents(std::int64_t number, const Frame& frame,
+                     const std::vector<std::size_t>& rows) {
     const double per_second =
-        last_number_ ? delivery_.model.timing.fps / static_cast<double>(number - *last_number_) : 0;
-    delivery_.workers.for_each(now_.size(), kLightGrain, [&](Index k) {
-      spins_[k] = {};
-      if (places[k] == Cast::kAbsent) return;
-      const Quat turn = frame.orientation[places[k]];
-      const Point spin = per_second * turn_between(now_[k].orientation, turn);
-      const auto tidy = [](double degrees) {
+        last_number_ ? job_.model.timing.fps / static_cast<double>(number - *last_number_) : 0;
+    job_.workers.for_each(agents_.size(), kLightGrain, [&](Index k) {
+      angular_velocities_[k] = {};
+      if (rows[k] == Manifest::kAbsent) return;
+      const Quat rotation = frame.orientation[rows[k]];
+      const Vec3d angular_velocity = per_second * rotation_vector(agents_[k].orientation, rotation);
+      const auto quantize = [](double degrees) {
         return static_cast<float>(std::rint(10 * degrees) / 10);
       };
-      spins_[k] = delivery_.convention.direction({tidy(spin.x), tidy(spin.y), tidy(spin.z)});
-      now_[k].position = frame.position[places[k]];
-      now_[k].orientation = turn;
+      angular_velocities_[k] =
+          job_.space.direction({quantize(angular_velocity.x), quantize(angular_velocity.y),
+                                quantize(angular_velocity.z)});
+      agents_[k].position = frame.position[rows[k]];
+      agents_[k].orientation = rotation;
     });
-    const auto add_spins = [&](std::int64_t at) {
-      spin_track_.add(at, spins_.size(), delivery_.workers, [&](Index k) { return spins_[k]; });
+    const auto add_angular_velocities = [&](std::int64_t at) {
+      angular_velocity_track_.add(at, angular_velocities_.size(), job_.workers,
+                                  [&](Index k) { return angular_velocities_[k]; });
     };
-    if (last_number_) add_spins(*last_number_);
-    if (frame.number == cast_.last_frame) add_spins(number);
+    if (last_number_) add_angular_velocities(*last_number_);
+    if (frame.number == manifest_.last_frame) add_angular_velocities(number);
     last_number_ = number;
   }
 
-  const Delivery& delivery_;
-  const Cast& cast_;
-  Spool& spool_;
-  std::vector<Cast::Actor> now_;
-  std::vector<Vec3> spins_;
+  const ExportJob& job_;
+  const Manifest& manifest_;
+  platform::SpillFile& spill_;
+  std::vector<Manifest::Agent> agents_;
+  std::vector<Vec3> angular_velocities_;
   std::optional<std::int64_t> last_number_;
   std::vector<SpeciesId> species_;  ///< those that appear
   std::vector<std::size_t> first_prototype_;
 
-  Track ids_{spool_, "int64[] ids", false};
-  Track species_track_{spool_, "int[] primvars:species", false, "vertex"};
-  Track prototypes_{spool_, "int[] protoIndices", true};
-  Track positions_{spool_, "point3f[] positions", true};
-  Track orientations_{spool_, "quath[] orientations", true};
-  Track scales_{spool_, "float3[] scales", cast_.has_turnover || needs_scale(delivery_.model)};
-  Track velocities_{spool_, "vector3f[] velocities", true};
-  Track spin_track_{spool_, "vector3f[] angularVelocities", true};
-  Track phases_{spool_, "float[] primvars:phase", true, "vertex"};
-  Track hidden_{spool_, "int64[] invisibleIds", true};
+  Track ids_{spill_, "int64[] ids", false};
+  Track species_track_{spill_, "int[] primvars:species", false, "vertex"};
+  Track prototypes_{spill_, "int[] protoIndices", true};
+  Track positions_{spill_, "point3f[] positions", true};
+  Track orientations_{spill_, "quath[] orientations", true};
+  Track scales_{spill_, "float3[] scales", manifest_.population_changes || needs_scale(job_.model)};
+  Track velocities_{spill_, "vector3f[] velocities", true};
+  Track angular_velocity_track_{spill_, "vector3f[] angularVelocities", true};
+  Track phases_{spill_, "float[] primvars:phase", true, "vertex"};
+  Track hidden_{spill_, "int64[] invisibleIds", true};
 };
 
-class Dots final : public Prim {
+class AgentPoints final : public Prim {
  public:
-  Dots(const Backstage& backstage, std::vector<bool> is_dot)
-      : delivery_(backstage.delivery),
-        spool_(backstage.spool),
+  AgentPoints(const UsdContext& context, std::vector<bool> is_dot)
+      : job_(context.job),
+        spill_(context.spill),
         is_dot_(std::move(is_dot)),
-        has_turnover_(backstage.cast.has_turnover) {
-    for (const Scenery::Costume& costume : delivery_.scenery.costumes) {
-      const auto tidy = [](double light) {
-        return static_cast<float>(std::rint(1e4 * light) / 1e4);
+        population_changes_(context.manifest.population_changes) {
+    for (const visual::RenderAssets::SpeciesMaterial& material : job_.assets.materials) {
+      const auto quantize = [](double linear) {
+        return static_cast<float>(std::rint(1e4 * linear) / 1e4);
       };
-      const Point light = to_light(costume.color);
-      colors_.push_back({tidy(light.x), tidy(light.y), tidy(light.z)});
+      const Vec3d linear = to_linear(material.color);
+      colors_.push_back({quantize(linear.x), quantize(linear.y), quantize(linear.z)});
     }
   }
 
-  void add(std::int64_t number, const Moment& moment) override {
-    const Frame& frame = moment.frame;
-    places_.clear();
+  void add(std::int64_t number, const ExportFrame& snapshot) override {
+    const Frame& frame = snapshot.frame;
+    rows_.clear();
     for (Index i = 0; i < frame.size(); ++i) {
-      if (is_dot_[frame.species[i]]) places_.push_back(i);
+      if (is_dot_[frame.species[i]]) rows_.push_back(i);
     }
-    has_any_ = has_any_ || !places_.empty();
+    has_any_ = has_any_ || !rows_.empty();
 
-    const Convention& convention = delivery_.convention;
-    const MotionData motion(delivery_.model);
+    const ExportSpace& space = job_.space;
+    const MotionData motion(job_.model);
     const auto add_to = [&](Track& track, const auto& value_of) {
-      track.add(number, places_.size(), delivery_.workers,
-                [&](Index k) { return value_of(places_[k]); });
+      track.add(number, rows_.size(), job_.workers, [&](Index k) { return value_of(rows_[k]); });
     };
     add_to(ids_, [&](Index i) { return frame.id[i]; });
     add_to(species_, [&](Index i) { return frame.species[i]; });
     add_to(color_track_, [&](Index i) { return colors_[frame.species[i]]; });
-    add_to(widths_, [&](Index i) { return convention.length(2 * radius_of(frame, i, motion)); });
-    add_to(points_, [&](Index i) { return convention.point(frame.position[i]); });
-    add_to(velocities_, [&](Index i) {
-      return convention.velocity(frame.velocity[i], delivery_.model.timing.speed);
-    });
+    add_to(widths_, [&](Index i) { return space.length(2 * radius_of(frame, i, motion)); });
+    add_to(points_, [&](Index i) { return space.point(frame.position[i]); });
+    add_to(velocities_,
+           [&](Index i) { return space.velocity(frame.velocity[i], job_.model.timing.speed); });
   }
 
-  void write_to(ByteSink& file, Looks& looks) const override {
+  void write_to(platform::ByteSink& file, UsdMaterials& materials) const override {
     if (!has_any_) return;
-    file.write(open_prim("Points", "Dots") + looks.add_painted("dots", Figure().gloss));
+    file.write(open_prim("Points", "Dots") +
+               materials.add_vertex_colored("dots", visual::AnimatedMesh().gloss));
     for (const Track* track : {&ids_, &species_, &color_track_, &widths_, &points_, &velocities_}) {
       track->write_to(file);
     }
@@ -198,30 +201,30 @@ class Dots final : public Prim {
   }
 
  private:
-  const Delivery& delivery_;
-  Spool& spool_;
+  const ExportJob& job_;
+  platform::SpillFile& spill_;
   std::vector<bool> is_dot_;
-  bool has_turnover_;
+  bool population_changes_;
   bool has_any_ = false;
   std::vector<Vec3> colors_;  ///< by species
-  std::vector<std::uint32_t> places_;
+  std::vector<std::uint32_t> rows_;
 
-  Track ids_{spool_, "int64[] ids", has_turnover_};
-  Track species_{spool_, "int[] primvars:species", has_turnover_, "vertex"};
-  Track color_track_{spool_, "color3f[] primvars:displayColor", has_turnover_, "vertex"};
-  Track widths_{spool_, "float[] widths", has_turnover_ || needs_scale(delivery_.model), "vertex"};
-  Track points_{spool_, "point3f[] points", true};
-  Track velocities_{spool_, "vector3f[] velocities", true};
+  Track ids_{spill_, "int64[] ids", population_changes_};
+  Track species_{spill_, "int[] primvars:species", population_changes_, "vertex"};
+  Track color_track_{spill_, "color3f[] primvars:displayColor", population_changes_, "vertex"};
+  Track widths_{spill_, "float[] widths", population_changes_ || needs_scale(job_.model), "vertex"};
+  Track points_{spill_, "point3f[] points", true};
+  Track velocities_{spill_, "vector3f[] velocities", true};
 };
 
 }  // namespace
 
-std::unique_ptr<Prim> make_animals(const Backstage& backstage) {
-  return std::make_unique<Animals>(backstage);
+std::unique_ptr<Prim> make_agent_instancer(const UsdContext& context) {
+  return std::make_unique<AgentInstancer>(context);
 }
 
-std::unique_ptr<Prim> make_dots(const Backstage& backstage, std::vector<bool> is_dot) {
-  return std::make_unique<Dots>(backstage, std::move(is_dot));
+std::unique_ptr<Prim> make_agent_points(const UsdContext& context, std::vector<bool> is_dot) {
+  return std::make_unique<AgentPoints>(context, std::move(is_dot));
 }
 
-}  // namespace shoal::core::usd
+}  // namespace shoal::io::usd

@@ -6,16 +6,16 @@
 #include <cmath>
 #include <utility>
 
-namespace shoal::core::usd {
+namespace shoal::io::usd {
 namespace {
 
 template <class Number>
 void put_number(fmt::memory_buffer& text, Number number) {
-  constexpr std::size_t kWidest = 24;
+  constexpr std::size_t kMaxChars = 24;
   const std::size_t size = text.size();
-  text.resize(size + kWidest);
+  text.resize(size + kMaxChars);
   char* start = text.data() + size;
-  text.resize(std::to_chars(start, start + kWidest, number).ptr - text.data());
+  text.resize(std::to_chars(start, start + kMaxChars, number).ptr - text.data());
 }
 
 void put_tuple(fmt::memory_buffer& text, std::initializer_list<float> numbers) {
@@ -36,38 +36,38 @@ void put_value(fmt::memory_buffer& text, std::array<float, 2> pair) {
 void put_value(fmt::memory_buffer& text, Vec3 vector) {
   put_tuple(text, {vector.x, vector.y, vector.z});
 }
-void put_value(fmt::memory_buffer& text, Quat turn) {
+void put_value(fmt::memory_buffer& text, Quat rotation) {
   const auto half = [](float part) { return std::rint(1e4F * part) / 1e4F; };
-  put_tuple(text, {half(turn.w), half(turn.x), half(turn.y), half(turn.z)});
+  put_tuple(text, {half(rotation.w), half(rotation.x), half(rotation.y), half(rotation.z)});
 }
 
-std::string matrix_of(const Affine& transform, const Convention& convention, bool keeps_lengths) {
-  const auto row = [&](const Point& point, double unit, int last) {
-    const Point p =
-        (1 / unit) * (convention.is_z_up ? Point(point.x, 0 - point.z, point.y) : point);
+std::string matrix_of(const Affine& transform, const ExportSpace& space, bool keeps_lengths) {
+  const auto row = [&](const Vec3d& point, double unit, int last) {
+    const Vec3d p = (1 / unit) * (space.is_z_up ? Vec3d(point.x, 0 - point.z, point.y) : point);
     return fmt::format("({:.9g},{:.9g},{:.9g},{})", p.x, p.y, p.z, last);
   };
-  const double unit = keeps_lengths ? 1 : convention.meters_per_unit;
+  const double unit = keeps_lengths ? 1 : space.meters_per_unit;
   return fmt::format("({},{},{},{})", row(transform.axes[0], unit, 0),
                      row(transform.axes[1], unit, 0), row(transform.axes[2], unit, 0),
-                     row(transform.origin, convention.meters_per_unit, 1));
+                     row(transform.origin, space.meters_per_unit, 1));
 }
 
-std::string Names::add(std::string_view name) {
-  std::string plain(name);
+std::string PrimNames::add(std::string_view name) {
+  std::string identifier(name);
   std::ranges::replace_if(
-      plain, [](unsigned char c) { return c >= 0x80 || std::isalnum(c) == 0; }, '_');
-  if (plain.empty() || std::isdigit(plain[0]) != 0) plain.insert(0, "_");
-  std::string free = plain;
-  for (int k = 2; !taken_.insert(free).second; ++k) free = fmt::format("{}_{}", plain, k);
-  return free;
+      identifier, [](unsigned char c) { return c >= 0x80 || std::isalnum(c) == 0; }, '_');
+  if (identifier.empty() || std::isdigit(identifier[0]) != 0) identifier.insert(0, "_");
+  std::string unique = identifier;
+  for (int k = 2; !taken_.insert(unique).second; ++k) unique = fmt::format("{}_{}", identifier, k);
+  return unique;
 }
 
-Track::Track(Spool& spool, std::string declaration, bool varies, std::string_view interpolation)
-    : values_(spool.add()),
+Track::Track(platform::SpillFile& spill, std::string declaration, bool varies,
+             std::string_view interpolation)
+    : values_(spill.add_stream()),
       declaration_(std::move(declaration)),
       varies_(varies),
-      metadata_(Attributes::metadata_of(interpolation)) {}
+      metadata_(AttributeWriter::metadata_of(interpolation)) {}
 
 bool Track::start_value(std::int64_t frame) {
   if (!varies_) return values_.size() == 0;
@@ -79,7 +79,7 @@ void Track::add(std::int64_t frame, std::string_view value) {
   if (start_value(frame)) values_.write(value);
 }
 
-void Track::write_to(ByteSink& file) const {
+void Track::write_to(platform::ByteSink& file) const {
   if (values_.size() == 0) return;
   if (varies_ && !metadata_.empty()) file.write(fmt::format("    {}{}\n", declaration_, metadata_));
   file.write(fmt::format("    {}{}", declaration_, varies_ ? ".timeSamples = {" : " = "));
@@ -87,8 +87,8 @@ void Track::write_to(ByteSink& file) const {
   file.write(varies_ ? "\n    }\n" : metadata_ + '\n');
 }
 
-std::string Attributes::metadata_of(std::string_view interpolation) {
+std::string AttributeWriter::metadata_of(std::string_view interpolation) {
   return interpolation.empty() ? "" : fmt::format(" (interpolation = \"{}\")", interpolation);
 }
 
-}  // namespace shoal::core::usd
+}  // namespace shoal::io::usd

@@ -3,27 +3,27 @@
 #include <set>
 #include <string>
 
-#include "platform/spool.hpp"
 #include "core/geometry/transform.hpp"
-#include "io/export/convention.hpp"
-#include "io/stream/in_blocks.hpp"
+#include "io/export/export_space.hpp"
+#include "io/stream/parallel_write.hpp"
+#include "platform/spill_file.hpp"
 
 /// The syntax of a .usda file.
-namespace shoal::core::usd {
+namespace shoal::io::usd {
 
 void put_value(fmt::memory_buffer& text, float number);
 void put_value(fmt::memory_buffer& text, std::int64_t number);
 void put_value(fmt::memory_buffer& text, std::array<float, 2> pair);
 void put_value(fmt::memory_buffer& text, Vec3 vector);
 /// Real part first, rounded to about half-float precision.
-void put_value(fmt::memory_buffer& text, Quat turn);
+void put_value(fmt::memory_buffer& text, Quat rotation);
 
 /// Writes `value_of(k)` for each k below `count`, as an array.
 template <class ValueOf>
-void write_array(ByteSink& file, std::size_t count, const Workers& workers,
+void write_array(platform::ByteSink& file, std::size_t count, const ThreadPool& workers,
                  const ValueOf& value_of) {
   file.write("[");
-  write_each(file, count, workers, [&](fmt::memory_buffer& text, std::size_t k) {
+  write_parallel(file, count, workers, [&](fmt::memory_buffer& text, std::size_t k) {
     if (k > 0) text.push_back(',');
     if constexpr (std::is_integral_v<decltype(value_of(k))>) {
       put_value(text, static_cast<std::int64_t>(value_of(k)));
@@ -35,10 +35,10 @@ void write_array(ByteSink& file, std::size_t count, const Workers& workers,
 }
 
 /// Formats a transform as a `matrix4d` in export space. `keeps_lengths` leaves its axes unscaled.
-std::string matrix_of(const Affine& transform, const Convention& convention, bool keeps_lengths);
+std::string matrix_of(const Affine& transform, const ExportSpace& space, bool keeps_lengths);
 
 /// Generates unique ASCII prim names.
-class Names {
+class PrimNames {
  public:
   std::string add(std::string_view name);
 
@@ -50,27 +50,29 @@ class Names {
 class Track {
  public:
   /// `declaration` is its type and name. `interpolation` is for primvars and their like.
-  Track(Spool& spool, std::string declaration, bool varies, std::string_view interpolation = "");
+  Track(platform::SpillFile& spill, std::string declaration, bool varies,
+        std::string_view interpolation = "");
 
   void add(std::int64_t frame, std::string_view value);
   template <class ValueOf>
-  void add(std::int64_t frame, std::size_t count, const Workers& workers, const ValueOf& value_of) {
+  void add(std::int64_t frame, std::size_t count, const ThreadPool& workers,
+           const ValueOf& value_of) {
     if (start_value(frame)) write_array(values_, count, workers, value_of);
   }
 
-  void write_to(ByteSink& file) const;
+  void write_to(platform::ByteSink& file) const;
 
  private:
   bool start_value(std::int64_t frame);
 
-  Spool::Stream& values_;
+  platform::SpillFile::Stream& values_;
   std::string declaration_;
   bool varies_;
   std::string metadata_;
 };
 
 /// Writes a prim's static attributes directly to the file.
-struct Attributes {
+struct AttributeWriter {
   template <class ValueOf>
   void add(std::string_view declaration, std::size_t count, const ValueOf& value_of,
            std::string_view interpolation = "") const {
@@ -81,16 +83,17 @@ struct Attributes {
   /// `corner_of(k)` is the vertex at the k-th corner of the triangles.
   template <class CornerOf>
   void add_triangles(std::size_t count, const CornerOf& corner_of) const {
-    file.write(kFacets);
+    file.write(kNoSubdivision);
     add("int[] faceVertexCounts", count, [](std::size_t) { return 3; });
     add("int[] faceVertexIndices", 3 * count, corner_of);
   }
 
   static std::string metadata_of(std::string_view interpolation);
-  static constexpr std::string_view kFacets = "    uniform token subdivisionScheme = \"none\"\n";
+  static constexpr std::string_view kNoSubdivision =
+      "    uniform token subdivisionScheme = \"none\"\n";
 
-  ByteSink& file;
-  const Workers& workers;
+  platform::ByteSink& file;
+  const ThreadPool& workers;
 };
 
-}  // namespace shoal::core::usd
+}  // namespace shoal::io::usd

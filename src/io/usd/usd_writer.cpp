@@ -2,13 +2,13 @@
 #include "core/base/text.hpp"
 #include "io/usd/usd_prims.hpp"
 
-namespace shoal::core {
+namespace shoal::io {
 namespace {
 
-void write_heading(ByteSink& file, const Delivery& delivery, const Cast& cast) {
-  const Convention& convention = delivery.convention;
+void write_header(platform::ByteSink& file, const ExportJob& job, const Manifest& manifest) {
+  const ExportSpace& space = job.space;
   std::string species;
-  for (const std::string& name : delivery.model.species_names()) species += quote(name) + ", ";
+  for (const std::string& name : job.model.species_names()) species += quote(name) + ", ";
   file.write(fmt::format(R"(#usda 1.0
 (
   defaultPrim = "Shoal"
@@ -23,38 +23,38 @@ void write_heading(ByteSink& file, const Delivery& delivery, const Cast& cast) {
 def Xform "Shoal" {{
   custom uniform string[] species = [{5}]
 )",
-                         convention.meters_per_unit, convention.is_z_up ? 'Z' : 'Y',
-                         delivery.model.timing.fps, convention.number(cast.first_frame),
-                         convention.number(cast.last_frame), species));
+                         space.meters_per_unit, space.is_z_up ? 'Z' : 'Y', job.model.timing.fps,
+                         space.frame_number(manifest.first_frame),
+                         space.frame_number(manifest.last_frame), species));
 }
 
-void write_usd(ByteSink& file, const Delivery& delivery) {
-  std::vector<bool> is_animal;
+void write_usd(platform::ByteSink& file, const ExportJob& job) {
+  std::vector<bool> has_mesh;
   std::vector<bool> is_dot;
-  for (const Scenery::Costume& costume : delivery.scenery.costumes) {
-    is_animal.push_back(costume.figure >= 0);
-    is_dot.push_back(costume.figure < 0 && !costume.is_meshed);
+  for (const visual::RenderAssets::SpeciesMaterial& material : job.assets.materials) {
+    has_mesh.push_back(material.mesh >= 0);
+    is_dot.push_back(material.mesh < 0 && !material.in_isosurface);
   }
-  const Cast cast(delivery, is_animal);
-  Spool spool(delivery.path);
-  const usd::Backstage backstage{delivery, cast, spool};
-  const std::array prims = {make_animals(backstage), make_dots(backstage, is_dot),
-                            make_surfaces(backstage), make_set(backstage), make_camera(backstage)};
-  delivery.play([&](const Moment& moment) {
+  const Manifest manifest(job, has_mesh);
+  platform::SpillFile spill(job.path);
+  const usd::UsdContext context{job, manifest, spill};
+  const std::array prims = {make_agent_instancer(context), make_agent_points(context, is_dot),
+                            make_surfaces(context), make_obstacles(context), make_camera(context)};
+  job.for_each_frame([&](const ExportFrame& snapshot) {
     for (const auto& prim : prims)
-      prim->add(delivery.convention.number(moment.frame.number), moment);
+      prim->add(job.space.frame_number(snapshot.frame.number), snapshot);
   });
 
-  write_heading(file, delivery, cast);
-  usd::Looks looks(delivery);
-  for (const auto& prim : prims) prim->write_to(file, looks);
-  looks.write_to(file);
+  write_header(file, job, manifest);
+  usd::UsdMaterials materials(job);
+  for (const auto& prim : prims) prim->write_to(file, materials);
+  materials.write_to(file);
   file.write("}\n");
 }
 
 }  // namespace
 
-const SceneFormat kUsdFormat{".usda", write_usd, {.agent = 66, .pose = 60, .skin_vertex = 180},
+const SceneFormat kUsdFormat{".usda", write_usd, {.agent = 66, .pose = 60, .surface_vertex = 180},
                              75,      65,        30};
 
-}  // namespace shoal::core
+}  // namespace shoal::io

@@ -4,12 +4,12 @@
 #include <glm/geometric.hpp>
 #include <numeric>
 
-namespace shoal::core::render {
+namespace shoal::render {
 namespace {
 
 /// A 16-bit sort key, farthest first. Positive floats are ordered as their bits are. Ten mantissa
 /// bits resolve depths 0.1% apart, from 2^-32 to 2^32. Anything behind the eye comes first.
-std::uint16_t rank_of_depth(float depth) {
+std::uint16_t depth_key(float depth) {
   if (!(depth > 0x1p-32F && depth < 0x1p32F)) return 0;
   return 0xFFFFU -
          ((std::bit_cast<std::uint32_t>(depth) - std::bit_cast<std::uint32_t>(0x1p-32F)) >> 13U);
@@ -17,25 +17,24 @@ std::uint16_t rank_of_depth(float depth) {
 
 }  // namespace
 
-std::span<const std::uint32_t> DrawOrder::of(const Frame& frame, const View& view,
-                                             const Studio& studio) {
-  ranks_.resize(frame.size());
-  studio.workers.for_each(frame.size(), kLightGrain, [&](std::size_t i) {
-    ranks_[i] = studio.is_flat
-                    ? (frame.id[i] * 0x9E3779B9U) >> 26U
-                    : rank_of_depth(dot(to_glm(frame.position[i]) - view.eye, view.forward));
+std::span<const std::uint32_t> DrawOrder::sort(const Frame& frame, const ViewUniforms& view,
+                                               const RenderContext& context) {
+  keys_.resize(frame.size());
+  context.workers.for_each(frame.size(), kLightGrain, [&](std::size_t i) {
+    keys_[i] = context.is_2d ? (frame.id[i] * 0x9E3779B9U) >> 26U
+                             : depth_key(dot(to_glm(frame.position[i]) - view.eye, view.forward));
   });
   starts_.assign(std::size_t{1} << 16U, 0);
-  for (const std::uint16_t rank : ranks_) ++starts_[rank];
+  for (const std::uint16_t key : keys_) ++starts_[key];
   std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), 0U);
   order_.resize(frame.size());
-  for (std::uint32_t i = 0; i < ranks_.size(); ++i) order_[starts_[ranks_[i]]++] = i;
-  if (studio.scenery.has_skins) {
+  for (std::uint32_t i = 0; i < keys_.size(); ++i) order_[starts_[keys_[i]]++] = i;
+  if (context.assets.has_isosurfaces) {
     std::erase_if(order_, [&](std::uint32_t i) {
-      return studio.scenery.costumes[frame.species[i]].is_meshed;
+      return context.assets.materials[frame.species[i]].in_isosurface;
     });
   }
   return order_;
 }
 
-}  // namespace shoal::core::render
+}  // namespace shoal::render

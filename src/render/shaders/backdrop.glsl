@@ -4,45 +4,45 @@
 layout(binding = BIND_NOISE) uniform sampler2D noise;
 layout(binding = BIND_PANORAMA) uniform sampler2D panorama;
 
-vec3 panorama_along(vec3 way) {
-  vec2 place = vec2(0.5 + atan(way.x, -way.z) / (2.0 * PI), acos(clamp(way.y, -1.0, 1.0)) / PI);
-  return textureLod(panorama, place, 0.0).rgb;
+vec3 panorama_along(vec3 dir) {
+  vec2 uv = vec2(0.5 + atan(dir.x, -dir.z) / (2.0 * PI), acos(clamp(dir.y, -1.0, 1.0)) / PI);
+  return textureLod(panorama, uv, 0.0).rgb;
 }
 
 /// Clouds lie on a shallow dome. Each is lit where it is thinner towards the sun.
-vec3 sky_along(vec3 way, float time) {
-  float height = abs(way.y);
-  vec2 place = way.xz * (0.17 / (height + 0.12)) + (way.y < 0.0 ? 0.37 : 0.0) + time * 0.0012;
-  float billow = texture(noise, place).r;
-  float sunward = texture(noise, place + 0.012 * setting.sun.xz - 0.02 * setting.sun.y * way.xz).r;
-  float depth = billow - (0.78 - 0.55 * setting.clouds);
+vec3 sky_along(vec3 dir, float time) {
+  float height = abs(dir.y);
+  vec2 uv = dir.xz * (0.17 / (height + 0.12)) + (dir.y < 0.0 ? 0.37 : 0.0) + time * 0.0012;
+  float density = texture(noise, uv).r;
+  float sunward = texture(noise, uv + 0.012 * scene.sun.xz - 0.02 * scene.sun.y * dir.xz).r;
+  float depth = density - (0.78 - 0.55 * scene.clouds);
   float cover = smoothstep(0.0, 0.2, depth) * smoothstep(0.0, 0.14, height);
-  cover *= min(8.0 * setting.clouds, 0.95);
+  cover *= min(8.0 * scene.clouds, 0.95);
 
-  vec3 clear = air(way);
-  float lit = saturate(0.75 + 5.0 * (billow - sunward) - 1.3 * depth);
-  vec3 cloud = 0.45 * (clear + setting.horizon) + lit * (0.42 * setting.sunlight + 0.2 * setting.sun_haze);
-  float disc = smoothstep(0.99982, 0.99992, dot(way, setting.sun)) * step(0.0, way.y);
-  return mix(clear + 40.0 * disc * setting.sunlight, cloud, cover);
+  vec3 clear = fog_color(dir);
+  float lit = saturate(0.75 + 5.0 * (density - sunward) - 1.3 * depth);
+  vec3 cloud = 0.45 * (clear + scene.horizon) + lit * (0.42 * scene.sunlight + 0.2 * scene.sun_haze);
+  float disc = smoothstep(0.99982, 0.99992, dot(dir, scene.sun)) * step(0.0, dir.y);
+  return mix(clear + 40.0 * disc * scene.sunlight, cloud, cover);
 }
 
 /// Adds light shafts that fan out from the sun.
-vec3 water_along(vec3 way, float time) {
-  vec2 round_sun = (way - setting.sun * dot(way, setting.sun)).xz;
-  vec2 fan = round_sun * inversesqrt(dot(round_sun, round_sun) + 0.02);
+vec3 water_along(vec3 dir, float time) {
+  vec2 around_sun = (dir - scene.sun * dot(dir, scene.sun)).xz;
+  vec2 fan = around_sun * inversesqrt(dot(around_sun, around_sun) + 0.02);
   float bearing = 11.0 * fan.x + 5.0 * fan.y;
   float shaft = sin(bearing + 0.3 * time) + sin(2.3 * bearing - 0.5 * time) + sin(4.1 * bearing + 0.4 * time);
-  float shafts = squared(saturate(0.3 * shaft + 0.2) * saturate(min(1.3 * way.y + 0.55, 5.0 * way.y)));
-  return air(way) * (1.0 + 0.8 * shafts);
+  float shafts = squared(saturate(0.3 * shaft + 0.2) * saturate(min(1.3 * dir.y + 0.55, 5.0 * dir.y)));
+  return fog_color(dir) * (1.0 + 0.8 * shafts);
 }
 
 /// A vignette, from the horizon color in the center to the zenith color in the corners. It is
 /// darker outside a 2D world's box.
-vec3 dark_at(vec4 places) {
-  vec3 color = mix(setting.horizon, setting.zenith, 4.0 * dot(places.xy, places.xy));
-  if (!IS_FLAT) return color;
-  vec2 outside = max(setting.box_low.xy - places.zw, places.zw - setting.box_high.xy);
-  return color * (1.0 - 0.7 * setting.has_edges * step(0.0, max(outside.x, outside.y)));
+vec3 dark_at(vec4 coords) {
+  vec3 color = mix(scene.horizon, scene.zenith, 4.0 * dot(coords.xy, coords.xy));
+  if (!IS_2D) return color;
+  vec2 outside = max(scene.box_low.xy - coords.zw, coords.zw - scene.box_high.xy);
+  return color * (1.0 - 0.7 * scene.is_bounded * step(0.0, max(outside.x, outside.y)));
 }
 
 /// Adds up to half a quantization step of interleaved gradient noise (Jimenez), to hide banding.
@@ -51,14 +51,14 @@ vec4 dithered(vec3 color) {
   return vec4(color + (grain - 0.5) * max(0.008 * sqrt(max(color.g, 0.0)), 0.0003), 1.0);
 }
 
-vec4 backdrop(Outlook outlook) {
+vec4 backdrop(BackdropVaryings varyings) {
   if (IS_TRANSPARENT) return vec4(0.0);
-  if (IS_DARK) return dithered(develop(dark_at(outlook.places)));
-  vec3 way = normalize(outlook.way.xyz);
-  float time = outlook.way.w;
+  if (IS_DARK) return dithered(tone_map(dark_at(varyings.coords)));
+  vec3 dir = normalize(varyings.dir.xyz);
+  float time = varyings.dir.w;
   if (HAS_PANORAMA) {
-    vec3 color = panorama_along(way);
-    return vec4(IS_HDR ? develop(color) : color * setting.exposure, 1.0);
+    vec3 color = panorama_along(dir);
+    return vec4(IS_HDR ? tone_map(color) : color * scene.exposure, 1.0);
   }
-  return dithered(develop(IS_UNDERWATER ? water_along(way, time) : sky_along(way, time)));
+  return dithered(tone_map(IS_UNDERWATER ? water_along(dir, time) : sky_along(dir, time)));
 }

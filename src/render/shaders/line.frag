@@ -1,12 +1,12 @@
 // A line's color is computed entirely at its vertices.
 #version 460
 #include "render/shaders/common.glsl"
-#include "render/shaders/hiding.glsl"
+#include "render/shaders/depth_test.glsl"
 
 layout(location = 0) in vec4 color;
 layout(location = 0) out vec4 result;
 
 void main() {
-  discard_behind_the_set();
+  discard_if_occluded();
   result = clamp(color, 0.0, 1.0);
 }

@@ -4,7 +4,9 @@
 #include <filesystem>
 #include <string>
 
-namespace shoal::core {
+#include "layers.hpp"
+
+namespace shoal::run {
 
 /// An output path. Consecutive `#` characters in the file name stand for the frame number.
 class FilePattern {
@@ -16,18 +18,18 @@ class FilePattern {
   /// The number is zero-padded to the count of `#`.
   [[nodiscard]] std::filesystem::path at(std::int64_t frame) const;
   /// Whether writing this output could replace `file`, under any of its names.
-  [[nodiscard]] bool covers(const std::filesystem::path& file) const;
+  [[nodiscard]] bool may_overwrite(const std::filesystem::path& file) const;
   /// The same path with `suffix` in place of its extension.
-  [[nodiscard]] FilePattern beside(std::string_view ending) const;
+  [[nodiscard]] FilePattern with_suffix(std::string_view suffix) const;
 
  private:
   std::filesystem::path path_;
-  std::string before_;
+  std::string prefix_;
   std::size_t digits_ = 0;
-  std::string after_;
+  std::string suffix_;
 };
 
 /// Whether two paths lead to one file, which need not exist yet.
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
-}  // namespace shoal::core
+}  // namespace shoal::run

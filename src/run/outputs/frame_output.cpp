@@ -1,97 +1,100 @@
 #include "run/outputs/frame_output.hpp"
 
-
+#include "core/base/text.hpp"
+#include "io/points/vtk_writer.hpp"
 #include "platform/input_file.hpp"
 #include "platform/output_file.hpp"
-#include "io/points/vtk_writer.hpp"
-#include "run/outputs/reel.hpp"
-#include "run/outputs/sequence.hpp"
-#include "core/base/text.hpp"
+#include "run/outputs/file_sequence.hpp"
+#include "run/outputs/frame_journal.hpp"
 
-namespace shoal::core {
+namespace shoal::run {
 namespace {
 
-double bytes_per_frame(const Bulk& bulk, const Crowd& crowd, const Model& model) {
-  constexpr double kHeading = 150;
-  return kHeading + crowd.agents * (bulk.agent + (model.needs_pose() ? bulk.pose : 0)) +
-         crowd.skin_vertices * bulk.skin_vertex;
+double bytes_per_frame(const io::BytesPerItem& bytes_per, const ExpectedCounts& counts,
+                       const Model& model) {
+  constexpr double kHeaderBytes = 150;
+  return kHeaderBytes +
+         counts.agents * (bytes_per.agent + (model.needs_pose() ? bytes_per.pose : 0)) +
+         counts.surface_vertices * bytes_per.surface_vertex;
 }
 
-WriteContext context_of(const Production& production, std::span<const Skin> skins) {
-  return {production.simulation.model(), production.simulation.workers(), skins,
-          production.selection.convention()};
+io::WriteContext make_write_context(const OutputContext& output_context,
+                                    std::span<const visual::Isosurface> surfaces) {
+  return {output_context.simulation.model(), output_context.simulation.workers(), surfaces,
+          output_context.selection.space()};
 }
 
 /// A single CSV file to which each frame appends rows.
 class TableOutput final : public Output {
  public:
-  TableOutput(const std::filesystem::path& path, const FrameFormat& format,
-              const Production& production, bool has_all_frames)
+  TableOutput(const std::filesystem::path& path, const io::FrameFormat& format,
+              const OutputContext& output_context, bool has_all_frames)
       : path_(path),
         format_(format),
-        production_(production),
-        header_(format.header(production.simulation.model())),
+        context_(output_context),
+        header_(format.header(output_context.simulation.model())),
         has_all_frames_(has_all_frames) {
-    if (is_stream(path)) {
+    if (platform::is_stream(path)) {
       stream_.emplace(path);
     } else {
-      reel_.emplace(path, header_, production);
+      journal_.emplace(path, header_, output_context);
     }
   }
 
-  void go_on(const Resumption& resumption, Warnings& warnings) override {
-    if (!reel_) return;
-    has_frames_ = reel_->go_on(resumption, warnings);
+  void resume(const ResumeContext& resumed, Warnings& warnings) override {
+    if (!journal_) return;
+    has_frames_ = journal_->resume(resumed, warnings);
     if (has_frames_) return;
-    if (!is_there(path_)) {
-      reel_->require_no_draft();
+    if (!file_exists(path_)) {
+      journal_->require_no_part_file();
       return;
     }
-    resumption.require_match(production_.simulation.model(), path_);
-    if (production_.first_frame > 0) keep_earlier_rows(reel_->draft, resumption.before, warnings);
+    resumed.require_match(context_.simulation.model(), path_);
+    if (context_.first_frame > 0)
+      keep_earlier_rows(journal_->part_file, resumed.saved_model, warnings);
   }
 
-  [[nodiscard]] std::vector<Claim> claims(const Crowd& crowd) const override {
-    if (!reel_) return {};
-    const double bytes =
-        static_cast<double>(production_.selection.count_from(production_.first_frame)) *
-        bytes_per_frame(format_.bulk, crowd, production_.simulation.model());
+  [[nodiscard]] std::vector<DiskNeed> disk_needs(const ExpectedCounts& counts) const override {
+    if (!journal_) return {};
+    const double bytes = static_cast<double>(context_.selection.count_from(context_.first_frame)) *
+                         bytes_per_frame(format_.bytes_per, counts, context_.simulation.model());
     return {{path_, bytes, bytes}};
   }
 
-  [[nodiscard]] bool needs_skins(std::int64_t /*frame*/) const override { return false; }
+  [[nodiscard]] bool needs_surfaces(std::int64_t /*frame*/) const override { return false; }
 
-  void write(const Excerpt& excerpt) override {
-    const Frame& frame = excerpt.frame;
-    if (!has_all_frames_ && !production_.selection.has_frame(frame.number)) return;
-    if (reel_ && !reel_->admits(frame.number)) return;
-    ByteSink& table = reel_ ? static_cast<ByteSink&>(reel_->draft) : stream_.value();
-    if (reel_ ? reel_->draft.size() == 0 : !has_frames_) table.write(header_);
+  void write(const OutputFrame& output_frame) override {
+    const Frame& frame = output_frame.selected;
+    if (!has_all_frames_ && !context_.selection.has_frame(frame.number)) return;
+    if (journal_ && !journal_->accept_frame(frame.number)) return;
+    platform::ByteSink& table =
+        journal_ ? static_cast<platform::ByteSink&>(journal_->part_file) : stream_.value();
+    if (journal_ ? journal_->part_file.size() == 0 : !has_frames_) table.write(header_);
     has_frames_ = true;
-    format_.write(table, frame, context_of(production_, excerpt.skins));
+    format_.write(table, frame, make_write_context(context_, output_frame.surfaces));
   }
 
-  void save(Notes& notes) override {
-    if (reel_) reel_->save(notes);
+  void save(Chunks& chunks) override {
+    if (journal_) journal_->save(chunks);
   }
 
   void finish(Warnings& /*warnings*/) override {
-    if (reel_ && has_frames_) reel_->draft.commit();
+    if (journal_ && has_frames_) journal_->part_file.commit();
     if (stream_) stream_->commit();
   }
 
  private:
   /// Adopts a table that the checkpoint has no record of, after checking that it matches this run.
-  void keep_earlier_rows(Draft& draft, const Model& before, Warnings& warnings) const {
-    const Simulation& simulation = production_.simulation;
-    const Selection& selection = production_.selection;
-    const std::int64_t offset = selection.convention().first_frame;
-    const std::int64_t first = production_.first_frame + offset;
+  void keep_earlier_rows(platform::PartFile& part, const Model& before, Warnings& warnings) const {
+    const Simulation& simulation = context_.simulation;
+    const OutputSelection& selection = context_.selection;
+    const std::int64_t offset = selection.space().first_frame;
+    const std::int64_t first = context_.first_frame + offset;
 
-    std::ifstream earlier = open_input(path_);
+    std::ifstream earlier = platform::open_input(path_);
     std::string line;
     if (!std::getline(earlier, line)) return;
-    if (line + '\n' != header_) refuse_to_go_on(path_, "this file has other columns");
+    if (line + '\n' != header_) refuse_resume(path_, "this file has other columns");
     std::uint64_t bytes = header_.size();
     std::int64_t last = offset - 1;
     std::size_t rows = 0;  // of that frame
@@ -101,104 +104,108 @@ class TableOutput final : public Output {
       if (frame != std::exchange(last, frame)) {
         rows = 0;
         if (!line.starts_with(
-                start_of_row(frame, simulation.model().timing.time_of_frame(frame - offset)))) {
-          refuse_to_go_on(path_, "this table's frames are at other times");
+                io::row_prefix(frame, simulation.model().timing.time_of_frame(frame - offset)))) {
+          refuse_resume(path_, "this table's frames are at other times");
         }
       }
       ++rows;
       bytes += line.size() + 1;
     }
     const std::size_t agents = simulation.state().size();
-    if (format_.has_row_for_each_agent && selection.has_all_agents() && !before.has_turnover() &&
-        rows > 0 && rows != agents) {
-      refuse_to_go_on(path_, "this table has another number of agents");
+    if (format_.has_row_for_each_agent && selection.has_all_agents() &&
+        !before.has_births_or_deaths() && rows > 0 && rows != agents) {
+      refuse_resume(path_, "this table has another number of agents");
     }
-    draft.go_on_from_output(bytes);
+    part.resume_from_output(bytes);
     const std::int64_t next = last + 1 - offset;
     if (agents == 0) return;
-    warn_of_gap(path_, has_all_frames_ ? next : selection.from(next), production_, warnings);
+    warn_missing_frames(path_, has_all_frames_ ? next : selection.next_selected(next), context_,
+                        warnings);
   }
 
   std::filesystem::path path_;
-  const FrameFormat& format_;
-  const Production& production_;
+  const io::FrameFormat& format_;
+  const OutputContext& context_;
   std::string header_;
   bool has_all_frames_;
   bool has_frames_ = false;
-  std::optional<Reel> reel_;
-  std::optional<OutputFile> stream_;  ///< instead of the journal, for a pipe or device
+  std::optional<FrameJournal> journal_;
+  std::optional<platform::OutputFile> stream_;  ///< instead of the journal, for a pipe or device
 };
 
 /// One data file per frame, with an optional .pvd index.
 class SequenceOutput final : public Output {
  public:
-  SequenceOutput(FilePattern name, const FrameFormat& format, const Production& production,
-                 std::filesystem::path collection)
-      : files_(std::move(name), production),
+  SequenceOutput(FilePattern name, const io::FrameFormat& format,
+                 const OutputContext& output_context, std::filesystem::path collection)
+      : files_(std::move(name), output_context),
         format_(format),
-        production_(production),
+        context_(output_context),
         collection_(std::move(collection)) {}
 
-  void go_on(const Resumption& resumption, Warnings& /*warnings*/) override {
-    files_.go_on(resumption);
+  void resume(const ResumeContext& resumed, Warnings& /*warnings*/) override {
+    files_.resume(resumed);
   }
 
-  [[nodiscard]] std::vector<Claim> claims(const Crowd& crowd) const override {
-    return {files_.claim(bytes_per_frame(format_.bulk, crowd, production_.simulation.model()))};
+  [[nodiscard]] std::vector<DiskNeed> disk_needs(const ExpectedCounts& counts) const override {
+    return {
+        files_.disk_need(bytes_per_frame(format_.bytes_per, counts, context_.simulation.model()))};
   }
 
-  [[nodiscard]] bool needs_skins(std::int64_t frame) const override {
-    return format_.holds_skins() && production_.selection.has_frame(frame);
+  [[nodiscard]] bool needs_surfaces(std::int64_t frame) const override {
+    return format_.holds_surfaces() && context_.selection.has_frame(frame);
   }
 
-  void write(const Excerpt& excerpt) override {
-    const Frame& frame = excerpt.frame;
-    if (!production_.selection.has_frame(frame.number)) return;
-    write_frame(files_.next(frame.number), format_, frame, context_of(production_, excerpt.skins));
+  void write(const OutputFrame& output_frame) override {
+    const Frame& frame = output_frame.selected;
+    if (!context_.selection.has_frame(frame.number)) return;
+    write_frame(files_.next(frame.number), format_, frame,
+                make_write_context(context_, output_frame.surfaces));
   }
 
-  void save(Notes& /*chunks*/) override { files_.sync(); }
+  void save(Chunks& /*chunks*/) override { files_.sync(); }
 
   void finish(Warnings& warnings) override {
-    files_.warn_of_leftovers(warnings);
-    if (collection_.empty() || files_.end() <= production_.selection.from(0)) return;
-    OutputFile file(collection_);
-    file.write(kCollectionStart);
-    files_.for_each_so_far([&](std::int64_t frame, const std::filesystem::path& path) {
-      file.write(collection_entry(
-          path, static_cast<double>(frame) / production_.simulation.model().timing.fps));
+    files_.warn_stale_files(warnings);
+    if (collection_.empty() || files_.end() <= context_.selection.next_selected(0)) return;
+    platform::OutputFile file(collection_);
+    file.write(io::kPvdHeader);
+    files_.for_each_written([&](std::int64_t frame, const std::filesystem::path& path) {
+      file.write(
+          io::pvd_entry(path, static_cast<double>(frame) / context_.simulation.model().timing.fps));
     });
-    file.write(kCollectionEnd);
+    file.write(io::kPvdFooter);
     file.commit();
   }
 
  private:
-  Sequence files_;
-  const FrameFormat& format_;
-  const Production& production_;
+  FileSequence files_;
+  const io::FrameFormat& format_;
+  const OutputContext& context_;
   std::filesystem::path collection_;
 };
 
 }  // namespace
 
 std::unique_ptr<Output> make_table_output(const std::filesystem::path& path,
-                                          const FrameFormat& format, const Production& production,
+                                          const io::FrameFormat& format,
+                                          const OutputContext& output_context,
                                           bool has_all_frames) {
-  return std::make_unique<TableOutput>(path, format, production, has_all_frames);
+  return std::make_unique<TableOutput>(path, format, output_context, has_all_frames);
 }
 
-std::unique_ptr<Output> make_sequence_output(FilePattern name, const FrameFormat& format,
-                                             const Production& production,
+std::unique_ptr<Output> make_sequence_output(FilePattern name, const io::FrameFormat& format,
+                                             const OutputContext& output_context,
                                              const std::filesystem::path& collection) {
-  return std::make_unique<SequenceOutput>(std::move(name), format, production, collection);
+  return std::make_unique<SequenceOutput>(std::move(name), format, output_context, collection);
 }
 
-void write_frame(const std::filesystem::path& path, const FrameFormat& format, const Frame& frame,
-                 const WriteContext& context) {
-  OutputFile file(path);
-  if (format.header != nullptr) file.write(format.header(context.model));
-  format.write(file, frame, context);
+void write_frame(const std::filesystem::path& path, const io::FrameFormat& format,
+                 const Frame& frame, const io::WriteContext& write_context) {
+  platform::OutputFile file(path);
+  if (format.header != nullptr) file.write(format.header(write_context.model));
+  format.write(file, frame, write_context);
   file.commit();
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::run

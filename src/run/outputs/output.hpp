@@ -5,61 +5,61 @@
 #include <vector>
 
 #include "core/base/image.hpp"
-#include "core/base/packing.hpp"
+#include "core/base/serialization.hpp"
 #include "core/sim/simulation.hpp"
 #include "io/export/frame_format.hpp"
-#include "run/selection.hpp"
+#include "run/output_selection.hpp"
 
-namespace shoal::core {
+namespace shoal::run {
 
 using Warnings = std::vector<std::string>;
 
 /// What all outputs of a run share. It outlives them.
-struct Production {
+struct OutputContext {
   const Simulation& simulation;
-  const Selection& selection;
+  const OutputSelection& selection;
   std::int64_t first_frame;  ///< after the checkpoint, when resuming
   bool has_checkpoint;
   ImageSize size;
 };
 
 /// What a resumed run knows about the run that saved the checkpoint.
-struct Resumption {
-  const Model& before;
-  const Notes& notes;
+struct ResumeContext {
+  const Model& saved_model;
+  const Chunks& chunks;
   bool has_same_selection;
 
   /// Refuses to extend an existing output whose frames had a different timing or selection.
   void require_match(const Model& now, const std::filesystem::path& output) const;
 };
 
-[[noreturn]] void refuse_to_go_on(const std::filesystem::path& output, std::string_view reason);
+[[noreturn]] void refuse_resume(const std::filesystem::path& output, std::string_view reason);
 /// Warns if this run starts after `next`, the first frame that the output still lacks.
-void warn_of_gap(const std::filesystem::path& output, std::int64_t next,
-                 const Production& production, Warnings& warnings);
-bool is_there(const std::filesystem::path& file);
+void warn_missing_frames(const std::filesystem::path& output, std::int64_t next,
+                         const OutputContext& context, Warnings& warnings);
+bool file_exists(const std::filesystem::path& file);
 
 /// Estimated counts, for predicting output sizes.
-struct Crowd {
-  double agents = 0;   ///< alive at once, on average
-  double animals = 0;  ///< agents with a mesh, over the whole run
-  double dots = 0;     ///< agents without one, alive at once
-  double ever = 0;     ///< all agents, over the whole run
-  double skin_vertices = 0;
+struct ExpectedCounts {
+  double agents = 0;  ///< alive at once, on average
+  double meshes = 0;  ///< agents with a mesh, over the whole run
+  double dots = 0;    ///< agents without one, alive at once
+  double total = 0;   ///< all agents, over the whole run
+  double surface_vertices = 0;
 };
 
 /// The disk space that an output will need.
-struct Claim {
+struct DiskNeed {
   std::filesystem::path path;
   double bytes = 0;
   double peak = 0;  ///< the most extra bytes in use while it is written
 };
 
 /// One frame, as passed to the outputs.
-struct Excerpt {
-  const Frame& whole;  ///< for the camera, whose motion must not depend on the selection
-  const Frame& frame;  ///< only the selected agents
-  std::span<const Skin> skins;
+struct OutputFrame {
+  const Frame& full;      ///< for the camera, whose motion must not depend on the selection
+  const Frame& selected;  ///< only the selected agents
+  std::span<const visual::Isosurface> surfaces;
 };
 
 /// A destination for a run's frames. Construction refuses what cannot be written, and changes no
@@ -72,17 +72,17 @@ class Output {
   virtual ~Output() = default;
 
   /// Adopts what was written before the checkpoint, or refuses to. Changes no file.
-  virtual void go_on(const Resumption& resumption, Warnings& warnings) = 0;
+  virtual void resume(const ResumeContext& resumed, Warnings& warnings) = 0;
   /// Estimates the disk space. Refuses counts that exceed the format's limits.
-  [[nodiscard]] virtual std::vector<Claim> claims(const Crowd& crowd) const = 0;
+  [[nodiscard]] virtual std::vector<DiskNeed> disk_needs(const ExpectedCounts& counts) const = 0;
 
-  [[nodiscard]] virtual bool needs_skins(std::int64_t frame) const = 0;
+  [[nodiscard]] virtual bool needs_surfaces(std::int64_t frame) const = 0;
   /// Call with every frame in order, selected or not.
-  virtual void write(const Excerpt& excerpt) = 0;
+  virtual void write(const OutputFrame& output_frame) = 0;
   /// Syncs the frames so far to disk, and adds the chunks that `resume` will need.
-  virtual void save(Notes& notes) = 0;
+  virtual void save(Chunks& chunks) = 0;
   /// Commits the files under their final names, unless no frame was written.
   virtual void finish(Warnings& warnings) = 0;
 };
 
-}  // namespace shoal::core
+}  // namespace shoal::run

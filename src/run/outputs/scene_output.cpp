@@ -2,20 +2,20 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "io/export/outfit.hpp"
-#include "platform/output_file.hpp"
-#include "run/outputs/reel.hpp"
+#include "io/export/baked_material.hpp"
 #include "io/file_loader.hpp"
+#include "platform/output_file.hpp"
+#include "run/outputs/frame_journal.hpp"
 
-namespace shoal::core {
+namespace shoal::run {
 namespace {
 
 /// An `ExportFrame` refers to species and surfaces by index, so a resumed run must keep their
 /// order.
-std::string kind_of(const SceneFormat& format, const Simulation& simulation) {
+std::string journal_kind(const io::SceneFormat& format, const Simulation& simulation) {
   const Model& model = simulation.model();
   std::string kind = fmt::format("{} {} {}", format.extension, model.needs_pose(),
-                                 skin_plans(simulation.scene(), model).size());
+                                 surface_configs(simulation.scene(), model).size());
   for (const std::string& name : model.species_names()) kind += ' ' + quote(name);
   return kind;
 }
@@ -23,88 +23,93 @@ std::string kind_of(const SceneFormat& format, const Simulation& simulation) {
 /// A USD or GLB file. Frames go to a journal, from which `finish` builds the file.
 class SceneOutput final : public Output {
  public:
-  SceneOutput(const std::filesystem::path& path, const SceneFormat& format,
-              const Production& production, bool is_final)
+  SceneOutput(const std::filesystem::path& path, const io::SceneFormat& format,
+              const OutputContext& context, bool is_final)
       : path_(path),
         format_(format),
-        production_(production),
-        simulation_(production.simulation),
-        scenery_(simulation_.scene(), simulation_.model(), file_loader(), simulation_.workers()),
-        props_(props_of(simulation_.scene(), simulation_.stage().obstacles_before(0))),
-        camera_(simulation_.scene(), simulation_.model(), scenery_, aspect()) {
-    for (Figure& figure : scenery_.figures) figure = finest_of(figure);
+        context_(context),
+        simulation_(context.simulation),
+        assets_(simulation_.scene(), simulation_.model(), io::file_loader(), simulation_.workers()),
+        obstacles_(io::visible_obstacles(simulation_.scene(),
+                                         simulation_.animator().interpolated_obstacles(0))),
+        camera_(simulation_.scene(), simulation_.model(), assets_, aspect()) {
+    for (visual::AnimatedMesh& mesh : assets_.meshes) mesh = io::finest_lod(mesh);
     if (is_final) return;
-    if (is_stream(path))
+    if (platform::is_stream(path))
       refuse(path.string(), "this format needs a file, and not a pipe or a device");
-    reel_.emplace(path, kind_of(format, simulation_), production);
+    journal_.emplace(path, journal_kind(format, simulation_), context);
   }
 
-  void go_on(const Resumption& resumption, Warnings& warnings) override {
-    if (reel_) reel_->go_on_or_refuse(resumption, warnings);
-    if (const auto note = resumption.notes.find("camera"); note != resumption.notes.end()) {
-      Unpacker in(note->second);
+  void resume(const ResumeContext& resumed, Warnings& warnings) override {
+    if (journal_) journal_->resume_or_refuse(resumed, warnings);
+    if (const auto chunk = resumed.chunks.find("camera"); chunk != resumed.chunks.end()) {
+      BinaryReader in(chunk->second);
       camera_.restore(in);
     }
   }
 
-  [[nodiscard]] std::vector<Claim> claims(const Crowd& crowd) const override {
+  [[nodiscard]] std::vector<DiskNeed> disk_needs(const ExpectedCounts& counts) const override {
     // The file is rebuilt from all its frames, including those from before a checkpoint.
-    const std::int64_t first = reel_ && reel_->draft.size() > 0 ? 0 : production_.first_frame;
-    const auto frames = static_cast<double>(reel_ ? production_.selection.count_from(first) : 1);
-    const Bulk& bulk = format_.bulk;
+    const std::int64_t first =
+        journal_ && journal_->part_file.size() > 0 ? 0 : context_.first_frame;
+    const auto frames = static_cast<double>(journal_ ? context_.selection.count_from(first) : 1);
+    const io::BytesPerItem& bytes_per = format_.bytes_per;
     // GLB stores keyframes only for living agents. USD has a slot for each one that ever lives.
-    const bool is_glb = &format_ == &kGlbFormat;
-    const double animals = is_glb ? crowd.agents - crowd.dots : crowd.animals;
-    const double skins = crowd.skin_vertices * bulk.skin_vertex;
-    const double bytes =
-        bytes_of_meshes() + crowd.ever * format_.entry_bytes +
-        frames * (crowd.dots * bulk.agent + animals * (bulk.agent + bulk.pose) + skins);
-    if (is_glb) require_fit_in_glb(crowd.ever, bytes);
-    const double draft =
-        frames * (crowd.agents * static_cast<double>(frame_bytes_per_agent(simulation_.model())) +
-                  skins / 3);
-    return {{path_, bytes, draft + 2 * bytes}};
+    const bool is_glb = &format_ == &io::kGlbFormat;
+    const double mesh_agents = is_glb ? counts.agents - counts.dots : counts.meshes;
+    const double surfaces = counts.surface_vertices * bytes_per.surface_vertex;
+    const double bytes = bytes_of_meshes() + counts.total * format_.entry_bytes +
+                         frames * (counts.dots * bytes_per.agent +
+                                   mesh_agents * (bytes_per.agent + bytes_per.pose) + surfaces);
+    if (is_glb) require_fit_in_glb(counts.total, bytes);
+    const double part =
+        frames * (counts.agents * static_cast<double>(frame_bytes_per_agent(simulation_.model())) +
+                  surfaces / 3);
+    return {{path_, bytes, part + 2 * bytes}};
   }
 
-  [[nodiscard]] bool needs_skins(std::int64_t frame) const override {
-    return format_.bulk.skin_vertex > 0 && (!reel_ || production_.selection.has_frame(frame));
+  [[nodiscard]] bool needs_surfaces(std::int64_t frame) const override {
+    return format_.bytes_per.surface_vertex > 0 &&
+           (!journal_ || context_.selection.has_frame(frame));
   }
 
-  void write(const Excerpt& excerpt) override {
-    const auto& [whole, frame, skins] = excerpt;
-    const Shot shot = camera_.watch(whole);
-    if (reel_ && !(production_.selection.has_frame(frame.number) && reel_->admits(frame.number)))
+  void write(const OutputFrame& output_frame) override {
+    const auto& [full_frame, frame, surfaces] = output_frame;
+    const visual::CameraPose pose = camera_.update(full_frame);
+    if (journal_ &&
+        !(context_.selection.has_frame(frame.number) && journal_->accept_frame(frame.number)))
       return;
-    moment_ = pack_moment(simulation_.scene(), frame, shot,
-                          skins.first(needs_skins(frame.number) ? skins.size() : 0));
-    if (reel_) reel_->draft.add_record(moment_);
+    last_record_ = io::serialize_export_frame(
+        simulation_.scene(), frame, pose,
+        surfaces.first(needs_surfaces(frame.number) ? surfaces.size() : 0));
+    if (journal_) journal_->part_file.add_record(last_record_);
   }
 
-  void save(Notes& notes) override {
-    if (reel_) reel_->save(notes);
-    Packer out;
+  void save(Chunks& chunks) override {
+    if (journal_) journal_->save(chunks);
+    BinaryWriter out;
     camera_.save(out);
-    notes["camera"] = out.bytes;
+    chunks["camera"] = out.bytes;
   }
 
   void finish(Warnings& warnings) override {
-    if (reel_ ? reel_->draft.size() == 0 : moment_.empty()) return;
-    const Selection& selection = production_.selection;
-    const FilePattern textures = textures_of(FilePattern(path_));
-    OutputFile file(path_);
+    if (journal_ ? journal_->part_file.size() == 0 : last_record_.empty()) return;
+    const OutputSelection& selection = context_.selection;
+    const FilePattern textures = texture_files(FilePattern(path_));
+    platform::OutputFile file(path_);
     format_.write(
-        file, {simulation_.scene(), simulation_.model(), simulation_.workers(), scenery_, props_,
-               selection.convention(), selection.poses(), aspect(), path_,
+        file, {simulation_.scene(), simulation_.model(), simulation_.workers(), assets_, obstacles_,
+               selection.space(), selection.poses(), aspect(), path_,
                [&](std::size_t number) { return textures.at(static_cast<std::int64_t>(number)); },
-               [&](const auto& visit) { play(visit); }});
+               [&](const auto& visit) { replay_frames(visit); }});
     file.commit();
 
-    if (&format_ != &kGlbFormat) return;
-    if (selection.convention().meters_per_unit != 1 || selection.convention().is_z_up) {
+    if (&format_ != &io::kGlbFormat) return;
+    if (selection.space().meters_per_unit != 1 || selection.space().is_z_up) {
       warnings.push_back(path_.string() +
                          " is in meters with y up, as glTF must be; importers convert it");
     }
-    if (scenery_.has_skins) {
+    if (assets_.has_isosurfaces) {
       warnings.push_back(path_.string() +
                          " has balls in place of surfaces, which need .usda, .ply or .obj");
     }
@@ -112,33 +117,33 @@ class SceneOutput final : public Output {
 
  private:
   [[nodiscard]] double aspect() const {
-    return static_cast<double>(production_.size.width) / production_.size.height;
+    return static_cast<double>(context_.size.width) / context_.size.height;
   }
 
   [[nodiscard]] double bytes_of_meshes() const {
     double bytes = 0;
-    for (const Figure& figure : scenery_.figures) {
-      bytes += format_.figure_vertex_bytes *
-               static_cast<double>(figure.paints.size() *
-                                   (1 + pose_count(figure, production_.selection.poses())));
+    for (const visual::AnimatedMesh& mesh : assets_.meshes) {
+      bytes += format_.mesh_vertex_bytes *
+               static_cast<double>(mesh.attributes.size() *
+                                   (1 + io::pose_count(mesh, context_.selection.poses())));
     }
-    for (const Prop& prop : props_) {
-      constexpr std::size_t kInAShape = 2000;
-      bytes +=
-          format_.set_triangle_bytes *
-          static_cast<double>(prop.shape.mesh ? prop.shape.mesh->triangles().size() : kInAShape);
+    for (const io::ExportObstacle& obstacle : obstacles_) {
+      constexpr std::size_t kPrimitiveTriangles = 2000;
+      bytes += format_.obstacle_triangle_bytes *
+               static_cast<double>(obstacle.shape.mesh ? obstacle.shape.mesh->triangles().size()
+                                                       : kPrimitiveTriangles);
     }
     return bytes;
   }
 
   void require_fit_in_glb(double agents, double bytes) const {
-    if (agents > kMostGlbAgents) {
+    if (agents > io::kMaxGlbAgents) {
       refuse(path_.string(),
              "a GLB holds up to {} agents, and this run has {}; use fewer, choose some with "
              "--species, or write .usda",
-             format_count(kMostGlbAgents), format_count(static_cast<std::uint64_t>(agents)));
+             format_count(io::kMaxGlbAgents), format_count(static_cast<std::uint64_t>(agents)));
     }
-    if (bytes > kLargestGlb) {
+    if (bytes > io::kMaxGlbBytes) {
       refuse(path_.string(),
              "a GLB holds up to 4 GB, and this would take about {}; choose fewer frames with "
              "--frames or --every, or write .usda",
@@ -146,32 +151,32 @@ class SceneOutput final : public Output {
     }
   }
 
-  void play(const std::function<void(const Moment&)>& visit) {
-    Moment moment;
-    const auto show = [&](std::string_view bytes) {
-      unpack_moment(bytes, moment);
-      visit(moment);
+  void replay_frames(const std::function<void(const io::ExportFrame&)>& visit) {
+    io::ExportFrame export_frame;
+    const auto decode = [&](std::string_view bytes) {
+      io::deserialize_export_frame(bytes, export_frame);
+      visit(export_frame);
     };
-    reel_ ? reel_->draft.for_each_record(show) : show(moment_);
+    journal_ ? journal_->part_file.for_each_record(decode) : decode(last_record_);
   }
 
   std::filesystem::path path_;
-  const SceneFormat& format_;
-  const Production& production_;
+  const io::SceneFormat& format_;
+  const OutputContext& context_;
   const Simulation& simulation_;
-  Scenery scenery_;
-  std::vector<Prop> props_;
-  Camera camera_;
-  std::optional<Reel> reel_;  ///< none for the final frame
-  std::string moment_;        ///< the last frame, serialized
+  visual::RenderAssets assets_;
+  std::vector<io::ExportObstacle> obstacles_;
+  visual::Camera camera_;
+  std::optional<FrameJournal> journal_;  ///< none for the final frame
+  std::string last_record_;              ///< the last frame, serialized
 };
 
 }  // namespace
 
 std::unique_ptr<Output> make_scene_output(const std::filesystem::path& path,
-                                          const SceneFormat& format, const Production& production,
-                                          bool is_final) {
-  return std::make_unique<SceneOutput>(path, format, production, is_final);
+                                          const io::SceneFormat& format,
+                                          const OutputContext& context, bool is_final) {
+  return std::make_unique<SceneOutput>(path, format, context, is_final);
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::run

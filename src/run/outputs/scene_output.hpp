@@ -2,19 +2,21 @@
 
 #include <memory>
 
-#include "io/export/delivery.hpp"
+#include "io/export/scene_format.hpp"
 #include "run/outputs/file_pattern.hpp"
 #include "run/outputs/output.hpp"
 
-namespace shoal::core {
+namespace shoal::run {
 
 /// One file with the agents, obstacles and camera of the whole run. If `is_final`, it gets a single
 /// frame, which need not be a selected one.
 std::unique_ptr<Output> make_scene_output(const std::filesystem::path& path,
-                                          const SceneFormat& format, const Production& production,
-                                          bool is_final);
+                                          const io::SceneFormat& format,
+                                          const OutputContext& context, bool is_final);
 
 /// Where a .usda file keeps its textures.
-inline FilePattern textures_of(const FilePattern& name) { return name.beside(".texture##.png"); }
+inline FilePattern texture_files(const FilePattern& name) {
+  return name.with_suffix(".texture##.png");
+}
 
-}  // namespace shoal::core
+}  // namespace shoal::run

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "visual/mesh/figure.hpp"
+#include "visual/mesh/animated_mesh.hpp"
 
 /// The built-in procedural meshes, which are tinted with their species' color.
-namespace shoal::core {
+namespace shoal::visual {
 
 /// Flat in a 2D world, and a paper dart in 3D.
-Figure make_triangle(int dimensions);
-Figure make_bird();
-Figure make_fish();
-Figure make_shark();
+AnimatedMesh make_triangle(int dimensions);
+AnimatedMesh make_bird();
+AnimatedMesh make_fish();
+AnimatedMesh make_shark();
 
-}  // namespace shoal::core
+}  // namespace shoal::visual

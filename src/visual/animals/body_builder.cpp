@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/math/math.hpp"
+#include "core/base/math/portable_math.hpp"
 
-namespace shoal::core {
+namespace shoal::visual {
 namespace {
 
 using portable::cos_turns;
 using portable::sin_turns;
 
 /// A Catmull-Rom spline through one member of the cross-sections.
-double along(std::span<const Rib> ribs, double Rib::*measure, double row) {
+double spline_at(std::span<const CrossSection> sections, double CrossSection::*member, double row) {
   const int k = static_cast<int>(row);
   const double t = row - k;
   const auto at = [&](int step) {
-    return ribs[std::clamp(k + step, 0, static_cast<int>(ribs.size()) - 1)].*measure;
+    return sections[std::clamp(k + step, 0, static_cast<int>(sections.size()) - 1)].*member;
   };
   return at(0) + 0.5 * t *
                      (at(1) - at(-1) +
@@ -24,24 +24,27 @@ double along(std::span<const Rib> ribs, double Rib::*measure, double row) {
                            t * (3 * (at(0) - at(1)) + at(2) - at(-1))));
 }
 
-Point between(const Point& a, const Point& b, double share) { return a + share * (b - a); }
+Vec3d interpolate_linear(const Vec3d& a, const Vec3d& b, double fraction) {
+  return a + fraction * (b - a);
+}
 
 }  // namespace
 
-Figure::Paint shaded(double shade) {
-  const std::uint8_t own = shade > 0 ? 240 : 0;
-  return {{own, own, own},
+AnimatedMesh::VertexAttributes shaded_tint(double shade) {
+  const std::uint8_t gray = shade > 0 ? 240 : 0;
+  return {{gray, gray, gray},
           static_cast<std::uint8_t>(std::lround(255 * std::max(1 - std::abs(shade), 0.0)))};
 }
 
-std::vector<double> evenly(int steps, double last) {
+std::vector<double> evenly_spaced(int steps, double last) {
   std::vector<double> numbers;
   for (int k = 0; k <= steps; ++k) numbers.push_back(last * k / steps);
   return numbers;
 }
 
-void BodyBuilder::add_sheet(std::span<const double> rows, std::span<const double> columns,
-                            const Place& place, const Painter& paint, bool is_tube) {
+void BodyBuilder::add_patch(std::span<const double> rows, std::span<const double> columns,
+                            const PositionFn& position, const AttributesFn& attributes,
+                            bool is_tube) {
   const std::size_t width = columns.size();
   std::vector<std::uint32_t> grid;
   for (const double row : rows) {
@@ -49,23 +52,23 @@ void BodyBuilder::add_sheet(std::span<const double> rows, std::span<const double
       if (is_tube && c + 1 == width) {
         grid.push_back(grid[grid.size() - c]);
       } else if (c > 0 &&
-                 length(place(row, columns[c], 0) - place(row, columns[c - 1], 0)) < 1e-9) {
+                 length(position(row, columns[c], 0) - position(row, columns[c - 1], 0)) < 1e-9) {
         grid.push_back(grid.back());
       } else {
-        grid.push_back(figure_.paints.size());
-        figure_.paints.push_back(paint(row, columns[c]));
-        for (std::size_t k = 0; k < figure_.poses.size(); ++k) {
-          const double phase = static_cast<double>(k) / static_cast<double>(figure_.poses.size());
-          figure_.poses[k].push_back({to_vec3(place(row, columns[c], phase))});
+        grid.push_back(mesh_.attributes.size());
+        mesh_.attributes.push_back(attributes(row, columns[c]));
+        for (std::size_t k = 0; k < mesh_.poses.size(); ++k) {
+          const double phase = static_cast<double>(k) / static_cast<double>(mesh_.poses.size());
+          mesh_.poses[k].push_back({to_vec3(position(row, columns[c], phase))});
         }
       }
     }
   }
   const auto add_triangle = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    std::vector<std::uint32_t>& level = figure_.levels[level_];
+    std::vector<std::uint32_t>& lod = mesh_.lods[lod_];
     if (a == b || b == c || c == a) return;
-    level.insert(level.end(), {a, b, c});
-    if (!is_tube) backs_[level_].insert(backs_[level_].end(), {a, c, b});
+    lod.insert(lod.end(), {a, b, c});
+    if (!is_tube) back_faces_[lod_].insert(back_faces_[lod_].end(), {a, c, b});
   };
   for (std::size_t row = 1; row < rows.size(); ++row) {
     for (std::size_t k = (row - 1) * width; k + 1 < row * width; ++k) {
@@ -75,63 +78,66 @@ void BodyBuilder::add_sheet(std::span<const double> rows, std::span<const double
   }
 }
 
-void BodyBuilder::add_body(std::span<const Rib> ribs, std::span<const double> rows, int sides,
-                           const Painter& paint) {
-  const auto place = [&](double row, double turns, double /*phase*/) {
-    return Point(along(ribs, &Rib::half_width, row) * sin_turns(turns),
-                 along(ribs, &Rib::y, row) + along(ribs, &Rib::half_height, row) * cos_turns(turns),
-                 along(ribs, &Rib::z, row));
+void BodyBuilder::add_body(std::span<const CrossSection> sections, std::span<const double> rows,
+                           int sides, const AttributesFn& attributes) {
+  const auto position = [&](double row, double turns, double /*phase*/) {
+    return Vec3d(spline_at(sections, &CrossSection::half_width, row) * sin_turns(turns),
+                 spline_at(sections, &CrossSection::y, row) +
+                     spline_at(sections, &CrossSection::half_height, row) * cos_turns(turns),
+                 spline_at(sections, &CrossSection::z, row));
   };
-  const auto paint_at = [&](double row, double turns) {
-    const bool is_end = along(ribs, &Rib::half_height, row) == 0;
-    return paint(along(ribs, &Rib::z, row), is_end ? 0 : cos_turns(turns));
+  const auto attributes_at = [&](double row, double turns) {
+    const bool is_end = spline_at(sections, &CrossSection::half_height, row) == 0;
+    return attributes(spline_at(sections, &CrossSection::z, row), is_end ? 0 : cos_turns(turns));
   };
-  add_sheet(rows, evenly(sides), place, paint_at, true);
+  add_patch(rows, evenly_spaced(sides), position, attributes_at, true);
 }
 
 void BodyBuilder::add_fin(const Fin& fin, double shade) {
-  const int rays = level_ == 0 ? 10 : 2;
-  const auto paint = [&](double out, double across) {
-    const bool is_ray = level_ == 0 && std::lround(across * rays) % 2 == 1;
-    return shaded(shade - (is_ray ? 0.35 * out : 0));
+  const int rays = lod_ == 0 ? 10 : 2;
+  const auto attributes = [&](double out, double across) {
+    const bool is_ray = lod_ == 0 && std::lround(across * rays) % 2 == 1;
+    return shaded_tint(shade - (is_ray ? 0.35 * out : 0));
   };
   for (const double side : {1.0, -1.0}) {
     if (side < 0 && fin.edge[1].x == 0) break;
-    const auto place = [&](double out, double across, double /*phase*/) {
-      const Point edge = across < 0.5 ? between(fin.edge[0], fin.edge[1], 2 * across)
-                                      : between(fin.edge[1], fin.edge[2], 2 * across - 1);
-      const double root = level_ + 1 == Figure::kLevels ? 0.5 : across;
-      return Point(side, 1, 1) * between(between(fin.root[0], fin.root[1], root), edge, out);
+    const auto position = [&](double out, double across, double /*phase*/) {
+      const Vec3d edge = across < 0.5
+                             ? interpolate_linear(fin.edge[0], fin.edge[1], 2 * across)
+                             : interpolate_linear(fin.edge[1], fin.edge[2], 2 * across - 1);
+      const double root = lod_ + 1 == AnimatedMesh::kLodCount ? 0.5 : across;
+      return Vec3d(side, 1, 1) *
+             interpolate_linear(interpolate_linear(fin.root[0], fin.root[1], root), edge, out);
     };
-    add_sheet(evenly(1), evenly(rays), place, paint);
+    add_patch(evenly_spaced(1), evenly_spaced(rays), position, attributes);
   }
 }
 
-void BodyBuilder::add_eyes(const Point& center, double radius, Color iris) {
+void BodyBuilder::add_eyes(const Vec3d& center, double radius, Color iris) {
   const std::vector<double> rings =
-      level_ == 0 ? std::vector{0.0, 0.62, 0.68, 1.0} : std::vector{0.0, 1.0};
-  const auto paint = [&](double out, double /*turns*/) {
-    return Figure::Paint{out < 0.65 || level_ > 0 ? Color{8, 8, 10} : iris};
+      lod_ == 0 ? std::vector{0.0, 0.62, 0.68, 1.0} : std::vector{0.0, 1.0};
+  const auto attributes = [&](double out, double /*turns*/) {
+    return AnimatedMesh::VertexAttributes{out < 0.65 || lod_ > 0 ? Color{8, 8, 10} : iris};
   };
   for (const double side : {1.0, -1.0}) {
-    const auto place = [&](double out, double turns, double /*phase*/) {
-      const Point dome(0.5 * (1 - out * out), out * cos_turns(turns),
+    const auto position = [&](double out, double turns, double /*phase*/) {
+      const Vec3d dome(0.5 * (1 - out * out), out * cos_turns(turns),
                        out * sin_turns(-side * turns));
-      return Point(side, 1, 1) * (center + radius * dome);
+      return Vec3d(side, 1, 1) * (center + radius * dome);
     };
-    add_sheet(rings, evenly(level_ == 0 ? 8 : 4), place, paint, true);
+    add_patch(rings, evenly_spaced(lod_ == 0 ? 8 : 4), position, attributes, true);
   }
 }
 
-Figure BodyBuilder::finish() {
-  for (std::vector<Figure::Vertex>& pose : figure_.poses) {
-    for (const std::vector<std::uint32_t>& level : figure_.levels) smooth_normals(pose, level);
+AnimatedMesh BodyBuilder::finish() {
+  for (std::vector<AnimatedMesh::Vertex>& pose : mesh_.poses) {
+    for (const std::vector<std::uint32_t>& lod : mesh_.lods) smooth_normals(pose, lod);
   }
-  for (std::size_t k = 0; k < Figure::kLevels; ++k) {
-    figure_.levels[k].insert(figure_.levels[k].end(), backs_[k].begin(), backs_[k].end());
+  for (std::size_t k = 0; k < AnimatedMesh::kLodCount; ++k) {
+    mesh_.lods[k].insert(mesh_.lods[k].end(), back_faces_[k].begin(), back_faces_[k].end());
   }
-  figure_.is_two_sided = false;
-  return std::move(figure_);
+  mesh_.is_two_sided = false;
+  return std::move(mesh_);
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::visual

@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
-#include "visual/mesh/welding.hpp"
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
+#include "visual/baking/weld.hpp"
 
-namespace shoal::core {
+namespace shoal::visual {
 namespace {
 
 /// The number of image array layers that Vulkan guarantees.
-constexpr std::size_t kMostTextures = 256;
+constexpr std::size_t kMaxTextures = 256;
 
 /// Scores how strongly a clip's name suggests steady locomotion.
-int merit_of(const std::string& clip) {
+int locomotion_score(const std::string& clip) {
   // Exporters put the armature's name first, as in "Butterfly|Idle".
   const std::string name = lower_case(clip.substr(clip.rfind('|') + 1));
   const auto has = [&](std::initializer_list<std::string_view> words) {
@@ -34,8 +34,8 @@ void Rig::add(Part part) {
     return part.vertices[index].rest.normal != Vec3();
   };
   if (std::ranges::none_of(part.triangles, has_normal)) {
-    require_room(part.triangles.size(), part.morph_weights.size());
-    shade(part);
+    check_memory(part.triangles.size(), part.morph_weights.size());
+    compute_normals(part);
   }
   weld(part);
   parts.push_back(std::move(part));
@@ -44,10 +44,10 @@ void Rig::add(Part part) {
 int Rig::add_texture(const std::string& name, double cutoff,
                      const std::function<std::string()>& read) {
   for (int index = 0; index < std::ssize(textures); ++index) {
-    if (textures[index].name == name && textures[index].cutoff == cutoff) return index;
+    if (textures[index].name == name && textures[index].alpha_cutoff == cutoff) return index;
   }
-  if (textures.size() == kMostTextures) {
-    refuse(file, "has more than {} textures; bake them into fewer", kMostTextures);
+  if (textures.size() == kMaxTextures) {
+    refuse(file, "has more than {} textures; bake them into fewer", kMaxTextures);
   }
   try {
     textures.push_back({name, cutoff, read()});
@@ -57,19 +57,19 @@ int Rig::add_texture(const std::string& name, double cutoff,
   return static_cast<int>(textures.size()) - 1;
 }
 
-void Rig::require_room(std::size_t vertices, std::size_t morphs) const {
-  const std::size_t each = sizeof(Vertex) + morphs * sizeof(Figure::Vertex);
+void Rig::check_memory(std::size_t vertices, std::size_t morphs) const {
+  const std::size_t each = sizeof(Vertex) + morphs * sizeof(AnimatedMesh::Vertex);
   require_memory(4 * static_cast<double>(vertices) * static_cast<double>(each), file,
                  format_count(vertices) + " more vertices", "simplify the model");
 }
 
 std::optional<std::size_t> choose_clip(std::vector<std::string>& names,
-                                       const FigureSource& source) {
+                                       const AnimatedMeshSource& source) {
   for (std::size_t k = 0; k < names.size(); ++k) {
     if (names[k].empty()) names[k] = std::to_string(k);
   }
   if (source.clip ? source.clip->empty() : names.empty()) return std::nullopt;
-  if (!source.clip) return std::ranges::max_element(names, {}, merit_of) - names.begin();
+  if (!source.clip) return std::ranges::max_element(names, {}, locomotion_score) - names.begin();
 
   const std::string& wanted = *source.clip;
   auto found = std::ranges::find(names, wanted);
@@ -82,4 +82,4 @@ std::optional<std::size_t> choose_clip(std::vector<std::string>& names,
   return found - names.begin();
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::visual

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "core/model/species.hpp"
-#include "visual/mesh/figure.hpp"
+#include "core/model/compile/compile_species.hpp"
 #include "core/model/node_motion.hpp"
+#include "visual/mesh/animated_mesh.hpp"
 
-namespace shoal::core {
+namespace shoal::visual {
 
 /// A skinned or morphed mesh with one animation clip, in its file's space but independent of the
 /// file's format.
@@ -30,10 +30,10 @@ struct Rig {
   };
 
   struct Vertex {
-    Figure::Vertex rest;  ///< the normal is zero if the file has none
-    Figure::Paint paint;
-    std::vector<Influence> influences;   ///< with none, it follows the part's node
-    std::vector<Figure::Vertex> morphs;  ///< what each target adds to `rest`
+    AnimatedMesh::Vertex rest;  ///< the normal is zero if the file has none
+    AnimatedMesh::VertexAttributes attributes;
+    std::vector<Influence> influences;         ///< with none, it follows the part's node
+    std::vector<AnimatedMesh::Vertex> morphs;  ///< what each target adds to `rest`
   };
 
   /// Triangles of one material.
@@ -42,14 +42,14 @@ struct Rig {
     std::vector<Vertex> vertices;
     std::vector<std::uint32_t> triangles;
     std::vector<Joint> joints;
-    std::vector<Channel> morph_weights;
-    double gloss = Figure().gloss;
+    std::vector<AnimationChannel> morph_weights;
+    double gloss = AnimatedMesh().gloss;
   };
 
   struct Texture {
     std::string name;
-    double cutoff = 0;  ///< the alpha test's threshold, from 0 to 1
-    std::string bytes;  ///< the encoded image file
+    double alpha_cutoff = 0;  ///< the alpha test's threshold, from 0 to 1
+    std::string bytes;        ///< the encoded image file
   };
 
   /// Adds a part, computing its normals if it has none and welding its vertices. Throws InputError
@@ -59,10 +59,10 @@ struct Rig {
   int add_texture(const std::string& name, double cutoff, const std::function<std::string()>& read);
   /// Checks the free memory. Call before allocating vertices, as a small file can declare very
   /// many.
-  void require_room(std::size_t vertices, std::size_t morphs) const;
+  void check_memory(std::size_t vertices, std::size_t morphs) const;
 
   std::string file;
-  Point up{0, 1, 0};
+  Vec3d up{0, 1, 0};
   std::optional<std::string> clip;
   std::vector<Node> nodes;
   std::vector<Part> parts;
@@ -71,6 +71,7 @@ struct Rig {
 
 /// The index of the requested clip or, by default, of the one most likely to be locomotion. Unnamed
 /// clips are named by their index.
-std::optional<std::size_t> choose_clip(std::vector<std::string>& names, const FigureSource& source);
+std::optional<std::size_t> choose_clip(std::vector<std::string>& names,
+                                       const AnimatedMeshSource& source);
 
-}  // namespace shoal::core
+}  // namespace shoal::visual

@@ -5,7 +5,9 @@
 #include <optional>
 #include <vector>
 
-namespace shoal::core::isosurface {
+#include "layers.hpp"
+
+namespace shoal::visual::isosurface {
 
 /// The integer coordinates of a sample. A block goes by those of its lowest sample.
 using GridPoint = std::array<int, 3>;
@@ -69,4 +71,4 @@ class BlockSet {
   std::vector<Slot> slots_ = std::vector<Slot>(64);  ///< a power of two, at most half full
 };
 
-}  // namespace shoal::core::isosurface
+}  // namespace shoal::visual::isosurface

@@ -7,7 +7,7 @@
 
 #include "core/geometry/marching_cubes.hpp"
 
-namespace shoal::core::isosurface {
+namespace shoal::visual::isosurface {
 namespace {
 
 constexpr std::size_t kBlockGrain = 16;
@@ -61,7 +61,7 @@ struct Patch {
 /// The samples of all the blocks.
 class SparseVolume {
  public:
-  SparseVolume(const BlockSet& blocks, const BlockSampler& sample, const Workers& workers)
+  SparseVolume(const BlockSet& blocks, const BlockSampler& sample, const ThreadPool& workers)
       : blocks_(blocks), samples_(blocks.size()) {
     workers.for_each(blocks.size(), kBlockGrain, [&](std::size_t k) {
       auto samples = std::make_unique<BlockSamples>();
@@ -125,11 +125,11 @@ unsigned manifold_case(unsigned solid, GridPoint cube, const SparseVolume& sampl
 }
 
 /// The mean of a polygon's vertices, from the lowest corner of its cube.
-Point centroid(const std::vector<CubeEdge>& polygon, const Volume& volume, std::size_t cube) {
-  Point sum;
+Vec3d centroid(const std::vector<CubeEdge>& polygon, const Volume& volume, std::size_t cube) {
+  Vec3d sum;
   for (const CubeEdge edge : polygon) {
     const auto [x, y, z] = corner_of({}, edge.corner);
-    sum = sum + Point(x, y, z);
+    sum = sum + Vec3d(x, y, z);
     sum[edge.axis] += volume.crossing(cube, edge);
   }
   return (1 / static_cast<double>(polygon.size())) * sum;
@@ -166,7 +166,7 @@ Patch make_patch(const GridPoint& block, const BlockSet& blocks, const SparseVol
                                     static_cast<std::uint8_t>(table_case)};
     for (const std::vector<CubeEdge>& polygon : cases[table_case].polygons) {
       patch.points.push_back(
-          to_vec3(Point(cube[0], cube[1], cube[2]) + centroid(polygon, volume, index)));
+          to_vec3(Vec3d(cube[0], cube[1], cube[2]) + centroid(polygon, volume, index)));
     }
     if (const unsigned axes = crossed_axes(solid); axes != 0) {
       patch.quad_cubes.push_back(local);
@@ -177,12 +177,12 @@ Patch make_patch(const GridPoint& block, const BlockSet& blocks, const SparseVol
 }
 
 std::vector<Patch> make_patches(const BlockSet& blocks, const BlockSampler& sample,
-                                const Workers& workers) {
+                                const ThreadPool& workers) {
   const SparseVolume samples(blocks, sample, workers);
   std::vector<Patch> patches(blocks.size());
-  workers.for_spans(blocks.size(), kBlockGrain, [&](Span span) {
+  workers.for_ranges(blocks.size(), kBlockGrain, [&](IndexRange span) {
     Volume volume{.counts = {kPaddedSide, kPaddedSide, kPaddedSide},
-                  .spacing = Point(1),
+                  .spacing = Vec3d(1),
                   .samples = std::vector<float>(kPaddedSide * kPaddedSide * kPaddedSide)};
     for (std::size_t k = span.begin; k < span.end; ++k) {
       patches[k] = make_patch(blocks[k], blocks, samples, volume);
@@ -216,7 +216,8 @@ void write_quads(const Patch& patch, const std::vector<Patch>& patches, std::siz
 
 }  // namespace
 
-Contour dual_contour(const BlockSet& blocks, const BlockSampler& sample, const Workers& workers) {
+Contour dual_contour(const BlockSet& blocks, const BlockSampler& sample,
+                     const ThreadPool& workers) {
   const std::vector<Patch> patches = make_patches(blocks, sample, workers);
 
   // Prefix sums number the points and the quads in the order of the blocks.
@@ -235,4 +236,4 @@ Contour dual_contour(const BlockSet& blocks, const BlockSampler& sample, const W
   return contour;
 }
 
-}  // namespace shoal::core::isosurface
+}  // namespace shoal::visual::isosurface

@@ -5,11 +5,11 @@
 #include <functional>
 #include <vector>
 
-#include "core/base/parallel.hpp"
+#include "core/base/thread_pool.hpp"
 #include "shoal/vec3.hpp"
 #include "visual/isosurface/block_set.hpp"
 
-namespace shoal::core::isosurface {
+namespace shoal::visual::isosurface {
 
 /// A closed, manifold quad mesh, in voxels.
 struct Contour {
@@ -30,6 +30,6 @@ using BlockSampler = std::function<void(std::size_t block, BlockSamples& samples
 ///
 /// A cube belongs to the block of its lowest corner. `blocks` must hold every cube that has a
 /// corner inside the surface.
-Contour dual_contour(const BlockSet& blocks, const BlockSampler& sample, const Workers& workers);
+Contour dual_contour(const BlockSet& blocks, const BlockSampler& sample, const ThreadPool& workers);
 
-}  // namespace shoal::core::isosurface
+}  // namespace shoal::visual::isosurface

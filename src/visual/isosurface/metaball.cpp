@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace shoal::core::isosurface {
+namespace shoal::visual::isosurface {
 namespace {
 
 /// In voxels from the origin. A float there still has 32 steps to the voxel.
@@ -16,25 +16,26 @@ constexpr double kSag = 0.125;
 constexpr double kMinShrunkRadius = 0.05;
 
 /// The radius is raised by the sag, so that the mesh has the volume of the true ball.
-Metaball sized_metaball(const SkinPlan& plan, double full_radius, double scale) {
-  const double meshed = plan.meshed_radius(scale * full_radius) / plan.voxel_size;
+Metaball sized_metaball(const SurfaceConfig& config, double full_radius, double scale) {
+  const double meshed = config.meshed_radius(scale * full_radius) / config.voxel_size;
   const double shown =
-      std::max(scale * plan.meshed_radius(full_radius) / plan.voxel_size, kMinShrunkRadius);
-  return {.radius = static_cast<float>(meshed + kSag / meshed),
-          .reach = static_cast<float>(plan.reach(scale * full_radius) / plan.voxel_size),
-          .excess = shown < kLeastBallRadius ? static_cast<float>(1 - shown / meshed) : 0};
+      std::max(scale * config.meshed_radius(full_radius) / config.voxel_size, kMinShrunkRadius);
+  return {
+      .radius = static_cast<float>(meshed + kSag / meshed),
+      .reach = static_cast<float>(config.influence_radius(scale * full_radius) / config.voxel_size),
+      .excess = shown < kMinRadiusVoxels ? static_cast<float>(1 - shown / meshed) : 0};
 }
 
 /// Copies each ball that reaches over a face of the box on this axis to the opposite side.
-void add_periodic_images(std::vector<Metaball>& balls, const Extent& box, int axis) {
+void add_periodic_images(std::vector<Metaball>& balls, const Aabb& box, int axis) {
   for (std::size_t k = 0, end = balls.size(); k < end; ++k) {
     const Metaball ball = balls[k];
     const auto add = [&](double periods) {
-      Point center = to_point(ball.center);
+      Vec3d center = to_vec3d(ball.center);
       center[axis] += periods * box.size()[axis];
       balls.emplace_back(ball).center = to_vec3(center);
     };
-    const double along = to_point(ball.center)[axis];
+    const double along = to_vec3d(ball.center)[axis];
     if (along - ball.reach < box.low[axis]) add(1);
     if (along + ball.reach > box.high[axis]) add(-1);
   }
@@ -54,20 +55,22 @@ VoxelGrid::VoxelGrid(const World& world, double spacing) : voxel_size(spacing) {
   }
 }
 
-std::vector<Metaball> make_metaballs(const Frame& frame, const Model& model, const SkinPlan& plan,
-                                     const VoxelGrid& grid, const Table& table) {
+std::vector<Metaball> make_metaballs(const Frame& frame, const Model& model,
+                                     const SurfaceConfig& config, const VoxelGrid& grid,
+                                     const Table& table) {
   std::vector<bool> is_member(model.species.size());
-  for (const SpeciesId id : plan.species) is_member[id] = true;
+  for (const SpeciesId id : config.species) is_member[id] = true;
   const MotionData motion(model);
 
   std::vector<Metaball> balls;
   for (std::size_t i = 0; i < frame.size(); ++i) {
     const SpeciesId species = frame.species[i];
     if (!is_member[species]) continue;
-    const double radius = plan.radius ? *plan.radius : motion.traits(species, frame.id[i]).radius;
-    const Point position = to_point(frame.position[i]);
-    const double extent =
-        plan.reach(radius) + greatest_part(max(abs(position), abs(position - grid.origin)));
+    const double radius =
+        config.radius ? *config.radius : motion.agent_params(species, frame.id[i]).radius;
+    const Vec3d position = to_vec3d(frame.position[i]);
+    const double extent = config.influence_radius(radius) +
+                          max_component(max(abs(position), abs(position - grid.origin)));
     if (extent > kMaxCoordinate * grid.voxel_size) {
       table.reject(
           keys_of<SurfaceKeys>().voxel_size,
@@ -76,7 +79,7 @@ std::vector<Metaball> make_metaballs(const Frame& frame, const Model& model, con
               "fine a grid; raise it above {:.3g}",
               grid.voxel_size, frame.id[i], extent, extent / kMaxCoordinate));
     }
-    Metaball& ball = balls.emplace_back(sized_metaball(plan, radius, frame.scale_of(i)));
+    Metaball& ball = balls.emplace_back(sized_metaball(config, radius, frame.scale_of(i)));
     ball.center = to_vec3(grid.from_world(position));
     ball.velocity = frame.velocity[i];
     ball.color = model.species[species].color;
@@ -85,4 +88,4 @@ std::vector<Metaball> make_metaballs(const Frame& frame, const Model& model, con
   return balls;
 }
 
-}  // namespace shoal::core::isosurface
+}  // namespace shoal::visual::isosurface

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace shoal::core::isosurface {
+namespace shoal::visual::isosurface {
 namespace {
 
 /// For a block of lone balls: its samples, its cubes, and its vertices with the outputs' copies.
@@ -28,7 +28,7 @@ struct Falloff {
   float peak;
 };
 
-GridPoint block_at(const Point& position) {
+GridPoint block_at(const Vec3d& position) {
   const auto part = [](double x) {
     return kBlockSide * static_cast<int>(std::floor(x / kBlockSide));
   };
@@ -38,14 +38,14 @@ GridPoint block_at(const Point& position) {
 /// Visits each block with a cube that the ball reaches.
 template <class Visit>
 void for_each_block(const Metaball& ball, const Visit& visit) {
-  const Point center = to_point(ball.center);
-  const GridPoint low = block_at(center - Point(ball.reach));
-  const GridPoint high = block_at(center + Point(ball.reach));
+  const Vec3d center = to_vec3d(ball.center);
+  const GridPoint low = block_at(center - Vec3d(ball.reach));
+  const GridPoint high = block_at(center + Vec3d(ball.reach));
   for (int x = low[0]; x <= high[0]; x += kBlockSide) {
     for (int y = low[1]; y <= high[1]; y += kBlockSide) {
       for (int z = low[2]; z <= high[2]; z += kBlockSide) {
-        const Point offset = center - Point(x, y, z);
-        const Point gap = offset - min(max(offset, Point()), Point(kBlockSide));
+        const Vec3d offset = center - Vec3d(x, y, z);
+        const Vec3d gap = offset - min(max(offset, Vec3d()), Vec3d(kBlockSide));
         if (dot(gap, gap) < squared(ball.reach)) visit(GridPoint{x, y, z});
       }
     }
@@ -76,7 +76,7 @@ void add_weights(const Metaball& ball, const GridPoint& block, BlockSamples& wei
 
 }  // namespace
 
-MetaballField::MetaballField(std::vector<Metaball> balls, const Extent& box,
+MetaballField::MetaballField(std::vector<Metaball> balls, const Aabb& box,
                              const std::function<void(double)>& check_memory)
     : balls_(std::move(balls)), box_(box) {
   double bytes = 0;
@@ -138,21 +138,21 @@ template <class Visit>
 void MetaballField::for_each_in_reach(std::size_t block, Vec3 position, const Visit& visit) const {
   for (const std::uint32_t k : block_balls_[block]) {
     const Metaball& ball = balls_[k];
-    const Point offset = to_point(position) - to_point(ball.center);
+    const Vec3d offset = to_vec3d(position) - to_vec3d(ball.center);
     if (dot(offset, offset) >= squared(ball.reach)) continue;
     const Falloff falloff(ball);
     visit(ball, offset, falloff.peak - falloff.rate * dot(offset, offset));
   }
 }
 
-Point MetaballField::shrink_offset(Vec3 position) const {
+Vec3d MetaballField::shrink_offset(Vec3 position) const {
   if (!has_excess_) return {};
-  const std::optional<std::size_t> block = blocks_.find(block_at(to_point(position)));
+  const std::optional<std::size_t> block = blocks_.find(block_at(to_vec3d(position)));
   if (!block) return {};
   double total = 0;
   double clearance = HUGE_VAL;  // to the nearest ball of the true size
-  Point inward;
-  for_each_in_reach(*block, position, [&](const Metaball& ball, const Point& offset, double root) {
+  Vec3d inward;
+  for_each_in_reach(*block, position, [&](const Metaball& ball, const Vec3d& offset, double root) {
     const double weight = (root * root) * (root * root);
     total += weight;
     if (ball.excess == 0) return;
@@ -165,15 +165,15 @@ Point MetaballField::shrink_offset(Vec3 position) const {
 
 MetaballField::Probe MetaballField::probe(std::size_t block, Vec3 position) const {
   double total = 0;
-  Point outward;
-  Point velocity;
-  Point color;
-  for_each_in_reach(block, position, [&](const Metaball& ball, const Point& offset, double root) {
+  Vec3d outward;
+  Vec3d velocity;
+  Vec3d color;
+  for_each_in_reach(block, position, [&](const Metaball& ball, const Vec3d& offset, double root) {
     const double weight = (root * root) * (root * root);
     total += weight;
     outward = outward + (root * root * root * Falloff(ball).rate) * offset;
-    velocity = velocity + weight * to_point(ball.velocity);
-    color = color + weight * Point(ball.color[0], ball.color[1], ball.color[2]);
+    velocity = velocity + weight * to_vec3d(ball.velocity);
+    color = color + weight * Vec3d(ball.color[0], ball.color[1], ball.color[2]);
   });
   if (total == 0) return {};
   const auto channel = [&](double sum) {
@@ -185,4 +185,4 @@ MetaballField::Probe MetaballField::probe(std::size_t block, Vec3 position) cons
           .color = {channel(color.x), channel(color.y), channel(color.z)}};
 }
 
-}  // namespace shoal::core::isosurface
+}  // namespace shoal::visual::isosurface

@@ -6,7 +6,7 @@
 #include "visual/isosurface/block_set.hpp"
 #include "visual/isosurface/metaball.hpp"
 
-namespace shoal::core::isosurface {
+namespace shoal::visual::isosurface {
 
 /// Metaballs (Blinn 1982) that end at their reach. At distance d, a ball of radius r and reach R
 /// weighs ((R² − d²) / (R² − r²))⁴, and the surface is where the weights add up to 1. So a lone
@@ -16,14 +16,14 @@ class MetaballField {
   /// The field and its attributes at one point.
   struct Probe {
     float level = kFarOutside;  ///< as in the samples
-    Point slope;                ///< minus the gradient of the level, so it points outward
+    Vec3d slope;                ///< minus the gradient of the level, so it points outward
     Vec3 velocity;
     Color color{};
   };
 
   /// Lists the blocks that the balls reach. As the list grows, `check_memory` is told the bytes
   /// that meshing them will take, and may throw.
-  MetaballField(std::vector<Metaball> balls, const Extent& box,
+  MetaballField(std::vector<Metaball> balls, const Aabb& box,
                 const std::function<void(double)>& check_memory);
 
   [[nodiscard]] const BlockSet& blocks() const { return blocks_; }
@@ -32,7 +32,7 @@ class MetaballField {
   /// `position` lies in one of the cubes of `block`.
   [[nodiscard]] Probe probe(std::size_t block, Vec3 position) const;
   /// The inward move of a point of the surface that takes the excess off the balls there.
-  [[nodiscard]] Point shrink_offset(Vec3 position) const;
+  [[nodiscard]] Vec3d shrink_offset(Vec3 position) const;
 
  private:
   void clip_to_box(const GridPoint& block, BlockSamples& samples) const;
@@ -42,10 +42,10 @@ class MetaballField {
 
   std::vector<Metaball> balls_;
   bool has_excess_ = false;
-  Extent box_;
+  Aabb box_;
   BlockSet blocks_;
   /// The balls that reach each block. They are in order, so no sum depends on the threads.
   std::vector<std::vector<std::uint32_t>> block_balls_;
 };
 
-}  // namespace shoal::core::isosurface
+}  // namespace shoal::visual::isosurface

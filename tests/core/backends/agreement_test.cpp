@@ -1,12 +1,12 @@
 // The fast back ends against the reference, in random worlds and in known hard cases.
 #include <fmt/core.h>
 
-#include "core/cpu/plan.hpp"
-#include "support/random_world.hpp"
+#include "api/native_host.hpp"
+#include "core/cpu/search_plan.hpp"
+#include "core/scene/scale_to_agents.hpp"
 #include "core/scene/scene_reader.hpp"
-#include "core/scene/scale.hpp"
-#include "api/host.hpp"
 #include "io/scene_file.hpp"
+#include "support/random_world.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -29,7 +29,7 @@ SHOAL_ON_FAST_BACKENDS(Agreement);
 SHOAL_ON_FAST_BACKENDS(Search);
 
 TEST_P(Agreement, HoldsInRandomWorlds) {
-  for (std::uint32_t seed = 0; seed < sized(300, 3000, 2); ++seed) {
+  for (std::uint32_t seed = 0; seed < test_size(300, 3000, 2); ++seed) {
     const RandomWorld world(seed);
     const auto simulation = started(scene_of(world.toml), world.agents, options());
     ASSERT_TRUE(step_agrees(*simulation, world.cut_offs)) << "seed " << seed << "\n" << world.toml;
@@ -38,8 +38,8 @@ TEST_P(Agreement, HoldsInRandomWorlds) {
 
 TEST_P(Agreement, HoldsInTheBenchmarksOnceTheyHaveClumped) {
   for (const char* name : {"bench-life-2d", "bench-life-3d", "bench-flock-3d"}) {
-    Scene scene = load_scene(name);
-    scale_to_agents(scene, static_cast<std::int64_t>(sized(3000, 30000, 3)), "test");
+    Scene scene = api::load_scene(name);
+    scale_to_agents(scene, static_cast<std::int64_t>(test_size(3000, 30000, 3)), "test");
     const auto simulation = spawned(scene, options());
     after_steps(*simulation, 200);
     EXPECT_TRUE(step_agrees(*simulation, {.distances = {0.4, 1}})) << name;
@@ -65,7 +65,8 @@ INSTANTIATE_TEST_SUITE_P(, HardCase,
 TEST_P(HardCase, NoNeighborIsDroppedFromACrowdedCell) {
   // On a software driver, the largest cases take minutes each.
   const bool is_slow = std::get<2>(GetParam()) == "gpu" && std::get<1>(GetParam()) == 2;
-  const std::string count = fmt::format("species.*.count={}", is_slow ? 5000 : sized(5000, 80000));
+  const std::string count =
+      fmt::format("species.*.count={}", is_slow ? 5000 : test_size(5000, 80000));
   EXPECT_TRUE(agrees(1, {count, "species.*.spawn={ size = 0.28, center = [0.5, 0.5, 0.5] }"}));
 }
 
@@ -84,7 +85,7 @@ TEST_P(HardCase, ClumpsMayBeScatteredOverAHugeWorld) {
   // So many rows are in use that they have to share buckets.
   std::vector<Agent> agents;
   for (std::uint32_t i = 0; i < 4000; ++i) {
-    const Point clump = 3000 * Random({1, "clump"}, i / 4).in_cube(3);
+    const Vec3d clump = 3000 * Random({1, "clump"}, i / 4).in_cube(3);
     agents.push_back({clump + 0.5 * Random({1, "agent"}, i).in_cube(3), {0.1, 0, 0}});
   }
   const auto simulation = started(scene(1, {"world.boundary=open"}), agents, options());
@@ -93,20 +94,20 @@ TEST_P(HardCase, ClumpsMayBeScatteredOverAHugeWorld) {
 
 TEST_P(HardCase, OneFarAgentAddsLittleWork) {
   const Scene open = scene(1, {"world.boundary=open", "world.size=12", "species.*.count=6000"});
-  const auto alone = spawned(open, options());
-  const Frame start = after_steps(*alone, 0);
-  alone->step();
+  const auto baseline = spawned(open, options());
+  const Frame start = after_steps(*baseline, 0);
+  baseline->step();
 
-  for (const Point far : {Point(1e6, 0, 0), Point(0, -1e6, 0), Point(1e6, 1e6, 1e6)}) {
+  for (const Vec3d far : {Vec3d(1e6, 0, 0), Vec3d(0, -1e6, 0), Vec3d(1e6, 1e6, 1e6)}) {
     std::vector<Agent> agents;
     for (std::size_t i = 0; i < start.size(); ++i) {
       agents.push_back(
-          {to_point(start.position[i]), to_point(start.velocity[i]), start.species[i]});
+          {to_vec3d(start.position[i]), to_vec3d(start.velocity[i]), start.species[i]});
     }
     agents.push_back({far});
     const auto simulation = started(open, agents, options());
     EXPECT_TRUE(step_agrees(*simulation, {.distances = {0.5, 1}}));
-    EXPECT_LT(simulation->backend().pairs_examined(), alone->backend().pairs_examined() * 6 / 5);
+    EXPECT_LT(simulation->backend().pairs_examined(), baseline->backend().pairs_examined() * 6 / 5);
   }
 }
 
@@ -130,8 +131,8 @@ TEST_P(Search, ManySpeciesWithALongRadiusEachNeedOnlyAFewPasses) {
   Scene scene = with_radius("life", 1, {"species.*.kinds=64", "species.*.count=6400"});
   scene.set("behavior.life.radius", Value(radii), "test");
   const auto simulation = spawned(scene, options());
-  EXPECT_LE(cpu::make_plan(simulation->model().world, all_acts(simulation->model()),
-                           census(simulation->state(), 64))
+  EXPECT_LE(cpu::make_plan(simulation->model().world, activate_all(simulation->model()),
+                           count_by_species(simulation->state(), 64))
                 .passes.size(),
             5);
   EXPECT_TRUE(step_agrees(*simulation, {}));
@@ -141,26 +142,26 @@ TEST_P(Agreement, HoldsForEachSteeringBehaviorAndForObstacleContact) {
   const std::vector<std::string> behaviors = {"flock",  "heading_flock", "avoid", "orbit",
                                               "follow", "flee",          "seek"};
   for (const int dimensions : {2, 3}) {
-    for (const std::string& alone : behaviors) {
-      Scene scene = read_scene(fixture("scene-v1-set.toml"));
+    for (const std::string& baseline : behaviors) {
+      Scene scene = io::read_scene(fixture("scene-v1-set.toml"));
       scene.set("world.dimensions", dimensions, "test");
       scene.set("behavior.follow.start", 0, "test");
       scene.set("species.*.smoothing", 0, "test");
       const auto simulation = spawned(scene, options());
       after_steps(*simulation, 40);
       scene.set("behavior.*.enabled", false, "test");
-      scene.set("behavior." + alone + ".enabled", true, "test");
+      scene.set("behavior." + baseline + ".enabled", true, "test");
       simulation->edit(scene);
       for (int step = 0; step < 5; ++step) {
         EXPECT_TRUE(step_agrees(*simulation, {.distances = {1, 1.2, 1.5}}))
-            << alone << " in " << dimensions << "D";
+            << baseline << " in " << dimensions << "D";
       }
     }
   }
 }
 
 TEST_P(Agreement, HoldsForOrientationAndPhase) {
-  const auto flown = [](const std::string& backend) {
+  const auto simulate = [](const std::string& backend) {
     return after_steps(
         *spawned(
             scene_of(
@@ -169,10 +170,10 @@ TEST_P(Agreement, HoldsForOrientationAndPhase) {
             {.backend = backend}),
         30);
   };
-  const Frame fast = flown(GetParam());
-  const Frame exact = flown("reference");
+  const Frame fast = simulate(GetParam());
+  const Frame exact = simulate("reference");
   for (std::size_t i = 0; i < fast.size(); ++i) {
-    ASSERT_TRUE(near(to_vec3(Point(fast.orientation[i])), Point(exact.orientation[i]), 1e-4));
+    ASSERT_TRUE(near(to_vec3(Vec3d(fast.orientation[i])), Vec3d(exact.orientation[i]), 1e-4));
     ASSERT_NEAR(std::remainder(fast.phase[i] - exact.phase[i], 1), 0, 1e-4);
   }
 }

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "core/model/obstacle.hpp"
+#include "core/model/compile/obstacle_config.hpp"
 #include "support/support.hpp"
 
 namespace shoal::core::test {
@@ -40,7 +40,7 @@ Scene everything(const std::vector<std::string>& assignments) {
 /// full path takes precedence over a bare key.
 const std::map<std::string, std::vector<std::string>>& changes() {
   static const std::string mesh = "species.a.spawn.file=" + fixture("sail.gltf").string();
-  static const std::string spout = "emitter.emitter.file=" + fixture("sail.gltf").string();
+  static const std::string emitter_mesh = "emitter.emitter.file=" + fixture("sail.gltf").string();
   static const std::map<std::string, std::vector<std::string>> all = {
       {"dimensions", {"2"}},
       {"size", {"5"}},
@@ -131,8 +131,8 @@ const std::map<std::string, std::vector<std::string>>& changes() {
       {"spread", {"emitter.emitter.direction=[1, 0, 0]", "90"}},
       {"emitter.emitter.thickness", {"emitter.emitter.shape=ring", "1"}},
       {"emitter.emitter.axis", {"emitter.emitter.shape=ring", "[1, 0, 0]"}},
-      {"emitter.emitter.rotation", {spout, "[30, 20, 10]"}},
-      {"emitter.emitter.scale", {spout, "0.5"}},
+      {"emitter.emitter.rotation", {emitter_mesh, "[30, 20, 10]"}},
+      {"emitter.emitter.scale", {emitter_mesh, "0.5"}},
       {"neighbors", {"1"}},
       {"catch_radius", {"behavior.seek.species=a", "behavior.seek.target=b", "1"}},
       {"eta", {"1"}},
@@ -169,11 +169,11 @@ bool is_covered_elsewhere(const std::string& key, const std::string& path) {
       "units",         "up",          "spawn.file"};
   // These have no effect on a symmetric shape, leave no free space in this scene, or need more
   // agents than it has.
-  const std::set<std::string> moot = {"obstacle.sphere.rotation", "obstacle.plane.scale",
-                                      "contains", "tolerance"};
+  const std::set<std::string> no_effect = {"obstacle.sphere.rotation", "obstacle.plane.scale",
+                                           "contains", "tolerance"};
   return !changes().contains(path) &&
          (key.starts_with("motion.") || key.starts_with("agents.") || names.contains(key) ||
-          names.contains(path) || moot.contains(key) || moot.contains(path));
+          names.contains(path) || no_effect.contains(key) || no_effect.contains(path));
 }
 
 TEST_P(EveryKey, ThatShouldMoveAgentsDoes) {
@@ -181,14 +181,14 @@ TEST_P(EveryKey, ThatShouldMoveAgentsDoes) {
     Frame frame = after_steps(*spawned(everything(keys), options()), 12);
     return std::tuple(frame.velocity, frame.orientation, frame.phase, frame.scale);
   };
-  const auto plain = result({});
+  const auto baseline = result({});
   const auto check = [&](const std::string& key, const std::string& path) {
     const auto change = changes().find(changes().contains(path) ? path : key);
     ASSERT_NE(change, changes().end()) << "give this test a value for " << path;
     const std::vector<std::string> before(change->second.begin(), change->second.end() - 1);
     std::vector<std::string> after = before;
     after.push_back(path + "=" + change->second.back());
-    EXPECT_TRUE((before.empty() ? plain : result(before)) != result(after)) << path;
+    EXPECT_TRUE((before.empty() ? baseline : result(before)) != result(after)) << path;
   };
 
   const Scene scene = everything({});

@@ -5,54 +5,54 @@
 #include <map>
 #include <random>
 
+#include "api/native_host.hpp"
 #include "core/cpu/simd.hpp"
 #include "support/support.hpp"
-#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
 
-class Dice {
+class TestRandom {
  public:
-  double even() { return static_cast<double>(random_()) / 0x1p31 - 1; }
-  Point in_box() { return {even(), even(), even()}; }
+  double uniform() { return static_cast<double>(random_()) / 0x1p31 - 1; }
+  Vec3d in_box() { return {uniform(), uniform(), uniform()}; }
   /// Roughly normal.
-  Point in_clump() { return in_box() + in_box() + in_box(); }
+  Vec3d in_clump() { return in_box() + in_box() + in_box(); }
 
  private:
   std::mt19937 random_{7};  // NOLINT(cert-msc32-c, cert-msc51-cpp): a test must repeat
 };
 
 /// Each gives the position of the `i`-th agent.
-const std::map<std::string, Point (*)(Dice&, int)>& layouts() {
-  static const std::map<std::string, Point (*)(Dice&, int)> all = {
-      {"uniform", [](Dice& dice, int) { return 50 * dice.in_box(); }},
+const std::map<std::string, Vec3d (*)(TestRandom&, int)>& layouts() {
+  static const std::map<std::string, Vec3d (*)(TestRandom&, int)> all = {
+      {"uniform", [](TestRandom& rng, int) { return 50 * rng.in_box(); }},
       {"clumped",
-       [](Dice& dice, int i) {
+       [](TestRandom& rng, int i) {
          const int clump = i % 7;
-         const Point center(13 * clump, 11 * (clump * clump % 7), 5 * (clump % 3));
-         return center + std::pow(0.4, clump) * dice.in_clump();
+         const Vec3d center(13 * clump, 11 * (clump * clump % 7), 5 * (clump % 3));
+         return center + std::pow(0.4, clump) * rng.in_clump();
        }},
       {"cusp",
-       [](Dice& dice, int) {
-         return Point(1, 1, 1) + 50 * std::pow(dice.even(), 4) * dice.in_clump();
+       [](TestRandom& rng, int) {
+         return Vec3d(1, 1, 1) + 50 * std::pow(rng.uniform(), 4) * rng.in_clump();
        }},
-      {"line", [](Dice& dice, int) { return dice.even() * Point(30, 40, 20); }},
+      {"line", [](TestRandom& rng, int) { return rng.uniform() * Vec3d(30, 40, 20); }},
       {"coincident",
-       [](Dice& dice, int i) {
-         return i % 2 == 0 ? Point(i % 10, i % 14, i % 6) : 20 * dice.in_box();
+       [](TestRandom& rng, int i) {
+         return i % 2 == 0 ? Vec3d(i % 10, i % 14, i % 6) : 20 * rng.in_box();
        }},
       {"lattice",
-       [](Dice&, int i) {
+       [](TestRandom&, int i) {
          const std::div_t rows = std::div(i, 100);
-         return Point(rows.rem, rows.quot, 0);
+         return Vec3d(rows.rem, rows.quot, 0);
        }},
       {"shell",
-       [](Dice& dice, int) {
-         const Point way = dice.in_clump();
-         return (30 / length(way)) * way;
+       [](TestRandom& rng, int) {
+         const Vec3d direction = rng.in_clump();
+         return (30 / length(direction)) * direction;
        }},
-      {"strays", [](Dice& dice, int i) { return (i % 500 == 0 ? 1e4 : 1) * dice.in_box(); }}};
+      {"strays", [](TestRandom& rng, int i) { return (i % 500 == 0 ? 1e4 : 1) * rng.in_box(); }}};
   return all;
 }
 
@@ -62,14 +62,14 @@ struct Cloud {
   double softening = 0;
   double power = 2;
   bool has_two_species = false;  ///< one is pushed by the other
-  int count = static_cast<int>(sized(8000, 16000));
+  int count = static_cast<int>(test_size(8000, 16000));
 
   [[nodiscard]] std::vector<Agent> agents() const {
-    Dice dice;
+    TestRandom rng;
     std::vector<Agent> agents(count);
     for (int i = 0; i < count; ++i) {
-      const Vec3 place = to_vec3(layouts().at(layout)(dice, i));
-      agents[i] = {.position = {place.x, place.y, dimensions == 3 ? place.z : 0},
+      const Vec3 position = to_vec3(layouts().at(layout)(rng, i));
+      agents[i] = {.position = {position.x, position.y, dimensions == 3 ? position.z : 0},
                    .species = static_cast<SpeciesId>(has_two_species && i % 3 != 0)};
     }
     return agents;
@@ -86,12 +86,12 @@ struct Cloud {
         has_two_species ? ", species = 'a', with = 'b'" : ""));
   }
 
-  [[nodiscard]] std::vector<Point> exact_forces() const {
+  [[nodiscard]] std::vector<Vec3d> exact_forces() const {
     const std::vector<Agent> all = agents();
-    std::vector<Point> forces(all.size());
-    Workers().for_each(all.size(), 64, [&](std::size_t i) {
+    std::vector<Vec3d> forces(all.size());
+    ThreadPool().for_each(all.size(), 64, [&](std::size_t i) {
       for (std::size_t j = 0; j < all.size() && all[i].species == 0; ++j) {
-        const Point away = all[i].position - all[j].position;
+        const Vec3d away = all[i].position - all[j].position;
         const double squared = dot(away, away) + softening * softening;
         if (squared == 0 || (has_two_species && all[j].species == 0)) continue;
         const double divisor =
@@ -103,22 +103,22 @@ struct Cloud {
   }
 
   void expect_within_each_tolerance(const std::string& backend) const {
-    const std::vector<Point> exact = exact_forces();
+    const std::vector<Vec3d> exact = exact_forces();
     for (const double tolerance : {0.01, 0.001, 0.0001}) {
       const Frame frame =
           after_steps(*started(scene(tolerance), agents(), {.backend = backend}), 1);
       double errors = 0;
       double forces = 0;
       for (std::size_t i = 0; i < exact.size(); ++i) {
-        const Point error = 1e6 * to_point(frame.velocity[i]) - exact[i];
+        const Vec3d error = 1e6 * to_vec3d(frame.velocity[i]) - exact[i];
         errors += dot(error, error);
         forces += dot(exact[i], exact[i]);
       }
-      const double share = std::sqrt(errors / forces) / tolerance;
+      const double fraction = std::sqrt(errors / forces) / tolerance;
       const std::string name =
           fmt::format("{}D_softened_{}_power_{}_at_{}", dimensions, softening, power, tolerance);
-      EXPECT_LT(share, 1) << name;
-      ::testing::Test::RecordProperty(name, fmt::format("{:.2f}", share));
+      EXPECT_LT(fraction, 1) << name;
+      ::testing::Test::RecordProperty(name, fmt::format("{:.2f}", fraction));
     }
   }
 };
@@ -175,15 +175,15 @@ TEST(FarFieldDeterminism, HoldsAcrossThreadsStorageOrderAndInstructionSets) {
         for_each_column([](std::string_view, auto& column) { std::ranges::reverse(column); },
                         state);
       }
-      Simulation simulation(cloud.scene(0.01), options, native_host());
+      Simulation simulation(cloud.scene(0.01), options, api::native_host());
       simulation.start(std::move(state));
       after_steps(simulation, 2);
       return simulation.hash();
     };
-    const std::uint64_t plain = hash_with({.threads = 1}, false);
-    EXPECT_EQ(hash_with({.threads = 5}, true), plain) << layout;
+    const std::uint64_t baseline = hash_with({.threads = 1}, false);
+    EXPECT_EQ(hash_with({.threads = 5}, true), baseline) << layout;
     for (const std::string& simd : cpu::available_simd()) {
-      EXPECT_EQ(hash_with({.simd = simd}, false), plain) << layout << " " << simd;
+      EXPECT_EQ(hash_with({.simd = simd}, false), baseline) << layout << " " << simd;
     }
   }
 }

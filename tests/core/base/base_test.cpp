@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "core/base/hash.hpp"
-#include "core/base/math/math.hpp"
+#include "core/base/math/portable_math.hpp"
 #include "core/base/text.hpp"
 #include "support/support.hpp"
 
@@ -65,16 +65,17 @@ TEST(Text, KnowsUtf8) {
 
 TEST(ThreadPool, CoversEachIndexOnceInRangesThatStartOnTheGrain) {
   std::vector<std::atomic<int>> visits(10007);
-  Workers(5).for_spans(visits.size(), 16, [&](Span span) {
-    EXPECT_EQ(span.begin % 16, 0);
-    for (std::size_t i = span.begin; i < span.end; ++i) ++visits[i];
+  ThreadPool(5).for_ranges(visits.size(), 16, [&](IndexRange range) {
+    EXPECT_EQ(range.begin % 16, 0);
+    for (std::size_t i = range.begin; i < range.end; ++i) ++visits[i];
   });
   EXPECT_TRUE(std::ranges::all_of(visits, [](int count) { return count == 1; }));
 }
 
 TEST(ThreadPool, KeepsOneGrainOnTheCallingThread) {
   std::vector<std::thread::id> threads;
-  Workers(4).for_spans(300, 512, [&](Span) { threads.push_back(std::this_thread::get_id()); });
+  ThreadPool(4).for_ranges(300, 512,
+                           [&](IndexRange) { threads.push_back(std::this_thread::get_id()); });
   EXPECT_THAT(threads, ElementsAre(std::this_thread::get_id()));
 }
 

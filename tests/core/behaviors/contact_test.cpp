@@ -1,7 +1,7 @@
 // How agents slide, bounce and are pushed, against analytic motions.
 #include <fmt/core.h>
 
-#include "support/judge.hpp"
+#include "support/embree_oracle.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -9,7 +9,8 @@ namespace {
 SHOAL_ON_EACH_BACKEND(Contact);
 
 /// Steps of a second, and bodies of radius 0.5.
-Scene with(const std::string& obstacles, const std::vector<std::string>& assignments = {}) {
+Scene obstacle_scene(const std::string& obstacles,
+                     const std::vector<std::string>& assignments = {}) {
   return scene_of(
       fmt::format("world.boundary = 'open'\ntime.step = 1\nspecies = [{{ radius = 0.5 }}]\n"
                   "obstacle = [{}]",
@@ -18,7 +19,7 @@ Scene with(const std::string& obstacles, const std::vector<std::string>& assignm
 }
 
 /// A floor at y = 0 as each kind of obstacle.
-std::vector<std::string> floors(const Scratch& folder) {
+std::vector<std::string> floors(const ScratchDir& folder) {
   const std::string sheet = folder.write("sheet.obj", to_obj(box_triangles({1, 0, 1}))).string();
   return {"{ shape = 'plane' }",
           "{ shape = 'plane', size = 40 }",
@@ -29,13 +30,13 @@ std::vector<std::string> floors(const Scratch& folder) {
 }
 
 TEST_P(Contact, AnAgentSlidesAlongAFloorAndBounceGivesSomeBack) {
-  const Scratch folder;
+  const ScratchDir folder;
   for (const std::string& floor : floors(folder)) {
     const std::vector<Agent> diver = {{{0, 1.5, 0}, {3, -3, 1}}};
-    const Frame slid = run(with(floor), diver);
+    const Frame slid = run(obstacle_scene(floor), diver);
     EXPECT_TRUE(near(slid.position[0], {3, 0.5, 1}, 0.002)) << floor;
     EXPECT_TRUE(near(slid.velocity[0], {3, 0, 1}, 1e-5)) << floor;
-    const Frame bounced = run(with(floor, {"species.agent.bounce=0.5"}), diver);
+    const Frame bounced = run(obstacle_scene(floor, {"species.agent.bounce=0.5"}), diver);
     EXPECT_TRUE(near(bounced.position[0], {3, 1.5, 1}, 0.002)) << floor;
     EXPECT_TRUE(near(bounced.velocity[0], {3, 1.5, 1}, 1e-5)) << floor;
   }
@@ -46,40 +47,43 @@ TEST_P(Contact, AnAgentRunsAlongACreaseAndStopsInACorner) {
   const std::string crease =
       "{ shape = 'plane', rotation = [0, 0, 80] }, { shape = 'plane', rotation = [0, 0, -80] }";
   const std::vector<Agent> diver = {{{0.1, 6, 0}, {0.3, -20, 4}}};
-  const Frame along = run(with(crease), diver);
+  const Frame along = run(obstacle_scene(crease), diver);
   EXPECT_TRUE(near(along.position[0], {0, 2.8794, 4}, 0.005));
   EXPECT_TRUE(near(along.velocity[0], {0, 0, 4}, 1e-3));
 
   const Frame cornered =
-      run(with(crease, {"world.boundary=walls", "world.size=[20, 20, 6]"}), diver);
+      run(obstacle_scene(crease, {"world.boundary=walls", "world.size=[20, 20, 6]"}), diver);
   EXPECT_TRUE(near(cornered.position[0], {0, 2.8794, 2.5}, 0.005));
-  const Frame boxed = run(
-      with(crease + ", { shape = 'plane', rotation = [-90, 0, 0], position = [0, 0, 3] }"), diver);
+  const Frame boxed =
+      run(obstacle_scene(crease +
+                         ", { shape = 'plane', rotation = [-90, 0, 0], position = [0, 0, 3] }"),
+          diver);
   EXPECT_TRUE(near(boxed.position[0], {0, 2.8794, 2.5}, 0.005));
   EXPECT_TRUE(near(boxed.velocity[0], {}, 1e-3));
 }
 
 TEST_P(Contact, BouncingAmongStillSurfacesNeverAddsSpeed) {
-  const auto simulation =
-      spawned(with("{ shape = 'terrain', resolution = 24 }, { shape = 'plane', rotation = [0, 0, "
-                   "85], position = [6, 0, 0] }",
-                   {"world.boundary=walls", "time.step=0.02", "species.agent.count=200",
-                    "species.agent.bounce=1", "species.agent.spawn.speed=10"}),
-              options());
+  const auto simulation = spawned(
+      obstacle_scene("{ shape = 'terrain', resolution = 24 }, { shape = 'plane', rotation = [0, 0, "
+                     "85], position = [6, 0, 0] }",
+                     {"world.boundary=walls", "time.step=0.02", "species.agent.count=200",
+                      "species.agent.bounce=1", "species.agent.spawn.speed=10"}),
+      options());
   for (const Vec3 velocity : after_steps(*simulation, 300).velocity)
-    ASSERT_LT(length(to_point(velocity)), 10.001);
+    ASSERT_LT(length(to_vec3d(velocity)), 10.001);
 }
 
 TEST_P(Contact, AnAgentKeepsItsSpeedAroundTheInsideOfABowl) {
-  const Scratch folder;
+  const ScratchDir folder;
   const std::string mesh = folder.write("bowl.obj", to_obj(ball_triangles(5, 80))).string();
   for (const std::string& bowl :
        {std::string("{ radius = 5, contains = true }"), "{ file = '" + mesh + "' }"}) {
-    const auto simulation = started(with(bowl, {"time.step=0.02", "species.agent.min_speed=5"}),
-                                    {{{4.4, 0.3, 0}, {0, 1, 5}}}, options());
-    Point last = to_point(after_steps(*simulation, 20).position[0]);
+    const auto simulation =
+        started(obstacle_scene(bowl, {"time.step=0.02", "species.agent.min_speed=5"}),
+                {{{4.4, 0.3, 0}, {0, 1, 5}}}, options());
+    Vec3d last = to_vec3d(after_steps(*simulation, 20).position[0]);
     for (int step = 0; step < 300; ++step) {
-      const Point now = to_point(after_steps(*simulation, 1).position[0]);
+      const Vec3d now = to_vec3d(after_steps(*simulation, 1).position[0]);
       ASSERT_NEAR(length(now), 4.49, 0.02);
       ASSERT_NEAR(length(now - last), 0.1, 0.005);
       last = now;
@@ -90,22 +94,23 @@ TEST_P(Contact, AnAgentKeepsItsSpeedAroundTheInsideOfABowl) {
 TEST_P(Contact, In2DAnAgentSlidesWithinThePlane) {
   // The tilt leaves a line at y = 0, which a ball touches 0.5/cos 60° away.
   const Frame frame =
-      run(with("{ shape = 'plane', rotation = [60, 0, 0] }", {"world.dimensions=2"}),
+      run(obstacle_scene("{ shape = 'plane', rotation = [60, 0, 0] }", {"world.dimensions=2"}),
           {{{0, 2, 0}, {3, -3, 0}}});
   EXPECT_TRUE(near(frame.position[0], {3, 1, 0}, 0.002));
   EXPECT_TRUE(near(frame.velocity[0], {3, 0, 0}, 1e-5));
   const Frame ringed =
-      run(with("{ shape = 'torus', radius = 4, thickness = 1 }", {"world.dimensions=2"}),
+      run(obstacle_scene("{ shape = 'torus', radius = 4, thickness = 1 }", {"world.dimensions=2"}),
           {{{}, {0, 9, 0}}});
   EXPECT_TRUE(near(ringed.position[0], {0, 3, 0}, 0.002));
 }
 
 TEST_P(Contact, AFastThinObstaclePushesAnAgentAheadOfIt) {
-  const Scratch folder;
+  const ScratchDir folder;
   for (const std::string& floor : floors(folder)) {
     if (floor.find("position") != std::string::npos) continue;
-    const Frame frame = run(with(floor, {"obstacle.*.position.keys=[[0, 0, 0, 0], [1, 0, 10, 0]]"}),
-                            {{{0, 2, 0}, {1, 0, 0}}});
+    const Frame frame =
+        run(obstacle_scene(floor, {"obstacle.*.position.keys=[[0, 0, 0, 0], [1, 0, 10, 0]]"}),
+            {{{0, 2, 0}, {1, 0, 0}}});
     EXPECT_TRUE(near(frame.position[0], {1, 10.5, 0}, 0.002)) << floor;
     EXPECT_TRUE(near(frame.velocity[0], {1, 10, 0}, 1e-4)) << floor;
   }
@@ -113,40 +118,41 @@ TEST_P(Contact, AFastThinObstaclePushesAnAgentAheadOfIt) {
 
 TEST_P(Contact, ATurningPaddleGivesTheSpeedOfTheContactPoint) {
   // It turns counterclockwise at half a radian a second, and meets the agent 4 m out.
-  const Scene scene = with(
+  const Scene scene = obstacle_scene(
       "{ shape = 'box', size = [12, 0, 2], rotation.keys = [[0, 0, 0, 0], [1, 0, 0, 28.648]] }",
       {"time.step=0.01"});
   EXPECT_TRUE(near(run(scene, {{{4, 0.505, 0}}}).velocity[0], {0, 2, 0}, 0.02));
 }
 
 TEST_P(Contact, APressNeverPushesAnAgentThroughAStillWall) {
-  const Scratch folder;
-  const auto simulation =
-      spawned(with(floors(folder).back() + ", { shape = 'box', size = 4, position.keys = [[0, 0, "
-                                           "6, 0], [1, 0, -1, 0], [2, 0, 6, 0]] }",
-                   {"time.step=0.02", "species.agent.count=200",
-                    "species.agent.spawn={ size = [6, 2, 6], center = [0, 2, 0] }"}),
-              options());
+  const ScratchDir folder;
+  const auto simulation = spawned(
+      obstacle_scene(floors(folder).back() + ", { shape = 'box', size = 4, position.keys = [[0, 0, "
+                                             "6, 0], [1, 0, -1, 0], [2, 0, 6, 0]] }",
+                     {"time.step=0.02", "species.agent.count=200",
+                      "species.agent.spawn={ size = [6, 2, 6], center = [0, 2, 0] }"}),
+      options());
   EXPECT_TRUE(stays_clear(*simulation, 100));
   for (const Vec3 position : after_steps(*simulation, 0).position) EXPECT_GE(position.y, 0.499);
 }
 
 TEST_P(Contact, AMeshThatPressesAgentsNeitherFlingsNorKeepsThem) {
-  const Scratch folder;
-  const std::string cube = folder.write("cube.obj", to_obj(box_triangles(Point(8)))).string();
+  const ScratchDir folder;
+  const std::string cube = folder.write("cube.obj", to_obj(box_triangles(Vec3d(8)))).string();
   // One stops short of the floor by less than a body, and the other goes through it.
   for (const char* keys :
        {"[1, 0, 4.3, 0], [2, 0, 9, 0]]", "[1, 0, 3, 0], [2, 0, 9, 0]], contains = false"}) {
     const auto simulation = spawned(
-        with(fmt::format(
-                 "{{ shape = 'plane' }}, {{ file = '{}', position.keys = [[0, 0, 9, 0], {} }}",
-                 cube, keys),
-             {"time.step=0.02", "species.agent.count=50", "species.agent.max_speed=1",
-              "species.agent.spawn={ size = 3, center = [0, 2, 0], speed = 0 }"}),
+        obstacle_scene(
+            fmt::format(
+                "{{ shape = 'plane' }}, {{ file = '{}', position.keys = [[0, 0, 9, 0], {} }}", cube,
+                keys),
+            {"time.step=0.02", "species.agent.count=50", "species.agent.max_speed=1",
+             "species.agent.spawn={ size = 3, center = [0, 2, 0], speed = 0 }"}),
         options());
     for (int step = 0; step < 100; ++step) {
       for (const Vec3 velocity : after_steps(*simulation, 1).velocity)
-        ASSERT_LT(length(to_point(velocity)), 7.01);
+        ASSERT_LT(length(to_vec3d(velocity)), 7.01);
     }
     for (const Vec3 position : after_steps(*simulation, 0).position)
       ASSERT_LT(position.y, 4.6) << keys;
@@ -157,24 +163,27 @@ TEST_P(Contact, AGrowingShapePushesAndAJumpDoesNot) {
   const std::vector<Agent> agent = {{{3, 0, 0}}};
   for (const char* keys :
        {"{ radius.keys = [[0, 1], [1, 5]] }", "{ scale.keys = [[0, 1], [1, 5]] }"}) {
-    EXPECT_TRUE(near(run(with(keys, {"time.step=0.01"}), agent, 60).velocity[0], {4, 0, 0}, 1.1))
+    EXPECT_TRUE(
+        near(run(obstacle_scene(keys, {"time.step=0.01"}), agent, 60).velocity[0], {4, 0, 0}, 1.1))
         << keys;
   }
   for (const char* keys :
        {"{ position = { keys = [[0, 0, 0, 0], [1, 9, 0, 0]], ease = 'step' } }",
         "{ position = { keys = [[0, 6, 0, 0], [2, 9, 0, 0]], loop = true }, radius = 2 }"}) {
-    EXPECT_TRUE(near(run(with(keys), agent, 5).position[0], {3, 0, 0}, 0)) << keys;
+    EXPECT_TRUE(near(run(obstacle_scene(keys), agent, 5).position[0], {3, 0, 0}, 0)) << keys;
   }
-  const Scene cut = with("{ position = { keys = [[0, -9, 0, 0], [1, 2, 0, 0]], ease = 'step' } }");
+  const Scene cut =
+      obstacle_scene("{ position = { keys = [[0, -9, 0, 0], [1, 2, 0, 0]], ease = 'step' } }");
   EXPECT_TRUE(near(run(cut, agent, 1).position[0], {3, 0, 0}, 0));
   EXPECT_TRUE(near(run(cut, agent, 2).position[0], {3.5, 0, 0}, 0.002));
 }
 
 TEST_P(Contact, AnAgentInsideAColliderIsPushedOutOrFliesOut) {
-  EXPECT_TRUE(near(run(with("{ radius = 3 }"), {{{0, 0, 2}}}).position[0], {0, 0, 3.5}, 0.002));
+  EXPECT_TRUE(
+      near(run(obstacle_scene("{ radius = 3 }"), {{{0, 0, 2}}}).position[0], {0, 0, 3.5}, 0.002));
   // The nearest way out is through the floor.
   const Frame frame =
-      run(with("{ shape = 'plane' }, { shape = 'box', size = 8, position = [0, 4, 0] }"),
+      run(obstacle_scene("{ shape = 'plane' }, { shape = 'box', size = 8, position = [0, 4, 0] }"),
           {{{0, 0.6, 0}, {1, 0, 0}}}, 6);
   EXPECT_GT(frame.position[0].x, 4.5);
   EXPECT_NEAR(frame.position[0].y, 0.6, 0.11);
@@ -182,7 +191,7 @@ TEST_P(Contact, AnAgentInsideAColliderIsPushedOutOrFliesOut) {
 
 TEST_P(Contact, ObstaclesHoldAcrossAWrap) {
   const auto stop = [](const std::string& obstacle, Agent agent) {
-    return run(with(obstacle, {"world.boundary=wrap"}), {agent}).position[0];
+    return run(obstacle_scene(obstacle, {"world.boundary=wrap"}), {agent}).position[0];
   };
   const Agent eastward = {{7, 0, 0}, {8, 0, 0}};
   EXPECT_TRUE(near(stop("{ position = [-7, 0, 0] }", eastward), {-8.5, 0, 0}, 0.002));

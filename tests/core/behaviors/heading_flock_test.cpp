@@ -54,13 +54,13 @@ TEST_P(HeadingFlock, EachSpeedWandersSmoothlyAndOnItsOwn) {
   std::array<std::vector<double>, 2> speeds;
   for (int step = 0; step < 2000; ++step) {
     const Frame frame = after_steps(*simulation, 1);
-    for (int i = 0; i < 2; ++i) speeds[i].push_back(length(to_point(frame.velocity[i])));
+    for (int i = 0; i < 2; ++i) speeds[i].push_back(length(to_vec3d(frame.velocity[i])));
   }
-  for (const std::vector<double>& own : speeds) {
-    EXPECT_THAT(std::ranges::min(own), AllOf(::testing::Ge(0.9999), ::testing::Lt(1.2)));
-    EXPECT_THAT(std::ranges::max(own), AllOf(::testing::Le(2.0001), ::testing::Gt(1.8)));
+  for (const std::vector<double>& series : speeds) {
+    EXPECT_THAT(std::ranges::min(series), AllOf(::testing::Ge(0.9999), ::testing::Lt(1.2)));
+    EXPECT_THAT(std::ranges::max(series), AllOf(::testing::Le(2.0001), ::testing::Gt(1.8)));
     // The ease is at most 1.5 times as steep as a straight line.
-    for (std::size_t k = 1; k < own.size(); ++k) ASSERT_NEAR(own[k], own[k - 1], 0.0301);
+    for (std::size_t k = 1; k < series.size(); ++k) ASSERT_NEAR(series[k], series[k - 1], 0.0301);
   }
   EXPECT_NE(speeds[0], speeds[1]);
 }

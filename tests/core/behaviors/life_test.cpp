@@ -1,7 +1,7 @@
+#include "api/native_host.hpp"
 #include "core/behaviors/life/generators.hpp"
-#include "core/model/compile.hpp"
+#include "core/model/compile/compile.hpp"
 #include "support/support.hpp"
-#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -25,57 +25,58 @@ class LifeForce : public OnEachBackend {
 };
 INSTANTIATE_TEST_SUITE_P(, LifeForce, every_backend(), backend_name);
 
-constexpr double kDigits = 1e-5;
+constexpr double kLifeTolerance = 1e-5;
 
 TEST_P(LifeForce, GivesTheCheckValues) {
-  EXPECT_NEAR(force(0.15), -0.5, kDigits);
-  EXPECT_NEAR(force(0.3), 0, kDigits);
-  EXPECT_NEAR(force(0.475), 0.4, kDigits);
-  EXPECT_NEAR(force(0.65), 0.8, kDigits);
+  EXPECT_NEAR(force(0.15), -0.5, kLifeTolerance);
+  EXPECT_NEAR(force(0.3), 0, kLifeTolerance);
+  EXPECT_NEAR(force(0.475), 0.4, kLifeTolerance);
+  EXPECT_NEAR(force(0.65), 0.8, kLifeTolerance);
   EXPECT_EQ(force(1.001), 0);
-  EXPECT_NEAR(force(0.1, {"core_shape=inverse"}), -2, kDigits);
-  EXPECT_NEAR(force(0.01, {"core_shape=inverse"}), -9, kDigits);
-  EXPECT_NEAR(force(0.475, {"core_shape=inverse"}), 0.4, kDigits);
+  EXPECT_NEAR(force(0.1, {"core_shape=inverse"}), -2, kLifeTolerance);
+  EXPECT_NEAR(force(0.01, {"core_shape=inverse"}), -9, kLifeTolerance);
+  EXPECT_NEAR(force(0.475, {"core_shape=inverse"}), 0.4, kLifeTolerance);
 }
 
 TEST_P(LifeForce, ReadsTheMatrixByRowForTheSpeciesThatReacts) {
   const auto a = accelerations(life(), {{}, {{0.65, 0, 0}, {}, 1}, {{0, 0.15, 0}, {}, 1}});
-  EXPECT_TRUE(near(a[0], {0.8, -0.5, 0}, kDigits));
-  EXPECT_TRUE(near(a[1], {0.31463, 0.04278, 0}, kDigits));
-  EXPECT_TRUE(near(a[2], {0.18537, 0.45722, 0}, kDigits));
+  EXPECT_TRUE(near(a[0], {0.8, -0.5, 0}, kLifeTolerance));
+  EXPECT_TRUE(near(a[1], {0.31463, 0.04278, 0}, kLifeTolerance));
+  EXPECT_TRUE(near(a[2], {0.18537, 0.45722, 0}, kLifeTolerance));
 }
 
 TEST_P(LifeForce, FollowsTheOrderOfItsSpeciesList) {
-  EXPECT_NEAR(force(0.65, {R"(species=["agent2", "agent1"])"}), -0.5, kDigits);
-  EXPECT_NEAR(force(0.65, {"species=agent1", "with=agent2", "matrix=[[0.3]]"}), 0.3, kDigits);
+  EXPECT_NEAR(force(0.65, {R"(species=["agent2", "agent1"])"}), -0.5, kLifeTolerance);
+  EXPECT_NEAR(force(0.65, {"species=agent1", "with=agent2", "matrix=[[0.3]]"}), 0.3,
+              kLifeTolerance);
 }
 
 TEST_P(LifeForce, ScalesWithRadiusAndStrength) {
-  EXPECT_NEAR(force(6.5, {"radius=10", "strength=3"}), 2.4, kDigits);
-  EXPECT_NEAR(force(1.5, {"radius=10"}), -0.5, kDigits);
-  EXPECT_NEAR(force(1, {"radius=10", "core_shape=inverse"}), -2, kDigits);
+  EXPECT_NEAR(force(6.5, {"radius=10", "strength=3"}), 2.4, kLifeTolerance);
+  EXPECT_NEAR(force(1.5, {"radius=10"}), -0.5, kLifeTolerance);
+  EXPECT_NEAR(force(1, {"radius=10", "core_shape=inverse"}), -2, kLifeTolerance);
 }
 
 TEST_P(LifeForce, PeaksWhereItIsTold) {
-  EXPECT_NEAR(force(0.35, {"peak=0.35"}), 0.8, 3 * kDigits);
-  EXPECT_NEAR(force(0.675, {"peak=0.35"}), 0.4, kDigits);
+  EXPECT_NEAR(force(0.35, {"peak=0.35"}), 0.8, 3 * kLifeTolerance);
+  EXPECT_NEAR(force(0.675, {"peak=0.35"}), 0.4, kLifeTolerance);
 }
 
 TEST_P(LifeForce, CanBeFlatAndHaveNoCore) {
-  EXPECT_NEAR(force(0.31, {"profile=flat"}), 0.8, kDigits);
-  EXPECT_NEAR(force(0.99, {"profile=flat"}), 0.8, kDigits);
+  EXPECT_NEAR(force(0.31, {"profile=flat"}), 0.8, kLifeTolerance);
+  EXPECT_NEAR(force(0.99, {"profile=flat"}), 0.8, kLifeTolerance);
   EXPECT_EQ(force(1, {"profile=flat"}), 0);
-  EXPECT_NEAR(force(0.15, {"profile=flat"}), -0.5, kDigits);
-  EXPECT_NEAR(force(0.1, {"profile=flat", "core_shape=inverse"}), -2, kDigits);
-  EXPECT_NEAR(force(0.01, {"profile=flat", "core=0"}), 0.8, kDigits);
-  EXPECT_NEAR(force(0.25, {"core=0"}), 0.4, kDigits);
+  EXPECT_NEAR(force(0.15, {"profile=flat"}), -0.5, kLifeTolerance);
+  EXPECT_NEAR(force(0.1, {"profile=flat", "core_shape=inverse"}), -2, kLifeTolerance);
+  EXPECT_NEAR(force(0.01, {"profile=flat", "core=0"}), 0.8, kLifeTolerance);
+  EXPECT_NEAR(force(0.25, {"core=0"}), 0.4, kLifeTolerance);
 }
 
 TEST_P(LifeForce, TakesARadiusAndACoreForEachPair) {
   const Scene scene = life({"radius=[[1, 2], [4, 1]]", "core=[[0.3, 0.3], [0.5, 0.3]]"});
   const auto a = accelerations(scene, {{}, {{1.3, 0, 0}, {}, 1}});
-  EXPECT_NEAR(a[0].x, 0.8, kDigits);
-  EXPECT_NEAR(a[1].x, 0.35, kDigits);  // 1.3/4/0.5 - 1, towards -x
+  EXPECT_NEAR(a[0].x, 0.8, kLifeTolerance);
+  EXPECT_NEAR(a[1].x, 0.35, kLifeTolerance);  // 1.3/4/0.5 - 1, towards -x
   EXPECT_EQ(force(0.1, {"radius=[[1, 0], [1, 1]]"}), 0);
 }
 
@@ -107,12 +108,12 @@ TEST_P(LifeForce, ComesFromOneSpeciesAtATimeInTurn) {
 }
 
 TEST_P(LifeForce, TakesItsTurnsThroughTheWarmUpToo) {
-  Simulation simulation(life({"in_turn=true"}), options(), native_host());
+  Simulation simulation(life({"in_turn=true"}), options(), api::native_host());
   State state = state_of({{}, {{0.65, 0, 0}, {}, 1}}, 2);
   state.step = -3;  // the second species' turn
   simulation.start(std::move(state));
   const Frame frame = after_steps(simulation, 1);
-  EXPECT_NEAR(frame.velocity[0].x, 0.8, kDigits);
+  EXPECT_NEAR(frame.velocity[0].x, 0.8, kLifeTolerance);
   EXPECT_EQ(frame.velocity[1].x, 0);
 }
 
@@ -123,7 +124,8 @@ TEST_P(LifeForce, StacksWithASpring) {
     behavior = [{ type = "life", matrix = [[0.8]] },
                 { type = "spring", stiffness = 2, point = [1, 2, 3] },
                 { type = "spring", enabled = false }])");
-  EXPECT_TRUE(near(accelerations(scene, {{{0, 1, 0}}, {{0.65, 1, 0}}})[0], {2.8, 2, 6}, kDigits));
+  EXPECT_TRUE(
+      near(accelerations(scene, {{{0, 1, 0}}, {{0.65, 1, 0}}})[0], {2.8, 2, 6}, kLifeTolerance));
 }
 
 TEST(LifeMatrix, PatternsFollowTheCycleOfSpecies) {

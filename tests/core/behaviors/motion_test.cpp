@@ -11,13 +11,13 @@ Scene box(const std::vector<std::string>& assignments) {
   return scene_of("world.size = 10\ntime.step = 0.1\nspecies = [{ radius = 0.5 }]", assignments);
 }
 
-constexpr double kDigits = 2e-6;
+constexpr double kMotionTolerance = 2e-6;
 
 TEST_P(Motion, DragKeepsAFractionOfTheSpeed) {
   for (const double drag : {0.0, 0.01, 5.0, 40.0}) {
     const Frame frame = run(box({"species.agent.drag=" + std::to_string(drag)}), {{{}, {2, 0, 0}}});
-    EXPECT_NEAR(frame.velocity[0].x / (2 * std::exp(-0.1 * drag)), 1, kDigits);
-    EXPECT_NEAR(frame.position[0].x, 0.2 * std::exp(-0.1 * drag), kDigits);
+    EXPECT_NEAR(frame.velocity[0].x / (2 * std::exp(-0.1 * drag)), 1, kMotionTolerance);
+    EXPECT_NEAR(frame.position[0].x, 0.2 * std::exp(-0.1 * drag), kMotionTolerance);
   }
 }
 
@@ -28,14 +28,14 @@ TEST_P(Motion, DragEndsAtRestAndNotInSlowDenormals) {
 TEST_P(Motion, TheSpeedIsClamped) {
   const Frame frame = run(box({"species.agent.min_speed=1", "species.agent.max_speed=2"}),
                           {{{}, {3, 4, 0}}, {{1, 0, 0}, {0, 0, -0.1}}, {{2, 0, 0}, {1.5, 0, 0}}});
-  EXPECT_TRUE(near(frame.velocity[0], {1.2, 1.6, 0}, kDigits));
-  EXPECT_TRUE(near(frame.velocity[1], {0, 0, -1}, kDigits));
+  EXPECT_TRUE(near(frame.velocity[0], {1.2, 1.6, 0}, kMotionTolerance));
+  EXPECT_TRUE(near(frame.velocity[1], {0, 0, -1}, kMotionTolerance));
   EXPECT_EQ(frame.velocity[2], (Vec3{1.5, 0, 0}));
 }
 
 TEST_P(Motion, AnAgentAtRestSetsOffAlongItsLastHeading) {
   const Scene scene = box({"species.agent.min_speed=2", "species.agent.drag=1e6"});
-  EXPECT_TRUE(near(run(scene, {{{}, {0, 3, 4}}}, 3).velocity[0], {0, 1.2, 1.6}, kDigits));
+  EXPECT_TRUE(near(run(scene, {{{}, {0, 3, 4}}}, 3).velocity[0], {0, 1.2, 1.6}, kMotionTolerance));
 }
 
 TEST_P(Motion, SmoothingAveragesTheAcceleration) {
@@ -58,13 +58,13 @@ TEST_P(Motion, ASpringSwingsWithTheTextbookPeriod) {
 
 TEST_P(Motion, ABodySlidesAlongAWall) {
   const Frame frame = run(box({}), {{{4.4, 0, 0}, {3, 1, 0}}});
-  EXPECT_TRUE(near(frame.position[0], {4.5, 0.1, 0}, kDigits));
+  EXPECT_TRUE(near(frame.position[0], {4.5, 0.1, 0}, kMotionTolerance));
   EXPECT_EQ(frame.velocity[0], (Vec3{0, 1, 0}));
 }
 
 TEST_P(Motion, BounceGivesBackPartOfTheNormalSpeed) {
   const Frame frame = run(box({"species.agent.bounce=0.5"}), {{{0, 0, -4.4}, {1, 0, -3}}});
-  EXPECT_TRUE(near(frame.position[0], {0.1, 0, -4.4}, kDigits));
+  EXPECT_TRUE(near(frame.position[0], {0.1, 0, -4.4}, kMotionTolerance));
   EXPECT_EQ(frame.velocity[0], (Vec3{1, 0, 1.5}));
 }
 
@@ -82,7 +82,7 @@ TEST_P(Motion, WallsHoldAtAnySpeed) {
 TEST_P(Motion, AWrapCarriesAnAgentAroundAnyNumberOfTimes) {
   const Frame frame =
       run(box({"world.boundary=wrap"}), {{{4.9, 0, 0}, {2, -310, 0}}, {{4, 0, 0}, {10, 0, 0}}});
-  EXPECT_TRUE(near(frame.position[0], {-4.9, -1, 0}, kDigits));
+  EXPECT_TRUE(near(frame.position[0], {-4.9, -1, 0}, kMotionTolerance));
   EXPECT_EQ(frame.position[1].x, -5);
 }
 
@@ -98,8 +98,8 @@ TEST_P(Motion, RangesAreDrawnOnceForEachAgentAndUniformly) {
   const Frame later = after_steps(*simulation, 5);
   std::vector<int> quarters(4);
   for (std::size_t i = 0; i < first.size(); ++i) {
-    const double speed = length(to_point(first.velocity[i]));
-    EXPECT_NEAR(length(to_point(later.velocity[i])), speed, kDigits);
+    const double speed = length(to_vec3d(first.velocity[i]));
+    EXPECT_NEAR(length(to_vec3d(later.velocity[i])), speed, kMotionTolerance);
     ++quarters.at(static_cast<std::size_t>(std::floor(2 * (speed - 2))));
   }
   for (const int count : quarters) EXPECT_NEAR(count, 250, 50);

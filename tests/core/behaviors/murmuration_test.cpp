@@ -26,7 +26,7 @@ Scene gliding(std::vector<std::string> keys = {}) {
                   keys);
 }
 
-Agent cruising(const Point& place = {}) { return {place, {0, 0, 10}}; }
+Agent cruising(const Vec3d& position = {}) { return {position, {0, 0, 10}}; }
 
 TEST_P(Murmuration, LiftGoesAsTheSquareOfTheSpeedWhichRelaxes) {
   EXPECT_TRUE(near(accelerations(gliding(), {cruising()})[0], {}, 1e-3));
@@ -40,10 +40,10 @@ TEST_P(Murmuration, ItTurnsByRollingAndSoSinks) {
   const auto push = [&](const std::string& key) {
     return accelerations(gliding({"alignment=9.81", key}), pair)[0];
   };
-  EXPECT_TRUE(near(push("max_bank=80"), 9.81 * Point(0.70711, -0.29289, -1), 1e-3));
-  EXPECT_TRUE(near(push("max_bank=30"), 9.81 * Point(0.5, -0.13397, -1), 1e-3));
+  EXPECT_TRUE(near(push("max_bank=80"), 9.81 * Vec3d(0.70711, -0.29289, -1), 1e-3));
+  EXPECT_TRUE(near(push("max_bank=30"), 9.81 * Vec3d(0.5, -0.13397, -1), 1e-3));
   // The tangent gets 1 - exp(-0.1) = 0.09516 of the way.
-  EXPECT_TRUE(near(push("roll_time=0.1"), 9.81 * Point(0.09473, -0.00450, -1), 1e-3));
+  EXPECT_TRUE(near(push("roll_time=0.1"), 9.81 * Vec3d(0.09473, -0.00450, -1), 1e-3));
 }
 
 TEST_P(Murmuration, ItStaysBankedForAWhile) {
@@ -56,9 +56,9 @@ TEST_P(Murmuration, ItStaysBankedForAWhile) {
 }
 
 TEST_P(Murmuration, CohesionActsAtTheEdgeAndSeparationUpClose) {
-  const auto push = [&](const std::vector<Point>& places, const std::string& key) {
+  const auto push = [&](const std::vector<Vec3d>& positions, const std::string& key) {
     std::vector<Agent> agents = {cruising()};
-    for (const Point& place : places) agents.push_back(cruising(place));
+    for (const Vec3d& position : positions) agents.push_back(cruising(position));
     return accelerations(gliding({key, "separation_radius=2"}), agents)[0];
   };
   EXPECT_TRUE(near(push({{0, 3, 0}, {0, 0, 9}}, "cohesion=8"), {0, 2, 2}, 1e-3));
@@ -66,14 +66,14 @@ TEST_P(Murmuration, CohesionActsAtTheEdgeAndSeparationUpClose) {
   EXPECT_TRUE(near(push({{0, 1, 0}, {0, 0, 9}}, "separation=8"), {0, -1, 0}, 1e-3));
   // It is blind straight behind, and ignores an eighth neighbor.
   EXPECT_TRUE(near(push({{0, 0, -1}}, "cohesion=8"), {}, 1e-3));
-  std::vector<Point> crowd = {{0, 0, 8}};
+  std::vector<Vec3d> crowd = {{0, 0, 8}};
   for (int k = 1; k <= 7; ++k) crowd.emplace_back(0, k, 0);
   EXPECT_TRUE(near(push(crowd, "cohesion=8"), {0, 8, 0}, 1e-3));
 }
 
 TEST(MurmurationRoost, IsAtTheCenterOfTheWorldAndNeedsRoom) {
   Scene scene = gliding({"leveling=2"});
-  scene.set("world.center", Value(Point(0, 30, 0), 3), "test");
+  scene.set("world.center", Value(Vec3d(0, 30, 0), 3), "test");
   EXPECT_NEAR(after_steps(*started(scene, {cruising()}), 1).velocity[0].y, 0.01 * 2 * 30, 1e-4);
   scene.set("world.boundary", std::string("walls"), "test");
   EXPECT_THAT(spawned(scene)->warnings(), ElementsAre(HasSubstr("need 100 m")));
@@ -84,7 +84,7 @@ TEST_P(Murmuration, ItKeepsToItsRoost) {
       accelerations(gliding({"homing=19.62", "roost_radius=200", "leveling=0.5"}),
                     {cruising({199, 0, 0}), cruising({-400, 0, 0}), cruising({0, 4, 0})});
   EXPECT_TRUE(near(pushes[0], {}, 1e-3));
-  EXPECT_TRUE(near(pushes[1], 9.81 * Point(0.70711, -0.29289, 0), 1e-3));
+  EXPECT_TRUE(near(pushes[1], 9.81 * Vec3d(0.70711, -0.29289, 0), 1e-3));
   EXPECT_TRUE(near(pushes[2], {0, -2, 0}, 1e-3));
 }
 

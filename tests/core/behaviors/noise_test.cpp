@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "api/native_host.hpp"
 #include "support/support.hpp"
-#include "api/host.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -43,7 +43,7 @@ Scene windy(int dimensions, const std::string& keys,
 std::vector<Agent> row(int count, double spacing) {
   std::vector<Agent> agents(count);
   for (int i = 0; i < count; ++i) {
-    agents[i].position = spacing * (i - count / 2.0) * Point(0.7193, 0.5377, 0.4398);
+    agents[i].position = spacing * (i - count / 2.0) * Vec3d(0.7193, 0.5377, 0.4398);
   }
   return agents;
 }
@@ -51,7 +51,7 @@ std::vector<Agent> row(int count, double spacing) {
 double rms_difference(const std::vector<Vec3>& a, const std::vector<Vec3>& b) {
   double sum = 0;
   for (std::size_t i = 0; i < a.size(); ++i) {
-    sum += std::pow(length(to_point(a[i]) - to_point(b[i])), 2);
+    sum += std::pow(length(to_vec3d(a[i]) - to_vec3d(b[i])), 2);
   }
   return std::sqrt(sum / static_cast<double>(a.size()));
 }
@@ -63,7 +63,7 @@ TEST_P(Noise, AnAngleIsFifteenTimesHalfOfPerlinsNoise) {
   const std::vector<Vec3> pushes = accelerations(scene, row(20000, 0.05));
   std::vector<double> angles = {0};
   for (const Vec3& push : pushes) {
-    ASSERT_NEAR(length(to_point(push)), 3, 1e-4);
+    ASSERT_NEAR(length(to_vec3d(push)), 3, 1e-4);
     const double turn = std::atan2(push.y, push.x) - angles.back();
     angles.push_back(angles.back() + std::remainder(turn, 2 * std::numbers::pi));
   }
@@ -87,18 +87,18 @@ TEST_P(Noise, CurlHasNoDivergence) {
       return accelerations(scene, agents);
     };
     std::vector<Vec3> divergence(200);
-    double least_term = 1e9;
+    double min_term = 1e9;
     for (int axis = 0; axis < dimensions; ++axis) {
       const std::vector<Vec3> ahead = shifted(axis, 0.004);
       const std::vector<Vec3> behind = shifted(axis, -0.004);
       std::vector<Vec3> term(200);
       for (std::size_t i = 0; i < term.size(); ++i) {
-        term[i].x = static_cast<float>((to_point(ahead[i]) - to_point(behind[i]))[axis]);
+        term[i].x = static_cast<float>((to_vec3d(ahead[i]) - to_vec3d(behind[i]))[axis]);
         divergence[i].x += term[i].x;
       }
-      least_term = std::min(least_term, rms(term));
+      min_term = std::min(min_term, rms(term));
     }
-    EXPECT_LT(rms(divergence), 0.005 * least_term) << dimensions;
+    EXPECT_LT(rms(divergence), 0.005 * min_term) << dimensions;
   }
 }
 
@@ -118,7 +118,8 @@ TEST_P(Noise, EachOctaveIsHalfAsStrongAsTheLast) {
 
 TEST_P(Noise, ChangesSmoothlyAtItsSpeedAndWithTheSeed) {
   const auto at = [&](const std::string& keys, std::int64_t step, int seed = 1) {
-    Simulation simulation(windy(3, keys, {fmt::format("world.seed={}", seed)}), options(), native_host());
+    Simulation simulation(windy(3, keys, {fmt::format("world.seed={}", seed)}), options(),
+                          api::native_host());
     State state = state_of(row(100, 1), 3);
     state.step = step;
     simulation.start(std::move(state));
@@ -141,8 +142,8 @@ TEST_P(Noise, GrowsOverALifespan) {
                     {"species.a.lifespan=2"}),
               {{}}, options());
   EXPECT_TRUE(near(after_steps(*simulation, 1).velocity[0], {}, 0));
-  const Point before = to_point(after_steps(*simulation, 49).velocity[0]);
-  const Point change = to_point(after_steps(*simulation, 1).velocity[0]) - before;
+  const Vec3d before = to_vec3d(after_steps(*simulation, 49).velocity[0]);
+  const Vec3d change = to_vec3d(after_steps(*simulation, 1).velocity[0]) - before;
   EXPECT_NEAR(length(change) / 0.01, 8 * 0.5 / 2, 1e-3);
 }
 

@@ -22,11 +22,11 @@ Scene fish(const std::vector<std::string>& assignments = {}) {
 }
 
 /// The last two columns of a quaternion's matrix.
-Point back_of(Quat q) {
+Vec3d up_of(Quat q) {
   return {2 * (q.x * q.y - q.z * q.w), 1 - 2 * (q.x * q.x + q.z * q.z),
           2 * (q.y * q.z + q.x * q.w)};
 }
-Point nose_of(Quat q) {
+Vec3d forward_of(Quat q) {
   return {2 * (q.x * q.z + q.y * q.w), 2 * (q.y * q.z - q.x * q.w),
           1 - 2 * (q.x * q.x + q.y * q.y)};
 }
@@ -34,16 +34,16 @@ Point nose_of(Quat q) {
 /// More than 180 if the signs flip.
 double degrees_between(Quat a, Quat b) {
   return 2 * kDegrees *
-         std::acos(std::clamp(add_dot(double{a.w} * b.w, Point(a), Point(b)), -1.0, 1.0));
+         std::acos(std::clamp(add_dot(double{a.w} * b.w, Vec3d(a), Vec3d(b)), -1.0, 1.0));
 }
 
 TEST_P(Pose, StartsLevelAlongTheHeading) {
   const Frame frame = run(fish(), {{{}, {3, 4, 0}}, {{}, {0, 0, -1}}, {{}, {0, 2, 0}}}, 0);
-  EXPECT_TRUE(near(to_vec3(nose_of(frame.orientation[0])), {0.6, 0.8, 0}, 1e-6));
-  EXPECT_TRUE(near(to_vec3(back_of(frame.orientation[0])), {-0.8, 0.6, 0}, 1e-6));
-  EXPECT_TRUE(near(to_vec3(nose_of(frame.orientation[1])), {0, 0, -1}, 1e-6));
-  EXPECT_TRUE(near(to_vec3(back_of(frame.orientation[1])), {0, 1, 0}, 1e-6));
-  EXPECT_TRUE(near(to_vec3(nose_of(frame.orientation[2])), {0, 1, 0}, 1e-6));
+  EXPECT_TRUE(near(to_vec3(forward_of(frame.orientation[0])), {0.6, 0.8, 0}, 1e-6));
+  EXPECT_TRUE(near(to_vec3(up_of(frame.orientation[0])), {-0.8, 0.6, 0}, 1e-6));
+  EXPECT_TRUE(near(to_vec3(forward_of(frame.orientation[1])), {0, 0, -1}, 1e-6));
+  EXPECT_TRUE(near(to_vec3(up_of(frame.orientation[1])), {0, 1, 0}, 1e-6));
+  EXPECT_TRUE(near(to_vec3(forward_of(frame.orientation[2])), {0, 1, 0}, 1e-6));
 }
 
 TEST_P(Pose, BanksIntoALevelTurn) {
@@ -52,18 +52,18 @@ TEST_P(Pose, BanksIntoALevelTurn) {
     const Scene scene =
         fish({"behavior.spring.stiffness=0.25", std::string("species.fish.banking=") + banking});
     const Frame frame = run(scene, {{{20, 0, 0}, {0, 0, 10}}}, 314);
-    const Point back = back_of(frame.orientation[0]);
-    EXPECT_NEAR(kDegrees * std::atan2(-dot(back, to_point(frame.position[0])) / 20, back.y), angle,
+    const Vec3d up = up_of(frame.orientation[0]);
+    EXPECT_NEAR(kDegrees * std::atan2(-dot(up, to_vec3d(frame.position[0])) / 20, up.y), angle,
                 0.15);
-    EXPECT_TRUE(near(frame.heading[0], nose_of(frame.orientation[0]), 1e-5));
+    EXPECT_TRUE(near(frame.heading[0], forward_of(frame.orientation[0]), 1e-5));
   }
 }
 
 TEST_P(Pose, In2DTheUpAxisFacesTheViewer) {
   const Frame frame = run(fish({"world.dimensions=2", "behavior.spring.stiffness=1"}),
                           {{{5, 0, 0}, {0, 5, 0}}}, 200);
-  EXPECT_TRUE(near(to_vec3(back_of(frame.orientation[0])), {0, 0, 1}, 1e-5));
-  EXPECT_TRUE(near(frame.heading[0], nose_of(frame.orientation[0]), 1e-5));
+  EXPECT_TRUE(near(to_vec3(up_of(frame.orientation[0])), {0, 0, 1}, 1e-5));
+  EXPECT_TRUE(near(frame.heading[0], forward_of(frame.orientation[0]), 1e-5));
 }
 
 TEST_P(Pose, TurnsSmoothlyAndRightsItselfThroughAClimbAStopAndAReversal) {
@@ -79,18 +79,18 @@ TEST_P(Pose, TurnsSmoothlyAndRightsItselfThroughAClimbAStopAndAReversal) {
     const auto simulation = started(fish(keys), {{{}, {5, 0, 0}}}, options());
     FrameSampler sampler(*simulation);
     Frame frame;
-    sampler.take(frame);
+    sampler.sample(frame);
     while (simulation->time() < 8) {
       sampler.before_step();
       simulation->step();
       if (!sampler.is_due()) continue;
       const Quat before = frame.orientation[0];
-      sampler.take(frame);
+      sampler.sample(frame);
       // Two turns a second, and one of roll, at 30 frames a second.
       ASSERT_LT(degrees_between(before, frame.orientation[0]), 27) << keys[2];
     }
-    EXPECT_TRUE(near(to_vec3(nose_of(frame.orientation[0])), {-1, 0, 0}, 0.01)) << keys[2];
-    EXPECT_TRUE(near(to_vec3(back_of(frame.orientation[0])), {0, 1, 0}, 0.01)) << keys[2];
+    EXPECT_TRUE(near(to_vec3(forward_of(frame.orientation[0])), {-1, 0, 0}, 0.01)) << keys[2];
+    EXPECT_TRUE(near(to_vec3(up_of(frame.orientation[0])), {0, 1, 0}, 0.01)) << keys[2];
   }
 }
 

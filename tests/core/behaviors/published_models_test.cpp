@@ -5,17 +5,17 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/sim/measure/measure.hpp"
 #include "core/scene/scene_reader.hpp"
-#include "support/agreement.hpp"
+#include "core/sim/measure/measure.hpp"
 #include "io/scene_file.hpp"
+#include "support/agreement.hpp"
 
 namespace shoal::core::test {
 namespace {
 
 constexpr double kDegree = std::numbers::pi / 180;
 
-Scene under(const std::string& keys, int dimensions = 3) {
+Scene scene_with(const std::string& keys, int dimensions = 3) {
   return scene_of(fmt::format(R"(
     world = {{ dimensions = {}, boundary = "open" }}
     time.step = 0.5
@@ -25,7 +25,7 @@ Scene under(const std::string& keys, int dimensions = 3) {
 }
 
 /// Agents that head along x, too far apart to meet.
-std::vector<Agent> loners() {
+std::vector<Agent> isolated_agents() {
   std::vector<Agent> agents(20000);
   for (std::size_t i = 0; i < agents.size(); ++i)
     agents[i] = {{20.0 * static_cast<double>(i), 0, 0}, {1, 0, 0}};
@@ -35,7 +35,7 @@ std::vector<Agent> loners() {
 template <class Function>
 double mean_of(const Frame& frame, const Function& value) {
   double sum = 0;
-  for (const Vec3 velocity : frame.velocity) sum += value(to_point(velocity));
+  for (const Vec3 velocity : frame.velocity) sum += value(to_vec3d(velocity));
   return sum / static_cast<double>(frame.size());
 }
 
@@ -64,24 +64,25 @@ TEST_P(Vicsek, TakesTheMeanHeadingOfItselfAndItsNeighbors) {
                                      {{0, 0.9, 0}, {0, 7, 0}},
                                      {{-1.1, 0, 0}, {0, -1, 0}}};
   for (const int dimensions : {2, 3}) {
-    const Frame frame = run(under("type = 'vicsek', speed = 2", dimensions), agents);
-    EXPECT_TRUE(near(frame.velocity[0], (2 / std::sqrt(5)) * Point(1, 2, 0), 1e-5));
+    const Frame frame = run(scene_with("type = 'vicsek', speed = 2", dimensions), agents);
+    EXPECT_TRUE(near(frame.velocity[0], (2 / std::sqrt(5)) * Vec3d(1, 2, 0), 1e-5));
     EXPECT_TRUE(near(frame.velocity[3], {0, -2, 0}, 1e-5));
   }
 }
 
 TEST(VicsekNoise, IsUniformOverAnAngleOrACone) {
   const auto turned = [](int dimensions) {
-    return after_steps(*started(under("type = 'vicsek', speed = 1, eta = 2", dimensions), loners()),
-                       1);
+    return after_steps(
+        *started(scene_with("type = 'vicsek', speed = 1, eta = 2", dimensions), isolated_agents()),
+        1);
   };
-  const auto ahead = [](const Point& v) { return v.x; };
+  const auto ahead = [](const Vec3d& v) { return v.x; };
   EXPECT_NEAR(mean_of(turned(2), ahead), std::sin(1), 0.004);
   EXPECT_NEAR(mean_of(turned(3), ahead), (1 + std::cos(1)) / 2, 0.004);
   for (const int dimensions : {2, 3}) {
     const Frame frame = turned(dimensions);
     EXPECT_NEAR(std::ranges::min(frame.velocity, {}, &Vec3::x).x, std::cos(1), 1e-3);
-    EXPECT_NEAR(mean_of(frame, [](const Point& v) { return v.y + v.z; }), 0, 0.015);
+    EXPECT_NEAR(mean_of(frame, [](const Vec3d& v) { return v.y + v.z; }), 0, 0.015);
   }
 }
 
@@ -98,7 +99,7 @@ TEST_P(VicsekOrder, FallsWithNoiseAsInTwoOtherReplications) {
                         {3, 0.615, 0.04},
                         {4, 0.343, 0.04},
                         {2 * std::numbers::pi, 0.0886, 0.003}}) {
-    Scene scene = read_scene(fixture("vicsek.toml"));
+    Scene scene = io::read_scene(fixture("vicsek.toml"));
     scene.set("behavior.vicsek.eta", row.eta, "test");
     EXPECT_NEAR(mean_order(scene, GetParam()).first, row.polarization, row.tolerance) << row.eta;
   }
@@ -110,24 +111,25 @@ SHOAL_ON_EACH_BACKEND(Couzin);
 Vec3 heading_among(std::vector<Agent> others, const std::string& keys, const Options& options,
                    int dimensions = 3) {
   others.insert(others.begin(), {{}, {1, 0, 0}});
-  const Scene scene = under("type = 'couzin', speed = 1, sigma = 0, " + keys, dimensions);
+  const Scene scene = scene_with("type = 'couzin', speed = 1, sigma = 0, " + keys, dimensions);
   return after_steps(*started(scene, others, options), 1).velocity[0];
 }
 
 TEST_P(Couzin, EachZoneGivesItsDesiredDirection) {
-  const auto wish = [](const std::vector<Agent>& others) {
+  const auto desired = [](const std::vector<Agent>& others) {
     return heading_among(others, "turn_rate = 360", options());
   };
   const Agent aligner{{1.5, 0, 0}, {0, 0, 1}};
   const Agent attractor{{0, 13, 0}, {1, 0, 0}};
-  EXPECT_TRUE(near(wish({}), {1, 0, 0}, 1e-5));
-  EXPECT_TRUE(near(wish({aligner}), {0, 0, 1}, 1e-5));
-  EXPECT_TRUE(near(wish({attractor, {{0, 0, 14.1}}}), {0, 1, 0}, 1e-5));
+  EXPECT_TRUE(near(desired({}), {1, 0, 0}, 1e-5));
+  EXPECT_TRUE(near(desired({aligner}), {0, 0, 1}, 1e-5));
+  EXPECT_TRUE(near(desired({attractor, {{0, 0, 14.1}}}), {0, 1, 0}, 1e-5));
   // Each zone counts as one, however many are in it.
-  EXPECT_TRUE(near(wish({aligner, attractor, {{0, 3, 0}}}), std::sqrt(0.5) * Point(0, 1, 1), 1e-5));
+  EXPECT_TRUE(
+      near(desired({aligner, attractor, {{0, 3, 0}}}), std::sqrt(0.5) * Vec3d(0, 1, 1), 1e-5));
   // Behind it, only repulsion acts, and then nothing else does.
-  EXPECT_TRUE(near(wish({{{-4, 3, 0}}, {{-1.5, 0, 0}, {0, 1, 0}}}), {1, 0, 0}, 1e-5));
-  EXPECT_TRUE(near(wish({aligner, attractor, {{-0.4, 0.3, 0}}}), {0.8, -0.6, 0}, 1e-5));
+  EXPECT_TRUE(near(desired({{{-4, 3, 0}}, {{-1.5, 0, 0}, {0, 1, 0}}}), {1, 0, 0}, 1e-5));
+  EXPECT_TRUE(near(desired({aligner, attractor, {{-0.4, 0.3, 0}}}), {0.8, -0.6, 0}, 1e-5));
 }
 
 TEST_P(Couzin, TurnsNoFasterThanItsRate) {
@@ -136,21 +138,21 @@ TEST_P(Couzin, TurnsNoFasterThanItsRate) {
                      {std::cos(20 * kDegree), std::sin(20 * kDegree), 0}, 1e-5));
     const Vec3 head_on = heading_among({{{0.5, 0, 0}}}, "turn_rate = 40", options(), dimensions);
     EXPECT_NEAR(head_on.x, std::cos(20 * kDegree), 1e-5);
-    EXPECT_NEAR(length(to_point(head_on)), 1, 1e-5);
+    EXPECT_NEAR(length(to_vec3d(head_on)), 1, 1e-5);
   }
 }
 
 TEST(CouzinNoise, IsANormalAngle) {
   for (const int dimensions : {2, 3}) {
     const Frame frame = after_steps(
-        *started(under("type = 'couzin', speed = 1, sigma = 0.2, turn_rate = 360", dimensions),
-                 loners()),
+        *started(scene_with("type = 'couzin', speed = 1, sigma = 0.2, turn_rate = 360", dimensions),
+                 isolated_agents()),
         1);
-    const auto angle = [](const Point& v) { return std::atan2(std::hypot(v.y, v.z), v.x); };
-    EXPECT_NEAR(mean_of(frame, [&](const Point& v) { return angle(v) * angle(v); }), 0.04, 0.0012);
-    EXPECT_NEAR(mean_of(frame, [&](const Point& v) { return angle(v) < 0.2 ? 1 : 0; }), 0.6827,
+    const auto angle = [](const Vec3d& v) { return std::atan2(std::hypot(v.y, v.z), v.x); };
+    EXPECT_NEAR(mean_of(frame, [&](const Vec3d& v) { return angle(v) * angle(v); }), 0.04, 0.0012);
+    EXPECT_NEAR(mean_of(frame, [&](const Vec3d& v) { return angle(v) < 0.2 ? 1 : 0; }), 0.6827,
                 0.01);
-    EXPECT_NEAR(mean_of(frame, [](const Point& v) { return v.y + v.z; }), 0, 0.005);
+    EXPECT_NEAR(mean_of(frame, [](const Vec3d& v) { return v.y + v.z; }), 0, 0.005);
   }
 }
 
@@ -158,7 +160,7 @@ SHOAL_ON_FAST_BACKENDS(CouzinStates);
 
 TEST_P(CouzinStates, AreTheFourOfThePaper) {
   const auto median_order = [](int orientation, int attraction) {
-    Scene scene = read_scene(fixture("mill.toml"));
+    Scene scene = io::read_scene(fixture("mill.toml"));
     scene.set("behavior.couzin.orientation_radius", orientation, "test");
     scene.set("behavior.couzin.attraction_radius", attraction, "test");
     std::vector<double> polarizations;
@@ -184,7 +186,7 @@ TEST_P(CouzinStates, AreTheFourOfThePaper) {
 
 TEST(HeadingRules, BadKeysAreNamed) {
   const auto refused = [](const std::string& keys) {
-    return refusal([&] { spawned(under(keys)); });
+    return refusal([&] { spawned(scene_with(keys)); });
   };
   EXPECT_THAT(refused("type = 'couzin', repulsion_radius = 3"),
               AllOf(HasSubstr("\"orientation_radius\""), HasSubstr("\"repulsion_radius\"")));
@@ -229,8 +231,8 @@ TEST_P(HeadingRule, HasNoPreferredDirection) {
     for (int seed = 0; seed < 200; ++seed) {
       scene.set("world.seed", seed, "test");
       const Frame frame = after_steps(*spawned(scene, {.threads = 1}), 150);
-      const Point way = to_point(frame.velocity[0]);
-      const double bearing = std::atan2(way[dimensions - 1], way.x) / (45 * kDegree);
+      const Vec3d direction = to_vec3d(frame.velocity[0]);
+      const double bearing = std::atan2(direction[dimensions - 1], direction.x) / (45 * kDegree);
       counts.at(static_cast<std::size_t>(bearing + 8) % 8) += 1;
     }
     double chi_squared = 0;

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/scene/scene_reader.hpp"
-#include "support/support.hpp"
 #include "io/scene_file.hpp"
+#include "support/support.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -22,29 +22,29 @@ Scene charges(const std::vector<std::string>& assignments = {}) {
 }
 
 /// They are 5 apart.
-std::vector<Agent> pair() { return {{{0, 0, 0}}, {{3, 4, 0}, {}, 1}}; }
+std::vector<Agent> repelling_pair() { return {{{0, 0, 0}}, {{3, 4, 0}, {}, 1}}; }
 
 TEST_P(Repel, FallsAsAPowerOfTheDistance) {
   for (const char* dimensions : {"world.dimensions=2", "world.dimensions=3"}) {
     for (const double power : {0.0, 1.0, 2.0, 2.5, 6.0}) {
       const double size = 50 / std::pow(5, power);
       const auto pushes = accelerations(
-          charges({dimensions, fmt::format("behavior.repel.power={}", power)}), pair());
-      EXPECT_TRUE(near(pushes[0], size * Point(-0.6, -0.8, 0), 1e-5 * size)) << power;
-      EXPECT_TRUE(near(pushes[1], size * Point(0.6, 0.8, 0), 1e-5 * size)) << power;
+          charges({dimensions, fmt::format("behavior.repel.power={}", power)}), repelling_pair());
+      EXPECT_TRUE(near(pushes[0], size * Vec3d(-0.6, -0.8, 0), 1e-5 * size)) << power;
+      EXPECT_TRUE(near(pushes[1], size * Vec3d(0.6, 0.8, 0), 1e-5 * size)) << power;
     }
   }
 }
 
 TEST_P(Repel, SofteningAddsToTheDistance) {
   // 5² + 12² = 13²
-  EXPECT_TRUE(near(accelerations(charges({"behavior.repel.softening=12"}), pair())[1],
-                   (50.0 / 2197) * Point(3, 4, 0), 1e-6));
+  EXPECT_TRUE(near(accelerations(charges({"behavior.repel.softening=12"}), repelling_pair())[1],
+                   (50.0 / 2197) * Vec3d(3, 4, 0), 1e-6));
 }
 
 TEST_P(Repel, IsDividedByTheMassOfTheAgentThatIsPushed) {
   const auto push = [&](const std::vector<std::string>& keys, int agent) {
-    return accelerations(charges(keys), pair())[agent];
+    return accelerations(charges(keys), repelling_pair())[agent];
   };
   EXPECT_TRUE(near(push({"species.b.mass=4"}, 1), {0.3, 0.4, 0}, 1e-5));
   EXPECT_TRUE(near(push({"species.b.mass=4"}, 0), {-1.2, -1.6, 0}, 1e-5));
@@ -54,9 +54,10 @@ TEST_P(Repel, IsDividedByTheMassOfTheAgentThatIsPushed) {
 }
 
 TEST_P(Repel, ARadiusCutsItOffAndLetsItWrap) {
-  EXPECT_TRUE(near(accelerations(charges({"behavior.repel.radius=4.9"}), pair())[1], {}, 0));
   EXPECT_TRUE(
-      near(accelerations(charges({"behavior.repel.radius=5.1"}), pair())[1], {1.2, 1.6, 0}, 1e-5));
+      near(accelerations(charges({"behavior.repel.radius=4.9"}), repelling_pair())[1], {}, 0));
+  EXPECT_TRUE(near(accelerations(charges({"behavior.repel.radius=5.1"}), repelling_pair())[1],
+                   {1.2, 1.6, 0}, 1e-5));
   const Scene wrapping = charges({"behavior.repel.radius=3", "world.boundary=wrap"});
   EXPECT_TRUE(near(accelerations(wrapping, {{{9, 0, 0}}, {{-9, 0, 0}}})[0], {-12.5, 0, 0}, 1e-4));
   EXPECT_THAT(refusal([] { spawned(charges({"world.boundary=wrap"})); }),
@@ -75,17 +76,17 @@ TEST_P(Repel, SeparatesAgentsThatStartAtOnePoint) {
   const Frame frame =
       run(charges({"behavior.repel.softening=0.1"}), std::vector<Agent>(20, {{1, 1, 1}}), 100);
   for (std::size_t i = 1; i < frame.size(); ++i) {
-    EXPECT_GT(length(to_point(frame.position[i]) - to_point(frame.position[i - 1])), 0.1);
+    EXPECT_GT(length(to_vec3d(frame.position[i]) - to_vec3d(frame.position[i - 1])), 0.1);
   }
 }
 
 double energy_on_unit_sphere(const Frame& frame) {
-  const auto place = [&](std::size_t i) {
-    return (1 / length(to_point(frame.position[i]))) * to_point(frame.position[i]);
+  const auto position = [&](std::size_t i) {
+    return (1 / length(to_vec3d(frame.position[i]))) * to_vec3d(frame.position[i]);
   };
   double energy = 0;
   for (std::size_t i = 0; i < frame.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) energy += 1 / length(place(i) - place(j));
+    for (std::size_t j = 0; j < i; ++j) energy += 1 / length(position(i) - position(j));
   }
   return energy;
 }
@@ -95,18 +96,18 @@ SHOAL_ON_FAST_BACKENDS(Thomson);
 TEST_P(Thomson, ChargesInASphereFindTheKnownMinima) {
   for (const auto& [count, known] :
        {std::pair{5, 6.474691}, {8, 19.675288}, {12, 49.165253}, {32, 412.261275}}) {
-    Scene scene = read_scene(fixture("thomson.toml"));
+    Scene scene = io::read_scene(fixture("thomson.toml"));
     scene.set("species.charge.count", count, "test");
-    double least = 2 * known;
-    for (std::size_t seed = 0; seed < (GetParam() == "gpu" ? 2 : sized(4, 20)); ++seed) {
+    double min_energy = 2 * known;
+    for (std::size_t seed = 0; seed < (GetParam() == "gpu" ? 2 : test_size(4, 20)); ++seed) {
       scene.set("world.seed", static_cast<int>(seed), "test");
       const auto simulation = spawned(scene, {.backend = GetParam(), .threads = 1});
       const Timing& timing = simulation->model().timing;
-      least = std::min(
-          least, energy_on_unit_sphere(after_steps(*simulation, timing.steps_in(timing.duration))));
+      min_energy = std::min(min_energy, energy_on_unit_sphere(after_steps(
+                                            *simulation, timing.steps_in(timing.duration))));
     }
-    EXPECT_NEAR(least / known, 1, 2e-6) << count;
-    RecordProperty(fmt::format("energy_of_{}", count), fmt::format("{:.7f}", least));
+    EXPECT_NEAR(min_energy / known, 1, 2e-6) << count;
+    RecordProperty(fmt::format("energy_of_{}", count), fmt::format("{:.7f}", min_energy));
   }
 }
 

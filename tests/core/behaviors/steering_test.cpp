@@ -60,8 +60,8 @@ TEST_P(Steering, OfASpeciesTheNearestCountsEvenAcrossAWrap) {
 /// The change of velocity in one step of `avoid`, made to be the unit direction that it chose.
 class Avoid : public OnEachBackend {
  protected:
-  static Vec3 way(const std::string& rest, Point heading = {0, 0, 1},
-                  const std::vector<std::string>& keys = {}) {
+  static Vec3 chosen_direction(const std::string& rest, Vec3d heading = {0, 0, 1},
+                               const std::vector<std::string>& keys = {}) {
     const Scene scene = steered("type = 'avoid'\nweight = 100\nspeed = 1\n" + rest, keys);
     return run(scene, {{{}, heading}}).velocity[0];
   }
@@ -69,44 +69,48 @@ class Avoid : public OnEachBackend {
 INSTANTIATE_TEST_SUITE_P(, Avoid, every_backend(), backend_name);
 
 TEST_P(Avoid, DoesNothingIfThePathIsClear) {
-  EXPECT_TRUE(near(way("[[obstacle]]\nposition = [0, 0, 6.2]"), {0, 0, 1}, 0));
-  EXPECT_TRUE(near(way("[[obstacle]]\nposition = [1.15, 0, 3]"), {0, 0, 1}, 0));
+  EXPECT_TRUE(near(chosen_direction("[[obstacle]]\nposition = [0, 0, 6.2]"), {0, 0, 1}, 0));
+  EXPECT_TRUE(near(chosen_direction("[[obstacle]]\nposition = [1.15, 0, 3]"), {0, 0, 1}, 0));
 }
 
 TEST_P(Avoid, TakesTheFirstClearDirectionInItsOwnFrame) {
   const std::string pebble = "[[obstacle]]\nradius = 0.1\nposition = ";
-  EXPECT_TRUE(near(way(pebble + "[0, 0, 4]"), {-0.08500, -0.07787, 0.99333}, 1e-5));
-  EXPECT_TRUE(near(way(pebble + "[4, 0, 0]", {1, 0, 0}), {0.99333, -0.07787, 0.08500}, 1e-5));
+  EXPECT_TRUE(near(chosen_direction(pebble + "[0, 0, 4]"), {-0.08500, -0.07787, 0.99333}, 1e-5));
+  EXPECT_TRUE(
+      near(chosen_direction(pebble + "[4, 0, 0]", {1, 0, 0}), {0.99333, -0.07787, 0.08500}, 1e-5));
   // With the body touching the wall, the first clear direction is the first that is not forward.
   const std::string wall =
       "[[obstacle]]\nshape = 'plane'\nrotation = [-90, 0, 0]\nposition = [0, 0, 0.125]";
-  EXPECT_TRUE(near(way(wall), {-0.27840, -0.96047, 0}, 1e-5));
+  EXPECT_TRUE(near(chosen_direction(wall), {-0.27840, -0.96047, 0}, 1e-5));
 }
 
 TEST_P(Avoid, SeesTheWorldsWalls) {
   // The body has 2.53 m to go, so the first clear direction has a z of 1 - 2·75/300.
-  EXPECT_NEAR(way("", {0, 0, 1}, {"world.boundary=walls", "world.size=[40, 40, 5.26]"}).z, 0.5,
-              1e-5);
-  EXPECT_EQ(way("", {0, 0, 1}, {"world.boundary=wrap", "world.size=[40, 40, 5.26]"}).z, 1);
+  EXPECT_NEAR(
+      chosen_direction("", {0, 0, 1}, {"world.boundary=walls", "world.size=[40, 40, 5.26]"}).z, 0.5,
+      1e-5);
+  EXPECT_EQ(chosen_direction("", {0, 0, 1}, {"world.boundary=wrap", "world.size=[40, 40, 5.26]"}).z,
+            1);
 }
 
 TEST_P(Avoid, WithNoClearDirectionTakesTheOneThatGetsFurthest) {
   const std::string cell = "[[obstacle]]\ncontains = true\nradius = 2\nposition = [0, 0, -1]";
-  EXPECT_TRUE(near(way(cell), {0, 0, -1}, 1e-4));
-  EXPECT_NEAR(way("view_angle = 120\n" + cell).z, 0.5, 1e-5);
+  EXPECT_TRUE(near(chosen_direction(cell), {0, 0, -1}, 1e-4));
+  EXPECT_NEAR(chosen_direction("view_angle = 120\n" + cell).z, 0.5, 1e-5);
 }
 
 TEST_P(Avoid, FansOutIn2D) {
   // The disc and the body hide 30° on each side of 5° left, so 30° to the right is the first gap.
-  const Vec3 chosen = way("rays = 36\n[[obstacle]]\nradius = 1.9\nposition = [3.9848, 0.3486]",
-                          {1, 0, 0}, {"world.dimensions=2"});
+  const Vec3 chosen =
+      chosen_direction("rays = 36\n[[obstacle]]\nradius = 1.9\nposition = [3.9848, 0.3486]",
+                       {1, 0, 0}, {"world.dimensions=2"});
   EXPECT_TRUE(near(chosen, {std::sqrt(0.75), -0.5, 0}, 1e-5));
 }
 
 TEST_P(Steering, OrbitSettlesOnItsCircleFromAnywhere) {
   struct Case {
     std::vector<std::string> keys;
-    Point axis;
+    Vec3d axis;
   };
   for (const Case& known :
        {Case{{}, {0, 1, 0}}, Case{{"behavior.orbit.axis=[3, 0, -4]"}, {0.6, 0, -0.8}},
@@ -116,10 +120,10 @@ TEST_P(Steering, OrbitSettlesOnItsCircleFromAnywhere) {
         steered("type = 'orbit'\ncenter = 'post'\nradius = 6\nspeed = 5", known.keys);
     const Frame frame = run(scene, {{{0, 9, 0}}, {{30, -5, 0}, {8, 0, 0}}, {{0, 12, 0}}}, 2500);
     for (std::size_t i = 0; i < frame.size(); ++i) {
-      const Point offset = to_point(frame.position[i]) - Point(0, 9, 0);
+      const Vec3d offset = to_vec3d(frame.position[i]) - Vec3d(0, 9, 0);
       EXPECT_NEAR(length(offset), 6, 0.05);
       EXPECT_NEAR(dot(offset, known.axis), 0, 0.01);
-      EXPECT_GT(dot(cross(offset, to_point(frame.velocity[i])), known.axis), 6 * 4.4);
+      EXPECT_GT(dot(cross(offset, to_vec3d(frame.velocity[i])), known.axis), 6 * 4.4);
     }
   }
 }
@@ -137,11 +141,11 @@ TEST_P(Steering, FollowGoesAroundAFigureOfEightWithinItsTube) {
   double furthest_left = 0;
   double furthest_right = 0;
   for (int k = 0; k < 300; ++k) {
-    const Point p = to_point(after_steps(*simulation, 10).position[0]);
+    const Vec3d p = to_vec3d(after_steps(*simulation, 10).position[0]);
     double distance = HUGE_VAL;
     for (int part = 0; part < 1260; ++part) {
       distance = std::min(
-          distance, length(p - Point(20 * std::sin(part / 200.0), 0, 10 * std::sin(part / 100.0))));
+          distance, length(p - Vec3d(20 * std::sin(part / 200.0), 0, 10 * std::sin(part / 100.0))));
     }
     ASSERT_LT(distance, 1);
     furthest_left = std::min(furthest_left, p.x);

@@ -3,11 +3,11 @@
 
 #include <random>
 
-#include "core/geometry/enclosure.hpp"
-#include "core/geometry/set.hpp"
+#include "api/native_host.hpp"
+#include "core/geometry/collision_world.hpp"
+#include "core/geometry/point_in_mesh.hpp"
 #include "core/geometry/spiral.hpp"
-#include "support/judge.hpp"
-#include "api/host.hpp"
+#include "support/embree_oracle.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -19,23 +19,24 @@ std::shared_ptr<const Mesh> mesh_of(const std::vector<Corners>& triangles) {
     soup.vertices.insert(soup.vertices.end(), corners.begin(), corners.end());
     soup.faces.push_back({first, first + 1, first + 2});
   }
-  return std::make_shared<Mesh>(soup, Workers());
+  return std::make_shared<Mesh>(soup, ThreadPool());
 }
 
 /// How far a sphere gets on a 20 m path along +x, with one obstacle that has these keys.
-double range_past(const std::string& keys, Point from, double radius) {
-  const Simulation simulation(scene_of("world.boundary = 'open'\n[[obstacle]]\n" + keys), {}, native_host());
-  scalar::Queries queries{simulation.stage().set().view()};
+double range_past(const std::string& keys, Vec3d from, double radius) {
+  const Simulation simulation(scene_of("world.boundary = 'open'\n[[obstacle]]\n" + keys), {},
+                              api::native_host());
+  scalar::Queries queries{simulation.animator().collision_world().view()};
   return 20 *
          queries
-             .sweep(queries.path_between(from, from + Point(20, 0, 0), radius), true, SWEEP_FROZEN)
+             .sweep(queries.path_between(from, from + Vec3d(20, 0, 0), radius), true, SWEEP_FROZEN)
              .time;
 }
 
 TEST(Sweep, StopsASphereWhereItTouchesEachShape) {
   struct Case {
     const char* keys;
-    Point from;
+    Vec3d from;
     double radius;
     double range;
   };
@@ -72,37 +73,37 @@ class RandomPaths : public ::testing::Test {
  protected:
   RandomPaths() {
     for (int k = 0; k < 60; ++k) {
-      const Point a = 2.0 * anywhere();
+      const Vec3d a = 2.0 * anywhere();
       // Some are slivers, and some have no area at all.
-      const Point b = a + anywhere();
-      const Point c = k % 3 == 0 ? a + (k % 2 == 0 ? 0.5 : 0.0) * (b - a)
+      const Vec3d b = a + anywhere();
+      const Vec3d c = k % 3 == 0 ? a + (k % 2 == 0 ? 0.5 : 0.0) * (b - a)
                                  : b + (k % 3 == 1 ? 1e-4 : 1) * anywhere();
       triangles_.push_back({to_vec3(a), to_vec3(b), to_vec3(c)});
     }
     const Affine transform =
         Affine::from({1, -2, 3}, Quaternion::from_degrees({20, 30, 40}), {2, -0.7, 1.2});
     bodies_ = {{{.kind = SHAPE_MESH, .mesh = mesh_of(triangles_)}, transform, transform}};
-    set_ = Set(bodies_, {});
+    world_ = CollisionWorld(bodies_, {});
     for (Corners& corners : triangles_) {
-      for (Vec3& corner : corners) corner = to_vec3(transform(to_point(corner)));
+      for (Vec3& corner : corners) corner = to_vec3(transform(to_vec3d(corner)));
     }
   }
 
-  Point anywhere() {
+  Vec3d anywhere() {
     std::uniform_real_distribution<float> within(-1, 1);
     return {within(random_), within(random_), within(random_)};
   }
-  Point nearby() { return to_point(to_vec3(Point(1, -2, 3) + 5.0 * anywhere())); }
+  Vec3d nearby() { return to_vec3d(to_vec3(Vec3d(1, -2, 3) + 5.0 * anywhere())); }
 
   std::mt19937 random_;
   std::vector<Corners> triangles_ = ball_triangles(1.2, 40);
-  std::vector<Body> bodies_;
-  Set set_;
+  std::vector<KinematicBody> bodies_;
+  CollisionWorld world_;
 };
 
 TEST_F(RandomPaths, StopWhereEmbreeSaysThatTheSphereFirstTouches) {
-  const Judge judge(triangles_);
-  scalar::Queries queries{set_.view()};
+  const EmbreeOracle judge(triangles_);
+  scalar::Queries queries{world_.view()};
   int hits = 0;
   for (int k = 0; k < 3000; ++k) {
     const double radius = k % 2 == 0 ? 0 : 0.3;
@@ -121,33 +122,33 @@ TEST_F(RandomPaths, StopWhereEmbreeSaysThatTheSphereFirstTouches) {
 }
 
 TEST_F(RandomPaths, AreMostlyDecidedByTheDistanceFieldAndNeverWrongly) {
-  scalar::Queries queries{set_.view()};
+  scalar::Queries queries{world_.view()};
   int blocked = 0;
-  int unsure = 0;
+  int uncertain = 0;
   constexpr int kPaths = 10000;
   for (int k = 0; k < kPaths; ++k) {
     const auto path = queries.path_between(nearby(), nearby(), 0.2);
     if (queries.sweep(queries.path_between(path.from, path.from, 0.2), true, SWEEP_ANY).found)
       continue;
-    const auto verdict = queries.glance(path, true);
-    blocked += verdict.is_blocked ? 1 : 0;
-    unsure += verdict.is_unsure ? 1 : 0;
-    if (verdict.is_unsure) continue;
-    ASSERT_EQ(verdict.is_blocked,
-              queries.sweep_mesh(0, queries.seen_from(0, path), true, true).found);
+    const auto test = queries.quick_test(path, true);
+    blocked += test.is_blocked ? 1 : 0;
+    uncertain += test.is_uncertain ? 1 : 0;
+    if (test.is_uncertain) continue;
+    ASSERT_EQ(test.is_blocked,
+              queries.sweep_mesh(0, queries.to_collider_space(0, path), true, true).found);
   }
   EXPECT_GT(blocked, kPaths / 10);
-  EXPECT_LT(unsure, kPaths / 2);
+  EXPECT_LT(uncertain, kPaths / 2);
 }
 
 TEST(PointInMesh, HoldsForAMeshWithAnOpenBaseOrOverlappingParts) {
-  const auto surrounds = [](const std::vector<Corners>& triangles, Point point) {
+  const auto surrounds = [](const std::vector<Corners>& triangles, Vec3d point) {
     return encloses(mesh_of(triangles)->view(), point);
   };
-  std::vector<Corners> box = box_triangles(Point(2));
+  std::vector<Corners> box = box_triangles(Vec3d(2));
   EXPECT_TRUE(surrounds(box, {}));
   EXPECT_TRUE(surrounds(box, {0.99, -0.99, 0.5}));
-  EXPECT_FALSE(surrounds(ball_triangles(1, 20), Point(0.8)));
+  EXPECT_FALSE(surrounds(ball_triangles(1, 20), Vec3d(0.8)));
 
   std::vector<Corners> both = ball_triangles(1.2, 20);
   both.insert(both.end(), box.begin(), box.end());
@@ -160,19 +161,19 @@ TEST(PointInMesh, HoldsForAMeshWithAnOpenBaseOrOverlappingParts) {
 }
 
 TEST(Spiral, GivesThePublishedDirections) {
-  const std::vector<Point> ways = spiral_directions(300, 360, 3);
-  EXPECT_TRUE(near(to_vec3(ways[0]), {-0.08500, -0.07787, 0.99333}, 1e-5));
-  EXPECT_TRUE(near(to_vec3(ways[149]), {-0.27840, -0.96047, 0}, 1e-5));
+  const std::vector<Vec3d> directions = spiral_directions(300, 360, 3);
+  EXPECT_TRUE(near(to_vec3(directions[0]), {-0.08500, -0.07787, 0.99333}, 1e-5));
+  EXPECT_TRUE(near(to_vec3(directions[149]), {-0.27840, -0.96047, 0}, 1e-5));
   EXPECT_NEAR(spiral_directions(7, 120, 3).back().z, 0.5, 1e-12);
 }
 
 TEST(Spiral, FansOutLeftAndRightInTurnIn2D) {
-  const std::vector<Point> ways = spiral_directions(6, 180, 2);
+  const std::vector<Vec3d> directions = spiral_directions(6, 180, 2);
   const double root = std::sqrt(0.75);
-  const std::vector<Point> expected = {{0.5, 0, root},  {-0.5, 0, root}, {root, 0, 0.5},
+  const std::vector<Vec3d> expected = {{0.5, 0, root},  {-0.5, 0, root}, {root, 0, 0.5},
                                        {-root, 0, 0.5}, {1, 0, 0},       {-1, 0, 0}};
   for (std::size_t k = 0; k < expected.size(); ++k)
-    EXPECT_TRUE(near(to_vec3(ways[k]), expected[k], 1e-6));
+    EXPECT_TRUE(near(to_vec3(directions[k]), expected[k], 1e-6));
 }
 
 }  // namespace

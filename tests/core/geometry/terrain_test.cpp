@@ -24,14 +24,14 @@ bool is_closed(const TriangleSoup& soup) {
 double volume_of(const TriangleSoup& soup) {
   double volume = 0;
   for (const auto& [a, b, c] : soup.faces) {
-    volume += dot(to_point(soup.vertices[a]),
-                  cross(to_point(soup.vertices[b]), to_point(soup.vertices[c]))) /
+    volume += dot(to_vec3d(soup.vertices[a]),
+                  cross(to_vec3d(soup.vertices[b]), to_vec3d(soup.vertices[c]))) /
               6;
   }
   return volume;
 }
 
-int pieces_of(const TriangleSoup& soup) {
+int component_count(const TriangleSoup& soup) {
   std::vector<std::uint32_t> parent(soup.vertices.size());
   std::iota(parent.begin(), parent.end(), 0);
   const auto root = [&](std::uint32_t k) {
@@ -51,31 +51,31 @@ int pieces_of(const TriangleSoup& soup) {
 }
 
 /// For a closed, connected surface, by Euler's formula. Each handle is an arch or a tunnel.
-std::ptrdiff_t handles_of(const TriangleSoup& soup) {
+std::ptrdiff_t genus(const TriangleSoup& soup) {
   return 1 - (std::ssize(soup.vertices) - std::ssize(soup.faces) / 2) / 2;
 }
 
 template <class Field>
 Volume sampled(const Field& field) {
-  Volume volume{.counts = {31, 33, 35}, .origin = Point(-1.5), .spacing = Point(0.1)};
+  Volume volume{.counts = {31, 33, 35}, .origin = Vec3d(-1.5), .spacing = Vec3d(0.1)};
   for (std::size_t i = 0; i < std::size_t{31} * 33 * 35; ++i) {
-    const Point at = volume.position(i);
-    volume.samples.push_back(greatest_part(abs(at)) > 1.45 ? -1 : static_cast<float>(field(at)));
+    const Vec3d at = volume.position(i);
+    volume.samples.push_back(max_component(abs(at)) > 1.45 ? -1 : static_cast<float>(field(at)));
   }
   return volume;
 }
 
 TEST(MarchingCubes, MeshesABall) {
-  const TriangleSoup ball = march_cubes(sampled([](const Point& at) { return 1.03 - length(at); }));
+  const TriangleSoup ball = march_cubes(sampled([](const Vec3d& at) { return 1.03 - length(at); }));
   EXPECT_NEAR(volume_of(ball), 4.0 / 3 * std::numbers::pi * std::pow(1.03, 3), 0.04);
-  EXPECT_EQ(handles_of(ball), 0);
-  for (const Vec3 vertex : ball.vertices) ASSERT_NEAR(length(to_point(vertex)), 1.03, 0.002);
+  EXPECT_EQ(genus(ball), 0);
+  for (const Vec3 vertex : ball.vertices) ASSERT_NEAR(length(to_vec3d(vertex)), 1.03, 0.002);
 }
 
 TEST(MarchingCubes, LeavesNoCrackInAnyOfItsCases) {
   std::mt19937 random;
   const TriangleSoup soup =
-      march_cubes(sampled([&](const Point&) { return std::normal_distribution()(random); }));
+      march_cubes(sampled([&](const Vec3d&) { return std::normal_distribution()(random); }));
   EXPECT_GT(soup.faces.size(), 50000);
   EXPECT_TRUE(is_closed(soup));
 }
@@ -92,24 +92,26 @@ Terrain reef(std::uint64_t seed) {
 
 TEST(Terrain, IsOneClosedPieceWithArchesAndCaves) {
   for (const std::uint64_t seed : {1, 2, 3}) {
-    const TriangleSoup soup = make_terrain(reef(seed), Workers());
+    const TriangleSoup soup = make_terrain(reef(seed), ThreadPool());
     EXPECT_TRUE(is_closed(soup));
-    EXPECT_EQ(pieces_of(soup), 1);
-    EXPECT_GE(handles_of(soup), 3);
+    EXPECT_EQ(component_count(soup), 1);
+    EXPECT_GE(genus(soup), 3);
   }
 }
 
 TEST(Terrain, StandsAtItsLevel) {
   Terrain flat = reef(1);
   flat.relief = flat.caves = 0;
-  const TriangleSoup soup = make_terrain(flat, Workers());
+  const TriangleSoup soup = make_terrain(flat, ThreadPool());
   EXPECT_NEAR(std::ranges::max(soup.vertices, {}, &Vec3::y).y, -8 + 0.3 * 16, 1e-4);
-  EXPECT_EQ(handles_of(soup), 0);
+  EXPECT_EQ(genus(soup), 0);
 }
 
 TEST(Terrain, DependsOnlyOnItsSeed) {
-  EXPECT_EQ(make_terrain(reef(1), Workers(1)).vertices, make_terrain(reef(1), Workers(3)).vertices);
-  EXPECT_NE(make_terrain(reef(1), Workers(1)).vertices, make_terrain(reef(2), Workers(1)).vertices);
+  EXPECT_EQ(make_terrain(reef(1), ThreadPool(1)).vertices,
+            make_terrain(reef(1), ThreadPool(3)).vertices);
+  EXPECT_NE(make_terrain(reef(1), ThreadPool(1)).vertices,
+            make_terrain(reef(2), ThreadPool(1)).vertices);
 }
 
 }  // namespace

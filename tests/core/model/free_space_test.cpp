@@ -1,7 +1,7 @@
 // Spawning among obstacles.
 #include <fmt/core.h>
 
-#include "support/judge.hpp"
+#include "support/embree_oracle.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -27,18 +27,18 @@ class SpawnAmongObstacles : public ::testing::Test {
   }
 
  private:
-  Scratch folder_;
+  ScratchDir folder_;
   std::string cube_ =
-      "file = '" + folder_.write("cube.obj", to_obj(box_triangles(Point(10)))).string() + "'";
+      "file = '" + folder_.write("cube.obj", to_obj(box_triangles(Vec3d(10)))).string() + "'";
 };
 
 TEST_F(SpawnAmongObstacles, KeepsOutOfSolidsAndClosedMeshes) {
   for (const char* keys : {"shape = 'box'\nsize = 10", "{}", "{}\nscale = [-1, 1, 1]"}) {
     const Scene scene = scene_with(keys);
     EXPECT_GT(spread_of(scene).low, 5) << keys;
-    const Judge judge(*spawned(scene));
+    const EmbreeOracle oracle(*spawned(scene));
     for (const Vec3 p : after_steps(*spawned(scene), 0).position)
-      ASSERT_GE(judge.distance(p, 1), 0.5);
+      ASSERT_GE(oracle.distance(p, 1), 0.5);
   }
 }
 
@@ -60,7 +60,7 @@ TEST_F(SpawnAmongObstacles, ASpiralUsesOtherPointsWhereItsOwnAreBlocked) {
   const Scene scene = scene_with("shape = 'plane'", {"species.agent.spawn.shape=spiral"});
   for (const Vec3 p : after_steps(*spawned(scene), 0).position) {
     ASSERT_GT(p.y, 0.5);
-    ASSERT_NEAR(length(to_point(p)), 5, 1e-5);
+    ASSERT_NEAR(length(to_vec3d(p)), 5, 1e-5);
   }
 }
 

@@ -1,9 +1,9 @@
+#include "io/scene_file.hpp"
+#include "core/model/compile/compile.hpp"
+#include "core/scene/builtin_scenes.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
-#include "core/model/compile.hpp"
 #include "support/support.hpp"
-#include "core/scene/builtin.hpp"
-#include "io/scene_file.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -98,9 +98,9 @@ TEST(SceneFile, EveryTruncationIsReadOrRefused) {
 }
 
 TEST(SceneFile, SavingLoadingAndSavingGivesTheSameFileAndRun) {
-  std::vector<Scene> scenes = {read_scene(fixture("scene-v1.toml")),
-                               read_scene(fixture("scene-v1-set.toml")),
-                               read_scene(fixture("scene-v1-look.toml")),
+  std::vector<Scene> scenes = {io::read_scene(fixture("scene-v1.toml")),
+                               io::read_scene(fixture("scene-v1-set.toml")),
+                               io::read_scene(fixture("scene-v1-look.toml")),
                                scene_of(R"(species = [{ name = "魚, \"x\"", drag = 1e-7 }])")};
   for (const BuiltinScene& builtin : builtin_scenes())
     scenes.push_back(parse_scene(builtin.toml, "b"));
@@ -115,16 +115,16 @@ TEST(SceneFile, SavingLoadingAndSavingGivesTheSameFileAndRun) {
 }
 
 TEST(SceneFile, IsSavedWithAbsolutePathsToItsModelsAndSkies) {
-  const std::string saved = scene_to_toml(read_scene(fixture("scene-v1-look.toml")));
+  const std::string saved = scene_to_toml(io::read_scene(fixture("scene-v1-look.toml")));
   EXPECT_THAT(saved,
               AllOf(HasSubstr(fixture("heron.glb").string()), HasSubstr(fixture("nz.png").string()),
                     HasSubstr("model.file = \"shark\"")));
 }
 
 TEST(SceneFile, OpensAsWindowsEditorsSaveIt) {
-  const Scratch folder;
+  const ScratchDir folder;
   const auto name_in = [&](const std::string& bytes) {
-    return read_scene(folder.write("s.toml", bytes)).species().at(0).name();
+    return io::read_scene(folder.write("s.toml", bytes)).species().at(0).name();
   };
   const std::string latin = "[[species]]\r\nname = 'r\xE9'\r\n";
   std::string wide = "\xFF\xFE";

@@ -1,5 +1,5 @@
-#include "core/model/compile.hpp"
-#include "core/scene/scale.hpp"
+#include "core/model/compile/compile.hpp"
+#include "core/scene/scale_to_agents.hpp"
 #include "support/support.hpp"
 
 namespace shoal::core::test {
@@ -115,10 +115,10 @@ TEST(Timing, LengthsRoundUpAndIgnoreRoundingError) {
 
 TEST(Timing, FramesFallWhereTheSpeedAndRatePutThem) {
   const Timing timing{.step = 0.1, .fps = 8, .speed = 2};  // a frame every 2.5 steps
-  EXPECT_EQ(timing.moment_of_frame(1).step, 3);
-  EXPECT_NEAR(timing.moment_of_frame(1).lag, 0.5, 1e-12);
-  EXPECT_EQ(timing.moment_of_frame(6).step, 15);
-  EXPECT_EQ(timing.moment_of_frame(6).lag, 0);
+  EXPECT_EQ(timing.locate_frame(1).step, 3);
+  EXPECT_NEAR(timing.locate_frame(1).lag, 0.5, 1e-12);
+  EXPECT_EQ(timing.locate_frame(6).step, 15);
+  EXPECT_EQ(timing.locate_frame(6).lag, 0);
   EXPECT_EQ(timing.last_frame_by(4), 1);
   EXPECT_EQ(timing.last_frame_by(5), 2);
   EXPECT_EQ(timing.first_frame_from(3), 2);

@@ -3,37 +3,37 @@
 #include <cmath>
 #include <deque>
 
+#include "api/native_host.hpp"
 #include "core/sim/measure/measure.hpp"
-#include "support/judge.hpp"
-#include "api/host.hpp"
+#include "support/embree_oracle.hpp"
 
 namespace shoal::core::test {
 namespace {
 
 /// An agent's row in a frame, which is in id order.
-std::size_t place_of(std::size_t id, const Frame& frame) {
+std::size_t row_of(std::size_t id, const Frame& frame) {
   return std::ranges::lower_bound(frame.id, id) - frame.id.begin();
 }
 
 /// Counts turn reversals and stuck agents over a run, at 30 frames per second. Agents may die.
-struct Audience {
-  void watch(const Frame& frame) {
+struct MotionStats {
+  void add_frame(const Frame& frame) {
     recent.push_back(frame);
     if (recent.size() > 61) recent.pop_front();
     for (std::size_t i = 0; i < frame.size() && recent.size() > 2; ++i) {
       const auto heading = [&](std::size_t ago) {
         const Frame& then = recent[recent.size() - 1 - ago];
-        return to_point(then.heading.at(place_of(frame.id[i], then)));
+        return to_vec3d(then.heading.at(row_of(frame.id[i], then)));
       };
-      const Point before = cross(heading(2), heading(1));
-      const Point now = cross(heading(1), heading(0));
+      const Vec3d before = cross(heading(2), heading(1));
+      const Vec3d now = cross(heading(1), heading(0));
       constexpr double kHalfADegree = 0.008727;
       reversals +=
           dot(before, now) < 0 && std::min(length(before), length(now)) > kHalfADegree ? 1 : 0;
       turns += 1;
       const auto is_near = [&](const Frame& earlier) {
-        const Vec3 then = earlier.position.at(place_of(frame.id[i], earlier));
-        return length(to_point(then) - to_point(frame.position[i])) < 0.5;
+        const Vec3 then = earlier.position.at(row_of(frame.id[i], earlier));
+        return length(to_vec3d(then) - to_vec3d(frame.position[i])) < 0.5;
       };
       stuck += recent.size() == 61 && std::ranges::all_of(recent, is_near) ? 1 : 0;
     }
@@ -46,24 +46,25 @@ struct Audience {
 };
 
 /// The fraction of agents within 5 mm of touching a wall or a static obstacle.
-double touching(const Frame& frame, const Model& model, const Judge& judge) {
+double touching_fraction(const Frame& frame, const Model& model, const EmbreeOracle& oracle) {
   double count = 0;
   for (std::size_t i = 0; i < frame.size(); ++i) {
     const double reach = model.species[frame.species[i]].radius.high + 0.005;
-    const Point room = min(to_point(frame.position[i]) - model.world.low,
-                           model.world.high - to_point(frame.position[i]));
-    const bool at_wall = model.world.boundary == Boundary::kWalls && least_part(room) < reach;
-    count += at_wall || judge.distance(frame.position[i], 2 * reach) < reach ? 1 : 0;
+    const Vec3d clearance = min(to_vec3d(frame.position[i]) - model.world.low,
+                                model.world.high - to_vec3d(frame.position[i]));
+    const bool at_wall =
+        model.world.boundary == Boundary::kWalls && min_component(clearance) < reach;
+    count += at_wall || oracle.distance(frame.position[i], 2 * reach) < reach ? 1 : 0;
   }
   return count / static_cast<double>(frame.size());
 }
 
 /// A built-in scene, with fewer starlings unless the tests are full.
 Scene scene_to_test(const std::string& name) {
-  Scene scene = load_scene(name);
-  if (name == "murmuration" && sized(0, 1) == 0) {
+  Scene scene = api::load_scene(name);
+  if (name == "murmuration" && test_size(0, 1) == 0) {
     scene.set("species.starling.count", 4000, "test");
-    scene.set("species.starling.spawn.size", Value(Point(41, 6, 29), 3), "test");  // as dense
+    scene.set("species.starling.spawn.size", Value(Vec3d(41, 6, 29), 3), "test");  // as dense
   }
   return scene;
 }
@@ -79,28 +80,28 @@ INSTANTIATE_TEST_SUITE_P(, BuiltInAnimals,
 TEST_P(BuiltInAnimals, FlowAndDoNotJitter) {
   const auto simulation = spawned(scene_to_test(GetParam()));
   const Model& model = simulation->model();
-  const Judge judge(*simulation);
+  const EmbreeOracle oracle(*simulation);
   after_steps(*simulation,
               std::max<std::size_t>(-simulation->state().step, model.timing.steps_in(1)));
   const std::int64_t steps_per_frame = model.timing.steps_in(1.0 / 30);
-  const double end = sized(0, 1) == 1 ? model.timing.duration : 5;
+  const double end = test_size(0, 1) == 1 ? model.timing.duration : 5;
 
-  Audience audience;
+  MotionStats stats;
   double touches = 0;
   double frames = 0;
   for (; simulation->time() < end; ++frames) {
     const Frame frame = after_steps(*simulation, steps_per_frame);
-    audience.watch(frame);
-    touches += touching(frame, model, judge);
+    stats.add_frame(frame);
+    touches += touching_fraction(frame, model, oracle);
   }
   EXPECT_LT(touches / frames, 0.01);
-  EXPECT_EQ(audience.stuck, 0);
-  EXPECT_LT(audience.reversals / audience.turns, 0.05);
-  EXPECT_TRUE(stays_clear(*simulation, sized(100, 1000)));
+  EXPECT_EQ(stats.stuck, 0);
+  EXPECT_LT(stats.reversals / stats.turns, 0.05);
+  EXPECT_TRUE(stays_clear(*simulation, test_size(100, 1000)));
 }
 
 TEST(Mill, KeepsCirclingOnItsOwn) {
-  const auto simulation = spawned(load_scene("mill"));
+  const auto simulation = spawned(api::load_scene("mill"));
   const Model& model = simulation->model();
   const Frame last = after_steps(
       *simulation, model.timing.steps_in(model.timing.duration) - simulation->state().step);
@@ -108,23 +109,23 @@ TEST(Mill, KeepsCirclingOnItsOwn) {
 }
 
 TEST(Reef, LosesAFewFishToItsShark) {
-  const auto simulation = spawned(load_scene("reef"));
+  const auto simulation = spawned(api::load_scene("reef"));
   const std::size_t at_first = simulation->state().size();
   EXPECT_THAT(at_first - after_steps(*simulation, simulation->model().timing.steps_in(8)).size(),
               AllOf(::testing::Gt(0), ::testing::Lt(50)));
 }
 
 TEST(Gulls, CircleBurstOnCueAndRegroup) {
-  const auto simulation = spawned(load_scene("gulls"));
+  const auto simulation = spawned(api::load_scene("gulls"));
   const auto at = [&](double time) {
     const Frame frame = after_steps(
         *simulation, simulation->model().timing.steps_in(time) - simulation->state().step);
     double distance = 0;
     double circling = 0;
     for (std::size_t i = 0; i < frame.size(); ++i) {
-      const Point offset = to_point(frame.position[i]) - Point(0, 11, 0);
+      const Vec3d offset = to_vec3d(frame.position[i]) - Vec3d(0, 11, 0);
       distance += length(offset) / static_cast<double>(frame.size());
-      circling += cross(offset, to_point(frame.heading[i])).y / length(offset) /
+      circling += cross(offset, to_vec3d(frame.heading[i])).y / length(offset) /
                   static_cast<double>(frame.size());
     }
     return std::pair(distance, circling);
@@ -138,22 +139,22 @@ TEST(Gulls, CircleBurstOnCueAndRegroup) {
 
 /// Compares measurements, averaged over each second from `start` to `end`, with field data on wild
 /// starlings (Ballerini et al. 2008, Cavagna et al. 2010).
-void expect_wild(Simulation& simulation, int start, int end) {
+void expect_field_statistics(Simulation& simulation, int start, int end) {
   const Model& model = simulation.model();
-  const double share = 1.0 / (end - start + 1);
+  const double weight = 1.0 / (end - start + 1);
   Measurements mean;
   double together = 0;
   for (int time = start; time <= end; ++time) {
     const Frame frame =
         after_steps(simulation, model.timing.steps_in(time) - simulation.state().step);
     const Measurements now = measure(frame, model, simulation.workers());
-    mean.polarization += share * now.polarization;
-    mean.mean_speed += share * now.mean_speed;
-    mean.nearest_distance += share * now.nearest_distance;
-    mean.width += share * now.width / now.thickness;
-    mean.length += share * now.length / now.thickness;
-    mean.tilt += share * now.tilt;
-    together += share * static_cast<double>(now.largest_group) / static_cast<double>(now.agents);
+    mean.polarization += weight * now.polarization;
+    mean.mean_speed += weight * now.mean_speed;
+    mean.nearest_distance += weight * now.nearest_distance;
+    mean.width += weight * now.width / now.thickness;
+    mean.length += weight * now.length / now.thickness;
+    mean.tilt += weight * now.tilt;
+    together += weight * static_cast<double>(now.largest_group) / static_cast<double>(now.agents);
   }
   EXPECT_NEAR(mean.polarization, 0.96, 0.03);
   EXPECT_NEAR(mean.mean_speed, 11, 4);
@@ -166,9 +167,9 @@ void expect_wild(Simulation& simulation, int start, int end) {
 
 // Always at its full size, as the falcon scatters a smaller flock.
 TEST(Starlings, MeasureLikeWildOnesAndLoseAFewToTheFalcon) {
-  const auto simulation = spawned(load_scene("murmuration"));
+  const auto simulation = spawned(api::load_scene("murmuration"));
   const std::size_t at_first = after_steps(*simulation, 0).size();
-  expect_wild(*simulation, 0, static_cast<int>(simulation->model().timing.duration));
+  expect_field_statistics(*simulation, 0, static_cast<int>(simulation->model().timing.duration));
   EXPECT_THAT(at_first - after_steps(*simulation, 0).size(),
               AllOf(::testing::Gt(0), ::testing::Lt(20)));
 }
@@ -180,9 +181,9 @@ TEST(Starlings, GatherIntoAWildFlockByDefaultAtEitherStep) {
       world.boundary = "open"
       species = [{ name = "starling" }]
       behavior = [{ type = "murmuration" }])");
-    scene.set("species.starling.count", static_cast<double>(sized(1000, 10000)), "test");
+    scene.set("species.starling.count", static_cast<double>(test_size(1000, 10000)), "test");
     scene.set("time.step", step, "test");
-    expect_wild(*spawned(scene), 30, 120);
+    expect_field_statistics(*spawned(scene), 30, 120);
   }
 }
 

@@ -1,5 +1,5 @@
-#include "support/gltf.hpp"
-#include "api/host.hpp"
+#include "api/native_host.hpp"
+#include "support/gltf_builder.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -8,7 +8,7 @@ using ::testing::StartsWith;
 
 std::string floats(const std::vector<float>& numbers) {
   std::string bytes;
-  for (const float number : numbers) bytes += Gltf::bytes_of(number);
+  for (const float number : numbers) bytes += GltfBuilder::bytes_of(number);
   return bytes;
 }
 
@@ -57,24 +57,25 @@ std::vector<std::pair<std::string, std::string>> files() {
           {"text.stl",
            "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 2 "
            "3\nendloop\nendfacet\nendsolid"},
-          {"binary.STL", "solid" + std::string(75, ' ') + Gltf::bytes_of(1) + floats({0, 0, 1}) +
-                             corners + std::string(2, '\0')},
+          {"binary.STL", "solid" + std::string(75, ' ') + GltfBuilder::bytes_of(1) +
+                             floats({0, 0, 1}) + corners + std::string(2, '\0')},
           {"text.ply", ply_header("ascii") + "0 0 0\n1 0 0\n0 2 3\n3 0 1 2"},
-          {"binary.ply", ply_header("binary_little_endian") + corners + "\3" + Gltf::bytes_of(0) +
-                             Gltf::bytes_of(1) + Gltf::bytes_of(2)},
-          {"a.glb", Gltf().glb(R"({"mesh": 0})")},
-          {"a.gltf", Gltf().json(R"({"mesh": 0})", "a.bin")},
+          {"binary.ply", ply_header("binary_little_endian") + corners + "\3" +
+                             GltfBuilder::bytes_of(0) + GltfBuilder::bytes_of(1) +
+                             GltfBuilder::bytes_of(2)},
+          {"a.glb", GltfBuilder().glb(R"({"mesh": 0})")},
+          {"a.gltf", GltfBuilder().json(R"({"mesh": 0})", "a.bin")},
           {"a.fbx", fbx(100, 1)}};
 }
 
 class MeshFiles : public ::testing::Test {
  protected:
-  MeshFiles() { static_cast<void>(folder_.write("a.bin", Gltf().data())); }
+  MeshFiles() { static_cast<void>(folder_.write("a.bin", GltfBuilder().data())); }
 
   /// What `shoal check` says of a mesh.
   static std::string described(const std::filesystem::path& file, const std::string& keys = "") {
     const Scene scene = scene_of(fmt::format("[[obstacle]]\nfile = '{}'\n{}", file.string(), keys));
-    return Simulation(scene, {.threads = 1}, native_host()).stage().describe_meshes().at(0);
+    return Simulation(scene, {.threads = 1}, api::native_host()).animator().describe_meshes().at(0);
   }
   std::string described(const std::string& name, const std::string& bytes,
                         const std::string& keys) {
@@ -84,12 +85,12 @@ class MeshFiles : public ::testing::Test {
                       const std::string& keys = "") {
     return refusal([&] { described(name, bytes, keys); });
   }
-  auto names(const std::string& name, const char* cause = "") {
+  auto names_file(const std::string& name, const char* cause = "") {
     return AllOf(StartsWith((folder_ / name).string() + ": "), HasSubstr(cause),
                  HasSubstr("test.toml:2: "));
   }
 
-  Scratch folder_;
+  ScratchDir folder_;
 };
 
 TEST_F(MeshFiles, OpenInEachFormat) {
@@ -116,7 +117,7 @@ TEST_F(MeshFiles, OpenAsLessCarefulProgramsWriteThem) {
     EXPECT_THAT(described(name, bytes, ""), HasSubstr(" to 1, y 0 to 2 and z 0 to 3 m")) << bytes;
   }
   EXPECT_THAT(refused("a.obj", "v -1.#IND00 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n"),
-              names("a.obj", "-1.#IND00"));
+              names_file("a.obj", "-1.#IND00"));
 }
 
 TEST_F(MeshFiles, AreConvertedToMetersAndYUp) {
@@ -139,30 +140,31 @@ TEST_F(MeshFiles, AreScaledThenRotatedThenTranslated) {
 }
 
 TEST_F(MeshFiles, KeepTheirNodesTransformsAndCanBeSelectedByNode) {
-  const std::string glb = Gltf().glb(R"({"children": [1, 2], "scale": [100, 100, 100]},
+  const std::string glb = GltfBuilder().glb(R"({"children": [1, 2], "scale": [100, 100, 100]},
       {"name": "Near", "mesh": 0}, {"name": "Far", "mesh": 0, "translation": [5, 0, 0]})");
   EXPECT_THAT(described("a.glb", glb, ""), HasSubstr("2 triangles, within x 0 to 600,"));
   EXPECT_THAT(described("a.glb", glb, "node = 'Far'"), HasSubstr("x 500 to 600,"));
-  EXPECT_THAT(refused("a.glb", glb, "node = 'Fra'"), names("a.glb", "\"Far\""));
+  EXPECT_THAT(refused("a.glb", glb, "node = 'Fra'"), names_file("a.glb", "\"Far\""));
 }
 
 TEST_F(MeshFiles, ThatAreMissingOrEmptyOrOfNoKnownFormatAreRefusedByName) {
   EXPECT_THAT(refusal([&] { described(folder_ / "none.obj"); }),
-              names("none.obj", "cannot be read"));
-  EXPECT_THAT(refused("a.blend", "BLENDER"), names("a.blend", "\".glb\""));
+              names_file("none.obj", "cannot be read"));
+  EXPECT_THAT(refused("a.blend", "BLENDER"), names_file("a.blend", "\".glb\""));
   EXPECT_THAT(refused("a.obj", "# nothing but lines\nv 0 0 0\nv 1 0 0\nl 1 2\n"),
-              names("a.obj", "no triangles"));
-  for (const auto& [name, bytes] : files()) EXPECT_THAT(refused(name, ""), names(name, "is empty"));
+              names_file("a.obj", "no triangles"));
+  for (const auto& [name, bytes] : files())
+    EXPECT_THAT(refused(name, ""), names_file(name, "is empty"));
 }
 
 TEST_F(MeshFiles, ThatAreTruncatedAnywhereAreRefusedByName) {
   for (const auto& [name, bytes] : files()) {
     for (std::size_t size = 1; size < bytes.size(); ++size) {
-      ASSERT_THAT(refused(name, bytes.substr(0, size)), names(name)) << size;
+      ASSERT_THAT(refused(name, bytes.substr(0, size)), names_file(name)) << size;
     }
   }
-  static_cast<void>(folder_.write("a.bin", Gltf().data().substr(0, 20)));
-  EXPECT_THAT(refused("a.gltf", files()[6].second), names("a.gltf"));
+  static_cast<void>(folder_.write("a.bin", GltfBuilder().data().substr(0, 20)));
+  EXPECT_THAT(refused("a.gltf", files()[6].second), names_file("a.gltf"));
 }
 
 TEST_F(MeshFiles, WithNumbersThatAreNotFiniteAreRefusedByName) {
@@ -172,7 +174,7 @@ TEST_F(MeshFiles, WithNumbersThatAreNotFiniteAreRefusedByName) {
     if (in_binary != std::string::npos) bytes.replace(in_binary, 8, floats({NAN, INFINITY}));
     if (in_text != std::string::npos) bytes.replace(in_text, 1, "nan");
     if (name == "a.gltf") static_cast<void>(folder_.write("a.bin", floats(std::vector(9, NAN))));
-    EXPECT_THAT(refused(name, bytes), names(name));
+    EXPECT_THAT(refused(name, bytes), names_file(name));
   }
 }
 
@@ -184,7 +186,7 @@ TEST_F(MeshFiles, OfNothingButDegenerateTrianglesAreHarmless) {
                              "type = 'avoid' }}]\nobstacle = [{{ file = '{}' }}]",
                              folder_.write("a.obj", obj).string())));
     for (const Vec3 position : after_steps(*simulation, 300).position)
-      ASSERT_LT(length(to_point(position)), 10);
+      ASSERT_LT(length(to_vec3d(position)), 10);
   }
 }
 
@@ -193,7 +195,7 @@ TEST_F(MeshFiles, InTheWrongUnitsDrawAWarning) {
     const std::string file = folder_.write("a.obj", files()[0].second).string();
     return Simulation(
                scene_of(fmt::format("species = [{{}}]\n[[obstacle]]\nfile = '{}'\n{}", file, keys)),
-               {}, native_host())
+               {}, api::native_host())
         .warnings();
   };
   EXPECT_THAT(warnings(""), ElementsAre());
@@ -216,7 +218,7 @@ TEST_F(MeshFiles, FromOtherProgramsOpenWholeAndAreRefusedIfTruncated) {
     const std::string bytes = contents(file);
     for (const std::size_t fifths : {1, 2, 3, 4}) {
       EXPECT_THAT(refused(file.filename(), bytes.substr(0, bytes.size() * fifths / 5)),
-                  names(file.filename()))
+                  names_file(file.filename()))
           << fifths;
     }
   }

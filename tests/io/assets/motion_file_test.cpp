@@ -1,9 +1,9 @@
 // Motion from a glTF node, against the formulas of the glTF specification worked by hand.
 #include <cmath>
 
-#include "support/gltf.hpp"
-#include "api/host.hpp"
+#include "api/native_host.hpp"
 #include "io/assets/motion_file.hpp"
+#include "support/gltf_builder.hpp"
 
 namespace shoal::core::test {
 namespace {
@@ -19,12 +19,13 @@ class MotionFiles : public ::testing::Test {
 
   [[nodiscard]] Vec3 target_at(double time, const std::string& keys = "") const {
     const Simulation simulation(
-        scene_with("[[target]]\nmotion.file = '{}'\nmotion.node = 'Arm'\n" + keys), {.threads = 1}, native_host());
-    return to_vec3(simulation.stage().target(simulation.scene(), 0, time));
+        scene_with("[[target]]\nmotion.file = '{}'\nmotion.node = 'Arm'\n" + keys), {.threads = 1},
+        api::native_host());
+    return to_vec3(simulation.animator().target_position(simulation.scene(), 0, time));
   }
 
-  Scratch folder_;
-  Gltf gltf_;
+  ScratchDir folder_;
+  GltfBuilder gltf_;
 };
 
 TEST_F(MotionFiles, HonorStepLinearAndCubicInterpolation) {
@@ -55,7 +56,7 @@ TEST_F(MotionFiles, MoveAMeshOfTheirOwnOnlyOnce) {
   const auto simulation =
       spawned(scene_with("time.step = 0.5\n[[obstacle]]\nfile = '{}'\nmotion.node = 'Arm'"));
   after_steps(*simulation, 1);
-  EXPECT_THAT(simulation->stage().describe_meshes(),
+  EXPECT_THAT(simulation->animator().describe_meshes(),
               ElementsAre(HasSubstr("x 2 to 3, y 5 to 7 and z 0 to 3 m")));
 }
 
@@ -80,7 +81,7 @@ TEST_F(MotionFiles, OpenWithMaterialsAndWithTheirDataInAnotherFile) {
   std::string json = gltf_.json(R"({"name": "Arm"})", "shot.bin");
   json.insert(1, R"("samplers": [{}], "materials": [{}], "images": [{"uri": "lost.png"}],)");
   static_cast<void>(folder_.write("shot.bin", gltf_.data()));
-  const NodeMotion motion = read_motion_file({folder_.write("shot.gltf", json), "Arm"});
+  const NodeMotion motion = io::read_motion_file({folder_.write("shot.gltf", json), "Arm"});
   EXPECT_TRUE(near(to_vec3(motion.at(0.5).origin), {0, 5, 0}, 1e-6));
 }
 
@@ -88,7 +89,7 @@ TEST_F(MotionFiles, FromAnotherProgramPlay) {
   const std::filesystem::path fox = test_data("khronos-via-bevy/Fox.glb");
   if (fox.empty()) GTEST_SKIP() << kNoTestData;
   // The fox is 79 units tall, and stands on y = 0.
-  const NodeMotion head = read_motion_file({fox, "b_Head_05", "Run"});
+  const NodeMotion head = io::read_motion_file({fox, "b_Head_05", "Run"});
   EXPECT_NEAR(head.at(0).origin.y, 50, 20);
   EXPECT_GT(length(head.at(0.4).origin - head.at(0).origin), 1);
 }

@@ -10,29 +10,29 @@ RandomKey::RandomKey(std::uint64_t seed, std::string_view purpose) {
   second = static_cast<std::uint32_t>(hash >> 32);
 }
 
-double Random::fraction() {
+double Random::uniform() {
   scalar::Threefry generator;
   const auto pair = generator.random_bits({key_.first, key_.second}, id_, draws_++);
   const std::uint64_t word = (std::uint64_t{pair.first} << 32) | pair.second;
   return static_cast<double>(word >> 11) * 0x1p-53;
 }
 
-Point Random::in_cube(int dimensions) {
-  Point point;
-  for (int axis = 0; axis < dimensions; ++axis) point[axis] = 2 * fraction() - 1;
+Vec3d Random::in_cube(int dimensions) {
+  Vec3d point;
+  for (int axis = 0; axis < dimensions; ++axis) point[axis] = 2 * uniform() - 1;
   return point;
 }
 
-Point Random::in_ball(int dimensions) {
+Vec3d Random::in_ball(int dimensions) {
   while (true) {
-    const Point point = in_cube(dimensions);
+    const Vec3d point = in_cube(dimensions);
     const double squared = dot(point, point);
     if (squared > 0 && squared < 1) return point;
   }
 }
 
-Point Random::direction(int dimensions) {
-  const Point point = in_ball(dimensions);
+Vec3d Random::direction(int dimensions) {
+  const Vec3d point = in_ball(dimensions);
   return (1 / length(point)) * point;
 }
 

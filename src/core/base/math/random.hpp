@@ -28,13 +28,13 @@ class Random {
   Random(RandomKey key, std::uint32_t id) : key_(key), id_(id) {}
 
   /// Uniform in [0, 1).
-  double fraction();
+  double uniform();
   /// Uniform in [-1, 1) along each of the first `dimensions` axes.
-  Point in_cube(int dimensions);
+  Vec3d in_cube(int dimensions);
   /// Uniform in the unit disc or ball, and never its center.
-  Point in_ball(int dimensions);
+  Vec3d in_ball(int dimensions);
   /// Uniform on the unit circle or sphere.
-  Point direction(int dimensions);
+  Vec3d direction(int dimensions);
 
  private:
   RandomKey key_;

@@ -32,4 +32,4 @@ BitPair random_bits(BitPair key, bits id, bits counter) {
 }
 
 /// Uniform in [0, 1). It uses 24 bits, so that float and double give the same number.
-real to_fraction(bits x) { return to_real(x >> 8) * (1.0 / 16777216.0); }
+real to_uniform(bits x) { return to_real(x >> 8) * (1.0 / 16777216.0); }

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/base/math/math.hpp"
+#include "core/base/math/portable_math.hpp"
 
 /// The intrinsics that laws are written with, for one agent at a time in double precision. They
 /// also exist for SIMD lanes and for GLSL; see "Laws" in docs/internals/architecture.md.
@@ -26,7 +26,7 @@ inline real min(real a, real b) { return b < a ? b : a; }
 inline real max(real a, real b) { return a < b ? b : a; }
 inline real select(mask condition, real yes, real no) { return condition ? yes : no; }
 inline real select_negative(real sign, real yes, real no) { return sign < 0 ? yes : no; }
-inline real keep(mask condition, real x) { return condition ? x : 0; }
+inline real zero_unless(mask condition, real x) { return condition ? x : 0; }
 inline real to_real(bits x) { return x; }
 inline bits to_bits(real x) { return static_cast<bits>(x); }
 inline bool any(mask condition) { return condition; }
@@ -45,6 +45,6 @@ struct Algebra {
 namespace shoal::core {
 
 /// A position or direction in double precision. `z` is 0 in a 2D world.
-using Point = scalar::Vector<3>;
+using Vec3d = scalar::Vector<3>;
 
 }  // namespace shoal::core

@@ -62,14 +62,14 @@ Vector<D> fma(const Vector<D>& a, const Vector<D>& b, const Vector<D>& c) {
 /// sum + a·b
 template <int D>
 real add_dot(real sum, const Vector<D>& a, const Vector<D>& b) {
-  const real flat = fma(a.y, b.y, fma(a.x, b.x, sum));
-  return D == 2 ? flat : fma(a.z, b.z, flat);
+  const real xy = fma(a.y, b.y, fma(a.x, b.x, sum));
+  return D == 2 ? xy : fma(a.z, b.z, xy);
 }
 
 template <int D>
 real dot(const Vector<D>& a, const Vector<D>& b) {
-  const real flat = fma(a.y, b.y, a.x * b.x);
-  return D == 2 ? flat : fma(a.z, b.z, flat);
+  const real xy = fma(a.y, b.y, a.x * b.x);
+  return D == 2 ? xy : fma(a.z, b.z, xy);
 }
 
 template <int D>

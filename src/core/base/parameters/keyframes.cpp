@@ -23,17 +23,17 @@ bool can_mix(const Value& a, const Value& b) {
   return (a.is_number() || a.is<List>()) && (b.is_number() || b.is<List>());
 }
 
-Value mix(const Value& a, const Value& b, double share) {
+Value mix(const Value& a, const Value& b, double fraction) {
   if (a.is_number() && b.is_number()) {
     const auto [low, high] = std::minmax({a.number(), b.number()});
-    return std::clamp(a.number() + share * (b.number() - a.number()), low, high);
+    return std::clamp(a.number() + fraction * (b.number() - a.number()), low, high);
   }
   const auto part = [](const Value& whole, std::size_t k) -> const Value& {
     return whole.is_number() ? whole : whole.as<List>()[k];
   };
   List parts;
   for (std::size_t k = 0; k < (a.is_number() ? b : a).as<List>().size(); ++k) {
-    parts.push_back(mix(part(a, k), part(b, k), share));
+    parts.push_back(mix(part(a, k), part(b, k), fraction));
   }
   return parts;
 }
@@ -49,28 +49,29 @@ Ease find_ease(const Value& ease, std::string_view name, std::string_view origin
 }
 
 /// The total duration of the loops that are complete by `time`, in seconds.
-double lapped_by(const Value::Keyframes& keyframes, double time) {
+double completed_loop_time(const Value::Keyframes& keyframes, double time) {
   const double period = keyframes.times.back() - keyframes.times.front();
-  if (!keyframes.loops || period == 0 || forgiving(time) < keyframes.times.back()) return 0;
-  return period * std::floor((forgiving(time) - keyframes.times.front()) / period);
+  if (!keyframes.loops || period == 0 || nudged_later(time) < keyframes.times.back()) return 0;
+  return period * std::floor((nudged_later(time) - keyframes.times.front()) / period);
 }
 
 /// The integral of the easing curve from 0 to `fraction`.
-double eased_area(Ease ease, double share) {
+double ease_integral(Ease ease, double fraction) {
   if (ease == Ease::kStep) return 0;
-  return ease == Ease::kLinear ? share * share / 2 : share * share * share * (1 - share / 2);
+  return ease == Ease::kLinear ? fraction * fraction / 2
+                               : fraction * fraction * fraction * (1 - fraction / 2);
 }
 
-double area_in_one_lap(const Value::Keyframes& keyframes, double time) {
+double loop_integral(const Value::Keyframes& keyframes, double time) {
   const std::vector<double>& times = keyframes.times;
   double area = keyframes.values.front().number() * std::min(0.0, time - times.front()) +
                 keyframes.values.back().number() * std::max(0.0, time - times.back());
   for (std::size_t k = 1; k < times.size() && times[k - 1] < time; ++k) {
     const double length = times[k] - times[k - 1];
-    const double share = std::min(1.0, (time - times[k - 1]) / length);
+    const double fraction = std::min(1.0, (time - times[k - 1]) / length);
     const double from = keyframes.values[k - 1].number();
     const double rise = keyframes.values[k].number() - from;
-    area += length * (from * share + rise * eased_area(keyframes.ease, share));
+    area += length * (from * fraction + rise * ease_integral(keyframes.ease, fraction));
   }
   return area;
 }
@@ -123,29 +124,30 @@ std::string to_toml(const Value::Keyframes& keyframes) {
 
 Value value_at(const Value::Keyframes& keyframes, double time) {
   const std::vector<double>& times = keyframes.times;
-  const double laps = lapped_by(keyframes, time);
-  const std::size_t next = std::ranges::upper_bound(times, forgiving(time) - laps) - times.begin();
-  time -= laps;
+  const double loops = completed_loop_time(keyframes, time);
+  const std::size_t next =
+      std::ranges::upper_bound(times, nudged_later(time) - loops) - times.begin();
+  time -= loops;
   if (next == 0) return keyframes.values.front();
   if (next == times.size() || keyframes.ease == Ease::kStep) return keyframes.values[next - 1];
-  double share = std::max(0.0, time - times[next - 1]) / (times[next] - times[next - 1]);
-  if (keyframes.ease == Ease::kSmooth) share = scalar::Algebra().ease(share);
-  return mix(keyframes.values[next - 1], keyframes.values[next], share);
+  double fraction = std::max(0.0, time - times[next - 1]) / (times[next] - times[next - 1]);
+  if (keyframes.ease == Ease::kSmooth) fraction = scalar::Algebra().cubic_ease(fraction);
+  return mix(keyframes.values[next - 1], keyframes.values[next], fraction);
 }
 
-double area_until(const Value::Keyframes& keyframes, double time) {
-  const double lapped = lapped_by(keyframes, time);
-  const double area = area_in_one_lap(keyframes, time - lapped);
-  if (lapped == 0) return area;
-  const double laps = std::round(lapped / (keyframes.times.back() - keyframes.times.front()));
-  return area + laps * area_in_one_lap(keyframes, keyframes.times.back());
+double integral_until(const Value::Keyframes& keyframes, double time) {
+  const double loop_time = completed_loop_time(keyframes, time);
+  const double area = loop_integral(keyframes, time - loop_time);
+  if (loop_time == 0) return area;
+  const double loops = std::round(loop_time / (keyframes.times.back() - keyframes.times.front()));
+  return area + loops * loop_integral(keyframes, keyframes.times.back());
 }
 
 bool jumps_between(const Value::Keyframes& keyframes, double from, double to) {
   if (keyframes.ease == Ease::kStep) {
     return value_at(keyframes, from).to_toml() != value_at(keyframes, to).to_toml();
   }
-  return lapped_by(keyframes, from) != lapped_by(keyframes, to) &&
+  return completed_loop_time(keyframes, from) != completed_loop_time(keyframes, to) &&
          keyframes.values.front().to_toml() != keyframes.values.back().to_toml();
 }
 

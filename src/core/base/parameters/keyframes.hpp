@@ -10,7 +10,7 @@ namespace shoal::core {
 
 /// Slightly later than `time`, so that a step that falls short of an event only by rounding error
 /// still triggers it.
-inline double forgiving(double time) { return time + 1e-14 * std::abs(time); }
+inline double nudged_later(double time) { return time + 1e-14 * std::abs(time); }
 
 /// Builds keyframes from the user's values. Throws InputError, citing `origin`, if they are
 /// invalid.
@@ -23,7 +23,7 @@ std::string to_toml(const Value::Keyframes& keyframes);
 Value value_at(const Value::Keyframes& keyframes, double time);
 
 /// The integral of scalar keyframes from their first time to `time`, which may be earlier.
-double area_until(const Value::Keyframes& keyframes, double time);
+double integral_until(const Value::Keyframes& keyframes, double time);
 
 /// Whether a step ease or a loop's restart makes the value discontinuous in (`from`, `to`].
 bool jumps_between(const Value::Keyframes& keyframes, double from, double to);

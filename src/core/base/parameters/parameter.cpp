@@ -16,8 +16,9 @@ using List = Value::List;
 
 bool is_text(const Value& value) { return value.is<std::string>(); }
 
-bool is_numbers(const Value& value, std::size_t fewest, std::size_t most) {
-  return value.is<List>() && value.as<List>().size() >= fewest && value.as<List>().size() <= most &&
+bool is_numbers(const Value& value, std::size_t min_size, std::size_t max_size) {
+  return value.is<List>() && value.as<List>().size() >= min_size &&
+         value.as<List>().size() <= max_size &&
          std::ranges::all_of(value.as<List>(), &Value::is_number);
 }
 
@@ -48,13 +49,13 @@ bool is_file(const Value& value) {
          value.as<std::string>().find('\0') == std::string::npos;
 }
 
-struct FormRule {
-  Form form;
+struct KindRule {
+  ValueKind kind;
   std::string_view description;
   bool (*matches)(const Value&);
 };
 
-constexpr std::array<FormRule, 15> kFormRules = {{
+constexpr std::array<KindRule, 15> kKindRules = {{
     {kFlag, "true or false", [](const Value& v) { return v.is<bool>(); }},
     {kInteger, "a whole number",
      [](const Value& v) { return v.is_number() && v.number() == std::floor(v.number()); }},
@@ -89,13 +90,13 @@ constexpr std::array<FormRule, 15> kFormRules = {{
 }};
 
 /// The first number in `value` that is outside `bounds` or NaN. Null if there is none.
-const Value* find_outside(const Value& value, Bounds bounds) {
+const Value* find_out_of_bounds(const Value& value, Bounds bounds) {
   if (value.is_number()) {
     return value.number() >= bounds.low && value.number() <= bounds.high ? nullptr : &value;
   }
   if (value.is<List>()) {
     for (const Value& item : value.as<List>()) {
-      if (const Value* outside = find_outside(item, bounds)) return outside;
+      if (const Value* outside = find_out_of_bounds(item, bounds)) return outside;
     }
   }
   return nullptr;
@@ -103,36 +104,36 @@ const Value* find_outside(const Value& value, Bounds bounds) {
 
 }  // namespace
 
-std::string Parameter::expectation() const {
+std::string Parameter::describe_accepted() const {
   std::string out;
-  for (const FormRule& rule : kFormRules) {
-    if ((forms & rule.form) == 0) continue;
+  for (const KindRule& rule : kKindRules) {
+    if ((kinds & rule.kind) == 0) continue;
     out += fmt::format("{}{}", out.empty() ? "" : " or ", rule.description);
   }
-  if ((forms & kWord) != 0) out += (out.empty() ? "" : ", or ") + list_choices(words);
+  if ((kinds & kChoice) != 0) out += (out.empty() ? "" : ", or ") + list_choices(choices);
   return out;
 }
 
-std::string Parameter::objection(const Value& value) const {
+std::string Parameter::validate(const Value& value) const {
   if (value.is<Value::Keyframes>()) {
     for (const Value& key : value.as<Value::Keyframes>().values) {
-      if (std::string found = objection(key); !found.empty()) return found;
+      if (std::string found = validate(key); !found.empty()) return found;
     }
     return "";
   }
-  if ((forms & kWord) != 0 && is_text(value)) {
+  if ((kinds & kChoice) != 0 && is_text(value)) {
     const std::string& word = value.as<std::string>();
-    if (std::ranges::find(words, word) != words.end()) return "";
+    if (std::ranges::find(choices, word) != choices.end()) return "";
     // An extension distinguishes a file name from a misspelled choice.
-    if ((forms & kFile) == 0 || word.find('.') == std::string::npos) {
-      return fmt::format("cannot be {}; {}", value.brief(), suggest(word, words));
+    if ((kinds & kFile) == 0 || word.find('.') == std::string::npos) {
+      return fmt::format("cannot be {}; {}", value.brief(), suggest(word, choices));
     }
   }
-  const bool fits = std::ranges::any_of(kFormRules, [&](const FormRule& rule) {
-    return (forms & rule.form) != 0 && rule.matches(value);
+  const bool fits = std::ranges::any_of(kKindRules, [&](const KindRule& rule) {
+    return (kinds & rule.kind) != 0 && rule.matches(value);
   });
-  if (!fits) return fmt::format("cannot be {}; use {}", value.brief(), expectation());
-  if (const Value* outside = find_outside(value, bounds)) {
+  if (!fits) return fmt::format("cannot be {}; use {}", value.brief(), describe_accepted());
+  if (const Value* outside = find_out_of_bounds(value, bounds)) {
     return fmt::format("cannot {} {}; use a number from {:.10g} to {:.10g}",
                        value.is_number() ? "be" : "hold", outside->brief(), bounds.low,
                        bounds.high);
@@ -165,7 +166,7 @@ Key Schema::key(std::string_view name) const {
 
 bool Schema::takes_keyframes(Key key) const {
   return timeline_ == Timeline::kKeyframed && !(*this)[key].fixed &&
-         ((*this)[key].forms & (kNumber | kVector | kMatrix | kPoints)) != 0;
+         ((*this)[key].kinds & (kNumber | kVector | kMatrix | kPoints)) != 0;
 }
 
 Key Schema::add(Parameter parameter) {

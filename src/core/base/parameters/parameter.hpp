@@ -11,14 +11,14 @@
 namespace shoal::core {
 
 /// The kinds of value, as bit flags. A parameter may accept several.
-enum Form : unsigned {
+enum ValueKind : unsigned {
   kFlag = 1U << 0U,
   kInteger = 1U << 1U,
   kNumber = 1U << 2U,
   kRange = 1U << 3U,   ///< [low, high]
   kVector = 1U << 4U,  ///< [x, y] or [x, y, z]
   kMatrix = 1U << 5U,  ///< rows of equal length
-  kWord = 1U << 6U,    ///< one of the parameter's `choices`
+  kChoice = 1U << 6U,  ///< one of the parameter's `choices`
   kText = 1U << 7U,
   kName = 1U << 8U,  ///< text that stays plain text in every output format
   kNames = 1U << 9U,
@@ -44,19 +44,19 @@ inline constexpr Bounds kSeed{.low = 0, .high = 9e18};
 /// Declares one scene key. Parsing, writing, editing and the reference docs all derive from it.
 struct Parameter {
   std::string name;
-  unsigned forms = kNumber;
-  std::vector<std::string> words;
-  std::optional<Value> fallback;
-  std::string_view fallback_in_words;  ///< for the docs, if the default is not a plain value
+  unsigned kinds = kNumber;
+  std::vector<std::string> choices;
+  std::optional<Value> default_value;
+  std::string_view default_text;  ///< for the docs, if the default is not a plain value
   Bounds bounds;
   std::string_view unit;
   std::string_view help;
   bool fixed = false;  ///< never keyframed, even in a keyframed schema
 
   /// Describes the accepted values, such as "a number or [low, high]".
-  [[nodiscard]] std::string expectation() const;
+  [[nodiscard]] std::string describe_accepted() const;
   /// Why `value` is invalid, worded to follow the key's name in a message. Empty if it is valid.
-  [[nodiscard]] std::string objection(const Value& value) const;
+  [[nodiscard]] std::string validate(const Value& value) const;
 };
 
 /// A parameter's index in its schema.

@@ -39,10 +39,10 @@ void Table::refuse_unknown(std::string_view name, std::string_view origin) const
 
 void Table::set(Key key, Value value, std::string origin) {
   const Parameter& parameter = (*schema_)[key];
-  const std::string objection = value.is<Value::Keyframes>() && !schema_->takes_keyframes(key)
-                                    ? "cannot be keyframed; use " + parameter.expectation()
-                                    : parameter.objection(value);
-  if (!objection.empty()) refuse(origin, "{} in {} {}", quote(parameter.name), label(), objection);
+  const std::string problem = value.is<Value::Keyframes>() && !schema_->takes_keyframes(key)
+                                  ? "cannot be keyframed; use " + parameter.describe_accepted()
+                                  : parameter.validate(value);
+  if (!problem.empty()) refuse(origin, "{} in {} {}", quote(parameter.name), label(), problem);
   entries_[index(key)] = Entry{std::move(value), std::move(origin)};
 }
 
@@ -64,8 +64,8 @@ const std::string& Table::origin(Key key) const {
 
 const Value* Table::find(Key key) const {
   if (const std::optional<Entry>& entry = entries_[index(key)]) return &entry->value;
-  const std::optional<Value>& fallback = (*schema_)[key].fallback;
-  return fallback ? &*fallback : nullptr;
+  const std::optional<Value>& default_value = (*schema_)[key].default_value;
+  return default_value ? &*default_value : nullptr;
 }
 
 std::vector<double> Table::key_times() const {
@@ -86,22 +86,23 @@ bool Table::jumps_between(double from, double to) const {
   });
 }
 
-double Table::area_until(Key key, double time) const {
+double Table::integral_until(Key key, double time) const {
   if (!is_keyframed(key)) return number(key) * time;
   const auto& keyframes = value(key).as<Value::Keyframes>();
-  return core::area_until(keyframes, time) - core::area_until(keyframes, 0);
+  return core::integral_until(keyframes, time) - core::integral_until(keyframes, 0);
 }
 
 Table Table::at(double time) const {
-  Table still(*schema_, section_, origin_);
+  Table evaluated(*schema_, section_, origin_);
   for (std::size_t k = 0; k < entries_.size(); ++k) {
     const std::optional<Entry>& entry = entries_[k];
     if (!entry) continue;
-    const bool moves = entry->value.is<Value::Keyframes>();
-    still.entries_[k] = {moves ? value_at(entry->value.as<Value::Keyframes>(), time) : entry->value,
-                         entry->origin};
+    const bool is_animated = entry->value.is<Value::Keyframes>();
+    evaluated.entries_[k] = {
+        is_animated ? value_at(entry->value.as<Value::Keyframes>(), time) : entry->value,
+        entry->origin};
   }
-  return still;
+  return evaluated;
 }
 
 const Value& Table::value(Key key) const {
@@ -128,27 +129,27 @@ Range Table::range(Key key) const {
   return {ends[0].number(), ends[1].number()};
 }
 
-Point Table::point(Key key, int dimensions) const { return to_point(value(key), key, dimensions); }
+Vec3d Table::point(Key key, int dimensions) const { return to_vec3d(value(key), key, dimensions); }
 
-Point Table::direction(Key key, int dimensions) const {
-  const Point way = point(key, dimensions);
-  if (length(way) < 1e-30) reject(key, "has no length; use a direction such as [1, 0, 0]");
-  return (1 / length(way)) * way;
+Vec3d Table::direction(Key key, int dimensions) const {
+  const Vec3d direction = point(key, dimensions);
+  if (length(direction) < 1e-30) reject(key, "has no length; use a direction such as [1, 0, 0]");
+  return (1 / length(direction)) * direction;
 }
 
-std::vector<Point> Table::points(Key key, int dimensions) const {
-  std::vector<Point> points;
+std::vector<Vec3d> Table::points(Key key, int dimensions) const {
+  std::vector<Vec3d> points;
   for (const Value& item : value(key).as<Value::List>()) {
-    points.push_back(to_point(item, key, dimensions));
+    points.push_back(to_vec3d(item, key, dimensions));
   }
   return points;
 }
 
-Point Table::to_point(const Value& given, Key key, int dimensions) const {
+Vec3d Table::to_vec3d(const Value& given, Key key, int dimensions) const {
   if (!given.is_number() && std::ssize(given.as<Value::List>()) < dimensions) {
     reject(key, "has two numbers, but the world is 3D; use [x, y, z]");
   }
-  Point point;
+  Vec3d point;
   for (int axis = 0; axis < dimensions; ++axis) {
     point[axis] = (given.is_number() ? given : given.as<Value::List>()[axis]).number();
   }
@@ -159,8 +160,8 @@ Matrix Table::matrix(Key key, std::size_t rows, std::size_t columns) const {
   if (value(key).is_number()) return {rows, columns, number(key)};
   const auto& given = value(key).as<Value::List>();
   if (given.size() != rows) {
-    reject(key, fmt::format("has {} rows; give it {}, one for each acting species",
-                            given.size(), rows));
+    reject(key,
+           fmt::format("has {} rows; give it {}, one for each acting species", given.size(), rows));
   }
   Matrix matrix(rows, columns);
   for (std::size_t row = 0; row < rows; ++row) {
@@ -177,10 +178,10 @@ Matrix Table::matrix(Key key, std::size_t rows, std::size_t columns) const {
   return matrix;
 }
 
-std::string Table::remark(Key key, std::string_view text) const {
+std::string Table::message(Key key, std::string_view text) const {
   return fmt::format("{}: {} in {} {}", origin(key), quote((*schema_)[key].name), label(), text);
 }
 
-void Table::reject(Key key, std::string_view text) const { throw InputError(remark(key, text)); }
+void Table::reject(Key key, std::string_view text) const { throw InputError(message(key, text)); }
 
 }  // namespace shoal::core

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/base/math/matrix.hpp"
-#include "core/base/parameters/parameter.hpp"
 #include "core/base/math/scalar.hpp"
+#include "core/base/parameters/parameter.hpp"
 #include "shoal/error.hpp"
 
 namespace shoal::core {
@@ -68,27 +68,27 @@ class Table {
   [[nodiscard]] std::vector<std::string> names(Key key) const;
   [[nodiscard]] Range range(Key key) const;
   /// A single number applies to every axis. A 2D world ignores `z`.
-  [[nodiscard]] Point point(Key key, int dimensions) const;
+  [[nodiscard]] Vec3d point(Key key, int dimensions) const;
   /// Like `point`, but normalized.
-  [[nodiscard]] Point direction(Key key, int dimensions) const;
-  [[nodiscard]] std::vector<Point> points(Key key, int dimensions) const;
+  [[nodiscard]] Vec3d direction(Key key, int dimensions) const;
+  [[nodiscard]] std::vector<Vec3d> points(Key key, int dimensions) const;
   /// A single number applies to every cell.
   [[nodiscard]] Matrix matrix(Key key, std::size_t rows, std::size_t columns) const;
   /// `Enum` must list its values in the order of the parameter's `choices`.
   template <class Enum>
-  [[nodiscard]] Enum word(Key key) const {
-    const std::vector<std::string>& words = (*schema_)[key].words;
-    return static_cast<Enum>(std::ranges::find(words, text(key)) - words.begin());
+  [[nodiscard]] Enum choice(Key key) const {
+    const std::vector<std::string>& choices = (*schema_)[key].choices;
+    return static_cast<Enum>(std::ranges::find(choices, text(key)) - choices.begin());
   }
 
   /// The integral of a number, which may be keyframed, from time 0 to `time`.
-  [[nodiscard]] double area_until(Key key, double time) const;
+  [[nodiscard]] double integral_until(Key key, double time) const;
   [[nodiscard]] double number_or(Key key, double computed) const {
     return is_set(key) ? number(key) : computed;
   }
 
   /// Formats a diagnostic: `reef.toml:14: "radius" in behavior "flock" <text>`
-  [[nodiscard]] std::string remark(Key key, std::string_view text) const;
+  [[nodiscard]] std::string message(Key key, std::string_view text) const;
   /// Throws InputError with that diagnostic.
   [[noreturn]] void reject(Key key, std::string_view text) const;
   [[noreturn]] void refuse_unknown(std::string_view name, std::string_view origin) const;
@@ -99,7 +99,7 @@ class Table {
     std::string origin;
   };
 
-  [[nodiscard]] Point to_point(const Value& given, Key key, int dimensions) const;
+  [[nodiscard]] Vec3d to_vec3d(const Value& given, Key key, int dimensions) const;
   static std::size_t index(Key key) { return static_cast<std::size_t>(key); }
 
   const Schema* schema_;
@@ -111,11 +111,11 @@ class Table {
 
 /// Calls `load`. If it throws InputError, adds the location of the key that names the file.
 template <class Load>
-auto loaded_for(const Table& table, Key key, const Load& load) {
+auto load_for_key(const Table& table, Key key, const Load& load) {
   try {
     return load();
   } catch (const InputError& error) {
-    throw InputError(error.what() + ('\n' + table.remark(key, "names that file")));
+    throw InputError(error.what() + ('\n' + table.message(key, "names that file")));
   }
 }
 

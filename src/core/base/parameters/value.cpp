@@ -7,7 +7,7 @@
 
 namespace shoal::core {
 
-Value::Value(const Point& point, int dimensions) : data_(List{}) {
+Value::Value(const Vec3d& point, int dimensions) : data_(List{}) {
   for (int axis = 0; axis < dimensions; ++axis) std::get<List>(data_).emplace_back(point[axis]);
 }
 
@@ -34,11 +34,11 @@ std::string Value::to_toml() const {
 }
 
 std::string Value::brief() const {
-  std::size_t longest = 60;
+  std::size_t max_length = 60;
   std::string text = to_toml();
-  if (text.size() <= longest) return text;
-  while ((text[longest] & 0xC0) == 0x80) --longest;  // not in the middle of a UTF-8 character
-  return text.substr(0, longest) + "...";
+  if (text.size() <= max_length) return text;
+  while ((text[max_length] & 0xC0) == 0x80) --max_length;  // not in the middle of a UTF-8 character
+  return text.substr(0, max_length) + "...";
 }
 
 }  // namespace shoal::core

@@ -36,7 +36,7 @@ class Value {
   Value(List list) : data_(std::move(list)) {}
   Value(Keyframes keyframes) : data_(std::move(keyframes)) {}
   // NOLINTEND(google-explicit-constructor)
-  Value(const Point& point, int dimensions);
+  Value(const Vec3d& point, int dimensions);
   explicit Value(const Matrix& matrix);
 
   template <class T>

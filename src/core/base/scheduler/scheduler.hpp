@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "core/base/parallel.hpp"
+#include "core/base/thread_pool.hpp"
 
 namespace shoal::core {
 
@@ -14,7 +14,7 @@ class Scheduler {
 
   /// Calls `body` on ranges that cover [0, count), and rethrows an exception that it throws. The
   /// calling thread takes part.
-  virtual void parallel_for(std::size_t count, const std::function<void(Span)>& body) = 0;
+  virtual void parallel_for(std::size_t count, const std::function<void(IndexRange)>& body) = 0;
 };
 
 /// `threads` includes the caller.

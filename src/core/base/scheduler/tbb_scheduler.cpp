@@ -20,7 +20,7 @@ class TbbScheduler final : public Scheduler {
     }
   }
 
-  void parallel_for(std::size_t count, const std::function<void(Span)>& body) override {
+  void parallel_for(std::size_t count, const std::function<void(IndexRange)>& body) override {
     using Range = tbb::blocked_range<std::size_t>;
     arena_.execute([&] {
       tbb::parallel_for(Range(0, count), [&](const Range& range) {

@@ -32,7 +32,7 @@ class ThreadScheduler final : public Scheduler {
     for (std::thread& thread : threads_) thread.join();
   }
 
-  void parallel_for(std::size_t count, const std::function<void(Span)>& body) override {
+  void parallel_for(std::size_t count, const std::function<void(IndexRange)>& body) override {
     Loop loop{body, count};
     std::unique_lock lock(mutex_);
     loops_.push_back(&loop);
@@ -44,7 +44,7 @@ class ThreadScheduler final : public Scheduler {
 
  private:
   struct Loop {
-    const std::function<void(Span)>& body;
+    const std::function<void(IndexRange)>& body;
     std::size_t count;
     std::size_t next = 0;  ///< the first index that no thread has taken
     int running = 0;       ///< ranges in progress
@@ -62,7 +62,7 @@ class ThreadScheduler final : public Scheduler {
 
   void run_range(Loop& loop, std::unique_lock<std::mutex>& lock) {
     const std::size_t size = 1 + (loop.count - loop.next - 1) / (4 * (threads_.size() + 1));
-    const Span range{loop.next, loop.next + size};
+    const IndexRange range{loop.next, loop.next + size};
     loop.next = range.end;
     if (loop.next == loop.count) std::erase(loops_, &loop);
     ++loop.running;

@@ -7,6 +7,6 @@ struct Constants {
   Steering steering;
 };
 
-vec3 acceleration(vec3 way, Agent self, Constants rule) {
-  return rule.weight * pursue(way, self, rule.steering);
+vec3 acceleration(vec3 direction, Agent self, Constants rule) {
+  return rule.weight * steer_or_coast(direction, self, rule.steering);
 }

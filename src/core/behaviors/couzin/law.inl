@@ -1,6 +1,6 @@
 // Couzin's model: concentric zones of repulsion, orientation and attraction (Couzin et al. 2002).
 
-const int FLAT = 1;
+const int PLANAR = 1;
 const int VARIANTS = 2;
 
 struct Constants {
@@ -8,11 +8,11 @@ struct Constants {
   real orientation_squared;
   real attraction_squared;
   real view_threshold;
-  vec3 most_turn;  // (cos, sin) of the largest turn in one step
+  vec3 max_turn;  // (cos, sin) of the largest turn in one step
   real speed;
   real sigma;  // in turns
   real dt;
-  Beat beat;
+  RngState rng;
 };
 
 struct Pair {
@@ -20,18 +20,18 @@ struct Pair {
 };
 
 struct Sums {
-  vec3 crowding;
-  real crowd;
+  vec3 repulsion;
+  real repulsion_count;
   vec3 headings;
-  vec3 pull;
+  vec3 attraction;
 };
 
 Sums no_neighbors() {
   Sums sums;
-  sums.crowding = vec3(0.0);
-  sums.crowd = 0.0;
+  sums.repulsion = vec3(0.0);
+  sums.repulsion_count = 0.0;
   sums.headings = vec3(0.0);
-  sums.pull = vec3(0.0);
+  sums.attraction = vec3(0.0);
   return sums;
 }
 
@@ -42,38 +42,40 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
   const mask is_near = squared < rule.orientation_squared;
   const mask seen = other.is_other && !is_close && squared < rule.attraction_squared &&
                     in_view(self.heading, other, rule.view_threshold);
-  sums.crowding = add_scaled(sums.crowding, keep(is_close, inverse), other.offset);
-  sums.crowd = sums.crowd + keep(is_close && other.is_other, real(1.0));
-  sums.headings = add_scaled(sums.headings, keep(seen && is_near, real(1.0)), other.heading);
-  sums.pull = add_scaled(sums.pull, keep(seen && !is_near, inverse), other.offset);
+  sums.repulsion = add_scaled(sums.repulsion, zero_unless(is_close, inverse), other.offset);
+  sums.repulsion_count = sums.repulsion_count + zero_unless(is_close && other.is_other, real(1.0));
+  sums.headings = add_scaled(sums.headings, zero_unless(seen && is_near, real(1.0)), other.heading);
+  sums.attraction =
+      add_scaled(sums.attraction, zero_unless(seen && !is_near, inverse), other.offset);
   return sums;
 }
 
 /// Rotates `direction` by a normally distributed angle (Box and Muller 1958), to a random side.
-vec3 with_error(vec3 way, bits id, Constants rule) {
-  const BitPair draw = draw_of(rule.beat, id, to_bits(rule.beat.whole));
-  const real size = sqrt(max(-2.0 * log(1.0 - to_fraction(draw.first)), 0.0));
-  const vec3 angle = at_angle(rule.sigma * size * at_angle(to_fraction(draw.second)).x);
-  if (chosen(FLAT)) return turned_flat(way, angle);
-  return tilted(way, angle, to_fraction(draw_of(rule.beat, draw.first, draw.second).first));
+vec3 add_gaussian_turn(vec3 direction, bits id, Constants rule) {
+  const BitPair draw = random_draw(rule.rng, id, to_bits(rule.rng.whole));
+  const real size = sqrt(max(-2.0 * log(1.0 - to_uniform(draw.first)), 0.0));
+  const vec3 angle = cos_sin_turns(rule.sigma * size * cos_sin_turns(to_uniform(draw.second)).x);
+  if (has_option(PLANAR)) return rotate_2d(direction, angle);
+  return tilt(direction, angle, to_uniform(random_draw(rule.rng, draw.first, draw.second).first));
 }
 
 /// Turns as far towards `desired` as the turn rate allows. If that is straight behind, either side
 /// will do.
-vec3 turned_towards(vec3 heading, vec3 wish, Constants rule) {
-  const vec3 aside = across(wish, heading);
-  const vec3 either =
-      chosen(FLAT) ? vec3(-heading.y, heading.x, 0.0) : level_side(heading, sky_of(3));
-  const vec3 side = select(dot(aside, aside) < 1e-10, either, unit(aside));
-  const vec3 furthest = add_scaled(rule.most_turn.x * heading, rule.most_turn.y, side);
+vec3 turn_towards(vec3 heading, vec3 desired, Constants rule) {
+  const vec3 lateral = perpendicular_part(desired, heading);
+  const vec3 default_side =
+      has_option(PLANAR) ? vec3(-heading.y, heading.x, 0.0) : side_axis(heading, up_axis(3));
+  const vec3 side = select(dot(lateral, lateral) < 1e-10, default_side, unit(lateral));
+  const vec3 max_turned = add_scaled(rule.max_turn.x * heading, rule.max_turn.y, side);
   // Compare chords, because cosines would lose a small turn to rounding.
-  const mask in_reach = length(wish - heading) <= length(furthest - heading);
-  return select(in_reach, wish, furthest);
+  const mask in_reach = length(desired - heading) <= length(max_turned - heading);
+  return select(in_reach, desired, max_turned);
 }
 
 vec3 acceleration(Sums sums, Agent self, Constants rule) {
-  const vec3 urge =
-      select(sums.crowd > 0.0, vec3(0.0) - sums.crowding, unit(sums.headings) + unit(sums.pull));
-  const vec3 wish = with_error(select(is_zero(urge), self.heading, unit(urge)), self.id, rule);
-  return acceleration_to(rule.speed * turned_towards(self.heading, wish, rule), self, rule.dt);
+  const vec3 social = select(sums.repulsion_count > 0.0, vec3(0.0) - sums.repulsion,
+                             unit(sums.headings) + unit(sums.attraction));
+  const vec3 desired =
+      add_gaussian_turn(select(is_zero(social), self.heading, unit(social)), self.id, rule);
+  return acceleration_to(rule.speed * turn_towards(self.heading, desired, rule), self, rule.dt);
 }

@@ -21,7 +21,7 @@ struct Pair {
 struct Sums {
   vec3 headings;
   vec3 offsets;
-  vec3 crowding;
+  vec3 repulsion;
   real count;
 };
 
@@ -29,33 +29,33 @@ Sums no_neighbors() {
   Sums sums;
   sums.headings = vec3(0.0);
   sums.offsets = vec3(0.0);
-  sums.crowding = vec3(0.0);
+  sums.repulsion = vec3(0.0);
   sums.count = 0.0;
   return sums;
 }
 
 Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants rule) {
   mask seen = other.is_other && other.distance_squared < rule.radius_squared;
-  if (chosen(LIMITED_VIEW)) seen = seen && in_view(self.heading, other, rule.view_threshold);
-  const real weight = keep(seen, real(1.0));
+  if (has_option(LIMITED_VIEW)) seen = seen && in_view(self.heading, other, rule.view_threshold);
+  const real weight = zero_unless(seen, real(1.0));
   const mask close = other.distance_squared < rule.separation_radius_squared;
   sums.headings = add_scaled(sums.headings, weight, other.heading);
   sums.offsets = add_scaled(sums.offsets, weight, other.offset);
-  sums.crowding =
-      add_scaled(sums.crowding, keep(close, weight / other.distance_squared), other.offset);
-  if (chosen(BRAKE)) sums.count = sums.count + weight;
+  sums.repulsion =
+      add_scaled(sums.repulsion, zero_unless(close, weight / other.distance_squared), other.offset);
+  if (has_option(BRAKE)) sums.count = sums.count + weight;
   return sums;
 }
 
 /// The steering for one rule. It is zero if nothing is desired, unless BRAKE is set and there are
 /// neighbors.
-vec3 follow(vec3 wish, Sums sums, Agent self, Constants rule) {
-  const mask idle = chosen(BRAKE) ? sums.count < 0.5 : is_zero(wish);
-  return select(idle, vec3(0.0), steer(wish, self, rule.steering));
+vec3 rule_steering(vec3 desired, Sums sums, Agent self, Constants rule) {
+  const mask idle = has_option(BRAKE) ? sums.count < 0.5 : is_zero(desired);
+  return select(idle, vec3(0.0), steer(desired, self, rule.steering));
 }
 
 vec3 acceleration(Sums sums, Agent self, Constants rule) {
-  return rule.alignment * follow(sums.headings, sums, self, rule) +
-         rule.cohesion * follow(sums.offsets, sums, self, rule) +
-         rule.separation * follow(vec3(0.0) - sums.crowding, sums, self, rule);
+  return rule.alignment * rule_steering(sums.headings, sums, self, rule) +
+         rule.cohesion * rule_steering(sums.offsets, sums, self, rule) +
+         rule.separation * rule_steering(vec3(0.0) - sums.repulsion, sums, self, rule);
 }

@@ -2,32 +2,32 @@
 
 #include "core/behaviors/steering.hpp"
 
-namespace shoal::core {
-namespace scalar {
+namespace shoal::core::scalar {
 #define SHOAL_LAW_NAME FollowLaw
 #define SHOAL_LAW_FILE "core/behaviors/follow/law.inl"
 #include "core/behaviors/law/wrap_law.inl"
-}  // namespace scalar
+}  // namespace shoal::core::scalar
 
+namespace shoal::core::behaviors::follow {
 namespace {
 
 using Law = scalar::FollowLaw<3>;
 
-constexpr std::size_t kMostPoints = 1000;
-constexpr int kPiecesBetweenPoints = 8;
+constexpr std::size_t kMaxPoints = 1000;
+constexpr int kSegmentsPerKnot = 8;
 
 struct FollowKeys : SteeringKeys<BehaviorKeys> {
   Key points = add({.name = "points",
-                    .forms = kPoints,
-                    .fallback_in_words = "required",
+                    .kinds = kPoints,
+                    .default_text = "required",
                     .unit = "m",
                     .help = "The path is a smooth curve through these, in order."});
   Key closed = add({.name = "closed",
-                    .forms = kFlag,
-                    .fallback = false,
+                    .kinds = kFlag,
+                    .default_value = false,
                     .help = "Joins the last point to the first. Agents gather at an open end."});
   Key radius = add({.name = "radius",
-                    .fallback = 1,
+                    .default_value = 1,
                     .bounds = kPositive,
                     .unit = "m",
                     .help = "Radius of the tube around the path that agents stay in."});
@@ -35,14 +35,14 @@ struct FollowKeys : SteeringKeys<BehaviorKeys> {
 };
 
 /// The path's points, with consecutive duplicates removed.
-std::vector<Point> knots_of(const Table& table, int dimensions) {
+std::vector<Vec3d> knots_of(const Table& table, int dimensions) {
   const auto& keys = keys_of<FollowKeys>();
-  std::vector<Point> knots;
+  std::vector<Vec3d> knots;
   if (table.is_set(keys.points)) knots = table.points(keys.points, dimensions);
-  const auto same = [](const Point& a, const Point& b) { return length(a - b) < kPositive.low; };
+  const auto same = [](const Vec3d& a, const Vec3d& b) { return length(a - b) < kPositive.low; };
   knots.erase(std::unique(knots.begin(), knots.end(), same), knots.end());
   if (table.flag(keys.closed) && knots.size() > 1 && same(knots[0], knots.back())) knots.pop_back();
-  if (knots.size() < 2 || knots.size() > kMostPoints) {
+  if (knots.size() < 2 || knots.size() > kMaxPoints) {
     table.reject(keys.points,
                  "needs from 2 to 1,000 different points, as in [[0, 0, 0], [5, 1, 0]]");
   }
@@ -51,9 +51,9 @@ std::vector<Point> knots_of(const Table& table, int dimensions) {
 
 /// A centripetal Catmull-Rom spline, which makes no loops however the knots are spaced (Yuksel,
 /// Schaefer and Keyser 2011).
-std::vector<Point> curve_through(std::vector<Point> knots, bool closed) {
+std::vector<Vec3d> catmull_rom(std::vector<Vec3d> knots, bool closed) {
   const std::size_t n = knots.size();
-  const Point before = closed ? knots[n - 1] : 2.0 * knots[0] - knots[1];
+  const Vec3d before = closed ? knots[n - 1] : 2.0 * knots[0] - knots[1];
   if (closed) knots.push_back(knots[0]);
   knots.push_back(closed ? knots[1] : 2.0 * knots[n - 1] - knots[n - 2]);
   knots.insert(knots.begin(), before);
@@ -65,11 +65,11 @@ std::vector<Point> curve_through(std::vector<Point> knots, bool closed) {
     return (1 / (in + out)) *
            ((out / in) * (knots[k] - knots[k - 1]) + (in / out) * (knots[k + 1] - knots[k]));
   };
-  std::vector<Point> curve;
+  std::vector<Vec3d> curve;
   for (std::size_t k = 1; k + 2 < knots.size(); ++k) {
-    for (int piece = 0; piece < kPiecesBetweenPoints; ++piece) {
-      const double t = static_cast<double>(piece) / kPiecesBetweenPoints;
-      curve.push_back(knots[k] + Law().ease(t) * (knots[k + 1] - knots[k]) +
+    for (int segment = 0; segment < kSegmentsPerKnot; ++segment) {
+      const double t = static_cast<double>(segment) / kSegmentsPerKnot;
+      curve.push_back(knots[k] + Law().cubic_ease(t) * (knots[k + 1] - knots[k]) +
                       (interval(k) * t * (1 - t)) * ((1 - t) * tangent(k) - t * tangent(k + 1)));
     }
   }
@@ -77,17 +77,17 @@ std::vector<Point> curve_through(std::vector<Point> knots, bool closed) {
   return curve;
 }
 
-LawData prepare(const Table& table, const Setting& setting) {
+LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<FollowKeys>();
   const bool closed = table.flag(keys.closed);
   const double weight = table.number(keys.weight);
   const Law::Constants constants{.radius = table.number(keys.radius),
-                                 .lead = 1 / std::max(weight, 1.0),
+                                 .look_ahead_time = 1 / std::max(weight, 1.0),
                                  .is_open = closed ? 0.0 : 1.0,
                                  .weight = weight,
-                                 .steering = steering_of<Law>(table, keys, setting)};
-  LawData data{.constants = fields_of(constants), .reads_heading = true, .gain = "weight"};
-  const std::vector<Point> curve = curve_through(knots_of(table, setting.dimensions), closed);
+                                 .steering = make_steering<Law>(table, keys, context)};
+  LawData data{.constants = flatten_fields(constants), .reads_heading = true, .gain_key = "weight"};
+  const std::vector<Vec3d> curve = catmull_rom(knots_of(table, context.dimensions), closed);
   for (std::size_t k = 0; k < curve.size(); ++k) {
     if (k > 0) data.points.push_back(to_vec3(Law().unit(curve[k] - curve[k - 1])));
     data.points.push_back(to_vec3(curve[k]));
@@ -100,9 +100,9 @@ LawData prepare(const Table& table, const Setting& setting) {
 BehaviorType follow_type() {
   return {.name = "follow",
           .summary = "Steers along a path, within a tube.",
-          .kind = LawKind::kAlone,
+          .kind = LawKind::kUnary,
           .schema = &keys_of<FollowKeys>(),
           .prepare = prepare};
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::core::behaviors::follow

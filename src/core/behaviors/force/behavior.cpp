@@ -1,29 +1,29 @@
 #include "core/behaviors/behavior.hpp"
 
-namespace shoal::core {
-namespace scalar {
+namespace shoal::core::scalar {
 #define SHOAL_LAW_NAME ForceLaw
 #define SHOAL_LAW_FILE "core/behaviors/force/law.inl"
 #include "core/behaviors/law/wrap_law.inl"
-}  // namespace scalar
+}  // namespace shoal::core::scalar
 
+namespace shoal::core::behaviors::force {
 namespace {
 
 using Law = scalar::ForceLaw<3>;
 
 struct ForceKeys : BehaviorKeys {
   Key acceleration = add({.name = "acceleration",
-                          .forms = kVector,
-                          .fallback = Value(Point(0, -9.81, 0), 3),
+                          .kinds = kVector,
+                          .default_value = Value(Vec3d(0, -9.81, 0), 3),
                           .unit = "m/s²",
                           .help = "It is the same at any mass. With drag it is a wind, whose speed "
                                   "is this over the drag."});
 };
 
-LawData prepare(const Table& table, const Setting& setting) {
+LawData prepare(const Table& table, const PrepareContext& context) {
   const Law::Constants constants{
-      table.point(keys_of<ForceKeys>().acceleration, setting.dimensions)};
-  return {.constants = fields_of(constants), .gain = "acceleration"};
+      table.point(keys_of<ForceKeys>().acceleration, context.dimensions)};
+  return {.constants = flatten_fields(constants), .gain_key = "acceleration"};
 }
 
 }  // namespace
@@ -31,9 +31,9 @@ LawData prepare(const Table& table, const Setting& setting) {
 BehaviorType force_type() {
   return {.name = "force",
           .summary = "A constant acceleration, for gravity and wind.",
-          .kind = LawKind::kAlone,
+          .kind = LawKind::kUnary,
           .schema = &keys_of<ForceKeys>(),
           .prepare = prepare};
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::core::behaviors::force

@@ -3,7 +3,7 @@
 const int VARIANTS = 1;
 
 struct Constants {
-  vec3 push;
+  vec3 value;
 };
 
-vec3 acceleration(Agent self, Constants rule) { return rule.push; }
+vec3 acceleration(Agent self, Constants rule) { return rule.value; }

@@ -1,14 +1,14 @@
 #include "core/behaviors/behavior.hpp"
 
-#include "core/base/math/math.hpp"
+#include "core/base/math/portable_math.hpp"
 
-namespace shoal::core {
-namespace scalar {
+namespace shoal::core::scalar {
 #define SHOAL_LAW_NAME HeadingFlockLaw
 #define SHOAL_LAW_FILE "core/behaviors/heading_flock/law.inl"
 #include "core/behaviors/law/wrap_law.inl"
-}  // namespace scalar
+}  // namespace shoal::core::scalar
 
+namespace shoal::core::behaviors::heading_flock {
 namespace {
 
 using Law = scalar::HeadingFlockLaw<3>;
@@ -16,36 +16,36 @@ constexpr Law kLaw;
 
 struct HeadingFlockKeys : PairKeys {
   Key radius = add({.name = "radius",
-                    .fallback = 4,
+                    .default_value = 4,
                     .bounds = kPositive,
                     .unit = "m",
                     .help = "How far an agent sees."});
   Key speed = add({.name = "speed",
-                   .fallback = 2,
+                   .default_value = 2,
                    .bounds = kNotNegative,
                    .unit = "m/s",
                    .help = "The speed of an agent that nothing turns, before its variation."});
   Key response = add({.name = "response",
-                      .fallback = 1,
+                      .default_value = 1,
                       .bounds = kNotNegative,
                       .unit = "1/s",
                       .help = "How quickly an agent turns to the flock."});
   Key speed_variation = add({.name = "speed_variation",
-                             .fallback = 1,
+                             .default_value = 1,
                              .bounds = kNotNegative,
                              .help = "Each agent's speed wanders upwards by up to this fraction."});
   Key target = add({.name = "target",
-                    .forms = kVector | kTarget,
-                    .fallback = Value(Point(), 3),
+                    .kinds = kVector | kTarget,
+                    .default_value = Value(Vec3d(), 3),
                     .unit = "m",
                     .help = "Counts as one more neighbor towards the flock's center."});
   Key tether = add({.name = "tether",
-                    .forms = kFlag,
-                    .fallback = false,
+                    .kinds = kFlag,
+                    .default_value = false,
                     .help = "Ties the flock to the origin, as Lever's three.js version does."});
 };
 
-LawData prepare(const Table& table, const Setting& setting) {
+LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<HeadingFlockKeys>();
   const double radius = table.number(keys.radius);
   const Law::Constants constants{
@@ -53,16 +53,16 @@ LawData prepare(const Table& table, const Setting& setting) {
       .radius_squared = radius * radius,
       .speed = table.number(keys.speed),
       .speed_variation = table.number(keys.speed_variation),
-      .inertia = portable::exp(-table.number(keys.response) * setting.dt),
-      .target = table.point(keys.target, setting.dimensions),
-      .dt = setting.dt,
-      .beat = beat_of<Law>(setting.key, setting.time)};
+      .inertia = portable::exp(-table.number(keys.response) * context.dt),
+      .target = table.point(keys.target, context.dimensions),
+      .dt = context.dt,
+      .rng = rng_at_time<Law>(context.key, context.time)};
   return {.options = table.flag(keys.tether) ? kLaw.TETHER : 0,
-          .constants = fields_of(constants),
+          .constants = flatten_fields(constants),
           .reads_heading = true,
           .reads_time = true,
-          .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
-          .gain = "speed"};
+          .radii = Matrix(context.species.size(), context.neighbor_species_count, radius),
+          .gain_key = "speed"};
 }
 
 }  // namespace
@@ -76,4 +76,4 @@ BehaviorType heading_flock_type() {
           .is_heading_rule = true};
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::core::behaviors::heading_flock

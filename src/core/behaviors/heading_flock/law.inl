@@ -12,7 +12,7 @@ struct Constants {
   real inertia;  // the fraction of the heading that is kept through a step
   vec3 target;
   real dt;
-  Beat beat;
+  RngState rng;
 };
 
 struct Pair {
@@ -22,7 +22,7 @@ struct Pair {
 struct Sums {
   vec3 headings;
   vec3 offsets;
-  vec3 crowding;
+  vec3 repulsion;
   real count;
 };
 
@@ -30,29 +30,30 @@ Sums no_neighbors() {
   Sums sums;
   sums.headings = vec3(0.0);
   sums.offsets = vec3(0.0);
-  sums.crowding = vec3(0.0);
+  sums.repulsion = vec3(0.0);
   sums.count = 0.0;
   return sums;
 }
 
 Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants rule) {
   const mask seen = other.is_other && other.distance_squared < rule.radius_squared;
-  const real weight = keep(seen, real(1.0));
-  const real push = keep(seen, inversesqrt_plus(other.distance_squared, -rule.inverse_radius));
+  const real weight = zero_unless(seen, real(1.0));
+  const real push =
+      zero_unless(seen, inversesqrt_plus(other.distance_squared, -rule.inverse_radius));
   sums.headings = add_scaled(sums.headings, weight, other.heading);
   sums.offsets = add_scaled(sums.offsets, weight, other.offset);
-  sums.crowding = add_scaled(sums.crowding, push, other.offset);
+  sums.repulsion = add_scaled(sums.repulsion, push, other.offset);
   sums.count = sums.count + weight;
   return sums;
 }
 
 vec3 acceleration(Sums sums, Agent self, Constants rule) {
-  const real share = 1.0 / (1.0 + sums.count);
-  const vec3 to_center = share * (rule.target - self.position + sums.offsets);
+  const real fraction = 1.0 / (1.0 + sums.count);
+  const vec3 to_center = fraction * (rule.target - self.position + sums.offsets);
   const vec3 cohesion =
-      chosen(TETHER) ? unit(self.position + to_center) - self.position : unit(to_center);
-  const vec3 urge = add_scaled(cohesion - sums.crowding, share, sums.headings);
-  const real pace = rule.speed * fma(rule.speed_variation, wander(rule.beat, self.id), 1.0);
-  const vec3 way = add_scaled(rule.inertia * self.heading, 1.0 - rule.inertia, urge);
-  return acceleration_to(pace * way, self, rule.dt);
+      has_option(TETHER) ? unit(self.position + to_center) - self.position : unit(to_center);
+  const vec3 social = add_scaled(cohesion - sums.repulsion, fraction, sums.headings);
+  const real speed = rule.speed * fma(rule.speed_variation, wander(rule.rng, self.id), 1.0);
+  const vec3 direction = add_scaled(rule.inertia * self.heading, 1.0 - rule.inertia, social);
+  return acceleration_to(speed * direction, self, rule.dt);
 }

@@ -6,12 +6,12 @@
 
 /// Added to every squared distance, so that a law can divide by it. Coincident agents then have a
 /// finite weight and a zero offset, and so do not push each other.
-const float LEAST_DISTANCE_SQUARED = 1e-24F;
+const float MIN_DISTANCE_SQUARED = 1e-24F;
 
 const float GRAVITY = 9.81F;
 
 /// One agent's physical parameters, sampled from its species' ranges.
-struct Traits {
+struct AgentParams {
   real min_speed;
   real max_speed;
   real drag;
@@ -27,9 +27,9 @@ struct Traits {
 
 const float NO_LIFESPAN = 1e30F;
 
-real mass_of(Traits traits) {
-  const real by_area = fma(traits.radius, traits.mass_by_volume, traits.mass_by_area);
-  return fma(traits.radius * traits.radius, by_area, traits.mass);
+real mass_of(AgentParams params) {
+  const real by_area = fma(params.radius, params.mass_by_volume, params.mass_by_area);
+  return fma(params.radius * params.radius, by_area, params.mass);
 }
 
 /// The agent that a law acts on, before the step.
@@ -37,7 +37,7 @@ struct Agent {
   vec3 position;
   vec3 velocity;
   vec3 heading;
-  Traits traits;
+  AgentParams params;
   bits id;
   real age;   // 0 if no species has a lifespan
   real bank;  // the result of its heading rule's `next_bank` in the last step, or 0
@@ -64,10 +64,10 @@ struct Cluster {
   vec3 offset;  // towards their centroid
   real count;
   // Second moments: the rows and trace of the sum of r·rᵀ, with r measured from the centroid.
-  vec3 spread_x;
-  vec3 spread_y;
-  vec3 spread_z;
-  real spread;
+  vec3 moment_x;
+  vec3 moment_y;
+  vec3 moment_z;
+  real moment_trace;
 };
 
 struct Steering {
@@ -77,18 +77,18 @@ struct Steering {
 
 /// Reynolds' steering: the acceleration that turns an agent's velocity towards `desired`. If that
 /// is zero, it brakes.
-vec3 steer(vec3 wish, Agent self, Steering steering) {
-  const real speed = select(steering.speed < 0.0, self.traits.max_speed, steering.speed);
-  return cap(speed * unit(wish) - self.velocity, steering.max_steer);
+vec3 steer(vec3 desired, Agent self, Steering steering) {
+  const real speed = select(steering.speed < 0.0, self.params.max_speed, steering.speed);
+  return clamp_length(speed * unit(desired) - self.velocity, steering.max_steer);
 }
 
 /// Like `steer`, but gives no acceleration if `desired` is zero.
-vec3 pursue(vec3 wish, Agent self, Steering steering) {
-  return select(is_zero(wish), vec3(0.0), steer(wish, self, steering));
+vec3 steer_or_coast(vec3 desired, Agent self, Steering steering) {
+  return select(is_zero(desired), vec3(0.0), steer(desired, self, steering));
 }
 
 /// What is left of an agent's velocity after a step of drag.
-vec3 coasting_velocity(Agent self, real dt) { return exp(-self.traits.drag * dt) * self.velocity; }
+vec3 coasting_velocity(Agent self, real dt) { return exp(-self.params.drag * dt) * self.velocity; }
 
 /// The acceleration that makes the step end at `velocity`. Heading rules return this.
 vec3 acceleration_to(vec3 velocity, Agent self, real dt) {
@@ -96,44 +96,44 @@ vec3 acceleration_to(vec3 velocity, Agent self, real dt) {
 }
 
 /// A behavior's random key and the time, split into parts that floats hold exactly.
-struct Beat {
+struct RngState {
   real first_key;
   real second_key;
   real whole;  // seconds or steps, which wrap at 2^23
   real fraction;
 };
 
-BitPair draw_of(Beat beat, bits id, bits number) {
+BitPair random_draw(RngState rng, bits id, bits counter) {
   BitPair key;
-  key.first = to_bits(beat.first_key);
-  key.second = to_bits(beat.second_key);
-  return random_bits(key, id, number);
+  key.first = to_bits(rng.first_key);
+  key.second = to_bits(rng.second_key);
+  return random_bits(key, id, counter);
 }
 
-real knot_of(Beat beat, bits id, bits number) {
-  return to_fraction(draw_of(beat, id, number).first);
+real noise_knot(RngState rng, bits id, bits counter) {
+  return to_uniform(random_draw(rng, id, counter).first);
 }
 
 /// Per-agent value noise from 0 to 1. It eases to a new value once a second.
-real wander(Beat beat, bits id) {
-  const real time = beat.fraction + knot_of(beat, id, bits(0x800000U));
-  const bits number = to_bits(beat.whole + floor(time));
-  const real from = knot_of(beat, id, number & bits(0x7FFFFFU));
-  const real to = knot_of(beat, id, (number + bits(1U)) & bits(0x7FFFFFU));
-  return fma(ease(time - floor(time)), to - from, from);
+real wander(RngState rng, bits id) {
+  const real time = rng.fraction + noise_knot(rng, id, bits(0x800000U));
+  const bits counter = to_bits(rng.whole + floor(time));
+  const real from = noise_knot(rng, id, counter & bits(0x7FFFFFU));
+  const real to = noise_knot(rng, id, (counter + bits(1U)) & bits(0x7FFFFFU));
+  return fma(cubic_ease(time - floor(time)), to - from, from);
 }
 
 /// Samples an agent's parameters uniformly between `low` and `high`. The two speeds share one
 /// random number, so that the minimum stays below the maximum.
-Traits draw_traits(Traits low, Traits high, BitPair key, bits id) {
+AgentParams sample_params(AgentParams low, AgentParams high, BitPair key, bits id) {
   const BitPair draw = random_bits(key, id, bits(0U));
-  const real pace = to_fraction(draw.first);
+  const real speed_fraction = to_uniform(draw.first);
   const BitPair more = random_bits(key, id, bits(1U));
-  Traits traits = low;
-  traits.min_speed = fma(pace, high.min_speed - low.min_speed, low.min_speed);
-  traits.max_speed = fma(pace, high.max_speed - low.max_speed, low.max_speed);
-  traits.drag = fma(to_fraction(draw.second), high.drag - low.drag, low.drag);
-  traits.radius = fma(to_fraction(more.first), high.radius - low.radius, low.radius);
-  traits.lifespan = fma(to_fraction(more.second), high.lifespan - low.lifespan, low.lifespan);
-  return traits;
+  AgentParams params = low;
+  params.min_speed = fma(speed_fraction, high.min_speed - low.min_speed, low.min_speed);
+  params.max_speed = fma(speed_fraction, high.max_speed - low.max_speed, low.max_speed);
+  params.drag = fma(to_uniform(draw.second), high.drag - low.drag, low.drag);
+  params.radius = fma(to_uniform(more.first), high.radius - low.radius, low.radius);
+  params.lifespan = fma(to_uniform(more.second), high.lifespan - low.lifespan, low.lifespan);
+  return params;
 }

@@ -1,7 +1,7 @@
 // Integration: how an agent moves once its behaviors have given it an acceleration.
 
 /// A position or speed beyond this has diverged: its square would soon overflow a float.
-const float LARGEST_MAGNITUDE = 1e15F;
+const float MAX_MAGNITUDE = 1e15F;
 
 /// The world's box. `high` itself lies outside a wrapping world, and `last` is the float below it.
 struct Box {
@@ -12,8 +12,8 @@ struct Box {
 };
 
 /// The exponential moving average that replaces the acceleration under `smoothing`.
-vec3 smooth_acceleration(vec3 average, vec3 acceleration, Traits traits) {
-  const vec3 next = add_scaled(traits.response * acceleration, 1.0 - traits.response, average);
+vec3 smooth_acceleration(vec3 average, vec3 acceleration, AgentParams params) {
+  const vec3 next = add_scaled(params.response * acceleration, 1.0 - params.response, average);
   return select(is_zero(next), vec3(0.0), next);
 }
 
@@ -21,19 +21,19 @@ vec3 smooth_acceleration(vec3 average, vec3 acceleration, Traits traits) {
 vec3 next_velocity(Agent self, vec3 acceleration, real dt) {
   const vec3 free = add_scaled(coasting_velocity(self, dt), dt, acceleration);
   const real speed = length(free);
-  const real limited = clamp_between(speed, self.traits.min_speed, self.traits.max_speed);
+  const real limited = clamp_between(speed, self.params.min_speed, self.params.max_speed);
   // Dividing by the speed keeps an overflow visible, as NaN, where a limit would hide it as 0.
   const vec3 scaled = (limited / speed + (speed - speed)) * free;  // NOLINT(misc-*)
-  return select(is_zero(free), self.traits.min_speed * self.heading, scaled);
+  return select(is_zero(free), self.params.min_speed * self.heading, scaled);
 }
 
 /// A small random displacement for an agent that coincides with a neighbor, since no law can
 /// separate them. It is 1% of the radius, and at least large enough to change a float position.
-vec3 parting_move(Agent self, BitPair key, bits id, bits step) {
+vec3 jitter(Agent self, BitPair key, bits id, bits step) {
   const BitPair draw = random_bits(key, id, step);
-  const real depth = to_fraction(random_bits(key, draw.first, draw.second).first);
-  const vec3 way = vec3(to_fraction(draw.first), to_fraction(draw.second), depth) - vec3(0.5);
-  return max(0.01 * self.traits.radius, fma(length(self.position), 1e-6, 1e-6)) * way;
+  const real depth = to_uniform(random_bits(key, draw.first, draw.second).first);
+  const vec3 direction = vec3(to_uniform(draw.first), to_uniform(draw.second), depth) - vec3(0.5);
+  return max(0.01 * self.params.radius, fma(length(self.position), 1e-6, 1e-6)) * direction;
 }
 
 real wrap_axis(real x, real low, real last, real size) {
@@ -42,9 +42,9 @@ real wrap_axis(real x, real low, real last, real size) {
 }
 
 mask is_outside(vec3 p, Box box) {
-  const mask flat_outside =
+  const mask outside_xy =
       p.x < box.low.x || p.x > box.last.x || p.y < box.low.y || p.y > box.last.y;
-  return DIMENSIONS == 2 ? flat_outside : flat_outside || p.z < box.low.z || p.z > box.last.z;
+  return DIMENSIONS == 2 ? outside_xy : outside_xy || p.z < box.low.z || p.z > box.last.z;
 }
 
 vec3 wrap(vec3 p, Box box) {
@@ -53,29 +53,29 @@ vec3 wrap(vec3 p, Box box) {
               wrap_axis(p.z, box.low.z, box.last.z, box.size.z));
 }
 
-struct Travel {
+struct AxisMotion {
   real position;
   real velocity;
 };
 
 /// Each pair of walls acts on one axis alone, so an agent that meets one slides along it.
-Travel stop_between(real x, real velocity, real low, real high, Traits traits) {
-  const real margin = min(traits.radius, 0.5 * (high - low));
+AxisMotion collide_on_axis(real x, real velocity, real low, real high, AgentParams params) {
+  const real margin = min(params.radius, 0.5 * (high - low));
   const real overshoot = x - clamp_between(x, low + margin, high - margin);
   const mask hit = overshoot * velocity > 0.0;
-  Travel travel;
-  travel.position =
-      clamp_between(x - keep(hit, (1.0 + traits.bounce) * overshoot), low + margin, high - margin);
-  travel.velocity = select(hit, -traits.bounce * velocity, velocity);
-  return travel;
+  AxisMotion motion;
+  motion.position = clamp_between(x - zero_unless(hit, (1.0 + params.bounce) * overshoot),
+                                  low + margin, high - margin);
+  motion.velocity = select(hit, -params.bounce * velocity, velocity);
+  return motion;
 }
 
-Agent stop_at_walls(Agent self, Box box) {
+Agent collide_with_walls(Agent self, Box box) {
   const vec3 p = self.position;
   const vec3 v = self.velocity;
-  const Travel x = stop_between(p.x, v.x, box.low.x, box.high.x, self.traits);
-  const Travel y = stop_between(p.y, v.y, box.low.y, box.high.y, self.traits);
-  const Travel z = stop_between(p.z, v.z, box.low.z, box.high.z, self.traits);
+  const AxisMotion x = collide_on_axis(p.x, v.x, box.low.x, box.high.x, self.params);
+  const AxisMotion y = collide_on_axis(p.y, v.y, box.low.y, box.high.y, self.params);
+  const AxisMotion z = collide_on_axis(p.z, v.z, box.low.z, box.high.z, self.params);
   self.position = vec3(x.position, y.position, z.position);
   self.velocity = vec3(x.velocity, y.velocity, z.velocity);
   return self;
@@ -87,10 +87,10 @@ vec3 next_heading(vec3 heading, vec3 velocity) {
 }
 
 /// Whether the agent's lifespan ends in this step, allowing for rounding error.
-mask dies(Agent self, real dt) { return (self.age + dt) * 1.0000004 >= self.traits.lifespan; }
+mask dies(Agent self, real dt) { return (self.age + dt) * 1.0000004 >= self.params.lifespan; }
 
 /// Whether the agent has not diverged. False for NaN.
-mask is_sound(Agent self) {
+mask is_bounded(Agent self) {
   return add_dot(dot(self.position, self.position), self.velocity, self.velocity) <
-         LARGEST_MAGNITUDE * LARGEST_MAGNITUDE;
+         MAX_MAGNITUDE * MAX_MAGNITUDE;
 }

@@ -10,7 +10,7 @@ struct SHOAL_LAW_NAME {
   static constexpr int DIMENSIONS = kDimensions;
   using vec3 = Vector<kDimensions>;
 
-  static constexpr bool chosen(int option) { return (kOptions & option) != 0; }
+  static constexpr bool has_option(int option) { return (kOptions & option) != 0; }
 
   const Vec3* points = nullptr;
   int point_count = 0;

@@ -13,7 +13,7 @@ Matrix generate_matrix(MatrixGenerator generator, std::uint64_t seed, std::size_
   // Three decimals keep a saved matrix fit to read and edit.
   const auto draw = [&](std::size_t row, std::size_t column) {
     Random random(key, static_cast<std::uint32_t>((row << 16U) | column));
-    return std::floor(2001 * random.fraction() - 1000) / 1000;
+    return std::floor(2001 * random.uniform() - 1000) / 1000;
   };
   const std::size_t cycle = std::max(rows, columns);
   const auto cell = [&](std::size_t row, std::size_t column) -> double {

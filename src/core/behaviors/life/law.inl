@@ -11,23 +11,23 @@ const int VARIANTS = 8;
 /// The tent-shaped force curve. Its falling side is 1/d - 1/radius, and the rising side is on the
 /// same scale. The factor that makes them meet at a height of 1 is folded into `attraction` and
 /// `core_strength`.
-struct Shape {
+struct ForceProfile {
   real fall_offset;  // -1/radius
   real rise_slope;   // rise = rise_slope·fall + rise_offset, which is negative inside the core
   real rise_offset;
-  real push;
-  real least_rise;  // at a tenth of the core, where an inverse core stops growing
+  real core_strength;
+  real min_rise;  // at a tenth of the core, where an inverse core stops growing
   real radius_squared;
 };
 
 struct Constants {
   real strength;
-  Shape shape;
+  ForceProfile shape;
 };
 
 struct Pair {
   real attraction;
-  Shape shape;
+  ForceProfile shape;
 };
 
 struct Sums {
@@ -41,23 +41,24 @@ Sums no_neighbors() {
 }
 
 /// F(d)/d. Positive attracts.
-real force_over_distance(real distance_squared, real attraction, Shape shape) {
+real force_over_distance(real distance_squared, real attraction, ForceProfile shape) {
   const real fall = inversesqrt_plus(distance_squared, shape.fall_offset);
   const real rise = fma(fall, shape.rise_slope, shape.rise_offset);
   const real inverse = inversesqrt(distance_squared);
 
   real curve = min(rise, max(fall, 0.0));
-  if (chosen(FLAT_PROFILE)) {
-    curve = select_negative(rise, rise, keep(distance_squared < shape.radius_squared, inverse));
+  if (has_option(FLAT_PROFILE)) {
+    curve =
+        select_negative(rise, rise, zero_unless(distance_squared < shape.radius_squared, inverse));
   }
-  if (chosen(INVERSE_CORE)) {
-    curve = select_negative(rise, max(rise, shape.least_rise) * inverse, curve);
+  if (has_option(INVERSE_CORE)) {
+    curve = select_negative(rise, max(rise, shape.min_rise) * inverse, curve);
   }
-  return curve * select_negative(rise, shape.push, attraction);
+  return curve * select_negative(rise, shape.core_strength, attraction);
 }
 
 Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants rule) {
-  const Shape shape = chosen(SHAPE_PER_PAIR) ? pair.shape : rule.shape;
+  const ForceProfile shape = has_option(SHAPE_PER_PAIR) ? pair.shape : rule.shape;
   const real weight = force_over_distance(other.distance_squared, pair.attraction, shape);
   sums.force = add_scaled(sums.force, weight, other.offset);
   return sums;

@@ -2,7 +2,7 @@
 // Hildenbrandt, Carere and Hemelrijk 2010). An agent's `bank` is the tangent of its roll angle
 // towards its local +x.
 
-const int FLAT = 1;  // 2D, seen from above, so nothing sinks
+const int PLANAR = 1;  // 2D, seen from above, so nothing sinks
 const int VARIANTS = 2;
 
 struct Constants {
@@ -18,10 +18,10 @@ struct Constants {
   real homing;
   real leveling;
   real climb_damping;
-  real most_bank;
+  real max_bank;
   real roll_response;
   real dt;
-  Beat beat;
+  RngState rng;
 };
 
 struct Pair {
@@ -31,7 +31,7 @@ struct Pair {
 struct Sums {
   vec3 headings;
   vec3 bearings;
-  vec3 crowding;
+  vec3 repulsion;
   real count;
 };
 
@@ -39,7 +39,7 @@ Sums no_neighbors() {
   Sums sums;
   sums.headings = vec3(0.0);
   sums.bearings = vec3(0.0);
-  sums.crowding = vec3(0.0);
+  sums.repulsion = vec3(0.0);
   sums.count = 0.0;
   return sums;
 }
@@ -49,49 +49,52 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
   const real inverse = inversesqrt(other.distance_squared);
   const real overlap =
       max(1.0 - other.distance_squared * inverse * rule.inverse_separation_radius, 0.0);
-  const real weight = keep(other.is_other, real(1.0));
+  const real weight = zero_unless(other.is_other, real(1.0));
   sums.headings = add_scaled(sums.headings, weight, other.heading - self.heading);
   sums.bearings = add_scaled(sums.bearings, inverse, other.offset);
-  sums.crowding = add_scaled(sums.crowding, overlap * overlap * inverse, other.offset);
+  sums.repulsion = add_scaled(sums.repulsion, overlap * overlap * inverse, other.offset);
   sums.count = sums.count + weight;
   return sums;
 }
 
 vec3 side_of(Agent self) {
-  return chosen(FLAT) ? vec3(-self.heading.y, self.heading.x, 0.0)
-                      : level_side(self.heading, sky_of(3));
+  return has_option(PLANAR) ? vec3(-self.heading.y, self.heading.x, 0.0)
+                            : side_axis(self.heading, up_axis(3));
 }
 
 /// The sideways (local +x) acceleration back to the roost, strongest for a bird flying straight
 /// out. It is continuous in distance and bearing, because a discontinuity would split the flock.
-real homeward(Agent self, Constants rule) {
+real homing_acceleration(Agent self, Constants rule) {
   const vec3 out_of_roost = self.position - rule.roost;
-  const vec3 outward = chosen(FLAT) ? out_of_roost : across(out_of_roost, sky_of(3));
-  const vec3 way = unit(outward);
+  const vec3 outward =
+      has_option(PLANAR) ? out_of_roost : perpendicular_part(out_of_roost, up_axis(3));
+  const vec3 direction = unit(outward);
   const real beyond =
       clamp_between(fma(length(outward), rule.inverse_roost_radius, -1.0), 0.0, 1.0);
-  const real sense = clamp_between(-5.0 * dot(way, side_of(self)), -1.0, 1.0);
-  return rule.homing * beyond * fma(dot(self.heading, way), 0.5, 0.5) * sense;
+  const real sense = clamp_between(-5.0 * dot(direction, side_of(self)), -1.0, 1.0);
+  return rule.homing * beyond * fma(dot(self.heading, direction), 0.5, 0.5) * sense;
 }
 
-vec3 wish_of(Sums sums, Agent self, Constants rule) {
-  const real share = 1.0 / max(sums.count, 1.0);
-  const vec3 inward = share * sums.bearings;  // short within the flock, and long at its edge
-  const vec3 social = (rule.cohesion * dot(inward, inward)) * inward +
-                      share * (rule.alignment * sums.headings - rule.separation * sums.crowding);
-  const real veer = rule.whim * fma(wander(rule.beat, self.id), 2.0, -1.0) + homeward(self, rule);
+vec3 desired_acceleration(Sums sums, Agent self, Constants rule) {
+  const real fraction = 1.0 / max(sums.count, 1.0);
+  const vec3 inward = fraction * sums.bearings;  // short within the flock, and long at its edge
+  const vec3 social =
+      (rule.cohesion * dot(inward, inward)) * inward +
+      fraction * (rule.alignment * sums.headings - rule.separation * sums.repulsion);
+  const real veer =
+      rule.whim * fma(wander(rule.rng, self.id), 2.0, -1.0) + homing_acceleration(self, rule);
   const real spring =
       rule.leveling * (rule.roost.y - self.position.y) - rule.climb_damping * self.velocity.y;
-  const real climb = chosen(FLAT) ? real(0.0) : spring;
+  const real climb = has_option(PLANAR) ? real(0.0) : spring;
   return add_scaled(social, veer, side_of(self)) + vec3(0.0, climb, 0.0);
 }
 
 real next_bank(Sums sums, Agent self, Constants rule) {
-  const real needed = dot(wish_of(sums, self, rule), side_of(self)) * (1.0 / GRAVITY);
+  const real needed = dot(desired_acceleration(sums, self, rule), side_of(self)) * (1.0 / GRAVITY);
   const real bank =
-      fma(rule.roll_response, clamp_between(needed, -rule.most_bank, rule.most_bank) - self.bank,
+      fma(rule.roll_response, clamp_between(needed, -rule.max_bank, rule.max_bank) - self.bank,
           self.bank);
-  return keep(abs(bank) > 1e-20, bank);
+  return zero_unless(abs(bank) > 1e-20, bank);
 }
 
 /// Sideways acceleration comes only from banked lift.
@@ -100,15 +103,17 @@ vec3 acceleration(Sums sums, Agent self, Constants rule) {
   const real speed = length(self.velocity);
   const real bank = next_bank(sums, self, rule);
   // Without the cap, a bird that starts far too fast would loop ever faster.
-  const real pace = min(speed / rule.speed, 2.0);
-  const real lift = GRAVITY * pace * pace / sqrt(fma(bank, bank, 1.0));
-  vec3 push = add_scaled(across(wish_of(sums, self, rule), side), lift * bank, side);
-  if (!chosen(FLAT)) push = add_scaled(push, lift, cross(self.heading, side)) - GRAVITY * sky_of(3);
-  if (chosen(FLAT)) {
+  const real speed_ratio = min(speed / rule.speed, 2.0);
+  const real lift = GRAVITY * speed_ratio * speed_ratio / sqrt(fma(bank, bank, 1.0));
+  vec3 push = add_scaled(perpendicular_part(desired_acceleration(sums, self, rule), side),
+                         lift * bank, side);
+  if (!has_option(PLANAR))
+    push = add_scaled(push, lift, cross(self.heading, side)) - GRAVITY * up_axis(3);
+  if (has_option(PLANAR)) {
     // In 2D a bird cannot dive to regain speed, and a stalled flock would have no lift to turn
     // with.
-    const real most_braking = 0.25 * rule.speed * rule.speed_response / rule.dt;
-    push = add_scaled(push, max(-most_braking - dot(push, self.heading), 0.0), self.heading);
+    const real max_braking = 0.25 * rule.speed * rule.speed_response / rule.dt;
+    push = add_scaled(push, max(-max_braking - dot(push, self.heading), 0.0), self.heading);
   }
   const real gain = rule.speed_response * (rule.speed - speed);
   return acceleration_to(add_scaled(add_scaled(self.velocity, gain, self.heading), rule.dt, push),

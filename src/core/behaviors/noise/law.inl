@@ -9,18 +9,18 @@ struct Constants {
   real strength;
   real scale;
   real octaves;
-  real growth;  // 1 if it grows with age, else 0
-  Beat beat;    // of the noise's own time
+  real growth;   // 1 if it grows with age, else 0
+  RngState rng;  // of the noise's own time
 };
 
 /// The noise's value and gradient at a point.
-struct Wave {
-  real height;
-  vec3 slope;
+struct NoiseSample {
+  real value;
+  vec3 gradient;
 };
 
 /// A time between two layers of the lattice.
-struct Moment {
+struct TimeSlice {
   bits before;  // each layer's term in a corner's hash input
   bits after;
   real fraction;
@@ -28,11 +28,11 @@ struct Moment {
 };
 
 /// A position within a cell of the lattice.
-struct Cell {
+struct LatticeCell {
   bits corner;  // the hash input of its lowest corner
-  vec3 within;
-  vec3 weight;  // of the higher side, on each axis
-  vec3 rise;    // on each axis
+  vec3 local_position;
+  vec3 weight;             // of the higher side, on each axis
+  vec3 weight_derivative;  // on each axis
 };
 
 // A step along each axis adds one of these to a corner's hash input.
@@ -42,99 +42,103 @@ bits step_z() { return bits(0xC2B2AE3DU); }
 bits step_time() { return bits(0x27D4EB2FU); }
 
 /// Hashes a corner to four gradient bytes. Threefry would dominate the law's cost.
-bits scramble(bits x) {
+bits hash32(bits x) {
   x = (x ^ (x >> 16)) * bits(0x7FEB352DU);
   x = (x ^ (x >> 15)) * bits(0x846CA68BU);
   return x ^ (x >> 16);
 }
 
 /// Uniform from -√2 to √2, to match the variance of a component of Perlin's gradients.
-real part_of(bits draw, int shift) {
+real gradient_component(bits draw, int shift) {
   return fma(to_real((draw >> shift) & bits(255U)), 1.41421356 / 127.5, -1.41421356);
 }
 
-real blended_part(bits before, bits after, int shift, Moment now) {
-  return fma(now.weight, part_of(after, shift) - part_of(before, shift), part_of(before, shift));
+real blended_component(bits before, bits after, int shift, TimeSlice slice) {
+  return fma(slice.weight, gradient_component(after, shift) - gradient_component(before, shift),
+             gradient_component(before, shift));
 }
 
 /// One spatial corner's contribution, blended between the two time layers.
-Wave corner_wave(bits corner, vec3 offset, Moment now) {
-  const bits before = scramble(corner + now.before);
-  const bits after = scramble(corner + now.after);
-  const real from = part_of(before, 24) * now.fraction;
-  const real to = part_of(after, 24) * (now.fraction - 1.0);
-  Wave wave;
-  wave.slope = vec3(blended_part(before, after, 0, now), blended_part(before, after, 8, now),
-                    chosen(CURL) ? blended_part(before, after, 16, now) : real(0.0));
-  wave.height = add_dot(fma(now.weight, to - from, from), wave.slope, offset);
-  return wave;
+NoiseSample sample_corner(bits corner, vec3 offset, TimeSlice slice) {
+  const bits before = hash32(corner + slice.before);
+  const bits after = hash32(corner + slice.after);
+  const real from = gradient_component(before, 24) * slice.fraction;
+  const real to = gradient_component(after, 24) * (slice.fraction - 1.0);
+  NoiseSample result;
+  result.gradient =
+      vec3(blended_component(before, after, 0, slice), blended_component(before, after, 8, slice),
+           has_option(CURL) ? blended_component(before, after, 16, slice) : real(0.0));
+  result.value = add_dot(fma(slice.weight, to - from, from), result.gradient, offset);
+  return result;
 }
 
-Wave blend(Wave low, Wave high, real weight, vec3 rise) {
-  Wave wave;
-  wave.height = fma(weight, high.height - low.height, low.height);
-  wave.slope = add_scaled(add_scaled(low.slope, weight, high.slope - low.slope),
-                          high.height - low.height, rise);
-  return wave;
+NoiseSample blend(NoiseSample low, NoiseSample high, real weight, vec3 weight_derivative) {
+  NoiseSample result;
+  result.value = fma(weight, high.value - low.value, low.value);
+  result.gradient = add_scaled(add_scaled(low.gradient, weight, high.gradient - low.gradient),
+                               high.value - low.value, weight_derivative);
+  return result;
 }
 
-Wave edge_wave(bits corner, vec3 offset, Cell cell, Moment now) {
-  return blend(corner_wave(corner, offset, now),
-               corner_wave(corner + step_x(), offset - vec3(1.0, 0.0, 0.0), now), cell.weight.x,
-               vec3(cell.rise.x, 0.0, 0.0));
+NoiseSample sample_edge(bits corner, vec3 offset, LatticeCell cell, TimeSlice slice) {
+  return blend(sample_corner(corner, offset, slice),
+               sample_corner(corner + step_x(), offset - vec3(1.0, 0.0, 0.0), slice), cell.weight.x,
+               vec3(cell.weight_derivative.x, 0.0, 0.0));
 }
 
-Wave face_wave(bits corner, vec3 offset, Cell cell, Moment now) {
-  return blend(edge_wave(corner, offset, cell, now),
-               edge_wave(corner + step_y(), offset - vec3(0.0, 1.0, 0.0), cell, now), cell.weight.y,
-               vec3(0.0, cell.rise.y, 0.0));
+NoiseSample sample_face(bits corner, vec3 offset, LatticeCell cell, TimeSlice slice) {
+  return blend(sample_edge(corner, offset, cell, slice),
+               sample_edge(corner + step_y(), offset - vec3(0.0, 1.0, 0.0), cell, slice),
+               cell.weight.y, vec3(0.0, cell.weight_derivative.y, 0.0));
 }
 
-Wave cube_wave(bits corner, Cell cell, Moment now) {
-  return blend(face_wave(corner, cell.within, cell, now),
-               face_wave(corner + step_z(), cell.within - vec3(0.0, 0.0, 1.0), cell, now),
-               cell.weight.z, vec3(0.0, 0.0, cell.rise.z));
+NoiseSample sample_cube(bits corner, LatticeCell cell, TimeSlice slice) {
+  return blend(
+      sample_face(corner, cell.local_position, cell, slice),
+      sample_face(corner + step_z(), cell.local_position - vec3(0.0, 0.0, 1.0), cell, slice),
+      cell.weight.z, vec3(0.0, 0.0, cell.weight_derivative.z));
 }
 
 /// Clamps to ±2^23, beyond which a float has no fractional part.
-bits number_of(real whole) {
+bits lattice_index(real whole) {
   return to_bits(clamp_between(whole, -8388608.0, 8388607.0) + 8388608.0);
 }
 
-Cell cell_at(vec3 place, bits key) {
-  const vec3 low = vec3(floor(place.x), floor(place.y), floor(place.z));
-  Cell cell;
-  cell.corner = key + number_of(low.x) * step_x() + number_of(low.y) * step_y();
-  if (chosen(CURL)) cell.corner = cell.corner + number_of(low.z) * step_z();
-  cell.within = place - low;
-  cell.weight =
-      vec3(quintic_ease(cell.within.x), quintic_ease(cell.within.y), quintic_ease(cell.within.z));
-  const vec3 bump = cell.within * (vec3(1.0) - cell.within);
-  cell.rise = 30.0 * (bump * bump);
+LatticeCell cell_at(vec3 position, bits key) {
+  const vec3 low = vec3(floor(position.x), floor(position.y), floor(position.z));
+  LatticeCell cell;
+  cell.corner = key + lattice_index(low.x) * step_x() + lattice_index(low.y) * step_y();
+  if (has_option(CURL)) cell.corner = cell.corner + lattice_index(low.z) * step_z();
+  cell.local_position = position - low;
+  cell.weight = vec3(quintic_ease(cell.local_position.x), quintic_ease(cell.local_position.y),
+                     quintic_ease(cell.local_position.z));
+  const vec3 bump = cell.local_position * (vec3(1.0) - cell.local_position);
+  cell.weight_derivative = 30.0 * (bump * bump);
   return cell;
 }
 
-Moment moment_at(bits whole, real fraction) {
-  Moment now;
-  now.before = (whole & bits(0x7FFFFFU)) * step_time();
-  now.after = ((whole + bits(1U)) & bits(0x7FFFFFU)) * step_time();
-  now.fraction = fraction;
-  now.weight = quintic_ease(fraction);
-  return now;
+TimeSlice time_slice_at(bits whole, real fraction) {
+  TimeSlice slice;
+  slice.before = (whole & bits(0x7FFFFFU)) * step_time();
+  slice.after = ((whole + bits(1U)) & bits(0x7FFFFFU)) * step_time();
+  slice.fraction = fraction;
+  slice.weight = quintic_ease(fraction);
+  return slice;
 }
 
 /// The curl of one octave or, for the angle style, its value in x.
-vec3 octave_at(Cell cell, Moment now) {
-  if (!chosen(CURL)) {
-    const Wave wave = face_wave(cell.corner, cell.within, cell, now);
-    return chosen(FLAT_CURL) ? vec3(wave.slope.y, -wave.slope.x, 0.0) : vec3(wave.height, 0.0, 0.0);
+vec3 octave_at(LatticeCell cell, TimeSlice slice) {
+  if (!has_option(CURL)) {
+    const NoiseSample result = sample_face(cell.corner, cell.local_position, cell, slice);
+    return has_option(FLAT_CURL) ? vec3(result.gradient.y, -result.gradient.x, 0.0)
+                                 : vec3(result.value, 0.0, 0.0);
   }
   // Each component of the vector potential is an independent noise field.
   vec3 curl = vec3(0.0);
   vec3 axis = vec3(1.0, 0.0, 0.0);
   bits corner = cell.corner;
   for (int part = 0; part < 3; ++part) {
-    curl = curl + cross(cube_wave(corner, cell, now).slope, axis);
+    curl = curl + cross(sample_cube(corner, cell, slice).gradient, axis);
     axis = vec3(axis.z, axis.x, axis.y);
     corner = corner + bits(0x165667B1U);
   }
@@ -142,24 +146,25 @@ vec3 octave_at(Cell cell, Moment now) {
 }
 
 vec3 acceleration(Agent self, Constants rule) {
-  vec3 place = rule.scale * self.position;
-  bits key = to_bits(rule.beat.first_key) ^ (to_bits(rule.beat.second_key) << 8);
-  bits whole = to_bits(rule.beat.whole);
-  real fraction = rule.beat.fraction;
+  vec3 position = rule.scale * self.position;
+  bits key = to_bits(rule.rng.first_key) ^ (to_bits(rule.rng.second_key) << 8);
+  bits whole = to_bits(rule.rng.whole);
+  real fraction = rule.rng.fraction;
   real weight = 0.5;
   vec3 sum = vec3(0.0);
   for (real left = rule.octaves; any(left > 0.0); left = left - 1.0) {
     // The noise is weakest at lattice corners, so each octave is shifted to keep those apart.
-    place = place + vec3(0.37, 0.59, chosen(CURL) ? 0.23 : 0.0);
-    key = scramble(key + bits(1U));
-    sum = add_scaled(sum, weight, octave_at(cell_at(place, key), moment_at(whole, fraction)));
-    place = 2.0 * place;
+    position = position + vec3(0.37, 0.59, has_option(CURL) ? 0.23 : 0.0);
+    key = hash32(key + bits(1U));
+    sum =
+        add_scaled(sum, weight, octave_at(cell_at(position, key), time_slice_at(whole, fraction)));
+    position = 2.0 * position;
     weight = 0.5 * weight;
     whole = whole + whole + to_bits(floor(2.0 * fraction));
     fraction = 2.0 * fraction - floor(2.0 * fraction);
   }
-  const mask grows = rule.growth > 0.0 && self.traits.lifespan < NO_LIFESPAN;
-  const real strength = rule.strength * select(grows, self.age / self.traits.lifespan, real(1.0));
-  const bool is_angle = !chosen(CURL) && !chosen(FLAT_CURL);
-  return strength * (is_angle ? at_angle(sum.x * (15.0 / 6.283185307179586)) : sum);
+  const mask grows = rule.growth > 0.0 && self.params.lifespan < NO_LIFESPAN;
+  const real strength = rule.strength * select(grows, self.age / self.params.lifespan, real(1.0));
+  const bool is_angle = !has_option(CURL) && !has_option(FLAT_CURL);
+  return strength * (is_angle ? cos_sin_turns(sum.x * (15.0 / 6.283185307179586)) : sum);
 }

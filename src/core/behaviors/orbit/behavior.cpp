@@ -2,61 +2,61 @@
 
 #include "core/behaviors/steering.hpp"
 
-namespace shoal::core {
-namespace scalar {
+namespace shoal::core::scalar {
 #define SHOAL_LAW_NAME OrbitLaw
 #define SHOAL_LAW_FILE "core/behaviors/orbit/law.inl"
 #include "core/behaviors/law/wrap_law.inl"
-}  // namespace scalar
+}  // namespace shoal::core::scalar
 
+namespace shoal::core::behaviors::orbit {
 namespace {
 
 using Law = scalar::OrbitLaw<3>;
 
 struct OrbitKeys : SteeringKeys<BehaviorKeys> {
   Key center = add({.name = "center",
-                    .forms = kVector | kTarget,
-                    .fallback = Value(Point(), 3),
+                    .kinds = kVector | kTarget,
+                    .default_value = Value(Vec3d(), 3),
                     .unit = "m",
                     .help = "The center of the circle."});
   Key axis = add({.name = "axis",
-                  .forms = kVector,
-                  .fallback_in_words = "y, or z in 2D",
+                  .kinds = kVector,
+                  .default_text = "y, or z in 2D",
                   .help = "Agents go counterclockwise, seen from its tip. In 2D only the sign of z "
                           "counts."});
   Key radius = add({.name = "radius",
-                    .fallback = 5,
+                    .default_value = 5,
                     .bounds = kPositive,
                     .unit = "m",
                     .help = "The radius of the circle."});
   Key thickness = add({.name = "thickness",
-                       .fallback = 0,
+                       .default_value = 0,
                        .bounds = kNotNegative,
                        .unit = "m",
                        .help = "Width of a tube around the circle that agents may spread in."});
   Key weight = add_weight(2);
 };
 
-Point axis_of(const Table& table, int dimensions) {
+Vec3d axis_of(const Table& table, int dimensions) {
   const Key key = keys_of<OrbitKeys>().axis;
-  if (!table.is_set(key)) return Law().sky_of(dimensions);
+  if (!table.is_set(key)) return Law().up_axis(dimensions);
   if (dimensions == 3) return table.direction(key, 3);
   const auto& parts = table.value(key).as<Value::List>();
   return {0, 0, parts.size() == 3 && parts[2].number() < 0 ? -1.0 : 1.0};
 }
 
-LawData prepare(const Table& table, const Setting& setting) {
+LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<OrbitKeys>();
   const double radius = table.number(keys.radius);
   const double weight = table.number(keys.weight);
-  const Law::Constants constants{.center = table.point(keys.center, setting.dimensions),
-                                 .axis = axis_of(table, setting.dimensions),
+  const Law::Constants constants{.center = table.point(keys.center, context.dimensions),
+                                 .axis = axis_of(table, context.dimensions),
                                  .radius = radius,
                                  .slack = table.number(keys.thickness) / 2,
                                  .lead = 1 / (radius * std::max(weight, 0.1)),
                                  .weight = weight,
-                                 .steering = steering_of<Law>(table, keys, setting)};
-  return {.constants = fields_of(constants), .reads_heading = true, .gain = "weight"};
+                                 .steering = make_steering<Law>(table, keys, context)};
+  return {.constants = flatten_fields(constants), .reads_heading = true, .gain_key = "weight"};
 }
 
 }  // namespace
@@ -64,9 +64,9 @@ LawData prepare(const Table& table, const Setting& setting) {
 BehaviorType orbit_type() {
   return {.name = "orbit",
           .summary = "Steers around a center, on a circle.",
-          .kind = LawKind::kAlone,
+          .kind = LawKind::kUnary,
           .schema = &keys_of<OrbitKeys>(),
           .prepare = prepare};
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::core::behaviors::orbit

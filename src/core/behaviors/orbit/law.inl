@@ -12,18 +12,19 @@ struct Constants {
   Steering steering;
 };
 
-vec3 round_axis(vec3 v, Constants rule) {
+vec3 cross_axis(vec3 v, Constants rule) {
   return DIMENSIONS == 2 ? rule.axis.z * vec3(-v.y, v.x, 0.0) : cross(rule.axis, v);
 }
 
 vec3 acceleration(Agent self, Constants rule) {
   const vec3 offset = self.position - rule.center;
-  const vec3 level = DIMENSIONS == 2 ? offset : across(offset, rule.axis);
+  const vec3 radial = DIMENSIONS == 2 ? offset : perpendicular_part(offset, rule.axis);
   // On the axis itself, any outward direction will do.
-  const vec3 outward = unit(select(is_zero(level), round_axis(self.heading, rule), level));
-  const vec3 onward = round_axis(outward, rule);
+  const vec3 outward = unit(select(is_zero(radial), cross_axis(self.heading, rule), radial));
+  const vec3 tangent = cross_axis(outward, rule);
   const vec3 to_circle = rule.radius * outward - offset;
-  const vec3 pull = (2.0 / rule.radius) * (to_circle - cap(to_circle, rule.slack));
-  const real lead = rule.lead * max(dot(self.velocity, onward), 0.0);
-  return rule.weight * pursue(add_scaled(onward + pull, -lead, outward), self, rule.steering);
+  const vec3 pull = (2.0 / rule.radius) * (to_circle - clamp_length(to_circle, rule.slack));
+  const real lead = rule.lead * max(dot(self.velocity, tangent), 0.0);
+  return rule.weight *
+         steer_or_coast(add_scaled(tangent + pull, -lead, outward), self, rule.steering);
 }

@@ -1,71 +1,70 @@
 #include "core/behaviors/behavior.hpp"
 
-namespace shoal::core {
-namespace scalar {
+namespace shoal::core::scalar {
 #define SHOAL_LAW_NAME RepelLaw
 #define SHOAL_LAW_FILE "core/behaviors/repel/law.inl"
 #include "core/behaviors/law/wrap_law.inl"
-}  // namespace scalar
+}  // namespace shoal::core::scalar
 
+namespace shoal::core::behaviors::repel {
 namespace {
 
 using Law = scalar::RepelLaw<3>;
 constexpr Law kLaw;
 
 /// Keeps the summed weight of 300 million coincident agents within float range.
-constexpr double kLeastSofteningSquared = 1e-20;
+constexpr double kMinSofteningSquared = 1e-20;
 /// No two agents get this far apart.
-constexpr double kEndless = 1e18;
+constexpr double kUnlimitedRadius = 1e18;
 
 struct RepelKeys : PairKeys {
   Key strength = add({.name = "strength",
-                      .fallback = 1,
+                      .default_value = 1,
                       .help = "The force between two agents 1 m apart. Negative attracts."});
   Key power = add({.name = "power",
-                   .fallback = 2,
+                   .default_value = 2,
                    .bounds = {0, 8},
                    .help = "The force falls as this power of the distance. 1 and 2 are the "
                            "fastest."});
   Key softening = add({.name = "softening",
-                       .fallback = 0,
+                       .default_value = 0,
                        .bounds = kNotNegative,
                        .unit = "m",
                        .help = "The force fades within about this distance, so that close pairs do "
                                "not fly apart."});
   Key radius = add({.name = "radius",
-                    .fallback_in_words = "none: every pair counts",
+                    .default_text = "none: every pair counts",
                     .bounds = kPositive,
                     .unit = "m",
                     .help = "Only neighbors nearer than this count, and the sum is exact."});
   Key tolerance = add({.name = "tolerance",
-                       .fallback = 0.001,
+                       .default_value = 0.001,
                        .bounds = kFraction,
                        .help = "The allowed RMS error, as a fraction of the RMS force. 0 asks "
                                "for the direct sum."});
 };
 
-LawData prepare(const Table& table, const Setting& setting) {
+LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<RepelKeys>();
-  if (setting.wraps && !table.is_set(keys.radius)) {
+  if (context.wraps && !table.is_set(keys.radius)) {
     table.reject(keys.radius,
                  "is needed in a wrapping world; set it, or choose another \"world.boundary\"");
   }
   const double power = table.number(keys.power);
   const double softening = table.number(keys.softening);
-  const double radius = table.number_or(keys.radius, kEndless);
-  const Law::Constants constants{
-      .strength = table.number(keys.strength),
-      .softening_squared = softening * softening + kLeastSofteningSquared,
-      .radius_squared = radius * radius,
-      .order = (power + 1) / 2};
+  const double radius = table.number_or(keys.radius, kUnlimitedRadius);
+  const Law::Constants constants{.strength = table.number(keys.strength),
+                                 .softening_squared = softening * softening + kMinSofteningSquared,
+                                 .radius_squared = radius * radius,
+                                 .order = (power + 1) / 2};
   LawData law{.options = power == 2 ? 0 : (power == 1 ? kLaw.FIRST_POWER : kLaw.ANY_POWER),
-              .constants = fields_of(constants),
-              .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
-              .gain = "strength"};
+              .constants = flatten_fields(constants),
+              .radii = Matrix(context.species.size(), context.neighbor_species_count, radius),
+              .gain_key = "strength"};
   if (!table.is_set(keys.radius) && !table.is_set(keys.neighbors)) {
     law.tolerance = table.number(keys.tolerance);
   } else if (table.is_set(keys.tolerance)) {
-    law.warnings.push_back(table.remark(
+    law.warnings.push_back(table.message(
         keys.tolerance,
         "has no effect with a \"radius\" or \"neighbors\", which are exact; remove it"));
   }
@@ -77,9 +76,9 @@ LawData prepare(const Table& table, const Setting& setting) {
 BehaviorType repel_type() {
   return {.name = "repel",
           .summary = "Every agent pushes every other away, as like charges do.",
-          .kind = LawKind::kField,
+          .kind = LawKind::kLongRange,
           .schema = &keys_of<RepelKeys>(),
           .prepare = prepare};
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::core::behaviors::repel

@@ -21,9 +21,9 @@ struct Sums {
 
 /// The weight of an offset, given the softened squared distance.
 real falloff(real squared, Constants rule) {
-  if (chosen(ANY_POWER)) return exp(min(-rule.order * log(squared), 60.0));
+  if (has_option(ANY_POWER)) return exp(min(-rule.order * log(squared), 60.0));
   const real inverse = inversesqrt(squared);
-  return chosen(FIRST_POWER) ? inverse * inverse : inverse * inverse * inverse;
+  return has_option(FIRST_POWER) ? inverse * inverse : inverse * inverse * inverse;
 }
 
 Sums no_neighbors() {
@@ -38,7 +38,7 @@ real weight_at(vec3 offset, Constants rule) {
 
 Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants rule) {
   const real weight =
-      keep(other.distance_squared < rule.radius_squared, weight_at(other.offset, rule));
+      zero_unless(other.distance_squared < rule.radius_squared, weight_at(other.offset, rule));
   sums.field = add_scaled(sums.field, weight, other.offset);
   return sums;
 }
@@ -56,22 +56,22 @@ vec3 add_cluster(vec3 field, Cluster cluster, Constants rule) {
   const real inverse = inversesqrt(squared);
   const real inverse_squared = inverse * inverse;
   const real slope = -2.0 * rule.order * inverse_squared;
-  vec3 sheared = add_scaled(r.x * cluster.spread_x, r.y, cluster.spread_y);
-  if (DIMENSIONS == 3) sheared = add_scaled(sheared, r.z, cluster.spread_z);
+  vec3 sheared = add_scaled(r.x * cluster.moment_x, r.y, cluster.moment_y);
+  if (DIMENSIONS == 3) sheared = add_scaled(sheared, r.z, cluster.moment_z);
   const real stretch =
-      fma(dot(r, sheared) * inverse_squared, -1.0 - rule.order, 0.5 * cluster.spread);
+      fma(dot(r, sheared) * inverse_squared, -1.0 - rule.order, 0.5 * cluster.moment_trace);
   field = add_scaled(field, weight * slope, sheared);
   return add_scaled(field, weight * fma(slope, stretch, cluster.count), r);
 }
 
 /// The multipole acceptance criterion: whether the error of `add_cluster`, estimated from the
 /// omitted terms, is within `budget` for agents at least `gap` from the centroid.
-mask may_lump(vec3 gap, real radius, real spread, real budget, Constants rule) {
+mask can_approximate(vec3 gap, real radius, real moment_trace, real budget, Constants rule) {
   const real squared = add_dot(rule.softening_squared, gap, gap);
-  const real left_out = spread * radius * falloff(squared, rule);
-  return radius * radius < 0.64 * squared && left_out <= budget * squared;
+  const real truncation_error = moment_trace * radius * falloff(squared, rule);
+  return radius * radius < 0.64 * squared && truncation_error <= budget * squared;
 }
 
 vec3 acceleration(Sums sums, Agent self, Constants rule) {
-  return (-rule.strength / mass_of(self.traits)) * sums.field;
+  return (-rule.strength / mass_of(self.params)) * sums.field;
 }

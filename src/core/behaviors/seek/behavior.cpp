@@ -1,29 +1,29 @@
 #include "core/behaviors/steering.hpp"
 
-namespace shoal::core {
-namespace scalar {
+namespace shoal::core::scalar {
 #define SHOAL_LAW_NAME SeekLaw
 #define SHOAL_LAW_FILE "core/behaviors/seek/law.inl"
 #include "core/behaviors/law/wrap_law.inl"
-}  // namespace scalar
+}  // namespace shoal::core::scalar
 
+namespace shoal::core::behaviors::seek {
 namespace {
 
 using Law = scalar::SeekLaw<3>;
 constexpr Law kLaw;
 
 /// Further than any two agents can be apart.
-constexpr double kAnyDistance = 1e16;
+constexpr double kUnlimitedRadius = 1e16;
 
 struct FleeKeys : SteeringKeys<BehaviorKeys> {
   Key target = add({.name = "target",
-                    .forms = kVector | kTarget | kNames,
-                    .fallback = Value(Point(), 3),
+                    .kinds = kVector | kTarget | kNames,
+                    .default_value = Value(Vec3d(), 3),
                     .unit = "m",
                     .help = "A point, a `[[target]]`, or species, of which the nearest agent "
                             "counts."});
   Key radius = add({.name = "radius",
-                    .fallback_in_words = "any distance",
+                    .default_text = "any distance",
                     .bounds = kPositive,
                     .unit = "m",
                     .help = "Only agents that are this near to it react."});
@@ -32,7 +32,7 @@ struct FleeKeys : SteeringKeys<BehaviorKeys> {
 
 struct SeekKeys : FleeKeys {
   Key catch_radius = add({.name = "catch_radius",
-                          .fallback_in_words = "none",
+                          .default_text = "none",
                           .bounds = kNotNegative,
                           .unit = "m",
                           .help = "An agent of the `target` species dies if it is this near to a "
@@ -40,34 +40,34 @@ struct SeekKeys : FleeKeys {
 };
 
 template <int kSense>
-LawData prepare(const Table& table, const Setting& setting) {
+LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<FleeKeys>();
-  const bool is_species = setting.neighbor_species > 0;
-  const double radius = table.number_or(keys.radius, kAnyDistance);
+  const bool is_species = context.neighbor_species_count > 0;
+  const double radius = table.number_or(keys.radius, kUnlimitedRadius);
   const Law::Constants constants{
-      .target = is_species ? Point() : table.point(keys.target, setting.dimensions),
+      .target = is_species ? Vec3d() : table.point(keys.target, context.dimensions),
       .radius_squared = radius * radius,
       .sense = kSense,
       .weight = table.number(keys.weight),
-      .steering = steering_of<Law>(table, keys, setting)};
+      .steering = make_steering<Law>(table, keys, context)};
   return {.options = is_species ? kLaw.NEAREST : 0,
-          .constants = fields_of(constants),
-          .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
-          .heeds_only_nearest = true,
-          .gain = "weight"};
+          .constants = flatten_fields(constants),
+          .radii = Matrix(context.species.size(), context.neighbor_species_count, radius),
+          .nearest_only = true,
+          .gain_key = "weight"};
 }
 
-LawData prepare_prey(const Table& table, const Setting& setting) {
+LawData prepare_prey(const Table& table, const PrepareContext& context) {
   const Key key = keys_of<SeekKeys>().catch_radius;
-  if (setting.actors.empty()) {
+  if (context.species.empty()) {
     table.reject(key, "has no prey to catch; remove it, or name a species as the \"target\"");
   }
   const double radius = table.number(key);
   return {.options = kLaw.CAUGHT,
-          .constants = fields_of(Law::Constants{.radius_squared = radius * radius}),
-          .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
-          .heeds_only_nearest = true,
-          .gain = "weight"};
+          .constants = flatten_fields(Law::Constants{.radius_squared = radius * radius}),
+          .radii = Matrix(context.species.size(), context.neighbor_species_count, radius),
+          .nearest_only = true,
+          .gain_key = "weight"};
 }
 
 }  // namespace
@@ -92,4 +92,4 @@ BehaviorType flee_type() {
           .neighbor_key = "target"};
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::core::behaviors::seek

@@ -37,12 +37,12 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
 }
 
 mask is_killed(Sums sums, Agent self, Constants rule) {
-  return chosen(CAUGHT) ? sums.distance_squared < rule.radius_squared : never();
+  return has_option(CAUGHT) ? sums.distance_squared < rule.radius_squared : false_mask();
 }
 
 vec3 acceleration(Sums sums, Agent self, Constants rule) {
-  if (chosen(CAUGHT)) return vec3(0.0);
-  const vec3 offset = chosen(NEAREST) ? sums.offset : rule.target - self.position;
-  const real sense = keep(dot(offset, offset) < rule.radius_squared, rule.sense);
-  return rule.weight * pursue(sense * offset, self, rule.steering);
+  if (has_option(CAUGHT)) return vec3(0.0);
+  const vec3 offset = has_option(NEAREST) ? sums.offset : rule.target - self.position;
+  const real sense = zero_unless(dot(offset, offset) < rule.radius_squared, rule.sense);
+  return rule.weight * steer_or_coast(sense * offset, self, rule.steering);
 }

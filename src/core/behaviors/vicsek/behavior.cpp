@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <numbers>
 
-#include "core/base/math/math.hpp"
+#include "core/base/math/portable_math.hpp"
 
-namespace shoal::core {
-namespace scalar {
+namespace shoal::core::scalar {
 #define SHOAL_LAW_NAME VicsekLaw
 #define SHOAL_LAW_FILE "core/behaviors/vicsek/law.inl"
 #include "core/behaviors/law/wrap_law.inl"
-}  // namespace scalar
+}  // namespace shoal::core::scalar
 
+namespace shoal::core::behaviors::vicsek {
 namespace {
 
 using Law = scalar::VicsekLaw<3>;
@@ -19,39 +19,39 @@ constexpr Law kLaw;
 
 struct VicsekKeys : PairKeys {
   Key radius = add({.name = "radius",
-                    .fallback = 1,
+                    .default_value = 1,
                     .bounds = kPositive,
                     .unit = "m",
                     .help = "How far an agent sees."});
   Key speed = add({.name = "speed",
-                   .fallback = 0.03,
+                   .default_value = 0.03,
                    .bounds = kNotNegative,
                    .unit = "m/s",
                    .help = "Every agent's speed."});
   Key eta =
       add({.name = "eta",
-           .fallback = 0,
+           .default_value = 0,
            .bounds = {0, 6.3},
            .unit = "radians",
            .help = "The whole width of the random turn in each step. At 2π, no order is left."});
 };
 
-LawData prepare(const Table& table, const Setting& setting) {
+LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<VicsekKeys>();
   const double radius = table.number(keys.radius);
   const double width = std::min(table.number(keys.eta) / (2 * std::numbers::pi), 1.0);
   const Law::Constants constants{.radius_squared = radius * radius,
                                  .speed = table.number(keys.speed),
                                  .width = width,
-                                 .cap = 1 - portable::cos_turns(width / 2),
-                                 .dt = setting.dt,
-                                 .beat = beat_of_step<Law>(setting)};
-  return {.options = setting.dimensions == 2 ? kLaw.FLAT : 0,
-          .constants = fields_of(constants),
+                                 .cap_height = 1 - portable::cos_turns(width / 2),
+                                 .dt = context.dt,
+                                 .rng = rng_at_step<Law>(context)};
+  return {.options = context.dimensions == 2 ? kLaw.PLANAR : 0,
+          .constants = flatten_fields(constants),
           .reads_heading = true,
           .reads_time = true,
-          .radii = Matrix(setting.actors.size(), setting.neighbor_species, radius),
-          .gain = "speed"};
+          .radii = Matrix(context.species.size(), context.neighbor_species_count, radius),
+          .gain_key = "speed"};
 }
 
 }  // namespace
@@ -65,4 +65,4 @@ BehaviorType vicsek_type() {
           .is_heading_rule = true};
 }
 
-}  // namespace shoal::core
+}  // namespace shoal::core::behaviors::vicsek

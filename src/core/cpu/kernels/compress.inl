@@ -13,10 +13,10 @@ alignas(32) inline constexpr auto kSetLanes = [] {
 }();
 
 /// Appends `first` plus the index of each set lane. May overwrite up to one vector past the end.
-HWY_INLINE std::uint32_t* append_lanes(mask chosen, bits first, std::uint32_t* out) {
-  const std::size_t lanes = lane_bits(chosen);
+HWY_INLINE std::uint32_t* append_lanes(mask selected, bits first, std::uint32_t* out) {
+  const std::size_t lanes = lane_bits(selected);
 #if HWY_TARGET == HWY_AVX3
-  store(bits(hn::Compress(hn::Iota(Words(), 0), hn::RebindMask(Words(), chosen.v))) + first, out);
+  store(bits(hn::Compress(hn::Iota(Words(), 0), hn::RebindMask(Words(), selected.v))) + first, out);
 #else
   store(load(kSetLanes[lanes].data()) + first, out);  // Compress is far slower here
 #endif

@@ -101,7 +101,7 @@ HWY_INLINE real floor(real x) { return hn::Floor(x.v); }
 HWY_INLINE real sqrt(real x) { return hn::Sqrt(x.v); }
 HWY_INLINE real min(real a, real b) { return hn::Min(a.v, b.v); }
 HWY_INLINE real max(real a, real b) { return hn::Max(a.v, b.v); }
-HWY_INLINE real keep(mask condition, real x) { return hn::IfThenElseZero(condition.v, x.v); }
+HWY_INLINE real zero_unless(mask condition, real x) { return hn::IfThenElseZero(condition.v, x.v); }
 HWY_INLINE real select(mask condition, real yes, real no) {
   return hn::IfThenElse(condition.v, yes.v, no.v);
 }

@@ -2,7 +2,7 @@
 
 /// The lanes whose actor lies exactly on another agent.
 template <int D>
-HWY_NOINLINE mask find_coinciding(const Job& job, const Scanner<D>& scanner) {
+HWY_NOINLINE mask find_coincident(const Job& job, const CandidateScanner<D>& scanner) {
   const State& actors = job.actors->agents();
   const State& others = job.neighbors->agents();
   const std::size_t i = scanner.group().begin;
@@ -22,7 +22,7 @@ HWY_NOINLINE mask find_coinciding(const Job& job, const Scanner<D>& scanner) {
 }
 
 /// In one cell list, coincident agents lie in a run of equal x, so most groups need no search.
-HWY_INLINE bool may_coincide(const Job& job, Span group) {
+HWY_INLINE bool may_coincide(const Job& job, IndexRange group) {
   const float* x = &job.actors->agents().position[0][group.begin];
   return job.actors != job.neighbors ||
          any(equal(load(x), load(x - 1)) || equal(load(x), load(x + 1)));
@@ -53,7 +53,8 @@ class PairsBySpecies {
 
   /// Fills in the remaining fields for these actors. With many species, only those of the
   /// candidates are filled.
-  void fill(bits species, const Scanner<Law::DIMENSIONS>& scanner, const SpeciesId* species_of) {
+  void fill(bits species, const CandidateScanner<Law::DIMENSIONS>& scanner,
+            const SpeciesId* species_of) {
     const auto fill_between = [&](std::size_t begin, std::size_t end) HWY_ATTR {
       for (std::size_t k = begin; k < end; ++k) {
         *varying_[k].value = look_up(pass_.pairs, varying_[k].row, species);
@@ -72,20 +73,20 @@ class PairsBySpecies {
   [[nodiscard]] const PaddedPair<Law>* data() const { return pairs_.data(); }
 
  private:
-  struct Field {
+  struct VaryingField {
     std::size_t row;
     real* value;
   };
 
   const Pass& pass_;
   std::vector<PaddedPair<Law>> pairs_;
-  std::vector<Field> varying_;
+  std::vector<VaryingField> varying_;
   std::vector<std::size_t> starts_ = {0};  ///< in `varying_`, by the neighbor's species
 };
 
 /// What the inner loop reads. It stays in memory, which leaves the registers to the sums.
 template <class Law>
-struct Group {
+struct ActorGroup {
   typename Law::Agent self;
   typename Law::Constants constants;
   const PaddedPair<Law>* pairs;
@@ -93,16 +94,16 @@ struct Group {
 };
 
 /// The inner loop: broadcasts each candidate of one periodic image to all lanes.
-template <class Law, bool kFolded>
+template <class Law, bool kWraps>
 HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
-                                        const Group<Law>& group,
-                                        const Scanner<Law::DIMENSIONS>& scanner,
-                                        const Image& image) {
+                                        const ActorGroup<Law>& group,
+                                        const CandidateScanner<Law::DIMENSIONS>& scanner,
+                                        const PeriodicImage& image) {
   using vec3 = typename Law::vec3;
   Law law;
   const State& others = *group.others;
-  const Vectors& headings = others.heading.empty() ? others.position : others.heading;
-  Wraps<Law::DIMENSIONS> wraps(scanner.folds());
+  const VectorColumn& headings = others.heading.empty() ? others.position : others.heading;
+  PeriodicBox<Law::DIMENSIONS> periodic_box(scanner.wrap_sides());
 
   typename Law::Sums sums = total;
   vec3 from = group.self.position - vec3(image.shift[0], image.shift[1], image.shift[2]);
@@ -112,8 +113,8 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
     const std::size_t j = candidates[k];
     typename Law::Neighbor other;
     other.offset = broadcast<Law::DIMENSIONS>(others.position, j) - from;
-    if constexpr (kFolded) other.offset = wraps.fold(other.offset);
-    other.distance_squared = add_dot(law.LEAST_DISTANCE_SQUARED, other.offset, other.offset);
+    if constexpr (kWraps) other.offset = periodic_box.minimum_image(other.offset);
+    other.distance_squared = add_dot(law.MIN_DISTANCE_SQUARED, other.offset, other.offset);
     other.heading = broadcast<Law::DIMENSIONS>(headings, j);
     other.is_other = !equal(group.self.id, others.id[j]);
     sums = law.add_neighbor(sums, group.self, other, group.pairs[others.species[j]].pair,
@@ -123,33 +124,34 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
 }
 
 template <class Law>
-HWY_FLATTEN std::uint64_t run_pairs(const Job& job, Span span) {
-  if (job.actor_tree != nullptr) return run_nearest<Law>(job, span);
-  if (job.actors == nullptr) return run_alone<Law>(job, span);
+HWY_FLATTEN std::uint64_t run_pairs(const Job& job, IndexRange range) {
+  if (job.actor_tree != nullptr) return run_knn<Law>(job, range);
+  if (job.actors == nullptr) return run_unary<Law>(job, range);
   const State& actors = job.actors->agents();
   PairsBySpecies<Law> pairs(job.pass);
-  Group<Law> group{.constants = load_constants<Law>(*job.act.law),
-                   .pairs = pairs.data(),
-                   .others = &job.neighbors->agents()};
-  Scanner<Law::DIMENSIONS> scanner(job, span);
+  ActorGroup<Law> group{.constants = load_constants<Law>(*job.active.law),
+                        .pairs = pairs.data(),
+                        .others = &job.neighbors->agents()};
+  CandidateScanner<Law::DIMENSIONS> scanner(job, range);
   const auto add =
-      scanner.folds() == std::array<float, 3>{} ? add_image<Law, false> : add_image<Law, true>;
+      scanner.wrap_sides() == std::array<float, 3>{} ? add_image<Law, false> : add_image<Law, true>;
 
   std::uint64_t examined = 0;
   while (scanner.next()) {
-    const Span places = scanner.group();
-    const bits species = load_species(actors, places.begin, places.size());
-    group.self = load_agents<Law>(job.rules, actors, places.begin, species);
+    const IndexRange slots = scanner.group();
+    const bits species = load_species(actors, slots.begin, slots.size());
+    group.self = load_agents<Law>(job.constants, actors, slots.begin, species);
     pairs.fill(species, scanner, group.others->species.data());
     typename Law::Sums sums = Law().no_neighbors();
-    for (const Image& image : scanner.images()) {
+    for (const PeriodicImage& image : scanner.images()) {
       if (!image.candidates.empty()) add(sums, group, scanner, image);
     }
-    const Outlet outlet{job, places, job.actors->places(),
-                        acting_lanes(job.pass, species, places.size())};
-    outlet.conclude(Law(), sums, group.self, group.constants);
-    if (may_coincide(job, places)) outlet.mark(find_coinciding(job, scanner), Effects::kCoincides);
-    examined += places.size() * scanner.candidate_count();
+    const ResultWriter writer{job, slots, job.actors->state_indices(),
+                              acting_lanes(job.pass, species, slots.size())};
+    writer.finish(Law(), sums, group.self, group.constants);
+    if (may_coincide(job, slots))
+      writer.set_flag(find_coincident(job, scanner), Accumulators::kCoincident);
+    examined += slots.size() * scanner.candidate_count();
   }
   return examined;
 }

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/cpu/search/rows.hpp"
 #include "core/base/column.hpp"
-#include "core/base/parallel.hpp"
+#include "core/base/thread_pool.hpp"
+#include "core/cpu/search/row_grid.hpp"
 
 namespace shoal::core::cpu {
 
@@ -20,7 +20,7 @@ class RowTable {
     std::uint32_t end = 0;  ///< 0 in a free slot
   };
 
-  void assign(const std::vector<std::vector<Entry>>& lists, const Workers& workers) {
+  void assign(const std::vector<std::vector<Entry>>& lists, const ThreadPool& workers) {
     std::size_t rows = 0;
     for (const std::vector<Entry>& list : lists) rows += list.size();
     slots_.resize(std::bit_ceil(2 * rows + 1));
@@ -30,26 +30,26 @@ class RowTable {
     });
   }
 
-  [[nodiscard]] Span find(Row row) const {
-    std::size_t k = home(row);
-    while (slots_[k].end != 0 && slots_[k].row != row) k = after(k);
+  [[nodiscard]] IndexRange find(Row row) const {
+    std::size_t k = home_slot(row);
+    while (slots_[k].end != 0 && slots_[k].row != row) k = next_slot(k);
     return {slots_[k].begin, slots_[k].end};
   }
 
  private:
   /// Fibonacci hashing, modified to keep four adjacent rows in one cache line.
-  [[nodiscard]] std::size_t home(Row row) const {
+  [[nodiscard]] std::size_t home_slot(Row row) const {
     const auto y = static_cast<std::uint32_t>(row.y);
     const std::uint64_t key = (static_cast<std::uint64_t>(row.z) << 21U) + (y >> 2U);
     return (((key * 0x9E3779B97F4A7C15U) >> 32U << 2U) + (y & 3U)) & (slots_.size() - 1);
   }
-  [[nodiscard]] std::size_t after(std::size_t k) const { return (k + 1) & (slots_.size() - 1); }
+  [[nodiscard]] std::size_t next_slot(std::size_t k) const { return (k + 1) & (slots_.size() - 1); }
 
   /// Which slot a row gets depends on timing, but what `find` returns does not.
   void insert(const Entry& entry) {
-    for (std::size_t k = home(entry.row);; k = after(k)) {
-      std::uint32_t free = 0;
-      if (!std::atomic_ref(slots_[k].end).compare_exchange_strong(free, entry.end)) continue;
+    for (std::size_t k = home_slot(entry.row);; k = next_slot(k)) {
+      std::uint32_t empty = 0;
+      if (!std::atomic_ref(slots_[k].end).compare_exchange_strong(empty, entry.end)) continue;
       slots_[k].row = entry.row;
       slots_[k].begin = entry.begin;
       return;

@@ -6,11 +6,11 @@
 
 // Each needs those before it.
 // clang-format off
-#include "core/geometry/query/march.inl"
+#include "core/geometry/query/advancement.inl"
 #include "core/geometry/query/shapes.inl"
 #include "core/geometry/query/triangles.inl"
-#include "core/geometry/query/field.inl"
+#include "core/geometry/query/distance_field.inl"
 #include "core/geometry/query/sweep.inl"
 #include "core/geometry/query/slide.inl"
-#include "core/geometry/query/sight.inl"
+#include "core/geometry/query/line_of_sight.inl"
 // clang-format on

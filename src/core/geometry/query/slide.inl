@@ -3,146 +3,160 @@
 // been proved free, and no slide cuts a corner.
 
 /// The vectors v with dot(normal, v) >= offset. A zero normal allows all.
-struct Limit {
+struct HalfSpace {
   vec3 normal;
-  real least;
+  real offset;
 };
 
 /// A displacement or a velocity, and the last two constraints that were applied to it.
-struct Held {
+struct Constrained {
   vec3 value;
-  Limit last;
-  Limit earlier;
+  HalfSpace last;
+  HalfSpace previous;
 };
 
-Held unheld(vec3 value) {
-  Held held;
-  held.value = value;
-  held.last.normal = vec3(0.0);
-  held.last.least = 0.0;
-  held.earlier = held.last;
-  return held;
+Constrained unconstrained(vec3 value) {
+  Constrained constrained;
+  constrained.value = value;
+  constrained.last.normal = vec3(0.0);
+  constrained.last.offset = 0.0;
+  constrained.previous = constrained.last;
+  return constrained;
 }
 
-real shortfall(vec3 value, Limit limit) { return max(limit.least - dot(limit.normal, value), 0.0); }
+real violation(vec3 value, HalfSpace plane) {
+  return max(plane.offset - dot(plane.normal, value), 0.0);
+}
 
 /// Moves along `direction` until `plane` is satisfied, unless that exceeds `max_distance`.
-vec3 meet(vec3 value, Limit limit, vec3 way, real furthest) {
-  const real amount = shortfall(value, limit) * reciprocal(dot(limit.normal, way));
-  return add_scaled(value, keep(abs(amount) * length(way) < furthest, amount), way);
+vec3 project_along(vec3 value, HalfSpace plane, vec3 direction, real max_distance) {
+  const real amount = violation(value, plane) * reciprocal(dot(plane.normal, direction));
+  return add_scaled(value, zero_unless(abs(amount) * length(direction) < max_distance, amount),
+                    direction);
 }
 
 /// Satisfies a new constraint, and then the previous two without leaving its plane: along a crease,
 /// and into a corner.
-Held hold(Held held, Limit limit, mask lanes) {
-  const vec3 first = add_scaled(held.value, shortfall(held.value, limit), limit.normal);
-  const real furthest = 64.0 * length(first - held.value);
-  const vec3 second = meet(first, held.last, across(held.last.normal, limit.normal), furthest);
-  const vec3 way = select(shortfall(first, held.last) > 0.0, cross(limit.normal, held.last.normal),
-                          across(held.earlier.normal, limit.normal));
-  held.value = select(lanes, meet(second, held.earlier, way, furthest), held.value);
-  held.earlier = held.last;
-  held.last = limit;
-  return held;
+Constrained constrain(Constrained constrained, HalfSpace plane, mask lanes) {
+  const vec3 first =
+      add_scaled(constrained.value, violation(constrained.value, plane), plane.normal);
+  const real max_distance = 64.0 * length(first - constrained.value);
+  const vec3 second =
+      project_along(first, constrained.last,
+                    perpendicular_part(constrained.last.normal, plane.normal), max_distance);
+  const vec3 direction =
+      select(violation(first, constrained.last) > 0.0, cross(plane.normal, constrained.last.normal),
+             perpendicular_part(constrained.previous.normal, plane.normal));
+  constrained.value =
+      select(lanes, project_along(second, constrained.previous, direction, max_distance),
+             constrained.value);
+  constrained.previous = constrained.last;
+  constrained.last = plane;
+  return constrained;
 }
 
-struct Slide {
+struct Kinematics {
   vec3 position;
   vec3 velocity;
 };
 
 /// The state of one agent's collide-and-slide iteration.
-struct Attempt {
-  Held move;  // relative to the start, to keep precision far from the origin
-  Held velocity;
+struct SlideState {
+  Constrained move;  // relative to the start, to keep precision far from the origin
+  Constrained velocity;
   vec3 end;
-  vec3 proved;  // where the last sweep stopped
+  vec3 last_free;  // where the last sweep stopped
   real radius;
-  real push;  // among the surfaces hit so far
-  mask is_buried;
+  real max_surface_speed;  // among the surfaces hit so far
+  mask starts_inside;
 };
 
-Attempt first_attempt(vec3 from, Slide wanted, real radius) {
-  Attempt attempt;
-  attempt.move = unheld(wanted.position - from);
-  attempt.velocity = unheld(wanted.velocity);
-  attempt.end = wanted.position;
-  attempt.proved = from;
-  attempt.radius = radius;
-  attempt.push = 0.0;
-  attempt.is_buried = never();
-  return attempt;
+SlideState begin_slide(vec3 from, Kinematics wanted, real radius) {
+  SlideState state;
+  state.move = unconstrained(wanted.position - from);
+  state.velocity = unconstrained(wanted.velocity);
+  state.end = wanted.position;
+  state.last_free = from;
+  state.radius = radius;
+  state.max_surface_speed = 0.0;
+  state.starts_inside = false_mask();
+  return state;
 }
 
 /// `bounce` is the restitution: the fraction of the blocked motion that is reflected.
-Attempt yield_to(Hit hit, Attempt attempt, vec3 from, real bounce, real dt) {
+SlideState resolve_hit(Hit hit, SlideState state, vec3 from, real bounce, real dt) {
   // In 2D the push-out must lie in the plane, so it is longer by 1/cos of its angle to the normal.
-  const vec3 way = vec3(hit.normal.x, hit.normal.y, set.dimensions == 3 ? hit.normal.z : real(0.0));
-  Limit limit;
-  limit.normal = unit(way);
-  limit.least = dot(limit.normal, hit.center - from) + hit.lift / max(length(way), 0.1);
-  const real taken = keep(hit.found, max(dot(limit.normal, hit.center - attempt.end), 0.0));
-  attempt.move = hold(attempt.move, limit, hit.found);
-  attempt.move.value = add_scaled(attempt.move.value, bounce * taken, limit.normal);
-  attempt.end = select(hit.found, from + attempt.move.value, attempt.end);
+  const vec3 direction =
+      vec3(hit.normal.x, hit.normal.y, world.dimensions == 3 ? hit.normal.z : real(0.0));
+  HalfSpace plane;
+  plane.normal = unit(direction);
+  plane.offset = dot(plane.normal, hit.center - from) + hit.push_out / max(length(direction), 0.1);
+  const real blocked_distance =
+      zero_unless(hit.found, max(dot(plane.normal, hit.center - state.end), 0.0));
+  state.move = constrain(state.move, plane, hit.found);
+  state.move.value = add_scaled(state.move.value, bounce * blocked_distance, plane.normal);
+  state.end = select(hit.found, from + state.move.value, state.end);
 
-  limit.least = dot(limit.normal, hit.drift) / dt;
-  attempt.velocity = hold(attempt.velocity, limit, hit.found);
-  attempt.push = max(attempt.push, keep(hit.found, length(hit.drift) / dt));
-  attempt.proved = select(hit.found, hit.center, attempt.proved);
-  attempt.is_buried = attempt.is_buried || (hit.found && hit.is_buried);
-  return attempt;
+  plane.offset = dot(plane.normal, hit.displacement) / dt;
+  state.velocity = constrain(state.velocity, plane, hit.found);
+  state.max_surface_speed =
+      max(state.max_surface_speed, zero_unless(hit.found, length(hit.displacement) / dt));
+  state.last_free = select(hit.found, hit.center, state.last_free);
+  state.starts_inside = state.starts_inside || (hit.found && hit.starts_inside);
+  return state;
 }
 
-Held release(Held held, vec3 value, mask lanes) {
-  held.value = select(lanes, value, held.value);
-  held.last.normal = select(lanes, vec3(0.0), held.last.normal);
-  held.earlier.normal = select(lanes, vec3(0.0), held.earlier.normal);
-  return held;
+Constrained reset_constraints(Constrained constrained, vec3 value, mask lanes) {
+  constrained.value = select(lanes, value, constrained.value);
+  constrained.last.normal = select(lanes, vec3(0.0), constrained.last.normal);
+  constrained.previous.normal = select(lanes, vec3(0.0), constrained.previous.normal);
+  return constrained;
 }
 
 /// An agent that a moving obstacle leaves no room for starts again with zero radius.
-Attempt squeeze(Attempt attempt, vec3 from, Slide wanted, mask lanes) {
-  attempt.move = release(attempt.move, wanted.position - from, lanes);
-  attempt.velocity = release(attempt.velocity, wanted.velocity, lanes);
-  attempt.end = select(lanes, wanted.position, attempt.end);
-  attempt.radius = keep(!lanes, attempt.radius);
-  return attempt;
+SlideState shrink_to_point(SlideState state, vec3 from, Kinematics wanted, mask lanes) {
+  state.move = reset_constraints(state.move, wanted.position - from, lanes);
+  state.velocity = reset_constraints(state.velocity, wanted.velocity, lanes);
+  state.end = select(lanes, wanted.position, state.end);
+  state.radius = zero_unless(!lanes, state.radius);
+  return state;
 }
 
 /// If the constraints cannot all be met, static surfaces take priority. An agent that is inside a
 /// collider and cannot be pushed out moves on through it.
-Attempt give_up(Attempt attempt, vec3 from, Slide wanted, mask lanes) {
-  if (set.dimensions == 2) attempt.proved.z = 0.0;
-  const Path last = path_between(from, select(attempt.is_buried, wanted.position, attempt.proved),
-                                 attempt.radius);
-  const Hit hit = sweep(last, lanes, SWEEP_STILL);
+SlideState fall_back(SlideState state, vec3 from, Kinematics wanted, mask lanes) {
+  if (world.dimensions == 2) state.last_free.z = 0.0;
+  const Path last = path_between(
+      from, select(state.starts_inside, wanted.position, state.last_free), state.radius);
+  const Hit hit = sweep(last, lanes, SWEEP_STATIC);
   vec3 end = select(hit.found, hit.center, last.to);
-  if (set.edges == EDGES_WALLS) end = min(max(end, vec3(set.low)), vec3(set.high));
-  attempt.end = select(lanes, end, attempt.end);
-  attempt.velocity = release(attempt.velocity, wanted.velocity, lanes && attempt.is_buried);
-  return attempt;
+  if (world.boundary == BOUNDARY_WALLS) end = min(max(end, vec3(world.low)), vec3(world.high));
+  state.end = select(lanes, end, state.end);
+  state.velocity = reset_constraints(state.velocity, wanted.velocity, lanes && state.starts_inside);
+  return state;
 }
 
 /// An agent's position and velocity after contact, when it tries to move from `from` to `wanted`.
-Slide slide(vec3 from, Slide wanted, real radius, real bounce, real dt, mask live) {
-  Attempt attempt = first_attempt(from, wanted, radius);
-  mask has_met = never();
+Kinematics slide(vec3 from, Kinematics wanted, real radius, real bounce, real dt, mask live) {
+  SlideState state = begin_slide(from, wanted, radius);
+  mask has_hit = false_mask();
   for (int tries = 0; tries < 16 && any(live); ++tries) {
-    if (tries == 10) attempt = squeeze(attempt, from, wanted, live && attempt.push > 0.0);
-    const Hit hit = sweep(path_between(from, attempt.end, attempt.radius), live, SWEEP_MOVING);
+    if (tries == 10)
+      state = shrink_to_point(state, from, wanted, live && state.max_surface_speed > 0.0);
+    const Hit hit = sweep(path_between(from, state.end, state.radius), live, SWEEP_MOVING);
     live = hit.found;
-    has_met = has_met || live;
-    if (any(live)) attempt = yield_to(hit, attempt, from, tries == 0 ? bounce : real(0.0), dt);
+    has_hit = has_hit || live;
+    if (any(live)) state = resolve_hit(hit, state, from, tries == 0 ? bounce : real(0.0), dt);
   }
-  if (!any(has_met)) return wanted;
-  if (any(live)) attempt = give_up(attempt, from, wanted, live);
+  if (!any(has_hit)) return wanted;
+  if (any(live)) state = fall_back(state, from, wanted, live);
 
   // A narrow crease can produce any speed, so limit it to what the surfaces could impart.
-  const vec3 slid = attempt.velocity.value;
-  const real fastest = fma(1.0 + bounce, attempt.push, length(wanted.velocity));
-  wanted.position = attempt.end;
-  wanted.velocity = select(has_met, cap(add_scaled(slid, bounce, slid - wanted.velocity), fastest),
-                           wanted.velocity);
+  const vec3 slid = state.velocity.value;
+  const real speed_limit = fma(1.0 + bounce, state.max_surface_speed, length(wanted.velocity));
+  wanted.position = state.end;
+  wanted.velocity =
+      select(has_hit, clamp_length(add_scaled(slid, bounce, slid - wanted.velocity), speed_limit),
+             wanted.velocity);
   return wanted;
 }

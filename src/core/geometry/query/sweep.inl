@@ -1,169 +1,177 @@
 // Sphere sweeps through the whole collision world: its walls, its obstacles and its wrapping.
 
 /// The box that an agent's center must stay in. An agent wider than the world stays in the middle.
-struct Room {
+struct InnerBounds {
   vec3 low;
   vec3 high;
 };
 
-Room room_for(real radius) {
-  const vec3 margin = min(vec3(radius), 0.5 * (vec3(set.high) - vec3(set.low)));
-  Room room;
-  room.low = vec3(set.low) + margin;
-  room.high = vec3(set.high) - margin;
-  return room;
+InnerBounds inner_bounds(real radius) {
+  const vec3 margin = min(vec3(radius), 0.5 * (vec3(world.high) - vec3(world.low)));
+  InnerBounds bounds;
+  bounds.low = vec3(world.low) + margin;
+  bounds.high = vec3(world.high) - margin;
+  return bounds;
 }
 
 /// The path in the frame of collider `k`.
-Path seen_from(int k, Path path) {
-  path.from = into(set.solids.at[k].frame, path.from);
-  path.to = into(set.solids.at[k].frame, path.to);
-  path.skin = path.skin + set.solids.at[k].skin;
+Path to_collider_space(int k, Path path) {
+  path.from = to_local(world.colliders.at[k].frame, path.from);
+  path.to = to_local(world.colliders.at[k].frame, path.to);
+  path.margin = path.margin + world.colliders.at[k].margin;
   return path;
 }
 
-Hit sweep_solid(int k, Path path, mask live, int mode) {
-  const bool moves = set.solids.at[k].moves != 0;
-  if (moves && mode == SWEEP_STILL) return no_hit();
+Hit sweep_collider(int k, Path path, mask live, int mode) {
+  const bool moves = world.colliders.at[k].moves != 0;
+  if (moves && mode == SWEEP_STATIC) return no_hit();
 
   // Relative to a moving collider, the path starts where the collider would have carried it.
-  vec3 drift = vec3(0.0);
+  vec3 displacement = vec3(0.0);
   if (moves && mode == SWEEP_MOVING) {
-    drift = cap(out_of(set.solids.at[k].drift, path.from), set.solids.at[k].most_drift);
+    displacement = clamp_length(transform_point(world.colliders.at[k].displacement, path.from),
+                                world.colliders.at[k].max_displacement);
   }
-  path.from = path.from + drift;
+  path.from = path.from + displacement;
 
-  const Path own = seen_from(k, path);
+  const Path local = to_collider_space(k, path);
   Hit hit = no_hit();
-  if (set.solids.at[k].shape != SHAPE_MESH) {
-    hit = sweep_shape(k, own, live);
+  if (world.colliders.at[k].shape != SHAPE_MESH) {
+    hit = sweep_shape(k, local, live);
   } else {
-    live = live && !is_far_from_mesh(k, own, live);
-    if (any(live)) hit = sweep_mesh(k, own, live, mode != SWEEP_ANY);
+    live = live && !is_far_from_mesh(k, local, live);
+    if (any(live)) hit = sweep_mesh(k, local, live, mode != SWEEP_ANY);
   }
-  if (mode == SWEEP_STILL) hit.found = hit.found && !hit.is_buried;
+  if (mode == SWEEP_STATIC) hit.found = hit.found && !hit.starts_inside;
   hit.center = point_on(path, hit.time);
-  hit.normal = along(set.solids.at[k].frame, hit.normal);
-  hit.drift = drift;
+  hit.normal = transform_vector(world.colliders.at[k].frame, hit.normal);
+  hit.displacement = displacement;
   return hit;
 }
 
-Hit sweep_solids(Path path, mask live, int mode) {
+Hit sweep_colliders(Path path, mask live, int mode) {
   const Slabs slabs = slabs_of(path, vec3(1.0));
   Hit hit = no_hit();
-  for (int node = 0; node < set.node_count;) {
-    const mask met = live && is_met(within(set.nodes.at[node], slabs, 1.0));
-    const bool is_leaf = set.nodes.at[node].skip == node + 1;
-    if (is_leaf && any(met))
-      hit = sooner(hit, sweep_solid(set.nodes.at[node].first, path, met, mode));
-    node = any(met) ? node + 1 : set.nodes.at[node].skip;
+  for (int node = 0; node < world.node_count;) {
+    const mask overlaps = live && is_nonempty(intersect_node(world.nodes.at[node], slabs, 1.0));
+    const bool is_leaf = world.nodes.at[node].skip == node + 1;
+    if (is_leaf && any(overlaps))
+      hit = earliest(hit, sweep_collider(world.nodes.at[node].first, path, overlaps, mode));
+    node = any(overlaps) ? node + 1 : world.nodes.at[node].skip;
   }
   return hit;
 }
 
-Verdict glance_at_solids(Verdict verdict, Path path, mask live) {
+QuickTest quick_test_colliders(QuickTest test, Path path, mask live) {
   const Slabs slabs = slabs_of(path, vec3(1.0));
-  for (int node = 0; node < set.node_count;) {
-    const mask met = live && !verdict.is_blocked && is_met(within(set.nodes.at[node], slabs, 1.0));
-    if (set.nodes.at[node].skip == node + 1 && any(met)) {
-      const int k = set.nodes.at[node].first;
-      if (set.solids.at[k].shape == SHAPE_MESH) {
-        const Verdict own = glance_at_mesh(k, seen_from(k, path), met);
-        verdict.is_blocked = verdict.is_blocked || own.is_blocked;
-        verdict.is_unsure = verdict.is_unsure || own.is_unsure;
+  for (int node = 0; node < world.node_count;) {
+    const mask overlaps =
+        live && !test.is_blocked && is_nonempty(intersect_node(world.nodes.at[node], slabs, 1.0));
+    if (world.nodes.at[node].skip == node + 1 && any(overlaps)) {
+      const int k = world.nodes.at[node].first;
+      if (world.colliders.at[k].shape == SHAPE_MESH) {
+        const QuickTest local = quick_test_mesh(k, to_collider_space(k, path), overlaps);
+        test.is_blocked = test.is_blocked || local.is_blocked;
+        test.is_uncertain = test.is_uncertain || local.is_uncertain;
       } else {
-        verdict.is_blocked = verdict.is_blocked || sweep_shape(k, seen_from(k, path), met).found;
+        test.is_blocked =
+            test.is_blocked || sweep_shape(k, to_collider_space(k, path), overlaps).found;
       }
     }
-    node = any(met) ? node + 1 : set.nodes.at[node].skip;
+    node = any(overlaps) ? node + 1 : world.nodes.at[node].skip;
   }
-  return verdict;
+  return test;
 }
 
 /// In a wrapping world a path is split into segments, each of which lies within the box.
-struct Leg {
+struct Segment {
   Path path;
-  Interval share;  // within the whole path
-  vec3 shift;      // from the whole path to this segment
-  vec3 entry;      // the normal of the face that it comes in by; zero for the first
-  vec3 exit;       // the same for the face that it leaves by
+  Interval interval;  // within the whole path
+  vec3 shift;         // from the whole path to this segment
+  vec3 entry;         // the normal of the face that it comes in by; zero for the first
+  vec3 exit;          // the same for the face that it leaves by
   mask is_last;
 };
 
-Leg leg_from(Path whole, real enter, vec3 shift, vec3 entry) {
-  Leg leg;
-  leg.path = whole;
-  leg.path.from = point_on(whole, enter) + shift;
-  leg.path.to = whole.to + shift;
-  leg.share.enter = enter;
-  leg.share.leave = 1.0;
-  leg.shift = shift;
-  leg.entry = entry;
-  leg.exit = vec3(0.0);
-  leg.is_last = !never();
-  if (set.edges == EDGES_WRAP) {
-    const Hit edge = leave_box(leg.path, vec3(set.low), vec3(set.high), leg.is_last);
-    leg.path.to = select(edge.found, point_on(leg.path, edge.time), leg.path.to);
-    leg.share.leave = select(edge.found, fma(edge.time, 1.0 - enter, enter), leg.share.leave);
-    leg.exit = edge.normal;
-    leg.is_last = !edge.found;
+Segment make_segment(Path whole, real enter, vec3 shift, vec3 entry) {
+  Segment segment;
+  segment.path = whole;
+  segment.path.from = point_on(whole, enter) + shift;
+  segment.path.to = whole.to + shift;
+  segment.interval.enter = enter;
+  segment.interval.leave = 1.0;
+  segment.shift = shift;
+  segment.entry = entry;
+  segment.exit = vec3(0.0);
+  segment.is_last = !false_mask();
+  if (world.boundary == BOUNDARY_WRAP) {
+    const Hit edge = exit_box(segment.path, vec3(world.low), vec3(world.high), segment.is_last);
+    segment.path.to = select(edge.found, point_on(segment.path, edge.time), segment.path.to);
+    segment.interval.leave =
+        select(edge.found, fma(edge.time, 1.0 - enter, enter), segment.interval.leave);
+    segment.exit = edge.normal;
+    segment.is_last = !edge.found;
   }
-  return leg;
+  return segment;
 }
 
-Leg first_leg(Path whole) { return leg_from(whole, 0.0, vec3(0.0), vec3(0.0)); }
+Segment first_segment(Path whole) { return make_segment(whole, 0.0, vec3(0.0), vec3(0.0)); }
 
-Leg leg_after(Leg leg, Path whole) {
-  const vec3 shift = fma(leg.exit, vec3(set.high) - vec3(set.low), leg.shift);
-  return leg_from(whole, leg.share.leave, shift, leg.exit);
+Segment next_segment(Segment segment, Path whole) {
+  const vec3 shift = fma(segment.exit, vec3(world.high) - vec3(world.low), segment.shift);
+  return make_segment(whole, segment.interval.leave, shift, segment.exit);
 }
 
 /// In `lanes`, treats the face that the segment enters by as a wall.
-Hit stop_at_entry(Hit hit, mask lanes, Leg leg) {
-  hit = strike(hit, lanes, 0.0, leg.entry, 0.0, leg.path);
-  hit.center = select(lanes, add_scaled(leg.path.from, leg.path.skin, leg.entry), hit.center);
-  hit.drift = select(lanes, vec3(0.0), hit.drift);
-  hit.is_buried = hit.is_buried && !lanes;
+Hit stop_at_entry(Hit hit, mask lanes, Segment segment) {
+  hit = record_hit(hit, lanes, 0.0, segment.entry, 0.0, segment.path);
+  hit.center =
+      select(lanes, add_scaled(segment.path.from, segment.path.margin, segment.entry), hit.center);
+  hit.displacement = select(lanes, vec3(0.0), hit.displacement);
+  hit.starts_inside = hit.starts_inside && !lanes;
   return hit;
 }
 
 /// The first hit of a sphere that moves along `path`.
 Hit sweep(Path path, mask live, int mode) {
   Hit hit = no_hit();
-  if (set.edges == EDGES_WALLS) {
-    const Room room = room_for(path.radius);
-    hit = leave_box(path, room.low, room.high, live);
+  if (world.boundary == BOUNDARY_WALLS) {
+    const InnerBounds bounds = inner_bounds(path.radius);
+    hit = exit_box(path, bounds.low, bounds.high, live);
     hit.center = point_on(path, hit.time);
   }
-  Leg leg = first_leg(path);
-  for (int legs = 0; set.node_count > 0 && any(live); ++legs) {
+  Segment segment = first_segment(path);
+  for (int segments = 0; world.node_count > 0 && any(live); ++segments) {
     // Only the first segment may start inside a collider and continue.
-    Hit part = sweep_solids(leg.path, live, legs > 0 && mode == SWEEP_STILL ? SWEEP_FROZEN : mode);
-    if (legs > 0) part = stop_at_entry(part, legs == MOST_LEGS ? live : part.is_buried, leg);
-    part.time = fma(part.time, leg.share.leave - leg.share.enter, leg.share.enter);
-    part.center = part.center - leg.shift;
-    hit = sooner(hit, part);
-    live = live && !leg.is_last && !part.found;
-    if (any(live)) leg = leg_after(leg, path);
+    Hit part = sweep_colliders(segment.path, live,
+                               segments > 0 && mode == SWEEP_STATIC ? SWEEP_FROZEN : mode);
+    if (segments > 0)
+      part = stop_at_entry(part, segments == MAX_SEGMENTS ? live : part.starts_inside, segment);
+    part.time =
+        fma(part.time, segment.interval.leave - segment.interval.enter, segment.interval.enter);
+    part.center = part.center - segment.shift;
+    hit = earliest(hit, part);
+    live = live && !segment.is_last && !part.found;
+    if (any(live)) segment = next_segment(segment, path);
   }
   return hit;
 }
 
 /// A cheap, conservative test of a path. Where it is uncertain, `sweep` must decide.
-Verdict glance(Path path, mask live) {
-  Verdict verdict = no_objection();
-  if (set.edges == EDGES_WALLS) {
-    const Room room = room_for(path.radius);
-    verdict.is_blocked = live && greatest_part(abs(overshoot(path.to, room.low, room.high))) > 0.0;
-    live = live && !verdict.is_blocked;
+QuickTest quick_test(Path path, mask live) {
+  QuickTest test = unblocked();
+  if (world.boundary == BOUNDARY_WALLS) {
+    const InnerBounds bounds = inner_bounds(path.radius);
+    test.is_blocked = live && max_component(abs(overshoot(path.to, bounds.low, bounds.high))) > 0.0;
+    live = live && !test.is_blocked;
   }
-  if (set.node_count == 0 || !any(live)) return verdict;
-  Leg leg = first_leg(path);
-  for (int legs = 0; legs < MOST_LEGS && any(live); ++legs) {
-    verdict = glance_at_solids(verdict, leg.path, live);
-    live = live && !leg.is_last && !verdict.is_blocked;
-    if (any(live)) leg = leg_after(leg, path);
+  if (world.node_count == 0 || !any(live)) return test;
+  Segment segment = first_segment(path);
+  for (int segments = 0; segments < MAX_SEGMENTS && any(live); ++segments) {
+    test = quick_test_colliders(test, segment.path, live);
+    live = live && !segment.is_last && !test.is_blocked;
+    if (any(live)) segment = next_segment(segment, path);
   }
-  verdict.is_unsure = verdict.is_unsure && !verdict.is_blocked;
-  return verdict;
+  test.is_uncertain = test.is_uncertain && !test.is_blocked;
+  return test;
 }

@@ -10,15 +10,15 @@ struct Facet {
 };
 
 /// The offset of the origin from the nearest point of an edge.
-vec3 from_edge(vec3 start, vec3 end) {
+vec3 offset_from_edge(vec3 start, vec3 end) {
   const vec3 edge = end - start;
-  return vec3(0.0) - add_scaled(start, nearest_along(edge, vec3(0.0) - start), edge);
+  return vec3(0.0) - add_scaled(start, closest_on_segment(edge, vec3(0.0) - start), edge);
 }
 
 vec3 shorter(vec3 a, vec3 b) { return select(dot(b, b) < dot(a, a), b, a); }
 
 /// How far the origin is in front of all three corners, along `normal`.
-real lead(vec3 normal, vec3 a, vec3 b, vec3 c) {
+real plane_separation(vec3 normal, vec3 a, vec3 b, vec3 c) {
   return -max(dot(normal, a), max(dot(normal, b), dot(normal, c)));
 }
 
@@ -28,11 +28,12 @@ Clearance clearance_of(Facet facet, vec3 p) {
   const vec3 a = facet.a - p;
   const vec3 b = facet.b - p;
   const vec3 c = facet.c - p;
-  const vec3 way = shorter(from_edge(a, b), shorter(from_edge(b, c), from_edge(c, a)));
-  const vec3 edge_normal = unit(way);
+  const vec3 offset =
+      shorter(offset_from_edge(a, b), shorter(offset_from_edge(b, c), offset_from_edge(c, a)));
+  const vec3 edge_normal = unit(offset);
   const vec3 face_normal = -sign_of(dot(facet.normal, a)) * facet.normal;
-  const real past_edge = lead(edge_normal, a, b, c);
-  const real past_face = lead(face_normal, a, b, c);
+  const real past_edge = plane_separation(edge_normal, a, b, c);
+  const real past_face = plane_separation(face_normal, a, b, c);
   const mask is_edge = past_edge > past_face || is_zero(face_normal);
   Clearance clearance;
   clearance.distance = select(is_edge, past_edge, past_face);
@@ -43,30 +44,30 @@ Clearance clearance_of(Facet facet, vec3 p) {
 /// Advances from where the path enters the facet's leaf, and keeps the hit if it is the earliest.
 Hit sweep_facet(Hit hit, Facet facet, Path path, Interval leaf, mask live) {
   const vec3 move = path.to - path.from;
-  real time = keep(live, leaf.enter);
-  for (int strides = 23; strides >= 0 && any(live); --strides) {
+  real time = zero_unless(live, leaf.enter);
+  for (int steps = 23; steps >= 0 && any(live); --steps) {
     const Clearance clearance = clearance_of(facet, add_scaled(path.from, time, move));
     Gap gap;
-    gap.size = clearance.distance - reach_of(path);
-    gap.growth = dot(clearance.normal, move);
-    const mask stopped = strides == 0 ? live : live && is_stopped(gap, time, path);
-    hit = strike(hit, stopped && time < hit.time, time, clearance.normal, gap.size, path);
-    time = time + flat_stride(gap);
+    gap.size = clearance.distance - padded_radius(path);
+    gap.rate = dot(clearance.normal, move);
+    const mask stopped = steps == 0 ? live : live && is_stopped(gap, time, path);
+    hit = record_hit(hit, stopped && time < hit.time, time, clearance.normal, gap.size, path);
+    time = time + plane_advance(gap);
     live = live && !stopped && time < min(leaf.leave, hit.time);
-    time = keep(live, time);
+    time = zero_unless(live, time);
   }
   return hit;
 }
 
 Hit sweep_leaf(Hit hit, int k, int node, Path path, Interval leaf, mask live) {
-  const vec3 scale = vec3(set.solids.at[k].scale);
-  const vec3 inverse_scale = vec3(set.solids.at[k].inverse_scale);
+  const vec3 scale = vec3(world.colliders.at[k].scale);
+  const vec3 inverse_scale = vec3(world.colliders.at[k].inverse_scale);
   const vec3 first = point_on(path, leaf.enter);
   const vec3 last = point_on(path, leaf.leave);
-  const real margin = fma(path.skin, 2.0, path.radius);
-  Nodes nodes = set.solids.at[k].mesh.nodes;
+  const real padding = fma(path.margin, 2.0, path.radius);
+  BvhNodes nodes = world.colliders.at[k].mesh.nodes;
   for (int i = nodes.at[node].first; i < nodes.at[node + 1].first; ++i) {
-    const Triangle triangle = set.solids.at[k].mesh.triangles.at[i];
+    const Triangle triangle = world.colliders.at[k].mesh.triangles.at[i];
     Facet facet;
     facet.a = scale * vec3(triangle.a);
     const vec3 slope = inverse_scale * vec3(triangle.normal);
@@ -74,10 +75,10 @@ Hit sweep_leaf(Hit hit, int k, int node, Path path, Interval leaf, mask live) {
     // Most paths that skim a surface stay on one side of each facet's plane.
     const real before = dot(slope, first - facet.a);
     const real after = dot(slope, last - facet.a);
-    const real least = max(max(min(before, after), -max(before, after)), 0.0);
-    mask near = live && least * least <= margin * margin * dot(slope, slope);
-    if (set.solids.at[k].is_one_sided != 0) {
-      near = near && dot(slope, path.from - facet.a) > -path.skin * length(slope);
+    const real min_distance = max(max(min(before, after), -max(before, after)), 0.0);
+    mask near = live && min_distance * min_distance <= padding * padding * dot(slope, slope);
+    if (world.colliders.at[k].is_one_sided != 0) {
+      near = near && dot(slope, path.from - facet.a) > -path.margin * length(slope);
     }
     if (!any(near)) continue;
 
@@ -90,20 +91,20 @@ Hit sweep_leaf(Hit hit, int k, int node, Path path, Interval leaf, mask live) {
 }
 
 /// Unless `find_first` is set, any hit will do.
-Hit sweep_mesh(int k, Path path, mask live, bool soonest) {
-  const Slabs slabs = slabs_of(path, vec3(set.solids.at[k].scale));
-  Nodes nodes = set.solids.at[k].mesh.nodes;
+Hit sweep_mesh(int k, Path path, mask live, bool find_first) {
+  const Slabs slabs = slabs_of(path, vec3(world.colliders.at[k].scale));
+  BvhNodes nodes = world.colliders.at[k].mesh.nodes;
   Hit hit = no_hit();
-  for (int node = 0; node < set.solids.at[k].mesh.node_count;) {
-    const Interval interval = within(nodes.at[node], slabs, hit.time);
-    const mask met = live && is_met(interval);
-    if (!any(met)) {
+  for (int node = 0; node < world.colliders.at[k].mesh.node_count;) {
+    const Interval interval = intersect_node(nodes.at[node], slabs, hit.time);
+    const mask overlaps = live && is_nonempty(interval);
+    if (!any(overlaps)) {
       node = nodes.at[node].skip;
       continue;
     }
     if (nodes.at[node].skip == node + 1) {
-      hit = sweep_leaf(hit, k, node, path, interval, met);
-      live = live && !(hit.found && (soonest ? hit.time <= 0.0 : hit.found));
+      hit = sweep_leaf(hit, k, node, path, interval, overlaps);
+      live = live && !(hit.found && (find_first ? hit.time <= 0.0 : hit.found));
       if (!any(live)) break;
     }
     ++node;

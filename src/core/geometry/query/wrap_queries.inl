@@ -4,7 +4,7 @@
 struct Queries {
   using vec3 = Vector<3>;
 
-  SetView set;
+  CollisionWorldView world;
 
 // As in behaviors/law/wrap_law.inl.
 #if defined(__GNUC__) && !defined(__clang__)

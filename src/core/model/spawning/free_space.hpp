@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/geometry/set.hpp"
+#include "core/geometry/collision_world.hpp"
 #include "core/scene/scene.hpp"
 
 namespace shoal::core {
@@ -12,34 +12,35 @@ namespace shoal::core {
 /// free side comes from its `contains` key or from `choose_sides`.
 class FreeSpace {
  public:
-  FreeSpace(const Scene& scene, const Set& set);
+  FreeSpace(const Scene& scene, const CollisionWorld& collision_world);
 
   /// Picks the free side of each undecided mesh: the outside, unless the mesh encloses 90% of the
   /// spawn shape, as a room or a tank does. `sample_point` returns random points in that shape.
-  void choose_sides(const std::function<Point()>& draw);
+  void choose_sides(const std::function<Vec3d()>& sample_point);
   /// Makes the outside the free side of each undecided mesh.
-  void keep_outside();
+  void default_to_outside();
 
   /// An obstacle that this sphere touches or is on the wrong side of, or null.
-  [[nodiscard]] const Table* obstacle_touching(const Point& center, double radius) const;
+  [[nodiscard]] const Table* obstacle_touching(const Vec3d& center, double radius) const;
   /// An obstacle that this point is on the wrong side of, or null. It may lie on a surface.
-  [[nodiscard]] const Table* obstacle_around(const Point& point) const;
+  [[nodiscard]] const Table* obstacle_containing(const Vec3d& point) const;
 
  private:
-  enum class Side { kEither, kOutside, kInside };
+  enum class Side { kUndecided, kOutside, kInside };
 
-  struct Shell {
+  struct MeshObstacle {
     std::size_t table;
     Side side;
-    std::vector<int> solids;  ///< one per periodic image
+    std::vector<int> colliders;  ///< one per periodic image
   };
 
-  [[nodiscard]] bool surrounds(const Shell& shell, const Point& point) const;
-  [[nodiscard]] const Table* find(const Point& center, double radius, bool buried) const;
+  [[nodiscard]] bool surrounds(const MeshObstacle& obstacle, const Vec3d& point) const;
+  [[nodiscard]] const Table* find_blocker(const Vec3d& center, double radius,
+                                          bool inside_only) const;
 
   const Scene& scene_;
-  const Set& set_;
-  std::vector<Shell> shells_;
+  const CollisionWorld& collision_world_;
+  std::vector<MeshObstacle> meshes_;
 };
 
 }  // namespace shoal::core

@@ -4,17 +4,17 @@
 
 #include <algorithm>
 
-#include "core/model/spawning/nursery.hpp"
-#include "core/model/pose.hpp"
+#include "core/model/spawning/spawn_sampler.hpp"
+#include "core/model/step/pose_data.hpp"
 
 namespace shoal::core {
 namespace {
 
 using Law = MotionData::Law;
 
-void bear_or_refuse(const Nursery& nursery, const Birth& birth, const Table& species, State& state,
-                    std::size_t i) {
-  const std::optional<Nursery::Hindrance> obstacle = nursery.bear(birth, state, i);
+void place_or_refuse(const SpawnSampler& sampler, const SpawnRequest& request, const Table& species,
+                     State& state, std::size_t i) {
+  const std::optional<SpawnSampler::Blocker> obstacle = sampler.place(request, state, i);
   if (!obstacle) return;
   species.reject(keys_of<SpeciesKeys>().spawn.shape,
                  *obstacle == nullptr
@@ -26,53 +26,53 @@ void bear_or_refuse(const Nursery& nursery, const Birth& birth, const Table& spe
 }
 
 /// The heading of an agent that has never moved.
-Point first_heading(const Model& model, RandomKey key, SpeciesId species, std::uint32_t id) {
-  if (const std::optional<Point>& given = model.species[species].spawn.direction) return *given;
+Vec3d initial_heading(const Model& model, RandomKey key, SpeciesId species, std::uint32_t id) {
+  if (const std::optional<Vec3d>& given = model.species[species].spawn.direction) return *given;
   return Random(key, id).direction(model.world.dimensions);
 }
 
 }  // namespace
 
-State spawn(const Scene& scene, const Model& model, const Set& set, const Scatters& scatters,
-            const Workers& workers) {
+State spawn(const Scene& scene, const Model& model, const CollisionWorld& collision_world,
+            const SurfaceSamplers& mesh_samplers, const ThreadPool& workers) {
   State state(model.world.dimensions, model.agent_count());
   state.step = model.timing.first_step();
   std::size_t first = 0;
   for (std::size_t index = 0; index < model.species.size(); ++index) {
     const Species& species = model.species[index];
     if (species.count == 0) continue;
-    const Nursery nursery(scene, model, set, species.spawn, scatters[species.table].get(),
-                          Nursery::Parent::kSpecies);
+    const SpawnSampler sampler(scene, model, collision_world, species.spawn,
+                               mesh_samplers[species.table].get(), SpawnSampler::Source::kSpecies);
     workers.for_each(species.count, kLightGrain, [&](std::size_t k) {
-      const Birth birth{.id = static_cast<std::uint32_t>(first + k),
-                        .species = static_cast<SpeciesId>(index),
-                        .center = species.spawn.center,
-                        .point = k};
-      bear_or_refuse(nursery, birth, scene.species()[species.table], state, first + k);
+      const SpawnRequest request{.id = static_cast<std::uint32_t>(first + k),
+                                 .species = static_cast<SpeciesId>(index),
+                                 .center = species.spawn.center,
+                                 .spiral_index = k};
+      place_or_refuse(sampler, request, scene.species()[species.table], state, first + k);
     });
     first += species.count;
   }
-  conform(state, model);
+  fit_columns(state, model);
   return state;
 }
 
-State spawn_more(const Scene& scene, const Model& model, const Set& set, const Scatters& scatters,
-                 const Brood& brood) {
-  State state(model.world.dimensions, brood.count);
-  if (brood.count == 0) return state;
-  const Species& species = model.species[brood.species];
-  Spawn spawn = species.spawn;
-  spawn.center = brood.center.value_or(spawn.center);
-  const Nursery nursery(scene, model, set, spawn, scatters[species.table].get(),
-                        Nursery::Parent::kSpecies);
-  for (std::uint32_t i = 0; i < brood.count; ++i) {
-    bear_or_refuse(nursery, {brood.first_id + i, brood.species, spawn.center},
-                   scene.species()[species.table], state, i);
+State spawn_batch(const Scene& scene, const Model& model, const CollisionWorld& collision_world,
+                  const SurfaceSamplers& mesh_samplers, const SpawnBatch& batch) {
+  State state(model.world.dimensions, batch.count);
+  if (batch.count == 0) return state;
+  const Species& species = model.species[batch.species];
+  SpawnConfig spawn = species.spawn;
+  spawn.center = batch.center.value_or(spawn.center);
+  const SpawnSampler sampler(scene, model, collision_world, spawn,
+                             mesh_samplers[species.table].get(), SpawnSampler::Source::kSpecies);
+  for (std::uint32_t i = 0; i < batch.count; ++i) {
+    place_or_refuse(sampler, {batch.first_id + i, batch.species, spawn.center},
+                    scene.species()[species.table], state, i);
   }
   return state;
 }
 
-void conform(State& state, const Model& model) {
+void fit_columns(State& state, const Model& model) {
   const bool derive_heading = model.needs_heading() && state.heading.empty();
   state.heading.resize(state.size(), model.needs_heading() ? state.dimensions : 0);
   state.smoothed.resize(state.size(), model.needs_smoothing() ? state.dimensions : 0);
@@ -95,12 +95,12 @@ void conform(State& state, const Model& model) {
       state.position.set(i, law.wrap(state.position.get(i), motion.box));
     }
     if (derive_heading) {
-      const Point velocity = state.velocity.get(i);
+      const Vec3d velocity = state.velocity.get(i);
       state.heading.set(i, law.is_zero(velocity)
-                               ? first_heading(model, heading_key, state.species[i], state.id[i])
+                               ? initial_heading(model, heading_key, state.species[i], state.id[i])
                                : law.unit(velocity));
     }
-    if (derive_pose) set_pose(state, i, poses.first_pose(state.id[i], state.heading.get(i)));
+    if (derive_pose) set_pose(state, i, poses.initial_pose(state.id[i], state.heading.get(i)));
   }
 }
 

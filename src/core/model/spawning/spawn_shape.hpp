@@ -4,25 +4,25 @@
 #include <string>
 #include <vector>
 
-#include "core/geometry/scatter.hpp"
+#include "core/geometry/surface_sampler.hpp"
 #include "core/model/model.hpp"
 
 namespace shoal::core {
 
 /// Compiles everything but the center. `table` must be evaluated (no keyframes).
-Spawn compile_spawn(const Table& table, const SpawnKeys& keys, const World& world,
-                    SpawnShape usual);
+SpawnConfig compile_spawn(const Table& table, const SpawnKeys& keys, const World& world,
+                          SpawnShape default_shape);
 
 /// Warns about keys that are set but have no effect on this shape.
-void warn_of_idle_keys(const Table& table, const SpawnKeys& keys, const Spawn& spawn,
-                       std::vector<std::string>& warnings);
+void warn_unused_keys(const Table& table, const SpawnKeys& keys, const SpawnConfig& spawn,
+                      std::vector<std::string>& warnings);
 
 /// A random point in the shape, relative to its center. A spiral returns its `k`-th point. Only a
 /// mesh uses `mesh_sampler`.
-Spot spot_in(const Spawn& spawn, const Scatter* scatter, std::int64_t k, int dimensions,
-             Random& random);
+SurfacePoint sample_shape(const SpawnConfig& spawn, const SurfaceSampler* mesh_sampler,
+                          std::int64_t k, int dimensions, Random& random);
 
 /// A uniformly random direction within `spread` / 2 turns of the unit vector `axis`.
-Point in_cone(const Point& axis, double spread, int dimensions, Random& random);
+Vec3d sample_cone(const Vec3d& axis, double spread, int dimensions, Random& random);
 
 }  // namespace shoal::core

@@ -3,38 +3,38 @@
 #include <algorithm>
 
 #include "core/geometry/transform.hpp"
-#include "core/model/pose.hpp"
+#include "core/model/step/pose_data.hpp"
 
 namespace shoal::core {
 namespace {
 
-Quat to_quat(const Point& axis, double w) {
+Quat to_quat(const Vec3d& axis, double w) {
   const Vec3 parts = to_vec3(axis);
   return {parts.x, parts.y, parts.z, static_cast<float>(w)};
 }
 
 /// The fractional part, guarded against rounding up to 1.
-float to_phase(double beats) {
-  const auto phase = static_cast<float>(beats - std::floor(beats));
+float to_phase(double cycles) {
+  const auto phase = static_cast<float>(cycles - std::floor(cycles));
   return phase < 1 ? phase : 0;
 }
 
 float scale_of(const State& state, std::size_t i, const Model& model, const MotionData& motion) {
   if (!model.species[state.species[i]].shrinks) return 1;
-  const double lifespan = motion.traits(state.species[i], state.id[i]).lifespan;
+  const double lifespan = motion.agent_params(state.species[i], state.id[i]).lifespan;
   return static_cast<float>(std::max(0.0, 1 - state.age(i) * motion.dt / lifespan));
 }
 
-void interpolate_pose(Frame& frame, std::size_t k, const Frame& earlier, std::size_t j,
+void interpolate_pose(Frame& frame, std::size_t k, const Frame& previous, std::size_t j,
                       double lag) {
   const Quat now = frame.orientation[k];
-  const Quat then = earlier.orientation[j];
+  const Quat then = previous.orientation[j];
   const Quaternion mixed =
-      Quaternion{Point(now) + lag * (Point(then) - Point(now)), now.w + lag * (then.w - now.w)}
+      Quaternion{Vec3d(now) + lag * (Vec3d(then) - Vec3d(now)), now.w + lag * (then.w - now.w)}
           .normalized();
   frame.orientation[k] = to_quat(mixed.axis, mixed.w);
   frame.phase[k] =
-      to_phase(frame.phase[k] - lag * to_phase(double{frame.phase[k]} - earlier.phase[j]));
+      to_phase(frame.phase[k] - lag * to_phase(double{frame.phase[k]} - previous.phase[j]));
 }
 
 }  // namespace
@@ -49,7 +49,7 @@ std::size_t frame_bytes_per_agent(const Model& model) {
          (model.needs_age() ? sizeof(float) : 0);
 }
 
-void capture(const State& state, const Model& model, const Workers& workers, Frame& frame) {
+void capture(const State& state, const Model& model, const ThreadPool& workers, Frame& frame) {
   const Column<std::uint32_t> order = id_order(state, workers);
   frame.id.resize(state.size());
   frame.species.resize(state.size());
@@ -76,49 +76,51 @@ void capture(const State& state, const Model& model, const Workers& workers, Fra
   });
 }
 
-void interpolate(Frame& frame, const Frame& earlier, double lag, const Model& model,
-                 const Workers& workers) {
+void interpolate(Frame& frame, const Frame& previous, double lag, const Model& model,
+                 const ThreadPool& workers) {
   const MotionData motion(model);
-  workers.for_spans(frame.size(), kLightGrain, [&](Span span) {
+  workers.for_ranges(frame.size(), kLightGrain, [&](IndexRange range) {
     MotionData::Law law;
-    std::size_t j = std::ranges::lower_bound(earlier.id, frame.id[span.begin]) - earlier.id.begin();
-    for (std::size_t k = span.begin; k < span.end; ++k) {
-      while (j < earlier.size() && earlier.id[j] < frame.id[k]) ++j;
-      if (j == earlier.size() || earlier.id[j] != frame.id[k]) continue;
+    std::size_t j =
+        std::ranges::lower_bound(previous.id, frame.id[range.begin]) - previous.id.begin();
+    for (std::size_t k = range.begin; k < range.end; ++k) {
+      while (j < previous.size() && previous.id[j] < frame.id[k]) ++j;
+      if (j == previous.size() || previous.id[j] != frame.id[k]) continue;
 
-      const auto back = [&](const std::vector<Vec3> Frame::*column) {
-        return to_point((earlier.*column)[j]) - to_point((frame.*column)[k]);
+      const auto to_previous = [&](const std::vector<Vec3> Frame::*column) {
+        return to_vec3d((previous.*column)[j]) - to_vec3d((frame.*column)[k]);
       };
-      Point position =
-          to_point(frame.position[k]) + lag * model.world.nearest_image(back(&Frame::position));
+      Vec3d position = to_vec3d(frame.position[k]) +
+                       lag * model.world.minimum_image(to_previous(&Frame::position));
       if (model.world.boundary == Boundary::kWrap) position = law.wrap(position, motion.box);
       frame.position[k] = to_vec3(position);
-      frame.velocity[k] = to_vec3(to_point(frame.velocity[k]) + lag * back(&Frame::velocity));
+      frame.velocity[k] =
+          to_vec3(to_vec3d(frame.velocity[k]) + lag * to_previous(&Frame::velocity));
       if (!frame.heading.empty()) {
         frame.heading[k] =
-            to_vec3(law.next_heading(to_point(frame.heading[k]), to_point(frame.velocity[k])));
+            to_vec3(law.next_heading(to_vec3d(frame.heading[k]), to_vec3d(frame.velocity[k])));
       }
       if (!frame.scale.empty()) {
-        frame.scale[k] += static_cast<float>(lag) * (earlier.scale_of(j) - frame.scale[k]);
+        frame.scale[k] += static_cast<float>(lag) * (previous.scale_of(j) - frame.scale[k]);
       }
-      if (!frame.phase.empty() && !earlier.phase.empty())
-        interpolate_pose(frame, k, earlier, j, lag);
+      if (!frame.phase.empty() && !previous.phase.empty())
+        interpolate_pose(frame, k, previous, j, lag);
     }
   });
 }
 
-const Frame& fetch(const Frame& frame, const Sample& sample, const Model& model,
-                   const Workers& workers, Frame& fetched) {
-  if (!frame.held.later) return frame;
+const Frame& fetch(const Frame& frame, const AgentSubset& subset, const Model& model,
+                   const ThreadPool& workers, Frame& fetched) {
+  if (!frame.on_device.current) return frame;
   fetched.number = frame.number;
   fetched.time = frame.time;
   fetched.obstacles = frame.obstacles;
   fetched.targets = frame.targets;
-  capture(frame.held.later->fetch(sample), model, workers, fetched);
-  if (frame.held.earlier) {
-    Frame earlier;
-    capture(frame.held.earlier->fetch(sample), model, workers, earlier);
-    interpolate(fetched, earlier, frame.held.lag, model, workers);
+  capture(frame.on_device.current->fetch(subset), model, workers, fetched);
+  if (frame.on_device.previous) {
+    Frame previous;
+    capture(frame.on_device.previous->fetch(subset), model, workers, previous);
+    interpolate(fetched, previous, frame.on_device.lag, model, workers);
   }
   return fetched;
 }

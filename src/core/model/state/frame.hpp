@@ -4,26 +4,26 @@
 #include <memory>
 #include <vector>
 
-#include "core/geometry/set.hpp"
-#include "core/model/motion.hpp"
+#include "core/geometry/collision_world.hpp"
 #include "core/model/state/snapshot.hpp"
+#include "core/model/step/motion_data.hpp"
 #include "shoal/quat.hpp"
 #include "shoal/vec3.hpp"
 
 namespace shoal::core {
 
 /// An obstacle at one instant. One that crosses a periodic boundary has an instance on each side.
-struct Standing {
+struct ObstacleInstance {
   Shape shape;
   Affine transform;
   std::size_t table = 0;  ///< index of its [[obstacle]] in the scene
 };
 
 /// The agents of a frame, while they are still in GPU memory.
-struct HeldAgents {
-  std::shared_ptr<const Snapshot> later;
-  std::shared_ptr<const Snapshot> earlier;  ///< the step before; null if `lag` is 0
-  double lag = 0;                           ///< see `interpolate`
+struct DeviceFrame {
+  std::shared_ptr<const Snapshot> current;
+  std::shared_ptr<const Snapshot> previous;  ///< the step before; null if `lag` is 0
+  double lag = 0;                            ///< see `interpolate`
 };
 
 /// The agents at one instant, in id order. This is what outputs and measurements read.
@@ -41,10 +41,10 @@ struct Frame {
   /// Each agent's remaining size, from 1 down to 0. Empty unless a species shrinks.
   std::vector<float> scale;
   /// Obstacles and targets are filled in for the frames of a run, and not by `capture`.
-  std::vector<Standing> obstacles;
-  std::vector<Point> targets;
+  std::vector<ObstacleInstance> obstacles;
+  std::vector<Vec3d> targets;
   /// If this is set, the columns are empty, and `fetch` reads them back.
-  HeldAgents held;
+  DeviceFrame on_device;
 
   [[nodiscard]] std::size_t size() const { return id.size(); }
   [[nodiscard]] float scale_of(std::size_t i) const { return scale.empty() ? 1 : scale[i]; }
@@ -54,16 +54,16 @@ bool needs_scale(const Model& model);
 std::size_t frame_bytes_per_agent(const Model& model);
 
 /// Copies the agents of a state into `frame`, whose memory it reuses.
-void capture(const State& state, const Model& model, const Workers& workers, Frame& frame);
+void capture(const State& state, const Model& model, const ThreadPool& workers, Frame& frame);
 
 /// Moves `frame` back by the fraction `lag` of a step, linearly toward `previous`, using the
 /// minimum image across a periodic boundary. Agents missing from `previous` are unchanged.
-void interpolate(Frame& frame, const Frame& earlier, double lag, const Model& model,
-                 const Workers& workers);
+void interpolate(Frame& frame, const Frame& previous, double lag, const Model& model,
+                 const ThreadPool& workers);
 
 /// If the agents are on the GPU, reads `subset` back into `fetched` and returns that. Otherwise
 /// returns `frame` itself, with all its agents.
-const Frame& fetch(const Frame& frame, const Sample& sample, const Model& model,
-                   const Workers& workers, Frame& fetched);
+const Frame& fetch(const Frame& frame, const AgentSubset& subset, const Model& model,
+                   const ThreadPool& workers, Frame& fetched);
 
 }  // namespace shoal::core

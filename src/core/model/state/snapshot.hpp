@@ -8,9 +8,9 @@
 namespace shoal::core {
 
 /// A subset of the agents, chosen by id so that it is the same in every frame.
-struct Sample {
+struct AgentSubset {
   /// Fibonacci hashing, because every n-th id could belong to the same species.
-  static bool takes(std::uint32_t id, std::uint32_t stride) {
+  static bool selects(std::uint32_t id, std::uint32_t stride) {
     return id * 0x9E3779B9U <= UINT32_MAX / stride;
   }
 
@@ -18,7 +18,7 @@ struct Sample {
   std::vector<std::uint32_t> strides;
   /// Sorted ids that are included or excluded regardless of the strides.
   std::vector<std::uint32_t> listed;
-  bool keeps_listed = true;
+  bool includes_listed = true;
 };
 
 /// A copy of the state after one step, in GPU memory. Any thread may fetch it while stepping
@@ -31,7 +31,7 @@ class Snapshot {
   virtual ~Snapshot() = default;
 
   [[nodiscard]] virtual std::size_t size() const = 0;
-  [[nodiscard]] virtual State fetch(const Sample& sample) const = 0;
+  [[nodiscard]] virtual State fetch(const AgentSubset& subset) const = 0;
 };
 
 }  // namespace shoal::core

@@ -8,7 +8,7 @@
 
 namespace shoal::core {
 
-void Vectors::resize(std::size_t size, int dimensions) {
+void VectorColumn::resize(std::size_t size, int dimensions) {
   for (int axis = 0; axis < 3; ++axis) {
     if (axis < dimensions) {
       axes[axis].resize(size);
@@ -37,13 +37,14 @@ void append(State& state, const State& born) {
 std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids) {
   if (ids.empty()) return {};
   // A filter on the low bits of the id skips the binary search for nearly all surviving agents.
-  std::vector<std::uint8_t> suspect(std::bit_ceil(std::min(128 * ids.size(), 4 * state.size())));
-  const std::size_t low_bits = suspect.size() - 1;
-  for (const std::uint32_t id : ids) suspect[id & low_bits] = 1;
+  std::vector<std::uint8_t> maybe_removed(
+      std::bit_ceil(std::min(128 * ids.size(), 4 * state.size())));
+  const std::size_t low_bits = maybe_removed.size() - 1;
+  for (const std::uint32_t id : ids) maybe_removed[id & low_bits] = 1;
   std::vector<std::size_t> holes;
   const std::uint32_t* all = state.id.data();
   for (std::size_t i = state.size(); i-- > 0;) {
-    if (suspect[all[i] & low_bits] != 0 && std::ranges::binary_search(ids, all[i]))
+    if (maybe_removed[all[i] & low_bits] != 0 && std::ranges::binary_search(ids, all[i]))
       holes.push_back(i);
   }
   std::vector<SpeciesId> species(holes.size());
@@ -68,13 +69,13 @@ std::size_t bytes_per_agent(const Model& model) {
          (model.needs_age() ? sizeof(std::uint32_t) : 0) + (model.needs_bank() ? sizeof(float) : 0);
 }
 
-std::vector<std::size_t> census(const State& state, std::size_t species_count) {
+std::vector<std::size_t> count_by_species(const State& state, std::size_t species_count) {
   std::vector<std::size_t> counts(species_count);
   for (const SpeciesId species : state.species) ++counts[species];
   return counts;
 }
 
-Column<std::uint32_t> id_order(const State& state, const Workers& workers) {
+Column<std::uint32_t> id_order(const State& state, const ThreadPool& workers) {
   Column<std::uint32_t> order(state.size());
   std::uint32_t lowest = UINT32_MAX;
   std::uint32_t highest = 0;
@@ -83,14 +84,14 @@ Column<std::uint32_t> id_order(const State& state, const Workers& workers) {
     highest = std::max(highest, id);
   }
   const std::size_t range = state.size() == 0 ? 0 : std::size_t{highest - lowest} + 1;
-  const auto place_by = [&](const auto& rank) {
+  const auto scatter_by = [&](const auto& rank) {
     workers.for_each(state.size(), kLightGrain, [&](std::size_t i) {
       order[rank(state.id[i] - lowest)] = static_cast<std::uint32_t>(i);
     });
   };
 
   if (range == state.size()) {  // ids are unique, so these have no gaps
-    place_by([](std::uint32_t k) { return k; });
+    scatter_by([](std::uint32_t k) { return k; });
   } else if (range / 64 <= state.size()) {
     // An id's rank is the number of bits that are set before its own.
     std::vector<std::uint64_t> present(range / 64 + 1);
@@ -100,7 +101,7 @@ Column<std::uint32_t> id_order(const State& state, const Workers& workers) {
     std::vector<std::uint32_t> before(present.size());
     std::transform_exclusive_scan(present.begin(), present.end(), before.begin(), 0U, std::plus<>(),
                                   [](std::uint64_t bits) { return std::popcount(bits); });
-    place_by([&](std::uint32_t k) {
+    scatter_by([&](std::uint32_t k) {
       return before[k / 64] + std::popcount(present[k / 64] & ((std::uint64_t{1} << (k % 64)) - 1));
     });
   } else {
@@ -110,7 +111,7 @@ Column<std::uint32_t> id_order(const State& state, const Workers& workers) {
   return order;
 }
 
-std::uint64_t state_hash(const State& state, const Workers& workers) {
+std::uint64_t state_hash(const State& state, const ThreadPool& workers) {
   struct Record {
     std::uint32_t id;
     std::uint32_t species;

@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "core/base/column.hpp"
-#include "core/base/parallel.hpp"
+#include "core/base/thread_pool.hpp"
 #include "core/model/model.hpp"
 
 namespace shoal::core {
 
 /// One vector per agent, as a structure of arrays. In 2D the z column is empty.
-struct Vectors {
+struct VectorColumn {
   std::array<Column<float>, 3> axes;
 
   Column<float>& operator[](int axis) { return axes[axis]; }
@@ -22,10 +22,10 @@ struct Vectors {
   /// 0 dimensions removes all three columns.
   void resize(std::size_t size, int dimensions);
   [[nodiscard]] bool empty() const { return axes[0].empty(); }
-  [[nodiscard]] Point get(std::size_t i) const {
+  [[nodiscard]] Vec3d get(std::size_t i) const {
     return {axes[0][i], axes[1][i], axes[2].empty() ? 0.0F : axes[2][i]};
   }
-  void set(std::size_t i, const Point& point) {
+  void set(std::size_t i, const Vec3d& point) {
     // Adding zero turns -0 into 0, so that equal states have equal bytes.
     for (int axis = 0; axis < (axes[2].empty() ? 2 : 3); ++axis) {
       axes[axis][i] = static_cast<float>(point[axis]) + 0.0F;
@@ -46,10 +46,10 @@ struct State {
 
   Column<std::uint32_t> id;
   Column<SpeciesId> species;
-  Vectors position;
-  Vectors velocity;
-  Vectors heading;
-  Vectors smoothed;  ///< exponential moving average of the acceleration
+  VectorColumn position;
+  VectorColumn velocity;
+  VectorColumn heading;
+  VectorColumn smoothed;  ///< exponential moving average of the acceleration
   std::array<Column<float>, kPoseColumns.size()> pose;
   Column<std::uint32_t> birth;  ///< low 32 bits of the step at which its age was 0
   Column<float> bank;           ///< roll angle kept by a heading rule
@@ -70,7 +70,7 @@ template <class Visit, class... States>
 void for_each_column(const Visit& visit, States&... states) {
   visit("id", states.id...);
   visit("species", states.species...);
-  const auto visit_axes = [&](Vectors State::*vectors, std::array<std::string_view, 3> names) {
+  const auto visit_axes = [&](VectorColumn State::*vectors, std::array<std::string_view, 3> names) {
     for (int axis = 0; axis < 3; ++axis) visit(names[axis], (states.*vectors)[axis]...);
   };
   visit_axes(&State::position, {"x", "y", "z"});
@@ -91,12 +91,12 @@ std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids);
 /// The size of one agent in a state for this model.
 std::size_t bytes_per_agent(const Model& model);
 
-std::vector<std::size_t> census(const State& state, std::size_t species_count);
+std::vector<std::size_t> count_by_species(const State& state, std::size_t species_count);
 
 /// The agents' indices in the state, sorted by id.
-Column<std::uint32_t> id_order(const State& state, const Workers& workers);
+Column<std::uint32_t> id_order(const State& state, const ThreadPool& workers);
 
 /// A hash of every agent's id, species, position and velocity, in id order.
-std::uint64_t state_hash(const State& state, const Workers& workers);
+std::uint64_t state_hash(const State& state, const ThreadPool& workers);
 
 }  // namespace shoal::core

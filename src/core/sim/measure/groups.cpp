@@ -15,9 +15,9 @@ namespace {
 using CellKey = std::array<double, 3>;
 
 /// A grid whose cells are so small that all points in one are linked. Only occupied cells exist.
-class Grid {
+class SparseGrid {
  public:
-  Grid(std::vector<Vec3> points, double link, const World& world)
+  SparseGrid(std::vector<Vec3> points, double link, const World& world)
       : world_(world), link_(link), points_(std::move(points)) {
     for (int axis = 0; axis < world.dimensions; ++axis) {
       side_[axis] = 0.999 * link / std::sqrt(world.dimensions);
@@ -52,7 +52,7 @@ class Grid {
     const auto [z, y, x] = keys_[cell];
     for (int dz = 0; dz <= reach_[2]; ++dz) {
       for (int dy = dz == 0 ? 0 : -reach_[1]; dy <= reach_[1]; ++dy) {
-        const auto visit_about = [&, z = z, y = y](double middle) {
+        const auto visit_row = [&, z = z, y = y](double middle) {
           const CellKey first{wrapped(z + dz, 2), wrapped(y + dy, 1), middle - reach_[0]};
           const CellKey last{first[0], first[1], middle + reach_[0]};
           for (auto key = std::ranges::lower_bound(keys_, first);
@@ -60,9 +60,9 @@ class Grid {
             visit(static_cast<std::size_t>(key - keys_.begin()));
           }
         };
-        visit_about(x);
-        if (period_.x > 0 && x < reach_[0]) visit_about(x + period_.x);
-        if (period_.x > 0 && x + reach_[0] >= period_.x) visit_about(x - period_.x);
+        visit_row(x);
+        if (period_.x > 0 && x < reach_[0]) visit_row(x + period_.x);
+        if (period_.x > 0 && x + reach_[0] >= period_.x) visit_row(x - period_.x);
       }
     }
   }
@@ -70,7 +70,7 @@ class Grid {
   [[nodiscard]] bool are_linked(std::size_t cell, std::size_t other) const {
     return std::ranges::any_of(points(cell), [&](Vec3 a) {
       return std::ranges::any_of(points(other), [&](Vec3 b) {
-        const Point offset = world_.nearest_image(to_point(a) - to_point(b));
+        const Vec3d offset = world_.minimum_image(to_vec3d(a) - to_vec3d(b));
         return dot(offset, offset) < link_ * link_;
       });
     });
@@ -85,15 +85,15 @@ class Grid {
   [[nodiscard]] CellKey key_of(Vec3 point) const {
     CellKey key{};
     for (int axis = 0; axis < world_.dimensions; ++axis) {
-      key[2 - axis] = wrapped(std::floor(to_point(point)[axis] / side_[axis]), axis);
+      key[2 - axis] = wrapped(std::floor(to_vec3d(point)[axis] / side_[axis]), axis);
     }
     return key;
   }
 
   const World& world_;
   double link_;
-  Point side_;
-  Point period_;  ///< in cells, or 0
+  Vec3d side_;
+  Vec3d period_;  ///< in cells, or 0
   std::array<int, 3> reach_{};
   std::vector<Vec3> points_;  ///< by cell
   std::vector<CellKey> keys_;
@@ -104,7 +104,7 @@ class Grid {
 
 Groups find_groups(std::vector<Vec3> points, double link, const World& world) {
   if (points.empty()) return {};
-  const Grid grid(std::move(points), link, world);
+  const SparseGrid grid(std::move(points), link, world);
   std::vector<std::size_t> parents(grid.size());
   std::iota(parents.begin(), parents.end(), 0);
   const auto root_of = [&](std::size_t cell) {

@@ -24,23 +24,23 @@ struct Measurements {
 
 /// Calls `visit(name, value)` on each measurement, in the order of the CSV columns.
 template <class Visit>
-void for_each_measurement(const Measurements& found, const Visit& visit) {
-  visit("agents", found.agents);
-  visit("polarization", found.polarization);
-  visit("rotation", found.rotation);
-  visit("mean_speed", found.mean_speed);
-  visit("nearest_distance", found.nearest_distance);
-  visit("groups", found.groups);
-  visit("largest_group", found.largest_group);
-  visit("thickness", found.thickness);
-  visit("width", found.width);
-  visit("length", found.length);
-  visit("tilt", found.tilt);
+void for_each_measurement(const Measurements& result, const Visit& visit) {
+  visit("agents", result.agents);
+  visit("polarization", result.polarization);
+  visit("rotation", result.rotation);
+  visit("mean_speed", result.mean_speed);
+  visit("nearest_distance", result.nearest_distance);
+  visit("groups", result.groups);
+  visit("largest_group", result.largest_group);
+  visit("thickness", result.thickness);
+  visit("width", result.width);
+  visit("length", result.length);
+  visit("tilt", result.tilt);
 }
 
 /// Working memory, in addition to the frame.
 inline constexpr std::size_t kMeasureBytesPerAgent = 130;
 
-Measurements measure(const Frame& frame, const Model& model, const Workers& workers);
+Measurements measure(const Frame& frame, const Model& model, const ThreadPool& workers);
 
 }  // namespace shoal::core

@@ -3,51 +3,51 @@
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_vote : require
 
-#include "core/behaviors/law/words.glsl"
-#include "core/geometry/query/layout.glsl"
+#include "core/behaviors/law/intrinsics.glsl"
+#include "core/geometry/query/collision_types.glsl"
 
 #define POINTER_TO(Name, Element, alignment) \
   layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Element at[]; }
 
-#include "gpu/backend/shaders/layout.inl"
+#include "gpu/backend/shaders/kernel_args.inl"
 
 layout(local_size_x_id = 4) in;
 layout(constant_id = 2) const int STAGE = 0;
-layout(push_constant, scalar) uniform Pushed { Turn turn; };
+layout(push_constant, scalar) uniform Pushed { PushConstants dispatch; };
 
-uint invocation() { return turn.first + gl_GlobalInvocationID.x; }
+uint invocation() { return dispatch.first + gl_GlobalInvocationID.x; }
 
 /// True after a halt, or in a round that nobody requested. Uniform across the dispatch.
-bool is_idle() {
-  return turn.status.at[0].halted_at < turn.ticket ||
-         (turn.round > 0 && turn.status.at[0].next_round < turn.ticket);
+bool should_skip() {
+  return dispatch.status.at[0].halted_at < dispatch.dispatch_id ||
+         (dispatch.round > 0 && dispatch.status.at[0].next_round < dispatch.dispatch_id);
 }
 
-void halt() { atomicMin(turn.status.at[0].halted_at, turn.ticket); }
+void halt() { atomicMin(dispatch.status.at[0].halted_at, dispatch.dispatch_id); }
 
-bool has_next_round() { return turn.round + 1 < turn.rounds; }
+bool has_next_round() { return dispatch.round + 1 < dispatch.rounds; }
 
 /// `needed` is a lower bound on the total rounds. If no further round was recorded, this halts, and
 /// the host repeats the step with more.
-void ask_for_next_round(uint needed) {
-  needed = subgroupMax(max(needed, turn.round + 2));
+void request_next_round(uint needed) {
+  needed = subgroupMax(max(needed, dispatch.round + 2));
   if (!subgroupElect()) return;
   if (!has_next_round()) halt();
-  atomicMax(turn.status.at[0].next_round, turn.ticket + 1);
-  atomicMax(turn.status.at[0].rounds_used, needed);
+  atomicMax(dispatch.status.at[0].next_round, dispatch.dispatch_id + 1);
+  atomicMax(dispatch.status.at[0].rounds_used, needed);
 }
 
 void count_pairs(uint pairs) {
   const uint total = subgroupAdd(pairs);
-  if (subgroupElect() && atomicAdd(turn.status.at[0].pairs_low, total) + total < total) {
-    atomicAdd(turn.status.at[0].pairs_high, 1);
+  if (subgroupElect() && atomicAdd(dispatch.status.at[0].pairs_low, total) + total < total) {
+    atomicAdd(dispatch.status.at[0].pairs_high, 1);
   }
 }
 
 // Load elements whole and then unpack them: Mesa 22 returns the wrong component of a vector that is
 // read through a pointer after the whole vector has been read.
 uint key_of(uvec2 item) { return item.x; }
-uint place_of(uvec2 item) { return item.y; }
+uint value_of(uvec2 item) { return item.y; }
 uint word_of(uvec4 quad) { return quad.w; }
 
 vec3 in_world(vec3 v) { return vec3(v.xy, DIMENSIONS == 2 ? 0.0 : v.z); }

@@ -2,30 +2,30 @@
 
 Constants law_constants() { return ConstantsList(job.constants).at[0]; }
 
-void add_effect(uint place, vec3 push, float bank) {
-  Quads totals = job.is_heading_rule != 0 ? job.effects.unsmoothed : job.effects.accelerations;
-  uvec4 total = totals.at[place];
+void accumulate(uint index, vec3 accel, float bank) {
+  Quads totals = job.is_heading_rule != 0 ? job.accumulators.unsmoothed : job.accumulators.accelerations;
+  uvec4 total = totals.at[index];
   if (job.is_heading_rule != 0) total.w = floatBitsToUint(uintBitsToFloat(total.w) + job.fade * bank);
-  totals.at[place] = quad_of(vector_of(total) + job.fade * push, total.w);
+  totals.at[index] = quad_of(vector_of(total) + job.fade * accel, total.w);
 }
 
-#if defined(LAW_KIND_Alone)
+#if defined(LAW_KIND_Unary)
 
-void run_actor(uint place, Agent self) {
-  add_effect(place, acceleration(self, law_constants()), 0.0);
+void run_actor(uint index, Agent self) {
+  accumulate(index, acceleration(self, law_constants()), 0.0);
 }
 
-#elif defined(LAW_KIND_Sight)
+#elif defined(LAW_KIND_Raycast)
 
-#include "gpu/backend/shaders/sight.glsl"
+#include "gpu/backend/shaders/raycast.glsl"
 #include "core/geometry/query/queries.inl"
 
-void run_actor(uint place, Agent self) {
-  const uint seen = SEEN(invocation());
-  if (seen == AHEAD_IS_CLEAR) return;
-  const Eye eye = eye_of(self.position, self.heading, self.traits.radius, job.reach);
-  const vec3 way = in_world(way_of(eye, points[ray_of(seen) - 1]));
-  add_effect(place, acceleration(way, self, law_constants()), 0.0);
+void run_actor(uint index, Agent self) {
+  const uint score = BEST_SCORE(invocation());
+  if (score == AHEAD_IS_CLEAR) return;
+  const LocalFrame frame = make_local_frame(self.position, self.heading, self.params.radius, job.range);
+  const vec3 direction = in_world(world_direction(frame, points[ray_of(score) - 1]));
+  accumulate(index, acceleration(direction, self, law_constants()), 0.0);
 }
 
 #else
@@ -34,18 +34,18 @@ void run_actor(uint place, Agent self) {
 
 #endif
 
-#if defined(LAW_KIND_Field)
-#include "gpu/backend/shaders/field.glsl"
+#if defined(LAW_KIND_LongRange)
+#include "gpu/backend/shaders/long_range.glsl"
 #endif
 
 void main() {
-  if (is_idle()) return;
-#if defined(LAW_KIND_Field)
+  if (should_skip()) return;
+#if defined(LAW_KIND_LongRange)
   if (STAGE >= LAW_DIRECT) {
-    run_field();
+    run_long_range();
     return;
   }
 #endif
-  const uint place = actor_at(invocation());
-  if (place != NONE) run_actor(place, agent_at(job.agents, place));
+  const uint index = actor_at(invocation());
+  if (index != NONE) run_actor(index, agent_at(job.agents, index));
 }

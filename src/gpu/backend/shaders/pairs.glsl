@@ -3,54 +3,54 @@
 #include "gpu/backend/shaders/grid.glsl"
 
 /// Whether the world is too narrow on some axis to search its periodic images separately.
-layout(constant_id = 3) const bool FOLDS = false;
+layout(constant_id = 3) const bool WRAPS_OFFSETS = false;
 
 POINTER_TO(PairList, Pair, 4);
 POINTER_TO(SumsList, Sums, 4);
 
-void conclude(uint place, Sums sums, Agent self, Constants rule) {
+void finish_actor(uint index, Sums sums, Agent self, Constants rule) {
 #ifdef LAW_HAS_next_bank
-  add_effect(place, acceleration(sums, self, rule), next_bank(sums, self, rule));
+  accumulate(index, acceleration(sums, self, rule), next_bank(sums, self, rule));
 #else
-  add_effect(place, acceleration(sums, self, rule), 0.0);
+  accumulate(index, acceleration(sums, self, rule), 0.0);
 #endif
 #ifdef LAW_HAS_is_killed
-  if (is_killed(sums, self, rule)) mark_actor(place, MARK_KILLED);
+  if (is_killed(sums, self, rule)) flag_actor(index, FLAG_KILLED);
 #endif
 }
 
 /// `heading` is the neighbor's entry in `SortedAgents::headings`. `row` is the offset of the
 /// actor's species in the pair table.
-Sums offer(Sums sums, Agent self, vec3 offset, uvec4 heading, uint row, Constants rule) {
+Sums add_candidate(Sums sums, Agent self, vec3 offset, uvec4 heading, uint row, Constants rule) {
   const Neighbor other =
-      Neighbor(offset, dot(offset, offset) + LEAST_DISTANCE_SQUARED, vector_of(heading), true);
+      Neighbor(offset, dot(offset, offset) + MIN_DISTANCE_SQUARED, vector_of(heading), true);
   return add_neighbor(sums, self, other, PairList(job.pairs).at[row + (heading.w & 0xFFFF)], rule);
 }
 
-void run_on_nearest(uint place, Agent self, Constants rule) {
-  const uint row = species_at(place) * job.species_count;
+void run_knn(uint index, Agent self, Constants rule) {
+  const uint row = species_at(index) * job.species_count;
   Sums sums = no_neighbors();
-  for (uint rank = 0; rank < job.neighbors; ++rank) {
-    const uint slot = place_of(job.chosen.at[rank * job.chosen_stride + gl_GlobalInvocationID.x]);
+  for (uint rank = 0; rank < job.knn_count; ++rank) {
+    const uint slot = value_of(job.results.at[rank * job.results_stride + gl_GlobalInvocationID.x]);
     if (slot == NONE) continue;
-    const vec3 offset = folded(vector_of(job.others.positions.at[slot]) - self.position);
-    sums = offer(sums, self, offset, job.others.headings.at[slot], row, rule);
+    const vec3 offset = minimum_image(vector_of(job.others.positions.at[slot]) - self.position);
+    sums = add_candidate(sums, self, offset, job.others.headings.at[slot], row, rule);
   }
-  conclude(place, sums, self, rule);
+  finish_actor(index, sums, self, rule);
 }
 
 /// Each row of cells in range is one contiguous run of the index, unless a periodic boundary or the
 /// last key splits it. Each round handles one slice of the concatenated runs.
-void run_in_grid(uint place, Agent self, Constants rule) {
-  const uint row = species_at(place) * job.species_count;
+void run_grid(uint index, Agent self, Constants rule) {
+  const uint row = species_at(index) * job.species_count;
   const ivec3 period = ivec3(job.grid.period);
-  const ivec3 first = cell_in_grid(job.grid, self.position - job.reach, job.grid.period);
-  const ivec3 last = cell_in_grid(job.grid, self.position + job.reach, job.grid.period);
-  const uint done = turn.round * WORK_PER_ROUND;
+  const ivec3 first = cell_in_grid(job.grid, self.position - job.range, job.grid.period);
+  const ivec3 last = cell_in_grid(job.grid, self.position + job.range, job.grid.period);
+  const uint done = dispatch.round * WORK_PER_ROUND;
 
   Sums sums = no_neighbors();
-  if (turn.round > 0) sums = SumsList(job.carried).at[gl_GlobalInvocationID.x];
-  bool coincides = false;
+  if (dispatch.round > 0) sums = SumsList(job.carry).at[gl_GlobalInvocationID.x];
+  bool coincident = false;
   uint candidates = 0;
   for (ivec3 at = first; at.z <= last.z;) {
     const ivec3 image = ivec3(greaterThanEqual(at, period)) - ivec3(lessThan(at, ivec3(0)));
@@ -68,12 +68,12 @@ void run_in_grid(uint place, Agent self, Constants rule) {
     for (uint slot = begin; slot < end; ++slot) {
       const uvec4 entry = job.others.positions.at[slot];
       vec3 offset = in_world(vector_of(entry) - from);
-      if (FOLDS) offset = folded(offset);
-      if (dot(offset, offset) > job.radius_squared || entry.w == place) continue;
+      if (WRAPS_OFFSETS) offset = minimum_image(offset);
+      if (dot(offset, offset) > job.radius_squared || entry.w == index) continue;
       const uvec4 heading = job.others.headings.at[slot];
       if (heading.w >> 16 != tag) continue;
-      coincides = coincides || vector_of(entry) == self.position;
-      sums = offer(sums, self, offset, heading, row, rule);
+      coincident = coincident || vector_of(entry) == self.position;
+      sums = add_candidate(sums, self, offset, heading, row, rule);
     }
 
     candidates += size;
@@ -82,18 +82,18 @@ void run_in_grid(uint place, Agent self, Constants rule) {
     if (at.y > last.y) at.yz = ivec2(first.y, at.z + 1);
   }
 
-  if (turn.round == 0) count_pairs(candidates);
-  if (coincides) mark_actor(place, MARK_COINCIDES);
+  if (dispatch.round == 0) count_pairs(candidates);
+  if (coincident) flag_actor(index, FLAG_COINCIDENT);
   if (candidates > done + WORK_PER_ROUND) {
-    if (has_next_round()) SumsList(job.carried).at[gl_GlobalInvocationID.x] = sums;
-    ask_for_next_round((candidates - 1) / WORK_PER_ROUND + 1);
-  } else if (candidates > done || turn.round == 0) {
-    conclude(place, sums, self, rule);
+    if (has_next_round()) SumsList(job.carry).at[gl_GlobalInvocationID.x] = sums;
+    request_next_round((candidates - 1) / WORK_PER_ROUND + 1);
+  } else if (candidates > done || dispatch.round == 0) {
+    finish_actor(index, sums, self, rule);
   }
 }
 
-void run_actor(uint place, Agent self) {
-  if (STAGE == LAW_ALONE) conclude(place, no_neighbors(), self, law_constants());
-  if (STAGE == LAW_IN_GRID) run_in_grid(place, self, law_constants());
-  if (STAGE == LAW_ON_NEAREST) run_on_nearest(place, self, law_constants());
+void run_actor(uint index, Agent self) {
+  if (STAGE == LAW_UNARY) finish_actor(index, no_neighbors(), self, law_constants());
+  if (STAGE == LAW_GRID) run_grid(index, self, law_constants());
+  if (STAGE == LAW_KNN) run_knn(index, self, law_constants());
 }

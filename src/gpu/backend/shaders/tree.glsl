@@ -6,7 +6,7 @@ uint top_level_for(uint leaves) { return (findMSB(max(leaves, 1) - 1) + 2) / 2; 
 uint leaves_under(uint level) { return 1u << (2 * level); }
 
 /// The index of the node at this level that contains this leaf.
-uint place_of_node(uint top, uint level, uint leaf) {
+uint node_index(uint top, uint level, uint leaf) {
   return (0x55555555u & (leaves_under(top - level) - 1)) + (leaf >> (2 * level));
 }
 
@@ -16,7 +16,7 @@ struct Walk {
   uint level;
 };
 
-Walk past_node(Walk walk) {
+Walk skip_node(Walk walk) {
   const uint leaf = walk.leaf + leaves_under(walk.level);
   return Walk(leaf, findLSB(leaf) / 2);
 }
@@ -32,24 +32,24 @@ Bounds bounds_of_node(Tree tree, uint node) {
 }
 
 /// The moments of a node's agents, up to the quadrupole.
-struct Lump {
+struct Multipole {
   vec3 anchor;  // the position of the first agent
-  vec3 rest;    // relative to the anchor, to keep precision far from the origin
+  vec3 centroid_offset;    // relative to the anchor, to keep precision far from the origin
   float count;
   float radius;   // about the centroid
   vec3 squares;   // the sums of xx, yy and zz, about the centroid
   vec3 products;  // the sums of xy, yz and zx
 };
 
-Lump lump_of_node(Tree tree, uint node) {
-  const uvec4 anchor = tree.lumps.at[QUADS_PER_LUMP * node];
-  const uvec4 rest = tree.lumps.at[QUADS_PER_LUMP * node + 1];
-  return Lump(vector_of(anchor), vector_of(rest), uintBitsToFloat(anchor.w),
-              uintBitsToFloat(rest.w), vector_of(tree.lumps.at[QUADS_PER_LUMP * node + 2]),
-              uintBitsToFloat(tree.lumps.at[QUADS_PER_LUMP * node + 3].xyz));
+Multipole multipole_of_node(Tree tree, uint node) {
+  const uvec4 anchor = tree.multipoles.at[QUADS_PER_MULTIPOLE * node];
+  const uvec4 centroid_offset = tree.multipoles.at[QUADS_PER_MULTIPOLE * node + 1];
+  return Multipole(vector_of(anchor), vector_of(centroid_offset), uintBitsToFloat(anchor.w),
+              uintBitsToFloat(centroid_offset.w), vector_of(tree.multipoles.at[QUADS_PER_MULTIPOLE * node + 2]),
+              uintBitsToFloat(tree.multipoles.at[QUADS_PER_MULTIPOLE * node + 3].xyz));
 }
 
-vec3 to_centroid(Lump lump, vec3 from) {
-  precise vec3 offset = (lump.anchor - from) + lump.rest;
+vec3 to_centroid(Multipole multipole, vec3 from) {
+  precise vec3 offset = (multipole.anchor - from) + multipole.centroid_offset;
   return offset;
 }

@@ -1,0 +1,216 @@
+#include "viewer/session/scene_edits.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/error.hpp"
+#include "core/behaviors/life/generators.hpp"
+#include "core/model/compile/compile.hpp"
+#include "core/scene/obstacle_keys.hpp"
+#include "io/import/matrix_table.hpp"
+#include "platform/input_file.hpp"
+
+namespace shoal::viewer {
+namespace {
+
+bool holds_matrix(const Table& table, Key key) {
+  return (table.schema()[key].kinds & kMatrix) != 0 && table.is_set(key) &&
+         table.value(key).is<Value::List>();
+}
+
+/// Compiles a copy of the scene to resolve each behavior's species, even if the behavior is
+/// disabled or its matrices have the wrong size.
+Model compile_species_lists(Scene scene) {
+  for (Table& table : scene.behaviors()) {
+    for (const Key key : table.schema().keys()) {
+      if (holds_matrix(table, key)) table.reset(key);
+    }
+    // Disjoint time ranges keep the behaviors from conflicting.
+    table.set("enabled", true, kEditOrigin);
+    table.set("start", 2 * (&table - scene.behaviors().data()), kEditOrigin);
+    table.set("end", 2 * (&table - scene.behaviors().data()) + 1, kEditOrigin);
+    table.reset(keys_of<BehaviorKeys>().fade);
+  }
+  return compile(scene);
+}
+
+const Behavior& behavior_at(const Model& model, std::size_t table) {
+  return *std::ranges::find(model.behaviors, table, &Behavior::table);
+}
+
+/// The index of each of `species` in `earlier`, matched by name, or `earlier.size()` if it is new.
+std::vector<std::size_t> earlier_indices(const std::vector<SpeciesId>& species, const Model& model,
+                                         const std::vector<SpeciesId>& earlier,
+                                         const Model& before) {
+  std::vector<std::size_t> indices;
+  for (const SpeciesId id : species) {
+    const auto name_of = [&](SpeciesId other) { return before.species[other].name; };
+    indices.push_back(std::ranges::find(earlier, model.species[id].name, name_of) -
+                      earlier.begin());
+  }
+  return indices;
+}
+
+/// New cells are random in an attraction matrix, and the mean of the old cells in any other.
+Matrix remap_matrix(const Matrix& old, const std::vector<std::size_t>& rows,
+                    const std::vector<std::size_t>& columns, bool is_attraction) {
+  const double mean = std::accumulate(old.cells().begin(), old.cells().end(), 0.0) /
+                      static_cast<double>(old.cells().size());
+  Matrix fitted = is_attraction ? random_matrix(rows.size(), columns.size(), 1)
+                                : Matrix(rows.size(), columns.size(), mean);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+      if (rows[row] == old.rows() || columns[column] == old.columns()) continue;
+      fitted(row, column) = old(rows[row], columns[column]);
+    }
+  }
+  return fitted;
+}
+
+/// Removes `name` from the table's keys. Returns whether that left any key empty.
+bool remove_references(Table& table, std::string_view name) {
+  bool has_lost_key = false;
+  for (const Key key : table.schema().keys()) {
+    const bool is_camera = table.section() == "camera";
+    if (!table.is_set(key) ||
+        (table.schema()[key].kinds & (is_camera ? kText : kNames | kTarget)) == 0) {
+      continue;
+    }
+    const Value& value = table.value(key);
+    Value::List kept = value.is<Value::List>() ? value.as<Value::List>() : Value::List{value};
+    const auto matches = [&](const Value& item) {
+      return item.is<std::string>() && item.as<std::string>() == name;
+    };
+    if (std::erase_if(kept, matches) == 0) continue;
+    if (kept.empty()) {
+      table.reset(key);
+      has_lost_key = true;
+    } else {
+      table.replace(key, kept);
+    }
+  }
+  return has_lost_key;
+}
+
+}  // namespace
+
+void add_table(Scene& scene, const Model& model, std::string_view section,
+               const std::string& kind) {
+  Section& tables = scene.section(section, kEditOrigin);
+  if (section == "species" && !tables.tables.empty()) {
+    const auto& keys = keys_of<SpeciesKeys>();
+    Table copy = tables.tables.back();
+    for (const Key key : {keys.name, keys.color, keys.kinds}) copy.reset(key);
+    copy.set(keys.count, model.species.back().count, kEditOrigin);
+    tables.tables.push_back(std::move(copy));
+  } else {
+    Table& table =
+        scene.add(tables, kind.empty() ? std::nullopt : std::optional<Value>(kind), kEditOrigin);
+    const World& world = model.world;
+    if (section == "obstacle" || section == "target") {
+      table.set("position", Value(world.center(), world.dimensions), kEditOrigin);
+    }
+    if (section == "obstacle" && kind != "terrain")
+      table.set("scale", world.shortest_side() / 10, kEditOrigin);
+    if (kind == "follow") {
+      const auto at = [&](double x, double y) {
+        return Value(world.center() + Vec3d(x, y, 0) * world.size, world.dimensions);
+      };
+      table.set("points", Value::List{at(-0.3, -0.2), at(0.3, -0.2), at(0, 0.3)}, kEditOrigin);
+    }
+    const auto speed =
+        table.schema().find("max_steer") ? table.schema().find("speed") : std::nullopt;
+    if (speed && !std::ranges::all_of(model.species, &Species::has_max_speed)) {
+      table.set(*speed, world.shortest_side() / 10, kEditOrigin);
+    }
+  }
+  scene.assign_default_names();
+}
+
+void remove_table(Scene& scene, std::string_view section, std::string_view name) {
+  std::vector<Table>& tables = scene.section(section, kEditOrigin).tables;
+  const std::string removed(name);
+  tables.erase(tables.begin() + scene.find(section, name, kEditOrigin));
+  if (section != "species" && section != "target") return;
+  for (const char* other : {"behavior", "emitter", "surface", "camera", "measure"}) {
+    Section& users = scene.section(other, kEditOrigin);
+    for (std::size_t k = users.tables.size(); k-- > 0;) {
+      if (remove_references(users.tables[k], removed) && users.repeated)
+        users.tables.erase(users.tables.begin() + k);
+    }
+  }
+}
+
+void fit_matrices(Scene& scene, const Scene& earlier) {
+  const auto has_matrix = [](const Table& table) {
+    return std::ranges::any_of(table.schema().keys(),
+                               [&](Key key) { return holds_matrix(table, key); });
+  };
+  if (std::ranges::none_of(scene.behaviors(), has_matrix)) return;
+  const Model model = compile_species_lists(scene);
+  const Model before = compile_species_lists(earlier);
+  for (Table& table : scene.behaviors()) {
+    const auto old = std::ranges::find(before.behaviors, table.name(), &Behavior::name);
+    if (old == before.behaviors.end()) continue;
+    const Behavior& now = behavior_at(model, &table - scene.behaviors().data());
+    if (now.actors.size() == old->actors.size() && now.neighbors.size() == old->neighbors.size())
+      continue;
+    for (const Key key : table.schema().keys()) {
+      if (!holds_matrix(table, key)) continue;
+      table.replace(
+          key, Value(remap_matrix(table.matrix(key, old->actors.size(), old->neighbors.size()),
+                                  earlier_indices(now.actors, model, old->actors, before),
+                                  earlier_indices(now.neighbors, model, old->neighbors, before),
+                                  table.schema()[key].bounds.low < 0)));
+    }
+  }
+}
+
+SpeciesMatrix species_matrix(Scene scene, std::size_t behavior, Key key, double time) {
+  const Model model = compile_species_lists(scene);
+  const Behavior& compiled = behavior_at(model, behavior);
+  const Table table = resolved(std::move(scene)).behaviors()[behavior].at(time);
+  return {table.matrix(key, compiled.actors.size(), compiled.neighbors.size()), compiled.actors,
+          compiled.neighbors, model.species.size()};
+}
+
+Matrix random_matrix(std::size_t rows, std::size_t columns, std::uint64_t seed) {
+  return generate_matrix(MatrixGenerator::kRandom, seed, rows, columns);
+}
+
+std::string matrix_to_text(const Matrix& matrix) {
+  std::string text;
+  for (std::size_t k = 0; k < matrix.cells().size(); ++k) {
+    text += fmt::format("{}{}", matrix.cells()[k], (k + 1) % matrix.columns() == 0 ? '\n' : '\t');
+  }
+  return text;
+}
+
+Matrix matrix_from_text(std::string_view text, std::size_t rows, std::size_t columns) {
+  Matrix matrix =
+      io::read_matrix_table(
+          io::read_sheet(platform::decode_text(std::string(text)).value_or(""), "the clipboard"))
+          .matrix;
+  if (matrix.rows() != rows || matrix.columns() != columns) {
+    refuse("the clipboard",
+           "has a matrix of {} by {}, and this one is {} by {}; add or remove species first",
+           matrix.rows(), matrix.columns(), rows, columns);
+  }
+  return matrix;
+}
+
+Value translate_position(const Value& position, const Vec3d& shift, int dimensions) {
+  if (position.is<Value::Keyframes>()) {
+    Value::Keyframes path = position.as<Value::Keyframes>();
+    for (Value& point : path.values) point = translate_position(point, shift, dimensions);
+    return path;
+  }
+  Vec3d point = shift;
+  const auto& parts = position.as<Value::List>();
+  for (std::size_t axis = 0; axis < parts.size(); ++axis) point[axis] += parts[axis].number();
+  for (int axis = 0; axis < 3; ++axis) point[axis] = std::round(1e4 * point[axis]) / 1e4;
+  return {point, dimensions};
+}
+
+}  // namespace shoal::viewer

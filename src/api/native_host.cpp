@@ -1,0 +1,58 @@
+#include "api/native_host.hpp"
+
+#include "core/base/error.hpp"
+#include "core/scene/builtin_scenes.hpp"
+#include "core/scene/scene_reader.hpp"
+#if SHOAL_FILES
+#include "io/file_loader.hpp"
+#include "io/scene_file.hpp"
+#endif
+#if SHOAL_VULKAN
+#include "gpu/backend/vulkan_backend.hpp"
+#endif
+
+namespace shoal::api {
+namespace {
+
+#if !SHOAL_FILES
+const AssetLoader& io::file_loader() {
+  static const AssetLoader none;
+  return none;
+}
+
+[[noreturn]] Scene io::read_scene(const std::filesystem::path& path) {
+  refuse(path.string(), "this build opens no files; build Shoal with -DSHOAL_FILES=ON");
+}
+
+void io::write_scene(const std::filesystem::path& path, const Scene& /*scene*/) {
+  io::read_scene(path);
+}
+#endif
+
+}  // namespace
+
+Host native_host() {
+  Host host{io::file_loader()};
+#if SHOAL_VULKAN
+  host.make_gpu_backend = gpu::backend::make_backend;
+#endif
+  return host;
+}
+
+Scene load_scene(const std::string& name) {
+  const std::filesystem::path path(name);
+  if (path.extension() == ".shoal") refuse(name, "this is a checkpoint; use --resume {}", name);
+  bool is_file = path.has_extension() || path.has_parent_path();
+#if SHOAL_FILES
+  std::error_code ignored;
+  is_file = is_file || (exists(path, ignored) && !is_directory(path, ignored));
+#endif
+  if (is_file) return io::read_scene(path);
+  return parse_scene(builtin_scene(name, "there is no such file or built-in scene").toml, name);
+}
+
+void save_scene(const std::filesystem::path& path, const Scene& scene) {
+  io::write_scene(path, scene);
+}
+
+}  // namespace shoal::api

@@ -1,0 +1,19 @@
+#pragma once
+
+// Binds the core to the optional layers that this build has.
+#include <filesystem>
+#include <string>
+
+#include "core/scene/scene.hpp"
+#include "core/sim/host.hpp"
+#include "layers.hpp"
+
+namespace shoal::api {
+
+Host native_host();
+
+/// Loads the file of this name or, if there is none, the built-in scene.
+Scene load_scene(const std::string& name);
+void save_scene(const std::filesystem::path& path, const Scene& scene);
+
+}  // namespace shoal::api

@@ -1,0 +1,243 @@
+#include "core/cpu/cpu_backend.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <numeric>
+
+#include "core/cpu/kernels/kernel.hpp"
+
+namespace shoal::core::cpu {
+
+#define SHOAL_BEHAVIOR(name, law) LawKernels law##_kernels(Simd simd, int dimensions, int options);
+#include <behaviors.inl>
+#undef SHOAL_BEHAVIOR
+
+namespace {
+
+constexpr std::array kKernels = {
+#define SHOAL_BEHAVIOR(name, law) law##_kernels,
+#include <behaviors.inl>
+#undef SHOAL_BEHAVIOR
+};
+
+/// The fewest actors worth waking a thread for. It falls as neighbors outnumber actors.
+std::size_t search_grain(std::size_t actors, std::size_t neighbors) {
+  constexpr std::size_t kVectors = 32;
+  return kMaxLanes * std::clamp<std::size_t>(kVectors * actors / neighbors, 1, kVectors);
+}
+
+/// The fewest agents worth waking a thread for, when each may query the obstacles.
+constexpr std::size_t kCollisionGrain = 512;
+
+bool needs_unsmoothed(const Model& model) {
+  return model.needs_smoothing() &&
+         std::ranges::any_of(model.behaviors, [](const Behavior& behavior) {
+           return behavior.type->is_heading_rule;
+         });
+}
+
+/// Each step sorts the agents, runs the planned passes and integrates.
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(Simd simd, const ThreadPool& workers) : simd_(simd), workers_(workers) {}
+
+  void load(std::shared_ptr<const Model> model, State state) override {
+    model_ = std::move(model);
+    state_ = std::move(state);
+    constants_ = std::make_unique<KernelConstants>(*model_);
+    species_counts_ = count_by_species(state_, model_->species.size());
+    resize_buffers();
+  }
+
+  std::optional<std::uint32_t> step(const StepInput& input) override {
+    if (plan_revision_ != input.revision) update_plan(input);
+    sort_agents();
+    for (const Pass& pass : plan_.passes) run_pass(pass, input);
+    return integrate(input.collision_world);
+  }
+
+  void apply_changes(std::span<const std::uint32_t> removed, const State& born) override {
+    for (const SpeciesId species : erase(state_, removed)) --species_counts_[species];
+    for (const SpeciesId species : born.species) ++species_counts_[species];
+    append(state_, born);
+    resize_buffers();
+  }
+
+  [[nodiscard]] const State& state() const override { return state_; }
+  [[nodiscard]] std::string_view hardware() const override { return name_of(simd_); }
+  [[nodiscard]] std::uint64_t pairs_examined() const override { return pairs_; }
+  [[nodiscard]] std::uint64_t agent_steps() const override { return agent_steps_; }
+
+  [[nodiscard]] std::size_t memory_per_agent(const Model& model) const override {
+    const SpeciesCounts counts = expected_counts(model);
+    const Plan plan = make_plan(model.world, activate_all(model), counts);
+    // The state and its scratch copy, plus a sorted copy for each search structure except the one
+    // that sorts the state in place.
+    std::vector<double> members;
+    for (const CellListPlan& list : plan.cell_lists)
+      members.push_back(population(list.members, counts));
+    for (const SpeciesMask& tree : plan.trees) members.push_back(population(tree, counts));
+    if (!members.empty()) members[plan.sorts_for_tree ? plan.cell_lists.size() : 0] = 0;
+    const double copies =
+        2 + std::accumulate(members.begin(), members.end(), 0.0) /
+                static_cast<double>(std::max<std::int64_t>(model.peak_agents(), 1));
+    const std::size_t accumulator_bytes =
+        (needs_unsmoothed(model) ? 2 : 1) * model.world.dimensions * sizeof(float) + 1;
+    const std::size_t sort_bytes = 2 * sizeof(std::uint32_t) + 2;
+    const bool has_field =
+        std::ranges::any_of(plan.passes, [](const Pass& pass) { return !pass.sources.empty(); });
+    const std::size_t trees = (has_field ? 1 : 0) + (plan.trees.empty() ? 0 : 1);
+    return static_cast<std::size_t>(copies * static_cast<double>(bytes_per_agent(model))) +
+           accumulator_bytes + plan.cell_lists.size() * sort_bytes +
+           trees * FarField::bytes_per_agent(model.world.dimensions);
+  }
+
+ private:
+  void resize_buffers() {
+    scratch_.dimensions = state_.dimensions;
+    for_each_column(
+        [](std::string_view, const auto& column, auto& scratch) { scratch.resize(column.size()); },
+        state_, scratch_);
+    accumulators_.acceleration.resize(state_.size(), state_.dimensions);
+    accumulators_.unsmoothed.resize(state_.size(),
+                                    needs_unsmoothed(*model_) ? state_.dimensions : 0);
+    accumulators_.bank.resize(state_.bank.size());
+    accumulators_.flags.resize(state_.size());
+    plan_revision_.reset();
+  }
+
+  void update_plan(const StepInput& input) {
+    plan_ = make_plan(model_->world, input.behaviors, species_counts_);
+    cell_lists_.resize(plan_.cell_lists.size());
+    for (std::size_t k = 0; k < cell_lists_.size(); ++k) {
+      cell_lists_[k].assign(plan_.cell_lists[k].members,
+                            RowGrid(model_->world, plan_.cell_lists[k].row_width));
+    }
+    trees_.resize(plan_.trees.size());
+    plan_revision_ = input.revision;
+  }
+
+  void sort_agents() {
+    const std::size_t first_tree = plan_.sorts_for_tree ? 1 : 0;
+    if (plan_.sorts_for_tree) {
+      trees_[0].sort_in_place(plan_.trees[0], state_, scratch_, workers_);
+    } else if (!cell_lists_.empty()) {
+      cell_lists_[0].sort_in_place(state_, scratch_, workers_);
+    }
+    for (std::size_t k = 1 - first_tree; k < cell_lists_.size(); ++k) {
+      cell_lists_[k].sort_copy(state_, workers_);
+    }
+    for (std::size_t k = first_tree; k < trees_.size(); ++k) {
+      trees_[k].sort_copy(plan_.trees[k], state_, workers_);
+    }
+  }
+
+  void run_pass(const Pass& pass, const StepInput& input) {
+    const ActiveBehavior& active = input.behaviors[pass.behavior_index];
+    const BehaviorType& type = *active.behavior->type;
+    const LawKernels kernels =
+        kKernels[index_of(type)](simd_, state_.dimensions, active.law->options);
+    const bool skips_smoothing = type.is_heading_rule && !accumulators_.unsmoothed.empty();
+    Job job{.constants = *constants_,
+            .collision_world = input.collision_world,
+            .active = active,
+            .pass = pass,
+            .state = state_,
+            .accumulators = accumulators_,
+            .total = skips_smoothing ? accumulators_.unsmoothed : accumulators_.acceleration};
+    const auto body = [&](IndexRange range) { pairs_ += kernels.run(job, range); };
+    if (!pass.sources.empty()) {
+      pairs_ += far_field_.sum(kernels.long_range, *active.law, pass, state_, accumulators_.flags,
+                               workers_);
+      job.field = &far_field_.field();
+    }
+    if (pass.search_radius == 0) {
+      workers_.for_ranges(state_.size(), active.law->points.empty() ? kLightGrain : kCollisionGrain,
+                          body);
+    } else if (pass.knn_count > 0) {
+      job.actor_tree = &trees_[pass.actor_index];
+      job.neighbor_tree = &trees_[pass.neighbor_index];
+      job.find_knn = knn_kernel(simd_, state_.dimensions);
+      const std::size_t actors = job.actor_tree->size();
+      workers_.for_ranges(actors, search_grain(actors, actors), body);
+    } else {
+      job.actors = &cell_lists_[pass.actor_index];
+      job.neighbors = &cell_lists_[pass.neighbor_index];
+      workers_.for_ranges(job.actors->size(),
+                          search_grain(job.actors->size(), job.neighbors->size()), body);
+    }
+  }
+
+  std::optional<std::uint32_t> integrate(const CollisionWorldView& collision_world) {
+    const bool has_obstacles = collision_world.node_count > 0;
+    const IntegrateKernel kernel = integrate_kernel(simd_, state_.dimensions, has_obstacles);
+    std::mutex mutex;
+    StepResult merged;
+    workers_.for_ranges(
+        state_.size(), has_obstacles ? kCollisionGrain : kLightGrain, [&](IndexRange range) {
+          const StepResult result =
+              kernel(*constants_, collision_world, state_, accumulators_, scratch_, range);
+          if (result.dead.empty() && result.diverged.empty()) return;
+          const std::scoped_lock lock(mutex);
+          std::ranges::copy(result.dead, std::back_inserter(merged.dead));
+          std::ranges::copy(result.diverged, std::back_inserter(merged.diverged));
+        });
+    if (!merged.diverged.empty()) return std::ranges::min(merged.diverged);
+
+    for (VectorColumn State::*moved :
+         {&State::position, &State::velocity, &State::heading, &State::smoothed}) {
+      std::swap(state_.*moved, scratch_.*moved);
+    }
+    state_.bank.swap(scratch_.bank);
+    workers_.for_ranges(state_.pose[0].size(), kLightGrain, [&](IndexRange range) {
+      pose_kernel(simd_)(*constants_, scratch_.velocity, state_, range);
+    });
+    ++state_.step;
+    agent_steps_ += state_.size();
+    std::ranges::sort(merged.dead);
+    if (!merged.dead.empty()) apply_changes(merged.dead, {});
+    return std::nullopt;
+  }
+
+  Simd simd_;
+  const ThreadPool& workers_;
+  std::shared_ptr<const Model> model_;
+  std::unique_ptr<KernelConstants> constants_;
+  std::vector<std::size_t> species_counts_;
+  Plan plan_;
+  std::optional<std::uint64_t>
+      plan_revision_;  ///< the StepInput revision that `plan_` was made for
+  std::vector<CellList> cell_lists_;
+  std::vector<KnnTree> trees_;
+  FarField far_field_;
+  State state_;
+  State scratch_;  ///< sorting and integration write here, then swap with `state_`
+  Accumulators accumulators_;
+  std::atomic<std::uint64_t> pairs_ = 0;
+  std::uint64_t agent_steps_ = 0;
+};
+
+}  // namespace
+
+KernelConstants::KernelConstants(const Model& model)
+    : world(model.world), motion(model), poses(model) {
+  const std::size_t fields = flatten_fields(MotionData::Law::AgentParams{}).size();
+  agent_params = SpeciesTable(2 * fields, model.species.size());
+  for (std::size_t k = 0; k < fields; ++k) {
+    agent_params.fill(k, [&](std::size_t s) { return flatten_fields(motion.min_params[s])[k]; });
+    agent_params.fill(fields + k,
+                      [&](std::size_t s) { return flatten_fields(motion.max_params[s])[k]; });
+  }
+  const std::size_t gait_fields = flatten_fields(PoseData::Law::Gait{}).size();
+  gaits = SpeciesTable(gait_fields, model.species.size());
+  for (std::size_t k = 0; k < gait_fields; ++k) {
+    gaits.fill(k, [&](std::size_t s) { return flatten_fields(poses.gaits[s])[k]; });
+  }
+}
+
+std::unique_ptr<Backend> make_backend(Simd simd, const ThreadPool& workers) {
+  return std::make_unique<CpuBackend>(simd, workers);
+}
+
+}  // namespace shoal::core::cpu

@@ -1,0 +1,126 @@
+// Integration, collision response and boundaries, on SIMD vectors.
+#include "core/cpu/kernels/kernel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/cpu/kernels/integrate.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace shoal::core::cpu::HWY_NAMESPACE {
+namespace {
+
+#include "core/cpu/kernels/lanes.inl"
+// Must follow lanes.inl.
+#include "core/cpu/kernels/agent_lanes.inl"
+
+#define SHOAL_LAW_NAME Motion
+#define SHOAL_LAW_FILE "core/behaviors/law/motion.inl"
+#include "core/behaviors/law/wrap_law.inl"
+
+#include "core/geometry/query/wrap_queries.inl"
+
+/// Collide and slide: moves agents from `from` toward `end`, and corrects `end` for contacts.
+HWY_NOINLINE HWY_FLATTEN void slide_lanes(const CollisionWorldView& collision_world,
+                                          const Vector<3>& from, Queries::Kinematics& end,
+                                          const real& radius, const real& bounce, float dt,
+                                          const mask& live) {
+  end = Queries{collision_world}.slide(from, end, radius, bounce, dt, live);
+}
+
+HWY_INLINE void append_ids(std::vector<std::uint32_t>& list, mask selected,
+                           const std::uint32_t* ids) {
+  for (std::uint32_t lanes = lane_bits(selected); lanes != 0; lanes &= lanes - 1) {
+    list.push_back(ids[std::countr_zero(lanes)]);
+  }
+}
+
+/// Ranges end on a vector boundary or at the end of the state, so stores overrun only into padding.
+template <int D, bool kHasObstacles>
+HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
+                                 const CollisionWorldView& collision_world, const State& state,
+                                 Accumulators& accumulators, State& next, IndexRange range) {
+  using Law = Motion<D>;
+  Law law;
+  const MotionData& motion = constants.motion;
+  const std::vector<double> corners = flatten_fields(motion.box);
+  auto box =
+      from_fields<typename Law::Box>([&](std::size_t k) HWY_ATTR { return real(corners[k]); });
+  const real dt = motion.dt;
+
+  StepResult result;
+  for (std::size_t i = range.begin; i < range.end; i += kLanes) {
+    const std::size_t count = std::min(kLanes, range.end - i);
+    typename Law::Agent self = load_agents<Law>(constants, state, i, load_species(state, i, count));
+    Vector<D> acceleration = load<D>(accumulators.acceleration, i);
+    store(Vector<D>(), accumulators.acceleration, i);
+    if (!state.smoothed.empty()) {
+      acceleration = law.smooth_acceleration(load<D>(state.smoothed, i), acceleration, self.params);
+      store(acceleration, next.smoothed, i);
+    }
+    if (!accumulators.unsmoothed.empty()) {
+      acceleration = acceleration + load<D>(accumulators.unsmoothed, i);
+      store(Vector<D>(), accumulators.unsmoothed, i);
+    }
+
+    if (!state.bank.empty()) {
+      store(load(&accumulators.bank[i]) + 0.0, &next.bank[i]);
+      store(real(0.0), &accumulators.bank[i]);
+    }
+
+    const bits flags = load(&accumulators.flags[i]);
+    const auto has = [&](std::uint32_t flag) HWY_ATTR { return equal(flags & flag, flag); };
+    if (any(!equal(flags, 0U))) std::fill_n(&accumulators.flags[i], kLanes, 0);
+    const mask coincident = has(Accumulators::kCoincident);
+    if (any(coincident)) {
+      Vector<D> jitter = law.jitter(self, {motion.jitter_key.first, motion.jitter_key.second},
+                                    self.id, static_cast<std::uint32_t>(state.step));
+      self.position = select(coincident, self.position + jitter, self.position);
+    }
+    self.velocity = law.next_velocity(self, acceleration, dt);
+    self.position = add_scaled(self.position, dt, self.velocity);
+
+    const mask is_valid = law.is_bounded(self);
+    append_ids(result.diverged, first_lanes(count) && !is_valid, &state.id[i]);
+    append_ids(result.dead,
+               first_lanes(count) && (law.dies(self, dt) || has(Accumulators::kKilled)),
+               &state.id[i]);
+
+    if (motion.boundary == Boundary::kWalls) self = law.collide_with_walls(self, box);
+    if constexpr (kHasObstacles) {
+      Queries::Kinematics end{to_3d(self.position), to_3d(self.velocity)};
+      slide_lanes(collision_world, to_3d(load<D>(state.position, i)), end, real(self.params.radius),
+                  real(self.params.bounce), static_cast<float>(motion.dt),
+                  first_lanes(count) && is_valid);
+      self.position = Vector<D>(end.position);
+      self.velocity = Vector<D>(end.velocity);
+    }
+    if (motion.boundary == Boundary::kWrap && any(law.is_outside(self.position, box))) {
+      self.position = law.wrap(self.position, box);
+    }
+    store(self.position, next.position, i);
+    store(self.velocity, next.velocity, i);
+    if (!state.heading.empty())
+      store(law.next_heading(self.heading, self.velocity), next.heading, i);
+  }
+  return result;
+}
+
+IntegrateKernel select_integrate(int dimensions, bool has_obstacles) {
+  if (has_obstacles) return dimensions == 2 ? integrate<2, true> : integrate<3, true>;
+  return dimensions == 2 ? integrate<2, false> : integrate<3, false>;
+}
+
+}  // namespace
+}  // namespace shoal::core::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace shoal::core::cpu {
+
+IntegrateKernel integrate_kernel(Simd simd, int dimensions, bool has_obstacles) {
+  return SHOAL_FOR_SIMD(simd, select_integrate)(dimensions, has_obstacles);
+}
+
+}  // namespace shoal::core::cpu
+#endif

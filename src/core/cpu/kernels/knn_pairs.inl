@@ -1,0 +1,49 @@
+// Runs a pair law on the k nearest neighbors, one actor per lane. Compiled once per instruction set
+// and behavior.
+
+template <class Law>
+HWY_INLINE typename Law::Pair pair_with(const Pass& pass, SpeciesId other, bits species) {
+  return from_fields<typename Law::Pair>([&](std::size_t field) HWY_ATTR {
+    if (field >= pass.pair_fields) return real(0.0);
+    return look_up(pass.pairs, other * pass.pair_fields + field, species);
+  });
+}
+
+template <class Law>
+HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn,
+                                      const typename Law::Constants& constants,
+                                      const PeriodicBox<Law::DIMENSIONS>& periodic_box) {
+  constexpr int D = Law::DIMENSIONS;
+  Law law;
+  const State& actors = job.actor_tree->agents();
+  const State& others = job.neighbor_tree->agents();
+  const VectorColumn& headings = others.heading.empty() ? others.position : others.heading;
+  const IndexRange group = knn.group;
+  const bits species = load_species(actors, group.begin, group.size());
+  auto self = load_agents<Law>(job.constants, actors, group.begin, species);
+  auto sums = law.no_neighbors();
+  for (const auto [j, lanes] : knn.entries) {
+    // Lanes that did not select this neighbor see it as the agent itself, which adds nothing.
+    typename Law::Neighbor other;
+    other.is_other = lanes_of(lanes);
+    other.offset = broadcast<D>(others.position, j) - self.position;
+    if (knn.may_wrap) other.offset = periodic_box.minimum_image(other.offset);
+    other.offset = select(other.is_other, other.offset, Vector<D>(0.0));
+    other.distance_squared = add_dot(law.MIN_DISTANCE_SQUARED, other.offset, other.offset);
+    other.heading = broadcast<D>(headings, j);
+    sums = law.add_neighbor(sums, self, other, pair_with<Law>(job.pass, others.species[j], species),
+                            constants);
+  }
+  const ResultWriter writer{job, group, job.actor_tree->state_indices(),
+                            acting_lanes(job.pass, species, group.size())};
+  writer.finish(law, sums, self, constants);
+  writer.set_flag(lanes_of(knn.coincident), Accumulators::kCoincident);
+}
+
+template <class Law>
+HWY_NOINLINE std::uint64_t run_knn(const Job& job, IndexRange range) {
+  const auto constants = load_constants<Law>(*job.active.law);
+  const PeriodicBox<Law::DIMENSIONS> periodic_box(job.constants.world);
+  return job.find_knn(
+      job, range, [&](const KnnResult& knn) { sum_knn<Law>(job, knn, constants, periodic_box); });
+}

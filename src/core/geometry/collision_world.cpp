@@ -1,0 +1,138 @@
+#include "core/geometry/collision_world.hpp"
+
+#include <algorithm>
+
+namespace shoal::core {
+namespace {
+
+struct ColliderEntry {
+  Collider collider;
+  Aabb bounds;
+  std::size_t tag;
+};
+
+Axes to_axes(const Affine& transform) {
+  return {to_vec3(transform.axes[0]), to_vec3(transform.axes[1]), to_vec3(transform.axes[2]),
+          to_vec3(transform.origin)};
+}
+
+/// The collider for a body translated by `shift`, and its bounds over the whole step.
+ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift) {
+  const Shape& shape = body.shape;
+  DecomposedTransform decomposed(body.after);
+  decomposed.rigid.origin = decomposed.rigid.origin + shift;
+  const Affine after = decomposed.composed();
+  const Aabb local_bounds = shape.bounds();
+  ColliderEntry entry{.bounds = local_bounds.transformed(after), .tag = body.tag};
+  const Aabb scaled = local_bounds.transformed(Affine::scaling(decomposed.scale));
+
+  Affine displacement{.axes = {}};
+  double max_distance = 0;
+  const bool moves = body.before != body.after;
+  if (moves) {
+    const Affine before = Affine{.origin = shift} * DecomposedTransform(body.before).composed();
+    displacement = after * before.inverse();
+    for (int axis = 0; axis < 3; ++axis) displacement.axes[axis][axis] -= 1;
+    for (unsigned k = 0; k < 8; ++k) {
+      max_distance = std::max(
+          max_distance, length(after(local_bounds.corner(k)) - before(local_bounds.corner(k))));
+    }
+  }
+  const double magnitude = max_component(abs(decomposed.rigid.origin)) +
+                           max_component(max(abs(scaled.low), abs(scaled.high))) + max_distance;
+  entry.bounds = entry.bounds.padded(max_distance + 4 * RELATIVE_MARGIN * magnitude);
+
+  // A box folds its scale into its size, which keeps its distances exact.
+  const Vec3d scale = shape.kind == SHAPE_BOX ? Vec3d(1) : decomposed.scale;
+  entry.collider = {
+      .mesh = shape.mesh ? shape.mesh->view() : MeshView(),
+      .shape = shape.kind,
+      .is_container = shape.is_container ? 1 : 0,
+      .moves = moves ? 1 : 0,
+      .is_one_sided = moves && shape.is_filled && shape.mesh->is_closed() ? 1 : 0,
+      .margin = static_cast<float>(RELATIVE_MARGIN * magnitude),
+      .frame = to_axes(decomposed.rigid),
+      .displacement = to_axes(displacement),
+      .max_displacement = shape.kind == SHAPE_PLANE ? FAR : static_cast<float>(2 * max_distance),
+      .scale = to_vec3(scale),
+      .inverse_scale = to_vec3({1 / scale.x, 1 / scale.y, 1 / scale.z}),
+      .half_size = to_vec3(scaled.high),
+      .radius = static_cast<float>(shape.radius),
+      .core = static_cast<float>(shape.core)};
+  return entry;
+}
+
+}  // namespace
+
+std::vector<Vec3d> periodic_images(const Shape& shape, const Aabb& bounds, const Domain& domain) {
+  const Aabb& box = domain.box;
+  if (domain.boundary != BOUNDARY_WRAP || shape.is_unbounded() || !bounds.overlaps(box)) return {};
+  std::vector<Vec3d> shifts = {Vec3d()};
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    const double side = box.size()[axis];
+    const double margin = side / 20;  // for agents across the boundary
+    const std::size_t count = bounds.size()[axis] < side ? shifts.size() : 0;
+    for (std::size_t k = 0; k < count; ++k) {
+      const Vec3d period = side * Affine().axes[axis];
+      if (bounds.low[axis] < box.low[axis] + margin) shifts.push_back(shifts[k] + period);
+      if (bounds.high[axis] > box.high[axis] - margin) shifts.push_back(shifts[k] - period);
+    }
+  }
+  shifts.erase(shifts.begin());
+  return shifts;
+}
+
+Aabb Shape::bounds() const {
+  if (mesh) return mesh->bounds();
+  Vec3d half = 0.5 * size + Vec3d(radius);
+  if (kind == SHAPE_CAPSULE) half.y += core;
+  if (kind == SHAPE_TORUS) half = half + Vec3d(core, 0, core);
+  return {-1.0 * half, half};
+}
+
+CollisionWorld::CollisionWorld(std::span<const KinematicBody> bodies, const Domain& domain)
+    : domain_(domain) {
+  const auto add = [&](const ColliderEntry& entry) {
+    colliders_.push_back(entry.collider);
+    tags_.push_back(entry.tag);
+  };
+
+  // Unbounded colliders come first, each as a BVH of one leaf.
+  std::vector<ColliderEntry> bounded;
+  bounded.reserve(bodies.size());
+  for (const KinematicBody& body : bodies) {
+    const ColliderEntry entry = make_entry(body, {});
+    if (body.shape.is_unbounded()) {
+      const auto index = static_cast<int>(nodes_.size());
+      nodes_.push_back({{-FAR, -FAR, -FAR}, index + 1, {FAR, FAR, FAR}, index});
+      add(entry);
+      continue;
+    }
+    bounded.push_back(entry);
+    for (const Vec3d& shift : periodic_images(body.shape, entry.bounds, domain)) {
+      bounded.push_back(make_entry(body, shift));
+    }
+  }
+
+  std::vector<Aabb> boxes(bounded.size());
+  std::ranges::transform(bounded, boxes.begin(), &ColliderEntry::bounds);
+  const Bvh bvh = build_bvh(boxes, 1);
+  const auto unbounded_count = static_cast<int>(nodes_.size());
+  for (const BvhNode& node : bvh.nodes) {
+    nodes_.push_back(
+        {node.low, node.skip + unbounded_count, node.high, node.first + unbounded_count});
+  }
+  for (const std::uint32_t index : bvh.order) add(bounded[index]);
+}
+
+CollisionWorldView CollisionWorld::view() const {
+  return {.nodes = {nodes_.data()},
+          .colliders = {colliders_.data()},
+          .node_count = nodes_.empty() ? 0 : static_cast<int>(nodes_.size()) - 1,
+          .boundary = domain_.boundary,
+          .dimensions = domain_.dimensions,
+          .low = to_vec3(domain_.box.low),
+          .high = to_vec3(domain_.box.high)};
+}
+
+}  // namespace shoal::core

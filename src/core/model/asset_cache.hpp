@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "core/geometry/terrain.hpp"
+#include "core/model/asset_loader.hpp"
+
+namespace shoal::core {
+
+/// These throw InputError, citing `where`, for too many triangles or an out-of-range vertex.
+void require_memory_for_mesh(std::size_t triangles, std::string_view where);
+void require_valid_vertex(const Vec3d& vertex, std::string_view where);
+
+/// A mesh with its acceleration structures, and the units and up axis of its file.
+struct MeshAsset {
+  Mesh mesh;
+  FileSpace space;
+};
+
+/// Loads and builds each asset once, and shares it for as long as anyone holds a reference, so that
+/// editing a running scene does not read files again.
+class AssetCache {
+ public:
+  AssetCache(const AssetLoader& loader, const ThreadPool& workers)
+      : loader_(loader), workers_(workers) {}
+
+  std::shared_ptr<const MeshAsset> mesh(const MeshSource& source);
+  std::shared_ptr<const MeshAsset> terrain(const Terrain& terrain);
+  std::shared_ptr<const NodeMotion> motion(const MotionSource& source);
+
+  /// Builds an uncached mesh from triangles in memory. Throws InputError, citing `where`, if they
+  /// are invalid.
+  [[nodiscard]] std::shared_ptr<const MeshAsset> build(const MeshFile& file,
+                                                       std::string_view where) const;
+
+ private:
+  const AssetLoader& loader_;
+  const ThreadPool& workers_;
+  std::map<std::string, std::weak_ptr<const MeshAsset>> meshes_;
+  std::map<std::string, std::weak_ptr<const NodeMotion>> motions_;
+};
+
+}  // namespace shoal::core

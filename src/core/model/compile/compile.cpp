@@ -1,0 +1,101 @@
+#include "core/model/compile/compile.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/model/compile/compile_behaviors.hpp"
+#include "core/model/compile/compile_emitters.hpp"
+#include "core/model/compile/compile_species.hpp"
+#include "core/model/compile/look_config.hpp"
+#include "core/model/compile/obstacle_config.hpp"
+#include "core/model/compile/resolve_names.hpp"
+#include "core/model/compile/surface_config.hpp"
+#include "core/scene/measure_keys.hpp"
+
+namespace shoal::core {
+namespace {
+
+World compile_world(const Scene& scene) {
+  const auto& keys = keys_of<WorldKeys>();
+  const Table& table = scene.world();
+  World world{.dimensions = static_cast<int>(table.integer(keys.dimensions)),
+              .boundary = table.choice<Boundary>(keys.boundary),
+              .seed = static_cast<std::uint64_t>(table.integer(keys.seed))};
+  if (table.is_set(keys.agents)) world.agents = scene.folder() / table.text(keys.agents);
+
+  const Vec3d center = table.point(keys.center, world.dimensions);
+  const Vec3d size = table.point(keys.size, world.dimensions);
+  for (int axis = 0; axis < world.dimensions; ++axis) {
+    if (size[axis] < 1e-4 * std::abs(center[axis])) {
+      table.reject(keys.center,
+                   "is too far from the origin for floats to resolve positions in so small "
+                   "a box; move it nearer");
+    }
+    world.low[axis] = static_cast<float>(center[axis] - size[axis] / 2);
+    world.high[axis] = static_cast<float>(center[axis] + size[axis] / 2);
+    world.size[axis] = static_cast<float>(world.high[axis] - world.low[axis]);
+  }
+  return world;
+}
+
+Timing compile_timing(const Table& table) {
+  const auto& keys = keys_of<TimeKeys>();
+  for (const Key length : {keys.duration, keys.warmup}) {
+    if (table.number(length) / table.number(keys.step) <= kMaxSteps) continue;
+    table.reject(length, fmt::format("is more than {:.0e} steps; shorten it, or lengthen \"step\"",
+                                     kMaxSteps));
+  }
+  return {.step = table.number(keys.step),
+          .duration = table.number(keys.duration),
+          .warmup = table.number(keys.warmup),
+          .fps = table.number(keys.fps),
+          .speed = table.number(keys.speed)};
+}
+
+MeasureConfig compile_measure(const Scene& scene, const Model& model) {
+  const auto& keys = keys_of<MeasureKeys>();
+  const Table& table = scene.measure();
+  MeasureConfig config;
+  if (table.is_set(keys.species))
+    config.species = resolve_species(scene, model, table, keys.species);
+  if (table.is_set(keys.link_distance)) config.link_distance = table.number(keys.link_distance);
+  return config;
+}
+
+}  // namespace
+
+Model compile(const Scene& scene) {
+  Model model{.world = compile_world(scene), .timing = compile_timing(scene.time())};
+  model.species = compile_species(scene.species(), model.world, model.warnings);
+  if (model.species.empty()) {
+    model.warnings.push_back(scene.source() + ": there are no agents; add a [[species]]");
+  }
+
+  check_obstacles_and_targets(scene, model.world);
+  compile_behaviors(scene, model);
+  compile_emitters(scene, model);
+  check_surfaces(scene, model);
+  check_look(scene, model);
+  model.measure = compile_measure(scene, model);
+  return model;
+}
+
+Scene resolved(Scene scene) {
+  expand_generated_values(scene, compile(scene));
+  scene.remap_files([](const std::filesystem::path& file) {
+    // Lexical normalization is wrong after a symlink, where ".." is the parent of its target.
+    std::filesystem::path normalized;
+    for (const std::filesystem::path& part : std::filesystem::absolute(file)) {
+      std::error_code error;
+      if (part == ".." && std::filesystem::is_symlink(normalized, error))
+        normalized = std::filesystem::weakly_canonical(normalized, error);
+      normalized = (normalized / part).lexically_normal();
+      if (!normalized.has_filename()) normalized = normalized.parent_path();
+    }
+    return normalized.string();
+  });
+  return scene;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+
+#include "core/model/model.hpp"
+#include "core/scene/scene.hpp"
+
+namespace shoal::core {
+
+/// Compiles the [[behavior]] tables into a model that already has its world, timing and species.
+void compile_behaviors(const Scene& scene, Model& model);
+
+/// Returns the position of the scene's target with this index.
+using TargetFinder = std::function<Vec3d(std::size_t)>;
+
+/// A behavior's law for the step that starts at `time`.
+LawData prepare_law(const Scene& scene, const Model& model, const Behavior& behavior, double time,
+                    const TargetFinder& find_target);
+
+/// Replaces generated values, such as a random matrix, with explicit numbers.
+void expand_generated_values(Scene& scene, const Model& model);
+
+}  // namespace shoal::core

@@ -1,0 +1,170 @@
+#include "core/model/compile/compile_species.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/math/portable_math.hpp"
+#include "core/base/text.hpp"
+#include "core/model/spawning/spawn_shape.hpp"
+
+namespace shoal::core {
+namespace {
+
+const SpeciesKeys& species_keys() { return keys_of<SpeciesKeys>(); }
+
+/// Hues are a golden angle apart, so consecutive species differ however many there are.
+Color palette(std::size_t index) {
+  const double hue = 0.58 + 0.381966 * static_cast<double>(index);
+  Color color{};
+  for (std::size_t channel = 0; channel < color.size(); ++channel) {
+    const double wave = portable::cos_turns(hue - static_cast<double>(channel) / 3);
+    color[channel] = static_cast<std::uint8_t>(160 + 95 * wave);
+  }
+  return color;
+}
+
+Vec3d axis_of(const Table& table, Key key) {
+  const std::string& word = table.text(key);
+  return (word[0] == '-' ? -1.0 : 1.0) * Affine().axes[word.back() - 'x'];
+}
+
+void warn_likely_mistakes(const Table& table, const Species& species, const World& world,
+                          std::vector<std::string>& warnings) {
+  if (world.boundary == Boundary::kWalls && 2 * species.radius.high >= world.shortest_side()) {
+    warnings.push_back(
+        table.message(species_keys().radius, "leaves no room to move between the walls; lower it"));
+  }
+
+  for (const Key key : {species_keys().banking, species_keys().stride}) {
+    if (species.mesh_kind != MeshKind::kDot || !table.is_set(key)) continue;
+    warnings.push_back(
+        table.message(key, "has no effect on a dot; set \"model\", such as \"bird\""));
+  }
+
+  for (const Key key : {species_keys().model_clip, species_keys().model_forward,
+                        species_keys().model_up, species_keys().model_wiggle}) {
+    if (species.mesh_kind == MeshKind::kFile || !table.is_set(key)) continue;
+    warnings.push_back(table.message(key, "applies only to a model from a file; remove it"));
+  }
+
+  if (species.shrinks && !species.lifespan) {
+    warnings.push_back(table.message(species_keys().shrink, "has no effect; set \"lifespan\""));
+  }
+  warn_unused_keys(table, species_keys().spawn, species.spawn, warnings);
+}
+
+void check_mass(const Table& table, const Species& species, int dimensions) {
+  if (species.density == 0) return;
+  if (table.is_set(species_keys().mass)) {
+    table.reject(species_keys().density, "and \"mass\" both give the mass; remove one");
+  }
+  const double radius = species.radius.low;
+  if (species.density * radius * radius * (dimensions == 3 ? radius : 1) < 1e-20) {
+    table.reject(species_keys().density,
+                 "leaves the smallest agent with no mass; raise \"radius\"");
+  }
+}
+
+/// Compiles the properties that all kinds of a table share.
+Species compile_table(const Table& table, const World& world) {
+  Species species{.min_speed = table.range(species_keys().min_speed),
+                  .max_speed = table.is_set(species_keys().max_speed)
+                                   ? table.range(species_keys().max_speed)
+                                   : Range{kNoSpeedLimit, kNoSpeedLimit},
+                  .drag = table.range(species_keys().drag),
+                  .radius = table.range(species_keys().radius),
+                  .smoothing = table.number(species_keys().smoothing),
+                  .bounce = table.number(species_keys().bounce),
+                  .mass = table.number(species_keys().mass),
+                  .density = table.number_or(species_keys().density, 0),
+                  .shrinks = table.flag(species_keys().shrink),
+                  .mesh_kind = table.choice<MeshKind>(species_keys().model),
+                  .length = table.number_or(species_keys().model_length, 0),
+                  .banking = table.number(species_keys().banking),
+                  .stride = table.number_or(species_keys().stride,
+                                            3 * table.number_or(species_keys().model_length, 0)),
+                  .spawn = compile_spawn(table, species_keys().spawn, world, SpawnShape::kBox)};
+  species.spawn.center = table.is_set(species_keys().spawn_center)
+                             ? table.point(species_keys().spawn_center, world.dimensions)
+                             : world.center();
+  species.spawn.spiral_size = table.integer(species_keys().count);
+  if (table.is_set(species_keys().lifespan))
+    species.lifespan = table.range(species_keys().lifespan);
+  check_mass(table, species, world.dimensions);
+  if (species.min_speed.low > species.max_speed.low ||
+      species.min_speed.high > species.max_speed.high) {
+    table.reject(species_keys().min_speed,
+                 fmt::format("is more than \"max_speed\", which is {}; lower it",
+                             table.value(species_keys().max_speed).brief()));
+  }
+  if (table.is_set(species_keys().model_forward) && table.is_set(species_keys().model_up) &&
+      dot(axis_of(table, species_keys().model_forward), axis_of(table, species_keys().model_up)) !=
+          0) {
+    table.reject(species_keys().model_up, "lies along \"model.forward\"; name another axis");
+  }
+  return species;
+}
+
+}  // namespace
+
+AnimatedMeshSource animated_mesh_source_of(const Table& species,
+                                           const std::filesystem::path& folder) {
+  AnimatedMeshSource source{.file = folder / species.text(species_keys().model)};
+  if (species.is_set(species_keys().model_clip))
+    source.clip = species.text(species_keys().model_clip);
+  if (species.is_set(species_keys().model_forward))
+    source.forward = axis_of(species, species_keys().model_forward);
+  if (species.is_set(species_keys().model_up))
+    source.up = axis_of(species, species_keys().model_up);
+  if (species.is_set(species_keys().model_wiggle))
+    source.wiggle = species.number(species_keys().model_wiggle);
+  return source;
+}
+
+std::vector<Species> compile_species(const std::vector<Table>& tables, const World& world,
+                                     std::vector<std::string>& warnings) {
+  std::set<std::string> names;
+  for (const Table& table : tables) names.insert(table.name());
+
+  std::vector<Species> all;
+  std::int64_t agents = 0;
+  for (std::size_t index = 0; index < tables.size(); ++index) {
+    const Table& table = tables[index];
+    Species species = compile_table(table, world);
+    species.table = index;
+    warn_likely_mistakes(table, species, world, warnings);
+
+    const bool has_kinds = table.is_set(species_keys().kinds);
+    const std::int64_t kinds = has_kinds ? table.integer(species_keys().kinds) : 1;
+    const std::int64_t count = table.integer(species_keys().count);
+    if (std::ssize(all) + kinds > kMaxSpecies) {
+      table.reject(species_keys().kinds,
+                   fmt::format("makes more than {} species; use fewer", kMaxSpecies));
+    }
+    agents += count;
+    if (agents > kMaxAgents) {
+      table.reject(species_keys().count, fmt::format("makes more than {} agents in all; use fewer",
+                                                     format_count(kMaxAgents)));
+    }
+
+    for (std::int64_t kind = 0; kind < kinds; ++kind) {
+      species.name = table.name() + (has_kinds ? std::to_string(kind + 1) : "");
+      if (has_kinds && !names.insert(species.name).second) {
+        table.reject(
+            species_keys().kinds,
+            fmt::format("makes a second species named {}; rename one", quote(species.name)));
+      }
+      species.count = count / kinds + (kind < count % kinds ? 1 : 0);
+      species.color = table.is_set(species_keys().color)
+                          ? parse_color(table.text(species_keys().color))
+                          : palette(all.size());
+      all.push_back(species);
+      species.spawn.spiral_offset += species.count;
+    }
+  }
+  return all;
+}
+
+}  // namespace shoal::core

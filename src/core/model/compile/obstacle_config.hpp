@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "core/geometry/collision_world.hpp"
+#include "core/geometry/terrain.hpp"
+#include "core/model/asset_cache.hpp"
+#include "core/model/model.hpp"
+#include "core/scene/obstacle_keys.hpp"
+#include "core/scene/scene.hpp"
+
+/// Interprets [[obstacle]] and [[target]] tables. Keyframes must already be evaluated.
+namespace shoal::core {
+
+/// A registry entry for one value of an obstacle's `shape`.
+struct ShapeType {
+  std::string_view name;
+  std::string_view summary;
+  const Schema* schema;
+  Shape (*make)(const Table& table, int dimensions);
+};
+
+std::span<const ShapeType> shape_types();
+
+template <class Keys>
+bool is_a(const Table& table) {
+  return &table.schema() == &keys_of<Keys>();
+}
+
+/// For a mesh or a terrain, the caller supplies the triangles.
+Shape shape_of(const Table& obstacle, int dimensions);
+Quaternion rotation_of(const Table& table, Key key, int dimensions);
+/// From `position`, and an obstacle's `rotation` and `scale`.
+Affine placement_of(const Table& object, const World& world);
+/// Converts a file's units and up axis to Shoal's. `units` and `up` override the file's own.
+Affine import_transform(const Table& table, Key units, Key up, FileSpace space);
+Affine import_transform(const Table& object, FileSpace space);
+
+std::optional<MotionSource> motion_source_of(const Table& object,
+                                             const std::filesystem::path& folder);
+/// Null if the table has no `motion`.
+std::shared_ptr<const NodeMotion> motion_of(const Table& object,
+                                            const std::filesystem::path& folder,
+                                            AssetCache& assets);
+MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder);
+Terrain terrain_of(const Table& terrain, const World& world);
+
+Domain domain_of(const World& world);
+
+/// Throws InputError if `units` or `up` is set on a table that has no file.
+void check_units(const Table& object, const std::filesystem::path& folder);
+/// Validates obstacles and targets as far as is possible without opening a file.
+void check_obstacles_and_targets(const Scene& scene, const World& world);
+
+}  // namespace shoal::core

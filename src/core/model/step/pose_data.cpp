@@ -1,0 +1,62 @@
+#include "core/model/step/pose_data.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/base/math/portable_math.hpp"
+#include "core/geometry/transform.hpp"
+
+namespace shoal::core {
+namespace {
+
+using Fields = std::array<double, kPoseColumns.size()>;
+
+/// In revolutions per second.
+constexpr double kMaxTurnRate = 2;
+constexpr double kMaxRollRate = 1;
+/// Time constants, in seconds, of the smoothed lateral acceleration and of the roll that follows
+/// it.
+constexpr double kSwayTime = 0.15;
+constexpr double kRollTime = 0.15;
+
+double tan_half_angle(double turns) {
+  const double half = std::min(turns, 0.25) / 2;
+  return portable::sin_turns(half) / portable::cos_turns(half);
+}
+
+}  // namespace
+
+PoseData::PoseData(const Model& model) : phase_key(model.world.seed, "phase") {
+  const double dt = model.timing.step;
+  rule = {.up = Law().up_axis(model.world.dimensions),
+          .dt = dt,
+          .max_turn = tan_half_angle(kMaxTurnRate * dt),
+          .max_roll = tan_half_angle(kMaxRollRate * dt),
+          .sway_response = 1 - portable::exp(-dt / kSwayTime),
+          .roll_response = 1 - portable::exp(-dt / kRollTime)};
+  for (const Species& species : model.species) {
+    gaits.push_back({model.world.dimensions == 3 ? species.banking : 0, species.stride});
+  }
+}
+
+PoseData::Law::Pose PoseData::initial_pose(std::uint32_t id, const Vec3d& heading) const {
+  const Vec3d side = Law().side_axis(heading, rule.up);
+  const Quaternion level = Quaternion::from_axes(side, cross(heading, side), heading);
+  const double phase = std::floor(Random(phase_key, id).uniform() * 0x1p24) * 0x1p-24;
+  return {.axis = level.axis, .w = level.w, .sway = 0, .phase = phase};
+}
+
+PoseData::Law::Pose pose_at(const State& state, std::size_t i) {
+  Fields fields{};
+  for (std::size_t k = 0; k < fields.size(); ++k) fields[k] = state.pose[k][i];
+  return std::bit_cast<PoseData::Law::Pose>(fields);
+}
+
+void set_pose(State& state, std::size_t i, const PoseData::Law::Pose& pose) {
+  const auto fields = std::bit_cast<Fields>(pose);
+  for (std::size_t k = 0; k < fields.size(); ++k) {
+    state.pose[k][i] = static_cast<float>(fields[k]) + 0.0F;
+  }
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <span>
+#include <vector>
+
+#include "core/reference/reference_backend.hpp"
+
+/// Evaluates any law for one agent, by brute force over all the others.
+namespace shoal::core::reference {
+
+/// The inverse of `flatten`. Fields that are not given are zero.
+template <class Struct>
+Struct from_fields(const std::vector<double>& given) {
+  std::array<double, sizeof(Struct) / sizeof(double)> fields{};
+  std::ranges::copy(given, fields.begin());
+  return std::bit_cast<Struct>(fields);
+}
+
+template <class Law>
+typename Law::Agent agent_at(const StepContext& context, std::size_t i) {
+  const State& state = context.state;
+  return {.position = state.position.get(i),
+          .velocity = state.velocity.get(i),
+          .heading = state.heading.empty() ? Vec3d() : state.heading.get(i),
+          .params = std::bit_cast<typename Law::AgentParams>(
+              context.motion.agent_params(state.species[i], state.id[i])),
+          .id = state.id[i],
+          .age = state.age(i) * context.motion.dt,
+          .bank = state.bank.empty() ? 0 : state.bank[i]};
+}
+
+template <class Law>
+Effect run_unary(const StepContext& context, const ActiveBehavior& active, std::size_t /*row*/,
+                 std::size_t i) {
+  const auto constants = from_fields<typename Law::Constants>(active.law->constants);
+  return {.acceleration =
+              make_law<Law>(*active.law).acceleration(agent_at<Law>(context, i), constants)};
+}
+
+template <class Law>
+Effect run_raycast(const StepContext& context, const ActiveBehavior& active, std::size_t /*row*/,
+                   std::size_t i) {
+  const std::vector<RaySample> samples = cast_rays(context, *active.law, i);
+  if (samples[0].is_clear) return {};
+  const Vec3d direction =
+      std::ranges::max(std::span(samples).subspan(1), {}, &RaySample::rank).direction;
+  const auto constants = from_fields<typename Law::Constants>(active.law->constants);
+  return {.acceleration = Law().acceleration(direction, agent_at<Law>(context, i), constants)};
+}
+
+template <class Law>
+Effect run_pairs(const StepContext& context, const ActiveBehavior& active, std::size_t row,
+                 std::size_t i) {
+  Law law = make_law<Law>(*active.law);
+  const Behavior& behavior = *active.behavior;
+  const State& state = context.state;
+  const auto constants = from_fields<typename Law::Constants>(active.law->constants);
+  const typename Law::Agent self = agent_at<Law>(context, i);
+
+  // By the neighbor's species.
+  std::vector<typename Law::Pair> pairs(context.model.species.size());
+  for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
+    std::vector<double> fields;
+    for (const Matrix& field : active.law->pair_fields) fields.push_back(field(row, column));
+    pairs[behavior.neighbors[column]] = from_fields<typename Law::Pair>(fields);
+  }
+
+  const Neighborhood found = find_neighbors(context, active, row, i);
+  typename Law::Sums sums = law.no_neighbors();
+  for (const auto& [offset, j] : found.neighbors) {
+    const typename Law::Neighbor other{
+        .offset = offset,
+        .distance_squared = dot(offset, offset) + law.MIN_DISTANCE_SQUARED,
+        .heading = state.heading.empty() ? Vec3d() : state.heading.get(j),
+        .is_other = true};
+    sums = law.add_neighbor(sums, self, other, pairs[state.species[j]], constants);
+  }
+  Effect effect{.coincident = found.coincident};
+  effect.acceleration = law.acceleration(sums, self, constants);
+  if constexpr (requires { &Law::next_bank; }) effect.bank = law.next_bank(sums, self, constants);
+  if constexpr (requires { &Law::is_killed; }) effect.kills = law.is_killed(sums, self, constants);
+  return effect;
+}
+
+/// `row` is the index of agent `i`'s species among the behavior's actors.
+using LawFunction = Effect (*)(const StepContext&, const ActiveBehavior&, std::size_t row,
+                               std::size_t i);
+
+/// The variant of a law that has these options. A 2D world is a 3D one in which every z is 0.
+template <LawKind kKind, template <int, int> class Law, int kOptions = 0>
+LawFunction variant(int options) {
+  if constexpr (kOptions + 1 < Law<3, 0>().VARIANTS) {
+    if (options != kOptions) return variant<kKind, Law, kOptions + 1>(options);
+  }
+  if constexpr (kKind == LawKind::kUnary) {
+    return run_unary<Law<3, kOptions>>;
+  } else if constexpr (kKind == LawKind::kRaycast) {
+    return run_raycast<Law<3, kOptions>>;
+  } else {
+    return run_pairs<Law<3, kOptions>>;
+  }
+}
+
+}  // namespace shoal::core::reference

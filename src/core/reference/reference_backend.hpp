@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+
+#include "core/model/step/backend.hpp"
+#include "core/model/step/motion_data.hpp"
+
+/// The back end that the others are tested against: all pairs, double precision, no shortcuts.
+namespace shoal::core::reference {
+
+/// All that an agent may read during a step.
+struct StepContext {
+  const Model& model;
+  const MotionData& motion;
+  const State& state;
+  const StepInput& input;
+};
+
+/// What a behavior does to an agent.
+struct Effect {
+  Vec3d acceleration;
+  double bank = 0;
+  bool coincident = false;  ///< with a neighbor
+  bool kills = false;
+};
+
+struct Neighborhood {
+  struct Neighbor {
+    Vec3d offset;
+    std::size_t index;
+  };
+
+  std::vector<Neighbor> neighbors;
+  bool coincident = false;  ///< with a neighbor, in view or not
+};
+
+/// The neighbors that a pair law receives for agent `i`. `row` is the index of its species among
+/// the behavior's actors.
+Neighborhood find_neighbors(const StepContext& context, const ActiveBehavior& active,
+                            std::size_t row, std::size_t i);
+
+/// A direction that a raycast law tries.
+struct RaySample {
+  Vec3d direction;
+  double free_fraction = 1;  ///< of the ray's length
+  bool is_clear = true;
+
+  [[nodiscard]] double rank() const { return is_clear ? 2 : free_fraction; }
+};
+
+/// Casts straight ahead, then in each of the law's directions in turn, until a ray is clear.
+std::vector<RaySample> cast_rays(const StepContext& context, const LawData& law, std::size_t i);
+
+/// The effect of one behavior on the agent at index `i` of the state.
+Effect evaluate(const StepContext& context, const ActiveBehavior& active, std::size_t i);
+
+enum class StepOutcome { kLives, kDies, kDiverges };
+
+/// Advances agent `i` by one step, into the same index of `next`. Does not update its pose.
+StepOutcome advance(const StepContext& context, std::size_t i, State& next);
+
+std::unique_ptr<Backend> make_backend(const ThreadPool& workers);
+
+}  // namespace shoal::core::reference

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/spawning/spawn.hpp"
+#include "core/sim/obstacle_animator.hpp"
+
+namespace shoal::core {
+
+/// Loads a sampler for each table that spawns on a mesh.
+SurfaceSamplers load_surface_samplers(const std::vector<Table>& tables, const SpawnKeys& keys,
+                                      const std::filesystem::path& folder, AssetCache& assets);
+
+/// Spawns the agents that a scene's emitters produce in each step. An instance serves one model.
+class EmitterSystem {
+ public:
+  EmitterSystem(const Scene& scene, AssetCache& assets);
+
+  /// Carries each emitter's state over from the one with the same name before an edit.
+  void continue_from(const EmitterSystem& previous);
+
+  /// The inputs of one step.
+  struct StepContext {
+    const Scene& scene;
+    const Model& model;
+    const ObstacleAnimator& animator;  ///< already advanced through the step
+    const ThreadPool& workers;
+    double from;
+    double to;
+    double edit_fraction;  ///< of the remaining distance, for an emitter that an edit moved
+  };
+
+  /// The number of agents that all emitters are due to emit in a step.
+  [[nodiscard]] static double agents_due(const StepContext& step);
+  /// Spawns those of the due agents that have room, with ids from `first_id` on. The result has
+  /// only ids, species, positions and velocities.
+  State emit(const StepContext& step, std::uint64_t first_id);
+
+  /// Reports the agents that had no room so far.
+  [[nodiscard]] std::vector<std::string> warnings(const Scene& scene) const;
+
+ private:
+  struct EmitterState {
+    std::string name;
+    std::optional<Vec3d> position;  ///< at the end of the last step
+    std::uint64_t blocked = 0;
+  };
+
+  void emit(const StepContext& step, const Emitter& emitter, State& born);
+
+  SurfaceSamplers mesh_samplers_;
+  std::vector<EmitterState> states_;  ///< by table
+};
+
+}  // namespace shoal::core

@@ -1,0 +1,271 @@
+#include "core/sim/obstacle_animator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+std::shared_ptr<const MeshAsset> mesh_for(const Table& table, const Scene& scene,
+                                          const World& world, AssetCache& assets,
+                                          const InMemoryMeshes& in_memory) {
+  if (is_a<TerrainKeys>(table)) return assets.terrain(terrain_of(table, world));
+  if (!is_a<MeshKeys>(table)) return nullptr;
+  const Key file = keys_of<MeshKeys>().file;
+  const auto found = in_memory.find(table.name());
+  if (found != in_memory.end() && !table.is_set(file)) return found->second.built;
+  const MeshSource source = mesh_source_of(table, scene.folder());
+  return load_for_key(table, file, [&] { return assets.mesh(source); });
+}
+
+/// Interpolates rotation (nlerp), scale and translation separately. Blending the matrices would
+/// shrink the obstacle.
+Affine interpolate_transform(const Affine& from, const Affine& to, double fraction) {
+  const DecomposedTransform start(from);
+  const DecomposedTransform end(to);
+  const Affine relative = end.rigid * start.rigid.inverse();
+  if (relative.determinant() < 0) return to;
+  Quaternion rotation = Quaternion::from_axes(relative.axes[0], relative.axes[1], relative.axes[2]);
+  const double signed_fraction = rotation.w < 0 ? -fraction : fraction;
+  rotation =
+      Quaternion{signed_fraction * rotation.axis, 1 - fraction + signed_fraction * rotation.w}
+          .normalized();
+  Affine between = Affine::from({}, rotation, Vec3d(1)) * start.rigid *
+                   Affine::scaling(start.scale + fraction * (end.scale - start.scale));
+  between.origin = from.origin + fraction * (to.origin - from.origin);
+  return between;
+}
+
+bool resizes_by_scaling(const Shape& shape) {
+  return shape.kind == SHAPE_SPHERE || shape.kind == SHAPE_BOX;
+}
+
+/// The scale that takes `shape` back to its previous size.
+Affine scale_to_previous_size(const Shape& shape, const Vec3d& previous_size) {
+  const Vec3d size = shape.bounds().size();
+  Affine scale;
+  for (int axis = 0; axis < 3 && resizes_by_scaling(shape); ++axis) {
+    if (size[axis] > 0) scale.axes[axis][axis] = previous_size[axis] / size[axis];
+  }
+  return scale;
+}
+
+std::string format_bounds(const Aabb& aabb) {
+  return fmt::format("x {:.4g} to {:.4g}, y {:.4g} to {:.4g} and z {:.4g} to {:.4g} m", aabb.low.x,
+                     aabb.high.x, aabb.low.y, aabb.high.y, aabb.low.z, aabb.high.z);
+}
+
+Aabb bounds_of(const KinematicBody& body) {
+  const Affine transform = DecomposedTransform(body.after).composed();
+  Aabb aabb;
+  for (const Triangle& triangle : body.shape.mesh->triangles()) {
+    for (const Vec3 corner : {triangle.a, triangle.b, triangle.c})
+      aabb.include(transform(to_vec3d(corner)));
+  }
+  return aabb;
+}
+
+/// A closed mesh that a periodic boundary clips is open at that boundary.
+bool is_cut_by_wrap(const KinematicBody& body, const World& world) {
+  if (world.boundary != Boundary::kWrap || !body.shape.mesh || !body.shape.mesh->is_closed())
+    return false;
+  const Vec3d spare = world.size - bounds_of(body).size();
+  return std::min({spare.x, spare.y, world.dimensions == 3 ? spare.z : spare.y}) <= 0;
+}
+
+}  // namespace
+
+ObstacleAnimator::ObstacleAnimator(const Scene& scene, const World& world, AssetCache& assets,
+                                   const InMemoryMeshes& in_memory, double time)
+    : world_(world) {
+  const auto load = [&](const Table& table) {
+    AnimatedObject object{.name = table.name(),
+                          .mesh = mesh_for(table, scene, world, assets, in_memory),
+                          .motion = motion_of(table, scene.folder(), assets),
+                          .is_keyframed = !table.key_times().empty()};
+    if (is_a<MeshKeys>(table)) object.mesh_import = import_transform(table, object.mesh->space);
+    object.motion_import = import_transform(table, FileSpace());
+    return object;
+  };
+  std::ranges::transform(scene.targets(), std::back_inserter(targets_), load);
+  for (std::size_t index = 0; index < scene.obstacles().size(); ++index) {
+    const Table& table = scene.obstacles()[index];
+    if (!table.flag(keys_of<ObstacleKeys>().enabled)) continue;
+    obstacles_.push_back(load(table));
+    bodies_.push_back({.tag = index});
+  }
+  teleport_to(scene, time);
+}
+
+void ObstacleAnimator::teleport_to(const Scene& scene, double time) {
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    evaluate_body(scene, index, time);
+    bodies_[index].before = bodies_[index].after;
+  }
+  collision_world_ = CollisionWorld(bodies_, domain_of(world_));
+}
+
+void ObstacleAnimator::continue_from(const ObstacleAnimator& previous) {
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    const auto found =
+        std::ranges::find(previous.obstacles_, obstacles_[index].name, &AnimatedObject::name);
+    if (found == previous.obstacles_.end() || found->mesh != obstacles_[index].mesh ||
+        found->has_pending_jump) {
+      obstacles_[index].has_pending_jump = true;
+      continue;
+    }
+    const Affine& current = previous.bodies_[found - previous.obstacles_.begin()].after;
+    obstacles_[index].is_moving_to_edit = current != bodies_[index].after;
+    bodies_[index].before = bodies_[index].after = current;
+  }
+  collision_world_ = CollisionWorld(bodies_, domain_of(world_));
+}
+
+void ObstacleAnimator::mark_moved(std::size_t obstacle) {
+  const auto found = std::ranges::lower_bound(bodies_, obstacle, {}, &KinematicBody::tag);
+  if (found == bodies_.end() || found->tag != obstacle) return;
+  obstacles_[found - bodies_.begin()].is_moving_to_edit = true;
+}
+
+void ObstacleAnimator::advance(const Scene& scene, double from, double to, double fraction) {
+  bool has_changed = std::exchange(has_moving_collider_, false);
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    AnimatedObject& object = obstacles_[index];
+    if (std::exchange(object.has_pending_jump, false)) evaluate_body(scene, index, from);
+    bodies_[index].before = bodies_[index].after;
+    if (!object.is_keyframed && !object.motion && !object.is_moving_to_edit) continue;
+    advance_body(scene, index, from, to, fraction);
+    has_changed = has_moving_collider_ = true;
+  }
+  if (has_changed) collision_world_ = CollisionWorld(bodies_, domain_of(world_));
+}
+
+void ObstacleAnimator::advance_body(const Scene& scene, std::size_t index, double from, double to,
+                                    double fraction) {
+  AnimatedObject& object = obstacles_[index];
+  KinematicBody& body = bodies_[index];
+  // A jump teleports and sweeps no agents aside: the obstacle stays put for this step.
+  object.has_pending_jump = object.jumps(scene.obstacles()[body.tag], from, to);
+  if (object.has_pending_jump) return;
+
+  const Vec3d size = body.shape.bounds().size();
+  evaluate_body(scene, index, to);
+  object.is_moving_to_edit = object.is_moving_to_edit && fraction < 1 && body.before != body.after;
+  if (object.is_moving_to_edit)
+    body.after = interpolate_transform(body.before, body.after, fraction);
+  body.before = body.before * scale_to_previous_size(body.shape, size);
+}
+
+Vec3d ObstacleAnimator::target_position(const Scene& scene, std::size_t index, double time) const {
+  return transform_of(targets_[index], scene.targets()[index].at(time), time).origin;
+}
+
+bool ObstacleAnimator::target_jumps(const Scene& scene, std::size_t index, double from,
+                                    double to) const {
+  return targets_[index].jumps(scene.targets()[index], from, to);
+}
+
+std::vector<std::shared_ptr<const Mesh>> ObstacleAnimator::meshes() const {
+  std::vector<std::shared_ptr<const Mesh>> meshes;
+  for (const KinematicBody& body : bodies_) {
+    if (body.shape.mesh) meshes.push_back(body.shape.mesh);
+  }
+  return meshes;
+}
+
+std::vector<ObstacleInstance> ObstacleAnimator::interpolated_obstacles(double lag) const {
+  std::vector<ObstacleInstance> all;
+  for (const KinematicBody& body : bodies_) {
+    const bool is_between = lag > 0 && body.before != body.after;
+    const Affine transform =
+        DecomposedTransform(is_between ? interpolate_transform(body.before, body.after, 1 - lag)
+                                       : body.after)
+            .composed();
+    all.push_back({body.shape, transform, body.tag});
+    const Aabb aabb = body.shape.bounds().transformed(transform);
+    for (const Vec3d& shift : periodic_images(body.shape, aabb, domain_of(world_))) {
+      if (!Aabb{aabb.low + shift, aabb.high + shift}.overlaps({world_.low, world_.high})) continue;
+      all.push_back({body.shape, Affine{.origin = shift} * transform, body.tag});
+    }
+  }
+  return all;
+}
+
+Affine ObstacleAnimator::transform_of(const AnimatedObject& object, const Table& evaluated,
+                                      double time) const {
+  Affine transform = placement_of(evaluated, world_);
+  if (object.motion) {
+    transform =
+        transform * object.motion_import * object.motion->at(time) * object.motion_import.inverse();
+  }
+  transform = transform * object.mesh_import;
+  if (world_.dimensions == 2) {
+    // A torus lies in the plane, as a ring.
+    if (is_a<TorusKeys>(evaluated))
+      transform = transform * Affine{{Vec3d(1, 0, 0), Vec3d(0, 0, 1), Vec3d(0, -1, 0)}};
+    transform.origin.z = 0;
+  }
+  return transform;
+}
+
+void ObstacleAnimator::evaluate_body(const Scene& scene, std::size_t index, double time) {
+  const AnimatedObject& object = obstacles_[index];
+  KinematicBody& body = bodies_[index];
+  const Table& table = scene.obstacles()[body.tag];
+  const auto evaluate = [&](const Table& evaluated) {
+    body.shape = shape_of(evaluated, world_.dimensions);
+    if (object.mesh) body.shape.mesh = {object.mesh, &object.mesh->mesh};
+    body.after = transform_of(object, evaluated, time);
+  };
+  if (object.is_keyframed) {
+    evaluate(table.at(time));
+  } else {
+    evaluate(table);
+  }
+}
+
+std::vector<std::string> ObstacleAnimator::describe_meshes() const {
+  std::vector<std::string> lines;
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    const KinematicBody& body = bodies_[index];
+    if (!body.shape.mesh) continue;
+    lines.push_back(fmt::format("obstacle {} has {}, within {}", quote(obstacles_[index].name),
+                                pluralize(body.shape.mesh->triangles().size(), "triangle"),
+                                format_bounds(bounds_of(body))));
+  }
+  return lines;
+}
+
+std::vector<std::string> ObstacleAnimator::warnings(const Scene& scene) const {
+  std::vector<std::string> lines;
+  const Aabb box{world_.low, world_.high};
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    const Table& table = scene.obstacles()[bodies_[index].tag];
+    if (is_cut_by_wrap(bodies_[index], world_)) {
+      lines.push_back(table.message(keys_of<ObstacleKeys>().shape,
+                                    "is as wide as the wrapping world, so agents can come in on "
+                                    "either side of it at an edge; make it smaller, or use walls"));
+    }
+    if (!is_a<MeshKeys>(table) || obstacles_[index].is_keyframed || obstacles_[index].motion)
+      continue;
+    const Aabb bounds = bounds_of(bodies_[index]);
+    const double ratio = max_component(bounds.size()) / max_component(box.size());
+    const bool is_out_of_reach = world_.boundary == Boundary::kOpen
+                                     ? world_.dimensions == 2 && bounds.low.z * bounds.high.z > 0
+                                     : !bounds.overlaps(box);
+    if (!is_out_of_reach && ratio < 20 && ratio > 1e-3) continue;
+    lines.push_back(table.message(
+        keys_of<MeshKeys>().file,
+        fmt::format(
+            "lies within {}, which is {} the world; check \"units\", \"scale\" and \"position\"",
+            format_bounds(bounds),
+            is_out_of_reach ? "outside" : (ratio > 1 ? "far larger than" : "far smaller than"))));
+  }
+  return lines;
+}
+
+}  // namespace shoal::core

@@ -1,0 +1,77 @@
+#include "core/sim/set_state.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/math/portable_math.hpp"
+#include "core/base/text.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// An impulse is scaled up to cancel the coming step's drag, by at most e to this power.
+constexpr double kMaxDragExponent = 20;
+
+void require_one_per_agent(std::span<const Vec3> vectors, std::size_t agents,
+                           std::string_view where) {
+  if (vectors.size() == agents) return;
+  refuse(where, "was given {} for {}; give one for each", pluralize(vectors.size(), "row"),
+         pluralize(agents, "agent"));
+}
+
+void set_velocity(State& state, std::size_t i, const Vec3d& velocity) {
+  const Vec3d before = state.velocity.get(i);
+  state.velocity.set(i, velocity);
+  const Vec3d after = state.velocity.get(i);
+  MotionData::Law law;
+  if (state.heading.empty() || to_vec3(after) == to_vec3(before) || law.is_zero(after)) return;
+  state.heading.set(i, law.unit(after));
+}
+
+}  // namespace
+
+Vec3d checked_vector(Vec3 vector, std::string_view where) {
+  if (length(to_vec3d(vector)) < Bounds().high) return to_vec3d(vector);
+  refuse(where, "cannot take ({}, {}, {}); use finite numbers, within 1e9", vector.x, vector.y,
+         vector.z);
+}
+
+void set_positions(Simulation& simulation, std::span<const Vec3> positions) {
+  State state = simulation.state();
+  require_one_per_agent(positions, state.size(), "positions");
+  const Column<std::uint32_t> order = id_order(state, simulation.workers());
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    state.position.set(order[k], checked_vector(positions[k], "positions"));
+  }
+  simulation.require_free_positions(state, "positions");
+  simulation.replace_state(std::move(state));
+}
+
+void set_velocities(Simulation& simulation, std::span<const Vec3> velocities) {
+  State state = simulation.state();
+  require_one_per_agent(velocities, state.size(), "velocities");
+  const Column<std::uint32_t> order = id_order(state, simulation.workers());
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    set_velocity(state, order[k], checked_vector(velocities[k], "velocities"));
+  }
+  simulation.replace_state(std::move(state));
+}
+
+void accelerate(Simulation& simulation, std::span<const std::uint32_t> ids,
+                std::span<const Vec3> accelerations) {
+  require_one_per_agent(accelerations, ids.size(), "force");
+  State state = simulation.state();
+  const MotionData motion(simulation.model());
+  std::size_t k = 0;
+  for (const std::uint32_t i : id_order(state, simulation.workers())) {
+    while (k < ids.size() && ids[k] < state.id[i]) ++k;
+    if (k == ids.size() || ids[k] != state.id[i]) continue;
+    const double drag = motion.agent_params(state.species[i], state.id[i]).drag;
+    const double kick = motion.dt * portable::exp(std::min(drag * motion.dt, kMaxDragExponent));
+    set_velocity(state, i,
+                 state.velocity.get(i) + kick * checked_vector(accelerations[k], "force"));
+  }
+  simulation.replace_state(std::move(state));
+}
+
+}  // namespace shoal::core

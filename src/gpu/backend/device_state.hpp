@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/model/state/snapshot.hpp"
+#include "core/model/step/motion_data.hpp"
+#include "gpu/backend/radix_sorter.hpp"
+
+namespace shoal::gpu::backend {
+
+/// The agents on the device, in id order. They die there, so only the device knows their exact
+/// count. Mutating functions only record commands.
+class DeviceState {
+ public:
+  DeviceState() = default;
+  explicit DeviceState(const Model& model);
+
+  [[nodiscard]] std::size_t bytes_per_agent() const;
+  /// An upper bound on the number of agents.
+  [[nodiscard]] std::size_t max_count() const { return max_count_; }
+  [[nodiscard]] Columns columns(std::int64_t step = 0) const;
+
+  /// Sets the upper bound, growing the buffers if needed and keeping their contents.
+  void set_max_count(Dispatcher& dispatcher, std::size_t max_count);
+  void upload(Dispatcher& dispatcher, const State& state, const ThreadPool& workers);
+  /// The new agents must have higher ids than all existing ones.
+  void append(Dispatcher& dispatcher, const State& born, const ThreadPool& workers);
+  void copy(Dispatcher& dispatcher, const DeviceState& other);
+  /// Copies the agents of `other` whose key in the sorter is 0, and drops those with key 1.
+  void copy_kept(Dispatcher& dispatcher, RadixSorter& sorter, const DeviceState& other);
+  /// Copies the agents of `other` that are in the subset.
+  void copy_subset(Dispatcher& dispatcher, RadixSorter& sorter, const DeviceState& other,
+                   const AgentSubset& subset);
+
+  /// Records a download of the agent count. It is readable after `Dispatcher::finish`.
+  [[nodiscard]] const word& download_count(Dispatcher& dispatcher) const;
+  /// Calls `Dispatcher::finish`. Fills all of `state` except its step and next id.
+  void download(Dispatcher& dispatcher, const Model& model, const ThreadPool& workers,
+                State& state) const;
+
+ private:
+  static constexpr std::size_t kColumns = 6;
+
+  [[nodiscard]] bool has(std::size_t column) const;
+
+  word present_ = 0;
+  std::size_t max_count_ = 0;
+  Buffer count_;
+  std::array<Buffer, kColumns> columns_;
+};
+
+/// Appends the fields of a law's struct as floats, for a kernel.
+template <class Struct>
+void append_fields(std::vector<float>& floats, const Struct& value) {
+  for (const double field : flatten_fields(value)) floats.push_back(static_cast<float>(field));
+}
+
+/// Uploads the model's per-species agent parameters. The caller fills in the columns.
+AgentInputs put_agent_inputs(Dispatcher& dispatcher, const Model& model);
+
+}  // namespace shoal::gpu::backend

@@ -1,0 +1,116 @@
+// Integration, collision response and orientation. Writes the next state and leaves this one
+// intact.
+#version 460
+#include "gpu/backend/shaders/kernel.glsl"
+#include "gpu/backend/shaders/agents.glsl"
+#include "core/behaviors/law/motion.inl"
+#include "core/behaviors/law/pose.inl"
+
+layout(constant_id = 3) const bool HAS_OBSTACLES = false;
+
+layout(binding = 0, scalar) uniform Job {
+  IntegrateJob job;
+  CollisionWorldView world;
+};
+
+#include "core/geometry/query/queries.inl"
+
+POINTER_TO(Boxes, Box, 4);
+POINTER_TO(PoseRules, PoseConstants, 4);
+POINTER_TO(Gaits, Gait, 4);
+
+/// Tests the bits, because a shader compiler may assume that no float is NaN.
+bool is_finite(float x) { return (floatBitsToUint(x) & 0x7FFFFFFFu) < 0x7F800000u; }
+
+/// Mesa's software driver exits every loop once an invocation has run 65,535 iterations in total.
+/// This detects that, because a truncated sweep does not prove a path free.
+bool loops_still_run() {
+  uint rounds = 0;
+  for (uint k = 0; k < job.opaque_three; ++k) rounds = 2 * rounds + 1;
+  return rounds == 7;
+}
+
+Agent resolve_contact(Agent self, vec3 from) {
+  const Kinematics end = slide(from, Kinematics(self.position, self.velocity), self.params.radius,
+                          self.params.bounce, job.dt, true);
+  if (loops_still_run()) {
+    self.position = in_world(end.position);
+    self.velocity = in_world(end.velocity);
+  } else {
+    self.position = from;
+  }
+  return self;
+}
+
+void update_pose(uint i, uint species, Agent self, vec3 previous_velocity) {
+  const vec4 orientation = uintBitsToFloat(job.agents.columns.orientations.at[i]);
+  const vec2 animation = uintBitsToFloat(job.agents.columns.animation.at[i].xy);
+  const Pose pose = next_pose(Pose(orientation.xyz, orientation.w, animation.x, animation.y), self, previous_velocity,
+                              Gaits(job.gaits).at[species], PoseRules(job.pose_rule).at[0]);
+  job.next.orientations.at[i] = floatBitsToUint(vec4(pose.axis, pose.w));
+  job.next.animation.at[i] = floatBitsToUint(vec4(pose.sway, pose.phase, 0.0, 0.0));
+}
+
+void add_to_counter(uint counter, uint low, uint high) {
+  uint carry;
+  dispatch.counters.at[2 * counter] = uaddCarry(dispatch.counters.at[2 * counter], low, carry);
+  dispatch.counters.at[2 * counter + 1] += high + carry;
+}
+
+void main() {
+  if (should_skip()) return;
+  const uint i = invocation();
+  const uint size = job.agents.columns.count.at[0];
+  if (i == 0) {
+    job.next.count.at[0] = size;
+    add_to_counter(COUNTER_AGENT_STEPS, size, 0);
+    add_to_counter(COUNTER_PAIRS, atomicExchange(dispatch.status.at[0].pairs_low, 0),
+                   atomicExchange(dispatch.status.at[0].pairs_high, 0));
+  }
+  if (i >= size) return;
+
+  const Agent before = agent_at(job.agents, i);
+  const uint species = word_of(job.agents.columns.positions.at[i]);
+  const uvec4 accumulated = job.accumulators.accelerations.at[i];
+  uvec4 unsmoothed = uvec4(0);
+  if (job.has_heading_rules != 0) unsmoothed = job.accumulators.unsmoothed.at[i];
+  vec3 accel = vector_of(accumulated);
+  if ((job.next.present & HAS_SMOOTHED) != 0) {
+    const uvec4 average = job.agents.columns.smoothed.at[i];
+    if (job.smooths != 0) accel = smooth_acceleration(vector_of(average), accel, before.params);
+    job.next.smoothed.at[i] = quad_of(accel, average.w);
+  }
+  accel += vector_of(unsmoothed);
+
+  Agent self = before;
+  if ((accumulated.w & FLAG_COINCIDENT) != 0) {
+    const BitPair key = BitPair(job.first_jitter_key, job.second_jitter_key);
+    self.position += in_world(jitter(self, key, self.id, job.agents.columns.step));
+  }
+  self.velocity = in_world(next_velocity(self, accel, job.dt));
+  self.position = add_scaled(self.position, job.dt, self.velocity);
+  const vec3 change = job.dt * (vector_of(accumulated) + vector_of(unsmoothed));
+  if (!is_finite(dot(change, change) + dot(self.velocity, self.velocity)) || !is_bounded(self)) {
+    atomicMin(dispatch.status.at[0].diverged, self.id);
+    halt();
+    return;
+  }
+
+  const Box box = Boxes(job.box).at[0];
+  if (world.boundary == BOUNDARY_WALLS) self = collide_with_walls(self, box);
+  self.position = in_world(self.position);
+  self.velocity = in_world(self.velocity);
+  if (HAS_OBSTACLES) self = resolve_contact(self, before.position);
+  if (world.boundary == BOUNDARY_WRAP) self.position = in_world(wrap(self.position, box));
+  self.heading = next_heading(self.heading, self.velocity);
+
+  job.next.positions.at[i] = quad_of(self.position, species);
+  job.next.velocities.at[i] = quad_of(self.velocity, self.id);
+  if ((job.next.present & HAS_HEADINGS) != 0) {
+    job.next.headings.at[i] = quad_of(self.heading, unsmoothed.w);
+  }
+  if ((job.next.present & HAS_POSES) != 0) update_pose(i, species, self, before.velocity);
+  if (job.has_deaths != 0) {
+    job.death_flags.at[i] = uvec2((accumulated.w & FLAG_KILLED) != 0 || dies(self, job.dt) ? 1 : 0, i);
+  }
+}

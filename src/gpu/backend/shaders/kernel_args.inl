@@ -1,0 +1,260 @@
+// Kernel arguments, shared by C++ and GLSL. Each language first defines `packed3`, `word` and
+// `POINTER_TO(Name, Element, alignment)`, whose elements are `at[i]`. No struct may need padding,
+// which the two would place differently.
+
+/// A multiple of every other workgroup size.
+const word MAX_GROUP_SIZE = 256;
+/// The most terms that an invocation sums in one dispatch. If it has more, it continues in another
+/// round, so that no dispatch is long however densely the agents pack.
+const word WORK_PER_ROUND = 4096;
+const word NONE = 0xFFFFFFFFU;
+
+POINTER_TO(Words, word, 4);
+POINTER_TO(Reals, float, 4);
+/// Sort items: a key and an index.
+POINTER_TO(Items, uvec2, 8);
+/// Usually a vec3 and a word, which one load fetches.
+POINTER_TO(Quads, uvec4, 16);
+
+/// The outcome of a submission. Its dispatches have ascending ids.
+struct Status {
+  word halted_at;    // a dispatch id; later dispatches do nothing
+  word diverged;     // the lowest diverged agent id, or NONE if the halt is for more rounds
+  word next_round;   // the dispatch id of the latest round requested
+  word rounds_used;  // the maximum over the passes
+  word pairs_low;    // examined in this step; added to the counter only if the step completes
+  word pairs_high;
+};
+POINTER_TO(StatusPointer, Status, 4);
+
+/// What differs between the dispatches of one job.
+struct PushConstants {
+  StatusPointer status;
+  Words counters;  // each is two words, the low one first
+  word dispatch_id;
+  word first;  // the index of its first invocation within the job
+  word round;
+  word rounds;
+};
+
+const word COUNTER_PAIRS = 0;
+const word COUNTER_AGENT_STEPS = 1;
+const word COUNTERS = 2;
+
+// The state.
+
+const word HAS_HEADINGS = 1;
+const word HAS_SMOOTHED = 2;
+const word HAS_POSES = 4;
+
+/// Agents in id order.
+struct Columns {
+  Words count;
+  Quads positions;   // w: species
+  Quads velocities;  // w: id
+  Quads headings;    // w: bank
+  Quads smoothed;    // the smoothed acceleration; w: birth step
+  Quads orientations;
+  Quads animation;  // x: sway, y: phase
+  word present;     // which of the HAS_ columns are there
+  word step;        // the low 32 bits
+};
+
+/// Everything needed to load a law's `Agent`.
+struct AgentInputs {
+  Columns columns;
+  Reals params;  // by species: the minimum, then the maximum
+  word first_key;
+  word second_key;
+  word has_ranges;
+  float age_dt;  // seconds per step, or 0 if the state has no birth column
+};
+
+/// The first stage of stream compaction: gives each agent key 0 to keep it, or 1 to drop it.
+struct CompactJob {
+  Columns columns;
+  Items items;
+  Words strides;  // by species; one agent in this many is kept
+  Words listed;   // ascending ids that override the strides
+  word listed_count;
+  word includes_listed;
+};
+
+const int COPY_KEPT = 0;
+const int COPY_APPENDED = 1;
+const int COPY_COUNT = 2;
+
+struct CopyJob {
+  Columns from;
+  Columns to;
+  Items items;
+};
+
+// Sorting.
+
+const word DIGIT_BITS = 8;
+const int SORT_HISTOGRAM = 0;
+const int SORT_SCATTER = 1;
+
+struct SortJob {
+  Words count;
+  Items from;
+  Items to;
+  Words histograms;  // by tile and digit
+  word shift;
+  word tiles;
+  word tile_size;  // a multiple of MAX_GROUP_SIZE
+  word unused;
+};
+
+// Spatial indexes.
+
+/// A spatially sorted copy of the agents of some species.
+struct SortedAgents {
+  Words count;
+  Quads positions;  // w: index in the state
+  Quads headings;   // w: species in the low 16 bits, row tag in the high 16
+};
+
+/// A hashed grid. A cell's key is (x + y·y_stride + z·z_stride) & key_mask. The cells of a row have
+/// consecutive keys, and cells that share a key are told apart by their rows' tags.
+struct Grid {
+  Words starts;  // by key, with one more at the end
+  packed3 origin;
+  packed3 cells_per_meter;
+  packed3 lowest;  // cells
+  packed3 highest;
+  packed3 period;  // in cells, on each axis where the search visits periodic images
+  packed3 side;    // the same in meters
+  word y_stride;
+  word z_stride;
+  word key_mask;
+  word keys;
+};
+
+/// A leaf holds this many consecutive agents, and any other node four consecutive nodes.
+const word LEAF_SIZE = 16;
+/// Up to this many agents are left in id order, as a sort would cost more than it saves.
+const word MAX_UNSORTED = 256;
+/// The bits in each word of a Hilbert index, and also the bits per axis over all its words.
+const word HILBERT_BITS = 30;
+const word QUADS_PER_BOX = 2;
+const word QUADS_PER_MULTIPOLE = 4;
+
+struct Tree {
+  Quads boxes;
+  Quads multipoles;
+};
+
+const int INDEX_CELL_KEYS = 0;
+const int INDEX_STARTS = 1;
+const int INDEX_BOUNDS = 2;
+const int INDEX_HILBERT_KEYS = 3;
+const int INDEX_GATHER = 4;
+const int INDEX_NODES = 5;
+
+/// The bounds buffer: the maximum corner, the negated minimum corner and the member count.
+const word BOUNDS_WORDS = 7;
+
+struct IndexJob {
+  Columns columns;
+  SortedAgents sorted;
+  Grid grid;
+  Tree tree;
+  Words members;  // by species
+  Items items;
+  Words bounds;
+  word non_member_key;  // sorts after every member
+  word level;           // the tree level to build, or the word of the Hilbert index (0 is lowest)
+};
+
+// Laws.
+
+const word FLAG_COINCIDENT = 1;
+const word FLAG_KILLED = 2;
+
+/// Per-agent sums over the behaviors of a step, indexed like the state.
+struct Accumulators {
+  Quads accelerations;  // w: flags
+  Quads unsmoothed;     // accelerations from heading rules; w: bank
+};
+
+const int LAW_UNARY = 0;
+const int LAW_GRID = 1;
+const int LAW_KNN = 2;
+const int LAW_DIRECT = 3;
+const int LAW_SAMPLE = 4;
+const int LAW_TRIAL = 5;
+const int LAW_TREE = 6;
+
+const word MAX_DIRECT_SOURCES = 4096;
+/// The tree's error is measured on a sample of the actors, for each of several trial budgets.
+const word SAMPLE_SIZE = 64;
+const word SAMPLE_BLOCK = 1024;
+const word TRIAL_BUDGETS = 8;
+const int BUDGET_GUESS = 0;
+const int BUDGET_CHOOSE = 1;
+
+struct BudgetTuning {
+  Quads partial_sums;  // of the sample's direct sums, by block of sources
+  Quads exact;         // by sample
+  Quads trials;        // by trial budget and sample
+  Reals budget;        // followed by the target error
+};
+
+/// The invocations that share the directions of one blocked agent.
+const word RAY_LANES = 16;
+const word RAYCAST_AHEAD = 0;
+const word RAYCAST_FIRST_CLEAR = 1;
+const word RAYCAST_FURTHEST = 2;
+
+/// One pass of a behavior.
+struct LawJob {
+  AgentInputs agents;
+  Accumulators accumulators;
+  SortedAgents actor_order;  // used only if `is_ordered`
+  SortedAgents others;
+  Grid grid;
+  Tree tree;
+  BudgetTuning tuning;
+  Reals constants;
+  Words actors;  // by species
+  Reals pairs;   // by the actor's species and the neighbor's
+  Reals point_list;
+  Quads carry;    // state kept between rounds, by invocation
+  Items results;  // k nearest neighbors by rank and invocation, or each actor's best ray score
+  word is_ordered;
+  word is_heading_rule;
+  word species_count;
+  word point_list_size;
+  word knn_count;
+  word results_stride;
+  word raycast_stage;
+  word first_ray;
+  word end_ray;
+  word is_direct;  // whatever the number of sources
+  float fade;
+  float range;  // the search radius, or the ray length
+  float radius_squared;
+  float view_threshold;
+  float tolerance;
+  packed3 wrap_sides;  // the world's side on each axis that needs the minimum image
+};
+
+struct IntegrateJob {
+  AgentInputs agents;
+  Columns next;
+  Accumulators accumulators;
+  Items death_flags;  // key 1 for agents that die
+  Reals box;
+  Reals pose_rule;
+  Reals gaits;  // by species
+  word has_deaths;
+  word has_heading_rules;
+  word smooths;
+  word first_jitter_key;
+  word second_jitter_key;
+  float dt;
+  word opaque_three;  // always 3, but unknown to the shader compiler
+  word unused;
+};

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <deque>
+#include <variant>
+
+#include "core/model/step/backend.hpp"
+#include "gpu/backend/step_recorder.hpp"
+
+namespace shoal::gpu::backend {
+
+/// Removes and adds agents between steps.
+struct ChangeCommand {
+  std::vector<std::uint32_t> removed;
+  State born;
+};
+
+/// The device state of one model, and the commands still to be applied to it.
+///
+/// All commands go in one submission. A step that diverges, or needs more rounds than were
+/// recorded, halts the device and leaves the state as it was before that step. The remaining
+/// commands are then dropped, or recorded again with more rounds.
+class StepQueue {
+ public:
+  StepQueue(Dispatcher& dispatcher, const std::shared_ptr<const Model>& model, const State& state,
+            const ThreadPool& workers);
+
+  void push(StepCommand command);
+  void push(ChangeCommand command);
+  [[nodiscard]] std::size_t size() const { return commands_.size(); }
+  /// Executes the queued commands. If agents diverge, returns the lowest of their ids.
+  std::optional<std::uint32_t> finish();
+
+  /// As of the end of the queue. Until `finish`, the size includes agents that die in queued steps.
+  [[nodiscard]] const StateInfo& state_info() const { return info_; }
+  /// As of the last `finish`.
+  [[nodiscard]] const DeviceState& device_state() const { return states_[current_]; }
+
+ private:
+  struct Command {
+    std::variant<StepCommand, ChangeCommand> work;
+    StateInfo before;
+    // From its latest recording.
+    word first_dispatch = 0;
+    std::size_t state_index = 0;
+  };
+
+  void record(const StepCommand& command, std::int64_t step);
+  void record(const ChangeCommand& command, std::int64_t step);
+  Status submit();
+
+  Dispatcher& dispatcher_;
+  const ThreadPool& workers_;
+  RadixSorter sorter_{dispatcher_};
+  StepRecorder recorder_;
+  std::array<DeviceState, 2> states_;
+  std::size_t current_ = 0;
+  SpeciesCounts max_by_species_;
+  StateInfo info_;
+  std::deque<Command> commands_;
+  word rounds_ = 1;
+};
+
+}  // namespace shoal::gpu::backend

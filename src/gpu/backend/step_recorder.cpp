@@ -1,0 +1,91 @@
+#include "gpu/backend/step_recorder.hpp"
+
+#include "core/model/step/pose_data.hpp"
+
+namespace shoal::gpu::backend {
+namespace {
+
+template <class Struct>
+Address put_fields(Dispatcher& dispatcher, const std::vector<Struct>& values) {
+  std::vector<float> floats;
+  for (const Struct& value : values) append_fields(floats, value);
+  return dispatcher.put(floats);
+}
+
+}  // namespace
+
+StepRecorder::StepRecorder(Dispatcher& dispatcher, RadixSorter& sorter,
+                           std::shared_ptr<const Model> model)
+    : dispatcher_(dispatcher), sorter_(sorter), model_(std::move(model)) {}
+
+std::size_t StepRecorder::bytes_per_agent(const Model& model) {
+  const Plan plan(model, activate_all(model));
+  const SpeciesCounts species_counts = expected_counts(model);
+  double bytes = RadixSorter::kBytesPerItem + (plan.has_heading_rules ? 2 : 1) * kQuadBytes;
+  for (const IndexPlan& index : plan.indexes) {
+    bytes += static_cast<double>(SpatialIndex::bytes_per_agent(index)) *
+             (population(index.members, species_counts) + 1) /
+             static_cast<double>(model.peak_agents() + 1);
+  }
+  return static_cast<std::size_t>(bytes);
+}
+
+void StepRecorder::begin(word rounds) {
+  const MotionData motion(*model_);
+  const PoseData poses(*model_);
+  rounds_ = rounds;
+  uploaded_plan_ = nullptr;
+  integrate_job_ = {.agents = put_agent_inputs(dispatcher_, *model_),
+                    .box = put_fields(dispatcher_, std::vector{motion.box}),
+                    .pose_rule = put_fields(dispatcher_, std::vector{poses.rule}),
+                    .gaits = put_fields(dispatcher_, poses.gaits),
+                    .smooths = model_->needs_smoothing() ? 1U : 0U,
+                    .first_jitter_key = motion.jitter_key.first,
+                    .second_jitter_key = motion.jitter_key.second,
+                    .dt = static_cast<float>(motion.dt),
+                    .opaque_three = 3};
+}
+
+Accumulators StepRecorder::clear_accumulators(const Plan& plan, std::size_t agents) {
+  const auto cleared = [&](Buffer& buffer) {
+    dispatcher_.reserve(buffer, agents * kQuadBytes);
+    dispatcher_.commands().clear(buffer, agents * kQuadBytes);
+    return buffer.address();
+  };
+  dispatcher_.begin_timer("move");
+  return {cleared(accelerations_), plan.has_heading_rules ? cleared(unsmoothed_) : 0};
+}
+
+void StepRecorder::record(const StepCommand& command, const StateView& view, DeviceState& next) {
+  const Plan& plan = *command.plan;
+  if (std::exchange(uploaded_plan_, &plan) != &plan) tables_ = dispatcher_.put(plan.tables);
+  const CollisionWorldView collision_world = command.collision_world.put(dispatcher_);
+  integrate_job_.agents.columns = view.columns;
+  integrate_job_.accumulators = clear_accumulators(plan, view.max_count);
+
+  // Never shrink: earlier steps in this submission may use the extra indexes.
+  indexes_.resize(std::max(indexes_.size(), plan.indexes.size()));
+  for (std::size_t k = 0; k < plan.indexes.size(); ++k) {
+    indexes_[k].build(dispatcher_, sorter_, model_->world, plan.indexes[k], tables_, view);
+  }
+  for (const Pass& pass : plan.passes) {
+    runner_.run({*model_, view, indexes_, integrate_job_.agents, integrate_job_.accumulators,
+                 collision_world, tables_, rounds_},
+                pass, command.laws[pass.behavior_index]);
+  }
+
+  dispatcher_.begin_timer("move");
+  next.set_max_count(dispatcher_, view.max_count);
+  integrate_job_.next = next.columns();
+  integrate_job_.has_heading_rules = plan.has_heading_rules ? 1 : 0;
+  integrate_job_.has_deaths = plan.has_deaths ? 1 : 0;
+  if (plan.has_deaths)
+    integrate_job_.death_flags = sorter_.start(integrate_job_.next.count, view.max_count);
+  const Kernel integrate{.shader = shader("integrate.comp"),
+                         .dimensions = model_->world.dimensions,
+                         .flag = collision_world.node_count > 0};
+  dispatcher_.run(integrate, WithObstacles<IntegrateJob>{integrate_job_, collision_world},
+                  view.max_count);
+}
+
+}  // namespace shoal::gpu::backend

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+
+#include "gpu/backend/device_state.hpp"
+#include "gpu/backend/mesh_store.hpp"
+#include "gpu/backend/pass_runner.hpp"
+
+namespace shoal::gpu::backend {
+
+/// A copy of a StepInput, so that its step can be recorded later, and again after a halt.
+struct StepCommand {
+  std::shared_ptr<const Plan> plan;
+  std::vector<LawUniforms> laws;
+  CollisionWorldCopy collision_world;
+};
+
+/// Records the dispatches of a step: index building, the passes and integration.
+class StepRecorder {
+ public:
+  StepRecorder(Dispatcher& dispatcher, RadixSorter& sorter, std::shared_ptr<const Model> model);
+
+  /// Scratch memory on the device.
+  static std::size_t bytes_per_agent(const Model& model);
+
+  /// Call before the first step after each `Dispatcher::finish`. `rounds` is how many to record for
+  /// kernels that may need several.
+  void begin(word rounds);
+  /// Reads `view` and writes `next`. If the plan has deaths, the sorter is left with key 1 for each
+  /// agent of `next` that dies.
+  void record(const StepCommand& command, const StateView& view, DeviceState& next);
+
+ private:
+  Accumulators clear_accumulators(const Plan& plan, std::size_t agents);
+
+  Dispatcher& dispatcher_;
+  RadixSorter& sorter_;
+  std::shared_ptr<const Model> model_;
+  PassRunner runner_{dispatcher_};
+  std::vector<SpatialIndex> indexes_;
+  Buffer accelerations_;
+  Buffer unsmoothed_;
+
+  // Valid until the dispatcher finishes.
+  word rounds_ = 1;
+  IntegrateJob integrate_job_{};
+  const Plan* uploaded_plan_ = nullptr;
+  Address tables_ = 0;
+};
+
+}  // namespace shoal::gpu::backend

@@ -1,0 +1,2 @@
+#define TINYGLTF_IMPLEMENTATION
+#include "io/assets/gltf/gltf_library.hpp"

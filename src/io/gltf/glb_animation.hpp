@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "core/model/model.hpp"
+#include "io/gltf/glb_document.hpp"
+#include "shoal/quat.hpp"
+
+namespace shoal::io::glb {
+
+/// A node's translation, rotation, scale and animation phase at one time.
+struct NodePose {
+  Vec3 position;
+  Quat orientation;
+  Vec3 scale{1, 1, 1};
+  float phase = 0;
+};
+
+NodePose decompose(const Affine& transform);
+
+/// The keyframes of one node. Extra keys between frames hide the node while it is absent, and make
+/// it jump across a periodic boundary while the motion-blur shutter is closed.
+class NodeAnimation {
+ public:
+  /// The mesh has a morph target for each of its `poses` but the first. `world` is null unless the
+  /// boundary wraps.
+  NodeAnimation(Document& document, std::size_t poses, const World* world);
+
+  /// Call once per frame, with nullopt if the node is absent.
+  void add(double time, const std::optional<NodePose>& pose);
+  /// Adds the node, with the additional JSON `members`, and those of its channels that vary.
+  void finish(std::string_view members);
+
+ private:
+  void add_key(double time, NodePose pose);
+  void add_wrap(double from, double to, const NodePose& next);
+  void add_weights(float phase);
+
+  Document& document_;
+  std::size_t poses_;
+  const World* world_;
+  platform::SpillFile::Stream& times_ = document_.new_stream();
+  platform::SpillFile::Stream& positions_ = document_.new_stream();
+  platform::SpillFile::Stream& orientations_ = document_.new_stream();
+  platform::SpillFile::Stream& scales_ = document_.new_stream();
+  platform::SpillFile::Stream& weights_ = document_.new_stream();
+
+  std::optional<double> last_frame_time_;
+  bool was_present_ = false;
+  NodePose first_;
+  NodePose last_;
+  float first_key_ = 0;
+  float last_key_ = -1;
+  bool rotation_varies_ = false;
+  bool scale_varies_ = false;
+};
+
+}  // namespace shoal::io::glb

@@ -1,0 +1,203 @@
+#include "render/passes/agent_pass.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/geometric.hpp>
+#include <mutex>
+#include <numbers>
+
+namespace shoal::render {
+namespace {
+
+Vec3d color_at(const visual::AnimatedMesh& mesh,
+               const visual::AnimatedMesh::VertexAttributes& attributes) {
+  if (attributes.texture < 0) return to_linear(attributes.color);
+  const Image& texture = mesh.textures[attributes.texture];
+  const auto texel = [&](float coordinate) {
+    return std::min(
+        static_cast<int>((coordinate - std::floor(coordinate)) * static_cast<float>(texture.width)),
+        texture.width - 1);
+  };
+  const std::uint8_t* rgba =
+      &texture.rgba[4 * (texel(attributes.v) * texture.width + texel(attributes.u))];
+  return to_linear(attributes.color) * to_linear(Color{rgba[0], rgba[1], rgba[2]});
+}
+
+/// A mesh's projected area along each of its axes, averaged over its animation cycle. Other
+/// directions are interpolated as for an ellipsoid. Normalized so that the mean over all directions
+/// is about 1.
+Vec3d projected_areas(const visual::AnimatedMesh& mesh) {
+  const std::vector<std::uint32_t>& indices = mesh.lods[0];
+  const std::size_t stride = std::max<std::size_t>(mesh.poses.size() / 8, 1);
+  Vec3d areas(1e-30, 1e-30, 1e-30);
+  for (std::size_t pose = 0; pose < mesh.poses.size(); pose += stride) {
+    for (std::size_t k = 0; k < indices.size(); k += 3) {
+      const auto corner = [&](int c) {
+        return to_vec3d(mesh.poses[pose][indices[k + c]].position);
+      };
+      const Vec3d facing = cross(corner(1) - corner(0), corner(2) - corner(0));
+      areas = areas + max(facing, -1.0 * facing);
+    }
+  }
+  return (std::numbers::sqrt3 / length(areas)) * areas;
+}
+
+/// An impostor has the mesh's mean color and mean projected area. For a convex body that is a
+/// quarter of its surface area (Cauchy).
+SpeciesShading make_impostor(const visual::AnimatedMesh& mesh) {
+  const std::vector<std::uint32_t>& indices = mesh.lods[0];
+  double area = 1e-30;
+  double tint = 0;
+  Vec3d untinted;
+  for (std::size_t k = 0; k < indices.size(); k += 3) {
+    const auto corner = [&](int c) { return to_vec3d(mesh.poses[0][indices[k + c]].position); };
+    const double face_area = length(cross(corner(1) - corner(0), corner(2) - corner(0))) / 2;
+    const visual::AnimatedMesh::VertexAttributes& attributes = mesh.attributes[indices[k]];
+    area += face_area;
+    tint += face_area * attributes.tint / 255;
+    untinted = untinted + (face_area * (1 - attributes.tint / 255.0)) * color_at(mesh, attributes);
+  }
+  double radius = 0;
+  for (const std::vector<visual::AnimatedMesh::Vertex>& pose : mesh.poses) {
+    for (const visual::AnimatedMesh::Vertex& vertex : pose)
+      radius = std::max(radius, length(to_vec3d(vertex.position)));
+  }
+  return {.impostor_color = to_glm((1 / area) * untinted),
+          .impostor_tint = static_cast<float>(tint / area),
+          .impostor_radius =
+              static_cast<float>(std::min(std::sqrt(area / 3 / std::numbers::pi), radius)),
+          .bounding_radius = static_cast<float>(radius),
+          .impostor_areas = to_glm(projected_areas(mesh))};
+}
+
+}  // namespace
+
+AgentPass::AgentPass(const RenderContext& context, gpu::CommandList& commands)
+    : context_(context), motion_(context.model), meshes_(context, commands) {
+  std::ranges::transform(context.assets.meshes, std::back_inserter(impostors_), make_impostor);
+  refresh(commands);
+}
+
+void AgentPass::refresh(gpu::CommandList& commands) {
+  motion_ = MotionData(context_.model);
+  std::vector<SpeciesShading> shadings;
+  for (const auto [mesh, color, overrides_color, in_isosurface] : context_.assets.materials) {
+    SpeciesShading shading = mesh < 0 ? SpeciesShading() : impostors_[mesh];
+    shading.color = to_glm(to_linear(color));
+    shading.mesh = mesh;
+    shading.overrides_color = overrides_color ? 1 : 0;
+    shadings.push_back(shading);
+  }
+  commands.upload(species_, shadings);
+}
+
+void AgentPass::prepare(gpu::CommandList& commands, const Frame& frame, const ViewUniforms& view) {
+  const float halo = 1 + MAX_HALO_WIDTH * std::min(context_.constants.glow, 1.0F);
+  const float max_point_size =
+      context_.device.info().max_point_size / context_.constants.supersampling - 2;
+  const DotThresholds thresholds{2 * MIN_SPHERE_RADIUS, max_point_size / halo};
+  if (frame.on_device.current && !instance_builder_) instance_builder_.emplace(context_);
+  dot_ranges_ = frame.on_device.current
+                    ? instance_builder_->build(frame.on_device, view, thresholds, batches_)
+                    : upload(commands, frame, view, thresholds);
+  for (AgentBatch& batch : batches_) meshes_.prepare(commands, batch);
+}
+
+DotRanges AgentPass::upload(gpu::CommandList& commands, const Frame& frame,
+                            const ViewUniforms& view, DotThresholds thresholds) {
+  const std::span<const std::uint32_t> order = order_.sort(frame, view, context_);
+  DotRanges ranges;
+  std::mutex mutex;
+  batches_.resize((order.size() + AgentBatch::kMaxAgents - 1) / AgentBatch::kMaxAgents);
+  std::size_t first = 0;
+  for (AgentBatch& batch : batches_) {
+    batch.count = std::min(order.size() - first, AgentBatch::kMaxAgents);
+    const std::span<AgentInstance> agents =
+        commands.stage<AgentInstance>(batch.agents, batch.count);
+    context_.workers.for_ranges(batch.count, kLightGrain, [&](IndexRange span) {
+      std::size_t sphere = SIZE_MAX;
+      std::size_t quad = SIZE_MAX;
+      for (std::size_t k = span.begin; k < span.end; ++k) {
+        const AgentInstance agent = agents[k] = agent_at(frame, order[first + k]);
+        if (context_.assets.materials[agent.species].mesh >= 0) continue;
+        const float depth = context_.is_2d ? 1 : dot(agent.position - view.eye, view.forward);
+        const float pixels = agent.size * view.focal / depth;
+        if (pixels > thresholds.sphere) sphere = std::min(sphere, first + k);
+        if (pixels > thresholds.quad) quad = std::min(quad, first + k);
+      }
+      const std::scoped_lock lock(mutex);
+      ranges = {std::min(ranges.first_sphere, sphere), std::min(ranges.first_quad, quad)};
+    });
+    first += batch.count;
+  }
+  return ranges;
+}
+
+AgentInstance AgentPass::agent_at(const Frame& frame, std::size_t i) const {
+  const Species& species = context_.model.species[frame.species[i]];
+  const double radius = species.radius.low == species.radius.high
+                            ? species.radius.low
+                            : motion_.agent_params(frame.species[i], frame.id[i]).radius;
+  AgentInstance agent{.position = to_glm(frame.position[i]),
+                      .size = static_cast<float>(species.length > 0 ? species.length : 2 * radius) *
+                              frame.scale_of(i),
+                      .velocity = to_glm(frame.velocity[i]),
+                      .species = frame.species[i]};
+  if (!frame.phase.empty()) {
+    agent.orientation = pack_snorm16({to_glm(frame.orientation[i]), frame.orientation[i].w});
+    agent.phase = frame.phase[i];
+  }
+  return agent;
+}
+
+void AgentPass::draw_dots(gpu::CommandList& commands, uint variant, IndexRange agents) {
+  if (agents.empty()) return;
+  const bool as_quads = variant >= DOTS_QUADS;
+  if (!dot_pipelines_[variant]) {
+    using enum gpu::VertexFormat;
+    const gpu::DepthMode depth =
+        variant == DOTS_CORES ? gpu::DepthMode::kWrite : gpu::DepthMode::kTest;
+    dot_pipelines_[variant] = context_.pipeline(
+        {.vertex = shader("dot.vert"),
+         .fragment = shader("dot.frag"),
+         .streams = {{{kFloat4, kFloat3, kUint, kSnorm16x4, kFloat, kUint}, as_quads}},
+         .topology = as_quads ? gpu::Topology::kTriangleStrips : gpu::Topology::kPoints,
+         .depth = context_.is_2d ? gpu::DepthMode::kIgnore : depth,
+         .blends = true},
+        variant);
+  }
+  commands.bind_pipeline(dot_pipelines_[variant]);
+  const std::size_t max_per_draw = std::max<std::size_t>(8192, agents.size() / 32);
+  while (!agents.empty()) {
+    const AgentBatch& batch = batches_[agents.begin / AgentBatch::kMaxAgents];
+    const std::size_t start = agents.begin % AgentBatch::kMaxAgents;
+    const IndexRange range{start,
+                           start + std::min({max_per_draw, agents.size(), batch.count - start})};
+    commands.bind_vertex_buffers({&batch.agents});
+    commands.draw(as_quads ? IndexRange{0, 4} : range, as_quads ? range : IndexRange{0, 1});
+    commands.split_pass();
+    agents.begin += range.size();
+  }
+}
+
+void AgentPass::draw_shadows(gpu::CommandList& commands) const {
+  for (const AgentBatch& batch : batches_) meshes_.draw_shadows(commands, batch);
+}
+
+void AgentPass::draw(gpu::CommandList& commands) {
+  std::size_t count = 0;
+  for (const AgentBatch& batch : batches_) {
+    meshes_.draw(commands, batch);
+    count += batch.count;
+  }
+  const std::size_t first_sphere = std::min(dot_ranges_.first_sphere, count);
+  const std::size_t first_quad = std::min(dot_ranges_.first_quad, count);
+  draw_dots(commands, DOTS_DISCS, {0, first_sphere});
+  draw_dots(commands, DOTS_SPHERES, {first_sphere, first_quad});
+  draw_dots(commands, DOTS_QUADS, {first_quad, count});
+  if (context_.assets.look.trails > 0 && !context_.is_2d) {
+    draw_dots(commands, DOTS_CORES, {first_sphere, count});
+  }
+}
+
+}  // namespace shoal::render

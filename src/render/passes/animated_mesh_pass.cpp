@@ -1,0 +1,158 @@
+#include "render/passes/animated_mesh_pass.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+
+#include "core/geometry/transform.hpp"
+
+namespace shoal::render {
+namespace {
+
+static_assert(BINS_PER_MESH == visual::AnimatedMesh::kLodCount + 1);
+
+struct PackedAttributes {
+  uint color;
+  vec3 uv_layer;
+};
+
+/// The per-instance stream, and then the per-vertex one.
+std::vector<gpu::VertexStream> mesh_streams() {
+  using enum gpu::VertexFormat;
+  return {{{kFloat4, kSnorm16x4, kUnorm8x4, kFloat}, true}, {{kUnorm8x4, kFloat3}}};
+}
+
+/// Quantizes the position and octahedrally encodes the normal. vertex_animation.glsl decodes them.
+uvec2 pack(const visual::AnimatedMesh::Vertex& vertex, float scale) {
+  vec3 normal = to_glm(vertex.normal);
+  normal /= std::max(std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z), 1e-20F);
+  const vec2 folded = vec2(normal) - std::min(normal.z, 0.0F) * vec2(std::copysign(1.0F, normal.x),
+                                                                     std::copysign(1.0F, normal.y));
+  return pack_snorm16({to_glm(vertex.position) / scale, 0}) |
+         uvec2(0, packSnorm4x8(vec4(0, 0, folded)));
+}
+
+float max_coordinate(const visual::AnimatedMesh& mesh) {
+  double scale = 1e-6;
+  for (const std::vector<visual::AnimatedMesh::Vertex>& pose : mesh.poses) {
+    for (const visual::AnimatedMesh::Vertex& vertex : pose) {
+      scale = std::max(scale, max_component(abs(to_vec3d(vertex.position))));
+    }
+  }
+  return static_cast<float>(scale);
+}
+
+gpu::Image upload_textures(const std::vector<Image>& textures, gpu::CommandList& commands) {
+  const int side = textures.empty() ? 1 : textures[0].width;
+  gpu::Image image(commands.device(), {.width = side,
+                                       .height = side,
+                                       .layers = std::max(1, static_cast<int>(textures.size())),
+                                       .sampling = gpu::Sampling::kRepeatArray});
+  auto layer = commands.stage(image).begin();
+  for (const Image& texture : textures) layer = std::ranges::copy(texture.rgba, layer).out;
+  return image;
+}
+
+}  // namespace
+
+AnimatedMeshPass::AnimatedMeshPass(const RenderContext& context, gpu::CommandList& commands)
+    : context_(context) {
+  for (const visual::AnimatedMesh& mesh : context.assets.meshes) add(mesh, commands);
+  if (meshes_.empty()) return;
+  for (uint stage = 0; stage < binning_.size(); ++stage) {
+    binning_[stage] = {context.device, shader("bin_instances.comp"), context.specialization(stage)};
+  }
+  bin_counts_ = {context.device, calls_.size() * BINNING_THREADS * sizeof(uint)};
+  if (!context.agent_shadows) return;
+  shadow_ =
+      context.pipeline({.vertex = shader("animated_mesh_shadow.vert"), .streams = mesh_streams()});
+}
+
+void AnimatedMeshPass::add(const visual::AnimatedMesh& mesh, gpu::CommandList& commands) {
+  GpuMesh& gpu_mesh = meshes_.emplace_back();
+  gpu_mesh.constants = {static_cast<uint>(mesh.attributes.size()),
+                        static_cast<uint>(mesh.poses.size()), max_coordinate(mesh),
+                        static_cast<float>(mesh.gloss)};
+  std::ranges::transform(
+      mesh.attributes,
+      commands.stage<PackedAttributes>(gpu_mesh.attributes, mesh.attributes.size()).begin(),
+      [](const visual::AnimatedMesh::VertexAttributes& attributes) {
+        return PackedAttributes{
+            packUnorm4x8(vec4(sqrt(to_glm(to_linear(attributes.color))), attributes.tint / 255.0)),
+            {attributes.u, attributes.v, attributes.texture}};
+      });
+  auto packed =
+      commands.stage<uvec2>(gpu_mesh.poses, mesh.poses.size() * mesh.attributes.size()).begin();
+  for (const std::vector<visual::AnimatedMesh::Vertex>& pose : mesh.poses) {
+    for (const visual::AnimatedMesh::Vertex& vertex : pose)
+      *packed++ = pack(vertex, gpu_mesh.constants.position_scale);
+  }
+
+  std::vector<std::uint32_t> indices;
+  for (const std::vector<std::uint32_t>& lod : mesh.lods) {
+    calls_.push_back({.indices = static_cast<uint>(lod.size()),
+                      .first_index = static_cast<uint>(indices.size())});
+    indices.insert(indices.end(), lod.begin(), lod.end());
+  }
+  calls_.push_back(calls_.back());
+  commands.upload(gpu_mesh.indices, indices);
+  gpu_mesh.textures = upload_textures(mesh.textures, commands);
+
+  const uint texturing = mesh.textures.empty() ? 0 : 1;
+  if (!pipelines_[texturing]) {
+    pipelines_[texturing] = context_.pipeline({.vertex = shader("animated_mesh.vert"),
+                                               .fragment = shader("animated_mesh.frag"),
+                                               .streams = mesh_streams()},
+                                              texturing);
+  }
+  gpu_mesh.pipeline = pipelines_[texturing];
+}
+
+void AnimatedMeshPass::prepare(gpu::CommandList& commands, AgentBatch& batch) const {
+  if (meshes_.empty()) return;
+  if (batch.calls.size() == 0) commands.upload(batch.calls, calls_);
+  if (const std::size_t bytes = batch.count * sizeof(MeshInstance);
+      batch.instances.size() < bytes) {
+    batch.instances = {context_.device, bytes};
+  }
+  const BinningConstants constants{batch.count, static_cast<uint>(calls_.size())};
+  commands.push_constants(&constants, sizeof constants);
+  commands.bind(BIND_AGENTS, batch.agents);
+  commands.bind(BIND_BIN_COUNTS, bin_counts_);
+  commands.bind(BIND_CALLS, batch.calls);
+  commands.bind(BIND_INSTANCES, batch.instances);
+  for (uint stage = 0; stage < binning_.size(); ++stage) {
+    commands.bind_pipeline(binning_[stage]);
+    commands.dispatch(stage == BINNING_SCAN ? 1 : BINNING_THREADS / BINNING_GROUP_SIZE);
+  }
+}
+
+void AnimatedMeshPass::draw_bins(gpu::CommandList& commands, const AgentBatch& batch,
+                                 std::size_t mesh, uint bins) const {
+  const GpuMesh& gpu_mesh = meshes_[mesh];
+  commands.push_constants(&gpu_mesh.constants, sizeof gpu_mesh.constants);
+  commands.bind(BIND_POSES, gpu_mesh.poses);
+  commands.bind(BIND_TEXTURES, gpu_mesh.textures);
+  commands.bind_vertex_buffers({&batch.instances, &gpu_mesh.attributes});
+  for (uint bin = 0; bin < bins; ++bin) {
+    commands.draw(gpu_mesh.indices, batch.calls, mesh * BINS_PER_MESH + bin);
+    commands.split_pass();
+  }
+}
+
+void AnimatedMeshPass::draw_shadows(gpu::CommandList& commands, const AgentBatch& batch) const {
+  if (!shadow_) return;
+  commands.bind_pipeline(shadow_);
+  for (std::size_t k = 0; k < meshes_.size(); ++k) draw_bins(commands, batch, k, BINS_PER_MESH);
+}
+
+void AnimatedMeshPass::draw(gpu::CommandList& commands, const AgentBatch& batch) const {
+  for (std::size_t k = 0; k < meshes_.size(); ++k) {
+    commands.bind_pipeline(meshes_[k].pipeline);
+    if (!context_.assets.meshes[k].is_two_sided)
+      commands.set_cull_mode(gpu::CullMode::kBack, false);
+    draw_bins(commands, batch, k, visual::AnimatedMesh::kLodCount);
+  }
+}
+
+}  // namespace shoal::render

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "render/render_context.hpp"
+
+namespace shoal::render {
+
+/// A chunk of the agents on the device, small enough for any device's buffer size limit.
+struct AgentBatch {
+  static constexpr std::size_t kMaxAgents = std::size_t{1} << 20U;
+
+  gpu::Buffer agents;
+  std::uint32_t count = 0;
+  /// The agents that are drawn as meshes, grouped into bins, and an indirect draw for each bin.
+  gpu::Buffer instances;
+  gpu::Buffer calls;
+};
+
+/// Draws, with instancing, the agents that are large enough on screen to show their mesh.
+class AnimatedMeshPass {
+ public:
+  AnimatedMeshPass(const RenderContext& context, gpu::CommandList& commands);
+
+  /// Culls a batch's agents, and bins them by mesh and LOD.
+  void prepare(gpu::CommandList& commands, AgentBatch& batch) const;
+  void draw_shadows(gpu::CommandList& commands, const AgentBatch& batch) const;
+  void draw(gpu::CommandList& commands, const AgentBatch& batch) const;
+
+ private:
+  /// An `AnimatedMesh` on the device.
+  struct GpuMesh {
+    gpu::Buffer attributes;
+    gpu::Buffer poses;
+    gpu::Buffer indices;
+    gpu::Image textures;
+    MeshConstants constants;
+    gpu::Pipeline pipeline;
+  };
+
+  void add(const visual::AnimatedMesh& mesh, gpu::CommandList& commands);
+  void draw_bins(gpu::CommandList& commands, const AgentBatch& batch, std::size_t mesh,
+                 uint bins) const;
+
+  const RenderContext& context_;
+  std::vector<GpuMesh> meshes_;
+  std::vector<gpu::DrawCall> calls_;  ///< templates, with no instances
+  std::array<gpu::Pipeline, 2> pipelines_;
+  std::array<gpu::Pipeline, 3> binning_;
+  gpu::Pipeline shadow_;
+  gpu::Buffer bin_counts_;
+};
+
+}  // namespace shoal::render

@@ -1,0 +1,87 @@
+#include "render/render_context.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "render/lighting.hpp"
+
+namespace shoal::render {
+namespace {
+
+/// With more agents than this, their shadows are a blur that costs as much to draw as they do.
+constexpr std::int64_t kMaxShadowCasters = 20'000;
+
+}  // namespace
+
+gpu::Shader shader(std::string_view name) {
+  static const std::map<std::string_view, std::vector<std::uint32_t>> shaders = {
+#include <shaders/list.inl>
+  };
+  return shaders.at(name);
+}
+
+RenderContext::RenderContext(const Scene& given_scene, const Model& given_model,
+                             const visual::RenderAssets& given_assets, const ThreadPool& given_pool,
+                             const gpu::Device& given_device)
+    : scene(given_scene),
+      model(given_model),
+      assets(given_assets),
+      workers(given_pool),
+      device(given_device),
+      is_2d(model.world.dimensions == 2),
+      isosurface_shadows(!is_2d && has_obstacles() && assets.has_isosurfaces),
+      obstacle_shadows(isosurface_shadows || (!is_2d && !scene.obstacles().empty())),
+      agent_shadows(!is_2d && has_obstacles() && !assets.meshes.empty() &&
+                    assets.look.style != Style::kUnderwater &&
+                    model.peak_agents() <= kMaxShadowCasters),
+      constants(compute_lighting(assets, model.world)) {
+  // Dots are antialiased in their shader.
+  const bool agents_have_edges = !assets.meshes.empty() || assets.look.trails > 0;
+  const Quality default_quality = device.info().is_software ? Quality::kFast : Quality::kBest;
+  if (assets.look.quality.value_or(default_quality) == Quality::kBest) {
+    msaa_samples = agents_have_edges || has_base_geometry() ? 4 : 1;
+  } else if (agents_have_edges) {
+    supersampling = 2;
+  }
+  constants.supersampling = static_cast<float>(supersampling);
+}
+
+gpu::SpecConstants RenderContext::specialization(std::uint32_t variant) const {
+  const LookConfig& look = assets.look;
+  const auto word = [](auto choice) { return static_cast<std::uint32_t>(choice); };
+  gpu::SpecConstants all = {variant,
+                            word(look.style),
+                            word(look.color_by),
+                            assets.sky ? 1 + word(assets.sky->is_hdr) : 0,
+                            word(is_2d),
+                            word(look.is_transparent),
+                            word(!assets.meshes.empty()),
+                            word(obstacle_shadows),
+                            word(agent_shadows),
+                            word(supersampling > 1 && has_base_geometry() && !is_2d)};
+  const auto words = std::bit_cast<std::array<std::uint32_t, sizeof constants / 4>>(constants);
+  all.insert(all.begin() + FIRST_SCENE_CONSTANT, words.begin(), words.end());
+  return all;
+}
+
+gpu::Pipeline RenderContext::pipeline(gpu::GraphicsPipelineDesc desc, std::uint32_t variant) const {
+  desc.constants = specialization(variant);
+  desc.samples = desc.fragment.empty() ? 1 : msaa_samples;
+  return {device, desc};
+}
+
+gpu::Pipeline RenderContext::line_pipeline(float width, bool is_outline) const {
+  using enum gpu::VertexFormat;
+  return pipeline({.vertex = shader("line.vert"),
+                   .fragment = shader("line.frag"),
+                   .streams = {{{kFloat4, kFloat3, kUint}}},
+                   .topology = gpu::Topology::kLineStrips,
+                   .depth = is_2d ? gpu::DepthMode::kIgnore : gpu::DepthMode::kTest,
+                   .blends = true,
+                   .line_width = std::clamp(width * constants.supersampling, 1.0F,
+                                            device.info().max_line_width)},
+                  is_outline ? 1 : 0);
+}
+
+}  // namespace shoal::render

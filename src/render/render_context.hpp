@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string_view>
+
+#include "gpu/device/command_list.hpp"
+#include "render/render_types.hpp"
+#include "visual/render_assets.hpp"
+
+namespace shoal::render {
+
+/// Looks up compiled SPIR-V by the name of its source file in `shaders`.
+gpu::Shader shader(std::string_view name);
+
+/// What all passes share: the scene, the device, and the options that shaders are specialized for.
+struct RenderContext {
+  RenderContext(const Scene& given_scene, const Model& given_model,
+                const visual::RenderAssets& given_assets, const ThreadPool& given_pool,
+                const gpu::Device& given_device);
+
+  /// Creates a pipeline for the color pass or, with no fragment shader, for a shadow map.
+  [[nodiscard]] gpu::Pipeline pipeline(gpu::GraphicsPipelineDesc desc,
+                                       std::uint32_t variant = 0) const;
+  /// Creates a pipeline for strips of `LineVertex`. `width` is in output pixels.
+  [[nodiscard]] gpu::Pipeline line_pipeline(float width, bool is_outline) const;
+  [[nodiscard]] gpu::SpecConstants specialization(std::uint32_t variant) const;
+
+  [[nodiscard]] bool has_obstacles() const {
+    return !scene.obstacles().empty() || assets.look.floor;
+  }
+  /// Whether anything but the backdrop is drawn before the agents.
+  [[nodiscard]] bool has_base_geometry() const { return has_obstacles() || assets.has_isosurfaces; }
+
+  const Scene& scene;
+  const Model& model;
+  const visual::RenderAssets& assets;
+  const ThreadPool& workers;
+  const gpu::Device& device;
+  bool is_2d;
+  bool isosurface_shadows;  ///< into the obstacles' shadow map
+  bool obstacle_shadows;
+  bool agent_shadows;
+  /// Antialiasing uses MSAA or, where that is too slow, a supersampled layer for the agents.
+  int msaa_samples = 1;
+  int supersampling = 1;
+  SceneConstants constants;
+};
+
+}  // namespace shoal::render

@@ -1,0 +1,22 @@
+// An animated mesh. Variant 1 is textured and alpha-tested.
+#version 460
+#include "render/shaders/common.glsl"
+#include "render/shaders/depth_test.glsl"
+
+layout(binding = BIND_TEXTURES) uniform sampler2DArray textures;
+
+layout(location = 0) in vec3 lit;
+layout(location = 1) in vec3 inscatter;
+layout(location = 2) in vec4 texturing;
+layout(location = 0) out vec4 result;
+
+void main() {
+  vec3 color = lit;
+  if (VARIANT == 1) {
+    vec4 texel = mix(texture(textures, texturing.xyz), vec4(1.0), step(texturing.z, -0.5));
+    if (texel.a < 0.4) discard;
+    color *= mix(texel.rgb, vec3(0.3 + 0.7 * luminance(texel.rgb)), texturing.w);
+  }
+  discard_if_occluded();  // last, as texture filtering needs the neighboring pixels
+  result = vec4(tone_map(max(color + inscatter, 0.0)), 1.0);
+}

@@ -1,0 +1,31 @@
+// The arguments of build_instances.comp. Compiled as both C++ and GLSL.
+
+const int STAGE_SORT_KEYS = 0;
+const int STAGE_INSTANCES = 1;
+/// The sort key of agents that are drawn only as an isosurface, which puts them last.
+const word ISOSURFACE_KEY = 0xFFFF;
+
+struct SpeciesDrawParams {
+  float size;  // 0 for the agent's diameter
+  word shrinks;
+  word is_dot;
+  word in_isosurface;
+};
+
+struct BuildInstancesArgs {
+  AgentInputs current;
+  AgentInputs previous;
+  Items items;
+  Reals box;
+  Reals species;  // by species
+  Reals batch;
+  Words range_starts;  // in draw order, the first sphere, quad and isosurface agent
+  word first_in_batch;
+  word wraps;
+  float lag;
+  float focal;
+  float quad_threshold;  // in pixels
+  float sphere_threshold;
+  packed3 eye;
+  packed3 forward;
+};

@@ -1,0 +1,35 @@
+// Baked vertex animation: blends the two poses on either side of the agent's phase.
+
+layout(push_constant) uniform Constants { MeshConstants mesh; };
+/// A position in 16 bits per axis, and an octahedrally encoded normal in 8 bits per axis.
+layout(binding = BIND_POSES) readonly buffer Poses { uvec2 poses[]; };
+
+layout(location = 0) in vec4 position_and_size;
+layout(location = 1) in vec4 orientation;
+layout(location = 2) in vec4 agent_color;
+layout(location = 3) in float phase;
+
+vec3 to_world(vec3 v) {
+  vec3 twice = 2.0 * cross(orientation.xyz, v);
+  return v + orientation.w * twice + cross(orientation.xyz, twice);
+}
+
+vec3 unpack_position(uvec2 pose) { return vec3(unpackSnorm2x16(pose.x), unpackSnorm2x16(pose.y).x); }
+
+vec3 unpack_normal(uvec2 pose) {
+  vec2 folded = unpackSnorm4x8(pose.y).zw;
+  float z = 1.0 - abs(folded.x) - abs(folded.y);
+  return vec3(folded + min(z, 0.0) * sign(folded), z);
+}
+
+void pose_vertex(out vec3 position, out vec3 normal) {
+  float pose_time = phase * float(mesh.poses);
+  uint last = min(uint(pose_time), mesh.poses - 1);
+  uint next = last + 1 == mesh.poses ? 0 : last + 1;
+  float fraction = pose_time - float(last);
+  uvec2 from = poses[last * mesh.vertices + gl_VertexIndex];
+  uvec2 to = poses[next * mesh.vertices + gl_VertexIndex];
+  position = position_and_size.xyz + position_and_size.w * mesh.position_scale *
+                                      to_world(mix(unpack_position(from), unpack_position(to), fraction));
+  normal = normalize(to_world(mix(unpack_normal(from), unpack_normal(to), fraction)) + 1e-6);
+}

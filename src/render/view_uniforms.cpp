@@ -1,0 +1,103 @@
+#include "render/view_uniforms.hpp"
+
+#include <algorithm>
+#include <glm/matrix.hpp>
+
+namespace shoal::render {
+namespace {
+
+/// The range of the speed color scale: the species' speed limits if all have them, or else the
+/// frame's mean speed plus or minus two standard deviations.
+vec2 speed_range(const Frame& frame, const Model& model) {
+  Range range{HUGE_VAL, 0};
+  for (const Species& species : model.species) {
+    range = {std::min(range.low, species.min_speed.low),
+             std::max(range.high, species.max_speed.high)};
+  }
+  if (range.high == kNoSpeedLimit && frame.size() > 0) {
+    Vec3d sums;  // of 1, the speed and its square
+    for (std::size_t i = 0; i < frame.size(); i += visual::sampling_stride(frame.size())) {
+      const double speed = length(to_vec3d(frame.velocity[i]));
+      sums = sums + Vec3d(1, speed, speed * speed);
+    }
+    const double mean = sums.y / sums.x;
+    const double spread = 2 * std::sqrt(std::max(sums.z / sums.x - mean * mean, 0.0));
+    range = {std::max(mean - spread, 0.0), mean + spread};
+  }
+  const double slack = 0.01 * range.high + 1e-20;  // so that equal speeds get one color
+  return {range.low - slack, range.high + slack};
+}
+
+}  // namespace
+
+ViewUniforms make_view_uniforms(const visual::CameraPose& pose, const Frame& frame,
+                                const Model& model, const LookConfig& look, ImageSize size) {
+  const World& world = model.world;
+  const double diagonal = length(world.size);
+  // By default the fog starts near the subject, however far back the camera stands to frame it.
+  const double fog_start = look.visibility ? 0 : std::max(pose.distance - 0.3 * diagonal, 0.0);
+  ViewUniforms view{
+      .eye = to_glm(pose.eye),
+      .focal = static_cast<float>(pose.focal * size.height),
+      .right = to_glm(pose.right),
+      .time = static_cast<float>(frame.time / model.timing.speed),
+      .up = to_glm(pose.up),
+      .fog_start = static_cast<float>(fog_start),
+      .forward = to_glm(pose.forward),
+      .resolution = {size.width, size.height},
+      .speed_range = look.color_by == ColorBy::kSpeed ? speed_range(frame, model) : vec2()};
+  if (const double beam = length(pose.beam); beam > 0) {
+    view.spotlight = {to_glm(pose.spotlight - pose.eye), 1 / (beam * beam)};
+    view.beam = {to_glm((1 / beam) * pose.beam), 0};
+  }
+
+  // Reversed Z with an infinite far plane, which keeps float precision even out to the horizon.
+  const double near = std::clamp(0.01 * pose.distance, 1e-6 * diagonal, 1e-3 * diagonal);
+  const bool is_2d = world.dimensions == 2;
+  view.to_clip = transpose(mat4(vec4(view.right * (2 * view.focal / view.resolution.x), 0),
+                                vec4(view.up * (-2 * view.focal / view.resolution.y), 0),
+                                is_2d ? vec4(0, 0, 0.1 / diagonal, 0.75) : vec4(0, 0, 0, near),
+                                is_2d ? vec4(0, 0, 0, 1) : vec4(view.forward, 0)));
+  return view;
+}
+
+bool update_shadow_bounds(Aabb& shadow_bounds, const visual::CameraPose& pose, const World& world,
+                          const Frame& frame) {
+  const bool has_bounds = shadow_bounds.low.x <= shadow_bounds.high.x;
+  if (world.boundary == Boundary::kOpen) {
+    const Vec3d aim = pose.eye + pose.distance * pose.forward;
+    const double side = std::max(max_component(world.size), 1.2 * pose.distance);
+    const bool still_fits = has_bounds && length(aim - shadow_bounds.center()) < 0.15 * side &&
+                            std::abs(shadow_bounds.size().x - side) < 0.3 * side;
+    if (!still_fits) shadow_bounds = Aabb{aim, aim}.padded(side / 2);
+    return !still_fits;
+  }
+  if (has_bounds) return false;
+  shadow_bounds = {world.low, world.high};
+  const Aabb near = shadow_bounds.padded(0.25 * length(world.size));
+  for (const ObstacleInstance& obstacle : frame.obstacles) {
+    const Aabb bounds = obstacle.shape.bounds().transformed(obstacle.transform);
+    shadow_bounds.include(min(max(bounds.low, near.low), near.high));
+    shadow_bounds.include(min(max(bounds.high, near.low), near.high));
+  }
+  return true;
+}
+
+void fit_shadows(ViewUniforms& view, const Vec3d& sun, const Aabb& shadow_bounds, int side) {
+  const Vec3d across = scalar::Algebra().side_axis(sun, {0, 1, 0});
+  const std::array<Vec3d, 3> axes = {across, cross(across, sun), sun};
+  view.to_shadow = mat4(1);
+  for (int row = 0; row < 3; ++row) {
+    // The depth range extends well beyond the bounds, to include casters outside them.
+    const double width =
+        row == 2 ? 8 * length(shadow_bounds.size()) : dot(abs(axes[row]), shadow_bounds.size());
+    const Vec3d scaled = ((row == 2 ? 1 : 1.96) / width) * axes[row];
+    for (int axis = 0; axis < 3; ++axis)
+      view.to_shadow[axis][row] = static_cast<float>(scaled[axis]);
+    view.to_shadow[3][row] =
+        static_cast<float>((row == 2 ? 0.5 : 0) - dot(scaled, shadow_bounds.center()));
+  }
+  view.shadow_texel = static_cast<float>(length(shadow_bounds.size()) / side);
+}
+
+}  // namespace shoal::render

@@ -1,0 +1,43 @@
+#include "visual/mesh/animated_mesh.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace shoal::visual {
+
+void smooth_normals(std::span<AnimatedMesh::Vertex> pose,
+                    std::span<const std::uint32_t> triangles) {
+  std::vector<Vec3d> sums(pose.size());
+  for (std::size_t k = 0; k < triangles.size(); k += 3) {
+    const auto corner = [&](std::size_t c) { return to_vec3d(pose[triangles[k + c]].position); };
+    const Vec3d area = cross(corner(1) - corner(0), corner(2) - corner(0));
+    for (const std::uint32_t index : triangles.subspan(k, 3)) sums[index] = sums[index] + area;
+  }
+  for (const std::uint32_t index : triangles) {
+    const double size = length(sums[index]);
+    pose[index].normal = size > 0 ? to_vec3((1 / size) * sums[index]) : Vec3{0, 1, 0};
+  }
+}
+
+/// The wavelength is one body length. The amplitude follows the quadratic that Videler and Hess
+/// (1984) found for saithe: a fifth of the tail's at the nose, and smallest a quarter of the way
+/// back.
+void add_wiggle(AnimatedMesh& mesh, double amplitude) {
+  constexpr std::size_t kPoses = 16;
+  constexpr double kTurn = 2 * std::numbers::pi;
+  if (mesh.poses.size() == 1) mesh.poses.assign(kPoses, std::vector(mesh.poses[0]));
+  for (std::size_t k = 0; k < mesh.poses.size(); ++k) {
+    const double phase = static_cast<double>(k) / static_cast<double>(mesh.poses.size());
+    for (auto& [position, normal] : mesh.poses[k]) {
+      const double back = 0.5 - position.z;
+      const double height = amplitude * (0.2 - 0.8 * back + 1.6 * back * back);
+      const double angle = kTurn * (back - phase);
+      const double slope =
+          amplitude * (3.2 * back - 0.8) * std::sin(angle) + height * kTurn * std::cos(angle);
+      position.x += static_cast<float>(height * std::sin(angle));
+      normal = to_vec3(scalar::Algebra().unit(to_vec3d(normal) + Vec3d(0, 0, slope * normal.x)));
+    }
+  }
+}
+
+}  // namespace shoal::visual

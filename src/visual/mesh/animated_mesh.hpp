@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/base/color.hpp"
+#include "core/base/image.hpp"
+#include "core/geometry/collision_types.hpp"
+#include "layers.hpp"
+
+namespace shoal::visual {
+
+/// An agent's mesh, with one animation cycle baked into poses. Forward is +z and up is +y. It is 1
+/// unit long from nose to tail, and centered on the origin.
+struct AnimatedMesh {
+  /// Levels of detail, finest first. The coarsest is for meshes up to a few tens of pixels long.
+  static constexpr std::size_t kLodCount = 3;
+
+  /// The part of a vertex that is not animated.
+  struct VertexAttributes {
+    Color color{255, 255, 255};  ///< multiplies the texture, if any
+    std::uint8_t tint = 0;       ///< blend towards the agent's color, from 0 to 255
+    float u = 0;                 ///< from the texture's left; it repeats
+    float v = 0;                 ///< from its top
+    std::int32_t texture = -1;
+  };
+
+  struct Vertex {
+    Vec3 position;
+    Vec3 normal;
+  };
+
+  std::vector<VertexAttributes> attributes;
+  /// Evenly spaced over the cycle, which loops. Each has a vertex for each entry of `attributes`.
+  std::vector<std::vector<Vertex>> poses;
+  /// Three indices per triangle. Front faces are counterclockwise.
+  std::array<std::vector<std::uint32_t>, kLodCount> lods;
+  /// Squares of one size, alpha-tested at 0.5.
+  std::vector<Image> textures;
+  bool is_two_sided = true;       ///< if false, back faces are culled
+  double gloss = 0.2;             ///< from 0 for matte to 1 for fish scales
+  std::string animation_summary;  ///< human-readable, such as `the clip "Run" (1.2 s)`
+};
+
+/// Sets each vertex normal to the area-weighted mean of the adjacent face normals.
+void smooth_normals(std::span<AnimatedMesh::Vertex> pose, std::span<const std::uint32_t> triangles);
+
+/// The amplitude of a fish's tail, as a fraction of its length.
+inline constexpr double kDefaultWiggle = 0.1;
+
+/// Adds a lateral wave that travels down the body once per cycle. A static mesh gains poses.
+void add_wiggle(AnimatedMesh& mesh, double amplitude);
+
+}  // namespace shoal::visual

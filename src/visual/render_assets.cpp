@@ -1,0 +1,122 @@
+#include "visual/render_assets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/model/compile/compile_species.hpp"
+#include "core/model/compile/obstacle_config.hpp"
+#include "core/model/compile/surface_config.hpp"
+#include "visual/animals/animals.hpp"
+
+namespace shoal::visual {
+namespace {
+
+const SpeciesKeys& species_keys() { return keys_of<SpeciesKeys>(); }
+
+AnimatedMesh load_mesh(const Table& table, MeshKind kind, const Scene& scene, int dimensions,
+                       const RenderAssetLoader& loader) {
+  switch (kind) {
+    case MeshKind::kTriangle:
+      return make_triangle(dimensions);
+    case MeshKind::kBird:
+      return make_bird();
+    case MeshKind::kFish:
+      return make_fish();
+    case MeshKind::kShark:
+      return make_shark();
+    default:
+      return load_for_key(table, species_keys().model, [&] {
+        return loader.load_animated_mesh(animated_mesh_source_of(table, scene.folder()));
+      });
+  }
+}
+
+/// The species' default palette suits a dark background, and its first color is the blue of a sky
+/// or a sea. The other styles get palettes that contrast with them.
+Color default_color(const Model& model, std::size_t species, Style style) {
+  constexpr std::array kAgainstSky = {"#2b2f3c", "#c8402a", "#f4f1ea", "#d9a320"};
+  constexpr std::array kAgainstWater = {"#ffd21f", "#ff6a33", "#e2eef6", "#e055b0"};
+  if (style == Style::kDark || model.species.size() > kAgainstSky.size())
+    return model.species[species].color;
+  return parse_color((style == Style::kSky ? kAgainstSky : kAgainstWater)[species]);
+}
+
+/// Equal for species that can share a mesh.
+std::string mesh_cache_key(const Table& table) {
+  std::string cache_key;
+  for (const Key key :
+       {species_keys().model, species_keys().model_clip, species_keys().model_forward,
+        species_keys().model_up, species_keys().model_wiggle}) {
+    cache_key += (table.is_set(key) ? table.value(key).to_toml() : "") + ',';
+  }
+  return cache_key;
+}
+
+}  // namespace
+
+RenderAssets::RenderAssets(const Scene& scene, const Model& model, const RenderAssetLoader& loader,
+                           const ThreadPool& workers)
+    : look(compile_look(scene, model)), materials(model.species.size()) {
+  for (const SurfaceConfig& plan : surface_configs(scene, model)) {
+    has_isosurfaces = true;
+    for (const SpeciesId id : plan.species) materials[id].in_isosurface = true;
+  }
+  std::vector<std::string> cache_keys;
+  for (std::size_t id = 0; id < materials.size(); ++id) {
+    const Species& species = model.species[id];
+    SpeciesMaterial& material = materials[id];
+    const Table& table = scene.species()[species.table];
+    if (species.mesh_kind == MeshKind::kDot || material.in_isosurface) continue;
+    const std::string cache_key = mesh_cache_key(table);
+    material.mesh = static_cast<int>(std::ranges::find(cache_keys, cache_key) - cache_keys.begin());
+    if (material.mesh < std::ssize(cache_keys)) continue;
+
+    if (cache_keys.size() == kMaxMeshes) {
+      table.reject(species_keys().model,
+                   fmt::format("makes more than {} different models; share some", kMaxMeshes));
+    }
+    cache_keys.push_back(cache_key);
+    meshes.push_back(load_mesh(table, species.mesh_kind, scene, model.world.dimensions, loader));
+    if (species.mesh_kind != MeshKind::kFile) continue;
+    descriptions.push_back(fmt::format(
+        "the model of species {} has {}; its motion is {}", quote(table.name()),
+        pluralize(meshes.back().lods[0].size() / 3, "triangle"), meshes.back().animation_summary));
+  }
+  if (!look.sky.empty()) {
+    sky = load_for_key(scene.look(), keys_of<LookKeys>().sky,
+                       [&] { return loader.load_sky(look.sky); });
+  }
+  AssetCache assets(loader, workers);
+  camera_motion = motion_of(scene.camera(), scene.folder(), assets);
+  update_colors(scene, model);
+}
+
+void RenderAssets::update_colors(const Scene& scene, const Model& model) {
+  for (std::size_t id = 0; id < materials.size(); ++id) {
+    const Species& species = model.species[id];
+    const bool has_explicit_color = scene.species()[species.table].is_set(species_keys().color);
+    SpeciesMaterial& material = materials[id];
+    material.color = has_explicit_color || material.in_isosurface
+                         ? species.color
+                         : default_color(model, id, look.style);
+    material.overrides_color = species.mesh_kind == MeshKind::kFile && !material.in_isosurface &&
+                               (has_explicit_color || look.color_by != ColorBy::kSpecies);
+  }
+}
+
+Finish finish_of(const Table& obstacle) {
+  const Key key = keys_of<ObstacleKeys>().finish;
+  if (obstacle.is_set(key)) return obstacle.choice<Finish>(key);
+  return is_a<TerrainKeys>(obstacle) ? Finish::kRock : Finish::kMatte;
+}
+
+Color color_of(const Table& obstacle, Finish finish) {
+  constexpr std::array kDefaults = {"#c9c4ba", "#7f7565", "#14506e", "#000000"};  // by finish
+  const Key key = keys_of<ObstacleKeys>().color;
+  return parse_color(obstacle.is_set(key) ? obstacle.text(key)
+                                          : kDefaults[static_cast<std::size_t>(finish)]);
+}
+
+}  // namespace shoal::visual

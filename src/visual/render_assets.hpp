@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/thread_pool.hpp"
+#include "core/model/compile/look_config.hpp"
+#include "core/model/node_motion.hpp"
+#include "core/scene/obstacle_keys.hpp"
+#include "visual/mesh/animated_mesh.hpp"
+#include "visual/render_asset_loader.hpp"
+
+namespace shoal::visual {
+
+/// The meshes, colors, sky and camera animation that rendering needs but simulation does not.
+/// Loading them needs no GPU.
+struct RenderAssets {
+  static constexpr std::size_t kMaxMeshes = 64;
+
+  /// How one species is drawn.
+  struct SpeciesMaterial {
+    int mesh = -1;  ///< index into `meshes`, or -1 for dots
+    Color color{};
+    bool overrides_color = false;  ///< the agent's color replaces the mesh's own
+    bool in_isosurface = false;    ///< drawn as an isosurface, not as single agents
+  };
+
+  /// Throws InputError for an invalid model, sky or motion file.
+  RenderAssets(const Scene& scene, const Model& model, const RenderAssetLoader& loader,
+               const ThreadPool& workers);
+
+  /// Updates the species' colors from a scene with the same species and meshes.
+  void update_colors(const Scene& scene, const Model& model);
+
+  LookConfig look;
+  std::vector<AnimatedMesh> meshes;
+  std::vector<SpeciesMaterial> materials;  ///< by species
+  bool has_isosurfaces = false;
+  bool has_spotlight = false;
+  /// Obstacles from this index on cast no shadows, so moving them does not redraw the shadow map.
+  std::size_t first_shadowless = SIZE_MAX;
+  std::optional<Panorama> sky;
+  std::shared_ptr<const NodeMotion> camera_motion;
+  std::vector<std::string> descriptions;  ///< human-readable, of the models loaded from files
+};
+
+/// An [[obstacle]]'s finish and color, with defaults resolved. A hidden one has no color.
+Finish finish_of(const Table& obstacle);
+Color color_of(const Table& obstacle, Finish finish);
+
+}  // namespace shoal::visual
