@@ -1,7 +1,6 @@
 #include "run/output_selection.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -151,14 +150,12 @@ const Frame& OutputSelection::filter_agents(const Frame& frame, Frame& scratch) 
     if (!is_hidden && has_species_[frame.species[i]]) kept.push_back(i);
   }
   scratch = frame;
-  const auto compact = [&](auto& column) {
+  const auto compact = [&](const ColumnInfo&, auto& column) {
     if (column.empty()) return;
     for (std::size_t k = 0; k < kept.size(); ++k) column[k] = column[kept[k]];
     column.resize(kept.size());
   };
-  std::apply([&](auto&... columns) { (compact(columns), ...); },
-             std::tie(scratch.id, scratch.species, scratch.position, scratch.velocity,
-                      scratch.heading, scratch.orientation, scratch.phase, scratch.scale));
+  for_each_column(compact, scratch);
   return scratch;
 }
 

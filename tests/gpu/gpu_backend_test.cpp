@@ -50,7 +50,7 @@ TEST_P(GpuRun, IsTheSameInOneSubmissionOrManyAndAcrossAResume) {
   const auto singly = spawned(scene, on_gpu());
   for (int n = 0; n < 25; ++n) singly->step();
   State state = singly->state();
-  for_each_column([](std::string_view, auto& column) { std::ranges::reverse(column); }, state);
+  for_each_array([](const ArrayInfo&, auto& column) { std::ranges::reverse(column); }, state);
   Simulation resumed(scene, on_gpu(), api::native_host());
   resumed.start(std::move(state));
   for (int n = 25; n < 60; ++n) singly->step();

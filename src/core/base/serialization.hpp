@@ -37,6 +37,8 @@ class BinaryWriter {
   /// Writes the length of a list whose items are then written one by one.
   void count(const auto& list) { write(std::uint64_t{list.size()}); }
 
+  [[nodiscard]] static bool at_end() { return false; }
+
   std::string bytes;
 
  private:
@@ -61,6 +63,8 @@ class BinaryReader {
   void operator()(T&... values) {
     (read(values), ...);
   }
+
+  [[nodiscard]] bool at_end() const { return bytes_.empty(); }
 
   void count(auto& list, std::size_t min_item_bytes = sizeof(std::uint64_t)) {
     std::uint64_t size = 0;

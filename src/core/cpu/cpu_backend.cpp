@@ -96,8 +96,8 @@ class CpuBackend final : public Backend {
  private:
   void resize_buffers() {
     scratch_.dimensions = state_.dimensions;
-    for_each_column(
-        [](std::string_view, const auto& column, auto& scratch) { scratch.resize(column.size()); },
+    for_each_array(
+        [](const ArrayInfo&, const auto& column, auto& scratch) { scratch.resize(column.size()); },
         state_, scratch_);
     accumulators_.acceleration.resize(state_.size(), state_.dimensions);
     accumulators_.unsmoothed.resize(state_.size(),
@@ -190,7 +190,7 @@ class CpuBackend final : public Backend {
       std::swap(state_.*moved, scratch_.*moved);
     }
     state_.bank.swap(scratch_.bank);
-    workers_.for_ranges(state_.pose[0].size(), kLightGrain, [&](IndexRange range) {
+    workers_.for_ranges(state_.phase.size(), kLightGrain, [&](IndexRange range) {
       pose_kernel(simd_)(*constants_, scratch_.velocity, state_, range);
     });
     ++state_.step;

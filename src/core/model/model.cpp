@@ -75,6 +75,8 @@ bool Model::needs_bank() const {
   return std::ranges::any_of(behaviors, [](const Behavior& b) { return b.law.reads_bank; });
 }
 
+bool Model::needs_scale() const { return std::ranges::any_of(species, &Species::shrinks); }
+
 bool Model::needs_age() const {
   return std::ranges::any_of(species, [](const Species& s) { return s.lifespan.has_value(); });
 }

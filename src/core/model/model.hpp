@@ -153,6 +153,7 @@ struct Model {
   [[nodiscard]] bool needs_pose() const;
   [[nodiscard]] bool needs_age() const;
   [[nodiscard]] bool needs_bank() const;
+  [[nodiscard]] bool needs_scale() const;
 };
 
 }  // namespace shoal::core

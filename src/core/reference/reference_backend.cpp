@@ -30,8 +30,8 @@ class ReferenceBackend final : public Backend {
     state_ = std::move(state);
     // In id order, a sum does not depend on how the state was stored.
     const Column<std::uint32_t> order = id_order(state_, workers_);
-    for_each_column(
-        [&](std::string_view, auto& column) {
+    for_each_array(
+        [&](const ArrayInfo&, auto& column) {
           const auto unsorted = column;
           for (std::size_t k = 0; k < column.size(); ++k) column[k] = unsorted[order[k]];
         },
@@ -77,7 +77,7 @@ class ReferenceBackend final : public Backend {
   /// `context` refers to the state after the step.
   void update_poses(const StepContext& context, State& next) const {
     const PoseData poses(*model_);
-    for (std::size_t i = 0; i < next.pose[0].size(); ++i) {
+    for (std::size_t i = 0; i < next.phase.size(); ++i) {
       set_pose(next, i,
                PoseData::Law().next_pose(pose_at(state_, i), agent_at<PoseData::Law>(context, i),
                                          state_.velocity.get(i), poses.gaits[state_.species[i]],

@@ -43,7 +43,7 @@ void PendingChanges::flush(Backend& backend) {
   erase(born_, removed_);
   backend.apply_changes(removed_, born_);
   removed_.clear();
-  for_each_column([](std::string_view, auto& column) { column.resize(0); }, born_);
+  for_each_array([](const ArrayInfo&, auto& column) { column.resize(0); }, born_);
 }
 
 }  // namespace shoal::core

@@ -8,28 +8,34 @@ namespace {
 
 using Quad = std::array<word, 4>;
 
-/// The HAS_ flags that each column requires, in the order of `Columns`.
-constexpr std::array<word, 6> kColumnFlags = {0,         0,        HAS_HEADINGS, HAS_SMOOTHED,
-                                              HAS_POSES, HAS_POSES};
+static_assert(SLOT_position == 4 * POSITIONS && SLOT_species == 4 * POSITIONS + 3 &&
+              SLOT_velocity == 4 * VELOCITIES && SLOT_id == 4 * VELOCITIES + 3 &&
+              SLOT_heading == 4 * HEADINGS && SLOT_smoothed == 4 * SMOOTHED &&
+              SLOT_orientation == 4 * ORIENTATIONS && SLOT_sway == 4 * ANIMATION &&
+              SLOT_phase == SLOT_sway + 1);
 
-/// Calls `visit(host column, device column, component)` for each column that the state has.
+/// Whether each column has words of its own, within `MAX_QUADS`.
+constexpr bool are_slots_valid() {
+  std::array<int, 4 * MAX_QUADS> users{};
+  const auto use = [&](int slot, std::size_t bytes) {
+    for (std::size_t k = 0; slot >= 0 && 4 * k < bytes; ++k) ++users.at(slot + k);
+  };
+#define SHOAL_COLUMN(name, type, ...) use(SLOT_##name, sizeof(type));
+#include "core/model/state/columns.inl"
+#undef SHOAL_COLUMN
+  return std::ranges::max(users) == 1;
+}
+static_assert(are_slots_valid());
+
+/// Calls `visit(array, quad, word in the quad)` for each array that the state has.
 template <class AnyState, class Visit>
 void for_each_component(AnyState& state, const Visit& visit) {
-  const auto visit_present = [&](auto& column, std::size_t quad, std::size_t component) {
-    if (!column.empty()) visit(column, quad, component);
-  };
-  for (int axis = 0; axis < 3; ++axis) {
-    visit_present(state.position[axis], 0, axis);
-    visit_present(state.velocity[axis], 1, axis);
-    visit_present(state.heading[axis], 2, axis);
-    visit_present(state.smoothed[axis], 3, axis);
-  }
-  visit_present(state.species, 0, 3);
-  visit_present(state.id, 1, 3);
-  visit_present(state.bank, 2, 3);
-  visit_present(state.birth, 3, 3);
-  for (std::size_t k = 0; k < state.pose.size(); ++k)
-    visit_present(state.pose[k], 4 + k / 4, k % 4);
+  for_each_array(
+      [&](const ArrayInfo& info, auto& array) {
+        const int slot = info.column.gpu_slot + info.component;
+        if (!array.empty()) visit(array, slot / 4, slot % 4);
+      },
+      state);
 }
 
 word to_word(float value) { return std::bit_cast<word>(value); }
@@ -53,77 +59,57 @@ void pack(const State& state, std::span<const std::span<Quad>> quads, const Thre
   });
 }
 
-/// Allocates the columns that the model needs, uninitialized.
-void resize_for(const Model& model, std::size_t size, State& state) {
-  const int dimensions = state.dimensions = model.world.dimensions;
-  state.id.resize(size);
-  state.species.resize(size);
-  state.position.resize(size, dimensions);
-  state.velocity.resize(size, dimensions);
-  state.heading.resize(size, model.needs_heading() ? dimensions : 0);
-  state.smoothed.resize(size, model.needs_smoothing() ? dimensions : 0);
-  for (Column<float>& column : state.pose) column.resize(model.needs_pose() ? size : 0);
-  state.birth.resize(model.needs_age() ? size : 0);
-  state.bank.resize(model.needs_bank() ? size : 0);
-}
-
-Columns columns_at(Words count, const std::array<Address, 6>& at, word present) {
-  return {count, at[0], at[1], at[2], at[3], at[4], at[5], present};
-}
-
 }  // namespace
 
-DeviceState::DeviceState(const Model& model)
-    : present_((model.needs_heading() || model.needs_bank() ? HAS_HEADINGS : 0) |
-               (model.needs_smoothing() || model.needs_age() ? HAS_SMOOTHED : 0) |
-               (model.needs_pose() ? HAS_POSES : 0)) {}
-
-bool DeviceState::has(std::size_t column) const {
-  return (present_ & kColumnFlags[column]) == kColumnFlags[column];
+DeviceState::DeviceState(const Model& model) {
+  const State empty;
+  for_each_array(
+      [&](const ArrayInfo& info, const auto&) {
+        if (!info.column.is_in_state() || !info.column.exists(model)) return;
+        present_ |= 1U << (info.column.gpu_slot + info.component) / 4;
+      },
+      empty);
 }
 
 std::size_t DeviceState::bytes_per_agent() const {
   std::size_t bytes = 0;
-  for (std::size_t k = 0; k < kColumns; ++k) bytes += has(k) ? kQuadBytes : 0;
+  for (std::size_t k = 0; k < MAX_QUADS; ++k) bytes += has(k) ? kQuadBytes : 0;
   return bytes;
 }
 
 Columns DeviceState::columns(std::int64_t step) const {
-  std::array<Address, kColumns> addresses{};
-  std::ranges::transform(columns_, addresses.begin(), &Buffer::address);
-  Columns columns = columns_at(count_.address(), addresses, present_);
-  columns.step = static_cast<word>(step);
+  Columns columns{.count = count_.address(), .present = present_, .step = static_cast<word>(step)};
+  std::ranges::transform(quads_, columns.quads, &Buffer::address);
   return columns;
 }
 
 void DeviceState::set_max_count(Dispatcher& dispatcher, std::size_t max_count) {
   max_count_ = max_count;
   dispatcher.reserve(count_, sizeof(word));
-  for (std::size_t k = 0; k < kColumns; ++k) {
-    if (has(k)) dispatcher.grow(columns_[k], max_count * kQuadBytes);
+  for (std::size_t k = 0; k < MAX_QUADS; ++k) {
+    if (has(k)) dispatcher.grow(quads_[k], max_count * kQuadBytes);
   }
 }
 
 void DeviceState::upload(Dispatcher& dispatcher, const State& state, const ThreadPool& workers) {
   set_max_count(dispatcher, state.size());
   dispatcher.commands().upload(count_, std::array{static_cast<word>(state.size())});
-  std::array<std::span<Quad>, kColumns> quads;
-  for (std::size_t k = 0; k < kColumns; ++k) {
-    if (has(k)) quads[k] = dispatcher.commands().stage<Quad>(columns_[k], state.size());
+  std::array<std::span<Quad>, MAX_QUADS> quads;
+  for (std::size_t k = 0; k < MAX_QUADS; ++k) {
+    if (has(k)) quads[k] = dispatcher.commands().stage<Quad>(quads_[k], state.size());
   }
   pack(state, quads, workers);
 }
 
 void DeviceState::append(Dispatcher& dispatcher, const State& born, const ThreadPool& workers) {
   set_max_count(dispatcher, max_count_ + born.size());
-  std::array<std::vector<Quad>, kColumns> quads;
-  for (std::size_t k = 0; k < kColumns; ++k) quads[k].resize(has(k) ? born.size() : 0);
+  std::array<std::vector<Quad>, MAX_QUADS> quads;
+  for (std::size_t k = 0; k < MAX_QUADS; ++k) quads[k].resize(has(k) ? born.size() : 0);
   pack(born, std::vector<std::span<Quad>>(quads.begin(), quads.end()), workers);
-  std::array<Address, kColumns> addresses{};
-  for (std::size_t k = 0; k < kColumns; ++k) addresses[k] = dispatcher.put(quads[k]);
 
-  const Words count = dispatcher.put(std::array{static_cast<word>(born.size())});
-  const CopyJob job{columns_at(count, addresses, present_), columns()};
+  CopyJob job{.from = {.present = present_}, .to = columns()};
+  for (std::size_t k = 0; k < MAX_QUADS; ++k) job.from.quads[k] = dispatcher.put(quads[k]);
+  job.from.count = dispatcher.put(std::array{static_cast<word>(born.size())});
   dispatcher.run({.shader = shader("copy_agents.comp"), .stage = COPY_APPENDED}, job, born.size());
   dispatcher.run({.shader = shader("copy_agents.comp"), .stage = COPY_COUNT}, job, 1);
 }
@@ -131,8 +117,8 @@ void DeviceState::append(Dispatcher& dispatcher, const State& born, const Thread
 void DeviceState::copy(Dispatcher& dispatcher, const DeviceState& other) {
   set_max_count(dispatcher, other.max_count_);
   dispatcher.commands().copy(other.count_, count_, sizeof(word));
-  for (std::size_t k = 0; k < kColumns; ++k) {
-    if (has(k)) dispatcher.commands().copy(other.columns_[k], columns_[k], max_count_ * kQuadBytes);
+  for (std::size_t k = 0; k < MAX_QUADS; ++k) {
+    if (has(k)) dispatcher.commands().copy(other.quads_[k], quads_[k], max_count_ * kQuadBytes);
   }
 }
 
@@ -161,13 +147,13 @@ const word& DeviceState::download_count(Dispatcher& dispatcher) const {
 void DeviceState::download(Dispatcher& dispatcher, const Model& model, const ThreadPool& workers,
                            State& state) const {
   const word& count = download_count(dispatcher);
-  std::array<std::span<const Quad>, kColumns> quads;
-  for (std::size_t k = 0; k < kColumns; ++k) {
-    if (has(k)) quads[k] = dispatcher.commands().download<Quad>(columns_[k], max_count_);
+  std::array<std::span<const Quad>, MAX_QUADS> quads;
+  for (std::size_t k = 0; k < MAX_QUADS; ++k) {
+    if (has(k)) quads[k] = dispatcher.commands().download<Quad>(quads_[k], max_count_);
   }
   dispatcher.finish();
 
-  resize_for(model, count, state);
+  resize_columns(state, model, count);
   workers.for_ranges(state.size(), kLightGrain, [&](IndexRange range) {
     for_each_component(state, [&](auto& column, std::size_t quad, std::size_t component) {
       for (std::size_t k = range.begin; k < range.end; ++k)

@@ -40,14 +40,12 @@ class DeviceState {
                 State& state) const;
 
  private:
-  static constexpr std::size_t kColumns = 6;
-
-  [[nodiscard]] bool has(std::size_t column) const;
+  [[nodiscard]] bool has(std::size_t quad) const { return (present_ >> quad & 1U) != 0; }
 
   word present_ = 0;
   std::size_t max_count_ = 0;
   Buffer count_;
-  std::array<Buffer, kColumns> columns_;
+  std::array<Buffer, MAX_QUADS> quads_;
 };
 
 /// Appends the fields of a law's struct as floats, for a kernel.

@@ -162,8 +162,8 @@ class CheckpointReader {
     for (std::uint32_t k = 0; k < header.columns; ++k) {
       const auto tag = read_raw<Tag>();
       bool known = false;
-      for_each_column(
-          [&](std::string_view name, auto& column) {
+      for_each_array(
+          [&](const ArrayInfo& info, auto& column) {
             if (tag != tag_of(name)) return;
             known = true;
             read_column(header, column);
@@ -190,8 +190,8 @@ class CheckpointReader {
     require(std::ranges::adjacent_find(state.id, std::greater_equal<>()) == state.id.end());
     require(
         std::ranges::all_of(state.species, [&](SpeciesId s) { return s < model.species.size(); }));
-    for_each_column(
-        [&](std::string_view, const auto& column) {
+    for_each_array(
+        [&](const ArrayInfo&, const auto& column) {
           require(std::ranges::all_of(column, [](double x) { return std::abs(x) < 1e16; }));
         },
         state);
@@ -236,16 +236,16 @@ void write_checkpoint(platform::ByteSink& file, const Scene& scene, const State&
 
   const std::string text = scene_to_toml(scene);
   Header header{kMagic, kVersion, 0, state.step, state.size(), text.size()};
-  for_each_column([&](std::string_view, const auto& column) { header.columns += !column.empty(); },
-                  state);
+  for_each_array([&](const ArrayInfo&, const auto& column) { header.columns += !column.empty(); },
+                 state);
   put(&header, sizeof header);
   put(&state.next_id, sizeof state.next_id);
   put(text.data(), text.size());
 
   // Writing in id order makes identical runs give identical files.
   const Column<std::uint32_t> order = id_order(state, workers);
-  for_each_column(
-      [&]<class T>(std::string_view name, const Column<T>& column) {
+  for_each_array(
+      [&]<class T>(const ArrayInfo& info, const Column<T>& column) {
         if (column.empty()) return;
         std::vector<T> sorted(column.size());
         workers.for_each(column.size(), kLightGrain,

@@ -5,9 +5,23 @@
 namespace shoal::io {
 namespace {
 
+/// A record starts with the columns up to `scale`, and ends with any that follow it in the table.
+/// So a journal from before a column was added still reads.
+void serialize_columns(auto& archive, auto& frame, bool is_at_end) {
+  bool is_after_scale = false;
+  for_each_column(
+      [&](const ColumnInfo& info, auto& column) {
+        const bool is_kept = info.reaches(Visibility::kFrames) && &info != &column_info::heading;
+        if (is_kept && is_after_scale == is_at_end && !archive.at_end()) archive(column);
+        is_after_scale = is_after_scale || &info == &column_info::scale;
+      },
+      frame);
+}
+
 void serialize(auto& archive, auto& frame, auto& camera, auto& poses) {
-  archive(frame.number, frame.time, frame.id, frame.species, frame.position, frame.velocity,
-          frame.orientation, frame.phase, frame.scale, camera);
+  archive(frame.number, frame.time);
+  serialize_columns(archive, frame, false);
+  archive(camera);
   archive.count(poses);
   for (auto& [name, image, transform, shape] : poses) {
     archive(name, image, transform, shape.kind, shape.size, shape.radius, shape.core);
@@ -35,6 +49,7 @@ std::string serialize_export_frame(const Scene& scene, const Frame& frame,
     for (const auto& [p, n, v, color] : surface.vertices) out(p, n, v, color);
     out(surface.faces);
   }
+  serialize_columns(out, frame, true);
   return std::move(out.bytes);
 }
 
@@ -47,6 +62,7 @@ void deserialize_export_frame(std::string_view bytes, ExportFrame& snapshot) {
     for (auto& [p, n, v, color] : surface.vertices) in(p, n, v, color);
     in(surface.faces);
   }
+  serialize_columns(in, snapshot.frame, true);
 }
 
 }  // namespace shoal::io

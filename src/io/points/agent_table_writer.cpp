@@ -29,6 +29,7 @@ void write_rows(platform::ByteSink& file, const Frame& frame, const WriteContext
   for (const Species& species : context.model.species)
     names.push_back(',' + csv_cell(species.name));
   const std::string start = row_prefix(space.frame_number(frame.number), frame.time);
+  const auto attributes = attributes_of(frame, context.model, Visibility::kTables);
 
   write_parallel(file, frame.size(), context.workers, [&](fmt::memory_buffer& row, std::size_t i) {
     const fmt::format_int id(frame.id[i]);
@@ -38,19 +39,22 @@ void write_rows(platform::ByteSink& file, const Frame& frame, const WriteContext
     const Vec3 p = space.point(frame.position[i]);
     const Vec3 v = space.point(frame.velocity[i]);
     put_cells(row, {p.x, p.y, p.z, v.x, v.y, v.z});
-    if (!frame.phase.empty()) {
+    if (!frame.orientation.empty()) {
       const Quat q = space.orientation(frame.orientation[i]);
-      put_cells(row, {q.x, q.y, q.z, q.w, frame.phase[i]});
+      put_cells(row, {q.x, q.y, q.z, q.w});
     }
-    if (!frame.scale.empty()) put_cells(row, {frame.scale[i]});
+    for (const Attribute& attribute : attributes) put_cells(row, {attribute.values[i]});
     row.push_back('\n');
   });
 }
 
 std::string header(const Model& model) {
-  return fmt::format("frame,time,id,species,x,y,z,vx,vy,vz{}{}\n",
-                     model.needs_pose() ? ",qx,qy,qz,qw,phase" : "",
-                     needs_scale(model) ? ",scale" : "");
+  std::string line = "frame,time,id,species,x,y,z,vx,vy,vz";
+  if (model.needs_pose()) line += ",qx,qy,qz,qw";
+  for (const Attribute& attribute : attributes_of({}, model, Visibility::kTables)) {
+    line += fmt::format(",{}", attribute.info->name);
+  }
+  return line + '\n';
 }
 
 }  // namespace

@@ -9,9 +9,8 @@
 namespace shoal::io {
 namespace {
 
-constexpr std::string_view kPoseProperties =
-    "property float qx\nproperty float qy\nproperty float qz\nproperty float qw\n"
-    "property float phase\n";
+constexpr std::string_view kOrientationProperties =
+    "property float qx\nproperty float qy\nproperty float qz\nproperty float qw\n";
 
 constexpr std::string_view kProperties =
     "property float x\nproperty float y\nproperty float z\n"
@@ -26,8 +25,13 @@ void write_ply(platform::ByteSink& file, const Frame& frame, const WriteContext&
   for (std::size_t s = 0; s < model.species.size(); ++s) {
     file.write(fmt::format("comment species {} {}\n", s, percent_encode(model.species[s].name)));
   }
-  file.write(fmt::format("element vertex {}\n{}{}end_header\n", frame.size(), kProperties,
-                         model.needs_pose() ? kPoseProperties : ""));
+  file.write(fmt::format("element vertex {}\n{}{}", frame.size(), kProperties,
+                         model.needs_pose() ? kOrientationProperties : ""));
+  const auto attributes = attributes_of(frame, model, Visibility::kExports);
+  for (const Attribute& attribute : attributes) {
+    file.write(fmt::format("property float {}\n", attribute.info->name));
+  }
+  file.write("end_header\n");
 
   const ExportSpace& space = context.space;
   const MotionData motion(model);
@@ -37,8 +41,10 @@ void write_ply(platform::ByteSink& file, const Frame& frame, const WriteContext&
                              space.velocity(frame.velocity[i], model.timing.speed),
                              space.length(radius_of(frame, i, motion)), frame.id[i],
                              frame.species[i], model.species[frame.species[i]].color);
-                   if (frame.phase.empty()) return;
-                   put_bytes(block, space.orientation(frame.orientation[i]), frame.phase[i]);
+                   if (!frame.orientation.empty())
+                     put_bytes(block, space.orientation(frame.orientation[i]));
+                   for (const Attribute& attribute : attributes)
+                     put_bytes(block, attribute.values[i]);
                  });
 }
 

@@ -12,20 +12,25 @@ namespace {
 enum class Type : std::int32_t { kInt32 = 1, kFloat32 = 4, kFloat64 = 5 };
 
 struct ChannelDesc {
-  std::string_view name;
+  std::string name;
   Type type;
   std::int32_t arity;
 };
 
-/// In the order of a record. The last two are there only if agents have an orientation.
-constexpr std::array<ChannelDesc, 8> kWrittenChannels = {{{"Position", Type::kFloat32, 3},
-                                                          {"Velocity", Type::kFloat32, 3},
-                                                          {"Color", Type::kFloat32, 3},
-                                                          {"Radius", Type::kFloat32, 1},
-                                                          {"ID", Type::kInt32, 1},
-                                                          {"Species", Type::kInt32, 1},
-                                                          {"Orientation", Type::kFloat32, 4},
-                                                          {"Phase", Type::kFloat32, 1}}};
+/// In the order of a record. By PRT's convention, names start with a capital.
+std::vector<ChannelDesc> channels_of(const Model& model) {
+  std::vector<ChannelDesc> channels = {
+      {"Position", Type::kFloat32, 3}, {"Velocity", Type::kFloat32, 3},
+      {"Color", Type::kFloat32, 3},    {"Radius", Type::kFloat32, 1},
+      {"ID", Type::kInt32, 1},         {"Species", Type::kInt32, 1}};
+  if (model.needs_pose()) channels.push_back({"Orientation", Type::kFloat32, 4});
+  for (const Attribute& attribute : attributes_of({}, model, Visibility::kExports)) {
+    std::string name(attribute.info->name);
+    name[0] = static_cast<char>(name[0] - 'a' + 'A');
+    channels.push_back({name, Type::kFloat32, 1});
+  }
+  return channels;
+}
 
 std::array<char, 32> padded(std::string_view name) {
   std::array<char, 32> field{};
@@ -59,7 +64,7 @@ std::string prt_header(const Frame& frame, const WriteContext& context) {
 
   constexpr int kReserved = 4;
   constexpr int kChannelBytes = 44;
-  const auto channels = std::span(kWrittenChannels).first(context.model.needs_pose() ? 8 : 6);
+  const std::vector<ChannelDesc> channels = channels_of(context.model);
   out(kReserved, static_cast<std::int32_t>(channels.size()), kChannelBytes);
   for (std::int32_t offset = 0; const ChannelDesc& channel : channels) {
     out(padded(channel.name), channel.type, channel.arity, offset);
@@ -77,6 +82,7 @@ void write_prt(platform::ByteSink& file, const Frame& frame, const WriteContext&
   for (const Species& species : model.species) colors.push_back(to_vec3(to_linear(species.color)));
 
   file.write(prt_header(frame, context));
+  const auto attributes = attributes_of(frame, model, Visibility::kExports);
   ZlibWriter records(file);
   write_parallel(records, frame.size(), context.workers,
                  [&](fmt::memory_buffer& block, std::size_t i) {
@@ -84,8 +90,10 @@ void write_prt(platform::ByteSink& file, const Frame& frame, const WriteContext&
                              space.velocity(frame.velocity[i], model.timing.speed),
                              colors[frame.species[i]], space.length(radius_of(frame, i, motion)),
                              frame.id[i], std::int32_t{frame.species[i]});
-                   if (frame.phase.empty()) return;
-                   put_bytes(block, space.orientation(frame.orientation[i]), frame.phase[i]);
+                   if (!frame.orientation.empty())
+                     put_bytes(block, space.orientation(frame.orientation[i]));
+                   for (const Attribute& attribute : attributes)
+                     put_bytes(block, attribute.values[i]);
                  });
   records.finish();
 }

@@ -89,7 +89,10 @@ void write_vtp(platform::ByteSink& file, const Frame& frame, const WriteContext&
       const Quat q = space.orientation(frame.orientation[i]);
       return std::array{q.w, q.x, q.y, q.z};
     });
-    arrays.declare("phase", "Float32", 1, [&](Index i) { return frame.phase[i]; });
+  }
+  for (const Attribute& attribute : attributes_of(frame, model, Visibility::kExports)) {
+    arrays.declare(attribute.info->name, "Float32", 1,
+                   [attribute](Index i) { return attribute.values[i]; });
   }
   file.write("</PointData>\n<Points>\n");
   arrays.declare("position", "Float32", 3, [&](Index i) { return space.point(frame.position[i]); });

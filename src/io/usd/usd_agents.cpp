@@ -19,6 +19,41 @@ Vec3d rotation_vector(Quat from, Quat to) {
   return (360 / std::numbers::pi * half / sine) * rotation.axis;
 }
 
+/// The primvars of the exported columns. Cyclic ones animate meshes, so points can do without them.
+class AttributeTracks {
+ public:
+  AttributeTracks(const UsdContext& context, bool has_cyclic) : job_(context.job) {
+    for (const Attribute& attribute : attributes_of({}, job_.model, Visibility::kExports)) {
+      if (!has_cyclic && attribute.info->interpolation == Interpolation::kCyclic) continue;
+      const std::string declaration = fmt::format("float[] primvars:{}", attribute.info->name);
+      tracks_.emplace_back(attribute.info, Track(context.spill, declaration, true, "vertex"));
+    }
+  }
+
+  /// `rows` has each element's row in the frame. Any that is out of range gets 0.
+  void add(std::int64_t number, const Frame& frame, const auto& rows) {
+    for (const Attribute& attribute : attributes_of(frame, job_.model, Visibility::kExports)) {
+      const auto track = std::ranges::find(tracks_, attribute.info, &Entry::first);
+      if (track == tracks_.end()) continue;
+      const bool is_cyclic = attribute.info->interpolation == Interpolation::kCyclic;
+      track->second.add(number, rows.size(), job_.workers, [&](Index k) {
+        const float value = rows[k] < attribute.values.size() ? attribute.values[rows[k]] : 0;
+        return is_cyclic ? std::rint(1e3F * value) / 1e3F : value;
+      });
+    }
+  }
+
+  void write_to(platform::ByteSink& file) const {
+    for (const Entry& entry : tracks_) entry.second.write_to(file);
+  }
+
+ private:
+  using Entry = std::pair<const ColumnInfo*, Track>;
+
+  const ExportJob& job_;
+  std::vector<Entry> tracks_;
+};
+
 /// Each agent keeps one array slot for the whole run, because Blender identifies instances only by
 /// index. Before its birth and after its death, its slot has zero scale and velocity.
 class AgentInstancer final : public Prim {
@@ -27,6 +62,7 @@ class AgentInstancer final : public Prim {
       : job_(context.job),
         manifest_(context.manifest),
         spill_(context.spill),
+        attributes_(context, true),
         agents_(manifest_.agents),
         angular_velocities_(agents_.size()),
         first_prototype_(manifest_.is_listed.size()) {
@@ -64,7 +100,7 @@ class AgentInstancer final : public Prim {
       return Vec3{size, size, size};
     });
     const auto phase_of = [&](Index k) { return is_present(k) ? frame.phase[rows[k]] : 0.0F; };
-    add_to(phases_, [&](Index k) { return std::rint(1e3F * phase_of(k)) / 1e3F; });
+    attributes_.add(number, frame, rows);
     add_to(prototypes_, [&](Index k) {
       const std::size_t poses = pose_count_of(agents_[k].species);
       return first_prototype_[agents_[k].species] +
@@ -81,11 +117,12 @@ class AgentInstancer final : public Prim {
   void write_to(platform::ByteSink& file, UsdMaterials& materials) const override {
     if (agents_.empty()) return;
     file.write("  def PointInstancer \"Animals\" {\n");
-    for (const Track* track :
-         {&ids_, &species_track_, &prototypes_, &positions_, &orientations_, &scales_, &velocities_,
-          &angular_velocity_track_, &phases_, &hidden_}) {
+    for (const Track* track : {&ids_, &species_track_, &prototypes_, &positions_, &orientations_,
+                               &scales_, &velocities_, &angular_velocity_track_}) {
       track->write_to(file);
     }
+    attributes_.write_to(file);
+    hidden_.write_to(file);
     std::string paths;
     file.write("  def Scope \"Prototypes\" {\n");
     for (const SpeciesId species : species_) {
@@ -134,6 +171,7 @@ class AgentInstancer final : public Prim {
   const ExportJob& job_;
   const Manifest& manifest_;
   platform::SpillFile& spill_;
+  AttributeTracks attributes_;
   std::vector<Manifest::Agent> agents_;
   std::vector<Vec3> angular_velocities_;
   std::optional<std::int64_t> last_number_;
@@ -145,10 +183,10 @@ class AgentInstancer final : public Prim {
   Track prototypes_{spill_, "int[] protoIndices", true};
   Track positions_{spill_, "point3f[] positions", true};
   Track orientations_{spill_, "quath[] orientations", true};
-  Track scales_{spill_, "float3[] scales", manifest_.population_changes || needs_scale(job_.model)};
+  Track scales_{spill_, "float3[] scales",
+                manifest_.population_changes || job_.model.needs_scale()};
   Track velocities_{spill_, "vector3f[] velocities", true};
   Track angular_velocity_track_{spill_, "vector3f[] angularVelocities", true};
-  Track phases_{spill_, "float[] primvars:phase", true, "vertex"};
   Track hidden_{spill_, "int64[] invisibleIds", true};
 };
 
@@ -157,6 +195,7 @@ class AgentPoints final : public Prim {
   AgentPoints(const UsdContext& context, std::vector<bool> is_dot)
       : job_(context.job),
         spill_(context.spill),
+        attributes_(context, false),
         is_dot_(std::move(is_dot)),
         population_changes_(context.manifest.population_changes) {
     for (const visual::RenderAssets::SpeciesMaterial& material : job_.assets.materials) {
@@ -185,6 +224,7 @@ class AgentPoints final : public Prim {
     add_to(species_, [&](Index i) { return frame.species[i]; });
     add_to(color_track_, [&](Index i) { return colors_[frame.species[i]]; });
     add_to(widths_, [&](Index i) { return space.length(2 * radius_of(frame, i, motion)); });
+    attributes_.add(number, frame, rows_);
     add_to(points_, [&](Index i) { return space.point(frame.position[i]); });
     add_to(velocities_,
            [&](Index i) { return space.velocity(frame.velocity[i], job_.model.timing.speed); });
@@ -197,12 +237,14 @@ class AgentPoints final : public Prim {
     for (const Track* track : {&ids_, &species_, &color_track_, &widths_, &points_, &velocities_}) {
       track->write_to(file);
     }
+    attributes_.write_to(file);
     file.write("  }\n");
   }
 
  private:
   const ExportJob& job_;
   platform::SpillFile& spill_;
+  AttributeTracks attributes_;
   std::vector<bool> is_dot_;
   bool population_changes_;
   bool has_any_ = false;
@@ -212,7 +254,8 @@ class AgentPoints final : public Prim {
   Track ids_{spill_, "int64[] ids", population_changes_};
   Track species_{spill_, "int[] primvars:species", population_changes_, "vertex"};
   Track color_track_{spill_, "color3f[] primvars:displayColor", population_changes_, "vertex"};
-  Track widths_{spill_, "float[] widths", population_changes_ || needs_scale(job_.model), "vertex"};
+  Track widths_{spill_, "float[] widths", population_changes_ || job_.model.needs_scale(),
+                "vertex"};
   Track points_{spill_, "point3f[] points", true};
   Track velocities_{spill_, "vector3f[] velocities", true};
 };

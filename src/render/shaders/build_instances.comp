@@ -15,20 +15,20 @@ POINTER_TO(AgentInstances, AgentInstance, 16);
 
 AgentInstance instance_at(AgentInputs agents, uint index) {
   const Agent agent = agent_at(agents, index);
-  const uint species = word_of(agents.columns.positions.at[index]);
+  const uint species = word_of(agents.columns.quads[POSITIONS].at[index]);
   const SpeciesDrawParams params = SpeciesDrawTable(job.species).at[species];
   float size = params.size > 0.0 ? params.size : 2.0 * agent.params.radius;
   if (params.shrinks != 0) size *= max(1.0 - agent.age / agent.params.lifespan, 0.0);
   return AgentInstance(agent.position, size, agent.velocity, species, uvec2(0), 0.0, 0);
 }
 
-uint previous_id(uint index) { return word_of(job.previous.columns.velocities.at[index]); }
+uint previous_id(uint index) { return word_of(job.previous.columns.quads[VELOCITIES].at[index]); }
 
 /// Its index in the previous snapshot. NONE if the frame falls on a step, or the agent is
 /// new.
 uint previous_index(uint index) {
   if (job.lag == 0.0) return NONE;
-  const uint id = word_of(job.current.columns.velocities.at[index]);
+  const uint id = word_of(job.current.columns.quads[VELOCITIES].at[index]);
   const uint count = job.previous.columns.count.at[0];
   if (index < count && previous_id(index) == id) return index;
   LOWER_BOUND(found, count, previous_id, id)
@@ -48,14 +48,14 @@ AgentInstance interpolated(uint index) {
     agent.velocity = mix(agent.velocity, before.velocity, job.lag);
     agent.size = mix(agent.size, before.size, job.lag);
   }
-  if ((job.current.columns.present & HAS_POSES) == 0) return agent;
+  if (!has_quad(job.current.columns, ORIENTATIONS)) return agent;
 
-  vec4 orientation = uintBitsToFloat(job.current.columns.orientations.at[index]);
-  agent.phase = uintBitsToFloat(job.current.columns.animation.at[index]).y;
+  vec4 orientation = uintBitsToFloat(job.current.columns.quads[ORIENTATIONS].at[index]);
+  agent.phase = uintBitsToFloat(job.current.columns.quads[ANIMATION].at[index]).y;
   if (previous != NONE) {
-    const vec4 before = uintBitsToFloat(job.previous.columns.orientations.at[previous]);
+    const vec4 before = uintBitsToFloat(job.previous.columns.quads[ORIENTATIONS].at[previous]);
     orientation = normalize(mix(orientation, before, job.lag));
-    agent.phase -= job.lag * fract(agent.phase - uintBitsToFloat(job.previous.columns.animation.at[previous]).y);
+    agent.phase -= job.lag * fract(agent.phase - uintBitsToFloat(job.previous.columns.quads[ANIMATION].at[previous]).y);
   }
   agent.orientation = uvec2(packSnorm2x16(orientation.xy), packSnorm2x16(orientation.zw));
   agent.phase = fract(agent.phase);
@@ -69,7 +69,7 @@ float depth_of(AgentInstance agent) {
 uint sort_key(uint index) {
   const AgentInstance agent = interpolated(index);
   if (SpeciesDrawTable(job.species).at[agent.species].in_isosurface != 0) return ISOSURFACE_KEY;
-  if (DIMENSIONS == 2) return (word_of(job.current.columns.velocities.at[index]) * 0x9E3779B9u) >> 26;
+  if (DIMENSIONS == 2) return (word_of(job.current.columns.quads[VELOCITIES].at[index]) * 0x9E3779B9u) >> 26;
   const float depth = depth_of(agent);
   const float min_depth = exp2(-32.0);
   if (!(depth > min_depth && depth < exp2(32.0))) return 0;

@@ -115,7 +115,7 @@ TEST(Determinism, DoesNotDependOnTheOrderInWhichAgentsAreStored) {
   const auto ordered = started(scene, agents);
 
   State state = ordered->state();
-  for_each_column([](std::string_view, auto& column) { std::ranges::reverse(column); }, state);
+  for_each_array([](const ArrayInfo&, auto& column) { std::ranges::reverse(column); }, state);
   Simulation reversed(scene, {}, api::native_host());
   reversed.start(std::move(state));
   EXPECT_EQ(after_steps(reversed, 3).velocity, after_steps(*ordered, 3).velocity);

@@ -172,8 +172,7 @@ TEST(FarFieldDeterminism, HoldsAcrossThreadsStorageOrderAndInstructionSets) {
     const auto hash_with = [&](const Options& options, bool is_reversed) {
       State state = started(cloud.scene(0.01), cloud.agents())->state();
       if (is_reversed) {
-        for_each_column([](std::string_view, auto& column) { std::ranges::reverse(column); },
-                        state);
+        for_each_array([](const ArrayInfo&, auto& column) { std::ranges::reverse(column); }, state);
       }
       Simulation simulation(cloud.scene(0.01), options, api::native_host());
       simulation.start(std::move(state));

@@ -25,16 +25,17 @@ HWY_FLATTEN void update_poses(const KernelConstants& constants,
   const std::vector<double> numbers = flatten_fields(constants.poses.rule);
   auto rule =
       from_fields<Law::PoseConstants>([&](std::size_t k) HWY_ATTR { return real(numbers[k]); });
+  const auto arrays = pose_arrays(state);
   for (std::size_t i = range.begin; i < range.end; i += kLanes) {
     const bits species = load_species(state, i, std::min(kLanes, range.end - i));
     Law::Pose next = Law().next_pose(
-        from_fields<Law::Pose>([&](std::size_t k) HWY_ATTR { return load(&state.pose[k][i]); }),
+        from_fields<Law::Pose>([&](std::size_t k) HWY_ATTR { return load(arrays[k] + i); }),
         load_agents<Law>(constants, state, i, species), load<3>(previous_velocity, i),
         from_fields<Law::Gait>([&](std::size_t k)
                                    HWY_ATTR { return look_up(constants.gaits, k, species); }),
         rule);
-    for (std::size_t k = 0; k < state.pose.size(); ++k) {
-      store(reinterpret_cast<const real*>(&next)[k] + 0.0, &state.pose[k][i]);
+    for (std::size_t k = 0; k < arrays.size(); ++k) {
+      store(reinterpret_cast<const real*>(&next)[k] + 0.0, arrays[k] + i);
     }
   }
 }

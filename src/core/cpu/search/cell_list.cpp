@@ -5,21 +5,24 @@
 
 namespace shoal::core::cpu {
 
-void gather(const State& from, const Column<std::uint32_t>& order, std::size_t count, State& to,
-            const ThreadPool& workers) {
+void gather(const State& from, const Column<std::uint32_t>& order, std::size_t count,
+            GatherColumns columns, State& to, const ThreadPool& workers) {
   to.dimensions = from.dimensions;
   to.step = from.step;
   to.next_id = from.next_id;
-  for_each_column([&](std::string_view, const auto& source,
-                      auto& target) { target.resize(source.empty() ? 0 : count); },
-                  from, to);
+  for_each_array(
+      [&](const ArrayInfo& info, const auto& source, auto& target) {
+        const bool is_wanted = columns == GatherColumns::kAll || info.column.is_seen_by_neighbors;
+        target.resize(is_wanted && !source.empty() ? count : 0);
+      },
+      from, to);
   workers.for_each((count + kLightGrain - 1) / kLightGrain, 1, [&](std::size_t block) {
     const std::size_t first = block * kLightGrain;
     const std::size_t size = std::min(kLightGrain, count - first);
     const std::uint32_t* indices = order.data() + first;
-    for_each_column(
-        [&](std::string_view, const auto& source, auto& target) {
-          if (source.empty()) return;
+    for_each_array(
+        [&](const ArrayInfo&, const auto& source, auto& target) {
+          if (target.empty()) return;
           const auto* in = source.data();
           auto* out = target.data() + first;
 #pragma GCC unroll 8
@@ -38,7 +41,7 @@ void CellList::assign(SpeciesMask members, RowGrid grid) {
 void CellList::sort_in_place(State& state, State& scratch, const ThreadPool& workers) {
   in_place_ = true;
   find_order(state, workers);
-  gather(state, order_, state.size(), scratch, workers);
+  gather(state, order_, state.size(), GatherColumns::kAll, scratch, workers);
   std::swap(state, scratch);
   agents_ = &state;
 }
@@ -46,7 +49,7 @@ void CellList::sort_in_place(State& state, State& scratch, const ThreadPool& wor
 void CellList::sort_copy(const State& state, const ThreadPool& workers) {
   in_place_ = false;
   find_order(state, workers);
-  gather(state, order_, size(), copy_, workers);
+  gather(state, order_, size(), GatherColumns::kSeenByNeighbors, copy_, workers);
   agents_ = &copy_;
 }
 

@@ -11,9 +11,11 @@
 
 namespace shoal::core::cpu {
 
+enum class GatherColumns { kAll, kSeenByNeighbors };
+
 /// Copies the first `count` agents that `order` lists.
-void gather(const State& from, const Column<std::uint32_t>& order, std::size_t count, State& to,
-            const ThreadPool& workers);
+void gather(const State& from, const Column<std::uint32_t>& order, std::size_t count,
+            GatherColumns columns, State& to, const ThreadPool& workers);
 
 /// A cell list whose cells are rows along x. It holds the agents of some species, sorted by row,
 /// then x, then id.

@@ -9,7 +9,7 @@ void KnnTree::sort_in_place(const SpeciesMask& members, State& state, State& scr
   for (std::size_t i = 0, next = size(); next < state.size(); ++i) {
     if (members[state.species[i]] == 0) order_[next++] = static_cast<std::uint32_t>(i);
   }
-  gather(state, order_, state.size(), scratch, workers);
+  gather(state, order_, state.size(), GatherColumns::kAll, scratch, workers);
   std::swap(state, scratch);
   agents_ = &state;
   fit_boxes(workers);
@@ -17,7 +17,7 @@ void KnnTree::sort_in_place(const SpeciesMask& members, State& state, State& scr
 
 void KnnTree::sort_copy(const SpeciesMask& members, const State& state, const ThreadPool& workers) {
   find_order(members, state, workers);
-  gather(state, order_, size(), copy_, workers);
+  gather(state, order_, size(), GatherColumns::kSeenByNeighbors, copy_, workers);
   agents_ = &copy_;
   fit_boxes(workers);
 }

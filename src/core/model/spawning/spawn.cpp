@@ -74,16 +74,10 @@ State spawn_batch(const Scene& scene, const Model& model, const CollisionWorld& 
 
 void fit_columns(State& state, const Model& model) {
   const bool derive_heading = model.needs_heading() && state.heading.empty();
-  state.heading.resize(state.size(), model.needs_heading() ? state.dimensions : 0);
-  state.smoothed.resize(state.size(), model.needs_smoothing() ? state.dimensions : 0);
-  const bool derive_pose = model.needs_pose() && state.pose[0].empty();
-  for (Column<float>& column : state.pose) column.resize(model.needs_pose() ? state.size() : 0);
+  const bool derive_pose = model.needs_pose() && state.orientation[0].empty();
   const bool derive_birth = model.needs_age() && state.birth.empty();
-  state.birth.resize(model.needs_age() ? state.size() : 0);
+  resize_columns(state, model, state.size());
   if (derive_birth) std::ranges::fill(state.birth, static_cast<std::uint32_t>(state.step));
-  if (state.bank.empty() == model.needs_bank()) {
-    state.bank = Column<float>(model.needs_bank() ? state.size() : 0);
-  }
 
   const MotionData motion(model);
   const PoseData poses(model);

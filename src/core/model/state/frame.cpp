@@ -1,17 +1,12 @@
 #include "core/model/state/frame.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/geometry/transform.hpp"
-#include "core/model/step/pose_data.hpp"
 
 namespace shoal::core {
 namespace {
-
-Quat to_quat(const Vec3d& axis, double w) {
-  const Vec3 parts = to_vec3(axis);
-  return {parts.x, parts.y, parts.z, static_cast<float>(w)};
-}
 
 /// The fractional part, guarded against rounding up to 1.
 float to_phase(double cycles) {
@@ -25,87 +20,145 @@ float scale_of(const State& state, std::size_t i, const Model& model, const Moti
   return static_cast<float>(std::max(0.0, 1 - state.age(i) * motion.dt / lifespan));
 }
 
-void interpolate_pose(Frame& frame, std::size_t k, const Frame& previous, std::size_t j,
-                      double lag) {
-  const Quat now = frame.orientation[k];
-  const Quat then = previous.orientation[j];
-  const Quaternion mixed =
-      Quaternion{Vec3d(now) + lag * (Vec3d(then) - Vec3d(now)), now.w + lag * (then.w - now.w)}
-          .normalized();
-  frame.orientation[k] = to_quat(mixed.axis, mixed.w);
-  frame.phase[k] =
-      to_phase(frame.phase[k] - lag * to_phase(double{frame.phase[k]} - previous.phase[j]));
+bool has_values(const auto& column) { return !column.empty(); }
+bool has_values(const StateColumn<Quat>& column) { return !column[0].empty(); }
+
+template <class T>
+T element(const Column<T>& column, std::size_t i) {
+  return column[i];
+}
+Vec3 element(const VectorColumn& column, std::size_t i) { return to_vec3(column.get(i)); }
+Quat element(const StateColumn<Quat>& column, std::size_t i) {
+  return {column[0][i], column[1][i], column[2][i], column[3][i]};
+}
+
+/// Takes one value back by `lag` of a step, toward its value in the step before.
+class Interpolator {
+ public:
+  Interpolator(const Model& model, double lag) : world_(model.world), motion_(model), lag_(lag) {}
+
+  float operator()(Interpolation kind, float now, float then) const {
+    if (kind == Interpolation::kCyclic) return to_phase(now - lag_ * to_phase(double{now} - then));
+    return now + static_cast<float>(lag_) * (then - now);
+  }
+
+  Vec3 operator()(Interpolation kind, Vec3 now, Vec3 then) const {
+    const Vec3d change = to_vec3d(then) - to_vec3d(now);
+    if (kind != Interpolation::kPosition) return to_vec3(to_vec3d(now) + lag_ * change);
+    const Vec3d position = to_vec3d(now) + lag_ * world_.minimum_image(change);
+    const bool wraps = world_.boundary == Boundary::kWrap;
+    return to_vec3(wraps ? MotionData::Law().wrap(position, motion_.box) : position);
+  }
+
+  Quat operator()(Interpolation /*kind*/, Quat now, Quat then) const {
+    const Quaternion mixed =
+        Quaternion{Vec3d(now) + lag_ * (Vec3d(then) - Vec3d(now)), now.w + lag_ * (then.w - now.w)}
+            .normalized();
+    const Vec3 axis = to_vec3(mixed.axis);
+    return {axis.x, axis.y, axis.z, static_cast<float>(mixed.w)};
+  }
+
+  template <std::integral T>
+  T operator()(Interpolation /*kind*/, T now, T /*then*/) const {
+    return now;
+  }
+
+ private:
+  const World& world_;
+  MotionData motion_;
+  double lag_;
+};
+
+/// Pairs of rows that hold the same agent: one of `range` in `frame`, and one in `previous`.
+std::vector<std::array<std::uint32_t, 2>> match_rows(const Frame& frame, IndexRange range,
+                                                     const Frame& previous) {
+  std::vector<std::array<std::uint32_t, 2>> matches;
+  matches.reserve(range.size());
+  std::uint32_t j =
+      std::ranges::lower_bound(previous.id, frame.id[range.begin]) - previous.id.begin();
+  for (std::uint32_t k = range.begin; k < range.end; ++k) {
+    while (j < previous.size() && previous.id[j] < frame.id[k]) ++j;
+    if (j < previous.size() && previous.id[j] == frame.id[k]) matches.push_back({k, j});
+  }
+  return matches;
 }
 
 }  // namespace
 
-bool needs_scale(const Model& model) {
-  return std::ranges::any_of(model.species, &Species::shrinks);
+std::vector<Attribute> attributes_of(const Frame& frame, const Model& model, Visibility level) {
+  std::vector<Attribute> attributes;
+  for_each_column(
+      [&]<class T>(const ColumnInfo& info, const std::vector<T>& column) {
+        if constexpr (std::is_same_v<T, float>) {
+          if (info.reaches(level) && info.exists(model)) attributes.push_back({&info, column});
+        }
+      },
+      frame);
+  return attributes;
 }
 
 std::size_t frame_bytes_per_agent(const Model& model) {
-  return sizeof(std::uint32_t) + sizeof(SpeciesId) + 3 * sizeof(Vec3) +
-         (model.needs_pose() ? sizeof(Quat) + sizeof(float) : 0) +
-         (model.needs_age() ? sizeof(float) : 0);
+  std::size_t bytes = 0;
+  const Frame empty;
+  for_each_column(
+      [&]<class T>(const ColumnInfo& info, const std::vector<T>&) {
+        if (info.reaches(Visibility::kFrames) && info.exists(model)) bytes += sizeof(T);
+      },
+      empty);
+  return bytes;
 }
 
 void capture(const State& state, const Model& model, const ThreadPool& workers, Frame& frame) {
   const Column<std::uint32_t> order = id_order(state, workers);
-  frame.id.resize(state.size());
-  frame.species.resize(state.size());
-  frame.position.resize(state.size());
-  frame.velocity.resize(state.size());
-  frame.heading.resize(state.heading[0].size());
-  frame.orientation.resize(state.pose[0].size());
-  frame.phase.resize(state.pose[0].size());
-  frame.scale.resize(needs_scale(model) ? state.size() : 0);
+  for_each_column(
+      [&](const ColumnInfo& info, auto& to, const auto& from) {
+        const bool exists = info.is_in_state() ? has_values(from) : info.exists(model);
+        to.resize(exists && info.reaches(Visibility::kFrames) ? state.size() : 0);
+      },
+      frame, state);
   const MotionData motion(model);
-  workers.for_each(state.size(), kLightGrain, [&](std::size_t k) {
-    const std::uint32_t i = order[k];
-    frame.id[k] = state.id[i];
-    frame.species[k] = state.species[i];
-    frame.position[k] = to_vec3(state.position.get(i));
-    frame.velocity[k] = to_vec3(state.velocity.get(i));
-    if (!frame.heading.empty()) frame.heading[k] = to_vec3(state.heading.get(i));
-    if (!frame.phase.empty()) {
-      const PoseData::Law::Pose pose = pose_at(state, i);
-      frame.orientation[k] = to_quat(pose.axis, pose.w);
-      frame.phase[k] = to_phase(pose.phase);
+  workers.for_ranges(state.size(), kLightGrain, [&](IndexRange range) {
+    for_each_column(
+        [&]<class T>(const ColumnInfo& info, std::vector<T>& to, const auto& from) {
+          if (to.empty() || !info.is_in_state()) return;
+          for (std::size_t k = range.begin; k < range.end; ++k) {
+            to[k] = element(from, order[k]);
+            if constexpr (std::is_same_v<T, float>) {
+              if (info.interpolation == Interpolation::kCyclic) to[k] = to_phase(to[k]);
+            }
+          }
+        },
+        frame, state);
+    for (std::size_t k = range.begin; k < range.end && !frame.scale.empty(); ++k) {
+      frame.scale[k] = scale_of(state, order[k], model, motion);
     }
-    if (!frame.scale.empty()) frame.scale[k] = scale_of(state, i, model, motion);
   });
 }
 
 void interpolate(Frame& frame, const Frame& previous, double lag, const Model& model,
                  const ThreadPool& workers) {
-  const MotionData motion(model);
-  workers.for_ranges(frame.size(), kLightGrain, [&](IndexRange range) {
-    MotionData::Law law;
-    std::size_t j =
-        std::ranges::lower_bound(previous.id, frame.id[range.begin]) - previous.id.begin();
-    for (std::size_t k = range.begin; k < range.end; ++k) {
-      while (j < previous.size() && previous.id[j] < frame.id[k]) ++j;
-      if (j == previous.size() || previous.id[j] != frame.id[k]) continue;
-
-      const auto to_previous = [&](const std::vector<Vec3> Frame::*column) {
-        return to_vec3d((previous.*column)[j]) - to_vec3d((frame.*column)[k]);
-      };
-      Vec3d position = to_vec3d(frame.position[k]) +
-                       lag * model.world.minimum_image(to_previous(&Frame::position));
-      if (model.world.boundary == Boundary::kWrap) position = law.wrap(position, motion.box);
-      frame.position[k] = to_vec3(position);
-      frame.velocity[k] =
-          to_vec3(to_vec3d(frame.velocity[k]) + lag * to_previous(&Frame::velocity));
-      if (!frame.heading.empty()) {
-        frame.heading[k] =
-            to_vec3(law.next_heading(to_vec3d(frame.heading[k]), to_vec3d(frame.velocity[k])));
-      }
-      if (!frame.scale.empty()) {
-        frame.scale[k] += static_cast<float>(lag) * (previous.scale_of(j) - frame.scale[k]);
-      }
-      if (!frame.phase.empty() && !previous.phase.empty())
-        interpolate_pose(frame, k, previous, j, lag);
-    }
+  const Interpolator interpolator(model, lag);
+  workers.for_each((frame.size() + kLightGrain - 1) / kLightGrain, 1, [&](std::size_t block) {
+    const std::size_t first = block * kLightGrain;
+    const auto matches =
+        match_rows(frame, {first, std::min(first + kLightGrain, frame.size())}, previous);
+    for_each_column(
+        [&]<class T>(const ColumnInfo& info, std::vector<T>& now, const std::vector<T>& then) {
+          if (info.interpolation == Interpolation::kNone || now.empty()) return;
+          if constexpr (std::is_same_v<T, Vec3>) {
+            if (info.interpolation == Interpolation::kHeading) {
+              for (const auto [k, j] : matches) {
+                now[k] = to_vec3(
+                    MotionData::Law().next_heading(to_vec3d(now[k]), to_vec3d(frame.velocity[k])));
+              }
+              return;
+            }
+          }
+          if (then.empty()) return;  // an edit has added the column since
+          for (const auto [k, j] : matches)
+            now[k] = interpolator(info.interpolation, now[k], then[j]);
+        },
+        frame, previous);
   });
 }
 
@@ -123,6 +176,12 @@ const Frame& fetch(const Frame& frame, const AgentSubset& subset, const Model& m
     interpolate(fetched, previous, frame.on_device.lag, model, workers);
   }
   return fetched;
+}
+
+void fetch_in_place(Frame& frame, const Model& model, const ThreadPool& workers) {
+  if (!frame.on_device.current) return;
+  const Frame source = std::exchange(frame, {});
+  fetch(source, {}, model, workers, frame);
 }
 
 }  // namespace shoal::core

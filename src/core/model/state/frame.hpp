@@ -7,8 +7,6 @@
 #include "core/geometry/collision_world.hpp"
 #include "core/model/state/snapshot.hpp"
 #include "core/model/step/motion_data.hpp"
-#include "shoal/quat.hpp"
-#include "shoal/vec3.hpp"
 
 namespace shoal::core {
 
@@ -30,16 +28,10 @@ struct DeviceFrame {
 struct Frame {
   std::int64_t number = 0;
   double time = 0;
-  std::vector<std::uint32_t> id;
-  std::vector<SpeciesId> species;
-  std::vector<Vec3> position;
-  std::vector<Vec3> velocity;
-  /// These three are empty if the state lacks the columns.
-  std::vector<Vec3> heading;
-  std::vector<Quat> orientation;
-  std::vector<float> phase;
-  /// Each agent's remaining size, from 1 down to 0. Empty unless a species shrinks.
-  std::vector<float> scale;
+  /// A column is empty unless it reaches frames and the model needs it.
+#define SHOAL_COLUMN(name, type, ...) std::vector<type> name;
+#include "core/model/state/columns.inl"
+#undef SHOAL_COLUMN
   /// Obstacles and targets are filled in for the frames of a run, and not by `capture`.
   std::vector<ObstacleInstance> obstacles;
   std::vector<Vec3d> targets;
@@ -50,7 +42,15 @@ struct Frame {
   [[nodiscard]] float scale_of(std::size_t i) const { return scale.empty() ? 1 : scale[i]; }
 };
 
-bool needs_scale(const Model& model);
+/// A float column that formats write under its own name.
+struct Attribute {
+  const ColumnInfo* info;
+  std::span<const float> values;
+};
+
+/// Those of the model's columns that reach `level`. With an empty frame, it just lists them.
+std::vector<Attribute> attributes_of(const Frame& frame, const Model& model, Visibility level);
+
 std::size_t frame_bytes_per_agent(const Model& model);
 
 /// Copies the agents of a state into `frame`, whose memory it reuses.
@@ -65,5 +65,8 @@ void interpolate(Frame& frame, const Frame& previous, double lag, const Model& m
 /// returns `frame` itself, with all its agents.
 const Frame& fetch(const Frame& frame, const AgentSubset& subset, const Model& model,
                    const ThreadPool& workers, Frame& fetched);
+
+/// Reads back all the agents of a frame that are still on the GPU.
+void fetch_in_place(Frame& frame, const Model& model, const ThreadPool& workers);
 
 }  // namespace shoal::core

@@ -26,8 +26,8 @@ State::State(int world_dimensions, std::size_t size)
 
 void append(State& state, const State& born) {
   state.next_id = std::max(state.next_id, born.next_id);
-  for_each_column(
-      [](std::string_view, auto& column, const auto& more) {
+  for_each_array(
+      [](const ArrayInfo&, auto& column, const auto& more) {
         column.resize(column.size() + more.size());
         std::ranges::copy(more, column.end() - more.size());
       },
@@ -49,8 +49,8 @@ std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids) {
   }
   std::vector<SpeciesId> species(holes.size());
   std::ranges::transform(holes, species.begin(), [&](std::size_t i) { return state.species[i]; });
-  for_each_column(
-      [&](std::string_view, auto& column) {
+  for_each_array(
+      [&](const ArrayInfo&, auto& column) {
         if (column.empty()) return;
         std::size_t size = column.size();
         for (const std::size_t hole : holes) column[hole] = column[--size];
@@ -60,13 +60,34 @@ std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids) {
   return species;
 }
 
+std::string ArrayInfo::stored_as() const {
+  std::string name(column.stored_as);
+  return components == 1 ? name : name + "xyzw"[component];
+}
+
+void resize_columns(State& state, const Model& model, std::size_t size) {
+  state.dimensions = model.world.dimensions;
+  for_each_array(
+      [&](const ArrayInfo& info, auto& array) {
+        if (info.is_used_in(state.dimensions) && info.column.exists(model)) {
+          array.resize(size);
+        } else {
+          array = {};
+        }
+      },
+      state);
+}
+
 std::size_t bytes_per_agent(const Model& model) {
-  const std::size_t vectors =
-      2 + (model.needs_heading() ? 1 : 0) + (model.needs_smoothing() ? 1 : 0);
-  return sizeof(std::uint32_t) + sizeof(SpeciesId) +
-         vectors * model.world.dimensions * sizeof(float) +
-         (model.needs_pose() ? kPoseColumns.size() * sizeof(float) : 0) +
-         (model.needs_age() ? sizeof(std::uint32_t) : 0) + (model.needs_bank() ? sizeof(float) : 0);
+  std::size_t bytes = 0;
+  const State empty;
+  for_each_array(
+      [&]<class T>(const ArrayInfo& info, const Column<T>&) {
+        if (info.is_used_in(model.world.dimensions) && info.column.exists(model))
+          bytes += sizeof(T);
+      },
+      empty);
+  return bytes;
 }
 
 std::vector<std::size_t> count_by_species(const State& state, std::size_t species_count) {

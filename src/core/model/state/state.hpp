@@ -3,12 +3,12 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "core/base/column.hpp"
 #include "core/base/thread_pool.hpp"
-#include "core/model/model.hpp"
+#include "core/model/state/columns.hpp"
 
 namespace shoal::core {
 
@@ -33,9 +33,11 @@ struct VectorColumn {
   }
 };
 
-/// The fields of the `Pose` in behaviors/law/pose.inl.
-inline constexpr std::array<std::string_view, 6> kPoseColumns = {"qx", "qy",   "qz",
-                                                                 "qw", "sway", "phase"};
+/// How a state stores a column of the table: as one array for each component.
+template <class T>
+using StateColumn = std::conditional_t<
+    std::is_same_v<T, Vec3>, VectorColumn,
+    std::conditional_t<std::is_same_v<T, Quat>, std::array<Column<float>, 4>, Column<T>>>;
 
 /// The mutable state of a run, as a structure of arrays. The agents are in no particular order, and
 /// no result depends on their order. A column that nothing reads is empty.
@@ -44,15 +46,9 @@ struct State {
   std::int64_t step = 0;      ///< from the end of the warm-up, so negative during it
   std::uint64_t next_id = 0;  ///< greater than every id used so far
 
-  Column<std::uint32_t> id;
-  Column<SpeciesId> species;
-  VectorColumn position;
-  VectorColumn velocity;
-  VectorColumn heading;
-  VectorColumn smoothed;  ///< exponential moving average of the acceleration
-  std::array<Column<float>, kPoseColumns.size()> pose;
-  Column<std::uint32_t> birth;  ///< low 32 bits of the step at which its age was 0
-  Column<float> bank;           ///< roll angle kept by a heading rule
+#define SHOAL_COLUMN(name, type, ...) StateColumn<type> name;
+#include "core/model/state/columns.inl"
+#undef SHOAL_COLUMN
 
   State() = default;
   /// Allocates ids, species, positions and velocities, all zero.
@@ -65,22 +61,46 @@ struct State {
   }
 };
 
-/// Calls `visit(name, column...)` on the same column of each of `states`, for every column.
+/// One array of a state: a scalar column, or one component of a vector or quaternion.
+struct ArrayInfo {
+  const ColumnInfo& column;
+  int component = 0;
+  int components = 1;
+
+  /// Its name in checkpoints, such as "vx".
+  [[nodiscard]] std::string stored_as() const;
+  /// Whether a state of so many dimensions has it, if it has the column.
+  [[nodiscard]] bool is_used_in(int dimensions) const {
+    return column.is_in_state() && (components != 3 || component < dimensions);
+  }
+};
+
+/// Calls `visit(info, array...)` with the same array of each of `states`, for every array.
 template <class Visit, class... States>
-void for_each_column(const Visit& visit, States&... states) {
-  visit("id", states.id...);
-  visit("species", states.species...);
-  const auto visit_axes = [&](VectorColumn State::*vectors, std::array<std::string_view, 3> names) {
-    for (int axis = 0; axis < 3; ++axis) visit(names[axis], (states.*vectors)[axis]...);
-  };
-  visit_axes(&State::position, {"x", "y", "z"});
-  visit_axes(&State::velocity, {"vx", "vy", "vz"});
-  visit_axes(&State::heading, {"hx", "hy", "hz"});
-  visit_axes(&State::smoothed, {"ax", "ay", "az"});
-  for (std::size_t k = 0; k < kPoseColumns.size(); ++k) visit(kPoseColumns[k], states.pose[k]...);
-  visit("birth", states.birth...);
-  visit("bank", states.bank...);
+void for_each_array(const Visit& visit, States&... states) {
+  for_each_column(
+      [&]<class First, class... Rest>(const ColumnInfo& info, First& first, Rest&... rest) {
+        if constexpr (requires { first[0][0]; }) {
+          const int components = sizeof first / sizeof first[0];
+          for (int k = 0; k < components; ++k)
+            visit(ArrayInfo{info, k, components}, first[k], rest[k]...);
+        } else {
+          visit(ArrayInfo{info}, first, rest...);
+        }
+      },
+      states...);
 }
+
+/// The arrays of the `Pose` in behaviors/law/pose.inl, in the order of its fields.
+template <class AnyState>
+auto pose_arrays(AnyState& state) {
+  auto& [x, y, z, w] = state.orientation;
+  return std::array{x.data(), y.data(), z.data(), w.data(), state.sway.data(), state.phase.data()};
+}
+
+/// Gives a state the columns that the model needs, with `size` elements, and frees the others.
+/// A column that it lacked is zero.
+void resize_columns(State& state, const Model& model, std::size_t size);
 
 /// `born` must have the same columns as `state`, unless `state` has no agents.
 void append(State& state, const State& born);

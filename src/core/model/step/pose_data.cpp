@@ -9,7 +9,7 @@
 namespace shoal::core {
 namespace {
 
-using Fields = std::array<double, kPoseColumns.size()>;
+using PoseFields = std::array<double, sizeof(PoseData::Law::Pose) / sizeof(double)>;
 
 /// In revolutions per second.
 constexpr double kMaxTurnRate = 2;
@@ -47,15 +47,17 @@ PoseData::Law::Pose PoseData::initial_pose(std::uint32_t id, const Vec3d& headin
 }
 
 PoseData::Law::Pose pose_at(const State& state, std::size_t i) {
-  Fields fields{};
-  for (std::size_t k = 0; k < fields.size(); ++k) fields[k] = state.pose[k][i];
+  PoseFields fields{};
+  const auto arrays = pose_arrays(state);
+  for (std::size_t k = 0; k < fields.size(); ++k) fields[k] = arrays[k][i];
   return std::bit_cast<PoseData::Law::Pose>(fields);
 }
 
 void set_pose(State& state, std::size_t i, const PoseData::Law::Pose& pose) {
-  const auto fields = std::bit_cast<Fields>(pose);
+  const auto fields = std::bit_cast<PoseFields>(pose);
+  const auto arrays = pose_arrays(state);
   for (std::size_t k = 0; k < fields.size(); ++k) {
-    state.pose[k][i] = static_cast<float>(fields[k]) + 0.0F;
+    arrays[k][i] = static_cast<float>(fields[k]) + 0.0F;
   }
 }
 

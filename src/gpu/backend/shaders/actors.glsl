@@ -6,7 +6,7 @@
 #define point_count int(job.point_list_size)
 POINTER_TO(Vectors, vec3, 4);
 
-uint species_at(uint index) { return word_of(job.agents.columns.positions.at[index]); }
+uint species_at(uint index) { return word_of(job.agents.columns.quads[POSITIONS].at[index]); }
 
 /// The state index of the agent at `slot` in the pass's order, or NONE if the slot is out of range
 /// or the agent is not an actor.

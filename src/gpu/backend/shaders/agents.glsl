@@ -5,20 +5,20 @@
 POINTER_TO(ParamsList, AgentParams, 4);
 
 Agent agent_at(AgentInputs agents, uint index) {
-  const uvec4 position = agents.columns.positions.at[index];
-  const uvec4 velocity = agents.columns.velocities.at[index];
+  const uvec4 position = agents.columns.quads[POSITIONS].at[index];
+  const uvec4 velocity = agents.columns.quads[VELOCITIES].at[index];
   Agent agent;
   agent.position = vector_of(position);
   agent.velocity = vector_of(velocity);
   agent.id = velocity.w;
 
   uvec4 heading = uvec4(0);
-  if ((agents.columns.present & HAS_HEADINGS) != 0) heading = agents.columns.headings.at[index];
+  if (has_quad(agents.columns, HEADINGS)) heading = agents.columns.quads[HEADINGS].at[index];
   agent.heading = vector_of(heading);
   agent.bank = uintBitsToFloat(heading.w);
   agent.age = 0.0;
   if (agents.age_dt > 0.0) {
-    const uint birth = word_of(agents.columns.smoothed.at[index]);
+    const uint birth = load_column(agents.columns, SLOT_birth, index);
     agent.age = float(agents.columns.step - birth) * agents.age_dt;
   }
 

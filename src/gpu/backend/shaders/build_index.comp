@@ -9,7 +9,7 @@ layout(binding = 0, scalar) uniform Job { IndexJob job; };
 bool is_member(uvec4 position) { return job.members.at[position.w] != 0; }
 
 void write_cell_key(uint i) {
-  const uvec4 position = job.columns.positions.at[i];
+  const uvec4 position = job.columns.quads[POSITIONS].at[i];
   const uint key = key_in_grid(job.grid, cell_in_grid(job.grid, vector_of(position), vec3(0.0)));
   job.items.at[i] = uvec2(is_member(position) ? key : job.non_member_key, i);
 }
@@ -26,7 +26,7 @@ uvec3 to_ordered(vec3 v) { return floatBitsToUint(v) ^ (uvec3(floatBitsToInt(v) 
 vec3 from_ordered(uvec3 v) { return uintBitsToFloat(v ^ (uvec3(~ivec3(v) >> 31) | 1u << 31)); }
 
 void widen_bounds(uint i) {
-  const uvec4 position = job.columns.positions.at[i];
+  const uvec4 position = job.columns.quads[POSITIONS].at[i];
   if (!is_member(position)) return;
   const uvec3 high = subgroupMax(to_ordered(vector_of(position)));
   const uvec3 low = subgroupMax(to_ordered(-vector_of(position)));
@@ -82,7 +82,7 @@ uvec3 hilbert_cell(vec3 position) {
 /// The items are sorted by each word in turn, least significant first.
 void write_hilbert_key(uint i) {
   const uint index = job.level == 0 ? i : value_of(job.items.at[i]);
-  const uvec4 position = job.columns.positions.at[index];
+  const uvec4 position = job.columns.quads[POSITIONS].at[index];
   uint key = is_member(position) ? 0 : job.non_member_key;
   if (key == 0 && job.bounds.at[6] > MAX_UNSORTED) {
     key = hilbert_word(hilbert_cell(vector_of(position)), job.level);
@@ -94,9 +94,9 @@ void gather(uint i, uint size) {
   count_items_below(job.non_member_key, job.items, size, i, job.sorted.count);
   if (i >= size || key_of(job.items.at[i]) >= job.non_member_key) return;
   const uint index = value_of(job.items.at[i]);
-  const uvec4 position = job.columns.positions.at[index];
+  const uvec4 position = job.columns.quads[POSITIONS].at[index];
   uvec3 heading = uvec3(0);
-  if ((job.columns.present & HAS_HEADINGS) != 0) heading = job.columns.headings.at[index].xyz;
+  if (has_quad(job.columns, HEADINGS)) heading = job.columns.quads[HEADINGS].at[index].xyz;
   const uint tag = tag_of_row(cell_in_grid(job.grid, vector_of(position), vec3(0.0)));
   job.sorted.positions.at[i] = uvec4(position.xyz, index);
   job.sorted.headings.at[i] = uvec4(heading, position.w | tag << 16);

@@ -5,13 +5,8 @@
 layout(binding = 0, scalar) uniform Job { CopyJob job; };
 
 void copy(uint from, uint to) {
-  job.to.positions.at[to] = job.from.positions.at[from];
-  job.to.velocities.at[to] = job.from.velocities.at[from];
-  if ((job.to.present & HAS_HEADINGS) != 0) job.to.headings.at[to] = job.from.headings.at[from];
-  if ((job.to.present & HAS_SMOOTHED) != 0) job.to.smoothed.at[to] = job.from.smoothed.at[from];
-  if ((job.to.present & HAS_POSES) != 0) {
-    job.to.orientations.at[to] = job.from.orientations.at[from];
-    job.to.animation.at[to] = job.from.animation.at[from];
+  for (int q = 0; q < MAX_QUADS; ++q) {
+    if (has_quad(job.to, q)) job.to.quads[q].at[to] = job.from.quads[q].at[from];
   }
 }
 

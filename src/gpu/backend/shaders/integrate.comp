@@ -43,12 +43,12 @@ Agent resolve_contact(Agent self, vec3 from) {
 }
 
 void update_pose(uint i, uint species, Agent self, vec3 previous_velocity) {
-  const vec4 orientation = uintBitsToFloat(job.agents.columns.orientations.at[i]);
-  const vec2 animation = uintBitsToFloat(job.agents.columns.animation.at[i].xy);
+  const vec4 orientation = uintBitsToFloat(job.agents.columns.quads[ORIENTATIONS].at[i]);
+  const vec2 animation = uintBitsToFloat(job.agents.columns.quads[ANIMATION].at[i].xy);
   const Pose pose = next_pose(Pose(orientation.xyz, orientation.w, animation.x, animation.y), self, previous_velocity,
                               Gaits(job.gaits).at[species], PoseRules(job.pose_rule).at[0]);
-  job.next.orientations.at[i] = floatBitsToUint(vec4(pose.axis, pose.w));
-  job.next.animation.at[i] = floatBitsToUint(vec4(pose.sway, pose.phase, 0.0, 0.0));
+  job.next.quads[ORIENTATIONS].at[i] = floatBitsToUint(vec4(pose.axis, pose.w));
+  job.next.quads[ANIMATION].at[i] = floatBitsToUint(vec4(pose.sway, pose.phase, 0.0, 0.0));
 }
 
 void add_to_counter(uint counter, uint low, uint high) {
@@ -70,15 +70,15 @@ void main() {
   if (i >= size) return;
 
   const Agent before = agent_at(job.agents, i);
-  const uint species = word_of(job.agents.columns.positions.at[i]);
+  const uint species = word_of(job.agents.columns.quads[POSITIONS].at[i]);
   const uvec4 accumulated = job.accumulators.accelerations.at[i];
   uvec4 unsmoothed = uvec4(0);
   if (job.has_heading_rules != 0) unsmoothed = job.accumulators.unsmoothed.at[i];
   vec3 accel = vector_of(accumulated);
-  if ((job.next.present & HAS_SMOOTHED) != 0) {
-    const uvec4 average = job.agents.columns.smoothed.at[i];
+  if (has_quad(job.next, SMOOTHED)) {
+    const uvec4 average = job.agents.columns.quads[SMOOTHED].at[i];
     if (job.smooths != 0) accel = smooth_acceleration(vector_of(average), accel, before.params);
-    job.next.smoothed.at[i] = quad_of(accel, average.w);
+    job.next.quads[SMOOTHED].at[i] = quad_of(accel, average.w);
   }
   accel += vector_of(unsmoothed);
 
@@ -104,12 +104,15 @@ void main() {
   if (world.boundary == BOUNDARY_WRAP) self.position = in_world(wrap(self.position, box));
   self.heading = next_heading(self.heading, self.velocity);
 
-  job.next.positions.at[i] = quad_of(self.position, species);
-  job.next.velocities.at[i] = quad_of(self.velocity, self.id);
-  if ((job.next.present & HAS_HEADINGS) != 0) {
-    job.next.headings.at[i] = quad_of(self.heading, unsmoothed.w);
+  job.next.quads[POSITIONS].at[i] = quad_of(self.position, species);
+  job.next.quads[VELOCITIES].at[i] = quad_of(self.velocity, self.id);
+  if (has_quad(job.next, HEADINGS)) {
+    job.next.quads[HEADINGS].at[i] = quad_of(self.heading, unsmoothed.w);
   }
-  if ((job.next.present & HAS_POSES) != 0) update_pose(i, species, self, before.velocity);
+  if (has_quad(job.next, ORIENTATIONS)) update_pose(i, species, self, before.velocity);
+  for (int q = FIRST_CARRIED_QUAD; q < MAX_QUADS; ++q) {
+    if (has_quad(job.next, q)) job.next.quads[q].at[i] = job.agents.columns.quads[q].at[i];
+  }
   if (job.has_deaths != 0) {
     job.death_flags.at[i] = uvec2((accumulated.w & FLAG_KILLED) != 0 || dies(self, job.dt) ? 1 : 0, i);
   }

@@ -15,6 +15,12 @@ layout(local_size_x_id = 4) in;
 layout(constant_id = 2) const int STAGE = 0;
 layout(push_constant, scalar) uniform Pushed { PushConstants dispatch; };
 
+// Macros, as a function would copy all the addresses of `columns`.
+#define has_quad(columns, quad) ((columns.present >> (quad) & 1u) != 0)
+/// An agent's bits in a scalar column, or 0 if the column's quad is not there.
+#define load_column(columns, slot, index) \
+  (has_quad(columns, slot / 4) ? columns.quads[slot / 4].at[index][slot % 4] : 0u)
+
 uint invocation() { return dispatch.first + gl_GlobalInvocationID.x; }
 
 /// True after a halt, or in a round that nobody requested. Uniform across the dispatch.

@@ -43,21 +43,29 @@ const word COUNTERS = 2;
 
 // The state.
 
-const word HAS_HEADINGS = 1;
-const word HAS_SMOOTHED = 2;
-const word HAS_POSES = 4;
+// Each column's first word, as SLOT_position and so on. Four words make a quad, which has a buffer.
+#define SHOAL_COLUMN(name, type, stored_as, exists, interpolation, visibility, neighbors, slot) \
+  const int SLOT_##name = slot;
+#include "core/model/state/columns.inl"
+#undef SHOAL_COLUMN
+
+// The kernels load these quads whole, and the integrator writes them.
+const int POSITIONS = 0;   // w: species
+const int VELOCITIES = 1;  // w: id
+const int HEADINGS = 2;    // w: what a heading rule keeps
+const int SMOOTHED = 3;    // the smoothed acceleration; w: birth
+const int ORIENTATIONS = 4;
+const int ANIMATION = 5;  // x: sway, y: phase
+/// The integrator copies the quads from this one on, for columns that it knows nothing of.
+const int FIRST_CARRIED_QUAD = 6;
+const int MAX_QUADS = 8;
 
 /// Agents in id order.
 struct Columns {
   Words count;
-  Quads positions;   // w: species
-  Quads velocities;  // w: id
-  Quads headings;    // w: bank
-  Quads smoothed;    // the smoothed acceleration; w: birth step
-  Quads orientations;
-  Quads animation;  // x: sway, y: phase
-  word present;     // which of the HAS_ columns are there
-  word step;        // the low 32 bits
+  Quads quads[MAX_QUADS];
+  word present;  // a bit for each quad that is there
+  word step;     // the low 32 bits
 };
 
 /// Everything needed to load a law's `Agent`.

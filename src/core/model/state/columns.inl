@@ -1,0 +1,27 @@
+// The column table: all that an agent carries, for C++ and GLSL. Define SHOAL_COLUMN, include this.
+//
+// A row becomes a member of `State` and of `Frame`, and is sorted, saved, interpolated, uploaded,
+// exported and given to Python with no other change. `ColumnInfo` explains the fields. A new column
+// starts at zero. Add it at the end, as saved records hold columns in this order, and give it the
+// next GPU slot from 24 on.
+
+// clang-format off
+//           name         type           stored as  exists if                interpolation  visibility neighbors GPU slot
+SHOAL_COLUMN(id,          std::uint32_t, "id",      true,                    kNone,         kFrames,   true,     7)
+SHOAL_COLUMN(species,     SpeciesId,     "species", true,                    kNone,         kFrames,   true,     3)
+SHOAL_COLUMN(position,    Vec3,          "",        true,                    kPosition,     kFrames,   true,     0)
+SHOAL_COLUMN(velocity,    Vec3,          "v",       true,                    kLinear,       kFrames,   true,     4)
+SHOAL_COLUMN(heading,     Vec3,          "h",       model.needs_heading(),   kHeading,      kFrames,   true,     8)
+// The exponential moving average of the acceleration.
+SHOAL_COLUMN(smoothed,    Vec3,          "a",       model.needs_smoothing(), kNone,         kState,    false,    12)
+// These three are the `Pose` of behaviors/law/pose.inl.
+SHOAL_COLUMN(orientation, Quat,          "q",       model.needs_pose(),      kLinear,       kFrames,   false,    16)
+SHOAL_COLUMN(sway,        float,         "sway",    model.needs_pose(),      kNone,         kState,    false,    20)
+SHOAL_COLUMN(phase,       float,         "phase",   model.needs_pose(),      kCyclic,       kExports,  false,    21)
+// The low 32 bits of the step at which the agent's age was 0.
+SHOAL_COLUMN(birth,       std::uint32_t, "birth",   model.needs_age(),       kNone,         kState,    true,     15)
+// The roll angle that a heading rule keeps.
+SHOAL_COLUMN(bank,        float,         "bank",    model.needs_bank(),      kNone,         kState,    true,     11)
+// The agent's remaining size, from 1 down to 0. It follows from its age, so only frames have it.
+SHOAL_COLUMN(scale,       float,         "",        model.needs_scale(),     kLinear,       kTables,   false,    -1)
+// clang-format on
