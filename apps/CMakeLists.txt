@@ -8,11 +8,13 @@ function(shoal_app_library name type)
   shoal_settings(${name})
   shoal_precompile(${name})
   shoal_unity(${name})
+  shoal_optimize(1 ${name})
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC shoal_run)
 endfunction()
 
 shoal_app_library(shoal_explore STATIC cli/explore)
+shoal_optimize(2 shoal_explore)
 shoal_app_library(shoal_commands OBJECT cli EXCEPT explore/)
 target_link_libraries(shoal_commands PUBLIC shoal_explore CLI11::CLI11)
 

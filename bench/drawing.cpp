@@ -6,10 +6,8 @@
 
 #include "api/native_host.hpp"
 #include "core/scene/overrides.hpp"
-#include "core/sim/frame_sampler.hpp"
 #include "io/file_loader.hpp"
-#include "render/renderer.hpp"
-#include "visual/isosurface/isosurface_mesher.hpp"
+#include "render/frame_renderer.hpp"
 
 namespace shoal::core {
 namespace {
@@ -20,26 +18,18 @@ void time_frames(const std::string& name, const Overrides& overrides, std::int64
   Simulation simulation(std::move(scene), {}, api::native_host());
   simulation.start();
   const Model& model = simulation.model();
-  const visual::RenderAssets assets(simulation.scene(), model, io::file_loader(),
-                                    simulation.workers());
-  render::Renderer renderer(simulation.scene(), model, assets, {}, simulation.workers());
-  const visual::IsosurfaceMesher mesher(simulation.scene(), model, simulation.workers());
+  render::FrameRenderer renderer(simulation, io::file_loader(), {});
 
   const std::int64_t last =
       model.timing.last_frame_by(model.timing.steps_in(model.timing.duration));
-  FrameSampler sampler(simulation);
   Frame frame;
   Image image;
-  while (sampler.next_frame() <= last) {
-    while (!sampler.is_due()) {
-      sampler.before_step();
-      simulation.step();
-    }
-    sampler.sample(frame);
+  for (std::int64_t number = 0; number <= last; ++number) {
+    simulation.clock().run_to(number, frame);
     const auto start = std::chrono::steady_clock::now();
     renderer.update(frame);
     if (frame.number % std::max<std::int64_t>(last / frames, 1) != 0) continue;
-    renderer.draw(frame, mesher.mesh(frame), image);
+    renderer.draw(frame, image);
     fmt::print("{}\n",
                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }

@@ -32,6 +32,15 @@ function(shoal_precompile target)
   target_precompile_headers(${target} REUSE_FROM shoal_headers)
 endfunction()
 
+# shoal_optimize(LEVEL target...)
+#
+# Lowers a release build's optimization for code that has no hot loops, as it compiles far faster.
+function(shoal_optimize level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+  endforeach()
+endfunction()
+
 # shoal_unity(TARGET)
 #
 # Compiles the target's sources as one unit for each folder, so that templates are instantiated once
@@ -65,14 +74,17 @@ function(shoal_sources result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
-# shoal_layer(NAME SOURCES file... USES library...)
+# shoal_layer(NAME [OPTIMIZE level] SOURCES file... USES library...)
 #
 # One folder of src, as the static library shoal_NAME.
 function(shoal_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" OPTIMIZE "SOURCES;USES")
   add_library(shoal_${name} STATIC ${arg_SOURCES})
   shoal_settings(shoal_${name})
   shoal_precompile(shoal_${name})
+  if(arg_OPTIMIZE)
+    shoal_optimize(${arg_OPTIMIZE} shoal_${name})
+  endif()
   target_link_libraries(shoal_${name} PRIVATE ${arg_USES})
   cmake_language(EVAL CODE "cmake_language(DEFER CALL shoal_unity shoal_${name})")
   set_property(GLOBAL APPEND PROPERTY SHOAL_LAYERS shoal_${name})

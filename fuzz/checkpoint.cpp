@@ -1,6 +1,6 @@
 // Fuzzes the checkpoint reader. The checksum is recomputed, or almost no input would get past it.
-#include "io/checkpoint/checkpoint.hpp"
 #include "core/base/hash.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
 #include "target.hpp"
 
 namespace shoal::core::fuzz {

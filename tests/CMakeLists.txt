@@ -8,7 +8,7 @@ shoal_settings(shoal_tests)
 target_include_directories(shoal_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(shoal_tests PRIVATE SHOAL_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 # The tests spend their time in the library, and optimizing them doubles the build.
-target_compile_options(shoal_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+shoal_optimize(1 shoal_tests)
 target_precompile_headers(shoal_tests PRIVATE <algorithm> <filesystem> <fmt/core.h> <gmock/gmock.h>)
 shoal_unity(shoal_tests)
 target_link_libraries(shoal_tests PRIVATE

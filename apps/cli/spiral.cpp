@@ -11,7 +11,7 @@
 #include "io/file_loader.hpp"
 #include "io/image/png_writer.hpp"
 #include "platform/output_file.hpp"
-#include "render/renderer.hpp"
+#include "render/frame_renderer.hpp"
 
 namespace shoal::cli {
 namespace {
@@ -68,12 +68,8 @@ void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSiz
 
   const ThreadPool workers;
   const Model model = compile(diagram.scene);
-  const visual::RenderAssets assets(diagram.scene, model, io::file_loader(), workers);
-  render::Renderer renderer(diagram.scene, model, assets, size, workers);
-  Image image;
-  renderer.update(diagram.frame);
-  renderer.draw(diagram.frame, {}, image);
-  io::write_png(path, image, false);
+  render::FrameRenderer renderer(diagram.scene, model, io::file_loader(), workers, {size});
+  io::write_png(path, renderer.render(diagram.frame), false);
 }
 
 }  // namespace shoal::cli

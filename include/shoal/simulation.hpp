@@ -83,6 +83,8 @@ class Simulation {
   [[nodiscard]] std::span<const float> scales() const;
 
   [[nodiscard]] std::vector<std::string> species_names() const;
+  /// Likely mistakes in the scene, and problems that arose during the steps so far.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// A hash of every id, species, position and velocity after the last whole step. It matches the
   /// one that `shoal run` prints.

@@ -9,11 +9,10 @@
 
 #include "bindings/arrays.hpp"
 #include "bindings/py_simulation.hpp"
-#include "core/scene/overrides.hpp"
+#include "io/checkpoint/fingerprints.hpp"
 #include "io/file_loader.hpp"
 #include "io/image/png_writer.hpp"
 #include "render/frame_renderer.hpp"
-#include "run/fingerprints.hpp"
 #include "run/outputs/image_outputs.hpp"
 #include "run/run.hpp"
 
@@ -21,14 +20,12 @@ namespace shoal::python {
 namespace {
 
 namespace fs = std::filesystem;
-using run::ExportOptions;
-using run::RunRequest;
 
 /// The report as JSON, and messages for the user.
 using RunResult = std::pair<std::string, std::vector<std::string>>;
 
 RunResult run_with_hooks(const PySimulation& self, run::RunRequest request,
-                         const io::Checkpoint* resumed, const core::StepHooks& hooks) {
+                         const core::Checkpoint* resumed, const core::StepHooks& hooks) {
   std::vector<std::string> messages;
   std::exception_ptr interruption;
   const auto keep_running = [&](std::int64_t /*done*/, std::int64_t /*total*/) {
@@ -49,20 +46,15 @@ RunResult run_with_hooks(const PySimulation& self, run::RunRequest request,
   return {run::to_json(report), messages};
 }
 
-/// Moves the state out of the checkpoint, leaving only its step number.
-core::State extract_agents(io::Checkpoint& checkpoint) {
-  core::State agents = std::exchange(checkpoint.state, {});
-  checkpoint.state.step = agents.step;
-  return agents;
-}
-
-RunResult run(PySimulation& self, const run::RunRequest& request, nb::handle poll,
-              const Hook& before_step) {
+RunResult run_outputs(PySimulation& self, const run::RunRequest& request, nb::handle poll,
+                      const Hook& before_step) {
   const GilRelease gil_release(self.clock(), poll, before_step);
   self.clock().snap_to_step();
   if (!request.resume.empty()) {
     self.loaded_from = io::read_checkpoint(request.resume);
-    extract_agents(*self.loaded_from);
+    core::State& state = self.loaded_from->state;
+    const std::int64_t step = std::exchange(state, {}).step;
+    state.step = step;
   }
   const bool is_resuming =
       self.loaded_from && self.loaded_from->state.step == self.engine().state_info().step;
@@ -75,13 +67,10 @@ RunResult write_final(const PySimulation& self, run::RunRequest request) {
   return run_with_hooks(self, std::move(request), nullptr, {});
 }
 
-PySimulation resume_from(io::Checkpoint checkpoint, const Options& options) {
+PySimulation resume_from(core::Checkpoint checkpoint, const Options& options) {
   auto impl = std::make_unique<core::Access::Impl>(checkpoint.scene, options, checkpoint.chunks);
-  impl->engine.require_capacity(checkpoint.state.size(),
-                                frame_bytes_per_agent(impl->engine.model()),
-                                checkpoint.scene.source());
-  impl->engine.start(extract_agents(checkpoint));
-  impl->clock.restore(checkpoint.chunks);
+  impl->engine.restore(checkpoint, frame_bytes_per_agent(impl->engine.model()),
+                       checkpoint.scene.source());
   return {core::Access::wrap(std::move(impl)), std::move(checkpoint)};
 }
 
@@ -89,19 +78,13 @@ PySimulation resume_from(io::Checkpoint checkpoint, const Options& options) {
 std::vector<std::string> changed_inputs_since_load(PySimulation& self) {
   if (!self.loaded_from) return {};
   auto changed =
-      run::changed_inputs(self.loaded_from->chunks, run::input_fingerprints(self.engine()));
+      io::changed_inputs(self.loaded_from->chunks, io::input_fingerprints(self.engine()));
   for (const std::string& name : changed) self.loaded_from->chunks.erase(name);
   return changed;
 }
 
-template <class Destination>
-void save(const PySimulation& self, Destination& destination, core::Chunks chunks) {
-  const core::Simulation& engine = self.engine();
-  chunks.merge(engine.checkpoint_chunks());
-  self.clock().save(chunks);
-  const double end = std::max(engine.model().timing.duration, engine.time());
-  io::write_checkpoint(destination, scene_for_checkpoint(engine.scene(), end), engine.state(),
-                       engine.workers(), chunks);
+double end_time(const core::Simulation& engine) {
+  return std::max(engine.model().timing.duration, engine.time());
 }
 
 struct StringSink final : platform::ByteSink {
@@ -145,12 +128,15 @@ void bind_images(nb::module_& module) {
                 render::FrameRenderer(subject.engine(), io::file_loader(), run::parse_size(size));
           },
           nb::keep_alive<1, 2>())
-      .def("is_transparent", &render::FrameRenderer::is_transparent)
+      .def("is_transparent",
+           [](render::FrameRenderer& self) { return self.assets().look.is_transparent; })
       .def("render", [](render::FrameRenderer& self, const PySimulation& subject) {
         core::Image image;
         {
           const nb::gil_scoped_release released;
-          image = self.render(subject.clock());
+          core::Frame frame;
+          subject.clock().capture_now(frame);
+          image = self.render(frame);
         }
         return to_array<std::uint8_t, std::uint8_t>(image.rgba);
       });
@@ -175,12 +161,12 @@ void bind_images(nb::module_& module) {
 void bind_outputs(nb::module_& module) {
   bind_requests(module);
   bind_images(module);
-  module.def("run", run);
+  module.def("run", run_outputs);
   module.def("write_final", write_final, WithoutGil());
   module.def(
       "save",
       [](const PySimulation& self, const fs::path& path) {
-        save(self, path, run::input_fingerprints(self.engine()));
+        io::write_checkpoint(path, self.engine(), end_time(self.engine()));
       },
       WithoutGil());
   module.def("changed_inputs", changed_inputs_since_load, WithoutGil());
@@ -192,7 +178,8 @@ void bind_outputs(nb::module_& module) {
       WithoutGil());
   module.def("dumps", [](const PySimulation& self) {
     StringSink sink;
-    save(self, sink, {});
+    io::write_checkpoint(sink, self.engine().save(end_time(self.engine())),
+                         self.engine().workers());
     return to_bytes(sink.bytes);
   });
   module.def("loads", [](const nb::bytes& bytes, const Options& options) {

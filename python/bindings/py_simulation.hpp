@@ -5,7 +5,7 @@
 
 #include "api/access.hpp"
 #include "bindings/bindings.hpp"
-#include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
 
 namespace shoal::python {
 
@@ -14,10 +14,10 @@ struct PySimulation {
   [[nodiscard]] core::Simulation& engine() const {
     return core::Access::impl_of(simulation).engine;
   }
-  [[nodiscard]] core::FrameClock& clock() const { return core::Access::impl_of(simulation).clock; }
+  [[nodiscard]] core::FrameClock& clock() const { return engine().clock(); }
 
   Simulation simulation;
-  std::optional<io::Checkpoint> loaded_from;  ///< without its agents
+  std::optional<core::Checkpoint> loaded_from;  ///< without its agents
 };
 
 using Hook = std::optional<nb::callable>;
@@ -33,22 +33,17 @@ class GilRelease {
       call(poll);
       next_poll_ = Clock::now() + kPollInterval;
     };
-    if (before_step)
-      clock.hooks.before_step = [this, hook = nb::handle(*before_step)] { call(hook); };
+    if (before_step) clock.hooks.before_step = [hook = nb::handle(*before_step)] { call(hook); };
   }
   GilRelease(const GilRelease&) = delete;
   GilRelease& operator=(const GilRelease&) = delete;
-  ~GilRelease() {
-    clock_.hooks = {};
-    clock_.invalidate();
-  }
+  ~GilRelease() { clock_.hooks = {}; }
 
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::milliseconds kPollInterval{50};
 
-  void call(nb::handle function) {
-    clock_.invalidate();
+  static void call(nb::handle function) {
     const nb::gil_scoped_acquire acquired;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     function();

@@ -1,5 +1,6 @@
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
@@ -8,6 +9,8 @@
 
 #include "bindings/arrays.hpp"
 #include "bindings/py_simulation.hpp"
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "core/sim/measure/measure.hpp"
 #include "core/sim/set_state.hpp"
 
@@ -26,7 +29,7 @@ PySimulation start(core::Scene scene, const Options& options, nb::handle poll) {
     impl = std::make_unique<core::Access::Impl>(std::move(scene), options);
   }
   {
-    const GilRelease gil_release(impl->clock, poll, {});
+    const GilRelease gil_release(impl->engine.clock(), poll, {});
     impl->start();
   }
   return {core::Access::wrap(std::move(impl))};
@@ -37,13 +40,31 @@ auto column(const PySimulation& self) {
   return to_array<Number>((self.simulation.*kColumn)());
 }
 
+/// Any column of the table that reaches frames.
+nb::object column_by_name(const PySimulation& self, std::string_view name) {
+  std::vector<std::string> names;
+  nb::object array;
+  for_each_column(
+      [&]<class T>(const core::ColumnInfo& info, const std::vector<T>& values) {
+        if (!info.reaches(core::Visibility::kFrames) || !info.exists(self.engine().model())) return;
+        names.emplace_back(info.name);
+        using Number = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
+        if (info.name == name) array = nb::cast(to_array<Number, T>(values));
+      },
+      self.clock().frame());
+  if (array.is_valid()) return array;
+  core::refuse("column", "these agents have no column {}; {}", core::quote(name),
+               core::suggest(name, names));
+}
+
 template <auto kSet>
 void set_column(PySimulation& self, const Vectors& vectors) {
   (self.clock().*kSet)(to_vector<Vec3>(vectors));
 }
 
 void bind_agents(nb::class_<PySimulation>& type) {
-  type.def("ids", column<std::uint32_t, &Simulation::ids>)
+  type.def("column", column_by_name)
+      .def("ids", column<std::uint32_t, &Simulation::ids>)
       .def("species", column<std::uint16_t, &Simulation::species>)
       .def("positions", column<float, &Simulation::positions>)
       .def("velocities", column<float, &Simulation::velocities>)
@@ -122,6 +143,8 @@ void bind_simulation(nb::module_& module) {
   nb::class_<Options>(module, "Options")
       .def(nb::init<std::string, int, std::string, std::string>());
 
+  module.def("multiples_between", &core::Timing::multiples_between);
+
   nb::class_<PySimulation> type(module, "Simulation");
   type.def_static("start", start)
       .def("step",
@@ -141,7 +164,7 @@ void bind_simulation(nb::module_& module) {
           },
           WithoutGil())
       .def("scene", [](const PySimulation& self) { return self.engine().scene(); })
-      .def("warnings", [](const PySimulation& self) { return self.engine().warnings(); })
+      .def("new_warnings", [](const PySimulation& self) { return self.engine().new_warnings(); })
       .def("species_names",
            [](const PySimulation& self) { return self.simulation.species_names(); })
       .def("dimensions",

@@ -33,11 +33,16 @@ def _warn(lines: list[str], stacklevel: int = 3) -> None:
 def _mutating(
     method: Callable[Concatenate["Simulation", _P], _T],
 ) -> Callable[Concatenate["Simulation", _P], _T]:
-    """Runs a method under the write lock."""
+    """Runs a method under the write lock, and passes on any warnings that arise."""
 
     @functools.wraps(method)
     def locked(self: "Simulation", /, *arguments: _P.args, **keywords: _P.kwargs) -> _T:
-        return self._guard.change(functools.partial(method, self, *arguments, **keywords))
+        def call() -> tuple[_T, list[str]]:
+            return method(self, *arguments, **keywords), self._native.new_warnings()
+
+        result, lines = self._guard.change(call)
+        _warn(lines)
+        return result
 
     return locked
 
@@ -78,7 +83,7 @@ class Simulation:
         with self._guard.lock:
             self._native = make(_core.Options(*options))
             self._dimensions = self._native.dimensions()
-            _warn(self._native.warnings(), stacklevel=4)
+            _warn(self._native.new_warnings(), stacklevel=4)
 
     @_mutating
     def step(self, count: int = 1, *, force: Force | None = None) -> None:
@@ -263,6 +268,11 @@ class Simulation:
             scales = self._native.scales()
             return read_only(scales if scales.size > 0 else np.ones(len(self), np.float32))
 
+    def column(self, name: str) -> NDArray[Any]:
+        """Any per-agent column that this scene has, such as "position", "heading" or "phase"."""
+        with self._guard.lock:
+            return frozen(self._native.column(name))
+
     @property
     def species_names(self) -> list[str]:
         """The species' names. Each of a species' `kinds` is listed separately."""
@@ -348,7 +358,7 @@ class Simulation:
             request.checkpoint_interval = float(checkpoint_every)
         with self._last_run.protect_files(request, self._native.steps):
             report, messages = _core.run(self._native, request, poll, self._force_hook(force))
-        _warn(messages, stacklevel=5)
+        _warn(messages, stacklevel=6)
         return dict(json.loads(report))
 
     def save(self, file: AnyPath) -> None:

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "api/native_host.hpp"
-#include "core/sim/frame_clock.hpp"
+#include "core/sim/simulation.hpp"
 #include "shoal/simulation.hpp"
 
 namespace shoal {
@@ -16,7 +16,6 @@ struct Simulation::Impl {
   void start();
 
   core::Simulation engine;
-  core::FrameClock clock{engine};
 };
 
 /// Gives the Python bindings access to the internals of the public class.

@@ -37,7 +37,7 @@ const core::Frame& frame_with_poses(core::Access::Impl& impl, std::string_view a
   if (!impl.engine.model().needs_pose()) {
     core::refuse(accessor, "dots have none; give a species a \"model\", such as \"bird\"");
   }
-  return impl.clock.frame();
+  return impl.engine.clock().frame();
 }
 
 using core::checked_vector;
@@ -46,7 +46,7 @@ using core::checked_vector;
 
 void Simulation::Impl::start() {
   engine.start(frame_bytes_per_agent(engine.model()));
-  clock.step(-engine.state_info().step);
+  engine.clock().step(-engine.state_info().step);
 }
 
 Simulation::Simulation(const Scene& scene, const Options& options)
@@ -59,8 +59,8 @@ Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-void Simulation::step(std::int64_t count) { impl_->clock.step(count); }
-void Simulation::advance(double seconds) { impl_->clock.advance(seconds); }
+void Simulation::step(std::int64_t count) { impl_->engine.clock().step(count); }
+void Simulation::advance(double seconds) { impl_->engine.clock().advance(seconds); }
 
 void Simulation::set(std::string_view path, double value) {
   set(path, core::Value(value).to_toml());
@@ -69,17 +69,13 @@ void Simulation::set(std::string_view path, double value) {
 void Simulation::set(std::string_view path, std::string_view value) {
   core::Scene scene = impl_->engine.scene();
   core::set_from_text(scene, path, value, std::string(path));
-  const double step = impl_->engine.model().timing.step;
   impl_->engine.edit(std::move(scene));
-  if (impl_->engine.model().timing.step != step) impl_->clock.snap_to_step();
-  impl_->clock.invalidate();
 }
 
 std::vector<std::uint32_t> Simulation::spawn(std::string_view species, std::size_t count,
                                              std::optional<Vec3> center) {
   std::optional<core::Vec3d> point;
   if (center) point = checked_vector(*center, "spawn");
-  impl_->clock.invalidate();
   return id_range(impl_->engine.spawn(find_species(impl_->engine.model(), species), count, point),
                   count);
 }
@@ -97,14 +93,10 @@ std::vector<std::uint32_t> Simulation::spawn(std::string_view species,
     spawned.position.set(i, checked_vector(positions[i], "spawn"));
     if (!velocities.empty()) spawned.velocity.set(i, checked_vector(velocities[i], "spawn"));
   }
-  impl_->clock.invalidate();
   return id_range(impl_->engine.spawn(std::move(spawned)), positions.size());
 }
 
-void Simulation::remove(std::span<const std::uint32_t> ids) {
-  impl_->engine.remove(ids);
-  impl_->clock.invalidate();
-}
+void Simulation::remove(std::span<const std::uint32_t> ids) { impl_->engine.remove(ids); }
 
 void Simulation::move_target(std::string_view name, Vec3 position) {
   impl_->engine.move_target(name, checked_vector(position, "move_target"));
@@ -146,23 +138,31 @@ void Simulation::remove_obstacle(std::string_view name) {
   impl_->engine.edit_obstacles(std::move(scene));
 }
 
-double Simulation::time() const { return impl_->clock.time(); }
+double Simulation::time() const { return impl_->engine.clock().time(); }
 
-std::span<const std::uint32_t> Simulation::ids() const { return impl_->clock.frame().id; }
-std::span<const Vec3> Simulation::positions() const { return impl_->clock.frame().position; }
-std::span<const Vec3> Simulation::velocities() const { return impl_->clock.frame().velocity; }
-std::span<const std::uint16_t> Simulation::species() const { return impl_->clock.frame().species; }
+std::span<const std::uint32_t> Simulation::ids() const { return impl_->engine.clock().frame().id; }
+std::span<const Vec3> Simulation::positions() const {
+  return impl_->engine.clock().frame().position;
+}
+std::span<const Vec3> Simulation::velocities() const {
+  return impl_->engine.clock().frame().velocity;
+}
+std::span<const std::uint16_t> Simulation::species() const {
+  return impl_->engine.clock().frame().species;
+}
 std::span<const Quat> Simulation::orientations() const {
   return frame_with_poses(*impl_, "orientations").orientation;
 }
 std::span<const float> Simulation::phases() const {
   return frame_with_poses(*impl_, "phases").phase;
 }
-std::span<const float> Simulation::scales() const { return impl_->clock.frame().scale; }
+std::span<const float> Simulation::scales() const { return impl_->engine.clock().frame().scale; }
 
 std::vector<std::string> Simulation::species_names() const {
   return impl_->engine.model().species_names();
 }
+
+std::vector<std::string> Simulation::warnings() const { return impl_->engine.warnings(); }
 
 std::uint64_t Simulation::state_hash() const { return impl_->engine.hash(); }
 

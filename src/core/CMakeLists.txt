@@ -6,7 +6,7 @@ shoal_embed_text(builtin_scenes.inl STEM ${scenes})
 
 shoal_sources(sources . EXCEPT "cpu/|scheduler/")
 shoal_for_each_behavior(reference/unit.cpp.in reference cpp laws)
-shoal_layer(core SOURCES ${sources} ${laws} $<TARGET_OBJECTS:shoal_cpu>
+shoal_layer(core OPTIMIZE 2 SOURCES ${sources} ${laws} $<TARGET_OBJECTS:shoal_cpu>
   USES hwy::hwy tomlplusplus::tomlplusplus Threads::Threads)
 target_include_directories(shoal_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${FAST_FLOAT_INCLUDE_DIR})
 target_compile_definitions(shoal_core PRIVATE XXH_INLINE_ALL)

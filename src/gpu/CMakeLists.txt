@@ -14,6 +14,6 @@ foreach(law IN LISTS laws)
   shoal_shader(${law} vulkan sources ${optional})
 endforeach()
 
-shoal_layer(gpu SOURCES ${sources} ${law_units} USES shoal_core ${CMAKE_DL_LIBS})
+shoal_layer(gpu OPTIMIZE 2 SOURCES ${sources} ${law_units} USES shoal_core ${CMAKE_DL_LIBS})
 # Only the headers: the loader is opened at run time, so that data outputs need no driver.
 target_include_directories(shoal_gpu SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})

@@ -1,30 +1,31 @@
 // Stands in for the renderer in a build with SHOAL_VULKAN off. None can be made.
 #include "core/base/error.hpp"
-#include "render/renderer.hpp"
+#include "render/frame_renderer.hpp"
 
 namespace shoal::render {
 
-class Renderer::Impl {};
+class FrameRenderer::Impl {};
 
-Renderer::Renderer(const Scene& /*scene*/, const Model& /*model*/,
-                   const visual::RenderAssets& /*scenery*/, ImageSize /*size*/,
-                   const ThreadPool& /*workers*/, std::string_view /*device*/) {
+FrameRenderer::FrameRenderer(const Scene& scene, const Model& model,
+                             const visual::RenderAssetLoader& loader, const ThreadPool& workers,
+                             const Config& /*config*/)
+    : assets_(scene, model, loader, workers) {
   refuse("--out", "this build draws no pictures; build Shoal with -DSHOAL_VULKAN=ON");
 }
 
-Renderer::~Renderer() = default;
-std::size_t Renderer::bytes_per_agent() { return 0; }
-std::string Renderer::device_name() const { return ""; }
-visual::CameraPose Renderer::update(const Frame& /*frame*/,
-                                    const std::optional<visual::CameraPose>& /*instead*/) {
+FrameRenderer::~FrameRenderer() = default;
+std::size_t FrameRenderer::bytes_per_agent() { return 0; }
+std::string FrameRenderer::device_name() const { return ""; }
+visual::CameraPose FrameRenderer::update(const Frame&, const std::optional<visual::CameraPose>&) {
   return {};
 }
-void Renderer::save(BinaryWriter& /*out*/) const {}
-void Renderer::restore(BinaryReader& /*in*/) {}
-void Renderer::refresh(bool /*has_new_camera*/) {}
-void Renderer::adopt_meshes(Renderer& /*earlier*/) {}
-std::size_t Renderer::meshes_built() const { return 0; }
-void Renderer::draw(const Frame& /*frame*/, std::span<const visual::Isosurface> /*skins*/,
-                    Image& /*picture*/) {}
+void FrameRenderer::update_subset(const Frame&, const Frame&) {}
+void FrameRenderer::draw(const Frame&, Image&, std::optional<std::span<const visual::Isosurface>>) {
+}
+void FrameRenderer::save(BinaryWriter&) const {}
+void FrameRenderer::restore(BinaryReader&) {}
+void FrameRenderer::refresh(bool) {}
+void FrameRenderer::adopt_meshes(FrameRenderer&) {}
+std::size_t FrameRenderer::meshes_built() const { return 0; }
 
 }  // namespace shoal::render

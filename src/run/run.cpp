@@ -9,11 +9,10 @@
 #include "core/base/error.hpp"
 #include "core/model/compile/compile.hpp"
 #include "core/scene/overrides.hpp"
-#include "core/sim/frame_sampler.hpp"
 #include "core/sim/measure/measure.hpp"
-#include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
+#include "io/checkpoint/fingerprints.hpp"
 #include "platform/output_file.hpp"
-#include "run/fingerprints.hpp"
 #include "run/frame_pipe.hpp"
 #include "run/outputs/output_group.hpp"
 
@@ -26,22 +25,16 @@ double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// A checkpoint's scene stores the run's length as its duration. But the renderer is sized for the
-/// agents that the original duration would emit, so that is saved in this chunk.
-constexpr const char* kDurationChunk = "duration";
-
 /// Moves the run length from a resumed scene to the request, and restores the original duration.
-void restore_duration(const io::Checkpoint& resumed, Scene& scene, RunRequest& request) {
-  const auto chunk = resumed.chunks.find(kDurationChunk);
+void restore_duration(const Checkpoint& resumed, Scene& scene, RunRequest& request) {
+  const std::optional<double> duration = original_duration(resumed);
   const double length = compile(scene).timing.duration;
-  if (chunk == resumed.chunks.end() || length != compile(resumed.scene).timing.duration) return;
+  if (!duration || length != compile(resumed.scene).timing.duration) return;
   if (!request.steps && !request.seconds) request.seconds = length;
-  double duration = 0;
-  BinaryReader{chunk->second}(duration);
-  scene.set("time.duration", duration, scene.source());
+  scene.set("time.duration", *duration, scene.source());
 }
 
-Scene scene_for(RunRequest& request, const std::optional<io::Checkpoint>& resumed) {
+Scene scene_for(RunRequest& request, const std::optional<Checkpoint>& resumed) {
   if (request.scene.empty() && !resumed) {
     refuse("run", "name a scene, as in `shoal run boids-3d`; `shoal scenes` lists them");
   }
@@ -68,8 +61,9 @@ std::size_t output_bytes_per_agent(const RunRequest& request, const Model& model
   const std::size_t frames = !request.out.empty() || measured ? 3 : (request.final.empty() ? 0 : 1);
   return frames * frame_bytes_per_agent(model) + (measured ? kMeasureBytesPerAgent : 0) +
          (request.checkpoint.empty() ? 0 : 4 * sizeof(float)) +
-         (std::ranges::any_of(request.out, is_image_or_video) ? render::Renderer::bytes_per_agent()
-                                                              : 0);
+         (std::ranges::any_of(request.out, is_image_or_video)
+              ? render::FrameRenderer::bytes_per_agent()
+              : 0);
 }
 
 /// One execution of a request: steps the simulation, feeds the outputs and saves checkpoints.
@@ -86,18 +80,25 @@ class Run {
     if (!(request.checkpoint_interval >= 0))
       refuse("--checkpoint-every", "use a number of 0 or more");
     check_files(request, simulation_.scene(), mesher_.has_surfaces());
-    if (is_resumed || !request.checkpoint.empty()) fingerprints_ = input_fingerprints(simulation_);
+    if (is_resumed || !request.checkpoint.empty())
+      fingerprints_ = io::input_fingerprints(simulation_);
   }
 
   void start() { simulation_.start(output_bytes_per_agent(request_, simulation_.model())); }
 
-  void start(State state, const Scene& saved_scene) {
-    migrate_state(state, compile(saved_scene), simulation_.model(), request_.resume.string());
-    check_resumable(state, request_.resume.string());
-    simulation_.start(std::move(state));
+  void start(Checkpoint& checkpoint) {
+    const std::string name = request_.resume.string();
+    simulation_.restore(checkpoint, output_bytes_per_agent(request_, simulation_.model()), name);
+    simulation_.clock().snap_to_step();
+    if (step() <= last_step_) return;
+    refuse(name,
+           "this checkpoint is at step {}, and the run ends at step {}; length counts "
+           "from the start, so ask for more with --seconds or --steps",
+           step(), last_step_);
   }
 
-  void open_outputs(const io::Checkpoint* resumed, Warnings warnings) {
+  void open_outputs(const Checkpoint* resumed) {
+    Warnings warnings = simulation_.new_warnings();
     outputs_ = std::make_unique<OutputGroup>(request_, simulation_, mesher_, last_step_, warnings);
     if (resumed != nullptr) resume_from(*resumed, warnings);
     const std::string sizes = outputs_->require_space();
@@ -115,7 +116,7 @@ class Run {
     // Save first, so that a crash while finalizing the outputs loses no steps.
     if (!failure && !request_.checkpoint.empty()) save_checkpoint();
     report_.interrupted = step() < last_step_;
-    Warnings warnings = simulation_.runtime_warnings();
+    Warnings warnings = simulation_.new_warnings();
     outputs_->finish(warnings);
     if (!failure && !report_.interrupted) outputs_->write_final(warnings);
     warn(warnings);
@@ -131,13 +132,14 @@ class Run {
   std::exception_ptr step_loop() {
     std::exception_ptr failure;
     FramePipe pipe([&](const Frame& frame) { outputs_->write(frame); });
-    FrameSampler sampler(simulation_);
+    FrameClock& clock = simulation_.clock();
+    std::int64_t next_frame = simulation_.model().timing.first_frame_from(step());
     const std::int64_t total = last_step_ - step();
     const bool has_outputs = outputs_->wants_frames();
     Clock::time_point saved = Clock::now();
     while (!failure) {
-      for (; has_outputs && sampler.is_due(); ++report_.frames) {
-        sampler.sample_on_device(frame_);
+      for (; has_outputs && clock.has_reached(next_frame); ++report_.frames) {
+        clock.capture(next_frame++, frame_);
         pipe.push(frame_);
         frame_.on_device = {};
       }
@@ -147,10 +149,9 @@ class Run {
         save_checkpoint();
         saved = Clock::now();
       }
-      if (has_outputs) sampler.before_step();
+      const std::int64_t batch = has_outputs ? clock.approach(next_frame) : INT64_MAX;
       if (!call_before_step()) break;
-      failure = timed_steps(
-          std::min(last_step_ - step(), has_outputs ? sampler.batchable_steps() : INT64_MAX));
+      failure = timed_steps(std::min(last_step_ - step(), batch));
     }
     pipe.drain();
     return failure;
@@ -160,31 +161,15 @@ class Run {
     for (const std::string& text : warnings) observer_.on_message("warning: " + text);
   }
 
-  [[nodiscard]] Scene scene_to_save() const {
-    return scene_for_checkpoint(simulation_.scene(),
-                                simulation_.model().timing.time_of_step(last_step_));
+  [[nodiscard]] double end_time() const {
+    return simulation_.model().timing.time_of_step(last_step_);
   }
 
-  void check_resumable(const State& state, const std::string& name) const {
-    if (state.step > last_step_) {
-      refuse(name,
-             "this checkpoint is at step {}, and the run ends at step {}; length counts "
-             "from the start, so ask for more with --seconds or --steps",
-             state.step, last_step_);
-    }
-    const World& world = simulation_.model().world;
-    for (std::size_t i = 0; i < state.size() && world.boundary == Boundary::kWalls; ++i) {
-      if (world.contains(state.position.get(i))) continue;
-      refuse(name, "agent {} is outside the scene's walls; enlarge world.size", state.id[i]);
-    }
-    simulation_.require_capacity(state.size(),
-                                 output_bytes_per_agent(request_, simulation_.model()), name);
-  }
-
-  void resume_from(const io::Checkpoint& checkpoint, Warnings& warnings) {
+  void resume_from(const Checkpoint& checkpoint, Warnings& warnings) {
     outputs_->resume(compile(checkpoint.scene), checkpoint.chunks, warnings);
-    std::vector<std::string> changes = differences(checkpoint.scene, resolved(scene_to_save()));
-    std::ranges::copy(changed_inputs(checkpoint.chunks, fingerprints_),
+    std::vector<std::string> changes = differences(
+        checkpoint.scene, resolved(scene_for_checkpoint(simulation_.scene(), end_time())));
+    std::ranges::copy(io::changed_inputs(checkpoint.chunks, fingerprints_),
                       std::back_inserter(changes));
     for (const std::string& line : changes) {
       if (!line.starts_with("time.duration"))
@@ -214,11 +199,8 @@ class Run {
 
   void save_checkpoint() const {
     Chunks chunks = fingerprints_;
-    chunks.merge(simulation_.checkpoint_chunks());
-    chunks[kDurationChunk] = bytes_of(simulation_.model().timing.duration);
     outputs_->save(chunks);
-    io::write_checkpoint(request_.checkpoint, scene_to_save(), simulation_.state(),
-                         simulation_.workers(), chunks);
+    io::write_checkpoint(request_.checkpoint, simulation_, end_time(), std::move(chunks));
   }
 
   RunReport finish_report() {
@@ -274,24 +256,23 @@ RunReport run_scene(RunRequest request, const RunObserver& observer) {
   std::optional<Simulation> simulation;
   std::optional<Run> run;
   return prepare_and_run([&]() -> Run& {
-    std::optional<io::Checkpoint> resumed;
+    std::optional<Checkpoint> resumed;
     if (!request.resume.empty()) resumed = io::read_checkpoint(request.resume);
     simulation.emplace(scene_for(request, resumed), request.options, api::native_host(),
                        resumed ? resumed->chunks : Chunks());
     run.emplace(*simulation, request, observer, resumed.has_value());
-    Warnings warnings = simulation->warnings();
     if (resumed) {
-      run->start(std::move(resumed->state), resumed->scene);
+      run->start(*resumed);
     } else {
       run->start();
     }
-    run->open_outputs(resumed ? &*resumed : nullptr, std::move(warnings));
+    run->open_outputs(resumed ? &*resumed : nullptr);
     return *run;
   });
 }
 
-RunReport run_scene(Simulation& simulation, const io::Checkpoint* resumed,
-                    const RunRequest& request, const RunObserver& observer) {
+RunReport run_scene(Simulation& simulation, const Checkpoint* resumed, const RunRequest& request,
+                    const RunObserver& observer) {
   if (last_step_of(request, simulation.model().timing) < simulation.state_info().step) {
     refuse("run",
            "the simulation is already at {:g} s; length counts from the start, so ask for more",
@@ -300,7 +281,7 @@ RunReport run_scene(Simulation& simulation, const io::Checkpoint* resumed,
   std::optional<Run> run;
   return prepare_and_run([&]() -> Run& {
     run.emplace(simulation, request, observer, resumed != nullptr);
-    run->open_outputs(resumed, {});
+    run->open_outputs(resumed);
     return *run;
   });
 }

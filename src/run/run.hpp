@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/sim/simulation.hpp"
-#include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
 #include "run/run_report.hpp"
 #include "run/run_request.hpp"
 
@@ -33,7 +33,7 @@ RunReport run_scene(RunRequest request, const RunObserver& observer = {});
 /// Runs an existing simulation from its current step, ignoring the request's scene and overrides.
 /// If it was just loaded from `resumed`, the outputs continue from there. `resumed->state` is
 /// unused.
-RunReport run_scene(Simulation& simulation, const io::Checkpoint* resumed,
-                    const RunRequest& request, const RunObserver& observer);
+RunReport run_scene(Simulation& simulation, const Checkpoint* resumed, const RunRequest& request,
+                    const RunObserver& observer);
 
 }  // namespace shoal::run

@@ -1,4 +1,4 @@
-#include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
 
 #include <cstring>
 
@@ -28,7 +28,7 @@ class CheckpointFile : public ::testing::Test {
 };
 
 TEST_F(CheckpointFile, Version1OpensWithAllItsColumns) {
-  io::Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v1.shoal"));
+  Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v1.shoal"));
   EXPECT_EQ(checkpoint.state.step, 10);
   EXPECT_EQ(checkpoint.state.size(), 9);
   EXPECT_EQ(checkpoint.state.heading[2].size(), 9);
@@ -39,7 +39,7 @@ TEST_F(CheckpointFile, Version1OpensWithAllItsColumns) {
 }
 
 TEST_F(CheckpointFile, Version1OpensWithItsOrientations) {
-  const io::Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v1-posed.shoal"));
+  const Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v1-posed.shoal"));
   Frame frame;
   capture(checkpoint.state, compile(checkpoint.scene), ThreadPool(), frame);
   // As written to a table by the run that saved it.
@@ -48,7 +48,7 @@ TEST_F(CheckpointFile, Version1OpensWithItsOrientations) {
 }
 
 TEST_F(CheckpointFile, Version2OpensWithItsAgesAndItsNextId) {
-  const io::Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v2.shoal"));
+  const Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v2.shoal"));
   Frame frame;
   capture(checkpoint.state, compile(checkpoint.scene), ThreadPool(), frame);
   // Two were there at the start, and two were born in each of the first five of its seven steps.
@@ -59,7 +59,7 @@ TEST_F(CheckpointFile, Version2OpensWithItsAgesAndItsNextId) {
 }
 
 TEST_F(CheckpointFile, Version3OpensWithItsChunks) {
-  io::Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v3.shoal"));
+  Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v3.shoal"));
   EXPECT_EQ(state_hash(checkpoint.state, ThreadPool()), 0xd316c8175dda0c05U);
   EXPECT_EQ(checkpoint.chunks.at("selection"), "0.01 z 1001 0 1;");
 }

@@ -1,9 +1,7 @@
 #include "render/picture.hpp"
 
-#include "core/sim/frame_sampler.hpp"
 #include "io/file_loader.hpp"
-#include "render/renderer.hpp"
-#include "visual/isosurface/isosurface_mesher.hpp"
+#include "render/frame_renderer.hpp"
 
 namespace shoal::core::test {
 
@@ -35,31 +33,23 @@ PixelRegion Picture::covered() const {
 
 void for_each_frame(Simulation& simulation, double seconds,
                     const std::function<void(Frame&)>& visit) {
-  FrameSampler sampler(simulation);
+  const Timing& timing = simulation.model().timing;
   Frame frame;
-  while (simulation.model().timing.time_of_frame(sampler.next_frame()) < seconds + 1e-9) {
-    while (!sampler.is_due()) {
-      sampler.before_step();
-      simulation.run(sampler.batchable_steps());
-    }
-    sampler.sample_on_device(frame);
+  for (std::int64_t number = timing.first_frame_from(simulation.state_info().step);
+       timing.time_of_frame(number) < seconds + 1e-9; ++number) {
+    simulation.clock().run_to(number, frame);
     visit(frame);
   }
 }
 
 Picture render_picture(Simulation& simulation, double seconds, ImageSize size,
                        const std::function<void(Frame&)>& edit) {
-  const visual::RenderAssets assets(simulation.scene(), simulation.model(), io::file_loader(),
-                                    simulation.workers());
-  render::Renderer renderer(simulation.scene(), simulation.model(), assets, size,
-                            simulation.workers());
-  const visual::IsosurfaceMesher mesher(simulation.scene(), simulation.model(),
-                                        simulation.workers());
+  render::FrameRenderer renderer(simulation, io::file_loader(), size);
   Picture picture;
   for_each_frame(simulation, seconds, [&](Frame& frame) {
     if (edit) edit(frame);
     renderer.update(frame);
-    if (frame.time > seconds - 1e-9) renderer.draw(frame, mesher.mesh(frame), picture.image);
+    if (frame.time > seconds - 1e-9) renderer.draw(frame, picture.image);
   });
   return picture;
 }

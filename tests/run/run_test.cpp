@@ -1,6 +1,6 @@
 #include "run/run.hpp"
 
-#include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
 #include "shoal/error.hpp"
 #include "support/support.hpp"
 

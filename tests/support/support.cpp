@@ -121,4 +121,11 @@ fs::path test_data(const std::string& name) {
   return fs::exists(file) ? fs::canonical(file) : fs::path();
 }
 
+Frame at_frame(Simulation& simulation, std::int64_t number) {
+  Frame frame;
+  simulation.clock().run_to(number, frame);
+  fetch_in_place(frame, simulation.model(), simulation.workers());
+  return frame;
+}
+
 }  // namespace shoal::core::test

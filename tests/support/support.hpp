@@ -99,4 +99,7 @@ std::filesystem::path fixture(const std::string& name);
 std::filesystem::path test_data(const std::string& name);
 inline constexpr const char* kNoTestData = "needs third-party files; set SHOAL_TEST_DATA";
 
+/// Steps to one of the scene's frames, and returns it in host memory.
+Frame at_frame(Simulation& simulation, std::int64_t number);
+
 }  // namespace shoal::core::test

@@ -3,7 +3,7 @@
 
 #include "api/native_host.hpp"
 #include "core/model/compile/obstacle_config.hpp"
-#include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
 #include "support/support.hpp"
 #include "viewer/session/projection.hpp"
 #include "viewer/session/scene_edits.hpp"
@@ -175,7 +175,7 @@ TEST_F(LiveSession, ACheckpointSavedWhileAnObstacleMovesResumesIdentically) {
   session.save_checkpoint(folder / "m.shoal");
   session.advance(0.25);
 
-  io::Checkpoint checkpoint = io::read_checkpoint(folder / "m.shoal");
+  Checkpoint checkpoint = io::read_checkpoint(folder / "m.shoal");
   Simulation resumed(checkpoint.scene, {}, api::native_host());
   resumed.start(std::move(checkpoint.state));
   resumed.run(30);

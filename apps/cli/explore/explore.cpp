@@ -67,7 +67,7 @@ Image render_thumbnail(const RuleSearchResult& result, int threads) {
   Simulation simulation(result.scene, {.threads = threads}, api::native_host());
   simulation.start(result.thumbnail_state);
   return render::FrameRenderer(simulation, io::file_loader(), kThumbnailSize)
-      .render(FrameClock(simulation));
+      .render(simulation.clock().last_step());
 }
 
 std::string format_scores(const RuleSearchResult& result) {

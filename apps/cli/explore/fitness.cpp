@@ -4,16 +4,13 @@
 #include <cmath>
 
 #include "core/base/math/portable_math.hpp"
-#include "core/sim/frame_capture.hpp"
 
 namespace shoal::cli {
 namespace {
 
 Frame run_to_step(std::int64_t step, Simulation& simulation) {
   simulation.run(step - simulation.state_info().step);
-  Frame frame;
-  capture_agents(simulation, frame);
-  return frame;
+  return simulation.clock().frame();
 }
 
 /// Hill function: rises from 0 toward 1, and is 0.5 at `half`.

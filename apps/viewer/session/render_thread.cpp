@@ -5,8 +5,7 @@
 #include "core/base/text.hpp"
 #include "core/model/compile/obstacle_config.hpp"
 #include "io/file_loader.hpp"
-#include "render/renderer.hpp"
-#include "visual/isosurface/isosurface_mesher.hpp"
+#include "render/frame_renderer.hpp"
 
 namespace shoal::viewer {
 namespace {
@@ -56,12 +55,11 @@ std::string pipeline_key(const RenderPacket& packet, ImageSize size) {
 class RenderThread::SceneRenderer {
  public:
   SceneRenderer(const RenderPacket& packet, ImageSize size, const ThreadPool& workers,
-                std::string_view device)
+                const std::string& device)
       : scene_(*packet.scene),
         model_(*packet.model),
-        workers_(workers),
-        assets_(load_assets(packet)),
-        renderer_(scene_, model_, assets_, size, workers, device),
+        renderer_(scene_, model_, io::file_loader(), workers,
+                  {size, device, packet.chase_camera.has_value()}),
         pipeline_key_(pipeline_key(packet, size)),
         size_(size),
         run_id_(packet.run_id),
@@ -79,7 +77,6 @@ class RenderThread::SceneRenderer {
         !is_either_a_prefix(names_of(scene_.targets()), names_of(packet.scene->targets()));
     scene_ = *packet.scene;
     model_ = *packet.model;
-    assets_.update_colors(scene_, model_);
     renderer_.refresh(has_new_camera);
     revision_ = packet.revision;
     return true;
@@ -88,18 +85,14 @@ class RenderThread::SceneRenderer {
   RenderedFrame draw(const std::shared_ptr<const RenderPacket>& packet,
                      std::optional<visual::CameraPose> pose) {
     if (packet->chase_camera) pose = packet->chase_camera;
-    assets_.first_shadowless = packet->first_tool_object;
+    renderer_.assets().first_shadowless = packet->first_tool_object;
     const Frame& frame = packet->frame;
     const visual::CameraPose scene_pose = renderer_.update(frame, pose);
-    std::vector<visual::Isosurface> isosurfaces;
-    const visual::IsosurfaceMesher mesher(scene_, model_, workers_);
-    if (mesher.has_surfaces())
-      isosurfaces = mesher.mesh(fetch(frame, {}, model_, workers_, fetched_));
     RenderedFrame rendered{
         .projection = {pose.value_or(scene_pose), size_, model_.world.dimensions == 2},
         .packet = packet};
-    renderer_.draw(frame, isosurfaces, rendered.image);
-    for (const visual::RenderAssets::SpeciesMaterial& material : assets_.materials)
+    renderer_.draw(frame, rendered.image);
+    for (const visual::RenderAssets::SpeciesMaterial& material : renderer_.assets().materials)
       rendered.colors.push_back(material.color);
     rendered.meshes_built = renderer_.meshes_built();
     return rendered;
@@ -108,22 +101,13 @@ class RenderThread::SceneRenderer {
   void reuse_meshes(SceneRenderer& earlier) { renderer_.adopt_meshes(earlier.renderer_); }
 
  private:
-  [[nodiscard]] visual::RenderAssets load_assets(const RenderPacket& packet) const {
-    visual::RenderAssets assets(scene_, model_, io::file_loader(), workers_);
-    assets.has_spotlight = packet.chase_camera.has_value();
-    return assets;
-  }
-
   Scene scene_;
   Model model_;
-  const ThreadPool& workers_;
-  visual::RenderAssets assets_;
-  render::Renderer renderer_;
+  render::FrameRenderer renderer_;
   std::string pipeline_key_;
   ImageSize size_;
   std::uint64_t run_id_;
   std::uint64_t revision_;
-  Frame fetched_;
 };
 
 RenderThread::RenderThread(const Options& options, UiNotifier notifier,

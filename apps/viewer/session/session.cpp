@@ -8,7 +8,7 @@
 #include "core/scene/overrides.hpp"
 #include "core/scene/scene_writer.hpp"
 #include "gpu/device/enumerate.hpp"
-#include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
 #include "io/scene_file.hpp"
 #include "viewer/session/scene_edits.hpp"
 
@@ -65,39 +65,33 @@ void require_extension(const fs::path& path, std::string_view extension) {
 
 Session::Session(const std::string& name, Overrides overrides, Options options)
     : name_(name), overrides_(std::move(overrides)) {
-  std::optional<io::Checkpoint> checkpoint;
+  std::optional<Checkpoint> checkpoint;
   if (fs::path(name).extension() == ".shoal") checkpoint = io::read_checkpoint(name);
   if (!checkpoint) modified_time_ = modified_time(name);
   Scene scene = checkpoint ? checkpoint->scene : api::load_scene(name);
   apply(overrides_, scene);
-  const Model model = compile(scene);
-  std::optional<State> state;
-  if (checkpoint) {
-    state = std::move(checkpoint->state);
-    migrate_state(*state, compile(checkpoint->scene), model, name);
-  }
   if (options.backend.empty()) {
-    options.backend = choose_backend(state ? std::ssize(state->id) : model.peak_agents(), options);
+    options.backend = choose_backend(
+        checkpoint ? std::ssize(checkpoint->state.id) : compile(scene).peak_agents(), options);
   }
-  start(scene, std::move(state), options);
+  if (checkpoint) opened_chunks_ = checkpoint->chunks;
+  start(scene, checkpoint ? &*checkpoint : nullptr, options);
   opened_at_ = std::max(time(), 0.0);
   saved_ = scene_ = std::make_shared<Scene>(std::move(scene));
 }
 
-void Session::start(const Scene& scene, std::optional<State> state, const Options& options) {
-  auto simulation = std::make_unique<Simulation>(scene, options, api::native_host());
+void Session::start(const Scene& scene, Checkpoint* checkpoint, const Options& options) {
+  auto simulation =
+      std::make_unique<Simulation>(scene, options, api::native_host(), opened_chunks_);
   const std::size_t frames = 5 * frame_bytes_per_agent(simulation->model());
-  const bool is_fresh = !state;
-  if (is_fresh) {
-    simulation->start(frames);
+  if (checkpoint != nullptr) {
+    simulation->restore(*checkpoint, frames, name_);
   } else {
-    simulation->require_capacity(state->size(), frames, name_);
-    simulation->start(std::move(*state));
+    simulation->start(frames);
   }
-  clock_ = std::make_unique<FrameClock>(*simulation);
   simulation_ = std::move(simulation);
   tool_objects_ = {};
-  is_reproducible_ = is_fresh;
+  is_reproducible_ = checkpoint == nullptr;
   packet_.run_id = next_serial();
   update_packet();
 }
@@ -117,16 +111,7 @@ void Session::update_simulation(const Scene& scene, const ToolObjects& objects) 
   if (objects.submarine) objects.submarine->add_to(running);
   add_brush(running, simulation_->model(), objects.brush);
 
-  const std::shared_ptr<const Model> before = simulation_->shared_model();
-  simulation_->edit_with_counts(std::move(running));
-  // The previous step cannot be interpolated if the species, columns or step length changed.
-  const auto layout_key = [](const Model& model) {
-    return std::tuple(model.timing.step, model.species_names(), model.needs_pose(),
-                      model.needs_age());
-  };
-  if (layout_key(simulation_->model()) != layout_key(*before)) {
-    clock_->snap_to_step();
-  }
+  simulation_->edit(std::move(running), Simulation::Counts::kFollowScene);
   tool_objects_ = objects;
   update_packet();
 }
@@ -134,7 +119,7 @@ void Session::update_simulation(const Scene& scene, const ToolObjects& objects) 
 void Session::apply_scene(std::shared_ptr<const Scene> scene) {
   const std::vector<std::string> changes = changes_between(resolved(*scene_), resolved(*scene));
   if (any_starts_with(changes, {"world.dimensions", "world.seed", "world.agents"})) {
-    start(*scene, std::nullopt, simulation_->options());
+    start(*scene, nullptr, simulation_->options());
   } else {
     update_simulation(*scene, tool_objects_);
     is_reproducible_ = is_reproducible_ && std::ranges::none_of(changes, affects_motion);
@@ -180,7 +165,9 @@ void Session::switch_backend(const std::string& backend) {
   Options options = simulation_->options();
   if (std::exchange(options.backend, backend) == backend) return;
   const ToolObjects objects = tool_objects_;
-  start(simulation_->scene(), simulation_->state(), options);
+  CheckpointView saved = simulation_->save(0);
+  Checkpoint checkpoint{std::move(saved.scene), saved.state, std::move(saved.chunks)};
+  start(simulation_->scene(), &checkpoint, options);
   tool_objects_ = objects;
 }
 
@@ -189,11 +176,11 @@ void Session::advance(double seconds) {
     tool_objects_.submarine->steer(*simulation_, steer_input_,
                                    seconds / simulation_->model().timing.speed);
   }
-  clock_->advance(seconds);
+  simulation_->clock().advance(seconds);
 }
 
 void Session::snap_to_step() {
-  clock_->snap_to_step();
+  simulation_->clock().snap_to_step();
   simulation_->teleport();
 }
 
@@ -245,13 +232,12 @@ void Session::save_checkpoint(const fs::path& path) {
   snap_to_step();
   const double end =
       std::max(time(), 0.0) + std::max(simulation_->model().timing.duration - opened_at_, 0.0);
-  io::write_checkpoint(path, scene_for_checkpoint(simulation_->scene(), end), simulation_->state(),
-                       simulation_->workers());
+  io::write_checkpoint(path, *simulation_, end);
 }
 
 RenderPacket Session::render_packet() const {
   RenderPacket packet = packet_;
-  clock_->device_frame(packet.frame);
+  simulation_->clock().capture_now(packet.frame);
   if (tool_objects_.submarine)
     packet.chase_camera = tool_objects_.submarine->chase_camera(*simulation_);
   packet.first_tool_object = scene_->obstacles().size();

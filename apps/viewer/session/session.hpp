@@ -5,7 +5,6 @@
 #include <memory>
 
 #include "core/scene/overrides.hpp"
-#include "core/sim/frame_clock.hpp"
 #include "core/sim/simulation.hpp"
 #include "viewer/session/render_packet.hpp"
 #include "viewer/session/submarine.hpp"
@@ -26,11 +25,11 @@ class Session {
   /// Reloads the scene file, as an undoable edit, if it has changed. Returns whether it had.
   bool reload();
 
-  void restart() { start(*scene_, std::nullopt, simulation_->options()); }
+  void restart() { start(*scene_, nullptr, simulation_->options()); }
   void switch_backend(const std::string& backend);
   /// `seconds` is simulated time.
   void advance(double seconds);
-  void step() { clock_->step(1); }
+  void step() { simulation_->clock().step(1); }
   /// Moves the clock to a whole step and completes pending moves, so that the run continues exactly
   /// as one resumed from here would.
   void snap_to_step();
@@ -52,7 +51,7 @@ class Session {
   [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] double time() const { return clock_->time(); }
+  [[nodiscard]] double time() const { return simulation_->clock().time(); }
   [[nodiscard]] const std::optional<Submarine>& submarine() const {
     return tool_objects_.submarine;
   }
@@ -71,7 +70,7 @@ class Session {
     std::optional<Submarine> submarine;
   };
 
-  void start(const Scene& scene, std::optional<State> state, const Options& options);
+  void start(const Scene& scene, Checkpoint* checkpoint, const Options& options);
   void apply_scene(std::shared_ptr<const Scene> scene);
   void step_history(History& from, History& to);
   void update_simulation(const Scene& scene, const ToolObjects& objects);
@@ -81,6 +80,7 @@ class Session {
   Overrides overrides_;
   double opened_at_ = 0;  ///< a checkpoint's time, which its `time.duration` includes
   std::optional<std::filesystem::file_time_type> modified_time_;  ///< of the scene file, if any
+  Chunks opened_chunks_;  ///< of a checkpoint, whose in-memory meshes a restart needs too
   std::shared_ptr<const Scene> scene_;
   std::shared_ptr<const Scene> saved_;
   History undo_stack_;
@@ -91,7 +91,6 @@ class Session {
   SteerInput steer_input_;
   std::optional<std::uint32_t> selected_;
   std::unique_ptr<Simulation> simulation_;
-  std::unique_ptr<FrameClock> clock_;
   RenderPacket packet_;  ///< complete except for the frame
   bool is_reproducible_ = true;
 };

@@ -154,8 +154,7 @@ void SimThread::publish(bool is_recorded) {
                     .can_redo = session_->can_redo(),
                     .is_saved = session_->is_saved(),
                     .is_reproducible = session_->is_reproducible()});
-  status->warnings =
-      status_ && status_->revision == status->revision ? status_->warnings : simulation.warnings();
+  status->warnings = simulation.warnings();
   if (!playback_.is_playing) status->hash = simulation.hash();
   if (const std::optional<Submarine>& submarine = session_->submarine())
     status->submarine = submarine->position();

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from shoal import _core
 from shoal._errors import Error, InputError
 from shoal._locking import poll
 from shoal._scene import Scene
@@ -51,17 +52,14 @@ def run(scene: Scene, config: SweepConfig, threads: int) -> Result:
 def _run_and_measure(scene: Scene, config: SweepConfig, threads: int) -> Result:
     duration = scene.get("time.duration")
     interval = config.interval or scene.get("time.speed") / scene.get("time.fps")
-    slack = 1e-9  # so that 0.3 s holds three times 0.1 s
-    samples = range(
-        math.ceil(config.skip / interval - slack), math.floor(duration / interval + slack) + 1
-    )
-    if not samples:
+    first, last = _core.multiples_between(config.skip, duration, interval)
+    if last < first:
         raise InputError(f"sweep: nothing is measured in a run of {duration} s; skip less of it")
 
     simulation = Simulation(scene, backend=config.backend, threads=threads)
     measure = copy.deepcopy(config.measure)
     rows = []
-    for sample in samples:
+    for sample in range(first, last + 1):
         poll()
         simulation.advance(max(sample * interval - simulation.time, 0))
         row = {"time": sample * interval, **simulation.measure()}

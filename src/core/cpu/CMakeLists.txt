@@ -1,8 +1,13 @@
 # The vector kernels need flags of their own, so they are objects that shoal_core takes in.
-shoal_sources(sources .)
+shoal_sources(sources . EXCEPT kernels/)
+shoal_sources(kernels kernels)
 shoal_for_each_behavior(kernels/unit.cpp.in cpu cpp laws)
-add_library(shoal_cpu OBJECT ${sources} ${laws})
+add_library(shoal_cpu OBJECT ${sources})
 shoal_settings(shoal_cpu)
+shoal_unity(shoal_cpu)
+# Each of these includes itself once for each instruction set, and so is a unit of its own.
+target_sources(shoal_cpu PRIVATE ${kernels} ${laws})
+target_precompile_headers(shoal_cpu PRIVATE [["core/cpu/kernels/kernel.hpp"]])
 target_link_libraries(shoal_cpu PRIVATE hwy::hwy)
 
 # Only instruction sets that fuse a multiplication and an addition, and whose vectors have a fixed

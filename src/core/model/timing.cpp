@@ -27,6 +27,11 @@ FramePosition Timing::locate(double steps) {
   return {to_count(std::ceil(steps)), std::ceil(steps) - steps};
 }
 
+std::pair<std::int64_t, std::int64_t> Timing::multiples_between(double from, double to,
+                                                                double interval) {
+  return {locate(from / interval).step, -locate(-to / interval).step};
+}
+
 std::int64_t Timing::last_frame_by(std::int64_t n) const {
   const std::int64_t nearest = to_count(std::floor(time_of_step(n) / speed * fps + 0.5));
   return locate_frame(nearest).step > n ? nearest - 1 : nearest;

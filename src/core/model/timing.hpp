@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 namespace shoal::core {
 
@@ -35,6 +36,10 @@ struct Timing {
   [[nodiscard]] FramePosition locate_frame(std::int64_t frame) const {
     return locate(time_of_frame(frame) / step);
   }
+  /// The first and the last n for which n·interval lies between `from` and `to`.
+  [[nodiscard]] static std::pair<std::int64_t, std::int64_t> multiples_between(double from,
+                                                                               double to,
+                                                                               double interval);
   /// The last frame at or before step `n`.
   [[nodiscard]] std::int64_t last_frame_by(std::int64_t n) const;
   /// The first frame at or after step `n`.

@@ -1,11 +1,8 @@
 #include "core/scene/overrides.hpp"
 
-#include <algorithm>
-
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/scale_to_agents.hpp"
-#include "core/scene/scene_keys.hpp"
 #include "core/scene/scene_reader.hpp"
 
 namespace shoal::core {
@@ -27,13 +24,6 @@ void apply(const Overrides& overrides, Scene& scene) {
   if (overrides.agents) {
     scale_to_agents(scene, *overrides.agents, fmt::format("--agents {}", *overrides.agents));
   }
-}
-
-Scene scene_for_checkpoint(Scene scene, double end) {
-  const auto& keys = keys_of<WorldKeys>();
-  for (const Key key : {keys.agents, keys.agents_units, keys.agents_up}) scene.world().reset(key);
-  scene.set("time.duration", std::min(end, Bounds().high), scene.source());
-  return scene;
 }
 
 }  // namespace shoal::core

@@ -21,7 +21,4 @@ struct Overrides {
 /// Applies the fields in the order above, so that `agents` scales the result of the others.
 void apply(const Overrides& overrides, Scene& scene);
 
-/// The scene as a checkpoint stores it: with no initial-state file, and with `end` as its duration.
-Scene scene_for_checkpoint(Scene scene, double end);
-
 }  // namespace shoal::core

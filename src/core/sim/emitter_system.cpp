@@ -131,15 +131,16 @@ void EmitterSystem::emit(const StepContext& step, const Emitter& emitter, State&
   append(born, batch);
 }
 
-std::vector<std::string> EmitterSystem::warnings(const Scene& scene) const {
-  std::vector<std::string> lines;
+std::map<std::string, std::string> EmitterSystem::warnings(const Scene& scene) const {
+  std::map<std::string, std::string> lines;
   for (std::size_t index = 0; index < states_.size(); ++index) {
     if (states_[index].blocked == 0) continue;
-    lines.push_back(scene.emitters()[index].message(
+    const Table& emitter = scene.emitters()[index];
+    lines[emitter.label()] = emitter.message(
         emitter_keys().position,
         fmt::format("was within an obstacle or outside the walls, and so {} did not spawn; move "
                     "it, or if it is in a room, give that \"contains = true\"",
-                    pluralize(states_[index].blocked, "agent"))));
+                    pluralize(states_[index].blocked, "agent")));
   }
   return lines;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,8 +40,8 @@ class EmitterSystem {
   /// only ids, species, positions and velocities.
   State emit(const StepContext& step, std::uint64_t first_id);
 
-  /// Reports the agents that had no room so far.
-  [[nodiscard]] std::vector<std::string> warnings(const Scene& scene) const;
+  /// By emitter, a report of the agents that had no room so far.
+  [[nodiscard]] std::map<std::string, std::string> warnings(const Scene& scene) const;
 
  private:
   struct EmitterState {

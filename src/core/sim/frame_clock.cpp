@@ -3,33 +3,33 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/sim/frame_capture.hpp"
 #include "core/sim/set_state.hpp"
 
 namespace shoal::core {
-
 namespace {
 
-constexpr const char* kChunkKey = "between steps";
+constexpr const char* kClockChunk = "between steps";
 
-void serialize(auto& archive, auto& lag, auto& previous) {
-  archive(lag, previous.id, previous.species, previous.position, previous.velocity,
-          previous.heading, previous.orientation, previous.phase, previous.scale);
+/// A record that ends early is from before the later columns were added.
+void serialize_clock(auto& archive, auto& lag, auto&& previous) {
+  archive(lag);
+  for_each_column(
+      [&](const ColumnInfo& info, auto& column) {
+        if (info.reaches(Visibility::kFrames) && !archive.at_end()) archive(column);
+      },
+      previous);
 }
 
 }  // namespace
 
-void FrameClock::call_hooks() {
-  is_stale_ = true;
+void FrameClock::call_hooks() const {
   if (hooks.poll) hooks.poll();
   if (hooks.before_step) hooks.before_step();
-  is_stale_ = true;
 }
 
 void FrameClock::step(std::int64_t count) {
   if (count < 0) refuse("step", "cannot take {} steps; use 0 or more", count);
-  if (count == 0) return;
-  lag_ = 0;
+  if (count > 0) snap_to_step();
   while (count > 0) {
     call_hooks();
     count -= simulation_.run_batch(hooks.before_step ? 1 : count);
@@ -41,15 +41,93 @@ void FrameClock::advance(double seconds) {
   if (!(steps >= 0 && steps <= kMaxSteps)) {
     refuse("advance", "cannot advance by {} seconds; use a finite number of 0 or more", seconds);
   }
-  const FramePosition target = Timing::locate(steps - lag_);
-  is_stale_ = true;
-  lag_ = 0;  // in case a step throws
-  for (std::int64_t left = target.step; left > 0; --left) {
-    if (left == 1 && target.lag > 0) capture_agents(simulation_, previous_);
+  const auto [count, lag] = Timing::locate(steps - lag_);
+  snap_to_step();  // where it stays if a step throws
+  for (std::int64_t left = count; left > 0; --left) {
+    if (left == 1 && lag > 0) capture_agents(0, previous_);
     call_hooks();
     simulation_.step(1 / static_cast<double>(left));
   }
-  lag_ = target.lag;
+  lag_ = lag;
+  invalidate();
+}
+
+double FrameClock::time() const {
+  return simulation_.time() - lag_ * simulation_.model().timing.step;
+}
+
+const Frame& FrameClock::frame() {
+  if (is_stale_) {
+    frame_.time = time();
+    capture_agents(lag_, frame_);
+    fetch_in_place(frame_, simulation_.model(), simulation_.workers());
+    is_stale_ = false;
+  }
+  return frame_;
+}
+
+void FrameClock::capture_now(Frame& frame) const {
+  const Timing& timing = simulation_.model().timing;
+  capture_world(timing.last_frame_by(simulation_.state_info().step), time(), lag_, frame);
+}
+
+std::int64_t FrameClock::approach(std::int64_t number) {
+  const auto [step, lag] = simulation_.model().timing.locate_frame(number);
+  const std::int64_t left = step - simulation_.state_info().step;
+  if (left == 1 && lag > 0) capture_agents(0, previous_);
+  return std::max<std::int64_t>(lag > 0 ? left - 1 : left, 1);
+}
+
+bool FrameClock::has_reached(std::int64_t number) const {
+  return simulation_.model().timing.locate_frame(number).step <= simulation_.state_info().step;
+}
+
+void FrameClock::capture(std::int64_t number, Frame& frame) const {
+  const Timing& timing = simulation_.model().timing;
+  capture_world(number, timing.time_of_frame(number), timing.locate_frame(number).lag, frame);
+}
+
+void FrameClock::run_to(std::int64_t number, Frame& frame) {
+  while (!has_reached(number)) simulation_.run(approach(number));
+  capture(number, frame);
+}
+
+Frame FrameClock::last_step() const {
+  const Model& model = simulation_.model();
+  Frame frame;
+  capture_world(model.timing.last_frame_by(simulation_.state_info().step), simulation_.time(), 0,
+                frame);
+  fetch_in_place(frame, model, simulation_.workers());
+  return frame;
+}
+
+void FrameClock::capture_agents(double lag, Frame& frame) const {
+  const Model& model = simulation_.model();
+  // The GPU can interpolate only between two states of its own.
+  const bool needs_host = lag > 0 && !previous_.on_device.current;
+  frame.on_device = {needs_host ? nullptr : simulation_.snapshot()};
+  if (frame.on_device.current) {
+    for_each_column([](const ColumnInfo&, auto& column) { column.clear(); }, frame);
+    if (lag > 0) frame.on_device = {frame.on_device.current, previous_.on_device.current, lag};
+    return;
+  }
+  core::capture(simulation_.state(), model, simulation_.workers(), frame);
+  if (lag > 0) interpolate(frame, previous_, lag, model, simulation_.workers());
+}
+
+void FrameClock::capture_world(std::int64_t number, double time, double lag, Frame& frame) const {
+  frame.number = number;
+  frame.time = time;
+  capture_agents(lag, frame);
+  frame.obstacles = simulation_.animator().interpolated_obstacles(lag);
+  frame.targets.resize(simulation_.scene().targets().size());
+  for (std::size_t k = 0; k < frame.targets.size(); ++k) {
+    frame.targets[k] = simulation_.animator().target_position(simulation_.scene(), k, time);
+  }
+}
+
+void FrameClock::fetch_previous() {
+  if (lag_ > 0) fetch_in_place(previous_, simulation_.model(), simulation_.workers());
 }
 
 void FrameClock::set_positions(std::span<const Vec3> positions) {
@@ -65,10 +143,10 @@ void FrameClock::set_column(std::vector<Vec3> Frame::*column, std::span<const Ve
   if (lag_ == 0 || values.size() != frame().size()) {
     set(simulation_, values);
   } else {
+    fetch_previous();
     Frame previous = previous_;
-    fetch_columns(simulation_, previous);
     Frame current;
-    capture(simulation_.state(), simulation_.model(), simulation_.workers(), current);
+    core::capture(simulation_.state(), simulation_.model(), simulation_.workers(), current);
     for (std::size_t k = 0; k < values.size(); ++k) {
       if (values[k] == (frame_.*column)[k]) continue;
       (current.*column)[k] = values[k];
@@ -79,47 +157,31 @@ void FrameClock::set_column(std::vector<Vec3> Frame::*column, std::span<const Ve
     set(simulation_, current.*column);
     previous_ = std::move(previous);
   }
-  is_stale_ = true;
 }
 
 void FrameClock::save(Chunks& chunks) const {
   if (lag_ == 0) return;
-  Frame previous = previous_;
-  fetch_columns(simulation_, previous);
+  Frame fetched;
   BinaryWriter out;
-  serialize(out, lag_, previous);
-  chunks[kChunkKey] = std::move(out.bytes);
+  serialize_clock(out, lag_,
+                  fetch(previous_, {}, simulation_.model(), simulation_.workers(), fetched));
+  chunks[kClockChunk] = std::move(out.bytes);
 }
 
 void FrameClock::restore(const Chunks& chunks) {
-  const auto chunk = chunks.find(kChunkKey);
+  const auto chunk = chunks.find(kClockChunk);
   if (chunk == chunks.end()) return;
   BinaryReader in(chunk->second);
-  serialize(in, lag_, previous_);
-  const std::size_t size = previous_.size();
-  if (!(lag_ > 0 && lag_ < 1) || previous_.position.size() != size ||
-      previous_.velocity.size() != size || previous_.orientation.size() != previous_.phase.size() ||
-      (!previous_.phase.empty() && previous_.phase.size() != size) ||
-      (!previous_.scale.empty() && previous_.scale.size() != size)) {
+  serialize_clock(in, lag_, previous_);
+  bool is_valid = lag_ > 0 && lag_ < 1;
+  for_each_column(
+      [&](const ColumnInfo&, const auto& column) {
+        is_valid = is_valid && (column.empty() || column.size() == previous_.size());
+      },
+      previous_);
+  if (!is_valid)
     refuse("checkpoint", "its record of the previous step is damaged; use an earlier one");
-  }
-  is_stale_ = true;
-}
-
-void FrameClock::device_frame(Frame& frame) const {
-  frame.time = time();
-  interpolate_agents(simulation_, previous_, lag_, frame);
-  interpolate_obstacles(simulation_, lag_, frame);
-}
-
-const Frame& FrameClock::frame() {
-  if (is_stale_) {
-    frame_.time = time();
-    interpolate_agents(simulation_, previous_, lag_, frame_);
-    fetch_columns(simulation_, frame_);
-    is_stale_ = false;
-  }
-  return frame_;
+  invalidate();
 }
 
 }  // namespace shoal::core

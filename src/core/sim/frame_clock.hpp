@@ -1,10 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
-#include "core/sim/simulation.hpp"
+#include "core/base/serialization.hpp"
+#include "core/model/state/frame.hpp"
 
 namespace shoal::core {
+
+class Simulation;
 
 /// Callbacks between steps. Either may throw, which leaves the agents at a whole step.
 struct StepHooks {
@@ -14,46 +18,67 @@ struct StepHooks {
   std::function<void()> poll;
 };
 
-/// A fixed-step accumulator. It takes whole steps until the simulation reaches the caller's clock,
-/// and interpolates the agents to that time, exactly as for an output frame.
+/// A fixed-step accumulator. It takes whole steps until the simulation reaches a frame's time, and
+/// interpolates the agents back to that time. So no frame rate changes the motion.
+///
+/// Frames for outputs and drawing have obstacles and targets, and leave agents on the GPU there.
 class FrameClock {
  public:
   explicit FrameClock(Simulation& simulation) : simulation_(simulation) {}
 
+  // For a host with a clock of its own.
+
   /// Takes whole steps, and leaves the clock on the last one.
   void step(std::int64_t count);
   void advance(double seconds);
+  [[nodiscard]] double time() const;
+  /// The agents at `time()`, in host memory. They are valid until the simulation changes.
+  const Frame& frame();
+  /// The frame at `time()`, for drawing.
+  void capture_now(Frame& frame) const;
+
+  // For the scene's numbered frames, which must be asked for in order.
+
+  /// Call before stepping toward a frame. Returns how many steps may be taken before the next call.
+  std::int64_t approach(std::int64_t number);
+  [[nodiscard]] bool has_reached(std::int64_t number) const;
+  /// The simulation must have just reached it.
+  void capture(std::int64_t number, Frame& frame) const;
+  /// Steps to a frame, and captures it.
+  void run_to(std::int64_t number, Frame& frame);
+  /// The last whole step as a frame, in host memory.
+  [[nodiscard]] Frame last_step() const;
+
   /// As in set_state.hpp. Between steps, a row that differs from the interpolated frame keeps its
   /// new value for the rest of the step. Other rows are unchanged.
   void set_positions(std::span<const Vec3> positions);
   void set_velocities(std::span<const Vec3> velocities);
-  /// Call after anything else has changed the agents.
-  void invalidate() { is_stale_ = true; }
-  /// Discards the lag. Call when the previous step can no longer be interpolated from.
-  void snap_to_step() { lag_ = 0; }
-
-  [[nodiscard]] double time() const {
-    return simulation_.time() - lag_ * simulation_.model().timing.step;
+  /// Moves the clock up to the last step.
+  void snap_to_step() {
+    lag_ = 0;
+    is_stale_ = true;
   }
-  /// Saves the lag and the previous step for a checkpoint.
-  void save(Chunks& chunks) const;
-  void restore(const Chunks& chunks);
-
-  /// The interpolated agents in id order, computed lazily.
-  const Frame& frame();
-  /// Fills a frame for drawing, with obstacles. Agents on the GPU stay there.
-  void device_frame(Frame& frame) const;
 
   StepHooks hooks;
 
  private:
-  void call_hooks();
+  friend class Simulation;
+
+  void invalidate() { is_stale_ = true; }
+  /// Reads the previous step back from the GPU, while the model that describes it is current.
+  void fetch_previous();
+  void save(Chunks& chunks) const;
+  void restore(const Chunks& chunks);
+
+  void call_hooks() const;
+  void capture_agents(double lag, Frame& frame) const;
+  void capture_world(std::int64_t number, double time, double lag, Frame& frame) const;
   void set_column(std::vector<Vec3> Frame::*column, std::span<const Vec3> values,
                   void (*set)(Simulation&, std::span<const Vec3>));
 
   Simulation& simulation_;
   double lag_ = 0;  ///< how far the clock is behind the simulation, in steps
-  Frame previous_;  ///< the previous step, if there is a lag
+  Frame previous_;  ///< the step before the last, if a frame falls between the two
   Frame frame_;
   bool is_stale_ = true;
 };

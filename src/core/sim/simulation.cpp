@@ -34,11 +34,6 @@ std::unique_ptr<Backend> make_backend(const Options& options, const Host& host,
          quote(options.backend));
 }
 
-SurfaceSamplers load_species_samplers(const Scene& scene, AssetCache& assets) {
-  return load_surface_samplers(scene.species(), keys_of<SpeciesKeys>().spawn, scene.folder(),
-                               assets);
-}
-
 /// The source location of the count or emitter rate that contributes the most agents.
 std::string largest_count_origin(const Scene& scene, const Model& model) {
   if (model.peak_agents() > 2 * model.agent_count()) {
@@ -51,37 +46,6 @@ std::string largest_count_origin(const Scene& scene, const Model& model) {
   return maximum == scene.species().end() ? scene.source() : maximum->origin(count);
 }
 
-/// The highest `counts[s]` ids of each species `s`, in ascending order.
-std::vector<std::uint32_t> youngest_ids(const State& state, std::vector<std::int64_t> counts,
-                                        const ThreadPool& workers) {
-  const Column<std::uint32_t> order = id_order(state, workers);
-  std::vector<std::uint32_t> ids;
-  for (std::size_t k = order.size(); k-- > 0;) {
-    if (counts[state.species[order[k]]]-- > 0) ids.push_back(state.id[order[k]]);
-  }
-  std::ranges::reverse(ids);
-  return ids;
-}
-
-constexpr std::string_view kMeshChunkPrefix = "triangles of ";
-
-InMemoryMesh build_mesh(TriangleSoup soup, const Table& obstacle, const AssetCache& assets) {
-  const auto source = std::make_shared<MeshFile>(MeshFile{std::move(soup)});
-  return {source, assets.build(*source, obstacle.label())};
-}
-
-InMemoryMeshes restore_meshes(const Chunks& chunks, const Scene& scene, const AssetCache& assets) {
-  InMemoryMeshes meshes;
-  for (const Table& obstacle : scene.obstacles()) {
-    const auto chunk = chunks.find(std::string(kMeshChunkPrefix) + obstacle.name());
-    if (chunk == chunks.end()) continue;
-    TriangleSoup soup;
-    BinaryReader(chunk->second)(soup.vertices, soup.faces);
-    meshes[obstacle.name()] = build_mesh(std::move(soup), obstacle, assets);
-  }
-  return meshes;
-}
-
 }  // namespace
 
 Simulation::Simulation(Scene scene, const Options& options, const Host& host, const Chunks& chunks)
@@ -91,12 +55,17 @@ Simulation::Simulation(Scene scene, const Options& options, const Host& host, co
       workers_(options.threads),
       backend_(make_backend(options, host, workers_)),
       loader_(host.assets),
-      in_memory_meshes_(restore_meshes(chunks, scene_, assets_)),
+      in_memory_meshes_(restore_meshes(chunks)),
       animator_(scene_, model_->world, assets_, in_memory_meshes_,
                 model_->timing.time_of_step(model_->timing.first_step())),
-      mesh_samplers_(load_species_samplers(scene_, assets_)),
+      mesh_samplers_(load_species_samplers(scene_)),
       emitters_(scene_, assets_) {
   backend_->upload_meshes(animator_.meshes());
+}
+
+SurfaceSamplers Simulation::load_species_samplers(const Scene& scene) {
+  return load_surface_samplers(scene.species(), keys_of<SpeciesKeys>().spawn, scene.folder(),
+                               assets_);
 }
 
 void Simulation::require_capacity(std::size_t agents, std::size_t extra_bytes,
@@ -134,6 +103,7 @@ void Simulation::start(State state) {
 void Simulation::replace_state(State state) {
   fit_columns(state, *model_);
   backend_->load(model_, std::move(state));
+  clock_.invalidate();
 }
 
 void Simulation::require_free_positions(const State& state, std::string_view where) const {
@@ -162,6 +132,7 @@ void Simulation::run(std::int64_t steps) {
 }
 
 std::int64_t Simulation::step_batch(std::int64_t maximum, double edit_fraction) {
+  clock_.snap_to_step();
   if (pending_) pending_->flush(*backend_);
   if (model_->has_births_or_deaths()) pending_.reset();
   std::optional<std::uint32_t> diverged;
@@ -226,128 +197,6 @@ void Simulation::require_growth(double count, std::size_t alive, std::uint64_t n
   checked_capacity_ = alive + growth;
 }
 
-void Simulation::edit(Scene scene) {
-  auto model = std::make_shared<Model>(compile(scene));
-  const auto same_count = [](const Species& a, const Species& b) { return a.count == b.count; };
-  if (!std::ranges::equal(model->species, model_->species, same_count)) {
-    refuse(scene.source(),
-           "the counts of a running simulation cannot change; spawn or remove agents");
-  }
-  apply_edit(std::move(scene), std::move(model), state());
-}
-
-void Simulation::edit_with_counts(Scene scene) {
-  const std::shared_ptr<const Model> before = model_;
-  const auto model = std::make_shared<Model>(compile(scene));
-  const auto count_in = [](const Model& compiled,
-                           const Species& species) -> std::optional<std::int64_t> {
-    const auto found = std::ranges::find(compiled.species, species.name, &Species::name);
-    return found != compiled.species.end() ? std::optional(found->count) : std::nullopt;
-  };
-  if (model->agent_count() > before->agent_count()) {
-    require_growth(static_cast<double>(model->agent_count() - before->agent_count()),
-                   state_info().size, state_info().next_id, scene.source());
-  }
-
-  State next = state();
-  std::vector<std::int64_t> surplus;
-  for (const Species& species : before->species) {
-    const std::optional<std::int64_t> count = count_in(*model, species);
-    surplus.push_back(count ? species.count - *count : kMaxAgents);
-  }
-  if (std::ranges::any_of(surplus, [](std::int64_t count) { return count > 0; })) {
-    erase(next, youngest_ids(next, std::move(surplus), workers_));
-  }
-  std::vector<std::int64_t> spawn_counts;
-  for (const Species& species : model->species) {
-    spawn_counts.push_back(species.count - count_in(*before, species).value_or(0));
-  }
-  apply_edit(std::move(scene), model, std::move(next), spawn_counts);
-  pending_.reset();
-}
-
-void Simulation::teleport() {
-  animator_ = ObstacleAnimator(scene_, model_->world, assets_, in_memory_meshes_, time());
-  emitters_ = EmitterSystem(scene_, assets_);
-}
-
-void Simulation::apply_edit(Scene scene, std::shared_ptr<const Model> model, State next,
-                            std::span<const std::int64_t> spawn_counts) {
-  migrate_state(next, *model_, *model, scene.source());
-  fit_columns(next, *model);
-  ObstacleAnimator new_animator(scene, model->world, assets_, in_memory_meshes_,
-                                model->timing.time_of_step(next.step));
-  new_animator.continue_from(animator_);
-  SurfaceSamplers samplers = load_species_samplers(scene, assets_);
-  EmitterSystem emitters(scene, assets_);
-  emitters.continue_from(emitters_);
-  for (std::size_t id = 0; id < spawn_counts.size(); ++id) {
-    if (spawn_counts[id] <= 0) continue;
-    const SpawnBatch batch{static_cast<SpeciesId>(id), static_cast<std::uint32_t>(next.next_id),
-                           static_cast<std::size_t>(spawn_counts[id])};
-    State spawned = spawn_batch(scene, *model, new_animator.collision_world(), samplers, batch);
-    spawned.step = next.step;
-    fit_columns(spawned, *model);
-    append(next, spawned);
-  }
-
-  scene_ = std::move(scene);
-  model_ = std::move(model);
-  mesh_samplers_ = std::move(samplers);
-  emitters_ = std::move(emitters);
-  animator_ = std::move(new_animator);
-  scheduler_ = {};
-  backend_->upload_meshes(animator_.meshes());
-  backend_->load(model_, std::move(next));
-}
-
-void Simulation::rebuild_colliders(Scene scene, InMemoryMeshes meshes) {
-  check_obstacles_and_targets(scene, model_->world);
-  const std::vector<std::string> names = names_of(scene.obstacles());
-  std::erase_if(meshes,
-                [&](const auto& mesh) { return std::ranges::count(names, mesh.first) == 0; });
-  ObstacleAnimator new_animator(scene, model_->world, assets_, meshes, time());
-  new_animator.continue_from(animator_);
-
-  scene_ = std::move(scene);
-  in_memory_meshes_ = std::move(meshes);
-  animator_ = std::move(new_animator);
-  backend_->upload_meshes(animator_.meshes());
-}
-
-void Simulation::edit_obstacles(Scene scene) {
-  rebuild_colliders(std::move(scene), in_memory_meshes_);
-}
-
-void Simulation::add_mesh(Scene scene, TriangleSoup soup) {
-  InMemoryMeshes meshes = in_memory_meshes_;
-  const Table& obstacle = scene.obstacles().back();
-  if (!is_a<MeshKeys>(obstacle) || obstacle.is_set(keys_of<MeshKeys>().file)) {
-    refuse("add_obstacle", "was given triangles, so its keys may name no file and no other shape");
-  }
-  meshes[obstacle.name()] = build_mesh(std::move(soup), obstacle, assets_);
-  rebuild_colliders(std::move(scene), std::move(meshes));
-}
-
-void Simulation::move_target(std::string_view name, const Vec3d& position) {
-  scene_.targets()[scene_.find("target", name, "move_target")].set(
-      keys_of<TargetKeys>().position, Value(position, 3), "move_target");
-}
-
-void Simulation::move_obstacle(std::string_view name, const Vec3d& position,
-                               const std::optional<Quaternion>& rotation) {
-  const auto& keys = keys_of<ObstacleKeys>();
-  const std::string origin = "move_obstacle";
-  const std::size_t index = scene_.find("obstacle", name, origin);
-  Table& table = scene_.obstacles()[index];
-  table.set(keys.position, Value(position, 3), origin);
-  if (rotation) {
-    const Vec3d& axis = rotation->axis;
-    table.set(keys.rotation, Value::List{axis.x, axis.y, axis.z, rotation->w}, origin);
-  }
-  animator_.mark_moved(index);
-}
-
 std::uint32_t Simulation::spawn(SpeciesId species, std::size_t count, std::optional<Vec3d> center) {
   require_growth(static_cast<double>(count), pending_changes().size(), pending_changes().next_id(),
                  "spawn");
@@ -375,6 +224,7 @@ void Simulation::queue_spawn(State spawned) {
 }
 
 PendingChanges& Simulation::pending_changes() {
+  clock_.invalidate();
   if (!pending_) pending_ = std::make_unique<PendingChanges>(state(), workers_);
   return *pending_;
 }
@@ -400,48 +250,30 @@ std::shared_ptr<const Snapshot> Simulation::snapshot() const {
   return backend_->snapshot();
 }
 
-Chunks Simulation::checkpoint_chunks() const {
-  Chunks chunks;
-  for (const auto& [name, mesh] : in_memory_meshes_) {
-    BinaryWriter out;
-    out(mesh.source->soup.vertices, mesh.source->soup.faces);
-    chunks[std::string(kMeshChunkPrefix) + name] = std::move(out.bytes);
+const std::vector<std::string>& Simulation::scene_warnings() const {
+  if (!scene_warnings_) {
+    scene_warnings_ = model_->warnings;
+    std::ranges::copy(animator_.warnings(scene_), std::back_inserter(*scene_warnings_));
+    std::ranges::copy(backend_->warnings(), std::back_inserter(*scene_warnings_));
   }
-  return chunks;
+  return *scene_warnings_;
 }
 
 std::vector<std::string> Simulation::warnings() const {
-  std::vector<std::string> all = model_->warnings;
-  std::ranges::copy(animator_.warnings(scene_), std::back_inserter(all));
-  std::ranges::copy(backend_->warnings(), std::back_inserter(all));
+  std::vector<std::string> all = scene_warnings();
+  for (auto& [emitter, text] : emitters_.warnings(scene_)) all.push_back(std::move(text));
   return all;
 }
 
-void migrate_state(State& state, const Model& from, const Model& to, std::string_view where) {
-  if (from.world.dimensions != to.world.dimensions) {
-    refuse(where, "these agents live in {0}D and cannot resume in {1}D; set world.dimensions = {0}",
-           from.world.dimensions, to.world.dimensions);
+std::vector<std::string> Simulation::new_warnings() {
+  std::vector<std::string> fresh;
+  for (const std::string& text : scene_warnings()) {
+    if (reported_warnings_.insert(text).second) fresh.push_back(text);
   }
-  const std::vector<std::string> names = to.species_names();
-  const std::vector<std::size_t> counts = count_by_species(state, from.species.size());
-  std::vector<SpeciesId> renumbered;
-  for (const Species& species : from.species) {
-    const auto found = std::ranges::find(names, species.name);
-    if (found == names.end() && counts[renumbered.size()] > 0) {
-      refuse(where, "there are agents of species {}, which the scene no longer has; put it back",
-             quote(species.name));
-    }
-    renumbered.push_back(static_cast<SpeciesId>(found - names.begin()));
+  for (auto& [emitter, text] : emitters_.warnings(scene_)) {
+    if (reported_warnings_.insert(emitter).second) fresh.push_back(std::move(text));
   }
-  for (SpeciesId& species : state.species) species = renumbered[species];
-  if (from.timing.step != to.timing.step) {
-    const std::int64_t step = to.timing.steps_in(from.timing.time_of_step(state.step));
-    for (std::size_t i = 0; i < state.birth.size(); ++i) {
-      const std::int64_t age = to.timing.steps_in(from.timing.time_of_step(state.age(i)));
-      state.birth[i] = static_cast<std::uint32_t>(step - std::min<std::int64_t>(age, INT32_MAX));
-    }
-    state.step = step;
-  }
+  return fresh;
 }
 
 }  // namespace shoal::core

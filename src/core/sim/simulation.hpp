@@ -3,15 +3,15 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 
-#include "core/base/serialization.hpp"
 #include "core/base/thread_pool.hpp"
-#include "core/model/state/frame.hpp"
 #include "core/model/step/backend.hpp"
-#include "core/scene/scene.hpp"
 #include "core/sim/behavior_scheduler.hpp"
+#include "core/sim/checkpoint.hpp"
 #include "core/sim/emitter_system.hpp"
+#include "core/sim/frame_clock.hpp"
 #include "core/sim/host.hpp"
 #include "core/sim/pending_changes.hpp"
 #include "shoal/options.hpp"
@@ -21,8 +21,8 @@ namespace shoal::core {
 /// A running scene: its compiled model, a back end, and the obstacles and emitters that drive it.
 class Simulation {
  public:
-  /// Compiles the scene and loads its files. There are no agents until `start` is called. When
-  /// resuming, `chunks` are the checkpoint's.
+  /// Compiles the scene and loads its files. There are no agents until `start` or `restore` is
+  /// called. `chunks` are those of a checkpoint, whose in-memory meshes the scene may use.
   Simulation(Scene scene, const Options& options, const Host& host, const Chunks& chunks = {});
 
   /// Refuses an agent count that would not fit in memory with `extra_bytes` more per agent, before
@@ -33,6 +33,10 @@ class Simulation {
   void start(std::size_t extra_bytes = 0);
   /// Starts from an existing state, whose species indices must match the model's.
   void start(State state);
+  /// Starts from a checkpoint, whose scene may differ from this one. Moves the agents out of it.
+  void restore(Checkpoint& checkpoint, std::size_t extra_bytes, std::string_view where);
+  /// All that `restore` needs. A run that resumes from it ends at `end_time` by default.
+  [[nodiscard]] CheckpointView save(double end_time) const;
   /// Replaces the agents with a state that has the same ids.
   void replace_state(State state);
   /// Refuses agents that are outside the walls, or inside a solid at its current pose.
@@ -46,11 +50,13 @@ class Simulation {
   /// Takes one batch of at most `maximum` steps, and returns how many it took.
   std::int64_t run_batch(std::int64_t maximum) { return step_batch(maximum, 1); }
 
+  /// What an edit does about the species' counts.
+  enum class Counts {
+    kFixed,        ///< refuses to change them
+    kFollowScene,  ///< adds and removes agents and species to match
+  };
   /// Applies an edited scene to the running simulation. If it is refused, nothing changes.
-  void edit(Scene scene);
-  /// Like `edit`, but species may be added or removed, and each gains or loses as many agents as
-  /// its count changed by.
-  void edit_with_counts(Scene scene);
+  void edit(Scene scene, Counts counts = Counts::kFixed);
   /// Completes all moves from edits at once, as resuming from a checkpoint would.
   void teleport();
   /// A cheaper `edit` for a scene that differs only in its obstacles. Agents are untouched.
@@ -74,14 +80,12 @@ class Simulation {
   [[nodiscard]] const ObstacleAnimator& animator() const { return animator_; }
   /// The input of the last step.
   [[nodiscard]] const StepInput& last_input() const { return scheduler_.last_input(); }
-  /// What a checkpoint needs besides the scene and the state: the in-memory meshes.
-  [[nodiscard]] Chunks checkpoint_chunks() const;
-  /// Likely mistakes in the scene.
+  [[nodiscard]] FrameClock& clock() { return clock_; }
+  [[nodiscard]] const FrameClock& clock() const { return clock_; }
+  /// Likely mistakes in the scene, and problems that arose during the steps so far.
   [[nodiscard]] std::vector<std::string> warnings() const;
-  /// Problems that arose during the steps so far.
-  [[nodiscard]] std::vector<std::string> runtime_warnings() const {
-    return emitters_.warnings(scene_);
-  }
+  /// Those of them that no earlier call has returned.
+  std::vector<std::string> new_warnings();
   /// Reads the agents back from the GPU if they are there. `state_info` and `snapshot` do not.
   [[nodiscard]] const State& state() const;
   [[nodiscard]] StateInfo state_info() const;
@@ -106,9 +110,10 @@ class Simulation {
                       std::string_view where);
   State emit(double edit_fraction);
   void queue_spawn(State spawned);
-  /// `spawn_counts` is how many agents to add, by species.
-  void apply_edit(Scene scene, std::shared_ptr<const Model> model, State next,
-                  std::span<const std::int64_t> spawn_counts = {});
+  SurfaceSamplers load_species_samplers(const Scene& scene);
+  [[nodiscard]] InMemoryMesh build_mesh(TriangleSoup soup, const Table& obstacle) const;
+  [[nodiscard]] InMemoryMeshes restore_meshes(const Chunks& chunks) const;
+  [[nodiscard]] const std::vector<std::string>& scene_warnings() const;
   void rebuild_colliders(Scene scene, InMemoryMeshes meshes);
 
   Scene scene_;
@@ -126,6 +131,9 @@ class Simulation {
   std::size_t checked_capacity_ = 0;  ///< how many agents are known to fit in memory
   /// Created by a spawn or a removal. Reading the state flushes it.
   std::unique_ptr<PendingChanges> pending_;
+  FrameClock clock_{*this};
+  mutable std::optional<std::vector<std::string>> scene_warnings_;  ///< cached until an edit
+  std::set<std::string> reported_warnings_;
 };
 
 /// Adapts a state from the model that produced it to another. Species are matched by name, and the

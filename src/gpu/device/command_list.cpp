@@ -6,40 +6,6 @@
 #include "gpu/device/native.hpp"
 
 namespace shoal::gpu {
-namespace {
-
-constexpr vk::ImageLayout kLayout = vk::ImageLayout::eGeneral;
-constexpr auto kAnyStage = vk::PipelineStageFlagBits2::eAllCommands;
-constexpr auto kAnyWrite = vk::AccessFlagBits2::eMemoryWrite;
-constexpr auto kAnyAccess = vk::AccessFlagBits2::eMemoryRead | kAnyWrite;
-
-vk::ImageSubresourceLayers layers_of(const Image& image, int level) {
-  const vk::ImageSubresourceRange& full = image.native().subresources;
-  return {full.aspectMask, static_cast<std::uint32_t>(level), 0, full.layerCount};
-}
-
-vk::Extent2D extent_of(const Image& image) {
-  return {static_cast<std::uint32_t>(image.desc().width),
-          static_cast<std::uint32_t>(image.desc().height)};
-}
-
-vk::BufferImageCopy copy_region(const Image& image,
-                                const StagingAllocator::Allocation& allocation) {
-  return {.bufferOffset = allocation.offset,
-          .imageSubresource = layers_of(image, 0),
-          .imageExtent = {extent_of(image).width, extent_of(image).height, 1}};
-}
-
-vk::RenderingAttachmentInfo attachment_of(const Image& image) {
-  const bool is_stored = image.desc().sampling != Sampling::kNone ||
-                         (image.desc().format != Format::kDepth32 && image.desc().samples == 1);
-  return {.imageView = *image.native().view,
-          .imageLayout = kLayout,
-          .loadOp = vk::AttachmentLoadOp::eClear,
-          .storeOp = is_stored ? vk::AttachmentStoreOp::eStore : vk::AttachmentStoreOp::eDontCare};
-}
-
-}  // namespace
 
 /// A linear allocator of host-visible memory, reset after each submission.
 class StagingAllocator {
@@ -76,6 +42,41 @@ class StagingAllocator {
 
   std::list<Block> blocks_;
 };
+
+namespace {
+
+constexpr vk::ImageLayout kLayout = vk::ImageLayout::eGeneral;
+constexpr auto kAnyStage = vk::PipelineStageFlagBits2::eAllCommands;
+constexpr auto kAnyWrite = vk::AccessFlagBits2::eMemoryWrite;
+constexpr auto kAnyAccess = vk::AccessFlagBits2::eMemoryRead | kAnyWrite;
+
+vk::ImageSubresourceLayers layers_of(const Image& image, int level) {
+  const vk::ImageSubresourceRange& full = image.native().subresources;
+  return {full.aspectMask, static_cast<std::uint32_t>(level), 0, full.layerCount};
+}
+
+vk::Extent2D extent_of(const Image& image) {
+  return {static_cast<std::uint32_t>(image.desc().width),
+          static_cast<std::uint32_t>(image.desc().height)};
+}
+
+vk::BufferImageCopy copy_region(const Image& image,
+                                const StagingAllocator::Allocation& allocation) {
+  return {.bufferOffset = allocation.offset,
+          .imageSubresource = layers_of(image, 0),
+          .imageExtent = {extent_of(image).width, extent_of(image).height, 1}};
+}
+
+vk::RenderingAttachmentInfo attachment_of(const Image& image) {
+  const bool is_stored = image.desc().sampling != Sampling::kNone ||
+                         (image.desc().format != Format::kDepth32 && image.desc().samples == 1);
+  return {.imageView = *image.native().view,
+          .imageLayout = kLayout,
+          .loadOp = vk::AttachmentLoadOp::eClear,
+          .storeOp = is_stored ? vk::AttachmentStoreOp::eStore : vk::AttachmentStoreOp::eDontCare};
+}
+
+}  // namespace
 
 struct CommandList::Native {
   explicit Native(const Device::Native& owner)

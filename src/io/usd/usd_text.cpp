@@ -56,7 +56,7 @@ std::string PrimNames::add(std::string_view name) {
   std::string identifier(name);
   std::ranges::replace_if(
       identifier, [](unsigned char c) { return c >= 0x80 || std::isalnum(c) == 0; }, '_');
-  if (identifier.empty() || std::isdigit(identifier[0]) != 0) identifier.insert(0, "_");
+  if (identifier.empty() || std::isdigit(identifier[0]) != 0) identifier.insert(0, 1, '_');
   std::string unique = identifier;
   for (int k = 2; !taken_.insert(unique).second; ++k) unique = fmt::format("{}_{}", identifier, k);
   return unique;

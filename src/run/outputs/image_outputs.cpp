@@ -67,15 +67,11 @@ void ImageOutputs::Video::finish(Image& image) {
 
 ImageOutputs::ImageOutputs(const std::vector<std::filesystem::path>& paths,
                            const OutputContext& context)
-    : context_(context),
-      assets_(context.simulation.scene(), context.simulation.model(), io::file_loader(),
-              context.simulation.workers()),
-      renderer_(context.simulation.scene(), context.simulation.model(), assets_, context.size,
-                context.simulation.workers(), context.simulation.options().device) {
+    : context_(context), renderer_(context.simulation, io::file_loader(), context.size) {
   const OutputSelection& selection = context.selection;
   const io::VideoSettings settings{
       context.size, context.simulation.model().timing.fps / static_cast<double>(selection.every()),
-      selection.count_from(context.first_frame), assets_.look.is_transparent};
+      selection.count_from(context.first_frame), renderer_.assets().look.is_transparent};
   for (const std::filesystem::path& path : paths) {
     const FilePattern name(path);
     if (extension_of(path) != ".png") {
@@ -135,7 +131,7 @@ void ImageOutputs::write(const OutputFrame& output_frame) {
   const auto start = std::chrono::steady_clock::now();
   renderer_.update_subset(full_frame, frame);
   if (!draws(frame.number)) return;
-  renderer_.draw(frame, surfaces, image_);
+  renderer_.draw(frame, image_, surfaces);
   draw_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   ++image_count_;
 
@@ -147,7 +143,7 @@ void ImageOutputs::write(const OutputFrame& output_frame) {
       video.journal->part_file.add_record(io::shuffle_compress(bytes_of(image_.rgba), 4));
     }
   }
-  const bool has_alpha = assets_.look.is_transparent;
+  const bool has_alpha = renderer_.assets().look.is_transparent;
   for (FileSequence& sequence : sequences_)
     io::write_png(sequence.next(frame.number), image_, has_alpha);
   has_last_ = is_last(frame.number);

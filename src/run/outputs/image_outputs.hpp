@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/image/video_writer.hpp"
-#include "render/renderer.hpp"
+#include "render/frame_renderer.hpp"
 #include "run/outputs/file_sequence.hpp"
 #include "run/outputs/frame_journal.hpp"
 
@@ -54,8 +54,7 @@ class ImageOutputs final : public Output {
   [[nodiscard]] bool draws(std::int64_t frame) const;
 
   const OutputContext& context_;
-  visual::RenderAssets assets_;
-  render::Renderer renderer_;
+  render::FrameRenderer renderer_;
   std::vector<std::filesystem::path> stills_;  ///< of the last frame
   std::vector<FileSequence> sequences_;
   std::list<Video> videos_;

@@ -4,7 +4,6 @@
 #include <chrono>
 
 #include "core/base/error.hpp"
-#include "core/sim/frame_capture.hpp"
 #include "run/outputs/frame_output.hpp"
 #include "run/outputs/output_format.hpp"
 #include "run/outputs/scene_output.hpp"
@@ -114,7 +113,7 @@ std::string OutputGroup::require_space() const {
   if (meshes_all && selected_outputs_.size() > (images_ != nullptr ? 1 : 0)) {
     Frame scratch;
     for (const visual::Isosurface& surface :
-         mesher_.mesh(selection_.filter_agents(current_frame(), scratch))) {
+         mesher_.mesh(selection_.filter_agents(simulation_.clock().last_step(), scratch))) {
       counts.surface_vertices += static_cast<double>(surface.vertices.size());
     }
   }
@@ -173,18 +172,9 @@ void OutputGroup::finish(Warnings& warnings) {
   if (failure) std::rethrow_exception(failure);
 }
 
-Frame OutputGroup::current_frame() const {
-  Frame frame;
-  capture(simulation_.state(), simulation_.model(), simulation_.workers(), frame);
-  frame.number = simulation_.model().timing.last_frame_by(simulation_.state_info().step);
-  frame.time = simulation_.time();
-  interpolate_obstacles(simulation_, 0, frame);
-  return frame;
-}
-
 void OutputGroup::write_final(Warnings& warnings) {
   if (request_.final.empty()) return;
-  const Frame full_frame = current_frame();
+  const Frame full_frame = simulation_.clock().last_step();
   const Frame& frame = selection_.filter_agents(full_frame, filtered_);
   const std::vector<visual::Isosurface> surfaces = mesh_surfaces(frame, final_needs_surfaces());
   if (final_scene_) {

@@ -37,7 +37,6 @@ class OutputGroup {
   [[nodiscard]] bool needs_surfaces(std::int64_t frame) const;
   [[nodiscard]] bool final_needs_surfaces() const;
   std::vector<visual::Isosurface> mesh_surfaces(const Frame& frame, bool are_needed);
-  [[nodiscard]] Frame current_frame() const;
 
   const RunRequest& request_;
   const Simulation& simulation_;

@@ -4,7 +4,7 @@
 #include "api/native_host.hpp"
 #include "core/cpu/simd.hpp"
 #include "core/scene/scene_reader.hpp"
-#include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
 #include "io/scene_file.hpp"
 #include "support/random_world.hpp"
 
@@ -54,11 +54,11 @@ TEST_P(PinnedRun, MatchesAcrossAResume) {
   const ScratchDir folder;
   const auto first = spawned(scene(), {.threads = 3});
   after_steps(*first, kSteps / 2);
-  io::write_checkpoint(folder / "half.shoal", first->scene(), first->state(), first->workers());
+  io::write_checkpoint(folder / "half.shoal", *first, first->time());
 
-  io::Checkpoint half = io::read_checkpoint(folder / "half.shoal");
+  Checkpoint half = io::read_checkpoint(folder / "half.shoal");
   Simulation second(half.scene, {.threads = 1}, api::native_host());
-  second.start(std::move(half.state));
+  second.restore(half, 0, "half");
   after_steps(second, kSteps / 2);
   EXPECT_EQ(second.hash(), GetParam().hash);
   const Frame uninterrupted = after_steps(*first, kSteps / 2);

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/sim/frame_sampler.hpp"
 #include "support/support.hpp"
 
 namespace shoal::core::test {
@@ -77,15 +76,10 @@ TEST_P(Pose, TurnsSmoothlyAndRightsItselfThroughAClimbAStopAndAReversal) {
   for (std::vector<std::string> keys : flights) {
     keys.insert(keys.begin(), {"behavior.seek.enabled=true", "behavior.seek.speed=5"});
     const auto simulation = started(fish(keys), {{{}, {5, 0, 0}}}, options());
-    FrameSampler sampler(*simulation);
-    Frame frame;
-    sampler.sample(frame);
-    while (simulation->time() < 8) {
-      sampler.before_step();
-      simulation->step();
-      if (!sampler.is_due()) continue;
+    Frame frame = at_frame(*simulation, 0);
+    while (frame.time < 8) {
       const Quat before = frame.orientation[0];
-      sampler.sample(frame);
+      frame = at_frame(*simulation, frame.number + 1);
       // Two turns a second, and one of roll, at 30 frames a second.
       ASSERT_LT(degrees_between(before, frame.orientation[0]), 27) << keys[2];
     }

@@ -3,7 +3,6 @@
 
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
-#include "core/sim/frame_sampler.hpp"
 #include "support/support.hpp"
 
 namespace shoal::core::test {
@@ -68,12 +67,9 @@ TEST_P(Scheduling, ABehaviorFollowsItsTarget) {
 
 std::vector<Frame> frames_of(const Scene& scene, double seconds) {
   const auto simulation = spawned(scene);
-  FrameSampler sampler(*simulation);
   std::vector<Frame> frames;
   while (frames.empty() || frames.back().time < seconds) {
-    sampler.before_step();
-    simulation->step();
-    while (sampler.is_due()) sampler.sample(frames.emplace_back());
+    frames.push_back(at_frame(*simulation, std::ssize(frames)));
   }
   return frames;
 }

@@ -145,12 +145,15 @@ TEST(Emitter, SpawnsNoneInsideAnObstacleAndWarns) {
     position = [5, 0, 0]
     size = 2)"));
   EXPECT_EQ(at_time(*simulation, 0.3).size(), 300);
-  EXPECT_THAT(simulation->runtime_warnings(), IsEmpty());
+  EXPECT_THAT(simulation->warnings(), IsEmpty());
   const Frame frame = at_time(*simulation, 1);
   for (const Vec3& position : frame.position) ASSERT_GT(std::abs(position.x - 5), 1);
   EXPECT_NEAR(frame.size(), 830, 30);
-  EXPECT_THAT(simulation->runtime_warnings(),
+  EXPECT_THAT(simulation->warnings(),
               ElementsAre(HasSubstr(fmt::format("{} agents did not spawn", 1000 - frame.size()))));
+  EXPECT_EQ(simulation->new_warnings(), simulation->warnings());
+  at_time(*simulation, 1.1);
+  EXPECT_THAT(simulation->new_warnings(), IsEmpty());
 }
 
 TEST(Emitter, TreatsAMeshAsAContainerOnlyIfAsked) {

@@ -2,7 +2,6 @@
 #include <map>
 
 #include "core/scene/scene_reader.hpp"
-#include "core/sim/frame_sampler.hpp"
 #include "core/sim/measure/measure.hpp"
 #include "io/scene_file.hpp"
 #include "support/support.hpp"
@@ -66,13 +65,11 @@ TEST(Measure, TheNearestDistanceEqualsASearchOfAllPairs) {
 
 std::vector<Frame> frames_of(Simulation& simulation, std::int64_t steps) {
   std::vector<Frame> frames;
-  FrameSampler sampler(simulation);
-  while (true) {
-    while (sampler.is_due()) sampler.sample(frames.emplace_back());
-    if (simulation.state().step == steps) return frames;
-    sampler.before_step();
-    simulation.step();
+  while (std::ssize(frames) <= simulation.model().timing.last_frame_by(steps)) {
+    frames.push_back(at_frame(simulation, std::ssize(frames)));
   }
+  simulation.run(steps - simulation.state_info().step);
+  return frames;
 }
 
 SHOAL_ON_EACH_BACKEND(Frames);

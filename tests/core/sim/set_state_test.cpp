@@ -1,5 +1,6 @@
 #include "core/sim/set_state.hpp"
 
+#include "api/native_host.hpp"
 #include "core/sim/frame_clock.hpp"
 #include "support/support.hpp"
 
@@ -27,7 +28,7 @@ TEST_P(SetState, UsesIdOrderAndRefusesAShortList) {
 TEST_P(SetState, AHookAcceleratesOnlyLivingAgents) {
   const auto simulation = three_at_rest(options());
   simulation->remove(std::array{0U});
-  FrameClock clock(*simulation);
+  FrameClock& clock = simulation->clock();
   clock.hooks.before_step = [&] {
     accelerate(*simulation, std::array{0U, 2U}, std::array<Vec3, 2>{{{9, 0, 0}, {0, 2, 0}}});
   };
@@ -37,11 +38,11 @@ TEST_P(SetState, AHookAcceleratesOnlyLivingAgents) {
   const auto expected = ElementsAre(Vec3{2, 0, 0}, Vec3{1, 2.25, 0});
   EXPECT_THAT(clock.frame().position, expected);
 
-  Chunks chunks;
-  clock.save(chunks);
-  FrameClock restored(*simulation);
-  restored.restore(chunks);
-  EXPECT_THAT(restored.frame().position, expected);
+  const CheckpointView saved = simulation->save(1);
+  Checkpoint checkpoint{saved.scene, saved.state, saved.chunks};
+  Simulation restored(saved.scene, options(), api::native_host());
+  restored.restore(checkpoint, 0, "saved");
+  EXPECT_THAT(restored.clock().frame().position, expected);
 }
 
 }  // namespace

@@ -9,6 +9,8 @@ template <int kDimensions, int kOptions = 0>
 struct SHOAL_LAW_NAME {
   static constexpr int DIMENSIONS = kDimensions;
   using vec3 = Vector<kDimensions>;
+  /// Its structs have the same layout as those of every other variant.
+  using FirstVariant = SHOAL_LAW_NAME<kDimensions, 0>;
 
   static constexpr bool has_option(int option) { return (kOptions & option) != 0; }
 

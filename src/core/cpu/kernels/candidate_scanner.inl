@@ -18,7 +18,7 @@ struct PeriodicImage {
 template <int D>
 class CandidateScanner {
  public:
-  CandidateScanner(const Job& job, IndexRange range)
+  HWY_NOINLINE CandidateScanner(const Job& job, IndexRange range)
       : actors_(*job.actors),
         neighbors_(*job.neighbors),
         world_(job.constants.world),
@@ -32,6 +32,8 @@ class CandidateScanner {
       (side < 2.01F * search_radius_ ? wrap_sides_ : periods_)[axis] = wraps ? side : 0;
     }
   }
+
+  HWY_NOINLINE ~CandidateScanner() = default;
 
   /// Moves on to the next vector of actors. Returns false after the last.
   HWY_NOINLINE bool next() {

@@ -10,40 +10,38 @@ HWY_INLINE typename Law::Pair pair_with(const Pass& pass, SpeciesId other, bits 
 }
 
 template <class Law>
-HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn,
-                                      const typename Law::Constants& constants,
+HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn, ActorGroup<Law>& group,
                                       const PeriodicBox<Law::DIMENSIONS>& periodic_box) {
   constexpr int D = Law::DIMENSIONS;
   Law law;
   const State& actors = job.actor_tree->agents();
   const State& others = job.neighbor_tree->agents();
   const VectorColumn& headings = others.heading.empty() ? others.position : others.heading;
-  const IndexRange group = knn.group;
-  const bits species = load_species(actors, group.begin, group.size());
-  auto self = load_agents<Law>(job.constants, actors, group.begin, species);
+  const IndexRange slots = knn.group;
+  const bits species = load_species(actors, slots.begin, slots.size());
+  group.load(job, actors, slots.begin, species);
   auto sums = law.no_neighbors();
   for (const auto [j, lanes] : knn.entries) {
     // Lanes that did not select this neighbor see it as the agent itself, which adds nothing.
     typename Law::Neighbor other;
     other.is_other = lanes_of(lanes);
-    other.offset = broadcast<D>(others.position, j) - self.position;
+    other.offset = broadcast<D>(others.position, j) - group.self.position;
     if (knn.may_wrap) other.offset = periodic_box.minimum_image(other.offset);
     other.offset = select(other.is_other, other.offset, Vector<D>(0.0));
     other.distance_squared = add_dot(law.MIN_DISTANCE_SQUARED, other.offset, other.offset);
     other.heading = broadcast<D>(headings, j);
-    sums = law.add_neighbor(sums, self, other, pair_with<Law>(job.pass, others.species[j], species),
-                            constants);
+    sums = law.add_neighbor(sums, group.self, other,
+                            pair_with<Law>(job.pass, others.species[j], species), group.constants);
   }
-  const ResultWriter writer{job, group, job.actor_tree->state_indices(),
-                            acting_lanes(job.pass, species, group.size())};
-  writer.finish(law, sums, self, constants);
-  writer.set_flag(lanes_of(knn.coincident), Accumulators::kCoincident);
+  const ResultWriter writer{job, slots, job.actor_tree->state_indices(),
+                            acting_lanes(job.pass, species, slots.size())};
+  group.finish(typename Law::Sums(sums), writer);  // a copy, so that `sums` can stay in registers
+  if (knn.coincident != 0) writer.set_flag(lanes_of(knn.coincident), Accumulators::kCoincident);
 }
 
 template <class Law>
-HWY_NOINLINE std::uint64_t run_knn(const Job& job, IndexRange range) {
-  const auto constants = load_constants<Law>(*job.active.law);
+std::uint64_t run_knn(const Job& job, IndexRange range, ActorGroup<Law>& group) {
   const PeriodicBox<Law::DIMENSIONS> periodic_box(job.constants.world);
-  return job.find_knn(
-      job, range, [&](const KnnResult& knn) { sum_knn<Law>(job, knn, constants, periodic_box); });
+  return job.find_knn(job, range,
+                      [&](const KnnResult& knn) { sum_knn<Law>(job, knn, group, periodic_box); });
 }

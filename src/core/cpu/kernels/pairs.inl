@@ -28,39 +28,39 @@ HWY_INLINE bool may_coincide(const Job& job, IndexRange group) {
          any(equal(load(x), load(x - 1)) || equal(load(x), load(x + 1)));
 }
 
-/// Padded to a power of two, so that indexing takes a single shift.
-template <class Law>
-struct alignas(std::bit_ceil(sizeof(typename Law::Pair))) PaddedPair {
-  typename Law::Pair pair;
-};
-
 /// Each lane's `Pair` with a neighbor of each species, so that the inner loop only has to load it.
-template <class Law>
 class PairsBySpecies {
  public:
+  /// In reals. It is a power of two, so that indexing takes a single shift.
+  template <class Law>
+  static constexpr std::size_t kStride = std::bit_ceil(sizeof(typename Law::Pair)) / sizeof(real);
+
   /// Fills in the fields that are the same for every actor, which is most of them.
-  explicit PairsBySpecies(const Pass& pass) : pass_(pass), pairs_(pass.pairs.species()) {
-    for (std::size_t other = 0; other < pairs_.size(); ++other) {
+  HWY_NOINLINE PairsBySpecies(const Pass& pass, std::size_t stride)
+      : pass_(pass), fields_(stride * pass.pairs.species()) {
+    for (std::size_t other = 0; other < pass.pairs.species(); ++other) {
       for (std::size_t field = 0; field < pass.pair_fields; ++field) {
         const std::size_t row = other * pass.pair_fields + field;
-        real* value = reinterpret_cast<real*>(&pairs_[other]) + field;
+        real* value = &fields_[other * stride + field];
         *value = pass.pairs.row(row)[0];
         if (!pass.pairs.is_uniform(row)) varying_.push_back({row, value});
       }
       starts_.push_back(varying_.size());
     }
   }
+  HWY_NOINLINE ~PairsBySpecies() = default;
 
   /// Fills in the remaining fields for these actors. With many species, only those of the
   /// candidates are filled.
-  void fill(bits species, const CandidateScanner<Law::DIMENSIONS>& scanner,
-            const SpeciesId* species_of) {
+  template <int D>
+  HWY_NOINLINE HWY_FLATTEN void fill(bits species, const CandidateScanner<D>& scanner,
+                                     const SpeciesId* species_of) {
     const auto fill_between = [&](std::size_t begin, std::size_t end) HWY_ATTR {
       for (std::size_t k = begin; k < end; ++k) {
         *varying_[k].value = look_up(pass_.pairs, varying_[k].row, species);
       }
     };
-    if (varying_.empty() || pairs_.size() <= scanner.candidate_count()) {
+    if (varying_.empty() || pass_.pairs.species() <= scanner.candidate_count()) {
       fill_between(0, varying_.size());
       return;
     }
@@ -70,7 +70,7 @@ class PairsBySpecies {
     }
   }
 
-  [[nodiscard]] const PaddedPair<Law>* data() const { return pairs_.data(); }
+  [[nodiscard]] const real* data() const { return fields_.data(); }
 
  private:
   struct VaryingField {
@@ -79,29 +79,20 @@ class PairsBySpecies {
   };
 
   const Pass& pass_;
-  std::vector<PaddedPair<Law>> pairs_;
+  std::vector<real> fields_;
   std::vector<VaryingField> varying_;
   std::vector<std::size_t> starts_ = {0};  ///< in `varying_`, by the neighbor's species
-};
-
-/// What the inner loop reads. It stays in memory, which leaves the registers to the sums.
-template <class Law>
-struct ActorGroup {
-  typename Law::Agent self;
-  typename Law::Constants constants;
-  const PaddedPair<Law>* pairs;
-  const State* others;
 };
 
 /// The inner loop: broadcasts each candidate of one periodic image to all lanes.
 template <class Law, bool kWraps>
 HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
-                                        const ActorGroup<Law>& group,
+                                        const ActorGroup<Law>& group, const real* pairs,
+                                        const State& others,
                                         const CandidateScanner<Law::DIMENSIONS>& scanner,
                                         const PeriodicImage& image) {
   using vec3 = typename Law::vec3;
   Law law;
-  const State& others = *group.others;
   const VectorColumn& headings = others.heading.empty() ? others.position : others.heading;
   PeriodicBox<Law::DIMENSIONS> periodic_box(scanner.wrap_sides());
 
@@ -117,21 +108,21 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
     other.distance_squared = add_dot(law.MIN_DISTANCE_SQUARED, other.offset, other.offset);
     other.heading = broadcast<Law::DIMENSIONS>(headings, j);
     other.is_other = !equal(group.self.id, others.id[j]);
-    sums = law.add_neighbor(sums, group.self, other, group.pairs[others.species[j]].pair,
-                            group.constants);
+    const real* pair = pairs + PairsBySpecies::kStride<Law> * others.species[j];
+    sums = law.add_neighbor(sums, group.self, other,
+                            *reinterpret_cast<const typename Law::Pair*>(pair), group.constants);
   }
   total = sums;
 }
 
 template <class Law>
-HWY_FLATTEN std::uint64_t run_pairs(const Job& job, IndexRange range) {
-  if (job.actor_tree != nullptr) return run_knn<Law>(job, range);
-  if (job.actors == nullptr) return run_unary<Law>(job, range);
+std::uint64_t run_pairs(const Job& job, IndexRange range) {
+  ActorGroup<Law> group(job);
+  if (job.actor_tree != nullptr) return run_knn(job, range, group);
+  if (job.actors == nullptr) return run_without_search(job, range, group);
   const State& actors = job.actors->agents();
-  PairsBySpecies<Law> pairs(job.pass);
-  ActorGroup<Law> group{.constants = load_constants<Law>(*job.active.law),
-                        .pairs = pairs.data(),
-                        .others = &job.neighbors->agents()};
+  const State& others = job.neighbors->agents();
+  PairsBySpecies pairs(job.pass, PairsBySpecies::kStride<Law>);
   CandidateScanner<Law::DIMENSIONS> scanner(job, range);
   const auto add =
       scanner.wrap_sides() == std::array<float, 3>{} ? add_image<Law, false> : add_image<Law, true>;
@@ -140,15 +131,15 @@ HWY_FLATTEN std::uint64_t run_pairs(const Job& job, IndexRange range) {
   while (scanner.next()) {
     const IndexRange slots = scanner.group();
     const bits species = load_species(actors, slots.begin, slots.size());
-    group.self = load_agents<Law>(job.constants, actors, slots.begin, species);
-    pairs.fill(species, scanner, group.others->species.data());
+    group.load(job, actors, slots.begin, species);
+    pairs.fill(species, scanner, others.species.data());
     typename Law::Sums sums = Law().no_neighbors();
     for (const PeriodicImage& image : scanner.images()) {
-      if (!image.candidates.empty()) add(sums, group, scanner, image);
+      if (!image.candidates.empty()) add(sums, group, pairs.data(), others, scanner, image);
     }
     const ResultWriter writer{job, slots, job.actors->state_indices(),
                               acting_lanes(job.pass, species, slots.size())};
-    writer.finish(Law(), sums, group.self, group.constants);
+    group.finish(sums, writer);
     if (may_coincide(job, slots))
       writer.set_flag(find_coincident(job, scanner), Accumulators::kCoincident);
     examined += slots.size() * scanner.candidate_count();

@@ -78,6 +78,13 @@ void resize_columns(State& state, const Model& model, std::size_t size) {
       state);
 }
 
+bool have_same_columns(const Model& a, const Model& b) {
+  bool are_same = true;
+  for_each_column(
+      [&](const ColumnInfo& info) { are_same = are_same && info.exists(a) == info.exists(b); });
+  return are_same;
+}
+
 std::size_t bytes_per_agent(const Model& model) {
   std::size_t bytes = 0;
   const State empty;

@@ -102,6 +102,8 @@ auto pose_arrays(AnyState& state) {
 /// A column that it lacked is zero.
 void resize_columns(State& state, const Model& model, std::size_t size);
 
+bool have_same_columns(const Model& a, const Model& b);
+
 /// `born` must have the same columns as `state`, unless `state` has no agents.
 void append(State& state, const State& born);
 

@@ -1,4 +1,4 @@
-#include "io/checkpoint/checkpoint.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,6 +10,7 @@
 #include "core/model/compile/compile.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
+#include "io/checkpoint/fingerprints.hpp"
 #include "io/stream/compression.hpp"
 #include "platform/input_file.hpp"
 #include "platform/output_file.hpp"
@@ -37,7 +38,7 @@ Tag tag_of(std::string_view name) {
   return tag;
 }
 
-/// Parses a checkpoint of any version, validating each size before it allocates.
+/// Parses a checkpoint, validating each size before it allocates.
 class CheckpointReader {
  public:
   CheckpointReader(std::istream& file, std::string name) : name_(std::move(name)), file_(file) {}
@@ -45,18 +46,16 @@ class CheckpointReader {
   Checkpoint read() {
     verify_checksum();
     const auto header = read_raw<Header>();
-    if (header.version < 1 || header.version > kVersion) {
-      refuse(name_,
-             "this checkpoint has version {}; update Shoal, as this release reads "
-             "up to version {}",
-             header.version, kVersion);
+    if (header.version != kVersion) {
+      refuse(name_, "this checkpoint has version {}, and this release reads version {}; {}",
+             header.version, kVersion,
+             header.version > kVersion ? "update Shoal" : "run its scene again from the start");
     }
     require(header.scene_bytes <= unread_ && header.agents <= kMaxAgents &&
             std::abs(static_cast<double>(header.step)) < 0x1p62);
     require_free_memory(unread_);
 
-    // Version 1 had no births or deaths, so its next id is the one after its last.
-    const std::uint64_t next_id = header.version == 1 ? 0 : read_raw<std::uint64_t>();
+    const auto next_id = read_raw<std::uint64_t>();
     require(next_id <= std::uint64_t{UINT32_MAX} + 1);
 
     std::string text(header.scene_bytes, '\0');
@@ -65,7 +64,7 @@ class CheckpointReader {
     const Model model = compile(checkpoint.scene);
     checkpoint.state = read_state(header, model);
     checkpoint.state.next_id = next_id;
-    if (header.version >= 3) checkpoint.chunks = read_chunks();
+    checkpoint.chunks = read_chunks();
     require(unread_ == 0);
     check_agents(checkpoint.state, model);
     return checkpoint;
@@ -106,12 +105,6 @@ class CheckpointReader {
   template <class T>
   void read_column(const Header& header, Column<T>& column) {
     const std::size_t bytes = header.agents * sizeof(T);
-    if (header.version < 3) {
-      require(bytes <= unread_);
-      column.resize(header.agents);
-      read_raw(column.data(), bytes);
-      return;
-    }
     const std::string packed = read_block();
     constexpr std::size_t kBestRatio = 32768;  // zstd's, for a run of one byte
     require(bytes <= kBestRatio * packed.size());
@@ -164,24 +157,25 @@ class CheckpointReader {
       bool known = false;
       for_each_array(
           [&](const ArrayInfo& info, auto& column) {
-            if (tag != tag_of(name)) return;
+            if (!info.is_used_in(state.dimensions) || tag != tag_of(info.stored_as())) return;
             known = true;
             read_column(header, column);
           },
           state);
       require(known);
     }
-    const auto require_shape = [&](const VectorColumn& vectors, int dimensions) {
-      for (int axis = 0; axis < 3; ++axis) {
-        require(vectors[axis].size() == (axis < dimensions ? header.agents : 0));
-      }
-    };
-    require(state.id.size() == header.agents && state.species.size() == header.agents);
-    require_shape(state.position, state.dimensions);
-    require_shape(state.velocity, state.dimensions);
-    require_shape(state.heading, state.heading.empty() ? 0 : state.dimensions);
-    require_shape(state.smoothed, state.smoothed.empty() ? 0 : state.dimensions);
-    for (const Column<float>& column : state.pose) require(column.size() == state.pose[0].size());
+    // A column is there with all its components or with none.
+    bool has_column = false;
+    for_each_array(
+        [&](const ArrayInfo& info, const auto& array) {
+          if (info.component == 0) has_column = !array.empty();
+          if (info.is_used_in(state.dimensions)) require(array.empty() != has_column);
+        },
+        state);
+    for (const std::size_t size : {state.id.size(), state.species.size(), state.position[0].size(),
+                                   state.velocity[0].size()}) {
+      require(size == header.agents);
+    }
     return state;
   }
 
@@ -213,16 +207,19 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
   return read_checkpoint(file, path.string());
 }
 
-void write_checkpoint(const std::filesystem::path& path, const Scene& scene, const State& state,
-                      const ThreadPool& workers, const Chunks& chunks) {
+void write_checkpoint(const std::filesystem::path& path, const Simulation& simulation,
+                      double end_time, std::optional<Chunks> chunks) {
+  CheckpointView checkpoint = simulation.save(end_time);
+  checkpoint.chunks.merge(chunks ? std::move(*chunks) : input_fingerprints(simulation));
   platform::OutputFile file(path);
-  write_checkpoint(file, scene, state, workers, chunks);
+  write_checkpoint(file, checkpoint, simulation.workers());
   file.sync();
   file.commit();
 }
 
-void write_checkpoint(platform::ByteSink& file, const Scene& scene, const State& state,
-                      const ThreadPool& workers, const Chunks& chunks) {
+void write_checkpoint(platform::ByteSink& file, const CheckpointView& checkpoint,
+                      const ThreadPool& workers) {
+  const State& state = checkpoint.state;
   Hasher hasher;
   const auto put = [&](const void* data, std::size_t size) {
     hasher.add(data, size);
@@ -234,7 +231,7 @@ void write_checkpoint(platform::ByteSink& file, const Scene& scene, const State&
     put(block.data(), size);
   };
 
-  const std::string text = scene_to_toml(scene);
+  const std::string text = scene_to_toml(checkpoint.scene);
   Header header{kMagic, kVersion, 0, state.step, state.size(), text.size()};
   for_each_array([&](const ArrayInfo&, const auto& column) { header.columns += !column.empty(); },
                  state);
@@ -250,11 +247,11 @@ void write_checkpoint(platform::ByteSink& file, const Scene& scene, const State&
         std::vector<T> sorted(column.size());
         workers.for_each(column.size(), kLightGrain,
                          [&](std::size_t k) { sorted[k] = column[order[k]]; });
-        put(tag_of(name).data(), sizeof(Tag));
+        put(tag_of(info.stored_as()).data(), sizeof(Tag));
         put_block(shuffle_compress(bytes_of(sorted), sizeof(T)));
       },
       state);
-  for (const auto& [name, chunk] : chunks) {
+  for (const auto& [name, chunk] : checkpoint.chunks) {
     put_block(name);
     put_block(chunk);
   }

@@ -7,7 +7,7 @@
 #include "core/sim/simulation.hpp"
 #include "layers.hpp"
 
-namespace shoal::run {
+namespace shoal::io {
 
 /// A hash of each obstacle's triangles, and of each other file that the scene names.
 Chunks input_fingerprints(const Simulation& simulation);
@@ -15,4 +15,4 @@ Chunks input_fingerprints(const Simulation& simulation);
 /// The inputs present in both whose hashes differ, such as `the mesh of obstacle "arch"`.
 std::vector<std::string> changed_inputs(const Chunks& before, const Chunks& now);
 
-}  // namespace shoal::run
+}  // namespace shoal::io

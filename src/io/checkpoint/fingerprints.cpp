@@ -1,11 +1,11 @@
-#include "run/fingerprints.hpp"
+#include "io/checkpoint/fingerprints.hpp"
 
 #include <fstream>
 
 #include "core/base/hash.hpp"
 #include "core/base/text.hpp"
 
-namespace shoal::run {
+namespace shoal::io {
 
 Chunks input_fingerprints(const Simulation& simulation) {
   Chunks fingerprints;
@@ -45,4 +45,4 @@ std::vector<std::string> changed_inputs(const Chunks& before, const Chunks& now)
   return changed;
 }
 
-}  // namespace shoal::run
+}  // namespace shoal::io

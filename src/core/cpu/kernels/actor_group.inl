@@ -1,0 +1,91 @@
+// What the kernels of pair laws share. Compiled once per instruction set and behavior.
+//
+// A law has up to 16 instantiations for each instruction set. So all that runs once for a vector of
+// actors, and not once for each pair, is kept out of line, and is compiled once for all variants.
+
+/// Scatters the results of a vector of actors. It must not write the agents on either side, which
+/// belong to other threads.
+struct ResultWriter {
+  const Job& job;
+  IndexRange group;
+  const std::uint32_t* state_indices;  ///< null if `group` indexes the state directly
+  mask acting;
+
+  HWY_NOINLINE void add(real value, Column<float>& total) const {
+    value = real(job.active.fade) * value;
+    if (state_indices == nullptr && group.size() == kLanes) {
+      const real before = load(&total[group.begin]);
+      store(select(acting, before + value, before), &total[group.begin]);
+      return;
+    }
+    std::array<float, kLanes> values;
+    store(value, values.data());
+    for_lanes(acting, [&](int lane, std::size_t index) { total[index] += values[lane]; });
+  }
+
+  HWY_NOINLINE void set_flag(mask selected, std::uint8_t flag) const {
+    for_lanes(acting && selected,
+              [&](int, std::size_t index) { job.accumulators.flags[index] |= flag; });
+  }
+
+  template <class Action>
+  HWY_INLINE void for_lanes(mask selected, const Action& action) const {
+    for (std::uint32_t lanes = lane_bits(selected); lanes != 0; lanes &= lanes - 1) {
+      const int lane = std::countr_zero(lanes);
+      action(lane,
+             state_indices != nullptr ? state_indices[group.begin + lane] : group.begin + lane);
+    }
+  }
+};
+
+template <class Law>
+HWY_NOINLINE HWY_FLATTEN void load_actors(const Job& job, const State& state, std::size_t i,
+                                          bits species, void* to) {
+  const auto agents = load_agents<Law>(job.constants, state, i, species);
+  std::memcpy(to, &agents, sizeof agents);
+}
+
+/// A vector of actors. It stays in memory, which leaves the registers to the sums.
+template <class Law>
+struct ActorGroup {
+  HWY_INLINE explicit ActorGroup(const Job& job)
+      : constants(load_constants<Law>(*job.active.law)) {}
+
+  HWY_INLINE void load(const Job& job, const State& state, std::size_t i, bits species) {
+    load_actors<typename Law::FirstVariant>(job, state, i, species, &self);
+  }
+
+  /// Turns the law's sums into its outputs, and accumulates them.
+  HWY_NOINLINE HWY_FLATTEN void finish(const typename Law::Sums& sums,
+                                       const ResultWriter& writer) const {
+    Law law = make_law<Law>(*writer.job.active.law);
+    auto acceleration = law.acceleration(sums, self, constants);
+    for (int axis = 0; axis < Law::DIMENSIONS; ++axis)
+      writer.add(acceleration[axis], writer.job.total[axis]);
+    if constexpr (requires { &Law::next_bank; })
+      writer.add(law.next_bank(sums, self, constants), writer.job.accumulators.bank);
+    if constexpr (requires { &Law::is_killed; })
+      writer.set_flag(law.is_killed(sums, self, constants), Accumulators::kKilled);
+  }
+
+  typename Law::Agent self;
+  typename Law::Constants constants;
+};
+
+/// Runs a pair law that has no neighbors to search, or finishes a long-range law.
+template <class Law>
+std::uint64_t run_without_search(const Job& job, IndexRange range, ActorGroup<Law>& group) {
+  auto sums = Law().no_neighbors();
+  for (std::size_t i = range.begin; i < range.end; i += kLanes) {
+    const std::size_t count = std::min(kLanes, range.end - i);
+    const bits species = load_species(job.state, i, count);
+    const mask acting = acting_lanes(job.pass, species, count);
+    if (!any(acting)) continue;
+    group.load(job, job.state, i, species);
+    if constexpr (requires { sums.field; }) {
+      if (job.field != nullptr) sums.field = load<Law::DIMENSIONS>(*job.field, i);
+    }
+    group.finish(sums, {job, {i, i + count}, nullptr, acting});
+  }
+  return 0;
+}

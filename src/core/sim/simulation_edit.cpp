@@ -1,0 +1,179 @@
+// The members of `Simulation` that change its scene as it runs.
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/model/compile/compile.hpp"
+#include "core/model/spawning/spawn.hpp"
+#include "core/sim/simulation.hpp"
+
+namespace shoal::core {
+namespace {
+
+/// The highest `counts[s]` ids of each species `s`, in ascending order.
+std::vector<std::uint32_t> youngest_ids(const State& state, std::vector<std::int64_t> counts,
+                                        const ThreadPool& workers) {
+  const Column<std::uint32_t> order = id_order(state, workers);
+  std::vector<std::uint32_t> ids;
+  for (std::size_t k = order.size(); k-- > 0;) {
+    if (counts[state.species[order[k]]]-- > 0) ids.push_back(state.id[order[k]]);
+  }
+  std::ranges::reverse(ids);
+  return ids;
+}
+
+/// For each species of `model`, by how much its count exceeds that of its namesake in `other`.
+/// Where there is none, `if_missing(species)` says.
+std::vector<std::int64_t> count_excess(const Model& model, const Model& other,
+                                       std::int64_t (*if_missing)(const Species&)) {
+  std::vector<std::int64_t> excess;
+  for (const Species& species : model.species) {
+    const auto found = std::ranges::find(other.species, species.name, &Species::name);
+    excess.push_back(found == other.species.end() ? if_missing(species)
+                                                  : species.count - found->count);
+  }
+  return excess;
+}
+
+}  // namespace
+
+void Simulation::edit(Scene scene, Counts counts) {
+  auto model = std::make_shared<const Model>(compile(scene));
+  const auto same_count = [](const Species& a, const Species& b) { return a.count == b.count; };
+  if (counts == Counts::kFixed &&
+      !std::ranges::equal(model->species, model_->species, same_count)) {
+    refuse(scene.source(),
+           "the counts of a running simulation cannot change; spawn or remove agents");
+  }
+  if (model->agent_count() > model_->agent_count()) {
+    require_growth(static_cast<double>(model->agent_count() - model_->agent_count()),
+                   state_info().size, state_info().next_id, scene.source());
+  }
+
+  State next = state();
+  const auto surplus =
+      count_excess(*model_, *model, [](const Species&) { return std::int64_t{kMaxAgents}; });
+  if (counts == Counts::kFollowScene &&
+      std::ranges::any_of(surplus, [](std::int64_t n) { return n > 0; })) {
+    erase(next, youngest_ids(next, surplus, workers_));
+  }
+  migrate_state(next, *model_, *model, scene.source());
+  fit_columns(next, *model);
+
+  ObstacleAnimator animator(scene, model->world, assets_, in_memory_meshes_,
+                            model->timing.time_of_step(next.step));
+  animator.continue_from(animator_);
+  SurfaceSamplers samplers = load_species_samplers(scene);
+  EmitterSystem emitters(scene, assets_);
+  emitters.continue_from(emitters_);
+
+  const auto deficit = count_excess(*model, *model_, [](const Species& s) { return s.count; });
+  for (std::size_t id = 0; id < deficit.size() && counts == Counts::kFollowScene; ++id) {
+    if (deficit[id] <= 0) continue;
+    const SpawnBatch batch{static_cast<SpeciesId>(id), static_cast<std::uint32_t>(next.next_id),
+                           static_cast<std::size_t>(deficit[id])};
+    State spawned = spawn_batch(scene, *model, animator.collision_world(), samplers, batch);
+    spawned.step = next.step;
+    fit_columns(spawned, *model);
+    append(next, spawned);
+  }
+
+  // Nothing is refused from here on.
+  if (model->timing.step != model_->timing.step) clock_.snap_to_step();
+  if (model->species_names() != model_->species_names() || !have_same_columns(*model, *model_)) {
+    clock_.fetch_previous();
+  }
+  scene_ = std::move(scene);
+  model_ = std::move(model);
+  mesh_samplers_ = std::move(samplers);
+  emitters_ = std::move(emitters);
+  animator_ = std::move(animator);
+  scheduler_ = {};
+  pending_.reset();
+  scene_warnings_.reset();
+  clock_.invalidate();
+  backend_->upload_meshes(animator_.meshes());
+  backend_->load(model_, std::move(next));
+}
+
+void Simulation::teleport() {
+  animator_ = ObstacleAnimator(scene_, model_->world, assets_, in_memory_meshes_, time());
+  emitters_ = EmitterSystem(scene_, assets_);
+}
+
+void Simulation::rebuild_colliders(Scene scene, InMemoryMeshes meshes) {
+  check_obstacles_and_targets(scene, model_->world);
+  const std::vector<std::string> names = names_of(scene.obstacles());
+  std::erase_if(meshes,
+                [&](const auto& mesh) { return std::ranges::count(names, mesh.first) == 0; });
+  ObstacleAnimator new_animator(scene, model_->world, assets_, meshes, time());
+  new_animator.continue_from(animator_);
+
+  scene_ = std::move(scene);
+  in_memory_meshes_ = std::move(meshes);
+  animator_ = std::move(new_animator);
+  scene_warnings_.reset();
+  backend_->upload_meshes(animator_.meshes());
+}
+
+void Simulation::edit_obstacles(Scene scene) {
+  rebuild_colliders(std::move(scene), in_memory_meshes_);
+}
+
+void Simulation::add_mesh(Scene scene, TriangleSoup soup) {
+  InMemoryMeshes meshes = in_memory_meshes_;
+  const Table& obstacle = scene.obstacles().back();
+  if (!is_a<MeshKeys>(obstacle) || obstacle.is_set(keys_of<MeshKeys>().file)) {
+    refuse("add_obstacle", "was given triangles, so its keys may name no file and no other shape");
+  }
+  meshes[obstacle.name()] = build_mesh(std::move(soup), obstacle);
+  rebuild_colliders(std::move(scene), std::move(meshes));
+}
+
+void Simulation::move_target(std::string_view name, const Vec3d& position) {
+  scene_.targets()[scene_.find("target", name, "move_target")].set(
+      keys_of<TargetKeys>().position, Value(position, 3), "move_target");
+}
+
+void Simulation::move_obstacle(std::string_view name, const Vec3d& position,
+                               const std::optional<Quaternion>& rotation) {
+  const auto& keys = keys_of<ObstacleKeys>();
+  const std::string origin = "move_obstacle";
+  const std::size_t index = scene_.find("obstacle", name, origin);
+  Table& table = scene_.obstacles()[index];
+  table.set(keys.position, Value(position, 3), origin);
+  if (rotation) {
+    const Vec3d& axis = rotation->axis;
+    table.set(keys.rotation, Value::List{axis.x, axis.y, axis.z, rotation->w}, origin);
+  }
+  animator_.mark_moved(index);
+}
+
+void migrate_state(State& state, const Model& from, const Model& to, std::string_view where) {
+  if (from.world.dimensions != to.world.dimensions) {
+    refuse(where, "these agents live in {0}D and cannot resume in {1}D; set world.dimensions = {0}",
+           from.world.dimensions, to.world.dimensions);
+  }
+  const std::vector<std::string> names = to.species_names();
+  const std::vector<std::size_t> counts = count_by_species(state, from.species.size());
+  std::vector<SpeciesId> renumbered;
+  for (const Species& species : from.species) {
+    const auto found = std::ranges::find(names, species.name);
+    if (found == names.end() && counts[renumbered.size()] > 0) {
+      refuse(where, "there are agents of species {}, which the scene no longer has; put it back",
+             quote(species.name));
+    }
+    renumbered.push_back(static_cast<SpeciesId>(found - names.begin()));
+  }
+  for (SpeciesId& species : state.species) species = renumbered[species];
+  if (from.timing.step != to.timing.step) {
+    const std::int64_t step = to.timing.steps_in(from.timing.time_of_step(state.step));
+    for (std::size_t i = 0; i < state.birth.size(); ++i) {
+      const std::int64_t age = to.timing.steps_in(from.timing.time_of_step(state.age(i)));
+      state.birth[i] = static_cast<std::uint32_t>(step - std::min<std::int64_t>(age, INT32_MAX));
+    }
+    state.step = step;
+  }
+}
+
+}  // namespace shoal::core
