@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bench import (
     against_peers,
+    against_release,
     animals,
     drawing,
     exports,
@@ -23,9 +24,10 @@ from bench.workload import STATES, Workload
 WORKLOADS = ("bench-life-2d", "bench-life-3d", "bench-flock-3d")
 PARTS = (
     "peers",
+    "release",
     "scaling",
     "extremes",
-    "sets",
+    "obstacles",
     "edits",
     "repel",
     "animals",
@@ -69,15 +71,17 @@ def main() -> None:
             (workload, label, shoal.state(workload, label, "--steps", steps))
             for workload in workloads
             for label, steps in STATES.items()
-            if {"peers", "scaling"} & set(parts)
+            if {"peers", "release", "scaling"} & set(parts)
         ]
         if "peers" in parts:
             against_peers.report(shoal, starts, options.rounds)
+        if "release" in parts:
+            against_release.report(shoal, starts, 2 * options.rounds)
         if "scaling" in parts:
             scaling.report_ratios(shoal, starts, 2 * options.rounds)
         if "extremes" in parts:
             scaling.report_extremes(shoal, workloads, 2 * options.rounds)
-        if "sets" in parts:
+        if "obstacles" in parts:
             obstacles.report_obstacles(shoal, options.rounds)
         if "edits" in parts:
             obstacles.report_edits(shoal, 2 * options.rounds)

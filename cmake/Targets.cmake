@@ -54,6 +54,7 @@ function(shoal_unity target)
     # The folders of the behaviors are too small to be units of their own.
     string(REGEX REPLACE "behaviors/.*" behaviors folder "${folder}")
     string(REGEX REPLACE ".*/generated/" "" folder "${folder}")
+    # By this name, clang-tidy's analyzer knows to look into the files that a unit includes.
     string(MAKE_C_IDENTIFIER "UnifiedSource_${folder}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()

@@ -1,38 +1,47 @@
-"""Fails if a file includes a header from a layer that its own does not use.
-
-The layers, and what each uses, are read from the `shoal_layer` calls in CMake.
-"""
+"""Fails if a file includes a header that its layer may not use."""
 
 import re
 import sys
 from pathlib import Path
 
+#: The folders of src, and those that each builds on, directly or not.
+LAYERS = {
+    "core/base": [],
+    "core/geometry": ["core/base"],
+    "core/behaviors": ["core/geometry"],
+    # Scaling or saving a scene compiles it first, so these two use each other.
+    "core/scene": ["core/model"],
+    "core/model": ["core/scene", "core/behaviors"],
+    "core/cpu": ["core/model"],
+    "core/reference": ["core/model"],
+    "core/sim": ["core/cpu", "core/reference"],
+    "visual": ["core/model"],
+    "platform": ["core/base"],
+    "io": ["core/sim", "visual", "platform"],
+    "gpu": ["core/model"],
+    "render": ["core/sim", "visual", "gpu"],
+    "api": ["io", "gpu"],
+    "run": ["api", "render"],
+}
 INCLUDE = re.compile(r'^#(?:include|define SHOAL_LAW_FILE) ([<"])([^">]+)[">]', re.MULTILINE)
-LAYER = re.compile(r"shoal_layer\((\w+).*?USES([^)]*)\)", re.DOTALL)
+POSIX = re.compile(r"(sys/.*|dlfcn|fcntl|iconv|malloc|pthread|spawn|unistd)\.h")
 
 
-def allowed_folders(src: Path) -> dict[str, set[str]]:
-    """For each layer's folder, the folders that it may include from."""
-    folders: dict[str, str] = {}
-    allowed: dict[str, set[str]] = {}
-    for folder in re.findall(r"add_subdirectory\((.*)\)", (src / "CMakeLists.txt").read_text()):
-        name, uses = LAYER.findall((src / folder / "CMakeLists.txt").read_text())[0]
-        allowed[folder] = {folder}
-        for used in re.findall(r"shoal_(\w+)", uses):
-            if used not in folders:
-                sys.exit(f"src/{folder} uses {used}, which is not a layer before it")
-            allowed[folder] |= allowed[folders[used]]
-        folders[name] = folder
-    return allowed
+def usable_folders(layer: str) -> set[str]:
+    usable = {layer}
+    while more := {used for folder in usable for used in LAYERS[folder]} - usable:
+        usable |= more
+    return usable
 
 
 def violations(root: Path) -> list[str]:
-    allowed = allowed_folders(root / "src")
     found = []
-    for folder, usable in allowed.items():
-        for file in sorted((root / "src" / folder).rglob("*.*")):
+    for layer in LAYERS:
+        allowed = ("shoal/", "layers.hpp", *(f"{folder}/" for folder in usable_folders(layer)))
+        for file in sorted((root / "src" / layer).rglob("*.*")):
             for bracket, header in INCLUDE.findall(file.read_text()):
-                if bracket == '"' and not header.startswith(("shoal/", *(f"{f}/" for f in usable))):
+                is_above = bracket == '"' and not header.startswith(allowed)
+                if is_above or (layer != "platform" and POSIX.fullmatch(header)):
                     found.append(f"{file.relative_to(root)} may not include {header}")
     for file in sorted((root / "include").rglob("*.hpp")):
         for _, header in INCLUDE.findall(file.read_text()):

@@ -5,6 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # So that ccache serves any checkout, and any build folder in it.
 export CCACHE_BASEDIR=$PWD
+# Without these, it caches nothing that uses a precompiled header.
+export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 # A wheel's build would call the same compiler by another name, which ccache takes for another.
 export CXX=${CXX:-c++}
 

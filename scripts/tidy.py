@@ -16,13 +16,16 @@ TIDY = "clang-tidy-22"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "shoal", "tidy")
 #: Files outside the build, with their flags.
 OTHERS = {ROOT / "bench/peers/plain_cells.cpp": ["-std=c++20"]}
+#: nanobind is compiled with the bindings.
+NOT_OURS = re.compile("site-packages|cmake_pch")
 #: What selects the files that are read, and how. The rest of a command is for GCC.
 PARSING = re.compile(r"-I|-D|-isystem|-std=|/")
 
 
 def flags_of(command: str) -> list[str]:
     words = shlex.split(command)[1:]
-    return [word for word in words[: words.index("-o")] if PARSING.match(word)]
+    words = words[: words.index("-o")]
+    return [word for word in words if PARSING.match(word) and "cmake_pch" not in word]
 
 
 def fingerprint(file: Path, flags: list[str], tool: str) -> str:
@@ -39,7 +42,7 @@ def tidy(file: Path, flags: list[str], tool: str) -> bool:
     if stamp.exists():
         return True
     command = [TIDY, "--quiet", f"--config-file={ROOT}/.clang-tidy", str(file)]
-    if file.is_relative_to(ROOT / "tests"):
+    if "tests" in file.relative_to(ROOT).parts:
         # It would double the time, to follow the branches of GoogleTest's macros.
         command.append("--checks=-clang-analyzer-*")
     result = subprocess.run([*command, "--", *flags], capture_output=True, text=True, check=False)
@@ -55,7 +58,7 @@ def main(build: Path) -> int:
     files = OTHERS | {
         Path(entry["file"]): flags_of(entry["command"])
         for entry in entries
-        if "site-packages" not in entry["file"]  # nanobind is compiled with the bindings
+        if not NOT_OURS.search(entry["file"])
     }
     tool = subprocess.check_output([TIDY, "--version"], text=True)
     tool += (ROOT / ".clang-tidy").read_text()

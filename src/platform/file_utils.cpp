@@ -72,6 +72,12 @@ void throw_write_failed(const fs::path& path) {
                           path.string(), reason));
 }
 
+std::optional<std::uint64_t> device_of(const fs::path& folder) {
+  struct stat status {};
+  return stat(folder.c_str(), &status) == 0 ? std::optional<std::uint64_t>(status.st_dev)
+                                            : std::nullopt;
+}
+
 void sync_file(const fs::path& path) {
   if (is_stream(path)) return;
   const FileHandle file(std::fopen(path.c_str(), "rbe"));

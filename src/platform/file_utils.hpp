@@ -3,11 +3,12 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string_view>
 
-/// POSIX helpers shared by the classes that write files.
 #include "layers.hpp"
 
+/// POSIX helpers shared by the classes that write files.
 namespace shoal::platform {
 
 struct FileCloser {
@@ -33,6 +34,9 @@ FileHandle open_locked(const std::filesystem::path& path);
 /// These report `errno`: the first throws `InputError`, the second `Error`.
 [[noreturn]] void throw_unwritable(const std::filesystem::path& path);
 [[noreturn]] void throw_write_failed(const std::filesystem::path& path);
+
+/// Identifies the disk that a folder is on. Empty if the folder cannot be examined.
+std::optional<std::uint64_t> device_of(const std::filesystem::path& folder);
 
 /// Calls fsync on a closed file, if it exists.
 void sync_file(const std::filesystem::path& path);

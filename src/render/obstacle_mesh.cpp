@@ -2,59 +2,13 @@
 
 #include <algorithm>
 #include <glm/geometric.hpp>
-#include <numeric>
-#include <tuple>
 
 #include "core/base/math/noise.hpp"
 #include "core/geometry/spiral.hpp"
+#include "visual/mesh/smoothing_groups.hpp"
 
 namespace shoal::render {
 namespace {
-
-Vec3 corner_of(std::span<const Triangle> triangles, std::size_t corner) {
-  const Triangle& triangle = triangles[corner / 3];
-  return std::array{triangle.a, triangle.b, triangle.c}[corner % 3];
-}
-
-/// The face normal at a corner, weighted by the corner's angle.
-Vec3d weighted_normal(std::span<const Triangle> triangles, std::size_t corner) {
-  const auto edge = [&](std::size_t k) {
-    return to_vec3d(corner_of(triangles, corner - corner % 3 + (corner + k) % 3)) -
-           to_vec3d(corner_of(triangles, corner));
-  };
-  const Vec3d normal = cross(edge(1), edge(2));
-  const double size = length(normal);
-  return size > 0 ? (std::atan2(size, dot(edge(1), edge(2))) / size) * normal : normal;
-}
-
-/// Assigns each corner to a smoothing group: the corners at one position whose normals are similar.
-/// Returns the sum of the normals of each group.
-std::vector<Vec3d> find_smoothing_groups(std::span<const Triangle> triangles, double min_cosine,
-                                         std::vector<std::uint32_t>& group_of) {
-  const auto position_of = [&](std::uint32_t corner) {
-    const Vec3 p = corner_of(triangles, corner);
-    return std::tuple(p.x, p.y, p.z);
-  };
-  std::vector<std::uint32_t> order(3 * triangles.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, position_of);
-
-  std::vector<Vec3d> normals;
-  group_of.resize(order.size());
-  for (std::size_t k = 0, first = 0; k < order.size(); ++k) {
-    if (k > 0 && position_of(order[k]) != position_of(order[k - 1])) first = normals.size();
-    const Vec3d normal = weighted_normal(triangles, order[k]);
-    const auto is_similar = [&](const Vec3d& sum) {
-      return dot(sum, normal) >= min_cosine * length(sum) * length(normal);
-    };
-    const std::size_t group =
-        std::find_if(normals.begin() + first, normals.end(), is_similar) - normals.begin();
-    normals.resize(std::max(normals.size(), group + 1));
-    normals[group] = normals[group] + normal;
-    group_of[order[k]] = group;
-  }
-  return normals;
-}
 
 /// A coarse voxelization of a finely tessellated mesh, from its vertices.
 class OccupancyGrid {
@@ -131,28 +85,32 @@ void bake_rock_shading(ObstacleMesh& mesh, const std::vector<Vec3d>& normals,
 ObstacleMesh build_obstacle_mesh(std::span<const Triangle> triangles, bool is_rock,
                                  const ThreadPool& workers) {
   ObstacleMesh mesh;
-  const std::vector<Vec3d> sums =
-      find_smoothing_groups(triangles, is_rock ? -0.3 : 0.77, mesh.indices);
+  std::vector<Vec3> corners;
+  corners.reserve(3 * triangles.size());
+  for (const Triangle& triangle : triangles)
+    corners.insert(corners.end(), {triangle.a, triangle.b, triangle.c});
+  visual::SmoothingGroups groups(corners, is_rock ? -0.3 : 0.77);
+  const std::vector<Vec3d> group_normals = groups.normals(corners);
+  mesh.indices = std::move(groups.group_of);
 
   // Vertices are numbered in order of first use, which suits the vertex cache.
-  std::vector<std::uint32_t> vertex_of(sums.size(), UINT32_MAX);
+  std::vector<std::uint32_t> vertex_of(groups.count, UINT32_MAX);
   std::vector<Vec3d> normals;
   const std::size_t patch_size = 3 * std::max<std::size_t>(512, triangles.size() / 256);
   for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
     const std::uint32_t group = mesh.indices[corner];
     if (vertex_of[group] == UINT32_MAX) {
       vertex_of[group] = mesh.vertices.size();
-      const double size = length(sums[group]);
-      normals.push_back(size > 0 ? (1 / size) * sums[group] : Vec3d(0, 1, 0));
+      normals.push_back(length(group_normals[group]) > 0 ? group_normals[group] : Vec3d(0, 1, 0));
       mesh.vertices.push_back(
-          {to_glm(corner_of(triangles, corner)), pack_snorm16({to_glm(normals.back()), 1}), 0});
+          {to_glm(corners[corner]), pack_snorm16({to_glm(normals.back()), 1}), 0});
     }
     mesh.indices[corner] = vertex_of[group];
 
     // A mesh's triangles are in BVH order, so consecutive ones are close together.
     if (corner % patch_size == 0)
       mesh.patches.push_back({.first_index = static_cast<uint>(corner)});
-    mesh.patches.back().bounds.include(to_vec3d(corner_of(triangles, corner)));
+    mesh.patches.back().bounds.include(to_vec3d(corners[corner]));
     ++mesh.patches.back().index_count;
   }
   if (is_rock) bake_rock_shading(mesh, normals, workers);

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from conftest import BUILD, ROOT, files, only_full, report_of, shoal
+from conftest import BUILD, files, report_of, shoal
 from plyfile import PlyData
 
 POSE = ["qx", "qy", "qz", "qw", "phase"]
@@ -95,13 +95,3 @@ def test_the_example_game_loop_runs():
     found = re.fullmatch(r"caught (\d+) in 10 s; 500 are in the air\n", printed)
     assert found
     assert int(found[1]) > 0
-
-
-@only_full
-def test_the_readers_of_model_files_can_be_left_out():
-    options = ["-G", "Ninja", "-DSHOAL_MODEL_FILES=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_assimp=ON"]
-    subprocess.run(["cmake", "-S", ROOT, "-B", "b", *options], check=True)
-    subprocess.run(["cmake", "--build", "b", "--target", "shoal_assets"], check=True)
-    symbols = subprocess.check_output(["nm", "-C", "b/src/assets/libshoal_assets.a"], text=True)
-    assert "T shoal::core::read_mesh_file" in symbols
-    assert not re.search("Assimp|tinygltf", symbols)

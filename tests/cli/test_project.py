@@ -57,10 +57,11 @@ def test_the_example_is_in_the_docs_and_matches_the_program():
 def test_the_check_of_the_layers_catches_a_wrong_include():
     for folder in ("src", "include"):
         shutil.copytree(ROOT / folder, folder)
-    Path("src/backends/cpu/bad.hpp").write_text('#include "backends/reference/law.hpp"\n')
+    Path("src/core/cpu/bad.hpp").write_text('#include "io/scene_file.hpp"\n#include <unistd.h>\n')
     Path("include/shoal/bad.hpp").write_text("#include <fmt/core.h>\n")
     command = [sys.executable, ROOT / "scripts/check_layers.py", "."]
     assert subprocess.run(command, capture_output=True, text=True).stderr.splitlines() == [
-        "src/backends/cpu/bad.hpp may not include backends/reference/law.hpp",
+        "src/core/cpu/bad.hpp may not include io/scene_file.hpp",
+        "src/core/cpu/bad.hpp may not include unistd.h",
         "include/shoal/bad.hpp is public, and may not include fmt/core.h",
     ]

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
+#include "api/native_host.hpp"
 #include "core/base/hash.hpp"
-#include "core/model/compile/compile.hpp"
 #include "support/support.hpp"
 
 namespace shoal::core::test {
@@ -24,38 +24,40 @@ class CheckpointFile : public ::testing::Test {
   }
 
   ScratchDir folder_;
-  std::string intact_ = contents(fixture("checkpoint-v1.shoal"));
+  std::string intact_ = contents(fixture("checkpoint-v3-columns.shoal"));
 };
 
-TEST_F(CheckpointFile, Version1OpensWithAllItsColumns) {
-  Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v1.shoal"));
-  EXPECT_EQ(checkpoint.state.step, 10);
-  EXPECT_EQ(checkpoint.state.size(), 9);
-  EXPECT_EQ(checkpoint.state.heading[2].size(), 9);
-  EXPECT_EQ(checkpoint.state.smoothed[2].size(), 9);
-  EXPECT_EQ(checkpoint.scene.behaviors().at(0).name(), "school");
-  // As printed by the run that saved it.
-  EXPECT_EQ(state_hash(checkpoint.state, ThreadPool()), 0x5b8406e6eeb329e7U);
+TEST_F(CheckpointFile, Versions1And2AreRefusedByName) {
+  EXPECT_THAT(refusal_of(contents(fixture("checkpoint-v1.shoal"))), HasSubstr("has version 1,"));
+  EXPECT_THAT(refusal_of(contents(fixture("checkpoint-v2.shoal"))), HasSubstr("has version 2,"));
 }
 
-TEST_F(CheckpointFile, Version1OpensWithItsOrientations) {
-  const Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v1-posed.shoal"));
-  Frame frame;
-  capture(checkpoint.state, compile(checkpoint.scene), ThreadPool(), frame);
-  // As written to a table by the run that saved it.
-  EXPECT_EQ(frame.orientation.at(0), (Quat{-0.44980472F, -0.21425775F, 0.032720122F, 0.86642873F}));
-  EXPECT_EQ(frame.phase.at(0), 0.08701107F);
+// The expected values are those that release 0.1.0 printed, when it saved the files and resumed
+// them.
+TEST_F(CheckpointFile, Version3ResumesWithEveryColumn) {
+  Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v3-columns.shoal"));
+  for_each_array(
+      [](const ArrayInfo& info, const auto& array) {
+        EXPECT_EQ(array.size(), info.column.is_in_state() ? 12 : 0) << info.column.name;
+      },
+      checkpoint.state);
+  Simulation simulation(checkpoint.scene, {}, api::native_host());
+  simulation.restore(checkpoint, 0, "fixture");
+  EXPECT_EQ(simulation.hash(), 0x1c1d62eb53aa050dU);
+
+  const Frame frame = after_steps(simulation, 30);
+  EXPECT_EQ(simulation.hash(), 0x543c897fe93f9f18U);
+  EXPECT_EQ(frame.orientation.at(0), (Quat{0.6184327F, 0.1654009F, -0.13653094F, 0.7560046F}));
+  EXPECT_EQ(frame.phase.at(0), 0.21216704F);
+  EXPECT_EQ(frame.scale.at(0), 0.9230377F);
 }
 
-TEST_F(CheckpointFile, Version2OpensWithItsAgesAndItsNextId) {
-  const Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v2.shoal"));
-  Frame frame;
-  capture(checkpoint.state, compile(checkpoint.scene), ThreadPool(), frame);
-  // Two were there at the start, and two were born in each of the first five of its seven steps.
-  EXPECT_EQ(checkpoint.state.next_id, 12);
-  EXPECT_THAT(frame.id, ElementsAre(8, 9, 10, 11));
-  EXPECT_THAT(frame.scale, ElementsAre(0.25, 0.25, 0.5, 0.5));
-  EXPECT_EQ(state_hash(checkpoint.state, ThreadPool()), 0xccedb1942c589ca0U);
+TEST_F(CheckpointFile, Version3OpensBetweenTwoSteps) {
+  Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v3-python.shoal"));
+  Simulation simulation(checkpoint.scene, {}, api::native_host(), checkpoint.chunks);
+  simulation.restore(checkpoint, 0, "fixture");
+  EXPECT_EQ(simulation.clock().time(), 0.25);
+  EXPECT_THAT(simulation.clock().frame().position, ElementsAre(Vec3{0, 2.662F, 0}));
 }
 
 TEST_F(CheckpointFile, Version3OpensWithItsChunks) {
@@ -77,7 +79,8 @@ TEST_F(CheckpointFile, EveryTruncationAndEveryFlippedByteIsRefused) {
 
 TEST_F(CheckpointFile, OneFromALaterReleaseSaysSo) {
   intact_[8] = 4;
-  EXPECT_THAT(refusal_of(with_checksum(intact_)), HasSubstr("version 4; update Shoal"));
+  EXPECT_THAT(refusal_of(with_checksum(intact_)),
+              HasSubstr("version 4, and this release reads version 3; update Shoal"));
 }
 
 TEST_F(CheckpointFile, NonsenseUnderAGoodChecksumIsRefused) {

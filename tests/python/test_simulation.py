@@ -220,6 +220,29 @@ def test_the_program_resumes_from_a_checkpoint_with_a_mesh_from_memory():
     assert 0 < pd.read_csv("end.csv").y[0] < 1
 
 
+def test_a_warning_from_a_step_is_given_once():
+    scene = shoal.Scene(
+        species=[{"count": 0, "lifespan": 9}],
+        emitter=[{"rate": 600}],
+        obstacle=[{"shape": "box", "size": 4}],
+    )
+    simulation = shoal.Simulation(scene)
+    with pytest.warns(UserWarning, match="did not spawn") as caught:
+        simulation.step(10)
+        simulation.step(10)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_any_column_is_read_by_its_name():
+    simulation = coasting(min_speed=1, max_speed=9)
+    simulation.spawn("a", positions=[[1, 2, 3]], velocities=[[3, 0, 4]])
+    assert simulation.column("position").tolist() == [[1, 2, 3]]
+    assert_allclose(simulation.column("heading"), [[0.6, 0, 0.8]], rtol=1e-6)
+    assert simulation.column("species").dtype == np.uint16
+    with pytest.raises(shoal.InputError, match=r'no column "phase"; use "id", .* or "heading"'):
+        simulation.column("phase")
+
+
 def test_a_likely_mistake_is_a_warning_and_a_divergence_an_error():
     scene = shoal.Scene(species=[{"count": 5}], behavior=[{"type": "life"}])
     with pytest.warns(UserWarning, match="drag") as caught:

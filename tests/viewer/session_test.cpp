@@ -177,9 +177,28 @@ TEST_F(LiveSession, ACheckpointSavedWhileAnObstacleMovesResumesIdentically) {
 
   Checkpoint checkpoint = io::read_checkpoint(folder / "m.shoal");
   Simulation resumed(checkpoint.scene, {}, api::native_host());
-  resumed.start(std::move(checkpoint.state));
+  resumed.restore(checkpoint, 0, "m.shoal");
   resumed.run(30);
   EXPECT_EQ(resumed.hash(), session.simulation().hash());
+}
+
+// A falling agent, and a floor at y = 0 that Python gave from memory. The release saved it.
+TEST_F(LiveSession, ACheckpointKeepsItsInMemoryMeshThroughEveryAction) {
+  const auto resting_height = [](viewer::Session& session) {
+    session.advance(3);
+    return session.render_packet().frame.position.at(0).y;
+  };
+  viewer::Session session(fixture("checkpoint-v3-python.shoal").string(), {}, {});
+  EXPECT_NEAR(session.time(), 0.25, 1e-9);
+  session.switch_backend("reference");
+  session.edit(set_key("species.ball.drag", 0.5));
+  session.save_checkpoint(folder / "again.shoal");
+  EXPECT_NEAR(resting_height(session), 0.5, 0.01);  // its radius
+  session.restart();
+  EXPECT_NEAR(resting_height(session), 0.5, 0.01);
+
+  viewer::Session reopened((folder / "again.shoal").string(), {}, {});
+  EXPECT_NEAR(resting_height(reopened), 0.5, 0.01);
 }
 
 TEST_F(LiveSession, AnObstacleStopsTheSubmarineAndFishFleeIt) {

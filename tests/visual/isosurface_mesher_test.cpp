@@ -305,7 +305,7 @@ TEST(Surfaces, RefuseWhatCannotBeMeshed) {
   EXPECT_THAT(refusal_of({"surface.skin.species=bleu"}), HasSubstr("did you mean \"blue\""));
   EXPECT_THAT(refusal_of({"species.blue.radius=0"}), HasSubstr("\"blue\" has no size"));
   EXPECT_THAT(refusal_of({"world.boundary=wrap", "surface.skin.radius=3"}),
-              HasSubstr("\"radius\" in surface \"skin\" lets a ball reach 6 m"));
+              HasSubstr("\"radius\" in surface \"skin\" lets a metaball reach 6 m"));
   EXPECT_THAT(refusal_of({"surface.skin.voxel_size=1e-5"}),
               AllOf(HasSubstr("\"voxel_size\" in surface \"skin\""), HasSubstr("of memory")));
   EXPECT_THAT(refusal_of({}, {0, 1e9, 0}), HasSubstr("agent 0 reaches 1e+09 m out"));

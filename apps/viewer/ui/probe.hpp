@@ -4,10 +4,10 @@
 
 #include <string>
 
-/// A test hook. If SHOAL_VIEW_PROBE names a file, each frame writes the viewer's state and the
-/// positions of its controls there as JSON, for the tests and the benchmark.
 #include "layers.hpp"
 
+/// A test hook. If SHOAL_VIEW_PROBE names a file, each frame writes the viewer's state and the
+/// positions of its controls there as JSON, for the tests and the benchmark.
 namespace shoal::viewer {
 
 struct UiState;

@@ -9,6 +9,7 @@
 #include "viewer/session/scene_edits.hpp"
 #include "viewer/ui/probe.hpp"
 #include "viewer/ui/theme.hpp"
+#include "viewer/ui/window.hpp"
 
 namespace shoal::viewer {
 namespace {
@@ -21,7 +22,7 @@ bool has_hand(const Scene& scene) {
 
 double key_axis(std::initializer_list<int> positive, std::initializer_list<int> negative) {
   const auto is_down = [](std::initializer_list<int> keys) {
-    return std::ranges::any_of(keys, ImGui::IsKeyDown);
+    return std::ranges::any_of(keys, Window::is_key_down);
   };
   return (is_down(positive) ? 1 : 0) - (is_down(negative) ? 1 : 0);
 }

@@ -4,6 +4,7 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 
+#include <algorithm>
 #include <cctype>
 #include <chrono>
 #include <thread>
@@ -76,7 +77,13 @@ void Window::install_callbacks() {
   glfwSetCursorEnterCallback(window_, ImGui_ImplGlfw_CursorEnterCallback);
   glfwSetScrollCallback(window_, ImGui_ImplGlfw_ScrollCallback);
   glfwSetCharCallback(window_, ImGui_ImplGlfw_CharCallback);
-  glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double, double) { note_input(window); });
+  glfwSetCursorPosCallback(
+      window_, [](GLFWwindow* window, [[maybe_unused]] double x, [[maybe_unused]] double y) {
+        note_input(window);
+#if IMGUI_VERSION_NUM >= 18700  // earlier versions poll the cursor
+        ImGui_ImplGlfw_CursorPosCallback(window, x, y);
+#endif
+      });
   glfwSetMouseButtonCallback(
       window_, [](GLFWwindow* window, int button, int action, int modifiers) {
         ImGui_ImplGlfw_MouseButtonCallback(note_input(window).window_, button, action, modifiers);
@@ -96,8 +103,14 @@ void Window::on_key(int key, int scancode, int action, int modifiers) {
   ImGui_ImplGlfw_KeyCallback(window_, key, scancode, action, modifiers);
   const char* name = glfwGetKeyName(key, scancode);
   const bool is_letter = name != nullptr && std::isalpha(static_cast<unsigned char>(name[0])) != 0;
-  keystrokes_.push_back({is_letter ? std::toupper(name[0]) : key,
-                         (modifiers & GLFW_MOD_CONTROL) != 0, (modifiers & GLFW_MOD_SHIFT) != 0});
+  keystrokes_.push_back(
+      {is_letter ? std::toupper(name[0]) : key, (modifiers & GLFW_MOD_CONTROL) != 0});
+}
+
+bool Window::is_key_down(int key) {
+  GLFWwindow* window = glfwGetCurrentContext();
+  const auto& released = static_cast<Window*>(glfwGetWindowUserPointer(window))->released_;
+  return glfwGetKey(window, key) == GLFW_PRESS || std::ranges::count(released, key) > 0;
 }
 
 void Window::wake() { glfwPostEmptyEvent(); }

@@ -20,7 +20,6 @@ class Window {
   struct Keystroke {
     int key;  ///< GLFW key code; for a letter, its capital in the current keyboard layout
     bool with_control;
-    bool with_shift;
   };
 
   /// Throws InputError if there is no display.
@@ -38,6 +37,8 @@ class Window {
   /// Whether the user has tried to close it since the last call.
   bool close_requested();
   void set_title(const std::string& title);
+  /// By GLFW key code. A key that was pressed and released within this frame counts as down.
+  static bool is_key_down(int key);
   /// Input received in this frame.
   [[nodiscard]] const std::vector<Keystroke>& keystrokes() const { return keystrokes_; }
   [[nodiscard]] const std::string& dropped_file() const { return dropped_; }

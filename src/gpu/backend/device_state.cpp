@@ -33,7 +33,7 @@ void for_each_component(AnyState& state, const Visit& visit) {
   for_each_array(
       [&](const ArrayInfo& info, auto& array) {
         const int slot = info.column.gpu_slot + info.component;
-        if (!array.empty()) visit(array, slot / 4, slot % 4);
+        if (info.column.is_in_state() && !array.empty()) visit(array, slot / 4, slot % 4);
       },
       state);
 }

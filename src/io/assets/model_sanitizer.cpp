@@ -82,7 +82,7 @@ bool read_face(std::string_view line, std::vector<bool>& used) {
 /// last line is a vertex or a partial face, or is a face while many vertices remain unused.
 std::string sanitize_obj(std::string text, const std::string& name) {
   for (std::size_t at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at)) {
-    text.replace(at, 2, "  ");
+    text.replace(at, 2, 2, ' ');
   }
   std::string clean;
   std::vector<bool> used;

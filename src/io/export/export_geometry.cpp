@@ -1,7 +1,7 @@
 #include "io/export/export_geometry.hpp"
 
-#include "visual/baking/weld.hpp"
 #include "visual/mesh/tessellate.hpp"
+#include "visual/mesh/weld.hpp"
 
 namespace shoal::io {
 namespace {

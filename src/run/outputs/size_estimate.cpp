@@ -1,7 +1,5 @@
 #include "run/outputs/size_estimate.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -9,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/model/compile/compile_emitters.hpp"
+#include "platform/file_utils.hpp"
 
 namespace shoal::run {
 
@@ -61,7 +60,7 @@ ExpectedCounts estimate_counts(const Simulation& simulation, const OutputSelecti
 }
 
 std::string require_disk_space(const std::vector<DiskNeed>& disk_estimates, bool is_rough) {
-  std::map<dev_t, double> peak_by_device;
+  std::map<std::uint64_t, double> peak_by_device;
   std::string sizes;
   for (const DiskNeed& estimate : disk_estimates) {
     sizes += fmt::format("{}{} (about {})", sizes.empty() ? "writing " : ", ",
@@ -70,9 +69,9 @@ std::string require_disk_space(const std::vector<DiskNeed>& disk_estimates, bool
     const fs::path folder =
         fs::weakly_canonical(fs::absolute(estimate.path, error), error).parent_path();
     const auto free = static_cast<double>(fs::space(folder, error).available);
-    struct stat disk {};
-    if (error || stat(folder.c_str(), &disk) != 0) continue;
-    const double need = peak_by_device[disk.st_dev] += estimate.peak;
+    const std::optional<std::uint64_t> disk = platform::device_of(folder);
+    if (error || !disk) continue;
+    const double need = peak_by_device[*disk] += estimate.peak;
     if (need <= (is_rough ? 2 : 1) * free) continue;
     refuse(estimate.path.string(),
            "the outputs would take about {} while they are written, and the disk has {} free; make "

@@ -10,7 +10,7 @@
 
 #include "visual/baking/mesh_sampling.hpp"
 #include "visual/baking/simplify.hpp"
-#include "visual/baking/weld.hpp"
+#include "visual/mesh/weld.hpp"
 
 namespace shoal::visual {
 namespace {

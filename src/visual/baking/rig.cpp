@@ -5,7 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
-#include "visual/baking/weld.hpp"
+#include "visual/mesh/weld.hpp"
 
 namespace shoal::visual {
 namespace {

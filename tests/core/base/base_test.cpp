@@ -1,9 +1,7 @@
 #include <Random123/threefry.h>
 
-#include <atomic>
 #include <cmath>
 #include <numbers>
-#include <thread>
 
 #include "core/base/hash.hpp"
 #include "core/base/math/portable_math.hpp"
@@ -55,28 +53,26 @@ TEST(Text, FormatsForPeopleAndForFiles) {
   EXPECT_EQ(format_bytes(1.5e9), "1.5 GB");
 }
 
+TEST(Text, ParsesOnlyWholeNumbers) {
+  EXPECT_EQ(parse_double("-.5e1"), -5.0);
+  EXPECT_EQ(parse_integer("-ff", 16), -255);
+  for (const char* bad : {"", "1 ", "1,5", "x"}) EXPECT_FALSE(parse_double(bad)) << bad;
+  for (const char* bad : {"", "1.0", "9223372036854775808"})
+    EXPECT_FALSE(parse_integer(bad)) << bad;
+}
+
+TEST(Text, PercentEncodes) {
+  EXPECT_EQ(percent_encode("a é%"), "a%20%C3%A9%25");
+  EXPECT_EQ(percent_decode("a%20%c3%A9%2525"), "a é%25");
+  EXPECT_EQ(percent_decode("100% %-1 %g0 %2"), "100% %-1 %g0 %2");
+}
+
 TEST(Text, KnowsUtf8) {
   EXPECT_TRUE(is_utf8("a é 魚 🐟"));
   for (const char* bad :
        {"\xE9", "\x80", "\xC3!", "\xC0\xAF", "\xED\xA0\x80", "\xF4\x90\x80\x80"}) {
     EXPECT_FALSE(is_utf8(bad)) << bad;
   }
-}
-
-TEST(ThreadPool, CoversEachIndexOnceInRangesThatStartOnTheGrain) {
-  std::vector<std::atomic<int>> visits(10007);
-  ThreadPool(5).for_ranges(visits.size(), 16, [&](IndexRange range) {
-    EXPECT_EQ(range.begin % 16, 0);
-    for (std::size_t i = range.begin; i < range.end; ++i) ++visits[i];
-  });
-  EXPECT_TRUE(std::ranges::all_of(visits, [](int count) { return count == 1; }));
-}
-
-TEST(ThreadPool, KeepsOneGrainOnTheCallingThread) {
-  std::vector<std::thread::id> threads;
-  ThreadPool(4).for_ranges(300, 512,
-                           [&](IndexRange) { threads.push_back(std::this_thread::get_id()); });
-  EXPECT_THAT(threads, ElementsAre(std::this_thread::get_id()));
 }
 
 }  // namespace

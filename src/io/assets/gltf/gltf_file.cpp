@@ -149,8 +149,10 @@ std::vector<double> GltfFile::read_accessor(int accessor, int width) const {
   if (from.bufferView >= 0) {
     unpack(numbers, from.bufferView, from.byteOffset, from.componentType, width, from.normalized);
   }
-  const auto& [count, is_sparse, indices, values] = from.sparse;
-  if (!is_sparse || count == 0) return numbers;
+  const int count = from.sparse.count;
+  if (!from.sparse.isSparse || count == 0) return numbers;
+  const auto& indices = from.sparse.indices;
+  const auto& values = from.sparse.values;
 
   require(static_cast<std::size_t>(count) <= from.count, "a sparse accessor is too long");
   std::vector<double> targets(count);

@@ -16,7 +16,7 @@ using Json = tinygltf::Value;
 constexpr double kAssumedRoughness = 0.6;
 
 /// These return null, or the fallback, if the value is missing or has the wrong type.
-const Json& member(const Json& object, const std::string& key) {
+const Json& member(const Json& object, const char* key) {
   static const Json null;
   return object.Has(key) ? object.Get(key) : null;
 }

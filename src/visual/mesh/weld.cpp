@@ -1,4 +1,5 @@
-#include "visual/baking/weld.hpp"
+#include "visual/mesh/weld.hpp"
+#include "visual/mesh/smoothing_groups.hpp"
 
 #include <bit>
 #include <numeric>
@@ -8,22 +9,7 @@ namespace {
 
 /// Faces that meet at more than 35° have a crease between them.
 constexpr double kCreaseCosine = 0.82;
-/// Where more faces than this meet they are flat-shaded, as smoothing them takes quadratic time.
-constexpr std::size_t kMaxFacesToSmooth = 500;
 constexpr std::uint32_t kNone = UINT32_MAX;
-
-/// For each face, its normal times twice its area. `morph` is the target to apply, or -1.
-std::vector<Vec3d> areas_of(const std::vector<Rig::Vertex>& corners, int morph) {
-  const auto position = [&](std::size_t k) {
-    const Vec3d rest = to_vec3d(corners[k].rest.position);
-    return morph < 0 ? rest : rest + to_vec3d(corners[k].morphs[morph].position);
-  };
-  std::vector<Vec3d> areas;
-  for (std::size_t k = 0; k < corners.size(); k += 3) {
-    areas.push_back(cross(position(k + 1) - position(k), position(k + 2) - position(k)));
-  }
-  return areas;
-}
 
 template <class Item>
 void append_bytes(std::string& key, std::span<const Item> items) {
@@ -37,33 +23,22 @@ void compute_normals(Rig::Part& part) {
   std::vector<Vec3> positions;
   corners.reserve(part.triangles.size());
   for (const std::uint32_t index : part.triangles) {
-    positions.push_back(canonical_position(corners.emplace_back(part.vertices[index]).rest));
+    positions.push_back(corners.emplace_back(part.vertices[index]).rest.position);
   }
-  const std::vector<std::uint32_t> firsts = first_occurrences(positions);
-  std::vector<std::vector<std::uint32_t>> faces_at(corners.size());
-  for (std::uint32_t k = 0; k < corners.size(); ++k) faces_at[firsts[k]].push_back(k / 3);
-
-  // The creases are those of the rest pose, whichever target is applied.
-  const std::vector<Vec3d> rest = areas_of(corners, -1);
-  const auto normal_at = [&](std::size_t corner, const std::vector<Vec3d>& areas) {
-    const std::vector<std::uint32_t>& faces = faces_at[firsts[corner]];
-    const Vec3d base = rest[corner / 3];
-    Vec3d sum = faces.size() > kMaxFacesToSmooth ? areas[corner / 3] : Vec3d();
-    for (std::size_t k = 0; k < faces.size() && faces.size() <= kMaxFacesToSmooth; ++k) {
-      const Vec3d other = rest[faces[k]];
-      if (dot(base, other) >= kCreaseCosine * length(base) * length(other))
-        sum = sum + areas[faces[k]];
+  // The creases are those of the rest pose, whichever morph target is applied.
+  const SmoothingGroups groups(positions, kCreaseCosine);
+  const std::vector<Vec3d> rest = groups.normals(positions);
+  for (std::size_t k = 0; k < corners.size(); ++k)
+    corners[k].rest.normal = to_vec3(rest[groups.group_of[k]]);
+  for (std::size_t morph = 0; morph < part.morph_weights.size(); ++morph) {
+    for (std::size_t k = 0; k < corners.size(); ++k) {
+      positions[k] =
+          to_vec3(to_vec3d(corners[k].rest.position) + to_vec3d(corners[k].morphs[morph].position));
     }
-    return length(sum) > 0 ? (1 / length(sum)) * sum : sum;
-  };
-  for (std::size_t k = 0; k < corners.size(); ++k) {
-    corners[k].rest.normal = to_vec3(normal_at(k, rest));
-  }
-  for (int morph = 0; morph < std::ssize(part.morph_weights); ++morph) {
-    const std::vector<Vec3d> areas = areas_of(corners, morph);
+    const std::vector<Vec3d> morphed = groups.normals(positions);
     for (std::size_t k = 0; k < corners.size(); ++k) {
       corners[k].morphs[morph].normal =
-          to_vec3(normal_at(k, areas) - to_vec3d(corners[k].rest.normal));
+          to_vec3(morphed[groups.group_of[k]] - rest[groups.group_of[k]]);
     }
   }
   part.vertices = std::move(corners);
