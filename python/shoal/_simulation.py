@@ -271,7 +271,7 @@ class Simulation:
     def column(self, name: str) -> NDArray[Any]:
         """Any per-agent column that this scene has, such as "position", "heading" or "phase"."""
         with self._guard.lock:
-            return frozen(self._native.column(name))
+            return read_only(self._native.column(name))
 
     @property
     def species_names(self) -> list[str]:

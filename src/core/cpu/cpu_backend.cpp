@@ -228,6 +228,7 @@ KernelConstants::KernelConstants(const Model& model)
     agent_params.fill(k, [&](std::size_t s) { return flatten_fields(motion.min_params[s])[k]; });
     agent_params.fill(fields + k,
                       [&](std::size_t s) { return flatten_fields(motion.max_params[s])[k]; });
+    params_vary = params_vary || motion.has_ranges || !agent_params.is_uniform(k);
   }
   const std::size_t gait_fields = flatten_fields(PoseData::Law::Gait{}).size();
   gaits = SpeciesTable(gait_fields, model.species.size());

@@ -11,13 +11,21 @@ struct ResultWriter {
   const std::uint32_t* state_indices;  ///< null if `group` indexes the state directly
   mask acting;
 
-  HWY_NOINLINE void add(real value, Column<float>& total) const {
+  /// Starts to fetch the accumulators, so that the sums hide the latency.
+  HWY_INLINE void prefetch(int dimensions) const {
+    if (state_indices != nullptr) return;
+    for (int axis = 0; axis < dimensions; ++axis)
+      __builtin_prefetch(&job.total[axis][group.end], 1);
+  }
+
+  HWY_INLINE void add(real value, Column<float>& total) const {
     value = real(job.active.fade) * value;
-    if (state_indices == nullptr && group.size() == kLanes) {
-      const real before = load(&total[group.begin]);
-      store(select(acting, before + value, before), &total[group.begin]);
-      return;
-    }
+    if (state_indices != nullptr || group.size() != kLanes) return scatter(value, total);
+    const real before = load(&total[group.begin]);
+    store(select(acting, before + value, before), &total[group.begin]);
+  }
+
+  HWY_NOINLINE void scatter(real value, Column<float>& total) const {
     std::array<float, kLanes> values;
     store(value, values.data());
     for_lanes(acting, [&](int lane, std::size_t index) { total[index] += values[lane]; });
@@ -39,10 +47,9 @@ struct ResultWriter {
 };
 
 template <class Law>
-HWY_NOINLINE HWY_FLATTEN void load_actors(const Job& job, const State& state, std::size_t i,
-                                          bits species, void* to) {
-  const auto agents = load_agents<Law>(job.constants, state, i, species);
-  std::memcpy(to, &agents, sizeof agents);
+HWY_NOINLINE HWY_FLATTEN void copy_params(const Job& job, bits species, bits id, void* to) {
+  const auto params = load_params<Law>(job.constants, species, id);
+  std::memcpy(to, &params, sizeof params);
 }
 
 /// A vector of actors. It stays in memory, which leaves the registers to the sums.
@@ -52,7 +59,10 @@ struct ActorGroup {
       : constants(load_constants<Law>(*job.active.law)) {}
 
   HWY_INLINE void load(const Job& job, const State& state, std::size_t i, bits species) {
-    load_actors<typename Law::FirstVariant>(job, state, i, species, &self);
+    load_columns<Law>(job.constants, state, i, self);
+    if (has_params && !job.constants.params_vary) return;
+    copy_params<typename Law::FirstVariant>(job, species, self.id, &self.params);
+    has_params = true;
   }
 
   /// Turns the law's sums into its outputs, and accumulates them.
@@ -68,8 +78,9 @@ struct ActorGroup {
       writer.set_flag(law.is_killed(sums, self, constants), Accumulators::kKilled);
   }
 
-  typename Law::Agent self;
+  typename Law::Agent self{};
   typename Law::Constants constants;
+  bool has_params = false;
 };
 
 /// Runs a pair law that has no neighbors to search, or finishes a long-range law.

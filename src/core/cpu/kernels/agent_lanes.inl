@@ -77,16 +77,10 @@ HWY_INLINE bits load_species(const State& state, std::size_t i, std::size_t coun
   return pattern_of(zero_unless(first_lanes(count), from_pattern(load(&state.species[i]))));
 }
 
+/// Fills in all but `agents.params`. Fields whose columns are absent are left alone.
 template <class Law>
-HWY_INLINE typename Law::Agent load_agents(const KernelConstants& constants, const State& state,
-                                           std::size_t i, bits species) {
-  using AgentParams = typename Law::AgentParams;
-  const auto params_from = [&](std::size_t first_row) HWY_ATTR {
-    return from_fields<AgentParams>([&](std::size_t k) HWY_ATTR {
-      return look_up(constants.agent_params, first_row + k, species);
-    });
-  };
-  typename Law::Agent agents{};
+HWY_INLINE void load_columns(const KernelConstants& constants, const State& state, std::size_t i,
+                             typename Law::Agent& agents) {
   agents.position = load<Law::DIMENSIONS>(state.position, i);
   agents.velocity = load<Law::DIMENSIONS>(state.velocity, i);
   if (!state.heading.empty()) agents.heading = load<Law::DIMENSIONS>(state.heading, i);
@@ -96,12 +90,31 @@ HWY_INLINE typename Law::Agent load_agents(const KernelConstants& constants, con
     agents.age = to_real(now - load(&state.birth[i])) * constants.motion.dt;
   }
   if (!state.bank.empty()) agents.bank = load(&state.bank[i]);
-  agents.params = params_from(0);
+}
+
+template <class Law>
+HWY_INLINE typename Law::AgentParams load_params(const KernelConstants& constants, bits species,
+                                                 bits id) {
+  using AgentParams = typename Law::AgentParams;
+  const auto params_from = [&](std::size_t first_row) HWY_ATTR {
+    return from_fields<AgentParams>([&](std::size_t k) HWY_ATTR {
+      return look_up(constants.agent_params, first_row + k, species);
+    });
+  };
+  AgentParams params = params_from(0);
   if (constants.motion.has_ranges) {
     const RandomKey key = constants.motion.params_key;
-    agents.params =
-        Law().sample_params(agents.params, params_from(sizeof(AgentParams) / sizeof(real)),
-                            {key.first, key.second}, agents.id);
+    params = Law().sample_params(params, params_from(sizeof(AgentParams) / sizeof(real)),
+                                 {key.first, key.second}, id);
   }
+  return params;
+}
+
+template <class Law>
+HWY_INLINE typename Law::Agent load_agents(const KernelConstants& constants, const State& state,
+                                           std::size_t i, bits species) {
+  typename Law::Agent agents{};
+  load_columns<Law>(constants, state, i, agents);
+  agents.params = load_params<Law>(constants, species, agents.id);
   return agents;
 }

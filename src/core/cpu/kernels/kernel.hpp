@@ -35,6 +35,7 @@ struct KernelConstants {
   MotionData motion;
   /// A row for each field of the minimum AgentParams, then one for each field of the maximum.
   SpeciesTable agent_params;
+  bool params_vary = false;  ///< from one agent to another
   PoseData poses;
   SpeciesTable gaits;
 };

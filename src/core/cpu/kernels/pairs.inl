@@ -133,12 +133,13 @@ std::uint64_t run_pairs(const Job& job, IndexRange range) {
     const bits species = load_species(actors, slots.begin, slots.size());
     group.load(job, actors, slots.begin, species);
     pairs.fill(species, scanner, others.species.data());
+    const ResultWriter writer{job, slots, job.actors->state_indices(),
+                              acting_lanes(job.pass, species, slots.size())};
+    writer.prefetch(Law::DIMENSIONS);
     typename Law::Sums sums = Law().no_neighbors();
     for (const PeriodicImage& image : scanner.images()) {
       if (!image.candidates.empty()) add(sums, group, pairs.data(), others, scanner, image);
     }
-    const ResultWriter writer{job, slots, job.actors->state_indices(),
-                              acting_lanes(job.pass, species, slots.size())};
     group.finish(sums, writer);
     if (may_coincide(job, slots))
       writer.set_flag(find_coincident(job, scanner), Accumulators::kCoincident);
