@@ -2,7 +2,7 @@
 
 # shoal_behavior(NAME Unary|Pairs|LongRange|Raycast [ALSO type...])
 #
-# Registers the folder src/behaviors/NAME. Each back end then compiles its law. ALSO names further
+# Registers the folder src/core/behaviors/NAME. Each back end then compiles its law. ALSO names further
 # types of behavior that the folder defines with the same law.
 function(shoal_behavior name kind)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" ALSO)

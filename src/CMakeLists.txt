@@ -2,7 +2,7 @@
 add_subdirectory(core)
 
 if(SHOAL_FILES)
-  shoal_sources(sources platform EXCEPT free_memory)
+  shoal_sources(sources platform EXCEPT /system)
   shoal_layer(platform OPTIMIZE 1 SOURCES ${sources} USES shoal_core)
 endif()
 

@@ -18,7 +18,8 @@ from vtk.util.numpy_support import vtk_to_numpy
 
 #: The only C functions that the core may call: memory, arithmetic, strings, and the C++ runtime's.
 C_LIBRARY = re.compile(
-    r"_.*|mem(chr|cmp|cpy|move|set)|str(cmp|len|ncmp)|malloc|free|abort|toupper|tolower|"
+    r"_Z.*|__.*|_Unwind_.*|_GLOBAL_OFFSET_TABLE_|"
+    r"mem(chr|cmp|cpy|move|set)|str(cmp|len|ncmp)|malloc|free|abort|toupper|tolower|"
     r"(a?(sin|cos|tan)2?|sincos|sqrt|cbrt|hypot|pow|exp2?|log(2|10)?|ceil|floor|trunc|l?l?round|"
     r"l?l?rint|nearbyint|fma|fmod|frexp|ldexp|scalbn|nextafter|remainder)f?|"
     r"pthread_mutex_(un)?lock"  # std::mutex, inlined
@@ -42,7 +43,10 @@ def test_the_core_builds_alone_and_links_nothing_else():
     assert {archive.name for archive in archives} == {"libshoal.a", "libshoal_core.a"}
     called = output_of("nm", "--undefined-only", "--format=just-symbols", *archives).split()
     assert {name for name in called if not C_LIBRARY.fullmatch(name)} == set()
-    assert not re.search("basic_[io]?fstream|basic_filebuf", "\n".join(called))
+    # Of <filesystem>, only the class `path` touches no disk.
+    in_cpp = output_of("c++filt", input="\n".join(called)).splitlines()
+    on_disk = re.compile(r"fstream|filebuf|^std::filesystem::(?!__cxx11::path|hash_value)")
+    assert [name for name in in_cpp if on_disk.search(name)] == []
 
     needed = re.findall(
         r"NEEDED.*\[(.*?)\.so", output_of("readelf", "-d", core / "examples/game_loop")

@@ -148,8 +148,8 @@ ExitStatus check(const std::string& name, const Overrides& overrides) {
   apply(overrides, scene);
   Simulation simulation(std::move(scene), {}, api::native_host());
   simulation.start();
-  const visual::RenderAssets scenery(simulation.scene(), simulation.model(), io::file_loader(),
-                                     simulation.workers());
+  const visual::RenderAssets assets(simulation.scene(), simulation.model(), io::file_loader(),
+                                    simulation.workers());
   visual::IsosurfaceMesher(simulation.scene(), simulation.model(), simulation.workers())
       .check_limits(simulation.state());
 
@@ -163,7 +163,7 @@ ExitStatus check(const std::string& name, const Overrides& overrides) {
       pluralize(std::ranges::count(model.behaviors, false, &Behavior::is_response), "behavior"),
       pluralize(steps, "step"), pluralize(model.timing.last_frame_by(steps) + 1, "frame"));
   for (const std::string& line : simulation.animator().describe_meshes()) fmt::print("{}\n", line);
-  for (const std::string& line : scenery.descriptions) fmt::print("{}\n", line);
+  for (const std::string& line : assets.descriptions) fmt::print("{}\n", line);
   return kSuccess;
 }
 

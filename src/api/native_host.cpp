@@ -11,25 +11,27 @@
 #include "gpu/backend/vulkan_backend.hpp"
 #endif
 
-namespace shoal::api {
+#if !SHOAL_FILES
+/// Stands in for the io layer.
+namespace shoal::io {
 namespace {
 
-#if !SHOAL_FILES
-const AssetLoader& io::file_loader() {
+const AssetLoader& file_loader() {
   static const AssetLoader none;
   return none;
 }
 
-[[noreturn]] Scene io::read_scene(const std::filesystem::path& path) {
+[[noreturn]] Scene read_scene(const std::filesystem::path& path) {
   refuse(path.string(), "this build opens no files; build Shoal with -DSHOAL_FILES=ON");
 }
 
-void io::write_scene(const std::filesystem::path& path, const Scene& /*scene*/) {
-  io::read_scene(path);
-}
-#endif
+void write_scene(const std::filesystem::path& path, const Scene& /*scene*/) { read_scene(path); }
 
 }  // namespace
+}  // namespace shoal::io
+#endif
+
+namespace shoal::api {
 
 Host native_host() {
   Host host{io::file_loader()};

@@ -4,7 +4,7 @@ add_subdirectory(cpu)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.toml)
 shoal_embed_text(builtin_scenes.inl STEM ${scenes})
 
-shoal_sources(sources . EXCEPT "cpu/|scheduler/")
+shoal_sources(sources . EXCEPT "cpu/|scheduler/|no_system")
 shoal_for_each_behavior(reference/unit.cpp.in reference cpp laws)
 shoal_layer(core OPTIMIZE 2 SOURCES ${sources} ${laws} $<TARGET_OBJECTS:shoal_cpu>
   USES hwy::hwy tomlplusplus::tomlplusplus Threads::Threads)
@@ -18,8 +18,8 @@ else()
   target_sources(shoal_core PRIVATE base/scheduler/thread_scheduler.cpp)
 endif()
 
-# The core declares `free_memory`, and the platform defines it.
-shoal_pass_options(base/memory.cpp SHOAL_FILES)
 if(SHOAL_FILES)
-  target_sources(shoal_core PRIVATE ../platform/free_memory.cpp)
+  target_sources(shoal_core PRIVATE ../platform/system.cpp)
+else()
+  target_sources(shoal_core PRIVATE base/no_system.cpp)
 endif()

@@ -21,14 +21,14 @@ gpu::Shader shader(std::string_view name) {
   return shaders.at(name);
 }
 
-RenderContext::RenderContext(const Scene& given_scene, const Model& given_model,
-                             const visual::RenderAssets& given_assets, const ThreadPool& given_pool,
-                             const gpu::Device& given_device)
-    : scene(given_scene),
-      model(given_model),
-      assets(given_assets),
-      workers(given_pool),
-      device(given_device),
+RenderContext::RenderContext(const Scene& scene_in, const Model& model_in,
+                             const visual::RenderAssets& assets_in, const ThreadPool& pool_in,
+                             const gpu::Device& device_in)
+    : scene(scene_in),
+      model(model_in),
+      assets(assets_in),
+      workers(pool_in),
+      device(device_in),
       is_2d(model.world.dimensions == 2),
       isosurface_shadows(!is_2d && has_obstacles() && assets.has_isosurfaces),
       obstacle_shadows(isosurface_shadows || (!is_2d && !scene.obstacles().empty())),

@@ -13,9 +13,8 @@ gpu::Shader shader(std::string_view name);
 
 /// What all passes share: the scene, the device, and the options that shaders are specialized for.
 struct RenderContext {
-  RenderContext(const Scene& given_scene, const Model& given_model,
-                const visual::RenderAssets& given_assets, const ThreadPool& given_pool,
-                const gpu::Device& given_device);
+  RenderContext(const Scene& scene_in, const Model& model_in, const visual::RenderAssets& assets_in,
+                const ThreadPool& pool_in, const gpu::Device& device_in);
 
   /// Creates a pipeline for the color pass or, with no fragment shader, for a shadow map.
   [[nodiscard]] gpu::Pipeline pipeline(gpu::GraphicsPipelineDesc desc,

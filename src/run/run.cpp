@@ -116,7 +116,7 @@ class Run {
     // Save first, so that a crash while finalizing the outputs loses no steps.
     if (!failure && !request_.checkpoint.empty()) save_checkpoint();
     report_.interrupted = step() < last_step_;
-    Warnings warnings = simulation_.new_warnings();
+    Warnings warnings = simulation_.new_warnings(true);
     outputs_->finish(warnings);
     if (!failure && !report_.interrupted) outputs_->write_final(warnings);
     warn(warnings);

@@ -220,7 +220,7 @@ def test_the_program_resumes_from_a_checkpoint_with_a_mesh_from_memory():
     assert 0 < pd.read_csv("end.csv").y[0] < 1
 
 
-def test_a_warning_from_a_step_is_given_once():
+def test_a_warning_from_a_step_is_given_once_and_totaled_by_a_run():
     scene = shoal.Scene(
         species=[{"count": 0, "lifespan": 9}],
         emitter=[{"rate": 600}],
@@ -230,6 +230,9 @@ def test_a_warning_from_a_step_is_given_once():
     with pytest.warns(UserWarning, match="did not spawn") as caught:
         simulation.step(10)
         simulation.step(10)
+    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.warns(UserWarning, match="600 agents did not spawn") as caught:
+        simulation.run(1)
     assert [warning.filename for warning in caught] == [__file__]
 
 

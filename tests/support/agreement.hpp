@@ -13,7 +13,7 @@ struct Cutoffs {
 };
 
 /// Takes one step, and checks that it agrees with the reference back end as
-/// docs/internals/architecture.md defines it. Beyond `max_compared` agents, an evenly spaced sample
+/// docs/internals/determinism.md defines it. Beyond `max_compared` agents, an evenly spaced sample
 /// is compared.
 ::testing::AssertionResult step_agrees(Simulation& simulation, const Cutoffs& cut_offs,
                                        std::size_t max_compared = 256);

@@ -1,15 +1,10 @@
 #include "core/base/memory.hpp"
 
-#include <cmath>
-
 #include "core/base/error.hpp"
+#include "core/base/system.hpp"
 #include "core/base/text.hpp"
 
 namespace shoal::core {
-
-#if !SHOAL_FILES
-double free_memory() { return HUGE_VAL; }
-#endif
 
 void require_memory(double bytes, std::string_view where, std::string_view what,
                     std::string_view remedy) {

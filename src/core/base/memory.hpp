@@ -4,10 +4,6 @@
 
 namespace shoal::core {
 
-/// Bytes that the process may still allocate. The platform layer defines it; in a build without
-/// that layer, it is infinite.
-double free_memory();
-
 /// Throws InputError if `bytes` exceeds the memory left by the machine, the container or the
 /// process's limit. The message reads "`where`: `what` would take 9 GB of memory, ...; `remedy`".
 void require_memory(double bytes, std::string_view where, std::string_view what,

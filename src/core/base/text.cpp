@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 
 namespace shoal::core {
@@ -104,7 +105,12 @@ std::optional<double> parse_double(std::string_view text) {
   double number = 0;
   const char* last = text.data() + text.size();
   const auto [end, error] = fast_float::from_chars(text.data(), last, number);
-  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
+  if (error != std::errc() || end != last) return std::nullopt;
+  // Older versions of fast_float round a number that is out of range to 0 or infinity.
+  const bool is_out_of_range =
+      (number == 0 || std::isinf(number)) &&
+      text.substr(0, text.find_first_of("eE")).find_first_of("123456789") != std::string_view::npos;
+  return is_out_of_range ? std::nullopt : std::optional(number);
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text, int base) {

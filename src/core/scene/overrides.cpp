@@ -1,6 +1,7 @@
 #include "core/scene/overrides.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/system.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/scale_to_agents.hpp"
 #include "core/scene/scene_reader.hpp"
@@ -19,7 +20,7 @@ void apply(const Overrides& overrides, Scene& scene) {
   if (overrides.seed)
     set_from_text(scene, "world.seed", *overrides.seed, "--seed " + *overrides.seed);
   if (!overrides.from.empty()) {
-    scene.set("world.agents", std::filesystem::absolute(overrides.from).string(), "--from");
+    scene.set("world.agents", absolute_path(overrides.from).string(), "--from");
   }
   if (overrides.agents) {
     scale_to_agents(scene, *overrides.agents, fmt::format("--agents {}", *overrides.agents));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/base/parameters/table.hpp"
+#include "core/base/system.hpp"
 
 namespace shoal::core {
 
@@ -42,7 +43,7 @@ class Scene {
   [[nodiscard]] const std::string& source() const { return source_; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// Keeps relative paths valid if the working directory changes.
-  void make_folder_absolute() { folder_ = std::filesystem::current_path() / folder_; }
+  void make_folder_absolute() { folder_ = absolute_path(folder_); }
 
   Table& world() { return sections_[0].tables[0]; }
   [[nodiscard]] const Table& world() const { return sections_[0].tables[0]; }

@@ -265,13 +265,15 @@ std::vector<std::string> Simulation::warnings() const {
   return all;
 }
 
-std::vector<std::string> Simulation::new_warnings() {
+std::vector<std::string> Simulation::new_warnings(bool updates_counts) {
   std::vector<std::string> fresh;
   for (const std::string& text : scene_warnings()) {
     if (reported_warnings_.insert(text).second) fresh.push_back(text);
   }
   for (auto& [emitter, text] : emitters_.warnings(scene_)) {
-    if (reported_warnings_.insert(emitter).second) fresh.push_back(std::move(text));
+    const bool is_first = reported_warnings_.insert(emitter).second;
+    if ((is_first || updates_counts) && reported_warnings_.insert(text).second)
+      fresh.push_back(text);
   }
   return fresh;
 }

@@ -84,8 +84,9 @@ class Simulation {
   [[nodiscard]] const FrameClock& clock() const { return clock_; }
   /// Likely mistakes in the scene, and problems that arose during the steps so far.
   [[nodiscard]] std::vector<std::string> warnings() const;
-  /// Those of them that no earlier call has returned.
-  std::vector<std::string> new_warnings();
+  /// Those of them that no earlier call has returned. One with a running count is returned again
+  /// only with `updates_counts`, as at the end of a run.
+  std::vector<std::string> new_warnings(bool updates_counts = false);
   /// Reads the agents back from the GPU if they are there. `state_info` and `snapshot` do not.
   [[nodiscard]] const State& state() const;
   [[nodiscard]] StateInfo state_info() const;

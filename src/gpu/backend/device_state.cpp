@@ -17,6 +17,7 @@ static_assert(SLOT_position == 4 * POSITIONS && SLOT_species == 4 * POSITIONS + 
 /// Whether each column has words of its own, within `MAX_QUADS`.
 constexpr bool are_slots_valid() {
   std::array<int, 4 * MAX_QUADS> users{};
+  users[SLOT_phase + 1] = users[SLOT_phase + 2] = 1;  // the integrator clears these
   const auto use = [&](int slot, std::size_t bytes) {
     for (std::size_t k = 0; slot >= 0 && 4 * k < bytes; ++k) ++users.at(slot + k);
   };

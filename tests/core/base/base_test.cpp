@@ -53,10 +53,11 @@ TEST(Text, FormatsForPeopleAndForFiles) {
   EXPECT_EQ(format_bytes(1.5e9), "1.5 GB");
 }
 
-TEST(Text, ParsesOnlyWholeNumbers) {
+TEST(Text, ParsesANumberOnlyIfItIsAllTheText) {
   EXPECT_EQ(parse_double("-.5e1"), -5.0);
   EXPECT_EQ(parse_integer("-ff", 16), -255);
-  for (const char* bad : {"", "1 ", "1,5", "x"}) EXPECT_FALSE(parse_double(bad)) << bad;
+  for (const char* bad : {"", "1 ", "1,5", "x", "1e999", "1e-999"})
+    EXPECT_FALSE(parse_double(bad)) << bad;
   for (const char* bad : {"", "1.0", "9223372036854775808"})
     EXPECT_FALSE(parse_integer(bad)) << bad;
 }

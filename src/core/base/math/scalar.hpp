@@ -6,7 +6,7 @@
 #include "core/base/math/portable_math.hpp"
 
 /// The intrinsics that laws are written with, for one agent at a time in double precision. They
-/// also exist for SIMD lanes and for GLSL; see "Laws" in docs/internals/architecture.md.
+/// also exist for SIMD lanes and for GLSL; see docs/internals/laws.md.
 namespace shoal::core::scalar {
 
 using real = double;

@@ -1,5 +1,5 @@
-// Types and helpers for all laws. Laws are written in the subset common to C++ and GLSL; see "Laws"
-// in docs/internals/architecture.md. No include guard: each back end compiles this with each law.
+// Types and helpers for all laws. Laws are written in the subset common to C++ and GLSL; see
+// docs/internals/laws.md. No include guard: each back end compiles this with each law.
 
 #include "core/base/math/algebra.inl"
 #include "core/base/math/random.inl"

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/base/system.hpp"
 #include "core/model/compile/compile_behaviors.hpp"
 #include "core/model/compile/compile_emitters.hpp"
 #include "core/model/compile/compile_species.hpp"
@@ -83,18 +84,7 @@ Model compile(const Scene& scene) {
 
 Scene resolved(Scene scene) {
   expand_generated_values(scene, compile(scene));
-  scene.remap_files([](const std::filesystem::path& file) {
-    // Lexical normalization is wrong after a symlink, where ".." is the parent of its target.
-    std::filesystem::path normalized;
-    for (const std::filesystem::path& part : std::filesystem::absolute(file)) {
-      std::error_code error;
-      if (part == ".." && std::filesystem::is_symlink(normalized, error))
-        normalized = std::filesystem::weakly_canonical(normalized, error);
-      normalized = (normalized / part).lexically_normal();
-      if (!normalized.has_filename()) normalized = normalized.parent_path();
-    }
-    return normalized.string();
-  });
+  scene.remap_files([](const std::filesystem::path& file) { return normal_path(file).string(); });
   return scene;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/system.hpp"
 #include "core/scene/look_keys.hpp"
 
 namespace shoal::core {
@@ -183,8 +184,7 @@ MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder
   MeshSource source{.file = folder / mesh.text(shape_keys.file)};
   if (mesh.is_set(shape_keys.node)) source.nodes = mesh.names(shape_keys.node);
   const std::optional<MotionSource> motion = motion_source_of(mesh, folder);
-  std::error_code missing;
-  if (motion && std::filesystem::equivalent(motion->file, source.file, missing) &&
+  if (motion && is_same_file(motion->file, source.file) &&
       (source.nodes.empty() || source.nodes == std::vector{motion->node})) {
     source.moved_node = motion->node;
   }

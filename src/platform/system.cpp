@@ -1,4 +1,4 @@
-// The Linux implementation of `free_memory`, declared in core/base/memory.hpp.
+// Linux's side of core/base/system.hpp. It is linked into the core.
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -6,10 +6,12 @@
 #include <limits>
 #include <string>
 
-#include "core/base/memory.hpp"
+#include "core/base/system.hpp"
 
 namespace shoal::core {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 
@@ -38,6 +40,25 @@ double free_memory() {
   const double process = limited ? static_cast<double>(limit.rlim_cur) : kUnlimited;
   return std::max(0.0, std::min({machine, container - process_bytes("VmRSS:"),
                                  process - process_bytes("VmSize:")}));
+}
+
+fs::path absolute_path(const fs::path& path) { return fs::current_path() / path; }
+
+fs::path normal_path(const fs::path& path) {
+  // Lexical normalization is wrong after a symlink, where ".." is the parent of its target.
+  fs::path normal;
+  for (const fs::path& part : fs::absolute(path)) {
+    std::error_code error;
+    if (part == ".." && fs::is_symlink(normal, error)) normal = fs::weakly_canonical(normal, error);
+    normal = (normal / part).lexically_normal();
+    if (!normal.has_filename()) normal = normal.parent_path();
+  }
+  return normal;
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing);
 }
 
 }  // namespace shoal::core

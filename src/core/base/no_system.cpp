@@ -1,0 +1,17 @@
+// For a build with SHOAL_FILES off, where a path is only a name.
+#include <cmath>
+
+#include "core/base/system.hpp"
+
+namespace shoal::core {
+
+double free_memory() { return HUGE_VAL; }
+std::filesystem::path absolute_path(const std::filesystem::path& path) { return path; }
+std::filesystem::path normal_path(const std::filesystem::path& path) {
+  return path.lexically_normal();
+}
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
+  return normal_path(a) == normal_path(b);
+}
+
+}  // namespace shoal::core

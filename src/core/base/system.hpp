@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+
+/// All that the core asks of the operating system. platform/system.cpp defines these, and
+/// no_system.cpp does in a build with SHOAL_FILES off.
+namespace shoal::core {
+
+/// Bytes that the process may still allocate. It is infinite where that is unknown.
+double free_memory();
+
+/// Makes a path independent of the working folder.
+std::filesystem::path absolute_path(const std::filesystem::path& path);
+/// The same, with no "." or "..".
+std::filesystem::path normal_path(const std::filesystem::path& path);
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
+}  // namespace shoal::core
