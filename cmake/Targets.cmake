@@ -10,8 +10,8 @@ function(shoal_settings target)
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/generated)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-    # GCC 12 sees overlaps and overflows in plain string operations (its bug 105329).
-    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>"
+    # GCC 12 sees overlaps in plain string concatenation (its bug 105329).
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     # A run must not depend on the compiler, so it may neither fuse nor reorder arithmetic.
     -fno-fast-math -ffp-contract=off
     # These change no result, and let plain loops over floats be vectorized.

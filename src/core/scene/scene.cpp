@@ -83,6 +83,10 @@ std::map<std::string, std::map<std::string, const Value*>> flatten(const Scene& 
 
 }  // namespace
 
+std::string Section::heading() const {
+  return repeated ? fmt::format("[[{}]]", name) : fmt::format("[{}]", name);
+}
+
 Scene::Scene(std::string source, std::filesystem::path folder)
     : source_(std::move(source)),
       folder_(std::move(folder)),

@@ -29,9 +29,7 @@ struct Section {
   [[nodiscard]] std::string path_of(const Table& table) const {
     return std::string(name) + (repeated ? "." : "") + table.name();
   }
-  [[nodiscard]] std::string heading() const {
-    return repeated ? "[[" + std::string(name) + "]]" : "[" + std::string(name) + "]";
-  }
+  [[nodiscard]] std::string heading() const;
 };
 
 /// An editable scene description. Each value is valid on its own; `compile` validates the whole.
