@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -54,23 +55,31 @@ class Simulation {
   /// Sets the position of a [[target]], in place of any keyframes.
   void move_target(std::string_view name, Vec3 position);
 
-  /// `keys` are the lines of an [[obstacle]], such as "shape = 'box'\nsize = 2".
+  /// `keys` are the lines of an [[obstacle]], such as "shape = 'box'\nsize = 2". The next step
+  /// moves any agents that it covers to the nearest free space.
   void add_obstacle(std::string_view name, std::string_view keys);
   /// Adds an obstacle from an in-memory mesh, which is copied. Each three indices form a triangle.
   void add_obstacle(std::string_view name, std::span<const Vec3> vertices,
                     std::span<const std::uint32_t> indices, std::string_view keys = {});
   /// The obstacle sweeps to the new pose during the next step, or over the next `advance` that
-  /// steps, and pushes agents aside. One added since the last step is teleported instead.
+  /// steps, and pushes agents at its true speed. One added since the last step is teleported
+  /// instead.
   void move_obstacle(std::string_view name, Vec3 position, std::optional<Quat> rotation = {});
   void remove_obstacle(std::string_view name);
 
   /// Simulated seconds since the end of the warm-up.
   [[nodiscard]] double time() const;
 
+  /// Zero, unless the world is far from zero for its size. Then it is the world's center.
+  [[nodiscard]] std::array<double, 3> origin() const;
+
   /// These spans have one element per agent, in id order. They are valid until the next `step`,
   /// `advance`, `set`, `spawn` or `remove`.
   [[nodiscard]] std::span<const std::uint32_t> ids() const;
   [[nodiscard]] std::span<const Vec3> positions() const;
+  /// The positions relative to `origin()`. Unlike `positions()`, they lose no precision in a world
+  /// that is far from zero.
+  [[nodiscard]] std::span<const Vec3> local_positions() const;
   [[nodiscard]] std::span<const Vec3> velocities() const;
   /// Indices into `species_names()`.
   [[nodiscard]] std::span<const std::uint16_t> species() const;

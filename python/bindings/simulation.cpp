@@ -42,6 +42,8 @@ auto column(const PySimulation& self) {
 
 /// Any column of the table that reaches frames.
 nb::object column_by_name(const PySimulation& self, std::string_view name) {
+  if (name == core::column_info::position.name)
+    return nb::cast(column<float, &Simulation::positions>(self));
   std::vector<std::string> names;
   nb::object array;
   for_each_column(
@@ -67,11 +69,13 @@ void bind_agents(nb::class_<PySimulation>& type) {
       .def("ids", column<std::uint32_t, &Simulation::ids>)
       .def("species", column<std::uint16_t, &Simulation::species>)
       .def("positions", column<float, &Simulation::positions>)
+      .def("local_positions", column<float, &Simulation::local_positions>)
+      .def("origin", [](const PySimulation& self) { return self.simulation.origin(); })
       .def("velocities", column<float, &Simulation::velocities>)
       .def("orientations", column<float, &Simulation::orientations>)
       .def("phases", column<float, &Simulation::phases>)
       .def("scales", column<float, &Simulation::scales>)
-      .def("set_positions", set_column<&core::FrameClock::set_positions>)
+      .def("set_local_positions", set_column<&core::FrameClock::set_positions>)
       .def("set_velocities", set_column<&core::FrameClock::set_velocities>)
       .def("accelerate",
            [](PySimulation& self, const Ids& ids, const Vectors& accelerations) {
@@ -97,8 +101,8 @@ void bind_agents(nb::class_<PySimulation>& type) {
         core::Measurements found;
         {
           const nb::gil_scoped_release released;
-          found =
-              core::measure(self.clock().frame(), self.engine().model(), self.engine().workers());
+          found = core::measure(self.clock().whole_step(), self.engine().model(),
+                                self.engine().workers());
         }
         nb::dict values;
         for_each_measurement(found, [&](const char* name, auto value) { values[name] = value; });
@@ -169,7 +173,7 @@ void bind_simulation(nb::module_& module) {
            [](const PySimulation& self) { return self.simulation.species_names(); })
       .def("dimensions",
            [](const PySimulation& self) { return self.engine().model().world.dimensions; })
-      .def("size", [](const PySimulation& self) { return self.engine().state_info().size; })
+      .def("size", [](const PySimulation& self) { return self.clock().agent_count(); })
       .def("steps", [](const PySimulation& self) { return self.engine().state_info().step; })
       .def("time", [](const PySimulation& self) { return self.simulation.time(); })
       .def(

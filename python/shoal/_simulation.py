@@ -232,7 +232,28 @@ class Simulation:
     @_mutating
     def positions(self, given: ArrayLike) -> None:
         rows = _arrays.vectors(given, self._dimensions, "positions", len(self))
-        self._native.set_positions(rows)
+        if self.origin.any():  # a row that is unchanged keeps its full precision
+            moved = (rows - self.origin).astype(np.float32)
+            rows = np.where(rows == self._native.positions(), self._native.local_positions(), moved)
+        self._native.set_local_positions(rows)
+
+    @property
+    def origin(self) -> NDArray[np.float64]:
+        """Zero, unless the world is far from zero for its size. Then it is the world's center."""
+        with self._guard.lock:
+            return read_only(np.array(self._native.origin()))
+
+    @property
+    def local_positions(self) -> Floats:
+        """`positions` less `origin`, with no loss of precision. It can be assigned too."""
+        with self._guard.lock:
+            return read_only(self._native.local_positions())
+
+    @local_positions.setter
+    @_mutating
+    def local_positions(self, given: ArrayLike) -> None:
+        rows = _arrays.vectors(given, self._dimensions, "local_positions", len(self))
+        self._native.set_local_positions(rows)
 
     @property
     def velocities(self) -> Floats:
@@ -308,7 +329,7 @@ class Simulation:
             return self._native.size()
 
     def measure(self) -> dict[str, float]:
-        """The swarm's order and shape, by the names of the columns of `--measure`."""
+        """The swarm's order and shape at the last whole step, named as in `--measure`."""
         with self._guard.lock:
             return self._native.measure()
 

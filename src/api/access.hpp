@@ -15,7 +15,11 @@ struct Simulation::Impl {
   /// Spawns the agents, and runs the warm-up.
   void start();
 
+  /// A point from the caller, relative to the world's origin.
+  [[nodiscard]] core::Vec3d local(Vec3 point, std::string_view where) const;
+
   core::Simulation engine;
+  std::vector<Vec3> true_positions;  ///< used only if the origin is not zero
 };
 
 /// Gives the Python bindings access to the internals of the public class.

@@ -49,6 +49,10 @@ void Simulation::Impl::start() {
   engine.clock().step(-engine.state_info().step);
 }
 
+core::Vec3d Simulation::Impl::local(Vec3 point, std::string_view where) const {
+  return checked_vector(point, where) - engine.model().world.origin;
+}
+
 Simulation::Simulation(const Scene& scene, const Options& options)
     : impl_(std::make_unique<Impl>(*scene.scene_, options)) {
   impl_->start();
@@ -75,7 +79,7 @@ void Simulation::set(std::string_view path, std::string_view value) {
 std::vector<std::uint32_t> Simulation::spawn(std::string_view species, std::size_t count,
                                              std::optional<Vec3> center) {
   std::optional<core::Vec3d> point;
-  if (center) point = checked_vector(*center, "spawn");
+  if (center) point = impl_->local(*center, "spawn");
   return id_range(impl_->engine.spawn(find_species(impl_->engine.model(), species), count, point),
                   count);
 }
@@ -90,7 +94,7 @@ std::vector<std::uint32_t> Simulation::spawn(std::string_view species,
   core::State spawned(impl_->engine.model().world.dimensions, positions.size());
   std::ranges::fill(spawned.species, find_species(impl_->engine.model(), species));
   for (std::size_t i = 0; i < spawned.size(); ++i) {
-    spawned.position.set(i, checked_vector(positions[i], "spawn"));
+    spawned.position.set(i, impl_->local(positions[i], "spawn"));
     if (!velocities.empty()) spawned.velocity.set(i, checked_vector(velocities[i], "spawn"));
   }
   return id_range(impl_->engine.spawn(std::move(spawned)), positions.size());
@@ -99,7 +103,7 @@ std::vector<std::uint32_t> Simulation::spawn(std::string_view species,
 void Simulation::remove(std::span<const std::uint32_t> ids) { impl_->engine.remove(ids); }
 
 void Simulation::move_target(std::string_view name, Vec3 position) {
-  impl_->engine.move_target(name, checked_vector(position, "move_target"));
+  impl_->engine.move_target(name, impl_->local(position, "move_target"));
 }
 
 void Simulation::add_obstacle(std::string_view name, std::string_view keys) {
@@ -129,7 +133,7 @@ void Simulation::move_obstacle(std::string_view name, Vec3 position, std::option
                    "the rotation is not a quaternion of unit length; normalize it");
     }
   }
-  impl_->engine.move_obstacle(name, checked_vector(position, "move_obstacle"), quaternion);
+  impl_->engine.move_obstacle(name, impl_->local(position, "move_obstacle"), quaternion);
 }
 
 void Simulation::remove_obstacle(std::string_view name) {
@@ -141,7 +145,22 @@ void Simulation::remove_obstacle(std::string_view name) {
 double Simulation::time() const { return impl_->engine.clock().time(); }
 
 std::span<const std::uint32_t> Simulation::ids() const { return impl_->engine.clock().frame().id; }
+std::array<double, 3> Simulation::origin() const {
+  const core::Vec3d& origin = impl_->engine.model().world.origin;
+  return {origin.x, origin.y, origin.z};
+}
+
 std::span<const Vec3> Simulation::positions() const {
+  const core::Vec3d& origin = impl_->engine.model().world.origin;
+  const std::span<const Vec3> local = local_positions();
+  if (length(origin) == 0) return local;
+  impl_->true_positions.resize(local.size());
+  std::ranges::transform(local, impl_->true_positions.begin(),
+                         [&](Vec3 p) { return core::to_vec3(origin + core::to_vec3d(p)); });
+  return impl_->true_positions;
+}
+
+std::span<const Vec3> Simulation::local_positions() const {
   return impl_->engine.clock().frame().position;
 }
 std::span<const Vec3> Simulation::velocities() const {

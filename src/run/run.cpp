@@ -139,6 +139,10 @@ class Run {
     Clock::time_point saved = Clock::now();
     while (!failure) {
       for (; has_outputs && clock.has_reached(next_frame); ++report_.frames) {
+        if (!request_.measure.empty())
+          frame_.step_before = is_measured(simulation_.model().timing, next_frame)
+                                   ? clock.step_before(next_frame)
+                                   : nullptr;
         clock.capture(next_frame++, frame_);
         pipe.push(frame_);
         frame_.on_device = {};

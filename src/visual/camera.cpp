@@ -124,7 +124,7 @@ CameraPose Camera::update(const Frame& frame) {
   FrameInputs inputs{
       table_.at(frame.time), frame.time, subject_.update(frame), {}, orbit_angle(frame.time)};
   if (aim_.kind() == Kind::kPoint) {
-    inputs.aim = inputs.keys.point(camera_keys().look_at, world_.dimensions);
+    inputs.aim = world_.position(inputs.keys, camera_keys().look_at);
   } else {
     inputs.aim = aim_.kind() == Kind::kNone ? inputs.subject.center : aim_.update(frame).center;
   }
@@ -138,7 +138,8 @@ std::optional<Vec3d> Camera::explicit_position(const FrameInputs& inputs) {
   const Key key = follows_ ? camera_keys().offset : camera_keys().position;
   if (!inputs.keys.is_set(key) && motion_ == nullptr) return std::nullopt;
   const Vec3d given = inputs.keys.is_set(key) ? inputs.keys.point(key, world_.dimensions) : Vec3d();
-  return follows_ ? offset_from_subject(inputs, given) : given + node_transform(inputs).origin;
+  return follows_ ? offset_from_subject(inputs, given)
+                  : given + node_transform(inputs).origin - world_.origin;
 }
 
 /// An offset from a single agent turns with its heading.

@@ -51,7 +51,7 @@ std::string mesh_cache_key(const Table& table) {
         species_keys().model_up, species_keys().model_wiggle}) {
     cache_key += (table.is_set(key) ? table.value(key).to_toml() : "") + ',';
   }
-  return cache_key;
+  return cache_key + (table.is_set(species_keys().model_length) ? "" : "fitted");
 }
 
 }  // namespace
@@ -79,6 +79,7 @@ RenderAssets::RenderAssets(const Scene& scene, const Model& model, const RenderA
     }
     cache_keys.push_back(cache_key);
     meshes.push_back(load_mesh(table, species.mesh_kind, scene, model.world.dimensions, loader));
+    if (!species.has_length) fit_wings(meshes.back());
     if (species.mesh_kind != MeshKind::kFile) continue;
     descriptions.push_back(fmt::format(
         "the model of species {} has {}; its motion is {}", quote(table.name()),

@@ -37,7 +37,7 @@ SubjectTracker::SubjectTracker(CameraSubject subject, const Model& model, double
 /// The radius that frames a single agent in close-up.
 double SubjectTracker::framing_radius(SpeciesId species) const {
   const Species& info = model_.species[species];
-  const double size = info.length > 0 ? info.length : 2 * info.radius.high;
+  const double size = info.length.at(info.radius.high);
   const double radius =
       (info.mesh_kind == MeshKind::kDot || model_.world.dimensions == 2 ? 15 : 1.3) * size;
   return radius > 0 ? radius : length(model_.world.size) / 20;

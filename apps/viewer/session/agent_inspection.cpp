@@ -17,8 +17,9 @@ void add_neighbors(const reference::StepContext& view, const ActiveBehavior& act
   if (radius < Bounds().high) influence.radius = radius;
 
   std::vector found = reference::find_neighbors(view, active, row, i).neighbors;
-  influence.neighbor_count =
-      active.law->nearest_only ? std::min<std::size_t>(found.size(), 1) : found.size();
+  influence.neighbor_count = active.law->enough_neighbors > 0
+                                 ? std::min<std::size_t>(found.size(), active.law->enough_neighbors)
+                                 : found.size();
   if (active.law->tolerance) return;
   const auto end = found.begin() + std::min(influence.neighbor_count, kMaxNeighborsShown);
   std::ranges::partial_sort(

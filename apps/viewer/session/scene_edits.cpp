@@ -109,13 +109,13 @@ void add_table(Scene& scene, const Model& model, std::string_view section,
         scene.add(tables, kind.empty() ? std::nullopt : std::optional<Value>(kind), kEditOrigin);
     const World& world = model.world;
     if (section == "obstacle" || section == "target") {
-      table.set("position", Value(world.center(), world.dimensions), kEditOrigin);
+      table.set("position", world.to_value(world.center()), kEditOrigin);
     }
     if (section == "obstacle" && kind != "terrain")
       table.set("scale", world.shortest_side() / 10, kEditOrigin);
     if (kind == "follow") {
       const auto at = [&](double x, double y) {
-        return Value(world.center() + Vec3d(x, y, 0) * world.size, world.dimensions);
+        return world.to_value(world.center() + Vec3d(x, y, 0) * world.size);
       };
       table.set("points", Value::List{at(-0.3, -0.2), at(0.3, -0.2), at(0, 0.3)}, kEditOrigin);
     }

@@ -105,10 +105,10 @@ void Session::update_packet() {
 void Session::update_simulation(const Scene& scene, const ToolObjects& objects) {
   Scene running = scene;
   if (objects.hand && std::ranges::count(names_of(scene.targets()), kHandTarget) > 0) {
-    running.set(fmt::format("target.{}.position", kHandTarget), Value(*objects.hand, 3),
-                kEditOrigin);
+    running.set(fmt::format("target.{}.position", kHandTarget),
+                simulation_->model().world.to_value(*objects.hand), kEditOrigin);
   }
-  if (objects.submarine) objects.submarine->add_to(running);
+  if (objects.submarine) objects.submarine->add_to(running, simulation_->model().world);
   add_brush(running, simulation_->model(), objects.brush);
 
   simulation_->edit(std::move(running), Simulation::Counts::kFollowScene);

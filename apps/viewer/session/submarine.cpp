@@ -79,12 +79,12 @@ Submarine::Submarine(const Simulation& simulation, const visual::CameraPose& pos
   refuse(kName, "has no free space to start in; turn the camera");
 }
 
-void Submarine::add_to(Scene& scene) const {
+void Submarine::add_to(Scene& scene, const World& world) const {
   for (const Part& part : parts()) {
     Table& table = add_tool_object(scene, "obstacle", part_name(part), part.keys);
     const Quaternion orientation = rotation() * Quaternion::from_degrees(part.degrees);
     table.set("scale", length_, table.name());
-    table.set("position", Value(position_ + length_ * rotation().rotate(part.offset), 3),
+    table.set("position", world.to_value(position_ + length_ * rotation().rotate(part.offset)),
               table.name());
     table.set(
         "rotation",
@@ -92,7 +92,7 @@ void Submarine::add_to(Scene& scene) const {
         table.name());
   }
   add_tool_object(scene, "target", "submarine-bow", "")
-      .set("position", Value(position_, 3), "submarine");
+      .set("position", world.to_value(position_), "submarine");
   add_tool_object(
       scene, "behavior", "submarine",
       fmt::format(

@@ -22,7 +22,7 @@ class Submarine {
   Submarine(const Simulation& simulation, const visual::CameraPose& pose);
 
   /// Adds its obstacles, target and behavior at its current pose.
-  void add_to(Scene& scene) const;
+  void add_to(Scene& scene, const World& world) const;
   /// Moves it, sliding along obstacles and the world's walls. The simulation's scene must have the
   /// tables from `add_to`.
   void steer(Simulation& simulation, SteerInput input, double seconds);

@@ -20,7 +20,8 @@ Table& add_tool_object(Scene& scene, std::string_view section, const std::string
 void add_brush(Scene& scene, const Model& model, const Brush& brush) {
   if (brush.tool == Tool::kLook || model.species.empty()) return;
   const std::string name(kCursorTarget);
-  add_tool_object(scene, "target", name, "").set("position", Value(brush.position, 3), name);
+  add_tool_object(scene, "target", name, "")
+      .set("position", model.world.to_value(brush.position), name);
   // Rates are per second of playback, so that the tools feel the same in every scene.
   const double seconds = model.timing.speed;
   if (brush.tool == Tool::kEmit) {

@@ -17,13 +17,12 @@ const Section& find_section(const Scene& scene, std::string_view name) {
 }
 
 /// Replaces the scene's camera with a fixed one at the current view.
-void set_camera_from_view(Scene& scene, const Projection& projection) {
-  const int dimensions = projection.is_2d ? 2 : 3;
+void set_camera_from_view(Scene& scene, const World& world, const Projection& projection) {
   Table& camera = scene.section("camera", kEditOrigin).tables[0];
   for (const Key key : camera.schema().keys()) camera.reset(key);
-  camera.set("position", Value(projection.pose.eye, dimensions), kEditOrigin);
+  camera.set("position", world.to_value(projection.pose.eye), kEditOrigin);
   if (!projection.is_2d) {
-    camera.set("look_at", Value(projection.pivot(), 3), kEditOrigin);
+    camera.set("look_at", world.to_value(projection.pivot()), kEditOrigin);
     camera.set("field_of_view", std::atan(0.5 / projection.pose.focal) * 360 / std::numbers::pi,
                kEditOrigin);
     return;
@@ -188,8 +187,8 @@ void SidePanel::draw_world() {
   }
   if (button("Make this view the scene's camera", "So that it is saved, and filmed by shoal run",
              false, ui_.rendered != nullptr)) {
-    ui_.edit([projection = ui_.rendered->projection](Scene& scene, const Model&) {
-      set_camera_from_view(scene, projection);
+    ui_.edit([projection = ui_.rendered->projection](Scene& scene, const Model& model) {
+      set_camera_from_view(scene, model.world, projection);
     });
   }
   for (const char* name : {"world", "time", "look", "camera", "measure"}) {

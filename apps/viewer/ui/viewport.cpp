@@ -107,8 +107,9 @@ std::optional<Viewport::Handle> Viewport::draw_handles(const ImagePlacement& pla
     if (!is_near) return;
     draw_label({at->x + ems(1.2F), at->y - ems(0.5F)}, "Drag " + table.name(), color);
     const Key key = keys_of<TargetKeys>().position;
-    const Vec3d default_position =
-        is_a<TerrainKeys>(table) ? packet.model->world.center() : Vec3d();
+    const Vec3d default_position = is_a<TerrainKeys>(table)
+                                       ? packet.model->world.origin + packet.model->world.center()
+                                       : Vec3d();
     hovered = {path + ".position", position,
                table.is_set(key) ? table.value(key) : Value(default_position, 3)};
   };

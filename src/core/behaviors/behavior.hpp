@@ -91,6 +91,9 @@ struct SpeciesInfo {
   bool has_max_speed = false;
   bool has_drag = false;
   bool has_lifespan = false;
+  double max_speed = 0;  ///< these three are the extremes among its agents
+  double min_drag = 0;
+  double min_mass = 1;
 };
 
 /// The scene data that `BehaviorType::prepare` needs besides the behavior's own table.
@@ -98,15 +101,33 @@ struct PrepareContext {
   int dimensions = 3;
   std::vector<SpeciesInfo> species;    ///< in the order of the `species` key
   std::size_t neighbor_species_count;  ///< the length of the `with` key
+  double max_neighbor_speed = 0;       ///< the highest speed limit among those species
   double dt = 0;
   double time = 0;  ///< at the start of the step
   RandomKey key;    ///< from the seed and the behavior's name
   bool wraps = false;
   bool has_walls = false;
+  Vec3d origin;  ///< see `World::origin`
   Vec3d center;  ///< of the world's box
   Vec3d size;
   const Table* keyframed_table = nullptr;  ///< the behavior's table before evaluation at `time`
+
+  /// A key's point, in the coordinates of the state.
+  [[nodiscard]] Vec3d position(const Table& table, Key point) const {
+    return table.point(point, dimensions) - origin;
+  }
 };
+
+/// A law's `Period` in this world.
+template <class Law>
+typename Law::Period period_of(const PrepareContext& context) {
+  typename Law::Period period{};
+  for (int axis = 0; axis < context.dimensions && context.wraps; ++axis) {
+    period.side[axis] = context.size[axis];
+    period.inverse_side[axis] = 1 / context.size[axis];
+  }
+  return period;
+}
 
 /// The `in_view` threshold for a field of view of `view_angle` degrees.
 double view_threshold(double view_angle);
@@ -118,6 +139,7 @@ struct LawData {
   std::vector<double> constants;  ///< the law's `Constants`, field by field
   bool reads_heading = false;
   bool reads_bank = false;
+  bool reads_progress = false;
   bool reads_time = false;  ///< if so, it is prepared again for each step
 
   /// The law's `points` array. For a raycast law, the directions to try, with +z forward.
@@ -133,7 +155,8 @@ struct LawData {
   /// `in_view`. Ties go to the lower id.
   int neighbors = 0;
   double view_threshold = kFullView;
-  bool nearest_only = false;  ///< if so, a back end may pass only the nearest neighbor
+  /// If not 0, a back end may pass only this many of the nearest neighbors.
+  int enough_neighbors = 0;
 
   /// Set if every pair interacts: the allowed RMS error, as a fraction of the RMS field.
   std::optional<double> tolerance;

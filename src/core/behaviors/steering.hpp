@@ -33,7 +33,9 @@ template <class Law, class Base>
 typename Law::Steering make_steering(const Table& table, const SteeringKeys<Base>& keys,
                                      const PrepareContext& context) {
   require_speed(table, keys.speed, context);
-  return {.max_steer = table.number(keys.max_steer), .speed = table.number_or(keys.speed, -1)};
+  return {.max_steer = table.number(keys.max_steer),
+          .speed = table.number_or(keys.speed, -1),
+          .is_planar = context.dimensions == 2 ? 1.0 : 0.0};
 }
 
 }  // namespace shoal::core

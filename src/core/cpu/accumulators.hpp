@@ -11,6 +11,7 @@ struct Accumulators {
   VectorColumn acceleration;
   VectorColumn unsmoothed;  ///< from heading rules; empty unless it must bypass smoothing
   Column<float> bank;
+  StateColumn<Float4> progress;  ///< written, not summed, and cleared before each step
   Column<std::uint8_t> flags;
 
   static constexpr std::uint8_t kCoincident = 1;

@@ -53,7 +53,9 @@ class CpuBackend final : public Backend {
   std::optional<std::uint32_t> step(const StepInput& input) override {
     if (plan_revision_ != input.revision) update_plan(input);
     sort_agents();
+    for (Column<float>& slot : accumulators_.progress) std::ranges::fill(slot, 0.0F);
     for (const Pass& pass : plan_.passes) run_pass(pass, input);
+    if (input.forces) add_forces(*input.forces);
     return integrate(input.collision_world);
   }
 
@@ -64,6 +66,7 @@ class CpuBackend final : public Backend {
     resize_buffers();
   }
 
+  [[nodiscard]] std::vector<std::uint32_t> pinched() override { return pinched_; }
   [[nodiscard]] const State& state() const override { return state_; }
   [[nodiscard]] std::string_view hardware() const override { return name_of(simd_); }
   [[nodiscard]] std::uint64_t pairs_examined() const override { return pairs_; }
@@ -103,6 +106,7 @@ class CpuBackend final : public Backend {
     accumulators_.unsmoothed.resize(state_.size(),
                                     needs_unsmoothed(*model_) ? state_.dimensions : 0);
     accumulators_.bank.resize(state_.bank.size());
+    for (Column<float>& slot : accumulators_.progress) slot.resize(state_.progress[0].size());
     accumulators_.flags.resize(state_.size());
     plan_revision_.reset();
   }
@@ -169,6 +173,15 @@ class CpuBackend final : public Backend {
     }
   }
 
+  void add_forces(const ExternalForces& forces) {
+    const bool is_smoothed = !state_.smoothed.empty();
+    if (is_smoothed) accumulators_.unsmoothed.resize(state_.size(), state_.dimensions);
+    VectorColumn& total = is_smoothed ? accumulators_.unsmoothed : accumulators_.acceleration;
+    workers_.for_each(state_.size(), kLightGrain, [&](std::size_t i) {
+      total.set(i, total.get(i) + to_vec3d(forces.of(state_.id[i])));
+    });
+  }
+
   std::optional<std::uint32_t> integrate(const CollisionWorldView& collision_world) {
     const bool has_obstacles = collision_world.node_count > 0;
     const IntegrateKernel kernel = integrate_kernel(simd_, state_.dimensions, has_obstacles);
@@ -178,10 +191,11 @@ class CpuBackend final : public Backend {
         state_.size(), has_obstacles ? kCollisionGrain : kLightGrain, [&](IndexRange range) {
           const StepResult result =
               kernel(*constants_, collision_world, state_, accumulators_, scratch_, range);
-          if (result.dead.empty() && result.diverged.empty()) return;
+          if (result.dead.empty() && result.diverged.empty() && result.pinched.empty()) return;
           const std::scoped_lock lock(mutex);
           std::ranges::copy(result.dead, std::back_inserter(merged.dead));
           std::ranges::copy(result.diverged, std::back_inserter(merged.diverged));
+          std::ranges::copy(result.pinched, std::back_inserter(merged.pinched));
         });
     if (!merged.diverged.empty()) return std::ranges::min(merged.diverged);
 
@@ -190,6 +204,8 @@ class CpuBackend final : public Backend {
       std::swap(state_.*moved, scratch_.*moved);
     }
     state_.bank.swap(scratch_.bank);
+    std::swap(state_.progress, accumulators_.progress);
+    pinched_ = std::move(merged.pinched);
     workers_.for_ranges(state_.phase.size(), kLightGrain, [&](IndexRange range) {
       pose_kernel(simd_)(*constants_, scratch_.velocity, state_, range);
     });
@@ -214,6 +230,7 @@ class CpuBackend final : public Backend {
   State state_;
   State scratch_;  ///< sorting and integration write here, then swap with `state_`
   Accumulators accumulators_;
+  std::vector<std::uint32_t> pinched_;
   std::atomic<std::uint64_t> pairs_ = 0;
   std::uint64_t agent_steps_ = 0;
 };

@@ -14,18 +14,18 @@ struct Block : PairBlock {
   std::size_t knn_count = 0;
 };
 
-/// The k of a k-nearest search, or 0 for a radius search. A law that uses only its nearest neighbor
+/// The k of a k-nearest search, or 0 for a radius search. A law that needs only its nearest few
 /// works with either. It gets a tree if trees are built anyway, or if a radius search would examine
 /// very many pairs.
 std::size_t knn_count_for(const Block& block, bool has_trees, const World& world,
                           const SpeciesCounts& species_counts) {
   const LawData& law = *block.active->law;
-  if (!law.nearest_only) return law.neighbors;
+  if (law.enough_neighbors == 0) return law.neighbors;
   constexpr double kFew = 256;
   const bool is_wide = law.max_radius() > world.shortest_side() / 2 &&
                        std::min(population(block.actors, species_counts),
                                 population(block.neighbors, species_counts)) > kFew;
-  return has_trees || is_wide ? 1 : 0;
+  return has_trees || is_wide ? law.enough_neighbors : 0;
 }
 
 void add_blocks(const ActiveBehavior& active, bool has_trees, const World& world,

@@ -1,4 +1,5 @@
 #include "core/geometry/collision_world.hpp"
+#include "core/geometry/queries.hpp"
 
 #include <algorithm>
 
@@ -9,6 +10,7 @@ struct ColliderEntry {
   Collider collider;
   Aabb bounds;
   std::size_t tag;
+  const Mesh* mesh;
 };
 
 Axes to_axes(const Affine& transform) {
@@ -17,13 +19,14 @@ Axes to_axes(const Affine& transform) {
 }
 
 /// The collider for a body translated by `shift`, and its bounds over the whole step.
-ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift) {
+ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift, const Domain& domain) {
   const Shape& shape = body.shape;
   DecomposedTransform decomposed(body.after);
   decomposed.rigid.origin = decomposed.rigid.origin + shift;
   const Affine after = decomposed.composed();
   const Aabb local_bounds = shape.bounds();
-  ColliderEntry entry{.bounds = local_bounds.transformed(after), .tag = body.tag};
+  ColliderEntry entry{
+      .bounds = local_bounds.transformed(after), .tag = body.tag, .mesh = shape.mesh.get()};
   const Aabb scaled = local_bounds.transformed(Affine::scaling(decomposed.scale));
 
   Affine displacement{.axes = {}};
@@ -42,6 +45,17 @@ ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift) {
                            max_component(max(abs(scaled.low), abs(scaled.high))) + max_distance;
   entry.bounds = entry.bounds.padded(max_distance + 4 * RELATIVE_MARGIN * magnitude);
 
+  // Near the agents, a far larger obstacle has no larger rounding errors, but for those that come
+  // from its origin. A plane can take any of its points as that.
+  const double world_magnitude = 4 * max_component(abs(domain.box.low) + abs(domain.box.high));
+  if (shape.kind == SHAPE_PLANE && magnitude > world_magnitude) {
+    const Vec3d& normal = decomposed.rigid.axes[1];
+    decomposed.rigid.origin = dot(decomposed.rigid.origin, normal) * normal;
+  }
+  const double margin =
+      std::max(RELATIVE_MARGIN * std::min(magnitude, world_magnitude),
+               TIGHT_MARGIN * (max_component(abs(decomposed.rigid.origin)) + max_distance));
+
   // A box folds its scale into its size, which keeps its distances exact.
   const Vec3d scale = shape.kind == SHAPE_BOX ? Vec3d(1) : decomposed.scale;
   entry.collider = {
@@ -49,8 +63,8 @@ ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift) {
       .shape = shape.kind,
       .is_container = shape.is_container ? 1 : 0,
       .moves = moves ? 1 : 0,
-      .is_one_sided = moves && shape.is_filled && shape.mesh->is_closed() ? 1 : 0,
-      .margin = static_cast<float>(RELATIVE_MARGIN * magnitude),
+      .margin = static_cast<float>(margin),
+      .speed_scale = static_cast<float>(body.speed_scale),
       .frame = to_axes(decomposed.rigid),
       .displacement = to_axes(displacement),
       .max_displacement = shape.kind == SHAPE_PLANE ? FAR : static_cast<float>(2 * max_distance),
@@ -95,13 +109,14 @@ CollisionWorld::CollisionWorld(std::span<const KinematicBody> bodies, const Doma
   const auto add = [&](const ColliderEntry& entry) {
     colliders_.push_back(entry.collider);
     tags_.push_back(entry.tag);
+    meshes_.push_back(entry.mesh);
   };
 
   // Unbounded colliders come first, each as a BVH of one leaf.
   std::vector<ColliderEntry> bounded;
   bounded.reserve(bodies.size());
   for (const KinematicBody& body : bodies) {
-    const ColliderEntry entry = make_entry(body, {});
+    const ColliderEntry entry = make_entry(body, {}, domain);
     if (body.shape.is_unbounded()) {
       const auto index = static_cast<int>(nodes_.size());
       nodes_.push_back({{-FAR, -FAR, -FAR}, index + 1, {FAR, FAR, FAR}, index});
@@ -110,7 +125,7 @@ CollisionWorld::CollisionWorld(std::span<const KinematicBody> bodies, const Doma
     }
     bounded.push_back(entry);
     for (const Vec3d& shift : periodic_images(body.shape, entry.bounds, domain)) {
-      bounded.push_back(make_entry(body, shift));
+      bounded.push_back(make_entry(body, shift, domain));
     }
   }
 
@@ -123,6 +138,11 @@ CollisionWorld::CollisionWorld(std::span<const KinematicBody> bodies, const Doma
         {node.low, node.skip + unbounded_count, node.high, node.first + unbounded_count});
   }
   for (const std::uint32_t index : bvh.order) add(bounded[index]);
+}
+
+bool CollisionWorld::is_in_sight(const CollisionWorldView& view, const Vec3d& from,
+                                 const Vec3d& offset) {
+  return view.node_count == 0 || scalar::Queries{view}.is_in_sight(from, offset, true);
 }
 
 CollisionWorldView CollisionWorld::view() const {

@@ -30,7 +30,8 @@ struct KinematicBody {
   Shape shape;
   Affine before;
   Affine after;
-  std::size_t tag = 0;  ///< an identifier for the caller's use
+  std::size_t tag = 0;     ///< an identifier for the caller's use
+  double speed_scale = 1;  ///< see `Collider`
 };
 
 /// The world's box and its boundary condition.
@@ -55,12 +56,19 @@ class CollisionWorld {
   /// In a wrapping world, a body that crosses the boundary has a collider for each periodic image.
   [[nodiscard]] std::span<const Collider> colliders() const { return colliders_; }
   [[nodiscard]] std::size_t tag_of(std::size_t collider) const { return tags_[collider]; }
+  /// Null unless the collider is a mesh.
+  [[nodiscard]] const Mesh* mesh_of(std::size_t collider) const { return meshes_[collider]; }
+
+  /// Whether no obstacle lies between a point and another at `offset` from it.
+  [[nodiscard]] static bool is_in_sight(const CollisionWorldView& view, const Vec3d& from,
+                                        const Vec3d& offset);
 
  private:
   Domain domain_;
   std::vector<BvhNode> nodes_;
   std::vector<Collider> colliders_;
   std::vector<std::size_t> tags_;
+  std::vector<const Mesh*> meshes_;
 };
 
 }  // namespace shoal::core

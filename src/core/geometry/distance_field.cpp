@@ -42,7 +42,7 @@ class ClosestPointSearch {
     const Vec3d normal = to_vec3d(triangle.normal);
     if (std::abs(dot(normal, to_vec3d(triangle.a) - from_)) >= distance_) return;
     const scalar::Queries::Clearance clearance = queries_.clearance_of(
-        {to_vec3d(triangle.a), to_vec3d(triangle.b), to_vec3d(triangle.c), normal}, from_);
+        {to_vec3d(triangle.a), to_vec3d(triangle.b), to_vec3d(triangle.c), normal}, from_, FAR);
     if (clearance.distance >= distance_) return;
     nearest_ = index;
     distance_ = std::max(clearance.distance, 0.0);

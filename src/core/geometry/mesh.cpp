@@ -1,7 +1,5 @@
 #include "core/geometry/mesh.hpp"
 
-#include <bit>
-
 namespace shoal::core {
 namespace {
 
@@ -10,26 +8,6 @@ constexpr std::size_t kTrianglesPerLeaf = 4;
 Triangle make_triangle(Vec3 a, Vec3 b, Vec3 c) {
   const Vec3d normal = cross(to_vec3d(b) - to_vec3d(a), to_vec3d(c) - to_vec3d(a));
   return {a, b, c, length(normal) > 0 ? to_vec3((1 / length(normal)) * normal) : Vec3()};
-}
-
-/// On a closed surface each edge is traversed once in each direction, so an antisymmetric hash of
-/// the edges sums to zero. It hashes positions, because files often duplicate vertices.
-bool is_watertight(const TriangleSoup& soup) {
-  const auto hash = [&](std::uint32_t vertex, std::uint64_t mixed) {
-    const Vec3 p = soup.vertices[vertex];
-    for (const float part : {p.x, p.y, p.z}) {
-      mixed = (mixed ^ std::bit_cast<std::uint32_t>(part + 0.0F)) * 0x9E3779B97F4A7C15U;
-      mixed ^= mixed >> 29U;
-    }
-    return mixed;
-  };
-  std::uint64_t sum = 0;
-  for (const auto& [a, b, c] : soup.faces) {
-    for (const auto& [from, to] : {std::pair(a, b), {b, c}, {c, a}}) {
-      sum += hash(to, hash(from, 1)) - hash(from, hash(to, 1));
-    }
-  }
-  return sum == 0;
 }
 
 bool faces_inwards(const TriangleSoup& soup) {
@@ -45,7 +23,7 @@ bool faces_inwards(const TriangleSoup& soup) {
 
 }  // namespace
 
-Mesh::Mesh(const TriangleSoup& soup, const ThreadPool& workers) : is_closed_(is_watertight(soup)) {
+Mesh::Mesh(const TriangleSoup& soup, const ThreadPool& workers) {
   std::vector<Aabb> boxes(soup.faces.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     for (const std::uint32_t corner : soup.faces[i]) {
@@ -54,12 +32,16 @@ Mesh::Mesh(const TriangleSoup& soup, const ThreadPool& workers) : is_closed_(is_
   }
   Bvh bvh = build_bvh(boxes, kTrianglesPerLeaf);
   nodes_ = std::move(bvh.nodes);
-  const bool is_inside_out = is_closed_ && faces_inwards(soup);
   triangles_.reserve(bvh.order.size());
   for (const std::uint32_t i : bvh.order) {
-    auto [a, b, c] = soup.faces[i];
-    if (is_inside_out) std::swap(b, c);
+    const auto [a, b, c] = soup.faces[i];
     triangles_.push_back(make_triangle(soup.vertices[a], soup.vertices[b], soup.vertices[c]));
+  }
+  shells_ = Shells(view(), workers);
+  is_closed_ = shells_.are_all_closed();
+  if (is_closed_ && faces_inwards(soup)) {
+    for (Triangle& triangle : triangles_)
+      triangle = make_triangle(triangle.a, triangle.c, triangle.b);
   }
   field_ = build_distance_field(nodes_, triangles_, workers);
 }

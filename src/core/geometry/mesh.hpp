@@ -7,6 +7,7 @@
 #include "core/base/thread_pool.hpp"
 #include "core/geometry/bvh.hpp"
 #include "core/geometry/distance_field.hpp"
+#include "core/geometry/shells.hpp"
 
 namespace shoal::core {
 
@@ -26,17 +27,24 @@ class Mesh {
   /// `soup` needs at least one face, and finite vertices. Degenerate faces are allowed.
   Mesh(const TriangleSoup& soup, const ThreadPool& workers);
 
+  // Its shells point into its arrays.
+  Mesh(Mesh&&) = default;
+  Mesh& operator=(Mesh&&) = default;
+  ~Mesh() = default;
+
   [[nodiscard]] MeshView view() const;
+  [[nodiscard]] const Shells& shells() const { return shells_; }
   [[nodiscard]] Aabb bounds() const { return node_bounds(nodes_.front()); }
   [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
   /// Whether it is watertight and consistently wound. If so, its normals point outwards.
   [[nodiscard]] bool is_closed() const { return is_closed_; }
 
  private:
-  bool is_closed_;
+  bool is_closed_ = false;
   std::vector<BvhNode> nodes_;
   std::vector<Triangle> triangles_;  ///< in the order of the leaves
   DistanceField field_;
+  Shells shells_;
 };
 
 }  // namespace shoal::core

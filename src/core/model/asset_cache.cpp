@@ -47,7 +47,14 @@ std::shared_ptr<const MeshAsset> AssetCache::build(const MeshFile& file,
     refuse(where, "has a face with vertex {}, and only {} vertices; count them from 0",
            std::ranges::max(face), soup.vertices.size());
   }
-  return std::make_shared<MeshAsset>(MeshAsset{Mesh(soup, workers_), file.space});
+  Aabb bounds;
+  for (const Vec3 vertex : soup.vertices) bounds.include(to_vec3d(vertex));
+  const Vec3d offset = to_vec3d(to_vec3(bounds.center()));
+  if (max_component(abs(offset)) < std::max(4 * max_component(bounds.size()), 100.0))
+    return std::make_shared<MeshAsset>(MeshAsset{Mesh(soup, workers_), file.space});
+  TriangleSoup centered = soup;
+  for (Vec3& vertex : centered.vertices) vertex = to_vec3(to_vec3d(vertex) - offset);
+  return std::make_shared<MeshAsset>(MeshAsset{Mesh(centered, workers_), file.space, offset});
 }
 
 std::shared_ptr<const MeshAsset> AssetCache::mesh(const MeshSource& source) {

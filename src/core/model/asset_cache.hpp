@@ -17,6 +17,9 @@ void require_valid_vertex(const Vec3d& vertex, std::string_view where);
 struct MeshAsset {
   Mesh mesh;
   FileSpace space;
+  /// Where the mesh's local origin lies in its file. A mesh that is far from the file's origin for
+  /// its size is centered, so that queries keep their precision.
+  Vec3d offset;
 };
 
 /// Loads and builds each asset once, and shares it for as long as anyone holds a reference, so that

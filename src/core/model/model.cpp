@@ -54,9 +54,8 @@ std::vector<std::string> Model::species_names() const {
   return names;
 }
 
-bool Model::needs_heading(double before) const {
-  return needs_pose() ||
-         std::ranges::any_of(species, [](const Species& s) { return s.min_speed.high > 0; }) ||
+bool Model::steers_by_heading(double before) const {
+  return std::ranges::any_of(species, [](const Species& s) { return s.min_speed.high > 0; }) ||
          std::ranges::any_of(behaviors, [&](const Behavior& b) {
            return b.law.reads_heading && b.time_range.start < before;
          });
@@ -73,6 +72,10 @@ bool Model::needs_pose() const {
 
 bool Model::needs_bank() const {
   return std::ranges::any_of(behaviors, [](const Behavior& b) { return b.law.reads_bank; });
+}
+
+bool Model::needs_progress() const {
+  return std::ranges::any_of(behaviors, [](const Behavior& b) { return b.progress_slot >= 0; });
 }
 
 bool Model::needs_scale() const { return std::ranges::any_of(species, &Species::shrinks); }

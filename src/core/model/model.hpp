@@ -23,6 +23,10 @@ using SpeciesId = std::uint16_t;
 struct World {
   int dimensions = 3;
   Boundary boundary = Boundary::kWalls;
+  /// The point of the scene that is zero in the state, in the model and in frames. It is zero
+  /// unless the world is far from there for its size, where floats would be too coarse for its
+  /// motion.
+  Vec3d origin;
   /// The corners and sides of the box, rounded to floats so that all back ends see the same one.
   Vec3d low;
   Vec3d high;
@@ -31,6 +35,14 @@ struct World {
   std::filesystem::path agents;  ///< initial-state file; empty if agents are spawned
 
   [[nodiscard]] Vec3d center() const { return 0.5 * (low + high); }
+  /// A key's point, relative to `origin`.
+  [[nodiscard]] Vec3d position(const Table& table, Key key) const {
+    return table.point(key, dimensions) - origin;
+  }
+  /// The inverse: the value of a key for a point that is relative to `origin`.
+  [[nodiscard]] Value to_value(const Vec3d& position) const {
+    return {position + origin, dimensions};
+  }
   [[nodiscard]] double shortest_side() const;
   [[nodiscard]] bool contains(const Vec3d& point) const;
   /// The shortest offset equivalent to `offset` under periodic boundaries.
@@ -59,6 +71,14 @@ struct SpawnConfig {
 /// Stands for an unset `max_speed`. A run is reported as diverged before it reaches this speed.
 inline constexpr double kNoSpeedLimit = 1e30;
 
+/// A length that may follow each agent's radius.
+struct BodyLength {
+  double fixed = 0;
+  double per_radius = 0;
+
+  [[nodiscard]] double at(double radius) const { return fixed + per_radius * radius; }
+};
+
 /// A compiled [[species]] table, or one kind of it. Ranges are sampled once per agent.
 struct Species {
   std::string name;
@@ -75,9 +95,10 @@ struct Species {
   std::optional<Range> lifespan;
   bool shrinks = false;
   MeshKind mesh_kind = MeshKind::kDot;
-  double length = 0;  ///< of its mesh; 0 means each agent's diameter
+  BodyLength length;        ///< of its mesh
+  bool has_length = false;  ///< if not, a mesh with wings is made to fit in the radius
   double banking = 0;
-  double stride = 0;  ///< 0 if derived from each agent's radius
+  BodyLength stride;
   Color color{};
   SpawnConfig spawn;
 
@@ -100,6 +121,9 @@ struct TargetRef {
   std::size_t target;
 };
 
+/// How many paths an agent can keep its progress along at once.
+inline constexpr int kProgressSlots = 4;
+
 /// A compiled [[behavior]] table.
 struct Behavior {
   std::string name;
@@ -111,6 +135,7 @@ struct Behavior {
   std::vector<TargetRef> target_refs;
   LawData law;                   ///< at time 0, with any targets at the origin
   bool is_time_varying = false;  ///< if so, its law is prepared again for each step
+  int progress_slot = -1;        ///< its component of the `progress` column, if it has one
   bool is_response = false;      ///< actors and neighbors are swapped; may kill its actors
 };
 
@@ -148,12 +173,15 @@ struct Model {
   [[nodiscard]] bool has_births_or_deaths() const;
   [[nodiscard]] std::vector<std::string> species_names() const;
   /// Whether anything reads these columns of the state.
-  [[nodiscard]] bool needs_heading(double before = HUGE_VAL) const;
+  [[nodiscard]] bool needs_heading() const { return needs_pose() || steers_by_heading(); }
   [[nodiscard]] bool needs_smoothing() const;
   [[nodiscard]] bool needs_pose() const;
   [[nodiscard]] bool needs_age() const;
   [[nodiscard]] bool needs_bank() const;
+  [[nodiscard]] bool needs_progress() const;
   [[nodiscard]] bool needs_scale() const;
+  /// Whether headings affect the motion before this time.
+  [[nodiscard]] bool steers_by_heading(double before = HUGE_VAL) const;
 };
 
 }  // namespace shoal::core

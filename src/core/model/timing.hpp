@@ -36,6 +36,11 @@ struct Timing {
   [[nodiscard]] FramePosition locate_frame(std::int64_t frame) const {
     return locate(time_of_frame(frame) / step);
   }
+  /// The last whole step at or before a frame.
+  [[nodiscard]] std::int64_t step_of_frame(std::int64_t frame) const {
+    const FramePosition position = locate_frame(frame);
+    return position.step - (position.lag > 0 ? 1 : 0);
+  }
   /// The first and the last n for which n·interval lies between `from` and `to`.
   [[nodiscard]] static std::pair<std::int64_t, std::int64_t> multiples_between(double from,
                                                                                double to,

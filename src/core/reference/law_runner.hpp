@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/geometry/collision_world.hpp"
 #include "core/reference/reference_backend.hpp"
 
 /// Evaluates any law for one agent, by brute force over all the others.
@@ -36,8 +37,17 @@ template <class Law>
 Effect run_unary(const StepContext& context, const ActiveBehavior& active, std::size_t /*row*/,
                  std::size_t i) {
   const auto constants = from_fields<typename Law::Constants>(active.law->constants);
-  return {.acceleration =
-              make_law<Law>(*active.law).acceleration(agent_at<Law>(context, i), constants)};
+  Law law = make_law<Law>(*active.law);
+  typename Law::Agent self = agent_at<Law>(context, i);
+  if constexpr (requires { &Law::next_progress; }) {
+    const int slot = active.behavior->progress_slot;
+    if (slot >= 0) self.progress = context.state.progress[slot][i];
+    const auto sums = law.scan_points(self, constants);
+    return {.acceleration = law.acceleration(sums, self, constants),
+            .progress = law.next_progress(sums, constants)};
+  } else {
+    return {.acceleration = law.acceleration(self, constants)};
+  }
 }
 
 template <class Law>
@@ -75,13 +85,18 @@ Effect run_pairs(const StepContext& context, const ActiveBehavior& active, std::
         .offset = offset,
         .distance_squared = dot(offset, offset) + law.MIN_DISTANCE_SQUARED,
         .heading = state.heading.empty() ? Vec3d() : state.heading.get(j),
+        .velocity = state.velocity.get(j),
         .is_other = true};
     sums = law.add_neighbor(sums, self, other, pairs[state.species[j]], constants);
   }
   Effect effect{.coincident = found.coincident};
   effect.acceleration = law.acceleration(sums, self, constants);
   if constexpr (requires { &Law::next_bank; }) effect.bank = law.next_bank(sums, self, constants);
-  if constexpr (requires { &Law::is_killed; }) effect.kills = law.is_killed(sums, self, constants);
+  if constexpr (requires { &Law::is_killed; }) {
+    effect.kills = law.is_killed(sums, self, constants) &&
+                   CollisionWorld::is_in_sight(context.input.collision_world, self.position,
+                                               law.killer_offset(sums));
+  }
   return effect;
 }
 

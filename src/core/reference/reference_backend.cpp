@@ -46,9 +46,11 @@ class ReferenceBackend final : public Backend {
       outcomes[i] = advance({*model_, motion, state_, input}, i, next);
     });
     std::vector<std::uint32_t> dead;
+    pinched_.clear();
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
       if (outcomes[i] == StepOutcome::kDiverges) return state_.id[i];
       if (outcomes[i] == StepOutcome::kDies) dead.push_back(state_.id[i]);
+      if (outcomes[i] == StepOutcome::kIsPinched) pinched_.push_back(state_.id[i]);
     }
     for (const ActiveBehavior& active : input.behaviors) count_pairs(*active.behavior);
     update_poses({*model_, motion, next, input}, next);
@@ -65,6 +67,7 @@ class ReferenceBackend final : public Backend {
     load(model_, std::move(state_));
   }
 
+  [[nodiscard]] std::vector<std::uint32_t> pinched() override { return pinched_; }
   [[nodiscard]] const State& state() const override { return state_; }
   [[nodiscard]] std::string_view hardware() const override { return "scalar"; }
   [[nodiscard]] std::uint64_t pairs_examined() const override { return pairs_; }
@@ -94,6 +97,7 @@ class ReferenceBackend final : public Backend {
   const ThreadPool& workers_;
   std::shared_ptr<const Model> model_;
   State state_;
+  std::vector<std::uint32_t> pinched_;
   std::uint64_t pairs_ = 0;
   std::uint64_t agent_steps_ = 0;
 };
@@ -167,8 +171,11 @@ Effect evaluate(const StepContext& context, const ActiveBehavior& active, std::s
 }
 
 StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
+  const State& state = context.state;
   Effect total;
-  Vec3d unsmoothed;
+  Vec3d unsmoothed =
+      context.input.forces ? to_vec3d(context.input.forces->of(state.id[i])) : Vec3d();
+  std::array<double, kProgressSlots> progress{};
   for (const ActiveBehavior& active : context.input.behaviors) {
     const Effect effect = evaluate(context, active, i);
     Vec3d& sum = active.behavior->type->is_heading_rule ? unsmoothed : total.acceleration;
@@ -176,39 +183,51 @@ StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
     total.coincident = total.coincident || effect.coincident;
     total.bank += effect.bank;
     total.kills = total.kills || effect.kills;
+    if (active.behavior->progress_slot >= 0)
+      progress[active.behavior->progress_slot] += effect.progress;
   }
 
   MotionData::Law law;
   const MotionData& motion = context.motion;
+  const double dt = context.fraction * motion.dt;
   MotionData::Law::Agent self = agent_at<MotionData::Law>(context, i);
   if (!next.smoothed.empty()) {
+    if (self.params.response < 1) self.params.response *= context.fraction;
     total.acceleration =
-        law.smooth_acceleration(context.state.smoothed.get(i), total.acceleration, self.params);
+        law.smooth_acceleration(state.smoothed.get(i), total.acceleration, self.params);
     next.smoothed.set(i, total.acceleration);
   }
   if (total.coincident) {
-    self.position = self.position +
-                    law.jitter(self, {motion.jitter_key.first, motion.jitter_key.second},
-                               context.state.id[i], static_cast<std::uint32_t>(context.state.step));
+    self.position =
+        self.position + law.jitter(self, {motion.jitter_key.first, motion.jitter_key.second},
+                                   state.id[i], static_cast<std::uint32_t>(state.step));
   }
-  self.velocity = law.next_velocity(self, total.acceleration + unsmoothed, motion.dt);
-  self.position = add_scaled(self.position, motion.dt, self.velocity);
+  self.velocity = law.next_velocity(self, total.acceleration + unsmoothed, dt);
+  self.position = add_scaled(self.position, dt, self.velocity);
   if (!law.is_bounded(self)) return StepOutcome::kDiverges;
 
+  const MotionData::Law::Agent free = self;
+  bool is_pinched = false;
   if (motion.boundary == Boundary::kWalls) self = law.collide_with_walls(self, motion.box);
   if (context.input.collision_world.node_count > 0) {
     const auto end = scalar::Queries{context.input.collision_world}.slide(
-        context.state.position.get(i), {self.position, self.velocity}, self.params.radius,
-        self.params.bounce, motion.dt, true);
+        state.position.get(i), {self.position, self.velocity}, self.params.radius,
+        self.params.bounce, dt, true);
     self.position = end.position;
     self.velocity = end.velocity;
+    is_pinched = end.is_pinched;
   }
+  self.velocity = law.keep_moving(self, free, state.position.get(i), dt);
   if (motion.boundary == Boundary::kWrap) self.position = law.wrap(self.position, motion.box);
+
   next.position.set(i, self.position);
   next.velocity.set(i, self.velocity);
   if (!next.heading.empty()) next.heading.set(i, law.next_heading(self.heading, self.velocity));
   if (!next.bank.empty()) next.bank[i] = static_cast<float>(total.bank);
-  return total.kills || law.dies(self, motion.dt) ? StepOutcome::kDies : StepOutcome::kLives;
+  for (int slot = 0; slot < kProgressSlots && !next.progress[0].empty(); ++slot)
+    next.progress[slot][i] = static_cast<float>(progress[slot]);
+  if (total.kills || law.dies(self, dt)) return StepOutcome::kDies;
+  return is_pinched ? StepOutcome::kIsPinched : StepOutcome::kLives;
 }
 
 std::unique_ptr<Backend> make_backend(const ThreadPool& workers) {

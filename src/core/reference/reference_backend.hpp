@@ -14,12 +14,14 @@ struct StepContext {
   const MotionData& motion;
   const State& state;
   const StepInput& input;
+  double fraction = 1;  ///< of the step, for an agent that is born during it
 };
 
 /// What a behavior does to an agent.
 struct Effect {
   Vec3d acceleration;
   double bank = 0;
+  double progress = 0;
   bool coincident = false;  ///< with a neighbor
   bool kills = false;
 };
@@ -54,7 +56,7 @@ std::vector<RaySample> cast_rays(const StepContext& context, const LawData& law,
 /// The effect of one behavior on the agent at index `i` of the state.
 Effect evaluate(const StepContext& context, const ActiveBehavior& active, std::size_t i);
 
-enum class StepOutcome { kLives, kDies, kDiverges };
+enum class StepOutcome { kLives, kIsPinched, kDies, kDiverges };
 
 /// Advances agent `i` by one step, into the same index of `next`. Does not update its pose.
 StepOutcome advance(const StepContext& context, std::size_t i, State& next);

@@ -36,7 +36,7 @@ struct EmitterKeys : Schema {
                  .fixed = true});
   Key position = add({.name = "position",
                       .kinds = kVector | kTarget,
-                      .default_text = "the world's center",
+                      .default_text = "the world's center; for a `file`, the origin",
                       .unit = "m",
                       .help = "The center of the spawn shape."});
   Key inherit = add({.name = "inherit",

@@ -4,7 +4,10 @@
 #include "core/base/math/portable_math.hpp"
 #include "core/base/text.hpp"
 #include "core/model/compile/compile.hpp"
+#include "core/model/compile/obstacle_config.hpp"
 #include "core/scene/emitter_keys.hpp"
+#include "core/scene/look_keys.hpp"
+#include "core/scene/obstacle_keys.hpp"
 
 namespace shoal::core {
 namespace {
@@ -21,6 +24,99 @@ Value multiplied(const Value& value, double factor) {
   for (const Value& part : value.as<Value::List>()) parts.push_back(multiplied(part, factor));
   return parts;
 }
+
+/// Scales the layout of a scene about the center of its world.
+class LayoutScaler {
+ public:
+  LayoutScaler(const World& world, double factor, std::string origin)
+      : center_(world.origin + world.center()), factor_(factor), origin_(std::move(origin)) {}
+
+  /// Leaves a key alone if its default is computed, or if it holds a word or a flag.
+  void length(Table& table, Key key) const {
+    if (holds_numbers(table, key)) table.set(key, multiplied(table.value(key), factor_), origin_);
+  }
+
+  void position(Table& table, Key key) const {
+    if (holds_numbers(table, key)) table.set(key, moved(table.value(key)), origin_);
+  }
+
+  [[nodiscard]] double height(double y) const { return center_.y + factor_ * (y - center_.y); }
+
+  void spawn_shape(Table& table, const SpawnKeys& shape, Key center) const {
+    if (table.is_set(shape.file)) {
+      default_to_zero(table, center);
+      length(table, shape.scale);
+    }
+    for (const Key key : {shape.size, shape.radius, shape.thickness, shape.length}) {
+      if (table.is_set(key) && !table.is_set(shape.file)) length(table, key);
+    }
+    position(table, center);
+  }
+
+  void behavior(Table& table) const {
+    for (const Key key : table.schema().keys()) {
+      const Parameter& parameter = table.schema()[key];
+      if ((parameter.kinds & (kTarget | kPoints)) != 0) position(table, key);
+      if (parameter.is_layout) length(table, key);
+    }
+  }
+
+  void obstacle(Table& table) const {
+    const auto& keys = keys_of<TerrainKeys>();
+    if (is_a<TerrainKeys>(table)) {  // by default it fills the world, and so grows with it
+      length(table, keys.size);
+      length(table, keys.feature_size);
+    } else {
+      default_to_zero(table, keys.position);
+      length(table, keys.scale);
+    }
+    position(table, keys.position);
+  }
+
+  /// A target or a camera. It has no scale, so its motion is scaled by its unit.
+  void movable(Table& table) const {
+    const auto& keys = keys_of<TargetKeys>();
+    if (table.is_set(keys.motion_node)) {
+      const double meters = scalar::length(import_transform(table, FileSpace()).axes[0]);
+      table.set(keys.units, factor_ * meters, origin_);
+    }
+    if (table.is_set(keys.motion_node) || is_a<TargetKeys>(table))
+      default_to_zero(table, keys.position);
+    position(table, keys.position);
+  }
+
+ private:
+  static bool holds_numbers(const Table& table, Key key) {
+    const Value* value = table.find(key);
+    while (value != nullptr && value->is<Value::List>() && !value->as<Value::List>().empty())
+      value = value->as<Value::List>().data();
+    return value != nullptr && (value->is_number() || value->is<Value::Keyframes>());
+  }
+
+  void default_to_zero(Table& table, Key key) const {
+    if (!table.is_set(key)) table.set(key, Value(Vec3d(), 3), origin_);
+  }
+
+  /// `value` is a point, a list of them, or keyframes of either.
+  [[nodiscard]] Value moved(const Value& value) const {
+    if (value.is<Value::Keyframes>()) {
+      Value::Keyframes keyframes = value.as<Value::Keyframes>();
+      keyframes.values = moved(keyframes.values).as<Value::List>();
+      return keyframes;
+    }
+    Value::List parts = value.as<Value::List>();
+    for (int k = 0; k < std::ssize(parts); ++k) {
+      parts[k] = parts[k].is_number()
+                     ? Value(center_[k] + factor_ * (parts[k].number() - center_[k]))
+                     : moved(parts[k]);
+    }
+    return parts;
+  }
+
+  Vec3d center_;
+  double factor_;
+  std::string origin_;
+};
 
 std::vector<std::int64_t> scaled_counts(const Scene& scene, std::int64_t total,
                                         std::int64_t present) {
@@ -59,47 +155,34 @@ void scale_to_agents(Scene& scene, std::int64_t total, const std::string& origin
            model.world.agents.string());
   }
 
-  const int dimensions = model.world.dimensions;
   const double ratio = static_cast<double>(total) / static_cast<double>(present);
-  const double factor = portable::root(ratio, dimensions);
-  const auto scale = [&](Table& table, Key key, double by) {
-    table.set(key, multiplied(table.value(key), by), origin);
-  };
-  const auto scale_shape = [&](Table& table, const SpawnKeys& shape) {
-    if (table.is_set(shape.file)) return scale(table, shape.scale, factor);
-    for (const Key key : {shape.size, shape.radius, shape.thickness, shape.length}) {
-      if (table.is_set(key)) scale(table, key, factor);
-    }
-  };
-  const auto scale_position = [&](Table& table, Key key) {
-    if (!table.is_set(key) || table.value(key).is<std::string>()) return;
-    const Vec3d center = model.world.center();
-    const auto moved = [&](const Table& snapshot) {
-      return Value(center + factor * (snapshot.point(key, dimensions) - center), dimensions);
-    };
-    if (!table.is_keyframed(key)) return table.set(key, moved(table), origin);
-    Value::Keyframes path = table.value(key).as<Value::Keyframes>();
-    Table snapshot = table;
-    for (Value& point : path.values) {
-      snapshot.replace(key, point);
-      point = moved(snapshot);
-    }
-    table.set(key, path, origin);
-  };
-  scale(scene.world(), keys_of<WorldKeys>().size, factor);
+  const LayoutScaler scale(model.world, portable::root(ratio, model.world.dimensions), origin);
+  scale.length(scene.world(), keys_of<WorldKeys>().size);
 
-  const auto& keys = keys_of<SpeciesKeys>();
+  const auto& species = keys_of<SpeciesKeys>();
   const std::vector<std::int64_t> counts = scaled_counts(scene, total, present);
   for (Table& table : scene.species()) {
-    table.set(keys.count, counts[&table - scene.species().data()], origin);
-    scale_shape(table, keys.spawn);
-    scale_position(table, keys.spawn_center);
+    table.set(species.count, counts[&table - scene.species().data()], origin);
+    scale.spawn_shape(table, species.spawn, species.spawn_center);
   }
+  const auto& emitter = keys_of<EmitterKeys>();
   for (Table& table : scene.emitters()) {
-    scale(table, keys_of<EmitterKeys>().rate, ratio);
-    scale_shape(table, keys_of<EmitterKeys>().spawn);
-    scale_position(table, keys_of<EmitterKeys>().position);
+    table.set(emitter.rate, multiplied(table.value(emitter.rate), ratio), origin);
+    scale.spawn_shape(table, emitter.spawn, emitter.position);
   }
+  for (Table& table : scene.behaviors()) scale.behavior(table);
+  for (Table& table : scene.obstacles()) scale.obstacle(table);
+  for (Table& table : scene.targets()) scale.movable(table);
+
+  Table& camera = scene.section("camera", origin).tables[0];
+  scale.movable(camera);
+  scale.position(camera, keys_of<CameraKeys>().look_at);
+  scale.length(camera, keys_of<CameraKeys>().offset);
+  Table& look = scene.section("look", origin).tables[0];
+  const auto& look_keys = keys_of<LookKeys>();
+  scale.length(look, look_keys.visibility);
+  if (look.is_set(look_keys.floor) && look.value(look_keys.floor).is_number())
+    look.set(look_keys.floor, scale.height(look.number(look_keys.floor)), origin);
 }
 
 }  // namespace shoal::core

@@ -7,8 +7,9 @@
 
 namespace shoal::core {
 
-/// Scales the agent counts to sum to `total`, and the box and spawn shapes with them, to preserve
-/// density. Error messages cite `origin`.
+/// Scales the agent counts to sum to `total`, and the whole layout with them, to preserve
+/// density: the box, spawn shapes, obstacles, targets, paths and the camera. Error messages cite
+/// `origin`.
 void scale_to_agents(Scene& scene, std::int64_t total, const std::string& origin);
 
 }  // namespace shoal::core

@@ -127,12 +127,12 @@ struct SpeciesKeys : Schema {
                   .unit = "1/s",
                   .help = "Linear drag. To keep a fraction k of the speed every 1/60 s, use "
                           "-60 ln k."});
-  Key smoothing = add({.name = "smoothing",
-                       .default_value = 0,
-                       .bounds = kNotNegative,
-                       .unit = "s",
-                       .help = "Averages the acceleration over this time. 0.1 stops boids from "
-                               "jittering."});
+  Key smoothing =
+      add({.name = "smoothing",
+           .default_value = 0,
+           .bounds = kNotNegative,
+           .unit = "s",
+           .help = "Averages the acceleration over this time, which makes paths smoother."});
   Key radius = add({.name = "radius",
                     .kinds = kNumber | kRange,
                     .default_value = 0.1,
@@ -174,11 +174,13 @@ struct SpeciesKeys : Schema {
                    .default_value = "dot",
                    .help = "A built-in model or a model file; `model` is short for this. All "
                            "but dots have an orientation and an animation phase."});
-  Key model_length = add({.name = "model.length",
-                          .default_text = "twice its `radius`",
-                          .bounds = kPositive,
-                          .unit = "m",
-                          .help = "The length from nose to tail, or the diameter of a dot."});
+  Key model_length =
+      add({.name = "model.length",
+           .default_text = "twice its `radius`, or less so that wings fit",
+           .bounds = kPositive,
+           .unit = "m",
+           .help = "The length from nose to tail, or the diameter of a dot. With a range of "
+                   "`radius`, it is the mean."});
   Key model_clip = add({.name = "model.clip",
                         .kinds = kText,
                         .default_text = "one named for swimming or flying, else the first",
@@ -199,13 +201,13 @@ struct SpeciesKeys : Schema {
            .bounds = {-100, 100},
            .help = "How far it banks in a turn. 1 is a coordinated turn, and 0 stays level."});
   Key stride = add({.name = "stride",
-                    .default_text = "three times `model.length`",
+                    .default_text = "three times `model.length`, or six times `radius`",
                     .bounds = kPositive,
                     .unit = "m",
                     .help = "The distance it travels per beat of its wings or tail."});
   Key spawn_center = add({.name = "spawn.center",
                           .kinds = kVector,
-                          .default_text = "the world's",
+                          .default_text = "the world's; for a `file`, the origin",
                           .unit = "m",
                           .help = "The center of the spawn shape."});
   SpawnKeys spawn{[this](Parameter key) {

@@ -13,8 +13,8 @@ bool have_same_tables(const LawData& a, const LawData& b) {
 
 }  // namespace
 
-const StepInput& BehaviorScheduler::prepare_step(const Scene& scene, const Model& model,
-                                                 const ObstacleAnimator& animator, double time) {
+StepInput& BehaviorScheduler::prepare_step(const Scene& scene, const Model& model,
+                                           const ObstacleAnimator& animator, double time) {
   const TargetFinder find_target = [&](std::size_t k) {
     return animator.target_position(scene, k, time);
   };

@@ -12,8 +12,8 @@ namespace shoal::core {
 class BehaviorScheduler {
  public:
   /// The input for the step that starts at `time`. Valid until the next call.
-  const StepInput& prepare_step(const Scene& scene, const Model& model,
-                                const ObstacleAnimator& animator, double time);
+  StepInput& prepare_step(const Scene& scene, const Model& model, const ObstacleAnimator& animator,
+                          double time);
   [[nodiscard]] const StepInput& last_input() const { return input_; }
 
  private:

@@ -9,6 +9,7 @@ namespace shoal::core {
 namespace {
 
 constexpr const char* kClockChunk = "between steps";
+constexpr const char* kUnsteppedChunk = "time since a step";
 
 /// A record that ends early is from before the later columns were added.
 void serialize_clock(auto& archive, auto& lag, auto&& previous) {
@@ -29,7 +30,10 @@ void FrameClock::call_hooks() const {
 
 void FrameClock::step(std::int64_t count) {
   if (count < 0) refuse("step", "cannot take {} steps; use 0 or more", count);
-  if (count > 0) snap_to_step();
+  if (count > 0) {
+    snap_to_step();
+    unstepped_ = 0;
+  }
   while (count > 0) {
     call_hooks();
     count -= simulation_.run_batch(hooks.before_step ? 1 : count);
@@ -42,11 +46,16 @@ void FrameClock::advance(double seconds) {
     refuse("advance", "cannot advance by {} seconds; use a finite number of 0 or more", seconds);
   }
   const auto [count, lag] = Timing::locate(steps - lag_);
+  unstepped_ += seconds;
+  double speed_scale = 1;
+  if (count > 0)
+    speed_scale = simulation_.model().timing.time_of_step(count) / std::exchange(unstepped_, 0);
+  if (std::abs(speed_scale - 1) < 1e-9) speed_scale = 1;
   snap_to_step();  // where it stays if a step throws
   for (std::int64_t left = count; left > 0; --left) {
     if (left == 1 && lag > 0) capture_agents(0, previous_);
     call_hooks();
-    simulation_.step(1 / static_cast<double>(left));
+    simulation_.step({1 / static_cast<double>(left), speed_scale});
   }
   lag_ = lag;
   invalidate();
@@ -64,6 +73,18 @@ const Frame& FrameClock::frame() {
     is_stale_ = false;
   }
   return frame_;
+}
+
+const Frame& FrameClock::whole_step() {
+  if (lag_ == 0) return frame();
+  fetch_previous();
+  previous_.time = simulation_.model().timing.time_of_step(simulation_.state_info().step - 1);
+  return previous_;
+}
+
+std::size_t FrameClock::agent_count() {
+  return lag_ > 0 && !simulation_.last_births().empty() ? frame().size()
+                                                        : simulation_.state_info().size;
 }
 
 void FrameClock::capture_now(Frame& frame) const {
@@ -87,6 +108,15 @@ void FrameClock::capture(std::int64_t number, Frame& frame) const {
   capture_world(number, timing.time_of_frame(number), timing.locate_frame(number).lag, frame);
 }
 
+std::shared_ptr<const Frame> FrameClock::step_before(std::int64_t number) const {
+  const Timing& timing = simulation_.model().timing;
+  const auto [step, lag] = timing.locate_frame(number);
+  if (lag == 0) return nullptr;
+  auto frame = std::make_shared<Frame>(previous_);
+  frame->time = timing.time_of_step(step - 1);
+  return frame;
+}
+
 void FrameClock::run_to(std::int64_t number, Frame& frame) {
   while (!has_reached(number)) simulation_.run(approach(number));
   capture(number, frame);
@@ -103,8 +133,9 @@ Frame FrameClock::last_step() const {
 
 void FrameClock::capture_agents(double lag, Frame& frame) const {
   const Model& model = simulation_.model();
-  // The GPU can interpolate only between two states of its own.
-  const bool needs_host = lag > 0 && !previous_.on_device.current;
+  // The GPU can interpolate only between two states of its own, and knows no times of birth.
+  const std::vector<Birth>& births = simulation_.last_births();
+  const bool needs_host = lag > 0 && (!previous_.on_device.current || !births.empty());
   frame.on_device = {needs_host ? nullptr : simulation_.snapshot()};
   if (frame.on_device.current) {
     for_each_column([](const ColumnInfo&, auto& column) { column.clear(); }, frame);
@@ -112,7 +143,11 @@ void FrameClock::capture_agents(double lag, Frame& frame) const {
     return;
   }
   core::capture(simulation_.state(), model, simulation_.workers(), frame);
-  if (lag > 0) interpolate(frame, previous_, lag, model, simulation_.workers());
+  if (lag == 0) return;
+  Frame fetched;
+  interpolate(frame, fetch(previous_, {}, model, simulation_.workers(), fetched), lag, model,
+              simulation_.workers());
+  if (!births.empty()) rewind_births(frame, births, lag, model);
 }
 
 void FrameClock::capture_world(std::int64_t number, double time, double lag, Frame& frame) const {
@@ -131,35 +166,39 @@ void FrameClock::fetch_previous() {
 }
 
 void FrameClock::set_positions(std::span<const Vec3> positions) {
-  set_column(&Frame::position, positions, core::set_positions);
+  set_column({&Frame::position, &Birth::position, core::set_positions, "positions"}, positions);
 }
 
 void FrameClock::set_velocities(std::span<const Vec3> velocities) {
-  set_column(&Frame::velocity, velocities, core::set_velocities);
+  set_column({&Frame::velocity, &Birth::velocity, core::set_velocities, "velocities"}, velocities);
 }
 
-void FrameClock::set_column(std::vector<Vec3> Frame::*column, std::span<const Vec3> values,
-                            void (*set)(Simulation&, std::span<const Vec3>)) {
-  if (lag_ == 0 || values.size() != frame().size()) {
-    set(simulation_, values);
-  } else {
-    fetch_previous();
-    Frame previous = previous_;
-    Frame current;
-    core::capture(simulation_.state(), simulation_.model(), simulation_.workers(), current);
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      if (values[k] == (frame_.*column)[k]) continue;
-      (current.*column)[k] = values[k];
-      const auto match = std::ranges::lower_bound(previous.id, current.id[k]);
-      if (match != previous.id.end() && *match == current.id[k])
-        (previous.*column)[match - previous.id.begin()] = values[k];
+void FrameClock::set_column(const SettableColumn& column, std::span<const Vec3> values) {
+  if (lag_ == 0) return column.set(simulation_, values);
+  require_one_per_agent(values, frame().size(), column.name);
+  fetch_previous();
+  Frame previous = previous_;
+  std::vector<Birth> births = simulation_.last_births_;
+  Frame current;
+  core::capture(simulation_.state(), simulation_.model(), simulation_.workers(), current);
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (values[k] == (frame_.*column.in_frame)[k]) continue;
+    const std::uint32_t id = frame_.id[k];
+    for (Frame* step : {&previous, &current}) {
+      const auto match = std::ranges::lower_bound(step->id, id);
+      if (match != step->id.end() && *match == id)
+        (step->*column.in_frame)[match - step->id.begin()] = values[k];
     }
-    set(simulation_, current.*column);
-    previous_ = std::move(previous);
+    const auto birth = std::ranges::lower_bound(births, id, {}, &Birth::id);
+    if (birth != births.end() && birth->id == id) (*birth).*column.at_birth = values[k];
   }
+  column.set(simulation_, current.*column.in_frame);
+  previous_ = std::move(previous);
+  simulation_.last_births_ = std::move(births);
 }
 
 void FrameClock::save(Chunks& chunks) const {
+  if (unstepped_ > 0) chunks[kUnsteppedChunk] = bytes_of(unstepped_);
   if (lag_ == 0) return;
   Frame fetched;
   BinaryWriter out;
@@ -169,6 +208,9 @@ void FrameClock::save(Chunks& chunks) const {
 }
 
 void FrameClock::restore(const Chunks& chunks) {
+  if (const auto chunk = chunks.find(kUnsteppedChunk); chunk != chunks.end())
+    BinaryReader{chunk->second}(unstepped_);
+  if (!(unstepped_ >= 0 && unstepped_ <= 2 * simulation_.model().timing.step)) unstepped_ = 0;
   const auto chunk = chunks.find(kClockChunk);
   if (chunk == chunks.end()) return;
   BinaryReader in(chunk->second);

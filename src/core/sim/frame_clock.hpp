@@ -5,6 +5,7 @@
 
 #include "core/base/serialization.hpp"
 #include "core/model/state/frame.hpp"
+#include "core/sim/births.hpp"
 
 namespace shoal::core {
 
@@ -34,6 +35,11 @@ class FrameClock {
   [[nodiscard]] double time() const;
   /// The agents at `time()`, in host memory. They are valid until the simulation changes.
   const Frame& frame();
+  /// The agents at the last whole step at or before `time()`, which is what is measured.
+  const Frame& whole_step();
+  /// How many agents are born and alive at `time()`.
+  std::size_t agent_count();
+  [[nodiscard]] bool is_between_steps() const { return lag_ > 0; }
   /// The frame at `time()`, for drawing.
   void capture_now(Frame& frame) const;
 
@@ -44,6 +50,8 @@ class FrameClock {
   [[nodiscard]] bool has_reached(std::int64_t number) const;
   /// The simulation must have just reached it.
   void capture(std::int64_t number, Frame& frame) const;
+  /// For a frame that it has just reached, the step before if the frame lies between two, or null.
+  [[nodiscard]] std::shared_ptr<const Frame> step_before(std::int64_t number) const;
   /// Steps to a frame, and captures it.
   void run_to(std::int64_t number, Frame& frame);
   /// The last whole step as a frame, in host memory.
@@ -73,12 +81,18 @@ class FrameClock {
   void call_hooks() const;
   void capture_agents(double lag, Frame& frame) const;
   void capture_world(std::int64_t number, double time, double lag, Frame& frame) const;
-  void set_column(std::vector<Vec3> Frame::*column, std::span<const Vec3> values,
-                  void (*set)(Simulation&, std::span<const Vec3>));
+  struct SettableColumn {
+    std::vector<Vec3> Frame::*in_frame;
+    Vec3 Birth::*at_birth;
+    void (*set)(Simulation&, std::span<const Vec3>);
+    std::string_view name;
+  };
+  void set_column(const SettableColumn& column, std::span<const Vec3> values);
 
   Simulation& simulation_;
-  double lag_ = 0;  ///< how far the clock is behind the simulation, in steps
-  Frame previous_;  ///< the step before the last, if a frame falls between the two
+  double lag_ = 0;        ///< how far the clock is behind the simulation, in steps
+  double unstepped_ = 0;  ///< seconds of `advance` since the last that took a step
+  Frame previous_;        ///< the step before the last, if a frame falls between the two
   Frame frame_;
   bool is_stale_ = true;
 };

@@ -54,7 +54,21 @@ Affine scale_to_previous_size(const Shape& shape, const Vec3d& previous_size) {
   return scale;
 }
 
-std::string format_bounds(const Aabb& aabb) {
+bool have_same_form(const Shape& a, const Shape& b) {
+  return a.kind == b.kind && a.is_container == b.is_container && a.is_filled == b.is_filled;
+}
+
+bool have_same_size(const Shape& a, const Shape& b) {
+  return a.radius == b.radius && a.core == b.core && length(a.size - b.size) == 0;
+}
+
+KinematicBody resting(KinematicBody body, const Affine& pose) {
+  body.before = body.after = pose;
+  return body;
+}
+
+std::string format_bounds(const Aabb& local, const World& world) {
+  const Aabb aabb{local.low + world.origin, local.high + world.origin};
   return fmt::format("x {:.4g} to {:.4g}, y {:.4g} to {:.4g} and z {:.4g} to {:.4g} m", aabb.low.x,
                      aabb.high.x, aabb.low.y, aabb.high.y, aabb.low.z, aabb.high.z);
 }
@@ -87,7 +101,9 @@ ObstacleAnimator::ObstacleAnimator(const Scene& scene, const World& world, Asset
                           .mesh = mesh_for(table, scene, world, assets, in_memory),
                           .motion = motion_of(table, scene.folder(), assets),
                           .is_keyframed = !table.key_times().empty()};
-    if (is_a<MeshKeys>(table)) object.mesh_import = import_transform(table, object.mesh->space);
+    if (is_a<MeshKeys>(table))
+      object.mesh_import =
+          import_transform(table, object.mesh->space) * Affine{.origin = object.mesh->offset};
     object.motion_import = import_transform(table, FileSpace());
     return object;
   };
@@ -113,16 +129,35 @@ void ObstacleAnimator::continue_from(const ObstacleAnimator& previous) {
   for (std::size_t index = 0; index < bodies_.size(); ++index) {
     const auto found =
         std::ranges::find(previous.obstacles_, obstacles_[index].name, &AnimatedObject::name);
-    if (found == previous.obstacles_.end() || found->mesh != obstacles_[index].mesh ||
-        found->has_pending_jump) {
-      obstacles_[index].has_pending_jump = true;
+    AnimatedObject& object = obstacles_[index];
+    object.teleport = Teleport::kAppears;
+    if (found == previous.obstacles_.end() || found->mesh != object.mesh ||
+        found->teleport == Teleport::kAppears)
       continue;
-    }
-    const Affine& current = previous.bodies_[found - previous.obstacles_.begin()].after;
-    obstacles_[index].is_moving_to_edit = current != bodies_[index].after;
-    bodies_[index].before = bodies_[index].after = current;
+    const KinematicBody& current = previous.bodies_[found - previous.obstacles_.begin()];
+    const Shape& shape = bodies_[index].shape;
+    if (!have_same_form(current.shape, shape) ||
+        (!object.is_keyframed && !have_same_size(current.shape, shape)))
+      continue;
+
+    Affine pose = current.after;
+    pose.origin = pose.origin + (previous.world_.origin - world_.origin);
+    object.teleport = found->teleport;
+    object.is_moving_to_edit = object.teleport == Teleport::kNone && pose != bodies_[index].after;
+    bodies_[index].before = bodies_[index].after = pose;
   }
   collision_world_ = CollisionWorld(bodies_, domain_of(world_));
+}
+
+void ObstacleAnimator::jump_to_edits() {
+  for (AnimatedObject& object : obstacles_) {
+    if (std::exchange(object.is_moving_to_edit, false) && object.teleport == Teleport::kNone)
+      object.teleport = Teleport::kJumps;
+  }
+}
+
+void ObstacleAnimator::mark_all_added() {
+  for (AnimatedObject& object : obstacles_) object.teleport = Teleport::kAppears;
 }
 
 void ObstacleAnimator::mark_moved(std::size_t obstacle) {
@@ -131,33 +166,89 @@ void ObstacleAnimator::mark_moved(std::size_t obstacle) {
   obstacles_[found - bodies_.begin()].is_moving_to_edit = true;
 }
 
-void ObstacleAnimator::advance(const Scene& scene, double from, double to, double fraction) {
+std::optional<ObstacleChange> ObstacleAnimator::teleport_pending(const Scene& scene, double time) {
+  const auto is_pending = [](const AnimatedObject& object) {
+    return object.teleport != Teleport::kNone;
+  };
+  if (std::ranges::none_of(obstacles_, is_pending)) return std::nullopt;
+  std::vector<KinematicBody> unchanged, appeared, moved_from, moved;  // NOLINT(*-isolate-*)
+  std::vector<Vec3d> jumps;
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    const Teleport teleport = std::exchange(obstacles_[index].teleport, Teleport::kNone);
+    const KinematicBody& body = bodies_[index];
+    if (teleport == Teleport::kJumps) moved_from.push_back(resting(body, body.after));
+    if (teleport != Teleport::kNone) evaluate_body(scene, index, time);
+    if (teleport == Teleport::kJumps)
+      jumps.push_back(body.after.origin - moved_from.back().after.origin);
+    (teleport == Teleport::kNone ? unchanged : (teleport == Teleport::kJumps ? moved : appeared))
+        .push_back(resting(body, body.after));
+  }
+  has_moving_collider_ = true;  // so that the next step rebuilds the collision world
+  const Domain domain = domain_of(world_);
+  return ObstacleChange{{unchanged, domain},
+                        {appeared, domain},
+                        {moved_from, domain},
+                        {moved, domain},
+                        std::move(jumps)};
+}
+
+void ObstacleAnimator::advance(const Scene& scene, double from, double to, EditMotion edits) {
   bool has_changed = std::exchange(has_moving_collider_, false);
   for (std::size_t index = 0; index < bodies_.size(); ++index) {
-    AnimatedObject& object = obstacles_[index];
-    if (std::exchange(object.has_pending_jump, false)) evaluate_body(scene, index, from);
+    const AnimatedObject& object = obstacles_[index];
     bodies_[index].before = bodies_[index].after;
     if (!object.is_keyframed && !object.motion && !object.is_moving_to_edit) continue;
-    advance_body(scene, index, from, to, fraction);
+    advance_body(scene, index, from, to, edits);
     has_changed = has_moving_collider_ = true;
   }
   if (has_changed) collision_world_ = CollisionWorld(bodies_, domain_of(world_));
 }
 
 void ObstacleAnimator::advance_body(const Scene& scene, std::size_t index, double from, double to,
-                                    double fraction) {
+                                    EditMotion edits) {
   AnimatedObject& object = obstacles_[index];
   KinematicBody& body = bodies_[index];
-  // A jump teleports and sweeps no agents aside: the obstacle stays put for this step.
-  object.has_pending_jump = object.jumps(scene.obstacles()[body.tag], from, to);
-  if (object.has_pending_jump) return;
+  // A jump sweeps no agents aside: the obstacle stays put for this step.
+  if (object.jumps(scene.obstacles()[body.tag], from, to)) {
+    object.teleport = Teleport::kJumps;
+    return;
+  }
 
   const Vec3d size = body.shape.bounds().size();
   evaluate_body(scene, index, to);
-  object.is_moving_to_edit = object.is_moving_to_edit && fraction < 1 && body.before != body.after;
+  body.speed_scale = object.is_moving_to_edit ? edits.speed_scale : 1;
+  object.is_moving_to_edit =
+      object.is_moving_to_edit && edits.fraction < 1 && body.before != body.after;
   if (object.is_moving_to_edit)
-    body.after = interpolate_transform(body.before, body.after, fraction);
+    body.after = interpolate_transform(body.before, body.after, edits.fraction);
   body.before = body.before * scale_to_previous_size(body.shape, size);
+}
+
+bool ObstacleAnimator::has_moved() const {
+  return has_moving_collider_ &&
+         std::ranges::any_of(collision_world_.colliders(), &Collider::moves);
+}
+
+ObstacleChange ObstacleAnimator::last_move() const {
+  std::vector<KinematicBody> unchanged, moved_from, moved;  // NOLINT(*-isolate-*)
+  for (const KinematicBody& body : bodies_) {
+    (body.before == body.after ? unchanged : moved).push_back(body);
+    if (body.before != body.after) moved_from.push_back(resting(body, body.before));
+  }
+  const Domain domain = domain_of(world_);
+  return {{unchanged, domain}, {}, {moved_from, domain}, {moved, domain}};
+}
+
+CollisionWorld ObstacleAnimator::at_rest() const {
+  std::vector<KinematicBody> bodies = bodies_;
+  for (KinematicBody& body : bodies) body.before = body.after;
+  return {bodies, domain_of(world_)};
+}
+
+CollisionWorld ObstacleAnimator::at_rest(const Scene& scene, double time) const {
+  ObstacleAnimator copy = *this;
+  copy.teleport_to(scene, time);
+  return std::move(copy.collision_world_);
 }
 
 Vec3d ObstacleAnimator::target_position(const Scene& scene, std::size_t index, double time) const {
@@ -203,6 +294,7 @@ Affine ObstacleAnimator::transform_of(const AnimatedObject& object, const Table&
         transform * object.motion_import * object.motion->at(time) * object.motion_import.inverse();
   }
   transform = transform * object.mesh_import;
+  transform.origin = transform.origin - world_.origin;
   if (world_.dimensions == 2) {
     // A torus lies in the plane, as a ring.
     if (is_a<TorusKeys>(evaluated))
@@ -235,7 +327,7 @@ std::vector<std::string> ObstacleAnimator::describe_meshes() const {
     if (!body.shape.mesh) continue;
     lines.push_back(fmt::format("obstacle {} has {}, within {}", quote(obstacles_[index].name),
                                 pluralize(body.shape.mesh->triangles().size(), "triangle"),
-                                format_bounds(bounds_of(body))));
+                                format_bounds(bounds_of(body), world_)));
   }
   return lines;
 }
@@ -262,7 +354,7 @@ std::vector<std::string> ObstacleAnimator::warnings(const Scene& scene) const {
         keys_of<MeshKeys>().file,
         fmt::format(
             "lies within {}, which is {} the world; check \"units\", \"scale\" and \"position\"",
-            format_bounds(bounds),
+            format_bounds(bounds, world_),
             is_out_of_reach ? "outside" : (ratio > 1 ? "far larger than" : "far smaller than"))));
   }
   return lines;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,23 @@ struct InMemoryMesh {
 /// Keyed by obstacle name.
 using InMemoryMeshes = std::map<std::string, InMemoryMesh, std::less<>>;
 
+/// How an obstacle or an emitter that an edit has moved travels in one step.
+struct EditMotion {
+  double fraction = 1;  ///< of its remaining distance
+  /// Its true speed, over that of the step's travel. The move from one frame of the host to the
+  /// next is spread over whole steps, which take more or less time than the frame.
+  double speed_scale = 1;
+};
+
+/// The obstacles, sorted by what a step or a teleport did to them.
+struct ObstacleChange {
+  CollisionWorld unchanged;
+  CollisionWorld appeared;  ///< added, or given another shape
+  CollisionWorld moved_from;
+  CollisionWorld moved;      ///< with their motion, unless they were teleported
+  std::vector<Vec3d> jumps;  ///< the translation of each that was teleported
+};
+
 /// Animates a scene's obstacles and targets, and builds the CollisionWorld for each step. Every
 /// call must be given that same scene.
 class ObstacleAnimator {
@@ -32,15 +50,26 @@ class ObstacleAnimator {
   void teleport_to(const Scene& scene, double time);
   /// Starts each obstacle from where the one with the same name was before an edit.
   void continue_from(const ObstacleAnimator& previous);
+  /// Makes each obstacle that is on its way to where an edit put it jump there instead.
+  void jump_to_edits();
+  /// Treats every obstacle as newly added, so that the next step moves agents out of it.
+  void mark_all_added();
   /// Call after editing the position or rotation of the scene's obstacle with this index.
   void mark_moved(std::size_t obstacle);
 
-  /// Advances the obstacles by one step. Those that an edit moved cover this `fraction` of their
-  /// remaining distance.
-  void advance(const Scene& scene, double from, double to, double fraction);
+  /// Teleports the obstacles that jump, or were added, before the step that starts at `time`.
+  /// Empty if there are none.
+  std::optional<ObstacleChange> teleport_pending(const Scene& scene, double time);
+  /// Advances the obstacles by one step.
+  void advance(const Scene& scene, double from, double to, EditMotion edits);
 
   /// The obstacles and their motion during the last step.
   [[nodiscard]] const CollisionWorld& collision_world() const { return collision_world_; }
+  [[nodiscard]] bool has_moved() const;
+  [[nodiscard]] ObstacleChange last_move() const;
+  /// The obstacles at rest: where they are now, or where the scene puts them at `time`.
+  [[nodiscard]] CollisionWorld at_rest() const;
+  [[nodiscard]] CollisionWorld at_rest(const Scene& scene, double time) const;
   [[nodiscard]] std::vector<std::shared_ptr<const Mesh>> meshes() const;
   /// The obstacles as they were `lag` (a fraction of a step) before the end of the last step.
   [[nodiscard]] std::vector<ObstacleInstance> interpolated_obstacles(double lag) const;
@@ -55,6 +84,9 @@ class ObstacleAnimator {
   [[nodiscard]] std::vector<std::string> warnings(const Scene& scene) const;
 
  private:
+  /// What happens to an obstacle just before its next step.
+  enum class Teleport : std::uint8_t { kNone, kJumps, kAppears };
+
   struct AnimatedObject {
     std::string name;
     std::shared_ptr<const MeshAsset> mesh;
@@ -63,7 +95,7 @@ class ObstacleAnimator {
     Affine motion_import;
     bool is_keyframed = false;
     bool is_moving_to_edit = false;  ///< still on its way to where an edit put it
-    bool has_pending_jump = false;   ///< teleports just before its next step
+    Teleport teleport = Teleport::kNone;
 
     [[nodiscard]] bool jumps(const Table& table, double from, double to) const {
       return (is_keyframed && table.jumps_between(from, to)) ||
@@ -73,7 +105,8 @@ class ObstacleAnimator {
 
   [[nodiscard]] Affine transform_of(const AnimatedObject& object, const Table& evaluated,
                                     double time) const;
-  void advance_body(const Scene& scene, std::size_t index, double from, double to, double fraction);
+  void advance_body(const Scene& scene, std::size_t index, double from, double to,
+                    EditMotion edits);
   /// Sets a body's shape, and its transform at the end of the step.
   void evaluate_body(const Scene& scene, std::size_t index, double time);
 

@@ -3,21 +3,11 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/base/math/portable_math.hpp"
+
 #include "core/base/text.hpp"
 
 namespace shoal::core {
 namespace {
-
-/// An impulse is scaled up to cancel the coming step's drag, by at most e to this power.
-constexpr double kMaxDragExponent = 20;
-
-void require_one_per_agent(std::span<const Vec3> vectors, std::size_t agents,
-                           std::string_view where) {
-  if (vectors.size() == agents) return;
-  refuse(where, "was given {} for {}; give one for each", pluralize(vectors.size(), "row"),
-         pluralize(agents, "agent"));
-}
 
 void set_velocity(State& state, std::size_t i, const Vec3d& velocity) {
   const Vec3d before = state.velocity.get(i);
@@ -29,6 +19,13 @@ void set_velocity(State& state, std::size_t i, const Vec3d& velocity) {
 }
 
 }  // namespace
+
+void require_one_per_agent(std::span<const Vec3> vectors, std::size_t agents,
+                           std::string_view where) {
+  if (vectors.size() == agents) return;
+  refuse(where, "was given {} for {}; give one for each", pluralize(vectors.size(), "row"),
+         pluralize(agents, "agent"));
+}
 
 Vec3d checked_vector(Vec3 vector, std::string_view where) {
   if (length(to_vec3d(vector)) < Bounds().high) return to_vec3d(vector);
@@ -60,18 +57,9 @@ void set_velocities(Simulation& simulation, std::span<const Vec3> velocities) {
 void accelerate(Simulation& simulation, std::span<const std::uint32_t> ids,
                 std::span<const Vec3> accelerations) {
   require_one_per_agent(accelerations, ids.size(), "force");
-  State state = simulation.state();
-  const MotionData motion(simulation.model());
-  std::size_t k = 0;
-  for (const std::uint32_t i : id_order(state, simulation.workers())) {
-    while (k < ids.size() && ids[k] < state.id[i]) ++k;
-    if (k == ids.size() || ids[k] != state.id[i]) continue;
-    const double drag = motion.agent_params(state.species[i], state.id[i]).drag;
-    const double kick = motion.dt * portable::exp(std::min(drag * motion.dt, kMaxDragExponent));
-    set_velocity(state, i,
-                 state.velocity.get(i) + kick * checked_vector(accelerations[k], "force"));
-  }
-  simulation.replace_state(std::move(state));
+  for (const Vec3 acceleration : accelerations) checked_vector(acceleration, "force");
+  simulation.set_forces(std::make_shared<ExternalForces>(
+      ExternalForces{{ids.begin(), ids.end()}, {accelerations.begin(), accelerations.end()}}));
 }
 
 }  // namespace shoal::core

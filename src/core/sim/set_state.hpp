@@ -8,13 +8,17 @@
 /// or a list of the wrong length throws `InputError` and changes nothing.
 namespace shoal::core {
 
-/// Also refuses a position outside the walls or inside a solid.
+/// These are relative to the world's origin. Also refuses a position outside the walls or inside a
+/// solid.
 void set_positions(Simulation& simulation, std::span<const Vec3> positions);
 /// An agent whose velocity changes gets a matching heading.
 void set_velocities(Simulation& simulation, std::span<const Vec3> velocities);
-/// Integrates one step of these accelerations into the agents' velocities. Skips dead ids.
+/// Adds these accelerations to those of the behaviors, for the next step. Skips dead ids.
 void accelerate(Simulation& simulation, std::span<const std::uint32_t> ids,
                 std::span<const Vec3> accelerations);
+
+void require_one_per_agent(std::span<const Vec3> vectors, std::size_t agents,
+                           std::string_view where);
 
 /// Validates a vector from the caller: it must be finite and shorter than 1e9.
 Vec3d checked_vector(Vec3 vector, std::string_view where);

@@ -91,8 +91,8 @@ void Simulation::start(std::size_t extra_bytes) {
     return;
   }
   require_capacity(model_->peak_agents(), extra_bytes, "");
-  backend_->load(
-      model_, core::spawn(scene_, *model_, animator_.collision_world(), mesh_samplers_, workers_));
+  backend_->load(model_, core::spawn(scene_, *model_, animator_.collision_world(), mesh_samplers_,
+                                     workers_, room_notes_));
 }
 
 void Simulation::start(State state) {
@@ -112,26 +112,27 @@ void Simulation::require_free_positions(const State& state, std::string_view whe
   const FreeSpace space(scene_, animator_.collision_world());
   for (std::size_t i = 0; i < state.size(); ++i) {
     Vec3d position = state.position.get(i);
+    const Vec3d given = position + world.origin;
     if (world.boundary == Boundary::kWalls && !world.contains(position)) {
       refuse(where,
              "the agent at ({:g}, {:g}, {:g}) is outside the walls; move it, or enlarge world.size",
-             position.x, position.y, position.z);
+             given.x, given.y, given.z);
     }
     if (world.boundary == Boundary::kWrap) position = MotionData::Law().wrap(position, motion.box);
     if (const Table* obstacle = space.obstacle_containing(position)) {
       refuse(where, "the agent at ({:g}, {:g}, {:g}) is on the solid side of {}; move one of them",
-             position.x, position.y, position.z, obstacle->label());
+             given.x, given.y, given.z, obstacle->label());
     }
   }
 }
 
-void Simulation::step(double edit_fraction) { step_batch(1, edit_fraction); }
+void Simulation::step(EditMotion edits) { step_batch(1, edits); }
 
 void Simulation::run(std::int64_t steps) {
   while (steps > 0) steps -= run_batch(steps);
 }
 
-std::int64_t Simulation::step_batch(std::int64_t maximum, double edit_fraction) {
+std::int64_t Simulation::step_batch(std::int64_t maximum, EditMotion edits) {
   clock_.snap_to_step();
   if (pending_) pending_->flush(*backend_);
   if (model_->has_births_or_deaths()) pending_.reset();
@@ -140,7 +141,7 @@ std::int64_t Simulation::step_batch(std::int64_t maximum, double edit_fraction) 
   std::int64_t taken = 0;
   try {
     for (; taken < std::min(maximum, backend_->preferred_batch_steps()) && !diverged; ++taken) {
-      diverged = queue_step(edit_fraction);
+      diverged = queue_step(edits);
     }
   } catch (const Error&) {
     failure = std::current_exception();  // the steps before it still count
@@ -151,14 +152,40 @@ std::int64_t Simulation::step_batch(std::int64_t maximum, double edit_fraction) 
   return taken;
 }
 
-std::optional<std::uint32_t> Simulation::queue_step(double edit_fraction) {
+std::optional<std::uint32_t> Simulation::queue_step(EditMotion edits) {
+  std::shared_ptr<const ExternalForces> forces = std::exchange(forces_, nullptr);
+  if (const std::optional<ObstacleChange> change = animator_.teleport_pending(scene_, time())) {
+    if (const auto diverged = backend_->finish()) return diverged;
+    apply(eject_covered({scene_, *model_, mesh_samplers_, *change, backend_->state(), workers_},
+                        room_notes_));
+  }
   animator_.advance(scene_, time(), model_->timing.time_of_step(backend_->state_info().step + 1),
-                    edit_fraction);
-  const State spawned = emit(edit_fraction);
-  const auto diverged = backend_->step(scheduler_.prepare_step(scene_, *model_, animator_, time()));
-  if (!diverged && spawned.next_id > backend_->state_info().next_id)
-    backend_->apply_changes({}, spawned);
-  return diverged;
+                    edits);
+  StepInput& input = scheduler_.prepare_step(scene_, *model_, animator_, time());
+  input.forces = std::move(forces);
+  input.reports_pinches = animator_.has_moved();
+
+  std::vector<Birth> births;
+  const State spawned = emit(input, edits, births);
+  if (const auto diverged = backend_->step(input)) return diverged;
+  if (input.reports_pinches) {
+    if (const auto diverged = backend_->finish()) return diverged;
+    if (std::vector<std::uint32_t> ids = backend_->pinched(); !ids.empty()) {
+      apply(eject_pinched(
+          {scene_, *model_, mesh_samplers_, animator_.last_move(), backend_->state(), workers_},
+          std::move(ids)));
+    }
+  }
+  if (spawned.next_id > backend_->state_info().next_id) backend_->apply_changes({}, spawned);
+  last_births_ = std::move(births);
+  return std::nullopt;
+}
+
+void Simulation::apply(const std::vector<Ejection>& ejections) {
+  if (ejections.empty()) return;
+  State state = backend_->state();
+  for (const auto& [index, position] : ejections) state.position.set(index, position);
+  replace_state(std::move(state));
 }
 
 /// Rewinds the animator and the scheduler, which may be ahead at steps that the GPU discarded.
@@ -168,16 +195,23 @@ void Simulation::report_divergence(std::uint32_t id) {
   throw Error(explain_divergence(scene_, *model_, state(), input, id));
 }
 
-State Simulation::emit(double edit_fraction) {
+State Simulation::emit(const StepInput& input, EditMotion edits, std::vector<Birth>& births) {
   if (scene_.emitters().empty()) return {};
   const StateInfo now = backend_->state_info();
   const EmitterSystem::StepContext step{
-      scene_,       *model_, animator_, workers_, time(), model_->timing.time_of_step(now.step + 1),
-      edit_fraction};
+      scene_, *model_, animator_, workers_, time(), model_->timing.time_of_step(now.step + 1),
+      edits};
   require_growth(EmitterSystem::agents_due(step), now.size, now.next_id, scene_.source());
-  State spawned = emitters_.emit(step, now.next_id);
+  State spawned = emitters_.emit(step, now.next_id, births, room_notes_);
   spawned.step = now.step + 1;
   fit_columns(spawned, *model_);
+  if (births.empty()) return spawned;
+
+  StepInput rest_of_step = input;
+  const CollisionWorld at_rest = animator_.has_moved() ? animator_.at_rest() : CollisionWorld();
+  if (animator_.has_moved()) rest_of_step.collision_world = at_rest.view();
+  finish_birth_step(spawned, births, *model_, std::move(rest_of_step), workers_);
+  std::ranges::sort(births, {}, &Birth::id);
   return spawned;
 }
 
@@ -261,6 +295,7 @@ const std::vector<std::string>& Simulation::scene_warnings() const {
 
 std::vector<std::string> Simulation::warnings() const {
   std::vector<std::string> all = scene_warnings();
+  all.insert(all.end(), room_notes_.begin(), room_notes_.end());
   for (auto& [emitter, text] : emitters_.warnings(scene_)) all.push_back(std::move(text));
   return all;
 }
@@ -268,6 +303,9 @@ std::vector<std::string> Simulation::warnings() const {
 std::vector<std::string> Simulation::new_warnings(bool updates_counts) {
   std::vector<std::string> fresh;
   for (const std::string& text : scene_warnings()) {
+    if (reported_warnings_.insert(text).second) fresh.push_back(text);
+  }
+  for (const std::string& text : room_notes_) {
     if (reported_warnings_.insert(text).second) fresh.push_back(text);
   }
   for (auto& [emitter, text] : emitters_.warnings(scene_)) {

@@ -10,6 +10,7 @@
 #include "core/model/step/backend.hpp"
 #include "core/sim/behavior_scheduler.hpp"
 #include "core/sim/checkpoint.hpp"
+#include "core/sim/ejection.hpp"
 #include "core/sim/emitter_system.hpp"
 #include "core/sim/frame_clock.hpp"
 #include "core/sim/host.hpp"
@@ -42,13 +43,14 @@ class Simulation {
   /// Refuses agents that are outside the walls, or inside a solid at its current pose.
   void require_free_positions(const State& state, std::string_view where) const;
 
-  /// Takes one step. If an agent diverges, throws `Error` and leaves the state unchanged. An
-  /// obstacle or emitter moved by an edit covers `edit_fraction` of its remaining distance.
-  void step(double edit_fraction = 1);
+  /// Adds accelerations to the next step.
+  void set_forces(std::shared_ptr<const ExternalForces> forces) { forces_ = std::move(forces); }
+  /// Takes one step. If an agent diverges, throws `Error` and leaves the state unchanged.
+  void step(EditMotion edits = {});
   /// Takes many steps, which the GPU runs without synchronizing after each.
   void run(std::int64_t steps);
   /// Takes one batch of at most `maximum` steps, and returns how many it took.
-  std::int64_t run_batch(std::int64_t maximum) { return step_batch(maximum, 1); }
+  std::int64_t run_batch(std::int64_t maximum) { return step_batch(maximum, {}); }
 
   /// What an edit does about the species' counts.
   enum class Counts {
@@ -59,12 +61,13 @@ class Simulation {
   void edit(Scene scene, Counts counts = Counts::kFixed);
   /// Completes all moves from edits at once, as resuming from a checkpoint would.
   void teleport();
-  /// A cheaper `edit` for a scene that differs only in its obstacles. Agents are untouched.
+  /// A cheaper `edit` for a scene that differs only in its obstacles.
   void edit_obstacles(Scene scene);
   /// Like `edit_obstacles`, where the scene's last obstacle uses these in-memory triangles.
   void add_mesh(Scene scene, TriangleSoup soup);
 
-  /// These two edit the scene in place, and are cheap enough for every frame.
+  /// These two edit the scene in place, and are cheap enough for every frame. Like all positions
+  /// here, theirs are relative to the world's origin.
   void move_target(std::string_view name, const Vec3d& position);
   void move_obstacle(std::string_view name, const Vec3d& position,
                      const std::optional<Quaternion>& rotation);
@@ -80,6 +83,8 @@ class Simulation {
   [[nodiscard]] const ObstacleAnimator& animator() const { return animator_; }
   /// The input of the last step.
   [[nodiscard]] const StepInput& last_input() const { return scheduler_.last_input(); }
+  /// The agents that emitters made in the last step, in id order.
+  [[nodiscard]] const std::vector<Birth>& last_births() const { return last_births_; }
   [[nodiscard]] FrameClock& clock() { return clock_; }
   [[nodiscard]] const FrameClock& clock() const { return clock_; }
   /// Likely mistakes in the scene, and problems that arose during the steps so far.
@@ -101,15 +106,18 @@ class Simulation {
   [[nodiscard]] std::uint64_t hash() const { return state_hash(state(), workers_); }
 
  private:
+  friend class FrameClock;
+
   PendingChanges& pending_changes();
   void flush_changes() const;
-  std::int64_t step_batch(std::int64_t maximum, double edit_fraction);
-  std::optional<std::uint32_t> queue_step(double edit_fraction);
+  std::int64_t step_batch(std::int64_t maximum, EditMotion edits);
+  std::optional<std::uint32_t> queue_step(EditMotion edits);
+  void apply(const std::vector<Ejection>& ejections);
   [[noreturn]] void report_divergence(std::uint32_t id);
   /// Refuses to add `count` agents if that would exceed a limit or the available memory.
   void require_growth(double count, std::size_t alive, std::uint64_t next_id,
                       std::string_view where);
-  State emit(double edit_fraction);
+  State emit(const StepInput& input, EditMotion edits, std::vector<Birth>& births);
   void queue_spawn(State spawned);
   SurfaceSamplers load_species_samplers(const Scene& scene);
   [[nodiscard]] InMemoryMesh build_mesh(TriangleSoup soup, const Table& obstacle) const;
@@ -129,6 +137,9 @@ class Simulation {
   SurfaceSamplers mesh_samplers_;  ///< by [[species]]
   EmitterSystem emitters_;
   BehaviorScheduler scheduler_;
+  std::shared_ptr<const ExternalForces> forces_;
+  std::vector<Birth> last_births_;
+  std::set<std::string> room_notes_;
   std::size_t checked_capacity_ = 0;  ///< how many agents are known to fit in memory
   /// Created by a spawn or a removal. Reading the state flushes it.
   std::unique_ptr<PendingChanges> pending_;

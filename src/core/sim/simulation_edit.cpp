@@ -22,6 +22,14 @@ std::vector<std::uint32_t> youngest_ids(const State& state, std::vector<std::int
   return ids;
 }
 
+std::vector<std::string> paths_in_slot(const Model& model, int slot) {
+  std::vector<std::string> names;
+  for (const Behavior& behavior : model.behaviors) {
+    if (behavior.progress_slot == slot) names.push_back(behavior.name);
+  }
+  return names;
+}
+
 /// For each species of `model`, by how much its count exceeds that of its namesake in `other`.
 /// Where there is none, `if_missing(species)` says.
 std::vector<std::int64_t> count_excess(const Model& model, const Model& other,
@@ -79,7 +87,14 @@ void Simulation::edit(Scene scene, Counts counts) {
   }
 
   // Nothing is refused from here on.
-  if (model->timing.step != model_->timing.step) clock_.snap_to_step();
+  const bool has_new_origin = length(model->world.origin - model_->world.origin) > 0;
+  if (model->timing.step != model_->timing.step || has_new_origin) clock_.snap_to_step();
+  if (has_new_origin) emitters = EmitterSystem(scene, assets_);
+  const Key contains = keys_of<ObstacleKeys>().contains;
+  if (std::ranges::all_of(scene.obstacles(), [&](const Table& table) {
+        return !is_a<MeshKeys>(table) || table.is_set(contains);
+      }))
+    room_notes_.clear();
   if (model->species_names() != model_->species_names() || !have_same_columns(*model, *model_)) {
     clock_.fetch_previous();
   }
@@ -97,7 +112,7 @@ void Simulation::edit(Scene scene, Counts counts) {
 }
 
 void Simulation::teleport() {
-  animator_ = ObstacleAnimator(scene_, model_->world, assets_, in_memory_meshes_, time());
+  animator_.jump_to_edits();
   emitters_ = EmitterSystem(scene_, assets_);
 }
 
@@ -132,7 +147,7 @@ void Simulation::add_mesh(Scene scene, TriangleSoup soup) {
 
 void Simulation::move_target(std::string_view name, const Vec3d& position) {
   scene_.targets()[scene_.find("target", name, "move_target")].set(
-      keys_of<TargetKeys>().position, Value(position, 3), "move_target");
+      keys_of<TargetKeys>().position, model_->world.to_value(position), "move_target");
 }
 
 void Simulation::move_obstacle(std::string_view name, const Vec3d& position,
@@ -141,7 +156,7 @@ void Simulation::move_obstacle(std::string_view name, const Vec3d& position,
   const std::string origin = "move_obstacle";
   const std::size_t index = scene_.find("obstacle", name, origin);
   Table& table = scene_.obstacles()[index];
-  table.set(keys.position, Value(position, 3), origin);
+  table.set(keys.position, model_->world.to_value(position), origin);
   if (rotation) {
     const Vec3d& axis = rotation->axis;
     table.set(keys.rotation, Value::List{axis.x, axis.y, axis.z, rotation->w}, origin);
@@ -166,6 +181,16 @@ void migrate_state(State& state, const Model& from, const Model& to, std::string
     renumbered.push_back(static_cast<SpeciesId>(found - names.begin()));
   }
   for (SpeciesId& species : state.species) species = renumbered[species];
+  const Vec3d shift = from.world.origin - to.world.origin;
+  for (std::size_t i = 0; i < state.size() && length(shift) > 0; ++i)
+    state.position.set(i, state.position.get(i) + shift);
+
+  // Progress along one path means nothing on another.
+  for (int slot = 0; slot < kProgressSlots; ++slot) {
+    if (paths_in_slot(from, slot) != paths_in_slot(to, slot))
+      std::ranges::fill(state.progress[slot], 0.0F);
+  }
+
   if (from.timing.step != to.timing.step) {
     const std::int64_t step = to.timing.steps_in(from.timing.time_of_step(state.step));
     for (std::size_t i = 0; i < state.birth.size(); ++i) {

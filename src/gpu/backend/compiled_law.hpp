@@ -13,7 +13,7 @@ struct CompiledLaw {
 
 template <class Law>
 CompiledLaw compiled_law(Shader shader) {
-  if constexpr (requires { typename Law::Sums; }) {
+  if constexpr (requires { typename Law::Pair; }) {
     return {shader, sizeof(typename Law::Pair) / sizeof(double),
             sizeof(typename Law::Sums) / sizeof(double)};
   }

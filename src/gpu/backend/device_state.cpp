@@ -12,7 +12,7 @@ static_assert(SLOT_position == 4 * POSITIONS && SLOT_species == 4 * POSITIONS + 
               SLOT_velocity == 4 * VELOCITIES && SLOT_id == 4 * VELOCITIES + 3 &&
               SLOT_heading == 4 * HEADINGS && SLOT_smoothed == 4 * SMOOTHED &&
               SLOT_orientation == 4 * ORIENTATIONS && SLOT_sway == 4 * ANIMATION &&
-              SLOT_phase == SLOT_sway + 1);
+              SLOT_phase == SLOT_sway + 1 && SLOT_progress == 4 * PROGRESS);
 
 /// Whether each column has words of its own, within `MAX_QUADS`.
 constexpr bool are_slots_valid() {

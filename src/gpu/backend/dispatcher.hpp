@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -31,6 +32,9 @@ struct Launch {
   IndexRange bytes;
   word group_size;
 };
+
+/// Splits [0, count) into ranges of at most `max_size`.
+std::vector<IndexRange> split_range(std::size_t count, std::size_t max_size);
 
 /// Records compute dispatches, split into pieces too short to trip a driver's watchdog. Each sees
 /// the results of everything recorded before it.
@@ -68,6 +72,17 @@ class Dispatcher {
   }
   /// Runs a kernel that may request more rounds. `part` must not exceed `max_invocations()`.
   void run_in_rounds(const Launch& launch, IndexRange part, word rounds);
+  /// The same for any number of invocations, each of which keeps `bytes` in `carry` from round to
+  /// round. `data.job.carry` is given that address.
+  template <class Data>
+  void run_in_rounds(const Kernel& kernel, Data& data, std::size_t invocations, word rounds,
+                     Buffer& carry, std::size_t bytes) {
+    if (rounds > 1)
+      data.job.carry = reserve(carry, std::min(invocations, max_invocations()) * bytes);
+    const Launch launch = prepare(kernel, data);
+    for (const IndexRange part : split_range(invocations, max_invocations()))
+      run_in_rounds(launch, part, rounds);
+  }
 
   /// Attributes the commands that follow to this name in `seconds`.
   void begin_timer(std::string name);
@@ -110,9 +125,6 @@ class Dispatcher {
   std::vector<std::string> timer_names_;  ///< one per timestamp of this submission
   std::map<std::string, double> seconds_;
 };
-
-/// Splits [0, count) into ranges of at most `max_size`.
-std::vector<IndexRange> split_range(std::size_t count, std::size_t max_size);
 
 inline std::size_t divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
 

@@ -21,7 +21,8 @@ Method method_of(const ActiveBehavior& active) {
   if (active.behavior->type->kind == LawKind::kRaycast) return Method::kRaycast;
   if (active.behavior->neighbors.empty()) return Method::kUnary;
   if (active.law->tolerance) return Method::kLongRange;
-  return active.law->neighbors > 0 || active.law->nearest_only ? Method::kKnn : Method::kGrid;
+  return active.law->neighbors > 0 || active.law->enough_neighbors > 0 ? Method::kKnn
+                                                                       : Method::kGrid;
 }
 
 /// The counts to plan for. Any species may gain agents, and one that starts empty is assumed to
@@ -121,7 +122,8 @@ Plan::Plan(const Model& model, std::span<const ActiveBehavior> active_behaviors)
                 .law = kLaws[index_of(*behavior.type)](),
                 .method = method,
                 .block = block,
-                .knn_count = static_cast<word>(std::max(active.law->neighbors, 1)),
+                .knn_count = static_cast<word>(
+                    std::max(active.law->neighbors, active.law->enough_neighbors)),
                 .points = static_cast<word>(active.law->points.size())};
       add_tables(pass, *active.law, tables);
       passes.push_back(std::move(pass));

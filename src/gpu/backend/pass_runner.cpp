@@ -58,6 +58,7 @@ void PassRunner::run(const StepContext& step, const Pass& pass, const LawUniform
          .species_count = static_cast<word>(step.model.species.size()),
          .point_list_size = pass.points,
          .knn_count = pass.knn_count,
+         .progress_slot = static_cast<word>(pass.behavior->progress_slot),
          .fade = law.fade,
          .view_threshold = law.view_threshold,
          .tolerance = law.tolerance};
@@ -90,12 +91,7 @@ void PassRunner::run(const StepContext& step, const Pass& pass, const LawUniform
 
 void PassRunner::run_in_rounds(PassContext& context, int stage, std::size_t count,
                                std::size_t bytes, word rounds) {
-  const std::size_t max_size = dispatcher_.max_invocations();
-  if (rounds > 1)
-    context.job.carry = dispatcher_.reserve(carry_, std::min(count, max_size) * bytes);
-  const Launch launch = dispatcher_.prepare(context.kernel(stage), context.data);
-  for (const IndexRange part : split_range(count, max_size))
-    dispatcher_.run_in_rounds(launch, part, rounds);
+  dispatcher_.run_in_rounds(context.kernel(stage), context.data, count, rounds, carry_, bytes);
 }
 
 void PassRunner::search_grid(PassContext& context) {
@@ -171,14 +167,17 @@ void PassRunner::cast_rays(PassContext& context) {
   job.results = dispatcher_.reserve(results_, context.slots * sizeof(word));
   job.raycast_stage = RAYCAST_AHEAD;
   job.end_ray = 1;
-  const Kernel raycast = context.kernel("raycast.comp");
-  dispatcher_.run(raycast, context.data, context.slots);
+  const auto cast = [&](std::size_t invocations) {
+    dispatcher_.run_in_rounds(context.kernel("raycast.comp"), context.data, invocations,
+                              context.step.rounds, carry_, SWEEP_CARRY_BYTES);
+  };
+  cast(context.slots);
   for (const word stage : {RAYCAST_FIRST_CLEAR, RAYCAST_FURTHEST}) {
     for (const IndexRange rays : split_range(context.pass.points, kRaysPerDispatch)) {
       job.raycast_stage = stage;
       job.first_ray = rays.begin + 1;
       job.end_ray = rays.end + 1;
-      dispatcher_.run(raycast, context.data, context.slots * RAY_LANES);
+      cast(context.slots * RAY_LANES);
     }
   }
   dispatcher_.run(context.kernel(LAW_UNARY), context.data, context.slots);

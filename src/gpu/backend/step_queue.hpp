@@ -29,6 +29,7 @@ class StepQueue {
   [[nodiscard]] std::size_t size() const { return commands_.size(); }
   /// Executes the queued commands. If agents diverge, returns the lowest of their ids.
   std::optional<std::uint32_t> finish();
+  std::vector<std::uint32_t> pinched() { return recorder_.pinched(); }
 
   /// As of the end of the queue. Until `finish`, the size includes agents that die in queued steps.
   [[nodiscard]] const StateInfo& state_info() const { return info_; }

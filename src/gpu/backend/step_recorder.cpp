@@ -42,8 +42,7 @@ void StepRecorder::begin(word rounds) {
                     .smooths = model_->needs_smoothing() ? 1U : 0U,
                     .first_jitter_key = motion.jitter_key.first,
                     .second_jitter_key = motion.jitter_key.second,
-                    .dt = static_cast<float>(motion.dt),
-                    .opaque_three = 3};
+                    .dt = static_cast<float>(motion.dt)};
 }
 
 Accumulators StepRecorder::clear_accumulators(const Plan& plan, std::size_t agents) {
@@ -53,7 +52,32 @@ Accumulators StepRecorder::clear_accumulators(const Plan& plan, std::size_t agen
     return buffer.address();
   };
   dispatcher_.begin_timer("move");
-  return {cleared(accelerations_), plan.has_heading_rules ? cleared(unsmoothed_) : 0};
+  return {cleared(accelerations_), plan.has_heading_rules ? cleared(unsmoothed_) : 0,
+          model_->needs_progress() ? cleared(progress_) : 0};
+}
+
+void StepRecorder::put_forces(const ExternalForces* forces) {
+  struct Entry {
+    Vec3 acceleration;
+    word id;
+  };
+  std::vector<Entry> entries(forces == nullptr ? 0 : forces->ids.size());
+  for (std::size_t k = 0; k < entries.size(); ++k)
+    entries[k] = {forces->accelerations[k], forces->ids[k]};
+  integrate_job_.force_count = static_cast<word>(entries.size());
+  if (!entries.empty()) integrate_job_.forces = dispatcher_.put(entries);
+}
+
+std::vector<std::uint32_t> StepRecorder::pinched() {
+  const auto read = [&](std::size_t words) {
+    const std::span list = dispatcher_.commands().download<word>(pinched_, words);
+    dispatcher_.finish();
+    return list;
+  };
+  const word count = pinched_.size() == 0 ? 0 : read(1)[0];
+  if (count == 0) return {};
+  const std::span ids = read(1 + count).subspan(1);
+  return {ids.begin(), ids.end()};
 }
 
 void StepRecorder::record(const StepCommand& command, const StateView& view, DeviceState& next) {
@@ -81,11 +105,23 @@ void StepRecorder::record(const StepCommand& command, const StateView& view, Dev
   integrate_job_.has_deaths = plan.has_deaths ? 1 : 0;
   if (plan.has_deaths)
     integrate_job_.death_flags = sorter_.start(integrate_job_.next.count, view.max_count);
-  const Kernel integrate{.shader = shader("integrate.comp"),
-                         .dimensions = model_->world.dimensions,
-                         .flag = collision_world.node_count > 0};
-  dispatcher_.run(integrate, WithObstacles<IntegrateJob>{integrate_job_, collision_world},
-                  view.max_count);
+  put_forces(command.forces.get());
+  integrate_job_.reports_pinches = command.reports_pinches ? 1 : 0;
+  if (command.reports_pinches) {
+    integrate_job_.pinched = dispatcher_.reserve(pinched_, (1 + view.max_count) * sizeof(word));
+    dispatcher_.commands().clear(pinched_, sizeof(word));
+  }
+
+  const bool has_obstacles = collision_world.node_count > 0;
+  Kernel integrate{.shader = shader("integrate.comp"),
+                   .dimensions = model_->world.dimensions,
+                   .stage = INTEGRATE_AGENTS,
+                   .flag = has_obstacles};
+  WithObstacles<IntegrateJob> data{integrate_job_, collision_world};
+  if (!has_obstacles) return dispatcher_.run(integrate, data, view.max_count);
+  dispatcher_.run_in_rounds(integrate, data, view.max_count, rounds_, carry_, SWEEP_CARRY_BYTES);
+  integrate.stage = INTEGRATE_COUNTERS;
+  dispatcher_.run(integrate, data, 1);
 }
 
 }  // namespace shoal::gpu::backend

@@ -13,6 +13,8 @@ struct StepCommand {
   std::shared_ptr<const Plan> plan;
   std::vector<LawUniforms> laws;
   CollisionWorldCopy collision_world;
+  std::shared_ptr<const ExternalForces> forces;
+  bool reports_pinches = false;
 };
 
 /// Records the dispatches of a step: index building, the passes and integration.
@@ -30,8 +32,12 @@ class StepRecorder {
   /// agent of `next` that dies.
   void record(const StepCommand& command, const StateView& view, DeviceState& next);
 
+  /// See `Backend::pinched`. It waits for the device.
+  std::vector<std::uint32_t> pinched();
+
  private:
   Accumulators clear_accumulators(const Plan& plan, std::size_t agents);
+  void put_forces(const ExternalForces* forces);
 
   Dispatcher& dispatcher_;
   RadixSorter& sorter_;
@@ -40,6 +46,9 @@ class StepRecorder {
   std::vector<SpatialIndex> indexes_;
   Buffer accelerations_;
   Buffer unsmoothed_;
+  Buffer progress_;
+  Buffer pinched_;
+  Buffer carry_;
 
   // Valid until the dispatcher finishes.
   word rounds_ = 1;

@@ -52,7 +52,9 @@ class VulkanBackend final : public Backend {
     }
     queue_->push(StepCommand{plan_,
                              {input.behaviors.begin(), input.behaviors.end()},
-                             meshes_.copy(input.collision_world)});
+                             meshes_.copy(input.collision_world),
+                             input.forces,
+                             input.reports_pinches});
     is_mirrored_ = false;
     ++steps_queued_;
     return std::nullopt;
@@ -76,6 +78,10 @@ class VulkanBackend final : public Backend {
           static_cast<std::int64_t>(std::clamp(affordable, 1.0, static_cast<double>(max_count)));
     }
     return diverged;
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> pinched() override {
+    return guarded([&] { return queue_->pinched(); });
   }
 
   [[nodiscard]] std::int64_t preferred_batch_steps() const override { return batch_steps_; }

@@ -33,8 +33,7 @@ void Manifest::record_agents(const Frame& frame, const Model& model) {
       continue;
     }
     const Species& kind = model.species[species];
-    const double length =
-        kind.length > 0 ? kind.length : 2 * motion.agent_params(species, frame.id[i]).radius;
+    const double length = kind.length.at(motion.agent_params(species, frame.id[i]).radius);
     agents.push_back({frame.id[i], species, static_cast<float>(length), frame.position[i],
                       frame.orientation.empty() ? Quat() : frame.orientation[i]});
   }

@@ -8,9 +8,14 @@ namespace shoal::io {
 namespace {
 
 void write_row(platform::ByteSink& file, const Frame& frame, const WriteContext& context) {
-  std::string row = row_prefix(context.space.frame_number(frame.number), frame.time);
+  if (!is_measured(context.model.timing, frame.number)) return;
+  Frame fetched;
+  const Frame& step = frame.step_before
+                          ? fetch(*frame.step_before, {}, context.model, context.workers, fetched)
+                          : frame;
+  std::string row = row_prefix(context.space.frame_number(frame.number), step.time);
   for_each_measurement(
-      measure(frame, context.model, context.workers),
+      measure(step, context.model, context.workers),
       [&](const char* /*name*/, double value) { row += fmt::format("{:.9g},", value); });
   row.back() = '\n';
   file.write(row);

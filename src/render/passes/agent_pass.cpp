@@ -139,8 +139,7 @@ AgentInstance AgentPass::agent_at(const Frame& frame, std::size_t i) const {
                             ? species.radius.low
                             : motion_.agent_params(frame.species[i], frame.id[i]).radius;
   AgentInstance agent{.position = to_glm(frame.position[i]),
-                      .size = static_cast<float>(species.length > 0 ? species.length : 2 * radius) *
-                              frame.scale_of(i),
+                      .size = static_cast<float>(species.length.at(radius)) * frame.scale_of(i),
                       .velocity = to_glm(frame.velocity[i]),
                       .species = frame.species[i]};
   if (!frame.phase.empty()) {

@@ -19,7 +19,8 @@ std::vector<SpeciesDrawParams> species_params(const RenderContext& context) {
   std::vector<SpeciesDrawParams> params;
   for (const Species& species : context.model.species) {
     const auto& material = context.assets.materials[params.size()];
-    params.push_back({static_cast<float>(species.length), species.shrinks ? 1U : 0U,
+    params.push_back({static_cast<float>(species.length.fixed),
+                      static_cast<float>(species.length.per_radius), species.shrinks ? 1U : 0U,
                       material.mesh < 0 ? 1U : 0U, material.in_isosurface ? 1U : 0U});
   }
   return params;

@@ -4,7 +4,6 @@
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
 
-#include "core/geometry/point_in_mesh.hpp"
 #include "core/model/compile/obstacle_config.hpp"
 #include "render/noise_texture.hpp"
 #include "visual/mesh/tessellate.hpp"
@@ -36,7 +35,8 @@ bool surrounds_agents(const ObstacleInstance& obstacle, const Frame& frame) {
   const Affine to_local = obstacle.transform.inverse();
   return std::ranges::all_of(
       std::array{std::size_t{0}, frame.size() / 2, frame.size() - 1}, [&](std::size_t i) {
-        return encloses(obstacle.shape.mesh->view(), to_local(to_vec3d(frame.position[i])));
+        return obstacle.shape.mesh->shells().around(to_local(to_vec3d(frame.position[i]))) !=
+               Shells::kExterior;
       });
 }
 

@@ -17,7 +17,7 @@ AgentInstance instance_at(AgentInputs agents, uint index) {
   const Agent agent = agent_at(agents, index);
   const uint species = word_of(agents.columns.quads[POSITIONS].at[index]);
   const SpeciesDrawParams params = SpeciesDrawTable(job.species).at[species];
-  float size = params.size > 0.0 ? params.size : 2.0 * agent.params.radius;
+  float size = fma(params.size_per_radius, agent.params.radius, params.size);
   if (params.shrinks != 0) size *= max(1.0 - agent.age / agent.params.lifespan, 0.0);
   return AgentInstance(agent.position, size, agent.velocity, species, uvec2(0), 0.0, 0);
 }

@@ -6,7 +6,8 @@ const int STAGE_INSTANCES = 1;
 const word ISOSURFACE_KEY = 0xFFFF;
 
 struct SpeciesDrawParams {
-  float size;  // 0 for the agent's diameter
+  float size;
+  float size_per_radius;
   word shrinks;
   word is_dot;
   word in_isosurface;

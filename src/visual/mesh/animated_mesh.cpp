@@ -1,5 +1,6 @@
 #include "visual/mesh/animated_mesh.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -16,6 +17,23 @@ void smooth_normals(std::span<AnimatedMesh::Vertex> pose,
   for (const std::uint32_t index : triangles) {
     const double size = length(sums[index]);
     pose[index].normal = size > 0 ? to_vec3((1 / size) * sums[index]) : Vec3{0, 1, 0};
+  }
+}
+
+void fit_wings(AnimatedMesh& mesh) {
+  double lateral = 0;
+  double radius = 0;
+  for (const auto& pose : mesh.poses) {
+    for (const AnimatedMesh::Vertex& vertex : pose) {
+      const Vec3d p = to_vec3d(vertex.position);
+      lateral = std::max(lateral, length(Vec3d(p.x, p.y, 0)));
+      radius = std::max(radius, length(p));
+    }
+  }
+  if (lateral <= 0.5) return;
+  for (auto& pose : mesh.poses) {
+    for (AnimatedMesh::Vertex& vertex : pose)
+      vertex.position = to_vec3((0.5 / radius) * to_vec3d(vertex.position));
   }
 }
 

@@ -14,7 +14,7 @@
 namespace shoal::visual {
 
 /// An agent's mesh, with one animation cycle baked into poses. Forward is +z and up is +y. It is 1
-/// unit long from nose to tail, and centered on the origin.
+/// unit long from nose to tail, unless `fit_wings` has shrunk it, and centered on the origin.
 struct AnimatedMesh {
   /// Levels of detail, finest first. The coarsest is for meshes up to a few tens of pixels long.
   static constexpr std::size_t kLodCount = 3;
@@ -47,6 +47,10 @@ struct AnimatedMesh {
 
 /// Sets each vertex normal to the area-weighted mean of the adjacent face normals.
 void smooth_normals(std::span<AnimatedMesh::Vertex> pose, std::span<const std::uint32_t> triangles);
+
+/// Shrinks a mesh that is wider or taller than it is long, so that every pose fits in a sphere of
+/// diameter 1. That is the sphere that collides, so then no wing enters a wall.
+void fit_wings(AnimatedMesh& mesh);
 
 /// The amplitude of a fish's tail, as a fraction of its length.
 inline constexpr double kDefaultWiggle = 0.1;

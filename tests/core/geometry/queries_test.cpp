@@ -5,7 +5,6 @@
 
 #include "api/native_host.hpp"
 #include "core/geometry/collision_world.hpp"
-#include "core/geometry/point_in_mesh.hpp"
 #include "core/geometry/spiral.hpp"
 #include "support/embree_oracle.hpp"
 
@@ -143,7 +142,7 @@ TEST_F(RandomPaths, AreMostlyDecidedByTheDistanceFieldAndNeverWrongly) {
 
 TEST(PointInMesh, HoldsForAMeshWithAnOpenBaseOrOverlappingParts) {
   const auto surrounds = [](const std::vector<Corners>& triangles, Vec3d point) {
-    return encloses(mesh_of(triangles)->view(), point);
+    return mesh_of(triangles)->shells().around(point) != Shells::kExterior;
   };
   std::vector<Corners> box = box_triangles(Vec3d(2));
   EXPECT_TRUE(surrounds(box, {}));

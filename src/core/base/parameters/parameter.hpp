@@ -51,7 +51,8 @@ struct Parameter {
   Bounds bounds;
   std::string_view unit;
   std::string_view help;
-  bool fixed = false;  ///< never keyframed, even in a keyframed schema
+  bool fixed = false;      ///< never keyframed, even in a keyframed schema
+  bool is_layout = false;  ///< a behavior's length that grows with the world, under `--agents`
 
   /// Describes the accepted values, such as "a number or [low, high]".
   [[nodiscard]] std::string describe_accepted() const;

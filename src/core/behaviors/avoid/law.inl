@@ -8,5 +8,5 @@ struct Constants {
 };
 
 vec3 acceleration(vec3 direction, Agent self, Constants rule) {
-  return rule.weight * steer_or_coast(direction, self, rule.steering);
+  return rule.weight * steer_along(direction, self, rule.steering);
 }

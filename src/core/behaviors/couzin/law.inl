@@ -59,13 +59,10 @@ vec3 add_gaussian_turn(vec3 direction, bits id, Constants rule) {
   return tilt(direction, angle, to_uniform(random_draw(rule.rng, draw.first, draw.second).first));
 }
 
-/// Turns as far towards `desired` as the turn rate allows. If that is straight behind, either side
-/// will do.
+/// Turns as far towards `desired` as the turn rate allows.
 vec3 turn_towards(vec3 heading, vec3 desired, Constants rule) {
-  const vec3 lateral = perpendicular_part(desired, heading);
-  const vec3 default_side =
-      has_option(PLANAR) ? vec3(-heading.y, heading.x, 0.0) : side_axis(heading, up_axis(3));
-  const vec3 side = select(dot(lateral, lateral) < 1e-10, default_side, unit(lateral));
+  const vec3 side =
+      turning_side(heading, desired, has_option(PLANAR) ? !false_mask() : false_mask());
   const vec3 max_turned = add_scaled(rule.max_turn.x * heading, rule.max_turn.y, side);
   // Compare chords, because cosines would lose a small turn to rounding.
   const mask in_reach = length(desired - heading) <= length(max_turned - heading);

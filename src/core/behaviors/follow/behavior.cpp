@@ -30,7 +30,8 @@ struct FollowKeys : SteeringKeys<BehaviorKeys> {
                     .default_value = 1,
                     .bounds = kPositive,
                     .unit = "m",
-                    .help = "Radius of the tube around the path that agents stay in."});
+                    .help = "Radius of the tube around the path that agents stay in.",
+                    .is_layout = true});
   Key weight = add_weight(2);
 };
 
@@ -81,17 +82,26 @@ LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<FollowKeys>();
   const bool closed = table.flag(keys.closed);
   const double weight = table.number(keys.weight);
-  const Law::Constants constants{.radius = table.number(keys.radius),
-                                 .look_ahead_time = 1 / std::max(weight, 1.0),
-                                 .is_open = closed ? 0.0 : 1.0,
-                                 .weight = weight,
-                                 .steering = make_steering<Law>(table, keys, context)};
-  LawData data{.constants = flatten_fields(constants), .reads_heading = true, .gain_key = "weight"};
-  const std::vector<Vec3d> curve = catmull_rom(knots_of(table, context.dimensions), closed);
-  for (std::size_t k = 0; k < curve.size(); ++k) {
-    if (k > 0) data.points.push_back(to_vec3(Law().unit(curve[k] - curve[k - 1])));
-    data.points.push_back(to_vec3(curve[k]));
+  std::vector<Vec3d> curve = catmull_rom(knots_of(table, context.dimensions), closed);
+  for (Vec3d& point : curve) point = point - context.origin;
+  LawData data{.reads_heading = true, .reads_progress = true, .gain_key = "weight"};
+  float arc = 0;  // summed as the law sums it, so that the segments leave no gaps
+  for (std::size_t k = 0; k + 1 < curve.size(); ++k) {
+    const Vec3d chord = curve[k + 1] - curve[k];
+    const Vec3 span{arc, (arc + static_cast<float>(length(chord))) - arc, 0};
+    data.points.insert(data.points.end(), {to_vec3(curve[k]), to_vec3(Law().unit(chord)), span});
+    arc += span.y;
   }
+  data.constants =
+      flatten_fields(Law::Constants{.radius = table.number(keys.radius),
+                                    .look_ahead_time = 1 / std::max(weight, 1.0),
+                                    .is_open = closed ? 0.0 : 1.0,
+                                    .path_length = arc,
+                                    .end = curve.back(),
+                                    .period = period_of<Law>(context),
+                                    .dt = context.dt,
+                                    .weight = weight,
+                                    .steering = make_steering<Law>(table, keys, context)});
   return data;
 }
 

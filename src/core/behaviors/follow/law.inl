@@ -1,5 +1,6 @@
-// Path following (Reynolds 1999) along a polyline. `points` holds each segment's start and unit
-// direction, and then the end of the path.
+// Path following (Reynolds 1999) along a polyline. `points` holds three vectors for each segment:
+// its start, its unit direction, and (arc length at its start, its length, 0). An agent's
+// `progress` is the arc length that it has reached, or 0 before it joins the path.
 
 const int VARIANTS = 1;
 
@@ -7,38 +8,81 @@ struct Constants {
   real radius;
   real look_ahead_time;  // in seconds; it matches the lag of the steering
   real is_open;          // 1 if the path has an end to gather at
+  real path_length;
+  vec3 end;
+  Period period;
+  real dt;
   real weight;
   Steering steering;
 };
 
-vec3 acceleration(Agent self, Constants rule) {
-  const vec3 predicted = add_scaled(self.position, rule.look_ahead_time, self.velocity);
-  const real reach = fma(rule.look_ahead_time, length(self.velocity), rule.radius);
+/// The point of the path that an agent steers by.
+struct Sums {
+  vec3 offset;  // from its predicted position
+  vec3 tangent;
+  real arc;
+};
 
-  // Find the nearest segment. Segments aligned with the heading count as nearer, so that an agent
-  // stays on its own branch where the path crosses itself.
-  real best_score = 1e37;
-  vec3 to_path = vec3(0.0);
-  vec3 path_tangent = vec3(0.0);
-  for (int k = 0; k + 2 < point_count; k += 2) {
-    const vec3 start = vec3(points[k]) - predicted;
+vec3 predicted_position(Agent self, Constants rule) {
+  return add_scaled(self.position, rule.look_ahead_time, self.velocity);
+}
+
+real look_ahead(Agent self, Constants rule) {
+  return fma(rule.look_ahead_time, length(self.velocity), rule.radius);
+}
+
+/// The nearest point within a short stretch beyond the agent's progress, so that it can neither
+/// go back nor jump to another part. An agent that has yet to join takes the nearest point of all,
+/// or an earlier one that is about as near.
+Sums scan_points(Agent self, Constants rule) {
+  const mask has_joined = self.progress > 0.0;
+  const vec3 from = select(has_joined, predicted_position(self, rule), self.position);
+  const real reach = look_ahead(self, rule);
+  const real first = min(self.progress, 0.99999 * rule.path_length);
+  const real stretch = fma(4.0 * rule.dt, length(self.velocity), rule.radius);
+  const real last = select(has_joined, first + stretch, rule.path_length);
+  // Otherwise ties go to the later segment, which leads out of a cusp.
+  const real handicap = select(has_joined, -1e-4 * reach, reach + rule.radius);
+  Sums best;
+  best.offset = vec3(0.0);
+  best.tangent = vec3(0.0);
+  best.arc = first;
+  real best_distance = 1e37;
+  for (int k = 0; k < point_count; k += 3) {
+    const vec3 span = vec3(points[k + 2]);
+    const mask is_in_stretch = span.x <= last && span.x + span.y >= first;
+    if (!any(is_in_stretch)) continue;
     const vec3 direction = vec3(points[k + 1]);
-    const real segment_length = dot(direction, vec3(points[k + 2]) - vec3(points[k]));
-    const real along = -dot(start, direction);
-    const vec3 offset = add_scaled(start, clamp_between(along, 0.0, segment_length), direction);
-    const real score = add_dot(-reach * reach * dot(self.heading, direction), offset, offset);
-    const mask better = score < best_score;
-    best_score = min(score, best_score);
-    to_path = select(better, offset, to_path);
-    path_tangent = select(better, direction, path_tangent);
+    const real low = max(first - span.x, 0.0);
+    const vec3 start =
+        nearest_image(add_scaled(vec3(points[k]), low, direction) - from, rule.period);
+    const real along = clamp_between(-dot(start, direction), 0.0, min(last - span.x, span.y) - low);
+    const vec3 offset = add_scaled(start, along, direction);
+    const mask is_better = is_in_stretch && length(offset) + handicap < best_distance;
+    best_distance = select(is_better, length(offset), best_distance);
+    best.offset = select(is_better, offset, best.offset);
+    best.tangent = select(is_better, direction, best.tangent);
+    best.arc = select(is_better, span.x + low + along, best.arc);
   }
+  return best;
+}
 
-  // Past the end of an open path, an agent turns back. It aims slightly to one side, or an agent
-  // that cannot slow down would never turn around.
-  const vec3 to_end = vec3(points[point_count - 1]) - predicted;
-  const mask is_past = rule.is_open > 0.0 && length(to_end) < 1.001 * length(to_path);
-  const vec3 back = add_scaled(unit(to_end), 0.4, side_axis(to_end, up_axis(DIMENSIONS)));
-  const vec3 pull = (1.0 / reach) * (to_path - clamp_length(to_path, 0.5 * rule.radius));
-  return rule.weight *
-         steer_or_coast(select(is_past, back, path_tangent + pull), self, rule.steering);
+mask is_at_end(Sums nearest, Constants rule) { return nearest.arc >= 0.99998 * rule.path_length; }
+
+/// A closed path starts over. At a weight of 0 the agent leaves the path, and later joins it anew.
+real next_progress(Sums nearest, Constants rule) {
+  const real arc = zero_unless(rule.is_open > 0.0 || !is_at_end(nearest, rule), nearest.arc);
+  return zero_unless(abs(rule.weight) > 0.0, max(arc, 1e-20));
+}
+
+vec3 acceleration(Sums nearest, Agent self, Constants rule) {
+  const vec3 outside = nearest.offset - clamp_length(nearest.offset, 0.5 * rule.radius);
+  const vec3 onward = steer_along(
+      add_scaled(nearest.tangent, 1.0 / look_ahead(self, rule), outside), self, rule.steering);
+  // An agent that can stop aims with its predicted position, and so slows down in time.
+  const vec3 from =
+      select(self.params.min_speed > 0.0, self.position, predicted_position(self, rule));
+  const vec3 to_end =
+      steer_onto(nearest_image(rule.end - from, rule.period), rule.weight, self, rule.steering);
+  return rule.weight * select(rule.is_open > 0.0 && is_at_end(nearest, rule), to_end, onward);
 }

@@ -54,7 +54,9 @@ LawData prepare(const Table& table, const PrepareContext& context) {
       .speed = table.number(keys.speed),
       .speed_variation = table.number(keys.speed_variation),
       .inertia = portable::exp(-table.number(keys.response) * context.dt),
-      .target = table.point(keys.target, context.dimensions),
+      .target = context.position(table, keys.target),
+      .anchor = Vec3d() - context.origin,
+      .period = period_of<Law>(context),
       .dt = context.dt,
       .rng = rng_at_time<Law>(context.key, context.time)};
   return {.options = table.flag(keys.tether) ? kLaw.TETHER : 0,

@@ -11,6 +11,8 @@ struct Constants {
   real speed_variation;
   real inertia;  // the fraction of the heading that is kept through a step
   vec3 target;
+  vec3 anchor;  // of the tether
+  Period period;
   real dt;
   RngState rng;
 };
@@ -49,9 +51,10 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
 
 vec3 acceleration(Sums sums, Agent self, Constants rule) {
   const real fraction = 1.0 / (1.0 + sums.count);
-  const vec3 to_center = fraction * (rule.target - self.position + sums.offsets);
-  const vec3 cohesion =
-      has_option(TETHER) ? unit(self.position + to_center) - self.position : unit(to_center);
+  const vec3 to_target = nearest_image(rule.target - self.position, rule.period);
+  const vec3 to_center = fraction * (to_target + sums.offsets);
+  const vec3 tether = nearest_image(self.position - rule.anchor, rule.period);
+  const vec3 cohesion = has_option(TETHER) ? unit(tether + to_center) - tether : unit(to_center);
   const vec3 social = add_scaled(cohesion - sums.repulsion, fraction, sums.headings);
   const real speed = rule.speed * fma(rule.speed_variation, wander(rule.rng, self.id), 1.0);
   const vec3 direction = add_scaled(rule.inertia * self.heading, 1.0 - rule.inertia, social);

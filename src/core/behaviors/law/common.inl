@@ -39,8 +39,9 @@ struct Agent {
   vec3 heading;
   AgentParams params;
   bits id;
-  real age;   // 0 if no species has a lifespan
-  real bank;  // the result of its heading rule's `next_bank` in the last step, or 0
+  real age;       // 0 if no species has a lifespan
+  real bank;      // the result of its heading rule's `next_bank` in the last step, or 0
+  real progress;  // the same for the `next_progress` of the law that it is given to
 };
 
 /// A candidate neighbor. Back ends also pass agents that are out of range, and the agent itself. A
@@ -49,6 +50,7 @@ struct Neighbor {
   vec3 offset;  // to its nearest periodic image
   real distance_squared;
   vec3 heading;
+  vec3 velocity;
   mask is_other;
 };
 
@@ -70,29 +72,34 @@ struct Cluster {
   real moment_trace;
 };
 
-struct Steering {
-  real max_steer;
-  real speed;  // negative for each agent's own max_speed
+/// The sides of a wrapping world. Both are zero on an axis that does not wrap.
+struct Period {
+  vec3 side;
+  vec3 inverse_side;
 };
 
-/// Reynolds' steering: the acceleration that turns an agent's velocity towards `desired`. If that
-/// is zero, it brakes.
-vec3 steer(vec3 desired, Agent self, Steering steering) {
-  const real speed = select(steering.speed < 0.0, self.params.max_speed, steering.speed);
-  return clamp_length(speed * unit(desired) - self.velocity, steering.max_steer);
+/// The shortest offset that is equivalent to `offset` in a wrapping world.
+vec3 nearest_image(vec3 offset, Period period) {
+  const vec3 images = fma(offset, period.inverse_side, vec3(0.5));
+  return offset - period.side * vec3(floor(images.x), floor(images.y), floor(images.z));
 }
 
-/// Like `steer`, but gives no acceleration if `desired` is zero.
-vec3 steer_or_coast(vec3 desired, Agent self, Steering steering) {
-  return select(is_zero(desired), vec3(0.0), steer(desired, self, steering));
-}
+#include "core/behaviors/law/steering.inl"
 
 /// What is left of an agent's velocity after a step of drag.
 vec3 coasting_velocity(Agent self, real dt) { return exp(-self.params.drag * dt) * self.velocity; }
 
+/// The velocity that a unit acceleration adds over a step, against drag: (1 - exp(-drag·dt))/drag.
+real impulse_time(real drag, real dt) {
+  const real x = drag * dt;
+  // For small x the formula cancels, so its Taylor series takes over.
+  const real tail = fma(fma(fma(x, -1.0 / 720.0, 1.0 / 120.0), x, -1.0 / 24.0), x, 1.0 / 6.0);
+  return dt * select(x < 0.25, fma(fma(tail, x, -0.5), x, 1.0), (1.0 - exp(-x)) / max(x, 0.25));
+}
+
 /// The acceleration that makes the step end at `velocity`. Heading rules return this.
 vec3 acceleration_to(vec3 velocity, Agent self, real dt) {
-  return (1.0 / dt) * (velocity - coasting_velocity(self, dt));
+  return (1.0 / impulse_time(self.params.drag, dt)) * (velocity - coasting_velocity(self, dt));
 }
 
 /// A behavior's random key and the time, split into parts that floats hold exactly.

@@ -17,9 +17,10 @@ vec3 smooth_acceleration(vec3 average, vec3 acceleration, AgentParams params) {
   return select(is_zero(next), vec3(0.0), next);
 }
 
-/// Drag, then the acceleration, then the speed limits.
+/// Drag and the acceleration, integrated exactly over the step, and then the speed limits.
 vec3 next_velocity(Agent self, vec3 acceleration, real dt) {
-  const vec3 free = add_scaled(coasting_velocity(self, dt), dt, acceleration);
+  const vec3 free =
+      add_scaled(coasting_velocity(self, dt), impulse_time(self.params.drag, dt), acceleration);
   const real speed = length(free);
   const real limited = clamp_between(speed, self.params.min_speed, self.params.max_speed);
   // Dividing by the speed keeps an overflow visible, as NaN, where a limit would hide it as 0.
@@ -79,6 +80,19 @@ Agent collide_with_walls(Agent self, Box box) {
   self.position = vec3(x.position, y.position, z.position);
   self.velocity = vec3(x.velocity, y.velocity, z.velocity);
   return self;
+}
+
+/// The velocity after contacts, which leave an agent no slower than its minimum speed. It slides on
+/// at that speed or, if it was stopped dead, turns back. `free` is the agent as it would have been
+/// without them, and `from` is where it began the step.
+vec3 keep_moving(Agent self, Agent free, vec3 from, real dt) {
+  const real min_speed = self.params.min_speed;
+  const real speed = length(self.velocity);
+  const mask is_held = !is_zero(self.position - free.position) &&
+                       length(self.position - from) < 0.01 * min_speed * dt;
+  const mask is_stopped = speed < 0.01 * min_speed || (is_held && self.params.bounce <= 0.0);
+  const vec3 direction = unit(select(is_stopped, vec3(0.0) - free.velocity, self.velocity));
+  return select(is_stopped || speed < 0.999 * min_speed, min_speed * direction, self.velocity);
 }
 
 /// The direction of travel. An agent at rest keeps its heading.

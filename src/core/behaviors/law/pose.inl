@@ -12,7 +12,8 @@ struct Pose {
 /// A species' animation parameters.
 struct Gait {
   real banking;
-  real stride;  // meters per cycle; 0 for three body lengths
+  real stride;  // meters per cycle, plus the next for each meter of the agent's radius
+  real stride_per_radius;
 };
 
 /// Shared by all agents. Limits are tangents of half the angle that one step allows.
@@ -21,6 +22,7 @@ struct PoseConstants {
   real dt;
   real max_turn;
   real max_roll;
+  real turn_response;
   real sway_response;
   real roll_response;
 };
@@ -41,14 +43,16 @@ Pose rotate_pose(Pose pose, vec3 turn) {
   return pose;
 }
 
-/// Rotates the forward axis towards `heading` by the shortest arc. A reversal is a yaw, not a loop.
+/// Relaxes the forward axis towards `heading` by the shortest arc, which filters out the jitter of
+/// steering. A reversal is a yaw, not a loop.
 Pose align_forward(Pose pose, vec3 heading, PoseConstants rule) {
   const vec3 forward = rotate_vector(pose, vec3(0.0, 0.0, 1.0));
   const vec3 up = rotate_vector(pose, vec3(0.0, 1.0, 0.0));
   const vec3 sine = cross(forward, heading);
   const real cosine = dot(forward, heading);
   const vec3 u_turn = select(dot(sine, up) < 0.0, -rule.max_turn, rule.max_turn) * up;
-  const vec3 shortest = clamp_length((1.0 / (1.0 + max(cosine, -0.5))) * sine, rule.max_turn);
+  const vec3 shortest =
+      clamp_length((rule.turn_response / (1.0 + max(cosine, -0.5))) * sine, rule.max_turn);
   return rotate_pose(pose, select(cosine < -0.5, u_turn, shortest));
 }
 
@@ -77,7 +81,7 @@ Pose next_pose(Pose pose, Agent self, vec3 previous_velocity, Gait gait, PoseCon
   pose = align_forward(pose, self.heading, rule);
   pose = roll(pose, add_scaled(GRAVITY * rule.up, gait.banking * pose.sway, side), rule);
 
-  const real stride = select(gait.stride > 0.0, gait.stride, max(6.0 * self.params.radius, 1e-6));
+  const real stride = max(fma(gait.stride_per_radius, self.params.radius, gait.stride), 1e-6);
   const real phase = fma(length(self.velocity), rule.dt / stride, pose.phase);
   pose.phase = phase - floor(phase);
   return pose;

@@ -140,7 +140,7 @@ LawData prepare(const Table& table, const PrepareContext& context) {
   };
   const double bank = table.number(keys.max_bank) / 360;
   const Vec3d roost =
-      table.is_set(keys.roost) ? table.point(keys.roost, context.dimensions) : context.center;
+      table.is_set(keys.roost) ? context.position(table, keys.roost) : context.center;
   const double distance_flown = context.keyframed_table->integral_until(keys.speed, context.time);
   const Law::Constants constants{
       .speed = table.number(keys.speed),
@@ -151,6 +151,7 @@ LawData prepare(const Table& table, const PrepareContext& context) {
       .alignment = table.number(keys.alignment),
       .whim = table.number(keys.whim),
       .roost = roost + roost_offset(table.number(keys.roost_drift), distance_flown, context),
+      .period = period_of<Law>(context),
       .inverse_roost_radius = 1 / table.number(keys.roost_radius),
       .homing = table.number(keys.homing),
       .leveling = table.number(keys.leveling),

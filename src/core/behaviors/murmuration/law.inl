@@ -14,6 +14,7 @@ struct Constants {
   real alignment;
   real whim;
   vec3 roost;  // its center, including the drift
+  Period period;
   real inverse_roost_radius;
   real homing;
   real leveling;
@@ -65,7 +66,7 @@ vec3 side_of(Agent self) {
 /// The sideways (local +x) acceleration back to the roost, strongest for a bird flying straight
 /// out. It is continuous in distance and bearing, because a discontinuity would split the flock.
 real homing_acceleration(Agent self, Constants rule) {
-  const vec3 out_of_roost = self.position - rule.roost;
+  const vec3 out_of_roost = nearest_image(self.position - rule.roost, rule.period);
   const vec3 outward =
       has_option(PLANAR) ? out_of_roost : perpendicular_part(out_of_roost, up_axis(3));
   const vec3 direction = unit(outward);
@@ -83,8 +84,8 @@ vec3 desired_acceleration(Sums sums, Agent self, Constants rule) {
       fraction * (rule.alignment * sums.headings - rule.separation * sums.repulsion);
   const real veer =
       rule.whim * fma(wander(rule.rng, self.id), 2.0, -1.0) + homing_acceleration(self, rule);
-  const real spring =
-      rule.leveling * (rule.roost.y - self.position.y) - rule.climb_damping * self.velocity.y;
+  const real below = nearest_image(rule.roost - self.position, rule.period).y;
+  const real spring = rule.leveling * below - rule.climb_damping * self.velocity.y;
   const real climb = has_option(PLANAR) ? real(0.0) : spring;
   return add_scaled(social, veer, side_of(self)) + vec3(0.0, climb, 0.0);
 }
@@ -116,6 +117,10 @@ vec3 acceleration(Sums sums, Agent self, Constants rule) {
     push = add_scaled(push, max(-max_braking - dot(push, self.heading), 0.0), self.heading);
   }
   const real gain = rule.speed_response * (rule.speed - speed);
-  return acceleration_to(add_scaled(add_scaled(self.velocity, gain, self.heading), rule.dt, push),
-                         self, rule.dt);
+  const vec3 velocity = add_scaled(add_scaled(self.velocity, gain, self.heading), rule.dt, push);
+  // However it is crowded, a bird does not brake into a stall.
+  const real stall_speed = min(0.5 * rule.speed, speed);
+  const vec3 flying =
+      select(length(velocity) < stall_speed, stall_speed * unit(velocity), velocity);
+  return acceleration_to(flying, self, rule.dt);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/text.hpp"
 
@@ -56,9 +57,22 @@ LawData prepare(const Table& table, const PrepareContext& context) {
   if (is_angle && context.dimensions == 3) {
     table.reject(keys.style, "is an angle, which only a 2D world has; use \"curl\"");
   }
+  Vec3d scale(table.number(keys.scale));
+  Vec3d period;
+  Vec3d stretch(1);
+  if (context.wraps && scale.x > 0) {
+    scale.z = context.dimensions == 3 ? scale.z : 0;
+    for (int axis = 0; axis < context.dimensions; ++axis) {
+      period[axis] = std::max(std::round(scale[axis] * context.size[axis]), 1.0);
+      scale[axis] = period[axis] / context.size[axis];
+    }
+    stretch = (1 / std::max({scale.x, scale.y, scale.z})) * scale;
+  }
   const Law::Constants constants{
       .strength = table.number(keys.strength),
-      .scale = table.number(keys.scale),
+      .scale = scale,
+      .period = period,
+      .stretch = stretch,
       .octaves = table.number(keys.octaves),
       .growth = table.flag(keys.grow_with_age) ? 1.0 : 0.0,
       .rng = rng_at_time<Law>(context.key,

@@ -7,7 +7,9 @@ const int VARIANTS = 3;
 
 struct Constants {
   real strength;
-  real scale;
+  vec3 scale;    // in a wrapping world, each axis holds a whole number of cells
+  vec3 period;   // that number; 0 on an axis that does not wrap
+  vec3 stretch;  // the scale over its largest component, for the chain rule
   real octaves;
   real growth;   // 1 if it grows with age, else 0
   RngState rng;  // of the noise's own time
@@ -30,6 +32,9 @@ struct TimeSlice {
 /// A position within a cell of the lattice.
 struct LatticeCell {
   bits corner;  // the hash input of its lowest corner
+  bits next_x;  // what the next corner along each axis adds to that
+  bits next_y;
+  bits next_z;
   vec3 local_position;
   vec3 weight;             // of the higher side, on each axis
   vec3 weight_derivative;  // on each axis
@@ -82,20 +87,20 @@ NoiseSample blend(NoiseSample low, NoiseSample high, real weight, vec3 weight_de
 
 NoiseSample sample_edge(bits corner, vec3 offset, LatticeCell cell, TimeSlice slice) {
   return blend(sample_corner(corner, offset, slice),
-               sample_corner(corner + step_x(), offset - vec3(1.0, 0.0, 0.0), slice), cell.weight.x,
-               vec3(cell.weight_derivative.x, 0.0, 0.0));
+               sample_corner(corner + cell.next_x, offset - vec3(1.0, 0.0, 0.0), slice),
+               cell.weight.x, vec3(cell.weight_derivative.x, 0.0, 0.0));
 }
 
 NoiseSample sample_face(bits corner, vec3 offset, LatticeCell cell, TimeSlice slice) {
   return blend(sample_edge(corner, offset, cell, slice),
-               sample_edge(corner + step_y(), offset - vec3(0.0, 1.0, 0.0), cell, slice),
+               sample_edge(corner + cell.next_y, offset - vec3(0.0, 1.0, 0.0), cell, slice),
                cell.weight.y, vec3(0.0, cell.weight_derivative.y, 0.0));
 }
 
 NoiseSample sample_cube(bits corner, LatticeCell cell, TimeSlice slice) {
   return blend(
       sample_face(corner, cell.local_position, cell, slice),
-      sample_face(corner + step_z(), cell.local_position - vec3(0.0, 0.0, 1.0), cell, slice),
+      sample_face(corner + cell.next_z, cell.local_position - vec3(0.0, 0.0, 1.0), cell, slice),
       cell.weight.z, vec3(0.0, 0.0, cell.weight_derivative.z));
 }
 
@@ -104,11 +109,30 @@ bits lattice_index(real whole) {
   return to_bits(clamp_between(whole, -8388608.0, 8388607.0) + 8388608.0);
 }
 
-LatticeCell cell_at(vec3 position, bits key) {
+/// The same on a lattice that repeats after `period` cells, unless that is 0.
+bits periodic_index(real whole, real period) {
+  return lattice_index(fma(-floor((whole + 0.5) / max(period, 1.0)), period, whole));
+}
+
+LatticeCell cell_at(vec3 position, vec3 period, bits key) {
   const vec3 low = vec3(floor(position.x), floor(position.y), floor(position.z));
   LatticeCell cell;
-  cell.corner = key + lattice_index(low.x) * step_x() + lattice_index(low.y) * step_y();
-  if (has_option(CURL)) cell.corner = cell.corner + lattice_index(low.z) * step_z();
+  cell.next_x = step_x();
+  cell.next_y = step_y();
+  cell.next_z = step_z();
+  bits x = lattice_index(low.x);
+  bits y = lattice_index(low.y);
+  bits z = lattice_index(low.z);
+  if (any(period.x > 0.0)) {
+    x = periodic_index(low.x, period.x);
+    y = periodic_index(low.y, period.y);
+    z = periodic_index(low.z, period.z);
+    cell.next_x = (periodic_index(low.x + 1.0, period.x) - x) * step_x();
+    cell.next_y = (periodic_index(low.y + 1.0, period.y) - y) * step_y();
+    cell.next_z = (periodic_index(low.z + 1.0, period.z) - z) * step_z();
+  }
+  cell.corner = key + x * step_x() + y * step_y();
+  if (has_option(CURL)) cell.corner = cell.corner + z * step_z();
   cell.local_position = position - low;
   cell.weight = vec3(quintic_ease(cell.local_position.x), quintic_ease(cell.local_position.y),
                      quintic_ease(cell.local_position.z));
@@ -127,10 +151,11 @@ TimeSlice time_slice_at(bits whole, real fraction) {
 }
 
 /// The curl of one octave or, for the angle style, its value in x.
-vec3 octave_at(LatticeCell cell, TimeSlice slice) {
+vec3 octave_at(LatticeCell cell, TimeSlice slice, vec3 stretch) {
   if (!has_option(CURL)) {
     const NoiseSample result = sample_face(cell.corner, cell.local_position, cell, slice);
-    return has_option(FLAT_CURL) ? vec3(result.gradient.y, -result.gradient.x, 0.0)
+    const vec3 gradient = stretch * result.gradient;
+    return has_option(FLAT_CURL) ? vec3(gradient.y, -gradient.x, 0.0)
                                  : vec3(result.value, 0.0, 0.0);
   }
   // Each component of the vector potential is an independent noise field.
@@ -138,7 +163,7 @@ vec3 octave_at(LatticeCell cell, TimeSlice slice) {
   vec3 axis = vec3(1.0, 0.0, 0.0);
   bits corner = cell.corner;
   for (int part = 0; part < 3; ++part) {
-    curl = curl + cross(sample_cube(corner, cell, slice).gradient, axis);
+    curl = curl + cross(stretch * sample_cube(corner, cell, slice).gradient, axis);
     axis = vec3(axis.z, axis.x, axis.y);
     corner = corner + bits(0x165667B1U);
   }
@@ -147,6 +172,7 @@ vec3 octave_at(LatticeCell cell, TimeSlice slice) {
 
 vec3 acceleration(Agent self, Constants rule) {
   vec3 position = rule.scale * self.position;
+  vec3 period = rule.period;
   bits key = to_bits(rule.rng.first_key) ^ (to_bits(rule.rng.second_key) << 8);
   bits whole = to_bits(rule.rng.whole);
   real fraction = rule.rng.fraction;
@@ -156,9 +182,11 @@ vec3 acceleration(Agent self, Constants rule) {
     // The noise is weakest at lattice corners, so each octave is shifted to keep those apart.
     position = position + vec3(0.37, 0.59, has_option(CURL) ? 0.23 : 0.0);
     key = hash32(key + bits(1U));
-    sum =
-        add_scaled(sum, weight, octave_at(cell_at(position, key), time_slice_at(whole, fraction)));
+    sum = add_scaled(
+        sum, weight,
+        octave_at(cell_at(position, period, key), time_slice_at(whole, fraction), rule.stretch));
     position = 2.0 * position;
+    period = 2.0 * period;
     weight = 0.5 * weight;
     whole = whole + whole + to_bits(floor(2.0 * fraction));
     fraction = 2.0 * fraction - floor(2.0 * fraction);

@@ -28,12 +28,14 @@ struct OrbitKeys : SteeringKeys<BehaviorKeys> {
                     .default_value = 5,
                     .bounds = kPositive,
                     .unit = "m",
-                    .help = "The radius of the circle."});
+                    .help = "The radius of the circle.",
+                    .is_layout = true});
   Key thickness = add({.name = "thickness",
                        .default_value = 0,
                        .bounds = kNotNegative,
                        .unit = "m",
-                       .help = "Width of a tube around the circle that agents may spread in."});
+                       .help = "Width of a tube around the circle that agents may spread in.",
+                       .is_layout = true});
   Key weight = add_weight(2);
 };
 
@@ -49,7 +51,8 @@ LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<OrbitKeys>();
   const double radius = table.number(keys.radius);
   const double weight = table.number(keys.weight);
-  const Law::Constants constants{.center = table.point(keys.center, context.dimensions),
+  const Law::Constants constants{.center = context.position(table, keys.center),
+                                 .period = period_of<Law>(context),
                                  .axis = axis_of(table, context.dimensions),
                                  .radius = radius,
                                  .slack = table.number(keys.thickness) / 2,

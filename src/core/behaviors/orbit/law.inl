@@ -4,6 +4,7 @@ const int VARIANTS = 1;
 
 struct Constants {
   vec3 center;
+  Period period;
   vec3 axis;  // of unit length
   real radius;
   real slack;  // how far from the circle an agent is left alone
@@ -17,7 +18,7 @@ vec3 cross_axis(vec3 v, Constants rule) {
 }
 
 vec3 acceleration(Agent self, Constants rule) {
-  const vec3 offset = self.position - rule.center;
+  const vec3 offset = nearest_image(self.position - rule.center, rule.period);
   const vec3 radial = DIMENSIONS == 2 ? offset : perpendicular_part(offset, rule.axis);
   // On the axis itself, any outward direction will do.
   const vec3 outward = unit(select(is_zero(radial), cross_axis(self.heading, rule), radial));
@@ -25,6 +26,5 @@ vec3 acceleration(Agent self, Constants rule) {
   const vec3 to_circle = rule.radius * outward - offset;
   const vec3 pull = (2.0 / rule.radius) * (to_circle - clamp_length(to_circle, rule.slack));
   const real lead = rule.lead * max(dot(self.velocity, tangent), 0.0);
-  return rule.weight *
-         steer_or_coast(add_scaled(tangent + pull, -lead, outward), self, rule.steering);
+  return rule.weight * steer_along(add_scaled(tangent + pull, -lead, outward), self, rule.steering);
 }

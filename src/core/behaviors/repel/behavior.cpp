@@ -1,4 +1,6 @@
 #include "core/behaviors/behavior.hpp"
+#include <algorithm>
+#include <cmath>
 
 namespace shoal::core::scalar {
 #define SHOAL_LAW_NAME RepelLaw
@@ -30,8 +32,7 @@ struct RepelKeys : PairKeys {
                        .default_value = 0,
                        .bounds = kNotNegative,
                        .unit = "m",
-                       .help = "The force fades within about this distance, so that close pairs do "
-                               "not fly apart."});
+                       .help = "The force fades within about this distance."});
   Key radius = add({.name = "radius",
                     .default_text = "none: every pair counts",
                     .bounds = kPositive,
@@ -44,6 +45,18 @@ struct RepelKeys : PairKeys {
                                "for the direct sum."});
 };
 
+/// The distance at which the lightest pair would swing through 0.7 radians in one step, were it
+/// held by a spring as stiff as the force.
+double core_radius(double strength, double power, const PrepareContext& context) {
+  double mobility = 0;
+  for (const SpeciesInfo& species : context.species) {
+    mobility =
+        std::max(mobility, Law().impulse_time(species.min_drag, context.dt) / species.min_mass);
+  }
+  const double volume = 4 * std::abs(strength) * context.dt * mobility;
+  return volume > 0 ? std::min(portable::exp(portable::log(volume) / (power + 1)), 1e15) : 0;
+}
+
 LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<RepelKeys>();
   if (context.wraps && !table.is_set(keys.radius)) {
@@ -53,8 +66,10 @@ LawData prepare(const Table& table, const PrepareContext& context) {
   const double power = table.number(keys.power);
   const double softening = table.number(keys.softening);
   const double radius = table.number_or(keys.radius, kUnlimitedRadius);
+  const double core = core_radius(table.number(keys.strength), power, context);
   const Law::Constants constants{.strength = table.number(keys.strength),
                                  .softening_squared = softening * softening + kMinSofteningSquared,
+                                 .core_radius = core > softening ? core : 0,
                                  .radius_squared = radius * radius,
                                  .order = (power + 1) / 2};
   LawData law{.options = power == 2 ? 0 : (power == 1 ? kLaw.FIRST_POWER : kLaw.ANY_POWER),

@@ -7,6 +7,9 @@ const int VARIANTS = 3;
 struct Constants {
   real strength;
   real softening_squared;  // never 0
+  // Closer than this, a step cannot resolve the force, which would make energy. So it is that of a
+  // uniformly charged ball of this radius, and falls to 0 at the center. 0 if softening is enough.
+  real core_radius;
   real radius_squared;
   real order;  // (power + 1) / 2
 };
@@ -21,6 +24,7 @@ struct Sums {
 
 /// The weight of an offset, given the softened squared distance.
 real falloff(real squared, Constants rule) {
+  squared = max(squared, rule.core_radius * rule.core_radius);
   if (has_option(ANY_POWER)) return exp(min(-rule.order * log(squared), 60.0));
   const real inverse = inversesqrt(squared);
   return has_option(FIRST_POWER) ? inverse * inverse : inverse * inverse * inverse;
@@ -55,7 +59,8 @@ vec3 add_cluster(vec3 field, Cluster cluster, Constants rule) {
   const real weight = falloff(squared, rule);
   const real inverse = inversesqrt(squared);
   const real inverse_squared = inverse * inverse;
-  const real slope = -2.0 * rule.order * inverse_squared;
+  const real slope = zero_unless(squared > rule.core_radius * rule.core_radius,
+                                 -2.0 * rule.order * inverse_squared);
   vec3 sheared = add_scaled(r.x * cluster.moment_x, r.y, cluster.moment_y);
   if (DIMENSIONS == 3) sheared = add_scaled(sheared, r.z, cluster.moment_z);
   const real stretch =
@@ -65,11 +70,17 @@ vec3 add_cluster(vec3 field, Cluster cluster, Constants rule) {
 }
 
 /// The multipole acceptance criterion: whether the error of `add_cluster`, estimated from the
-/// omitted terms, is within `budget` for agents at least `gap` from the centroid.
-mask can_approximate(vec3 gap, real radius, real moment_trace, real budget, Constants rule) {
+/// omitted terms, is within `budget` for agents between `gap` and `reach` from the centroid.
+mask can_approximate(vec3 gap, vec3 reach, real radius, real moment_trace, real budget,
+                     Constants rule) {
   const real squared = add_dot(rule.softening_squared, gap, gap);
   const real truncation_error = moment_trace * radius * falloff(squared, rule);
-  return radius * radius < 0.64 * squared && truncation_error <= budget * squared;
+  const mask is_accurate = radius * radius < 0.64 * squared && truncation_error <= budget * squared;
+  // The expansion does not hold across the edge of the core. Within it, the force is linear.
+  const real outer = rule.core_radius + radius;
+  const real inner = max(rule.core_radius - radius, 0.0);
+  return (is_accurate && (squared >= outer * outer || radius <= 0.0)) ||
+         add_dot(rule.softening_squared, reach, reach) < inner * inner;
 }
 
 vec3 acceleration(Sums sums, Agent self, Constants rule) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "core/behaviors/steering.hpp"
 
 namespace shoal::core::scalar {
@@ -31,12 +32,13 @@ struct FleeKeys : SteeringKeys<BehaviorKeys> {
 };
 
 struct SeekKeys : FleeKeys {
-  Key catch_radius = add({.name = "catch_radius",
-                          .default_text = "none",
-                          .bounds = kNotNegative,
-                          .unit = "m",
-                          .help = "An agent of the `target` species dies if it is this near to a "
-                                  "seeker, center to center."});
+  Key catch_radius =
+      add({.name = "catch_radius",
+           .default_text = "none",
+           .bounds = kNotNegative,
+           .unit = "m",
+           .help = "An agent of the `target` species dies if it passes this near to a "
+                   "seeker, center to center, with no obstacle between."});
 };
 
 template <int kSense>
@@ -45,7 +47,8 @@ LawData prepare(const Table& table, const PrepareContext& context) {
   const bool is_species = context.neighbor_species_count > 0;
   const double radius = table.number_or(keys.radius, kUnlimitedRadius);
   const Law::Constants constants{
-      .target = is_species ? Vec3d() : table.point(keys.target, context.dimensions),
+      .target = is_species ? Vec3d() : context.position(table, keys.target),
+      .period = period_of<Law>(context),
       .radius_squared = radius * radius,
       .sense = kSense,
       .weight = table.number(keys.weight),
@@ -53,7 +56,7 @@ LawData prepare(const Table& table, const PrepareContext& context) {
   return {.options = is_species ? kLaw.NEAREST : 0,
           .constants = flatten_fields(constants),
           .radii = Matrix(context.species.size(), context.neighbor_species_count, radius),
-          .nearest_only = true,
+          .enough_neighbors = 1,
           .gain_key = "weight"};
 }
 
@@ -63,10 +66,18 @@ LawData prepare_prey(const Table& table, const PrepareContext& context) {
     table.reject(key, "has no prey to catch; remove it, or name a species as the \"target\"");
   }
   const double radius = table.number(key);
+  // Without speed limits, a seeker could come from any distance in one step.
+  constexpr int kSeekersWithoutLimits = 8;
+  const double prey_speed =
+      std::ranges::max(context.species, {}, &SpeciesInfo::max_speed).max_speed;
+  const double reach =
+      std::min(radius + (prey_speed + context.max_neighbor_speed) * context.dt, kUnlimitedRadius);
   return {.options = kLaw.CAUGHT,
-          .constants = flatten_fields(Law::Constants{.radius_squared = radius * radius}),
-          .radii = Matrix(context.species.size(), context.neighbor_species_count, radius),
-          .nearest_only = true,
+          .constants = flatten_fields(Law::Constants{.radius_squared = reach * reach,
+                                                     .catch_radius_squared = radius * radius,
+                                                     .dt = context.dt}),
+          .radii = Matrix(context.species.size(), context.neighbor_species_count, reach),
+          .enough_neighbors = reach < kUnlimitedRadius ? 0 : kSeekersWithoutLimits,
           .gain_key = "weight"};
 }
 

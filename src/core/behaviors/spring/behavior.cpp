@@ -26,7 +26,8 @@ struct SpringKeys : BehaviorKeys {
 LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<SpringKeys>();
   const Law::Constants constants{.stiffness = table.number(keys.stiffness),
-                                 .point = table.point(keys.point, context.dimensions)};
+                                 .point = context.position(table, keys.point),
+                                 .period = period_of<Law>(context)};
   return {.constants = flatten_fields(constants), .gain_key = "stiffness"};
 }
 

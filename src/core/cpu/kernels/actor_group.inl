@@ -36,6 +36,20 @@ struct ResultWriter {
               [&](int, std::size_t index) { job.accumulators.flags[index] |= flag; });
   }
 
+  /// Kills those of the `selected` that have no obstacle between them and their killers.
+  HWY_NOINLINE void kill_in_sight(mask selected, const Vector<3>& position,
+                                  const Vector<3>& offset) const {
+    const auto in_lane = [](const Vector<3>& v, int lane) {
+      const auto* parts = reinterpret_cast<const float*>(&v);
+      return Vec3d(parts[lane], parts[kLanes + lane], parts[2 * kLanes + lane]);
+    };
+    for_lanes(acting && selected, [&](int lane, std::size_t index) {
+      if (CollisionWorld::is_in_sight(job.collision_world, in_lane(position, lane),
+                                      in_lane(offset, lane)))
+        job.accumulators.flags[index] |= Accumulators::kKilled;
+    });
+  }
+
   template <class Action>
   HWY_INLINE void for_lanes(mask selected, const Action& action) const {
     for (std::uint32_t lanes = lane_bits(selected); lanes != 0; lanes &= lanes - 1) {
@@ -74,8 +88,10 @@ struct ActorGroup {
       writer.add(acceleration[axis], writer.job.total[axis]);
     if constexpr (requires { &Law::next_bank; })
       writer.add(law.next_bank(sums, self, constants), writer.job.accumulators.bank);
-    if constexpr (requires { &Law::is_killed; })
-      writer.set_flag(law.is_killed(sums, self, constants), Accumulators::kKilled);
+    if constexpr (requires { &Law::is_killed; }) {
+      if (const mask killed = law.is_killed(sums, self, constants); any(killed))
+        writer.kill_in_sight(killed, to_3d(self.position), to_3d(law.killer_offset(sums)));
+    }
   }
 
   typename Law::Agent self{};

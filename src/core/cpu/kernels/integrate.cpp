@@ -20,12 +20,12 @@ namespace {
 
 #include "core/geometry/query/wrap_queries.inl"
 
-/// Collide and slide: moves agents from `from` toward `end`, and corrects `end` for contacts.
+/// Collide and slide, for agents that try to move from `from` to `wanted`.
 HWY_NOINLINE HWY_FLATTEN void slide_lanes(const CollisionWorldView& collision_world,
-                                          const Vector<3>& from, Queries::Kinematics& end,
+                                          const Vector<3>& from, const Queries::Kinematics& wanted,
                                           const real& radius, const real& bounce, float dt,
-                                          const mask& live) {
-  end = Queries{collision_world}.slide(from, end, radius, bounce, dt, live);
+                                          const mask& live, Queries::SlideResult& end) {
+  end = Queries{collision_world}.slide(from, wanted, radius, bounce, dt, live);
 }
 
 HWY_INLINE void append_ids(std::vector<std::uint32_t>& list, mask selected,
@@ -86,15 +86,20 @@ HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
                first_lanes(count) && (law.dies(self, dt) || has(Accumulators::kKilled)),
                &state.id[i]);
 
+    typename Law::Agent free = self;
     if (motion.boundary == Boundary::kWalls) self = law.collide_with_walls(self, box);
     if constexpr (kHasObstacles) {
-      Queries::Kinematics end{to_3d(self.position), to_3d(self.velocity)};
-      slide_lanes(collision_world, to_3d(load<D>(state.position, i)), end, real(self.params.radius),
+      Queries::SlideResult end;
+      slide_lanes(collision_world, to_3d(load<D>(state.position, i)),
+                  {to_3d(self.position), to_3d(self.velocity)}, real(self.params.radius),
                   real(self.params.bounce), static_cast<float>(motion.dt),
-                  first_lanes(count) && is_valid);
+                  first_lanes(count) && is_valid, end);
       self.position = Vector<D>(end.position);
       self.velocity = Vector<D>(end.velocity);
+      append_ids(result.pinched, end.is_pinched, &state.id[i]);
     }
+    if ((kHasObstacles || motion.boundary == Boundary::kWalls) && any(self.params.min_speed > 0.0))
+      self.velocity = law.keep_moving(self, free, load<D>(state.position, i), dt);
     if (motion.boundary == Boundary::kWrap && any(law.is_outside(self.position, box))) {
       self.position = law.wrap(self.position, box);
     }

@@ -18,6 +18,7 @@
 #include "core/cpu/search_plan.hpp"
 #include "core/cpu/simd.hpp"
 #include "core/cpu/species_table.hpp"
+#include "core/geometry/collision_world.hpp"
 #include "core/model/step/motion_data.hpp"
 #include "core/model/step/pose_data.hpp"
 
@@ -86,10 +87,11 @@ struct LawKernels {
   LongRangeKernels long_range{};  ///< null except for a long-range law
 };
 
-/// The ids of the agents that died or diverged in a step.
+/// The ids of the agents that died, diverged or were pinched by obstacles in a step.
 struct StepResult {
   std::vector<std::uint32_t> dead;
   std::vector<std::uint32_t> diverged;
+  std::vector<std::uint32_t> pinched;
 };
 
 /// Integrates a range of agents over one step, into the vector columns of `next`.

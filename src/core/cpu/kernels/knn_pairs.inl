@@ -30,6 +30,7 @@ HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn, Acto
     other.offset = select(other.is_other, other.offset, Vector<D>(0.0));
     other.distance_squared = add_dot(law.MIN_DISTANCE_SQUARED, other.offset, other.offset);
     other.heading = broadcast<D>(headings, j);
+    other.velocity = broadcast<D>(others.velocity, j);
     sums = law.add_neighbor(sums, group.self, other,
                             pair_with<Law>(job.pass, others.species[j], species), group.constants);
   }

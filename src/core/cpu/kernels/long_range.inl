@@ -90,8 +90,10 @@ HWY_NOINLINE HWY_FLATTEN void traverse(const LawData& law, const ClusterTree& ac
       const ClusterNode& node = nodes[n];
       vec3 center = broadcast<D>(node.center);
       vec3 gap = max(max(low - center, center - high), vec3(0.0));
+      vec3 reach = max(high - center, center - low);
       const std::uint32_t accepted =
-          lanes & lane_bits(Law().can_approximate(gap, node.radius, node.trace, budget, constants));
+          lanes &
+          lane_bits(Law().can_approximate(gap, reach, node.radius, node.trace, budget, constants));
       lanes &= ~accepted;
       entries.push_back({n, static_cast<std::uint16_t>(accepted),
                          static_cast<std::uint16_t>(node.is_leaf() ? lanes : 0)});

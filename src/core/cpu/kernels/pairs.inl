@@ -107,6 +107,7 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
     if constexpr (kWraps) other.offset = periodic_box.minimum_image(other.offset);
     other.distance_squared = add_dot(law.MIN_DISTANCE_SQUARED, other.offset, other.offset);
     other.heading = broadcast<Law::DIMENSIONS>(headings, j);
+    other.velocity = broadcast<Law::DIMENSIONS>(others.velocity, j);
     other.is_other = !equal(group.self.id, others.id[j]);
     const real* pair = pairs + PairsBySpecies::kStride<Law> * others.species[j];
     sums = law.add_neighbor(sums, group.self, other,

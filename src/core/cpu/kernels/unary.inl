@@ -29,7 +29,17 @@ HWY_FLATTEN std::uint64_t run_unary(const Job& job, IndexRange range) {
     const mask acting = acting_lanes(job.pass, species, count);
     if (!any(acting)) continue;
     auto self = load_agents<Law>(job.constants, job.state, i, species);
-    add_acceleration(job, i, acting, law.acceleration(self, constants));
+    if constexpr (requires { &Law::next_progress; }) {
+      const int slot = job.active.behavior->progress_slot;
+      if (slot >= 0) self.progress = load(&job.state.progress[slot][i]);
+      auto sums = law.scan_points(self, constants);
+      add_acceleration(job, i, acting, law.acceleration(sums, self, constants));
+      if (slot < 0) continue;
+      float* next = &job.accumulators.progress[slot][i];
+      store(select(acting, law.next_progress(sums, constants), load(next)), next);
+    } else {
+      add_acceleration(job, i, acting, law.acceleration(self, constants));
+    }
   }
   return 0;
 }

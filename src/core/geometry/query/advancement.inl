@@ -15,7 +15,7 @@ struct Hit {
   vec3 center;         // of the sphere at that time
   vec3 normal;         // away from the surface
   real push_out;       // the distance along the normal that restores the margin
-  vec3 displacement;   // of the surface during the step
+  vec3 displacement;   // of the surface in one step, at its true speed
   mask starts_inside;  // the path starts inside a collider
 };
 

@@ -8,3 +8,4 @@
   layout(buffer_reference, scalar, buffer_reference_align = 4) readonly buffer Name { Element at[]; }
 
 #include "core/geometry/query/collision_types.inl"
+#include "core/geometry/query/resumable.glsl"

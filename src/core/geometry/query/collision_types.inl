@@ -58,8 +58,8 @@ struct Collider {
   int shape;
   int is_container;  // 1 if agents are kept inside it
   int moves;
-  int is_one_sided;  // 1 for a mesh that lets out agents that it has moved over
-  float margin;      // its contribution to the contact margin
+  float margin;       // its contribution to the contact margin
+  float speed_scale;  // its true speed, over that of its displacement during the step
   Axes frame;
   Axes displacement;       // maps a point to its displacement during the step
   float max_displacement;  // bounds the displacement if it grows from zero size
@@ -75,6 +75,8 @@ ARRAY_OF(Colliders, Collider);
 /// The contact margin, as a fraction of the coordinates' magnitude: about 64 float rounding errors.
 const float RELATIVE_MARGIN = 4e-6F;
 
+/// The least that it may be for the far corners and the origin of a very large obstacle.
+const float TIGHT_MARGIN = 1e-6F;
 /// Stand-ins for infinity and zero, whose products still fit in a float.
 const float FAR = 1e18F;
 const float TINY = 1e-18F;
@@ -98,7 +100,5 @@ struct CollisionWorldView {
 const int SWEEP_MOVING = 0;  // as they move during the step
 const int SWEEP_FROZEN = 1;  // at their poses at the end of the step
 const int SWEEP_ANY = 2;     // as SWEEP_FROZEN, but the hit need not be the first
-const int SWEEP_STATIC = 3;  // skips those that move, and those that the path starts inside
-
 /// A path that wraps around the world this many times stops at the last crossing.
 const int MAX_SEGMENTS = 8;

@@ -33,7 +33,8 @@ FieldSample sample_field(int k, vec3 p, mask live) {
   field_sample.cell = fetch(world.colliders.at[k].mesh.cells.at, to_bits(zero_unless(live, index)));
   field_sample.center = add_scaled(low, size, at + vec3(0.5));
   const real root = FIELD_ROOT_STEP * byte_of(field_sample.cell, 0);
-  field_sample.distance = size * root * root - length(p - field_sample.center);
+  // The thousandth of a cell covers the rounding of its center.
+  field_sample.distance = size * fma(root, root, -1e-3) - length(p - field_sample.center);
   return field_sample;
 }
 
@@ -81,7 +82,7 @@ QuickTest quick_test_mesh(int k, Path path, mask live) {
     const real advance = free_length(k, field_sample, path);
     const mask is_close = live && advance < 0.25 * cell;
     test.is_uncertain = test.is_uncertain || is_close;
-    if (world.colliders.at[k].is_one_sided == 0 && any(is_close)) {
+    if (any(is_close)) {
       test.is_blocked = test.is_blocked || (is_close && hits_witness(k, field_sample, path));
     }
     time = fma(select(test.is_uncertain, max(advance, cell), advance), per_meter, time);

@@ -31,3 +31,11 @@ Path line_of_sight(LocalFrame frame, vec3 direction) {
   return path_between(frame.position, add_scaled(frame.position, frame.range, direction),
                       frame.radius);
 }
+
+/// Whether no obstacle lies between two agents. The line keeps less margin than they do, so that it
+/// can join two that rest on one floor.
+mask is_in_sight(vec3 from, vec3 offset, mask live) {
+  Path path = path_between(from, from + offset, 0.0);
+  path.margin = 0.25 * path.margin;
+  return live && !sweep(path, live, SWEEP_ANY).found;
+}

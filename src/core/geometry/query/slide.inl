@@ -65,19 +65,27 @@ struct SlideState {
   Constrained move;  // relative to the start, to keep precision far from the origin
   Constrained velocity;
   vec3 end;
-  vec3 last_free;  // where the last sweep stopped
-  real radius;
+  vec3 last_free;          // where the last sweep stopped
   real max_surface_speed;  // among the surfaces hit so far
   mask starts_inside;
+  mask has_hit;
 };
 
-SlideState begin_slide(vec3 from, Kinematics wanted, real radius) {
+const int MAX_SLIDE_SWEEPS = 16;
+
+struct SlideResult {
+  vec3 position;
+  vec3 velocity;
+  mask is_pinched;  // no position met all the constraints
+};
+
+SlideState begin_slide(vec3 from, Kinematics wanted) {
   SlideState state;
   state.move = unconstrained(wanted.position - from);
   state.velocity = unconstrained(wanted.velocity);
   state.end = wanted.position;
   state.last_free = from;
-  state.radius = radius;
+  state.has_hit = false_mask();
   state.max_surface_speed = 0.0;
   state.starts_inside = false_mask();
   return state;
@@ -102,61 +110,44 @@ SlideState resolve_hit(Hit hit, SlideState state, vec3 from, real bounce, real d
   state.max_surface_speed =
       max(state.max_surface_speed, zero_unless(hit.found, length(hit.displacement) / dt));
   state.last_free = select(hit.found, hit.center, state.last_free);
+  state.has_hit = state.has_hit || hit.found;
   state.starts_inside = state.starts_inside || (hit.found && hit.starts_inside);
   return state;
 }
 
-Constrained reset_constraints(Constrained constrained, vec3 value, mask lanes) {
-  constrained.value = select(lanes, value, constrained.value);
-  constrained.last.normal = select(lanes, vec3(0.0), constrained.last.normal);
-  constrained.previous.normal = select(lanes, vec3(0.0), constrained.previous.normal);
-  return constrained;
-}
-
-/// An agent that a moving obstacle leaves no room for starts again with zero radius.
-SlideState shrink_to_point(SlideState state, vec3 from, Kinematics wanted, mask lanes) {
-  state.move = reset_constraints(state.move, wanted.position - from, lanes);
-  state.velocity = reset_constraints(state.velocity, wanted.velocity, lanes);
-  state.end = select(lanes, wanted.position, state.end);
-  state.radius = zero_unless(!lanes, state.radius);
-  return state;
-}
-
-/// If the constraints cannot all be met, static surfaces take priority. An agent that is inside a
-/// collider and cannot be pushed out moves on through it.
-SlideState fall_back(SlideState state, vec3 from, Kinematics wanted, mask lanes) {
-  if (world.dimensions == 2) state.last_free.z = 0.0;
-  const Path last = path_between(
-      from, select(state.starts_inside, wanted.position, state.last_free), state.radius);
-  const Hit hit = sweep(last, lanes, SWEEP_STATIC);
-  vec3 end = select(hit.found, hit.center, last.to);
-  if (world.boundary == BOUNDARY_WALLS) end = min(max(end, vec3(world.low)), vec3(world.high));
-  state.end = select(lanes, end, state.end);
-  state.velocity = reset_constraints(state.velocity, wanted.velocity, lanes && state.starts_inside);
-  return state;
-}
-
-/// An agent's position and velocity after contact, when it tries to move from `from` to `wanted`.
-Kinematics slide(vec3 from, Kinematics wanted, real radius, real bounce, real dt, mask live) {
-  SlideState state = begin_slide(from, wanted, radius);
-  mask has_hit = false_mask();
-  for (int tries = 0; tries < 16 && any(live); ++tries) {
-    if (tries == 10)
-      state = shrink_to_point(state, from, wanted, live && state.max_surface_speed > 0.0);
-    const Hit hit = sweep(path_between(from, state.end, state.radius), live, SWEEP_MOVING);
-    live = hit.found;
-    has_hit = has_hit || live;
-    if (any(live)) state = resolve_hit(hit, state, from, tries == 0 ? bounce : real(0.0), dt);
-  }
-  if (!any(has_hit)) return wanted;
-  if (any(live)) state = fall_back(state, from, wanted, live);
+/// `is_pinched` marks the agents whose last sweep still hit. Those stop where it did or, if an
+/// obstacle is running over them, stay where they were until the simulation finds them room.
+SlideResult end_slide(SlideState state, vec3 from, Kinematics wanted, real bounce,
+                      mask is_pinched) {
+  vec3 stop = select(state.max_surface_speed > 0.0 || state.starts_inside, from, state.last_free);
+  if (world.dimensions == 2) stop.z = 0.0;
+  if (world.boundary == BOUNDARY_WALLS) stop = min(max(stop, vec3(world.low)), vec3(world.high));
 
   // A narrow crease can produce any speed, so limit it to what the surfaces could impart.
   const vec3 slid = state.velocity.value;
   const real speed_limit = fma(1.0 + bounce, state.max_surface_speed, length(wanted.velocity));
-  wanted.position = state.end;
-  wanted.velocity =
-      select(has_hit, clamp_length(add_scaled(slid, bounce, slid - wanted.velocity), speed_limit),
-             wanted.velocity);
-  return wanted;
+  const vec3 bounced = clamp_length(add_scaled(slid, bounce, slid - wanted.velocity), speed_limit);
+
+  SlideResult result;
+  result.position = select(is_pinched, stop, state.end);
+  const mask is_overrun = is_pinched && state.max_surface_speed > 0.0;
+  result.velocity = select(state.has_hit && !is_overrun, bounced, wanted.velocity);
+  result.is_pinched = is_pinched;
+  return result;
+}
+
+/// An agent's position and velocity after contact, when it tries to move from `from` to `wanted`.
+SlideResult slide(vec3 from, Kinematics wanted, real radius, real bounce, real dt, mask live) {
+  SlideState state = begin_slide(from, wanted);
+  for (int tries = 0; tries < MAX_SLIDE_SWEEPS && any(live); ++tries) {
+    const Hit hit = sweep(path_between(from, state.end, radius), live, SWEEP_MOVING);
+    live = hit.found;
+    if (any(live)) state = resolve_hit(hit, state, from, tries == 0 ? bounce : real(0.0), dt);
+  }
+  if (any(state.has_hit)) return end_slide(state, from, wanted, bounce, live);
+  SlideResult free;
+  free.position = wanted.position;
+  free.velocity = wanted.velocity;
+  free.is_pinched = false_mask();
+  return free;
 }

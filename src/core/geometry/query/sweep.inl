@@ -24,7 +24,6 @@ Path to_collider_space(int k, Path path) {
 
 Hit sweep_collider(int k, Path path, mask live, int mode) {
   const bool moves = world.colliders.at[k].moves != 0;
-  if (moves && mode == SWEEP_STATIC) return no_hit();
 
   // Relative to a moving collider, the path starts where the collider would have carried it.
   vec3 displacement = vec3(0.0);
@@ -42,10 +41,10 @@ Hit sweep_collider(int k, Path path, mask live, int mode) {
     live = live && !is_far_from_mesh(k, local, live);
     if (any(live)) hit = sweep_mesh(k, local, live, mode != SWEEP_ANY);
   }
-  if (mode == SWEEP_STATIC) hit.found = hit.found && !hit.starts_inside;
+
   hit.center = point_on(path, hit.time);
   hit.normal = transform_vector(world.colliders.at[k].frame, hit.normal);
-  hit.displacement = displacement;
+  hit.displacement = world.colliders.at[k].speed_scale * displacement;
   return hit;
 }
 
@@ -55,7 +54,7 @@ Hit sweep_colliders(Path path, mask live, int mode) {
   for (int node = 0; node < world.node_count;) {
     const mask overlaps = live && is_nonempty(intersect_node(world.nodes.at[node], slabs, 1.0));
     const bool is_leaf = world.nodes.at[node].skip == node + 1;
-    if (is_leaf && any(overlaps))
+    if (is_leaf && any(overlaps) && enters_collider())
       hit = earliest(hit, sweep_collider(world.nodes.at[node].first, path, overlaps, mode));
     node = any(overlaps) ? node + 1 : world.nodes.at[node].skip;
   }
@@ -143,8 +142,7 @@ Hit sweep(Path path, mask live, int mode) {
   Segment segment = first_segment(path);
   for (int segments = 0; world.node_count > 0 && any(live); ++segments) {
     // Only the first segment may start inside a collider and continue.
-    Hit part = sweep_colliders(segment.path, live,
-                               segments > 0 && mode == SWEEP_STATIC ? SWEEP_FROZEN : mode);
+    Hit part = sweep_colliders(segment.path, live, mode);
     if (segments > 0)
       part = stop_at_entry(part, segments == MAX_SEGMENTS ? live : part.starts_inside, segment);
     part.time =

@@ -17,14 +17,16 @@ vec3 offset_from_edge(vec3 start, vec3 end) {
 
 vec3 shorter(vec3 a, vec3 b) { return select(dot(b, b) < dot(a, a), b, a); }
 
-/// How far the origin is in front of all three corners, along `normal`.
-real plane_separation(vec3 normal, vec3 a, vec3 b, vec3 c) {
-  return -max(dot(normal, a), max(dot(normal, b), dot(normal, c)));
+/// How far the origin is in front of all three corners, along `normal`, less any rounding error
+/// that the `margin` does not cover. There is none across a level floor, however wide it is.
+real plane_separation(vec3 normal, vec3 a, vec3 b, vec3 c, real margin) {
+  const real error = TIGHT_MARGIN * dot(abs(normal), max(abs(a), max(abs(b), abs(c))));
+  return -max(dot(normal, a), max(dot(normal, b), dot(normal, c))) - max(error - margin, 0.0);
 }
 
 /// Uses the better of two separating planes: the facet's own, and the one through its nearest edge.
 /// The distance is exact and, more importantly, rounding cannot overestimate it, even for slivers.
-Clearance clearance_of(Facet facet, vec3 p) {
+Clearance clearance_of(Facet facet, vec3 p, real margin) {
   const vec3 a = facet.a - p;
   const vec3 b = facet.b - p;
   const vec3 c = facet.c - p;
@@ -32,8 +34,8 @@ Clearance clearance_of(Facet facet, vec3 p) {
       shorter(offset_from_edge(a, b), shorter(offset_from_edge(b, c), offset_from_edge(c, a)));
   const vec3 edge_normal = unit(offset);
   const vec3 face_normal = -sign_of(dot(facet.normal, a)) * facet.normal;
-  const real past_edge = plane_separation(edge_normal, a, b, c);
-  const real past_face = plane_separation(face_normal, a, b, c);
+  const real past_edge = plane_separation(edge_normal, a, b, c, margin);
+  const real past_face = plane_separation(face_normal, a, b, c, margin);
   const mask is_edge = past_edge > past_face || is_zero(face_normal);
   Clearance clearance;
   clearance.distance = select(is_edge, past_edge, past_face);
@@ -46,7 +48,8 @@ Hit sweep_facet(Hit hit, Facet facet, Path path, Interval leaf, mask live) {
   const vec3 move = path.to - path.from;
   real time = zero_unless(live, leaf.enter);
   for (int steps = 23; steps >= 0 && any(live); --steps) {
-    const Clearance clearance = clearance_of(facet, add_scaled(path.from, time, move));
+    count_sweep_work();
+    const Clearance clearance = clearance_of(facet, add_scaled(path.from, time, move), path.margin);
     Gap gap;
     gap.size = clearance.distance - padded_radius(path);
     gap.rate = dot(clearance.normal, move);
@@ -67,6 +70,7 @@ Hit sweep_leaf(Hit hit, int k, int node, Path path, Interval leaf, mask live) {
   const real padding = fma(path.margin, 2.0, path.radius);
   BvhNodes nodes = world.colliders.at[k].mesh.nodes;
   for (int i = nodes.at[node].first; i < nodes.at[node + 1].first; ++i) {
+    count_sweep_work();
     const Triangle triangle = world.colliders.at[k].mesh.triangles.at[i];
     Facet facet;
     facet.a = scale * vec3(triangle.a);
@@ -75,11 +79,9 @@ Hit sweep_leaf(Hit hit, int k, int node, Path path, Interval leaf, mask live) {
     // Most paths that skim a surface stay on one side of each facet's plane.
     const real before = dot(slope, first - facet.a);
     const real after = dot(slope, last - facet.a);
-    const real min_distance = max(max(min(before, after), -max(before, after)), 0.0);
-    mask near = live && min_distance * min_distance <= padding * padding * dot(slope, slope);
-    if (world.colliders.at[k].is_one_sided != 0) {
-      near = near && dot(slope, path.from - facet.a) > -path.margin * length(slope);
-    }
+    const real error = TIGHT_MARGIN * dot(abs(slope), abs(first - facet.a));
+    const real min_distance = max(max(min(before, after), -max(before, after)) - error, 0.0);
+    const mask near = live && min_distance * min_distance <= padding * padding * dot(slope, slope);
     if (!any(near)) continue;
 
     facet.b = scale * vec3(triangle.b);
@@ -95,7 +97,8 @@ Hit sweep_mesh(int k, Path path, mask live, bool find_first) {
   const Slabs slabs = slabs_of(path, vec3(world.colliders.at[k].scale));
   BvhNodes nodes = world.colliders.at[k].mesh.nodes;
   Hit hit = no_hit();
-  for (int node = 0; node < world.colliders.at[k].mesh.node_count;) {
+  for (int node = first_mesh_node();
+       node < world.colliders.at[k].mesh.node_count && enters_mesh_node(node);) {
     const Interval interval = intersect_node(nodes.at[node], slabs, hit.time);
     const mask overlaps = live && is_nonempty(interval);
     if (!any(overlaps)) {

@@ -17,6 +17,21 @@
 namespace shoal::core {
 namespace {
 
+/// The center of the region where agents start, if that is far from zero for its size. In an open
+/// world the region is that of the species' spawn centers, and otherwise it is the box.
+Vec3d origin_of(const Scene& scene, const World& world, const Aabb& box) {
+  constexpr double kFarInSizes = 16;
+  const auto& keys = keys_of<SpeciesKeys>();
+  Aabb centers;
+  for (const Table& species : scene.species()) {
+    const bool is_placed = world.boundary == Boundary::kOpen && species.is_set(keys.spawn_center);
+    centers.include(is_placed ? species.point(keys.spawn_center, world.dimensions) : box.center());
+  }
+  if (scene.species().empty()) centers.include(box.center());
+  const double size = max_component(box.size() + centers.size());
+  return max_component(abs(centers.center())) > kFarInSizes * size ? centers.center() : Vec3d();
+}
+
 World compile_world(const Scene& scene) {
   const auto& keys = keys_of<WorldKeys>();
   const Table& table = scene.world();
@@ -27,14 +42,10 @@ World compile_world(const Scene& scene) {
 
   const Vec3d center = table.point(keys.center, world.dimensions);
   const Vec3d size = table.point(keys.size, world.dimensions);
+  world.origin = origin_of(scene, world, {center - 0.5 * size, center + 0.5 * size});
   for (int axis = 0; axis < world.dimensions; ++axis) {
-    if (size[axis] < 1e-4 * std::abs(center[axis])) {
-      table.reject(keys.center,
-                   "is too far from the origin for floats to resolve positions in so small "
-                   "a box; move it nearer");
-    }
-    world.low[axis] = static_cast<float>(center[axis] - size[axis] / 2);
-    world.high[axis] = static_cast<float>(center[axis] + size[axis] / 2);
+    world.low[axis] = static_cast<float>(center[axis] - world.origin[axis] - size[axis] / 2);
+    world.high[axis] = static_cast<float>(center[axis] - world.origin[axis] + size[axis] / 2);
     world.size[axis] = static_cast<float>(world.high[axis] - world.low[axis]);
   }
   return world;

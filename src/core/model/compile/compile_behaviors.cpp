@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "core/base/memory.hpp"
@@ -61,12 +62,25 @@ PrepareContext make_context(const Model& model, const Behavior& behavior, double
                          .key = {model.world.seed, "behavior " + behavior.name},
                          .wraps = model.world.boundary == Boundary::kWrap,
                          .has_walls = model.world.boundary == Boundary::kWalls,
+                         .origin = model.world.origin,
                          .center = model.world.center(),
                          .size = model.world.size};
   for (const SpeciesId id : behavior.actors) {
     const Species& species = model.species[id];
-    context.species.push_back({species.name, species.has_max_speed(), species.drag.high > 0,
-                               species.lifespan.has_value()});
+    const double radius = species.radius.low;
+    const double bulk = radius * radius * (context.dimensions == 3 ? radius : 1);
+    context.species.push_back(
+        {.name = species.name,
+         .has_max_speed = species.has_max_speed(),
+         .has_drag = species.drag.high > 0,
+         .has_lifespan = species.lifespan.has_value(),
+         .max_speed = species.max_speed.high,
+         .min_drag = species.drag.low,
+         .min_mass = species.density > 0 ? species.density * bulk : species.mass});
+  }
+  for (const SpeciesId id : behavior.neighbors) {
+    context.max_neighbor_speed =
+        std::max(context.max_neighbor_speed, model.species[id].max_speed.high);
   }
   return context;
 }
@@ -101,6 +115,23 @@ void warn_if_self_predation(const Table& table, const Behavior& behavior, Model&
                   quote(model.species[*shared].name))));
 }
 
+/// The first component of the `progress` column that no earlier behavior uses for the same agents
+/// at the same time, or -1. A component clears itself in a step in which nothing writes it.
+int free_progress_slot(const Behavior& behavior, const Model& model) {
+  std::array<bool, kProgressSlots> is_taken{};
+  const double gap = 2 * model.timing.step;
+  for (const Behavior& other : model.behaviors) {
+    if (other.progress_slot >= 0 &&
+        std::ranges::find_first_of(behavior.actors, other.actors) != behavior.actors.end() &&
+        other.time_range.end + gap > behavior.time_range.start &&
+        behavior.time_range.end + gap > other.time_range.start) {
+      is_taken[other.progress_slot] = true;
+    }
+  }
+  const auto slot = static_cast<int>(std::ranges::find(is_taken, false) - is_taken.begin());
+  return slot < kProgressSlots ? slot : -1;
+}
+
 void refuse_second_heading_rule(const Table& table, const Behavior& behavior, const Model& model) {
   for (const Behavior& other : model.behaviors) {
     const auto shared = std::ranges::find_first_of(behavior.actors, other.actors);
@@ -133,6 +164,14 @@ void compile_behaviors(const Scene& scene, Model& model) {
     if (!table.flag(behavior_keys().enabled)) continue;
 
     if (behavior.type->is_heading_rule) refuse_second_heading_rule(table, behavior, model);
+    if (behavior.law.reads_progress) behavior.progress_slot = free_progress_slot(behavior, model);
+    if (behavior.law.reads_progress && behavior.progress_slot < 0) {
+      model.warnings.push_back(table.message(
+          behavior_keys().type,
+          fmt::format("is one of more than {} paths for a species at once, so agents take its "
+                      "nearest part; separate them by \"start\" and \"end\"",
+                      kProgressSlots)));
+    }
     std::ranges::copy(behavior.law.warnings, std::back_inserter(model.warnings));
     if (behavior.time_range.fade > 0 && !table.is_set(behavior_keys().start) &&
         !table.is_set(behavior_keys().end)) {
@@ -149,7 +188,7 @@ LawData prepare_law(const Scene& scene, const Model& model, const Behavior& beha
                     const TargetFinder& find_target) {
   Table table = scene.behaviors()[behavior.table].at(time);
   for (const TargetRef& ref : behavior.target_refs)
-    table.replace(ref.key, Value(find_target(ref.target), 3));
+    table.replace(ref.key, model.world.to_value(find_target(ref.target)));
   const BehaviorType& type = *behavior.type;
   PrepareContext context = make_context(model, behavior, time);
   context.keyframed_table = &scene.behaviors()[behavior.table];

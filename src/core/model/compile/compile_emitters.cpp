@@ -98,8 +98,7 @@ SpawnConfig emitter_shape(const Table& table, const World& world) {
   SpawnConfig shape = compile_spawn(table, emitter_keys().spawn, world, default_shape);
   const bool has_point = table.is_set(emitter_keys().position) &&
                          table.value(emitter_keys().position).is<Value::List>();
-  shape.center =
-      has_point ? table.point(emitter_keys().position, world.dimensions) : world.center();
+  if (has_point) shape.center = world.position(table, emitter_keys().position);
   shape.spiral_size = 1 << 20;  // dense enough that a spiral looks continuous
   return shape;
 }

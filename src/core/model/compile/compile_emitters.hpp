@@ -16,7 +16,7 @@ double cumulative_emission(const Table& table, const Emitter& emitter, double ti
 /// back to its first keyframe.
 Table emitter_at(const Table& table, double time);
 
-/// `table` must be evaluated (no keyframes). If it follows a target, the center is the world's.
+/// `table` must be evaluated (no keyframes). If it follows a target, the center is the default.
 SpawnConfig emitter_shape(const Table& table, const World& world);
 
 }  // namespace shoal::core

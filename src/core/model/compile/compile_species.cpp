@@ -67,6 +67,14 @@ void check_mass(const Table& table, const Species& species, int dimensions) {
   }
 }
 
+/// With a range of radii, `model.length` is that of an agent in the middle of the range.
+BodyLength length_of(const Table& table, Range radius) {
+  if (!table.is_set(species_keys().model_length)) return {.per_radius = 2};
+  const double length = table.number(species_keys().model_length);
+  if (radius.low == radius.high) return {.fixed = length};
+  return {.per_radius = 2 * length / (radius.low + radius.high)};
+}
+
 /// Compiles the properties that all kinds of a table share.
 Species compile_table(const Table& table, const World& world) {
   Species species{.min_speed = table.range(species_keys().min_speed),
@@ -81,14 +89,15 @@ Species compile_table(const Table& table, const World& world) {
                   .density = table.number_or(species_keys().density, 0),
                   .shrinks = table.flag(species_keys().shrink),
                   .mesh_kind = table.choice<MeshKind>(species_keys().model),
-                  .length = table.number_or(species_keys().model_length, 0),
+                  .has_length = table.is_set(species_keys().model_length),
                   .banking = table.number(species_keys().banking),
-                  .stride = table.number_or(species_keys().stride,
-                                            3 * table.number_or(species_keys().model_length, 0)),
                   .spawn = compile_spawn(table, species_keys().spawn, world, SpawnShape::kBox)};
-  species.spawn.center = table.is_set(species_keys().spawn_center)
-                             ? table.point(species_keys().spawn_center, world.dimensions)
-                             : world.center();
+  species.length = length_of(table, species.radius);
+  species.stride = table.is_set(species_keys().stride)
+                       ? BodyLength{.fixed = table.number(species_keys().stride)}
+                       : BodyLength{3 * species.length.fixed, 3 * species.length.per_radius};
+  if (table.is_set(species_keys().spawn_center))
+    species.spawn.center = world.position(table, species_keys().spawn_center);
   species.spawn.spiral_size = table.integer(species_keys().count);
   if (table.is_set(species_keys().lifespan))
     species.lifespan = table.range(species_keys().lifespan);

@@ -26,7 +26,7 @@ Style style_of(const Table& table, const Model& model) {
 std::optional<double> floor_of(const Scene& scene, const World& world, const LookConfig& look) {
   const Value* floor = scene.look().find(look_keys().floor);
   if (world.dimensions == 2) return std::nullopt;
-  if (floor != nullptr && floor->is_number()) return floor->number();
+  if (floor != nullptr && floor->is_number()) return floor->number() - world.origin.y;
   const bool is_wanted =
       floor != nullptr
           ? floor->as<bool>()

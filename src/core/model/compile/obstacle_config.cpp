@@ -118,7 +118,7 @@ Quaternion rotation_of(const Table& table, Key key, int dimensions) {
 }
 
 Affine placement_of(const Table& object, const World& world) {
-  Vec3d position = is_a<TerrainKeys>(object) ? world.center() : Vec3d();
+  Vec3d position = is_a<TerrainKeys>(object) ? world.origin + world.center() : Vec3d();
   if (object.is_set(obstacle_keys().position))
     position = object.point(obstacle_keys().position, world.dimensions);
   if (is_a<TargetKeys>(object)) return {.origin = position};

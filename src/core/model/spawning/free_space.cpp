@@ -2,11 +2,16 @@
 
 #include <algorithm>
 
-#include "core/geometry/point_in_mesh.hpp"
 #include "core/geometry/queries.hpp"
 #include "core/model/compile/obstacle_config.hpp"
 
 namespace shoal::core {
+
+int shell_around(const CollisionWorld& collision_world, std::size_t collider, const Vec3d& point) {
+  const Collider& mesh = collision_world.colliders()[collider];
+  return collision_world.mesh_of(collider)->shells().around(
+      to_vec3d(mesh.inverse_scale) * scalar::Queries().to_local(mesh.frame, point));
+}
 
 FreeSpace::FreeSpace(const Scene& scene, const CollisionWorld& collision_world)
     : scene_(scene), collision_world_(collision_world) {
@@ -16,32 +21,56 @@ FreeSpace::FreeSpace(const Scene& scene, const CollisionWorld& collision_world)
     if (obstacle == meshes_.end()) {
       const Table& table = scene.obstacles()[collision_world.tag_of(k)];
       const Shape shape = shape_of(table, 3);
-      const Side side = shape.is_filled ? Side::kOutside
-                                        : (shape.is_container ? Side::kInside : Side::kUndecided);
+      const FreeSide side = shape.is_filled
+                                ? FreeSide::kOutside
+                                : (shape.is_container ? FreeSide::kEnclosed : FreeSide::kUndecided);
       obstacle = meshes_.insert(obstacle, {collision_world.tag_of(k), side});
     }
     obstacle->colliders.push_back(k);
   }
 }
 
-void FreeSpace::choose_sides(const std::function<Vec3d()>& sample_point) {
-  constexpr std::size_t kSamples = 200;
+void FreeSpace::choose_sides(const std::function<Vec3d()>& sample_point, FreeSides& sides) {
+  constexpr std::size_t kSamples = 400;
   std::vector<Vec3d> samples;
   for (MeshObstacle& obstacle : meshes_) {
-    if (obstacle.side != Side::kUndecided) continue;
-    obstacle.side = Side::kInside;
-    for (std::size_t k = 0, outside = 0; k < kSamples && obstacle.side == Side::kInside; ++k) {
-      if (k == samples.size()) samples.push_back(sample_point());
-      if (!surrounds(obstacle, samples[k]) && ++outside > kSamples / 10)
-        obstacle.side = Side::kOutside;
+    if (obstacle.side == FreeSide::kOutside) continue;
+    FreeSide& side = sides[scene_.obstacles()[obstacle.table].name()];
+    if (side == FreeSide::kUndecided ||
+        (side == FreeSide::kOutside && obstacle.side == FreeSide::kEnclosed)) {
+      while (samples.size() < kSamples) samples.push_back(sample_point());
+      side = side_for(obstacle, samples);
     }
+    obstacle.side = side;
   }
 }
 
-void FreeSpace::default_to_outside() {
-  for (MeshObstacle& obstacle : meshes_) {
-    if (obstacle.side == Side::kUndecided) obstacle.side = Side::kOutside;
+FreeSide FreeSpace::side_for(const MeshObstacle& obstacle, std::span<const Vec3d> samples) const {
+  const auto free_with = [&](FreeSide side) {
+    return std::ranges::count_if(
+        samples, [&](const Vec3d& point) { return is_free(obstacle, side, point); });
+  };
+  if (obstacle.side == FreeSide::kUndecided &&
+      2 * free_with(FreeSide::kEnclosed) <= std::ssize(samples))
+    return FreeSide::kOutside;
+  return free_with(FreeSide::kInsideWalls) > free_with(FreeSide::kInside) ? FreeSide::kInsideWalls
+                                                                          : FreeSide::kInside;
+}
+
+std::vector<std::string> FreeSpace::room_notes() const {
+  const Key contains = keys_of<ObstacleKeys>().contains;
+  std::vector<std::string> notes;
+  for (const MeshObstacle& obstacle : meshes_) {
+    const Table& table = scene_.obstacles()[obstacle.table];
+    if (table.is_set(contains) || obstacle.side == FreeSide::kOutside ||
+        obstacle.side == FreeSide::kUndecided)
+      continue;
+    notes.push_back(table.message(
+        contains,
+        "is not set, and the mesh surrounds over half of a spawn shape, so it is a room and those "
+        "agents start inside; set it to true to confirm that, or to false for a solid"));
   }
+  return notes;
 }
 
 const Table* FreeSpace::obstacle_touching(const Vec3d& center, double radius) const {
@@ -52,12 +81,14 @@ const Table* FreeSpace::obstacle_containing(const Vec3d& point) const {
   return find_blocker(point, 0, true);
 }
 
-bool FreeSpace::surrounds(const MeshObstacle& obstacle, const Vec3d& point) const {
-  return std::ranges::any_of(obstacle.colliders, [&](int k) {
-    const Collider& collider = collision_world_.colliders()[k];
-    return encloses(collider.mesh, to_vec3d(collider.inverse_scale) *
-                                       scalar::Queries().to_local(collider.frame, point));
-  });
+bool FreeSpace::is_free(const MeshObstacle& obstacle, FreeSide side, const Vec3d& point) const {
+  for (const int collider : obstacle.colliders) {
+    const int shell = shell_around(collision_world_, collider, point);
+    if (shell == Shells::kExterior) continue;
+    return side == FreeSide::kEnclosed ||
+           collision_world_.mesh_of(collider)->shells().is_hollow(shell, side == FreeSide::kInside);
+  }
+  return side == FreeSide::kOutside;
 }
 
 const Table* FreeSpace::find_blocker(const Vec3d& center, double radius, bool inside_only) const {
@@ -72,8 +103,7 @@ const Table* FreeSpace::find_blocker(const Vec3d& center, double radius, bool in
     }
   }
   for (const MeshObstacle& obstacle : meshes_) {
-    if (obstacle.side != Side::kUndecided &&
-        surrounds(obstacle, center) != (obstacle.side == Side::kInside)) {
+    if (obstacle.side != FreeSide::kUndecided && !is_free(obstacle, obstacle.side, center)) {
       return &scene_.obstacles()[obstacle.table];
     }
   }

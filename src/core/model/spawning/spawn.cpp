@@ -34,7 +34,8 @@ Vec3d initial_heading(const Model& model, RandomKey key, SpeciesId species, std:
 }  // namespace
 
 State spawn(const Scene& scene, const Model& model, const CollisionWorld& collision_world,
-            const SurfaceSamplers& mesh_samplers, const ThreadPool& workers) {
+            const SurfaceSamplers& mesh_samplers, const ThreadPool& workers,
+            std::set<std::string>& notes) {
   State state(model.world.dimensions, model.agent_count());
   state.step = model.timing.first_step();
   std::size_t first = 0;
@@ -43,6 +44,7 @@ State spawn(const Scene& scene, const Model& model, const CollisionWorld& collis
     if (species.count == 0) continue;
     const SpawnSampler sampler(scene, model, collision_world, species.spawn,
                                mesh_samplers[species.table].get(), SpawnSampler::Source::kSpecies);
+    for (std::string& note : sampler.space().room_notes()) notes.insert(std::move(note));
     workers.for_each(species.count, kLightGrain, [&](std::size_t k) {
       const SpawnRequest request{.id = static_cast<std::uint32_t>(first + k),
                                  .species = static_cast<SpeciesId>(index),

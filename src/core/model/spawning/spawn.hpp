@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "core/geometry/collision_world.hpp"
 #include "core/geometry/surface_sampler.hpp"
 #include "core/model/state/state.hpp"
@@ -11,9 +12,10 @@ namespace shoal::core {
 using SurfaceSamplers = std::vector<std::unique_ptr<const SurfaceSampler>>;
 
 /// The agents at the start of the warm-up, with ids from 0 in species order. Each depends only on
-/// the seed, its id, its species and the obstacles.
+/// the seed, its id, its species and the obstacles. `notes` gets `FreeSpace::room_notes`.
 State spawn(const Scene& scene, const Model& model, const CollisionWorld& collision_world,
-            const SurfaceSamplers& mesh_samplers, const ThreadPool& workers);
+            const SurfaceSamplers& mesh_samplers, const ThreadPool& workers,
+            std::set<std::string>& notes);
 
 /// Agents to add to a running simulation, in their species' spawn shape.
 struct SpawnBatch {

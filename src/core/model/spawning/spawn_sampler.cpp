@@ -23,7 +23,7 @@ Vec3d clamp_to_walls(Vec3d point, const World& world, double body_radius) {
 
 SpawnSampler::SpawnSampler(const Scene& scene, const Model& model,
                            const CollisionWorld& collision_world, const SpawnConfig& spawn,
-                           const SurfaceSampler* mesh_sampler, Source source)
+                           const SurfaceSampler* mesh_sampler, Source source, FreeSides* sides)
     : model_(model),
       motion_(model),
       spawn_(spawn),
@@ -31,13 +31,20 @@ SpawnSampler::SpawnSampler(const Scene& scene, const Model& model,
       source_(source),
       space_(scene, collision_world) {
   spawn_.spiral_size = std::max<std::int64_t>(spawn_.spiral_size, 1);
-  if (source == Source::kEmitter) space_.default_to_outside();
   Random random({model.world.seed, "sides"}, 0);
-  space_.choose_sides([&] {
-    return sample_within_walls(spawn.center, random_spiral_index(random), 0, random)
-        .value_or(SurfacePoint{spawn.center})
-        .position;
-  });
+  const auto sample_point = [&] {
+    const SurfacePoint sample =
+        sample_within_walls(spawn.center, random_spiral_index(random), 0, random)
+            .value_or(SurfacePoint{spawn.center});
+    // A spawn mesh may also be an obstacle, whose surface is on neither side of it.
+    const Vec3d point =
+        sample.position + (mesh_sampler != nullptr ? 1e-4 * (1 + length(sample.position)) : 0) *
+                              Law().unit(sample.outward);
+    return model.world.boundary == Boundary::kWrap ? Law().wrap(point, motion_.box) : point;
+  };
+  FreeSides unused;
+
+  space_.choose_sides(sample_point, sides != nullptr ? *sides : unused);
 }
 
 std::optional<SpawnSampler::Blocker> SpawnSampler::place(const SpawnRequest& request, State& state,

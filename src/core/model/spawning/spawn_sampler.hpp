@@ -24,12 +24,16 @@ struct SpawnRequest {
 class SpawnSampler {
  public:
   /// A species must get all its agents, so it makes many attempts. An emitter may pass through an
-  /// obstacle, so it gives up early, and never infers that a mesh is a container.
+  /// obstacle, so it gives up early.
   enum class Source { kSpecies, kEmitter };
 
-  /// `mesh_sampler` is null unless the shape is a mesh.
+  /// `mesh_sampler` is null unless the shape is a mesh. `sides` has those of the meshes' free sides
+  /// that are already chosen, and gets the others. It may be null.
   SpawnSampler(const Scene& scene, const Model& model, const CollisionWorld& collision_world,
-               const SpawnConfig& spawn, const SurfaceSampler* mesh_sampler, Source source);
+               const SpawnConfig& spawn, const SurfaceSampler* mesh_sampler, Source source,
+               FreeSides* sides = nullptr);
+
+  [[nodiscard]] const FreeSpace& space() const { return space_; }
 
   /// What left no room for the body: an obstacle, or null for the walls.
   using Blocker = const Table*;

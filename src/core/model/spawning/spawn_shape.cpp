@@ -111,6 +111,8 @@ SpawnConfig compile_spawn(const Table& table, const SpawnKeys& keys, const World
       .length = table.number_or(keys.length, side / 2),
       .transform = Affine::from({}, rotation_of(table, keys.rotation, dimensions), scale),
       .spread = table.number(keys.spread) / 360};
+  // A file stands where its coordinates say, as it does as an obstacle.
+  spawn.center = spawn.shape == kMesh ? Vec3d() - world.origin : world.center();
   if (spawn.shape == kRing && dimensions == 2) {
     spawn.axis = {0, 0, 1};
   } else if (table.is_set(keys.axis)) {

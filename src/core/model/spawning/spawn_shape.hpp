@@ -9,7 +9,7 @@
 
 namespace shoal::core {
 
-/// Compiles everything but the center. `table` must be evaluated (no keyframes).
+/// Leaves the center at its default. `table` must be evaluated (no keyframes).
 SpawnConfig compile_spawn(const Table& table, const SpawnKeys& keys, const World& world,
                           SpawnShape default_shape);
 

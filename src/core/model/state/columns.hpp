@@ -8,6 +8,9 @@
 
 namespace shoal::core {
 
+/// Four floats that are stored as a quaternion is.
+using Float4 = Quat;
+
 /// How a frame between two steps gets a column's value.
 enum class Interpolation {
   kNone,      ///< that of the later step

@@ -3,7 +3,7 @@
 // A row becomes a member of `State` and of `Frame`, and is sorted, saved, interpolated, uploaded,
 // exported and given to Python with no other change. `ColumnInfo` explains the fields. A new column
 // starts at zero. Add it at the end, as saved records hold columns in this order, and give it the
-// next GPU slot from 24 on.
+// next GPU slot from 28 on.
 
 // clang-format off
 //           name         type           stored as  exists if                interpolation  visibility neighbors GPU slot
@@ -24,4 +24,6 @@ SHOAL_COLUMN(birth,       std::uint32_t, "birth",   model.needs_age(),       kNo
 SHOAL_COLUMN(bank,        float,         "bank",    model.needs_bank(),      kNone,         kState,    true,     11)
 // The agent's remaining size, from 1 down to 0. It follows from its age, so only frames have it.
 SHOAL_COLUMN(scale,       float,         "",        model.needs_scale(),     kLinear,       kTables,   false,    -1)
+// How far the agent has come along each path that it follows.
+SHOAL_COLUMN(progress,    Float4,        "path",    model.needs_progress(),  kNone,         kState,    false,    24)
 // clang-format on

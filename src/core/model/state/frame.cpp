@@ -169,6 +169,7 @@ const Frame& fetch(const Frame& frame, const AgentSubset& subset, const Model& m
   fetched.time = frame.time;
   fetched.obstacles = frame.obstacles;
   fetched.targets = frame.targets;
+  fetched.step_before = frame.step_before;
   capture(frame.on_device.current->fetch(subset), model, workers, fetched);
   if (frame.on_device.previous) {
     Frame previous;

@@ -37,6 +37,8 @@ struct Frame {
   std::vector<Vec3d> targets;
   /// If this is set, the columns are empty, and `fetch` reads them back.
   DeviceFrame on_device;
+  /// In a run that measures, the last whole step if the frame lies between two. Otherwise null.
+  std::shared_ptr<const Frame> step_before;
 
   [[nodiscard]] std::size_t size() const { return id.size(); }
   [[nodiscard]] float scale_of(std::size_t i) const { return scale.empty() ? 1 : scale[i]; }

@@ -44,6 +44,9 @@ class Backend {
   virtual void apply_changes(std::span<const std::uint32_t> removed, const State& born) = 0;
   /// Waits for the queued work.
   [[nodiscard]] virtual std::optional<std::uint32_t> finish() { return std::nullopt; }
+  /// The ids of the agents that the obstacles left no room for in the last step, in any order.
+  /// Its input must have asked for them, and it must have finished.
+  [[nodiscard]] virtual std::vector<std::uint32_t> pinched() = 0;
   /// How many steps to queue before each `finish`.
   [[nodiscard]] virtual std::int64_t preferred_batch_steps() const { return 1; }
 

@@ -18,6 +18,8 @@ constexpr double kMaxRollRate = 1;
 /// it.
 constexpr double kSwayTime = 0.15;
 constexpr double kRollTime = 0.15;
+/// The same for the forward axis.
+constexpr double kTurnTime = 0.1;
 
 double tan_half_angle(double turns) {
   const double half = std::min(turns, 0.25) / 2;
@@ -32,10 +34,12 @@ PoseData::PoseData(const Model& model) : phase_key(model.world.seed, "phase") {
           .dt = dt,
           .max_turn = tan_half_angle(kMaxTurnRate * dt),
           .max_roll = tan_half_angle(kMaxRollRate * dt),
+          .turn_response = 1 - portable::exp(-dt / kTurnTime),
           .sway_response = 1 - portable::exp(-dt / kSwayTime),
           .roll_response = 1 - portable::exp(-dt / kRollTime)};
   for (const Species& species : model.species) {
-    gaits.push_back({model.world.dimensions == 3 ? species.banking : 0, species.stride});
+    gaits.push_back({model.world.dimensions == 3 ? species.banking : 0, species.stride.fixed,
+                     species.stride.per_radius});
   }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/geometry/collision_types.hpp"
@@ -15,6 +17,19 @@ struct ActiveBehavior {
   double fade = 1;  ///< scales its acceleration
 };
 
+/// Accelerations from the host program, for one step. They are not smoothed.
+struct ExternalForces {
+  std::vector<std::uint32_t> ids;  ///< ascending
+  std::vector<Vec3> accelerations;
+
+  /// Zero for an agent that is not listed.
+  [[nodiscard]] Vec3 of(std::uint32_t id) const {
+    std::size_t k = ids.empty() ? 0 : id - ids.front();  // right if the ids have no gaps
+    if (k >= ids.size() || ids[k] != id) k = std::ranges::lower_bound(ids, id) - ids.begin();
+    return k < ids.size() && ids[k] == id ? accelerations[k] : Vec3{};
+  }
+};
+
 /// Everything time-dependent that one step needs. Back ends never see keyframes or future values,
 /// so a later edit cannot change an earlier step.
 struct StepInput {
@@ -22,6 +37,8 @@ struct StepInput {
   /// Changes when the list of behaviors does, or any law data other than options and constants.
   std::uint64_t revision = 0;
   CollisionWorldView collision_world{};
+  std::shared_ptr<const ExternalForces> forces;  ///< usually null
+  bool reports_pinches = false;                  ///< whether `Backend::pinched` will be asked for
 };
 
 /// Every behavior, with its parameters at time 0.

@@ -100,6 +100,32 @@ class SparseGrid {
   std::vector<std::size_t> starts_;
 };
 
+using CellLink = std::pair<std::size_t, std::size_t>;
+
+/// The points of the group of cell `first`, each at the periodic image next to those that it is
+/// linked to. `links` is a spanning forest, with each link in both directions.
+std::vector<Vec3> unwrap(const SparseGrid& grid, std::vector<CellLink> links, std::size_t first,
+                         const World& world) {
+  struct Visit {
+    std::size_t cell;
+    std::size_t parent;
+    Vec3d near;  ///< an unwrapped point of the parent
+  };
+  std::ranges::sort(links);
+  std::vector<Vec3> points;
+  std::vector<Visit> pending = {{first, first, to_vec3d(grid.points(first)[0])}};
+  while (!pending.empty()) {
+    const auto [cell, parent, near] = pending.back();
+    pending.pop_back();
+    for (const Vec3 point : grid.points(cell))
+      points.push_back(to_vec3(near + world.minimum_image(to_vec3d(point) - near)));
+    for (const CellLink& link : std::ranges::equal_range(links, cell, {}, &CellLink::first)) {
+      if (link.second != parent) pending.push_back({link.second, cell, to_vec3d(points.back())});
+    }
+  }
+  return points;
+}
+
 }  // namespace
 
 Groups find_groups(std::vector<Vec3> points, double link, const World& world) {
@@ -112,11 +138,14 @@ Groups find_groups(std::vector<Vec3> points, double link, const World& world) {
     return cell;
   };
   Groups groups{.count = grid.size()};
+  std::vector<CellLink> links;
   for (std::size_t cell = 0; cell < grid.size(); ++cell) {
     grid.for_each_near(cell, [&](std::size_t other) {
       if (root_of(cell) == root_of(other) || !grid.are_linked(cell, other)) return;
       parents[root_of(other)] = root_of(cell);
       --groups.count;
+      if (world.boundary == Boundary::kWrap)
+        links.insert(links.end(), {{cell, other}, {other, cell}});
     });
   }
 
@@ -125,6 +154,10 @@ Groups find_groups(std::vector<Vec3> points, double link, const World& world) {
     sizes[root_of(cell)] += grid.points(cell).size();
   }
   const auto largest = static_cast<std::size_t>(std::ranges::max_element(sizes) - sizes.begin());
+  if (world.boundary == Boundary::kWrap) {
+    groups.largest = unwrap(grid, std::move(links), largest, world);
+    return groups;
+  }
   for (std::size_t cell = 0; cell < grid.size(); ++cell) {
     if (root_of(cell) != largest) continue;
     std::ranges::copy(grid.points(cell), std::back_inserter(groups.largest));

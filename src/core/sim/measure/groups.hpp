@@ -9,8 +9,8 @@
 namespace shoal::core {
 
 struct Groups {
-  std::size_t count = 0;  ///< an isolated point counts as a group
-  std::vector<Vec3> largest;
+  std::size_t count = 0;      ///< an isolated point counts as a group
+  std::vector<Vec3> largest;  ///< in one piece, even across periodic boundaries
 };
 
 /// Single-linkage clustering, by union-find: two points are in the same group if a chain of points

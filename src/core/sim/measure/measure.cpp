@@ -18,7 +18,7 @@ void measure_shape(std::vector<Vec3> points, const Model& model, Measurements& r
   const double link = model.measure.link_distance.value_or(
       std::max(kDefaultLinkFactor * result.nearest_distance, kPositive.low));
   const Groups groups = find_groups(std::move(points), link, model.world);
-  const auto [thinnest, middle, longest] = principal_axes(groups.largest, model.world);
+  const auto [thinnest, middle, longest] = principal_axes(groups.largest, model.world.dimensions);
   result.groups = groups.count;
   result.largest_group = groups.largest.size();
   result.thickness = thinnest.length;
@@ -32,26 +32,27 @@ void measure_shape(std::vector<Vec3> points, const Model& model, Measurements& r
 }  // namespace
 
 Measurements measure(const Frame& frame, const Model& model, const ThreadPool& workers) {
-  std::vector<bool> is_measured(model.species.size(), model.measure.species.empty());
-  for (const SpeciesId species : model.measure.species) is_measured[species] = true;
+  std::vector<bool> is_included(model.species.size(), model.measure.species.empty());
+  for (const SpeciesId species : model.measure.species) is_included[species] = true;
   std::vector<Vec3> points;
   for (std::size_t i = 0; i < frame.size(); ++i) {
-    if (is_measured[frame.species[i]]) points.push_back(frame.position[i]);
+    if (is_included[frame.species[i]]) points.push_back(frame.position[i]);
   }
   if (points.empty()) return {};
 
   const World& world = model.world;
-  // Headings that are stored only for a later behavior must not affect earlier measurements.
-  const bool has_heading = !frame.heading.empty() && model.needs_heading(frame.time);
+  // Headings that are stored only for drawing, or for a later behavior, must not count.
+  const bool has_heading = !frame.heading.empty() && model.steers_by_heading(frame.time);
   MotionData::Law law;
   const Vec3d center = centroid(points, world);
   Vec3d headings;
   Vec3d turning;
   double speeds = 0;
   for (std::size_t i = 0; i < frame.size(); ++i) {
-    if (!is_measured[frame.species[i]]) continue;
+    if (!is_included[frame.species[i]]) continue;
     const Vec3d velocity = to_vec3d(frame.velocity[i]);
-    const Vec3d heading = has_heading ? to_vec3d(frame.heading[i]) : law.unit(velocity);
+    const Vec3d heading =
+        has_heading && law.is_zero(velocity) ? to_vec3d(frame.heading[i]) : law.unit(velocity);
     const Vec3d outward = law.unit(world.minimum_image(to_vec3d(frame.position[i]) - center));
     headings = headings + heading;
     turning = turning + cross(outward, heading);

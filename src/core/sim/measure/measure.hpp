@@ -38,6 +38,11 @@ void for_each_measurement(const Measurements& result, const Visit& visit) {
   visit("tilt", result.tilt);
 }
 
+/// A frame stands for the last whole step at or before it. Of those that share one, the first does.
+inline bool is_measured(const Timing& timing, std::int64_t frame) {
+  return frame == 0 || timing.step_of_frame(frame) != timing.step_of_frame(frame - 1);
+}
+
 /// Working memory, in addition to the frame.
 inline constexpr std::size_t kMeasureBytesPerAgent = 130;
 

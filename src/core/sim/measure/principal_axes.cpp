@@ -53,13 +53,13 @@ Vec3d centroid(std::span<const Vec3> points, const World& world) {
   return center;
 }
 
-std::array<PrincipalAxis, 3> principal_axes(std::span<const Vec3> points, const World& world) {
-  const Vec3d center = centroid(points, world);
+std::array<PrincipalAxis, 3> principal_axes(std::span<const Vec3> points, int dimensions) {
+  const Vec3d center = centroid(points, World());
   const double weight = 1 / static_cast<double>(points.size());
   Vec3d mean;
   Rows moments;
   for (const Vec3 point : points) {
-    const Vec3d offset = world.minimum_image(to_vec3d(point) - center);
+    const Vec3d offset = to_vec3d(point) - center;
     mean = add_scaled(mean, weight, offset);
     for (int row = 0; row < 3; ++row)
       moments[row] = add_scaled(moments[row], weight * offset[row], offset);
@@ -70,7 +70,7 @@ std::array<PrincipalAxis, 3> principal_axes(std::span<const Vec3> points, const 
   const Rows basis = eigenvectors(moments);
   for (int k = 0; k < 3; ++k) {
     const double variance = bilinear_form(basis[k], moments, basis[k]);
-    axes[k] = {2 * std::sqrt((world.dimensions + 2) * std::max(variance, 0.0)), basis[k]};
+    axes[k] = {2 * std::sqrt((dimensions + 2) * std::max(variance, 0.0)), basis[k]};
   }
   std::ranges::sort(axes, {}, &PrincipalAxis::length);
   return axes;

@@ -18,6 +18,6 @@ struct PrincipalAxis {
 
 /// The full axes of the solid ellipsoid, or ellipse, that has the same covariance as the points.
 /// The shortest comes first, and in 2D that is z.
-std::array<PrincipalAxis, 3> principal_axes(std::span<const Vec3> points, const World& world);
+std::array<PrincipalAxis, 3> principal_axes(std::span<const Vec3> points, int dimensions);
 
 }  // namespace shoal::core

@@ -22,24 +22,56 @@ POINTER_TO(Gaits, Gait, 4);
 /// Tests the bits, because a shader compiler may assume that no float is NaN.
 bool is_finite(float x) { return (floatBitsToUint(x) & 0x7FFFFFFFu) < 0x7F800000u; }
 
-/// Mesa's software driver exits every loop once an invocation has run 65,535 iterations in total.
-/// This detects that, because a truncated sweep does not prove a path free.
-bool loops_still_run() {
-  uint rounds = 0;
-  for (uint k = 0; k < job.opaque_three; ++k) rounds = 2 * rounds + 1;
-  return rounds == 7;
+#include "gpu/backend/shaders/partial_sweep.glsl"
+
+/// What an invocation keeps for the next round, in the middle of `slide`.
+struct SlideCarry {
+  SlideState state;
+  PartialSweep partial;
+  int sweeps;
+};
+POINTER_TO(SlideCarries, SlideCarry, 4);
+const int SLIDE_DONE = -1;
+
+/// `slide`, over as many rounds as it needs. Returns whether it ended in this one.
+bool resolve_contact(inout Agent self, vec3 from) {
+  const Kinematics wanted = Kinematics(self.position, self.velocity);
+  SlideCarry carry = SlideCarry(begin_slide(from, wanted), new_sweep(), 0);
+  if (dispatch.round > 0) carry = SlideCarries(job.carry).at[gl_GlobalInvocationID.x];
+  if (carry.sweeps == SLIDE_DONE) return false;
+
+  sweep_work_left = int(WORK_PER_ROUND);
+  bool is_free = false;
+  while (!is_free && carry.sweeps < MAX_SLIDE_SWEEPS) {
+    const Path path = path_between(from, carry.state.end, self.params.radius);
+    if (!continue_sweep(carry.partial, path, SWEEP_MOVING)) break;
+    is_free = !carry.partial.hit.found;
+    const float bounce = carry.sweeps == 0 ? self.params.bounce : 0.0;
+    if (!is_free) carry.state = resolve_hit(carry.partial.hit, carry.state, from, bounce, job.dt);
+    carry.partial = new_sweep();
+    ++carry.sweeps;
+  }
+  if (!is_sweep_paused()) carry.sweeps = SLIDE_DONE;
+  if (has_next_round()) SlideCarries(job.carry).at[gl_GlobalInvocationID.x] = carry;
+  if (is_sweep_paused()) {
+    request_next_round(0);
+    return false;
+  }
+
+  const SlideResult end = end_slide(carry.state, from, wanted, self.params.bounce, !is_free);
+  self.position = in_world(end.position);
+  self.velocity = in_world(end.velocity);
+  if (end.is_pinched && job.reports_pinches != 0) {
+    job.pinched.at[1 + atomicAdd(job.pinched.at[0], 1)] = self.id;
+  }
+  return true;
 }
 
-Agent resolve_contact(Agent self, vec3 from) {
-  const Kinematics end = slide(from, Kinematics(self.position, self.velocity), self.params.radius,
-                          self.params.bounce, job.dt, true);
-  if (loops_still_run()) {
-    self.position = in_world(end.position);
-    self.velocity = in_world(end.velocity);
-  } else {
-    self.position = from;
-  }
-  return self;
+#define FORCE_ID(k) word_of(job.forces.at[k])
+
+vec3 external_force(uint id) {
+  LOWER_BOUND(k, job.force_count, FORCE_ID, id)
+  return k < job.force_count && FORCE_ID(k) == id ? vector_of(job.forces.at[k]) : vec3(0.0);
 }
 
 void update_pose(uint i, uint species, Agent self, vec3 previous_velocity) {
@@ -61,12 +93,14 @@ void main() {
   if (should_skip()) return;
   const uint i = invocation();
   const uint size = job.agents.columns.count.at[0];
-  if (i == 0) {
-    job.next.count.at[0] = size;
+  if (i == 0) job.next.count.at[0] = size;
+  // Among obstacles a step may halt and be repeated, so it is counted in a dispatch of its own.
+  if (i == 0 && (STAGE == INTEGRATE_COUNTERS || !HAS_OBSTACLES)) {
     add_to_counter(COUNTER_AGENT_STEPS, size, 0);
     add_to_counter(COUNTER_PAIRS, atomicExchange(dispatch.status.at[0].pairs_low, 0),
                    atomicExchange(dispatch.status.at[0].pairs_high, 0));
   }
+  if (STAGE == INTEGRATE_COUNTERS) return;
   if (i >= size) return;
 
   const Agent before = agent_at(job.agents, i);
@@ -80,7 +114,7 @@ void main() {
     if (job.smooths != 0) accel = smooth_acceleration(vector_of(average), accel, before.params);
     job.next.quads[SMOOTHED].at[i] = quad_of(accel, average.w);
   }
-  accel += vector_of(unsmoothed);
+  accel += vector_of(unsmoothed) + external_force(before.id);
 
   Agent self = before;
   if ((accumulated.w & FLAG_COINCIDENT) != 0) {
@@ -97,10 +131,12 @@ void main() {
   }
 
   const Box box = Boxes(job.box).at[0];
+  const Agent free = self;
   if (world.boundary == BOUNDARY_WALLS) self = collide_with_walls(self, box);
   self.position = in_world(self.position);
   self.velocity = in_world(self.velocity);
-  if (HAS_OBSTACLES) self = resolve_contact(self, before.position);
+  if (HAS_OBSTACLES && !resolve_contact(self, before.position)) return;
+  self.velocity = in_world(keep_moving(self, free, before.position, job.dt));
   if (world.boundary == BOUNDARY_WRAP) self.position = in_world(wrap(self.position, box));
   self.heading = next_heading(self.heading, self.velocity);
 
@@ -110,6 +146,7 @@ void main() {
     job.next.quads[HEADINGS].at[i] = quad_of(self.heading, unsmoothed.w);
   }
   if (has_quad(job.next, ORIENTATIONS)) update_pose(i, species, self, before.velocity);
+  if (has_quad(job.next, PROGRESS)) job.next.quads[PROGRESS].at[i] = job.accumulators.progress.at[i];
   for (int q = FIRST_CARRIED_QUAD; q < MAX_QUADS; ++q) {
     if (has_quad(job.next, q)) job.next.quads[q].at[i] = job.agents.columns.quads[q].at[i];
   }

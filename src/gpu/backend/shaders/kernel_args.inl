@@ -56,8 +56,9 @@ const int HEADINGS = 2;    // w: what a heading rule keeps
 const int SMOOTHED = 3;    // the smoothed acceleration; w: birth
 const int ORIENTATIONS = 4;
 const int ANIMATION = 5;  // x: sway, y: phase
+const int PROGRESS = 6;
 /// The integrator copies the quads from this one on, for columns that it knows nothing of.
-const int FIRST_CARRIED_QUAD = 6;
+const int FIRST_CARRIED_QUAD = 7;
 const int MAX_QUADS = 8;
 
 /// Agents in id order.
@@ -185,6 +186,7 @@ const word FLAG_KILLED = 2;
 struct Accumulators {
   Quads accelerations;  // w: flags
   Quads unsmoothed;     // accelerations from heading rules; w: bank
+  Quads progress;       // written, not summed
 };
 
 const int LAW_UNARY = 0;
@@ -240,7 +242,9 @@ struct LawJob {
   word raycast_stage;
   word first_ray;
   word end_ray;
-  word is_direct;  // whatever the number of sources
+  word is_direct;      // whatever the number of sources
+  word progress_slot;  // or NONE
+  word unused;
   float fade;
   float range;  // the search radius, or the ray length
   float radius_squared;
@@ -249,6 +253,12 @@ struct LawJob {
   packed3 wrap_sides;  // the world's side on each axis that needs the minimum image
 };
 
+/// An upper bound on what an invocation carries between rounds, in the middle of a sweep.
+const word SWEEP_CARRY_BYTES = 256;
+
+const int INTEGRATE_AGENTS = 0;
+const int INTEGRATE_COUNTERS = 1;
+
 struct IntegrateJob {
   AgentInputs agents;
   Columns next;
@@ -256,13 +266,16 @@ struct IntegrateJob {
   Items death_flags;  // key 1 for agents that die
   Reals box;
   Reals pose_rule;
-  Reals gaits;  // by species
+  Reals gaits;    // by species
+  Quads forces;   // from the host; w: the agent's id, ascending
+  Words pinched;  // a count, and then the ids
+  Quads carry;
+  word force_count;
+  word reports_pinches;
   word has_deaths;
   word has_heading_rules;
   word smooths;
   word first_jitter_key;
   word second_jitter_key;
   float dt;
-  word opaque_three;  // always 3, but unknown to the shader compiler
-  word unused;
 };

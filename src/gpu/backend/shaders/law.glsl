@@ -12,7 +12,17 @@ void accumulate(uint index, vec3 accel, float bank) {
 #if defined(LAW_KIND_Unary)
 
 void run_actor(uint index, Agent self) {
-  accumulate(index, acceleration(self, law_constants()), 0.0);
+  const Constants rule = law_constants();
+#ifdef LAW_HAS_next_progress
+  const uint element = 4 * index + job.progress_slot;
+  const bool has_slot = job.progress_slot != NONE;
+  if (has_slot) self.progress = Reals(job.agents.columns.quads[PROGRESS]).at[element];
+  const Sums sums = scan_points(self, rule);
+  accumulate(index, acceleration(sums, self, rule), 0.0);
+  if (has_slot) Reals(job.accumulators.progress).at[element] = next_progress(sums, rule);
+#else
+  accumulate(index, acceleration(self, rule), 0.0);
+#endif
 }
 
 #elif defined(LAW_KIND_Raycast)
@@ -30,6 +40,9 @@ void run_actor(uint index, Agent self) {
 
 #else
 
+#ifdef LAW_HAS_is_killed
+#include "core/geometry/query/queries.inl"
+#endif
 #include "gpu/backend/shaders/pairs.glsl"
 
 #endif

@@ -103,7 +103,7 @@ bool walk_tree(uvec4 actor, float budget, Constants rule, out vec3 field) {
     const bool is_one_point = multipole.radius == 0.0 && multipole.count > 1.0;
     // Always open a node that may contain the actor, to find coincident agents.
     bool is_far = dot(offset, offset) > 1.001 * multipole.radius * multipole.radius &&
-                  can_approximate(offset, multipole.radius, dot(multipole.squares, vec3(1.0)), budget, rule);
+                  can_approximate(offset, offset, multipole.radius, dot(multipole.squares, vec3(1.0)), budget, rule);
     if (STAGE == LAW_TREE) is_far = subgroupAll(is_far);
 
     if (is_one_point) {

@@ -15,15 +15,18 @@ void finish_actor(uint index, Sums sums, Agent self, Constants rule) {
   accumulate(index, acceleration(sums, self, rule), 0.0);
 #endif
 #ifdef LAW_HAS_is_killed
-  if (is_killed(sums, self, rule)) flag_actor(index, FLAG_KILLED);
+  if (is_killed(sums, self, rule) && is_in_sight(self.position, killer_offset(sums), true)) {
+    flag_actor(index, FLAG_KILLED);
+  }
 #endif
 }
 
-/// `heading` is the neighbor's entry in `SortedAgents::headings`. `row` is the offset of the
-/// actor's species in the pair table.
-Sums add_candidate(Sums sums, Agent self, vec3 offset, uvec4 heading, uint row, Constants rule) {
+/// `entry` and `heading` are the neighbor's in `SortedAgents`. `row` is the offset of the actor's
+/// species in the pair table. The compiler drops the load of a velocity that the law does not read.
+Sums add_candidate(Sums sums, Agent self, vec3 offset, uvec4 entry, uvec4 heading, uint row, Constants rule) {
+  const vec3 velocity = vector_of(job.agents.columns.quads[VELOCITIES].at[entry.w]);
   const Neighbor other =
-      Neighbor(offset, dot(offset, offset) + MIN_DISTANCE_SQUARED, vector_of(heading), true);
+      Neighbor(offset, dot(offset, offset) + MIN_DISTANCE_SQUARED, vector_of(heading), velocity, true);
   return add_neighbor(sums, self, other, PairList(job.pairs).at[row + (heading.w & 0xFFFF)], rule);
 }
 
@@ -33,8 +36,9 @@ void run_knn(uint index, Agent self, Constants rule) {
   for (uint rank = 0; rank < job.knn_count; ++rank) {
     const uint slot = value_of(job.results.at[rank * job.results_stride + gl_GlobalInvocationID.x]);
     if (slot == NONE) continue;
-    const vec3 offset = minimum_image(vector_of(job.others.positions.at[slot]) - self.position);
-    sums = add_candidate(sums, self, offset, job.others.headings.at[slot], row, rule);
+    const uvec4 entry = job.others.positions.at[slot];
+    const vec3 offset = minimum_image(vector_of(entry) - self.position);
+    sums = add_candidate(sums, self, offset, entry, job.others.headings.at[slot], row, rule);
   }
   finish_actor(index, sums, self, rule);
 }
@@ -73,7 +77,7 @@ void run_grid(uint index, Agent self, Constants rule) {
       const uvec4 heading = job.others.headings.at[slot];
       if (heading.w >> 16 != tag) continue;
       coincident = coincident || vector_of(entry) == self.position;
-      sums = add_candidate(sums, self, offset, heading, row, rule);
+      sums = add_candidate(sums, self, offset, entry, heading, row, rule);
     }
 
     candidates += size;

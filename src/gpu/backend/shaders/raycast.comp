@@ -12,6 +12,15 @@ layout(binding = 0, scalar) uniform Job {
 #include "gpu/backend/shaders/raycast.glsl"
 #include "core/geometry/query/queries.inl"
 
+#include "gpu/backend/shaders/partial_sweep.glsl"
+
+/// What an invocation keeps for the next round.
+struct RayCarry {
+  PartialSweep partial;
+  uint ray;
+};
+POINTER_TO(RayCarries, RayCarry, 4);
+
 void main() {
   if (should_skip()) return;
   const bool looks_ahead = job.raycast_stage == RAYCAST_AHEAD;
@@ -23,20 +32,29 @@ void main() {
   const uint best_possible = score_of(measures ? LAST_RAY : job.first_ray, FULL_RANGE);
   if (!looks_ahead && BEST_SCORE(slot) >= best_possible) return;
   const uint index = actor_at(slot);
-  if (looks_ahead) BEST_SCORE(slot) = index == NONE ? AHEAD_IS_CLEAR : 0;
+  if (looks_ahead && dispatch.round == 0) BEST_SCORE(slot) = index == NONE ? AHEAD_IS_CLEAR : 0;
   if (index == NONE) return;
 
   const Agent self = agent_at(job.agents, index);
   const LocalFrame frame = make_local_frame(self.position, self.heading, self.params.radius, job.range);
-  for (uint ray = job.first_ray + invocation() % lanes; ray < job.end_ray; ray += lanes) {
+  RayCarry carry = RayCarry(new_sweep(), job.first_ray + invocation() % lanes);
+  if (dispatch.round > 0) carry = RayCarries(job.carry).at[gl_GlobalInvocationID.x];
+  sweep_work_left = int(WORK_PER_ROUND);
+  while (carry.ray < job.end_ray) {
+    const uint ray = carry.ray;
     vec3 direction = frame.forward;
     if (!looks_ahead) direction = world_direction(frame, points[ray - 1]);
     const Path path = line_of_sight(frame, direction);
     const QuickTest quick = quick_test(path, !measures);
+    sweep_work_left -= 64;
     const bool sweeps = measures || quick.is_uncertain;
-    const Hit hit = sweep(path, sweeps, measures ? SWEEP_FROZEN : SWEEP_ANY);
-    uint score = quick.is_blocked || (sweeps && hit.found) ? 0 : score_of(ray, FULL_RANGE);
+    if (sweeps && !continue_sweep(carry.partial, path, measures ? SWEEP_FROZEN : SWEEP_ANY)) break;
+    const Hit hit = carry.partial.hit;
+    uint score = quick.is_blocked || hit.found ? 0 : score_of(ray, FULL_RANGE);
     if (measures) score = score_of(ray, uint(clamp(hit.time, 0.0, 1.0) * float(FULL_RANGE - 1)));
-    if (max(atomicMax(BEST_SCORE(slot), score), score) > score_of(ray + lanes, FULL_RANGE)) break;
+    const bool is_beaten = max(atomicMax(BEST_SCORE(slot), score), score) > score_of(ray + lanes, FULL_RANGE);
+    carry = RayCarry(new_sweep(), is_beaten ? job.end_ray : ray + lanes);
   }
+  if (has_next_round()) RayCarries(job.carry).at[gl_GlobalInvocationID.x] = carry;
+  if (carry.ray < job.end_ray) request_next_round(0);
 }
