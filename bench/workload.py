@@ -1,5 +1,6 @@
 """A benchmark scene and a state of it, in the form that the peers take."""
 
+import math
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,10 @@ class Life:
     core: float
     strength: float
     drag: float
+
+    def impulse(self, dt: float) -> float:
+        """The velocity that a unit of force adds in a step, integrated exactly against the drag."""
+        return self.strength * -math.expm1(-self.drag * dt) / self.drag
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,8 @@ class LammpsTable:
         self.run("dump all all custom 1 forces.txt id fx fy fz", "dump_modify all sort id", "run 0")
         force = np.loadtxt(self.folder / "forces.txt", skiprows=9)[:, 1:]
         dt = self.workload.dt
-        velocity = np.exp(-self.life.drag * dt) * self.start.velocity + dt * force
+        gain = self.life.impulse(dt) / self.life.strength * force
+        velocity = np.exp(-self.life.drag * dt) * self.start.velocity + gain
         return np.asarray(velocity, np.float32)
 
     def seconds_per_step(self, steps: int) -> float:

@@ -103,6 +103,7 @@ extern "C" void step_life(void* data, int count, int dimensions, float side, flo
   const std::span agents(static_cast<Agent*>(data), count);
   const Cells cells(agents, dimensions, side);
   const float damping = std::exp(-drag * dt);
+  const float impulse = strength * -std::expm1(-drag * dt) / drag;
   for (Agent& agent : agents) {
     Vec force{};
     cells.for_neighbors(agent.position, [&](const Agent& other, Vec offset, float d2) {
@@ -112,7 +113,7 @@ extern "C" void step_life(void* data, int count, int dimensions, float side, flo
           d < core ? d / core - 1 : matrix[agent.species * species + other.species] * tent;
       force = force + (f / d) * offset;
     });
-    agent.velocity = damping * agent.velocity + (strength * dt) * force;
+    agent.velocity = damping * agent.velocity + impulse * force;
   }
   cells.move(dt);
 }

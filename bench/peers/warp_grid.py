@@ -134,7 +134,7 @@ class WarpGrid(InProcessPeer):
         agents = (self.grid.id, self.p, self.v)
         if isinstance(law, Life):
             matrix = wp.array(law.matrix, wp.float32, device="cpu")
-            motion = (math.exp(-law.drag * dt), law.strength * dt)
+            motion = (math.exp(-law.drag * dt), law.impulse(dt))
             self.launch(life, *agents, self.species, matrix, side, law.core, *motion)
         else:
             gains = wp.vec3(law.alignment, law.cohesion, law.separation) * dt

@@ -5,6 +5,6 @@
 namespace shoal {
 
 /// Within one version, a scene and a seed give bit-identical runs. The build reads this value.
-inline constexpr std::string_view kVersion = "0.1.0";
+inline constexpr std::string_view kVersion = "0.2.0";
 
 }  // namespace shoal

@@ -158,7 +158,12 @@ core = 0
       fmt::arg("opening", scene_text::header_comment("A preset of Hunar Ahmad's Particle Life",
                                                      sheet.source, notes)),
       fmt::arg("species", species_tables(preset)),
-      fmt::arg("strength", scene_text::line("strength", scene_text::rounded(strength),
+      fmt::arg("strength", scene_text::line("strength",
+                                            scene_text::strength_after_drag(
+                                                strength,
+                                                scene_text::drag_from_retention(
+                                                    1 - preset.viscosity, kMovesPerSecond),
+                                                1.0 / kMovesPerSecond),
                                             "(1 - viscosity) / 100 / step^2")),
       fmt::arg("powers", scene_text::matrix("matrix", preset.powers)),
       fmt::arg("radii", scene_text::matrix("radius", preset.radii)),

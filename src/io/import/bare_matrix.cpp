@@ -80,7 +80,7 @@ type = "life"
 radius = 1
 core = 0.3               # closer than this fraction of the radius, all repel
 core_shape = "linear"
-strength = 1
+strength = 1.103331
 # A row is how that species reacts to each one. Positive attracts.
 {matrix}
 {look})",

@@ -145,9 +145,11 @@ std::string life_keys(const Save& save) {
   const auto& keys = keys_of<PhysicsKeys>();
   const double radius = save.physics.number(keys.radius);
   const double force = save.physics.number(keys.force);
-  const std::string law = line("radius", Value(radius).to_toml()) +
-                          line("strength", rounded(radius * force),
-                               fmt::format("the radius times his force of {}", force));
+  const std::string drag = scene_text::drag_from_retention(save.physics.number(keys.friction), 60);
+  const std::string law =
+      line("radius", Value(radius).to_toml()) +
+      line("strength", scene_text::strength_after_drag(radius * force, drag, 0.02),
+           fmt::format("the radius times his force of {}, and more for the drag", force));
   if (!save.matrix) {
     return law + line("matrix", quote("random")) +
            line("matrix_seed", "1", "each seed is another world");

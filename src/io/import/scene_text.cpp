@@ -67,4 +67,9 @@ std::string drag_from_retention(double retention, double rate) {
   return rounded(-rate * std::log(std::max(retention, kMinRetention)));
 }
 
+std::string strength_after_drag(double acceleration, std::string_view drag, double step) {
+  const double exponent = parse_double(drag).value() * step;
+  return rounded(exponent == 0 ? acceleration : acceleration * exponent / -std::expm1(-exponent));
+}
+
 }  // namespace shoal::io::scene_text

@@ -26,6 +26,10 @@ std::string rounded(double number);
 /// The drag equivalent to multiplying the speed by `retention`, `rate` times per second.
 std::string drag_from_retention(double retention, double rate);
 
+/// The `strength` at which a step adds `step`·`acceleration` to the velocity after the drag, as
+/// programs do that apply the two in turn. `drag` is as `drag_from_retention` gives it.
+std::string strength_after_drag(double acceleration, std::string_view drag, double step);
+
 /// The table `[look]`.
 inline constexpr std::string_view kLook = "[look]\nglow = 1.2\n";
 
