@@ -3,6 +3,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
 
 shoal_find_header(XXHASH_INCLUDE_DIR xxhash.h libxxhash-dev)
 shoal_find_header(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h libfast-float-dev)
+shoal_find_header(UTFCPP_INCLUDE_DIR utf8/core.h libutfcpp-dev)
 if(SHOAL_MODEL_FILES)
   shoal_find_header(TINYGLTF_INCLUDE_DIR tiny_gltf.h libtinygltf-dev SHOAL_MODEL_FILES)
   shoal_find_header(JSON_INCLUDE_DIR nlohmann/json.hpp nlohmann-json3-dev SHOAL_MODEL_FILES)

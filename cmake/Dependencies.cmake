@@ -21,7 +21,7 @@ macro(shoal_find_module name package)
 endmacro()
 
 macro(shoal_find_header variable header package)
-  find_path(${variable} ${header} PATH_SUFFIXES stb)
+  find_path(${variable} ${header} PATH_SUFFIXES stb utf8cpp)
   shoal_need(${variable} ${package} ${ARGN})
 endmacro()
 

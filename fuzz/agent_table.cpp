@@ -9,10 +9,11 @@ namespace shoal::core::fuzz {
 void parse(std::string_view bytes) {
   static const Scene scene = parse_scene(R"(
     world = { size = 1000, agents = { units = "cm", up = "z" } }
-    species = [{ name = "fish" }, { name = "shark" }])",
+    species = [{ name = "fish" }, { name = "shark", model = "shark", lifespan = 9, shrink = true }])",
                                          "scene");
   static const Model model = compile(scene);
-  io::read_agent_table(memory_file(bytes), scene.world(), model);
+  std::vector<std::string> warnings;
+  io::read_agent_table(memory_file(bytes), scene.world(), model, warnings);
 }
 
 }  // namespace shoal::core::fuzz

@@ -24,7 +24,7 @@ LAYERS = {
     "run": ["api", "render"],
 }
 INCLUDE = re.compile(r'^#(?:include|define SHOAL_LAW_FILE) ([<"])([^">]+)[">]', re.MULTILINE)
-POSIX = re.compile(r"(sys/.*|dlfcn|fcntl|iconv|malloc|pthread|spawn|unistd)\.h")
+POSIX = re.compile(r"(sys/.*|dlfcn|fcntl|malloc|pthread|spawn|unistd)\.h")
 
 
 def usable_folders(layer: str) -> set[str]:

@@ -17,7 +17,8 @@ gtest_discover_tests(shoal_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
 
 add_executable(shoal_thread_tests
-  core/base/thread_pool_test.cpp ../src/core/base/scheduler/thread_scheduler.cpp)
+  core/base/thread_pool_test.cpp
+  ../src/core/base/scheduler/no_tbb_scheduler.cpp ../src/core/base/scheduler/thread_scheduler.cpp)
 shoal_settings(shoal_thread_tests)
 target_link_libraries(shoal_thread_tests PRIVATE shoal_core GTest::gmock_main)
 gtest_discover_tests(shoal_thread_tests DISCOVERY_MODE PRE_TEST TEST_PREFIX Plain)

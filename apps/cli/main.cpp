@@ -14,6 +14,7 @@
 #include "cli/completion.hpp"
 #include "cli/spiral.hpp"
 #include "core/base/error.hpp"
+#include "core/base/system.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/overrides.hpp"
 #include "shoal/version.hpp"
@@ -277,6 +278,10 @@ int dispatch(int argc, char** argv) {
 /// to the OS each time would cost a tenth of a frame.
 void keep_freed_memory() {
 #ifdef __GLIBC__
+  if (std::isfinite(free_address_space())) {
+    mallopt(M_ARENA_MAX, 1);  // each further heap would reserve 64 MB of what `ulimit -v` allows
+    return;
+  }
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TOP_PAD, 64 << 20);
 #endif
@@ -288,8 +293,12 @@ void keep_freed_memory() {
 int main(int argc, char** argv) {
   using namespace shoal::cli;  // NOLINT(google-build-using-namespace)
   keep_freed_memory();
-  // A write past the file-size limit then fails and is reported, like a write to a full disk.
+  // A write past the file-size limit, or to a closed pipe, then fails and is reported, like a write
+  // to a full disk.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // If the parent ignored this, the exit status of ffmpeg would be lost.
+  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   // If a standard stream is closed, an output file would reuse its descriptor and receive its text.
   for (int stream = 0; stream <= 2; ++stream) {
     if (fcntl(stream, F_GETFD) == -1) open("/dev/null", O_RDWR);

@@ -166,7 +166,7 @@ void bind_outputs(nb::module_& module) {
   module.def(
       "save",
       [](const PySimulation& self, const fs::path& path) {
-        io::write_checkpoint(path, self.engine(), end_time(self.engine()));
+        return io::write_checkpoint(path, self.engine(), end_time(self.engine()));
       },
       WithoutGil());
   module.def("changed_inputs", changed_inputs_since_load, WithoutGil());

@@ -1,10 +1,13 @@
 """Shoal simulates swarms: flocks, schools, Particle Life and particles that repel each other.
 
-import shoal
-sim = shoal.Simulation(shoal.Scene.load("reef"))
-sim.set("behavior.flock.cohesion", 2.0)
-sim.step(100)
-sim.positions, sim.velocities, sim.ids
+>>> import shoal
+>>> scene = shoal.Scene.load("boids-2d")
+>>> scene.scale(500)
+>>> sim = shoal.Simulation(scene)
+>>> sim.set("behavior.flock.cohesion", 2.0)
+>>> sim.step(100)
+>>> sim.positions.shape, sim.velocities.shape, sim.ids.shape
+((500, 3), (500, 3), (500,))
 """
 
 from shoal._core import version as __version__

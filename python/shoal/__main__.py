@@ -2,7 +2,6 @@
 
 import ctypes
 import os
-import signal
 import sys
 from pathlib import Path
 
@@ -24,7 +23,6 @@ def main() -> None:
             program = folder / "shoal"
         elif sys.argv[1] == "view":
             sys.exit("view: the window needs X11 and OpenGL; install libx11-6 and libgl1")
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that would be inherited
     os.execv(program, ["shoal", *sys.argv[1:]])
 
 

@@ -14,6 +14,8 @@ from shoal._scene import AnyPath
 class Image:
     """What `Simulation.image` returns. It shows itself in a notebook, and serves as an array."""
 
+    __slots__ = ("__weakref__", "_is_transparent", "pixels")
+
     def __init__(self, pixels: NDArray[np.uint8], is_transparent: bool) -> None:
         #: Height by width by red, green, blue and alpha, from the top, in sRGB.
         self.pixels = pixels

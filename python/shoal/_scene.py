@@ -21,11 +21,15 @@ class Scene:
 
     A table is a dictionary, and a repeated one is a list of them:
 
-        Scene(world={"size": 40}, species=[{"count": 500}], behavior=[{"type": "flock"}])
+    >>> scene = Scene(world={"size": 40}, species=[{"count": 500}], behavior=[])
+    >>> scene.get("species.agent.count")
+    500
 
     Each value is checked as it is set, and one that is refused leaves the scene as it was.
     Consistency between keys is checked when the scene is run or saved.
     """
+
+    __slots__ = ("__weakref__", "_native")
 
     def __init__(self, **tables: object) -> None:
         self._native = _core.Scene.parse(_toml.dump_table(tables), "Scene", "")
@@ -55,19 +59,36 @@ class Scene:
         return None if text is None else _toml.load_value(text)
 
     def set(self, path: str, value: object) -> None:
-        """Sets a key as `--set` does: `set("species.*.drag", 5)`.
+        """Sets a key as `--set` does.
 
         Arrays serve for vectors and matrices, and a dictionary for keyframes or for several keys.
         A path given as a string is relative to the scene file.
+
+        >>> scene = Scene(species=[{"name": "cod"}, {"name": "eel"}])
+        >>> scene.set("species.*.drag", 5)
+        >>> scene.get("species.eel.drag")
+        5
         """
         self._native = self._native.with_key(path, _toml.dump_value(value))
 
     def add(self, table: str, /, **keys: object) -> None:
-        """Adds a repeated table: `add("obstacle", name="rock", shape="box", size=2)`."""
+        """Adds a repeated table.
+
+        >>> scene = Scene()
+        >>> scene.add("obstacle", name="rock", shape="box", size=2)
+        >>> scene.get("obstacle.rock.shape")
+        'box'
+        """
         self._native = self._native.with_table(table, _toml.dump_table(keys))
 
     def remove(self, path: str) -> None:
-        """Removes a repeated table: `remove("obstacle.rock")`."""
+        """Removes a repeated table.
+
+        >>> scene = Scene(obstacle=[{"name": "rock"}])
+        >>> scene.remove("obstacle.rock")
+        >>> "rock" in scene.to_toml()
+        False
+        """
         table, dot, name = path.partition(".")
         if not dot:
             raise InputError(f'remove: write TABLE.NAME, such as obstacle.rock, and not "{path}"')
@@ -86,7 +107,10 @@ class Scene:
         return self._native.to_toml()
 
     def save(self, file: AnyPath) -> None:
-        """Writes a file that reproduces the run from any folder."""
+        """Writes a file that reproduces the run. It keeps the comments of a loaded scene.
+
+        Its paths are relative to it, so a folder that holds it and its files can move.
+        """
         self._native.save(os.fspath(file))
 
     def _with_files(self, rename: Callable[[Path], str]) -> Self:

@@ -53,7 +53,25 @@ class Simulation:
     Its arrays have a row for each agent, in id order. They are read-only copies, so they keep
     their values as it advances. Bad input raises `InputError`, and changes nothing. Calls on one
     simulation are serialized, and separate simulations can run in parallel threads.
+
+    >>> sim = Simulation(Scene(species=[{"count": 2}]))
+    >>> sim.positions = [[0, 0, 0], [0, 1, 0]]
+    >>> sim.velocities = [[3, 0, 0], [0, 0, 0]]
+    >>> sim.step(120)
+    >>> sim.time, round(float(sim.positions[0, 0]), 3)
+    (1.0, 3.0)
     """
+
+    # Assigning to a misspelled property then raises, and does not make a new attribute.
+    __slots__ = (
+        "__weakref__",
+        "_dimensions",
+        "_guard",
+        "_last_run",
+        "_native",
+        "_options",
+        "_renderer",
+    )
 
     def __init__(
         self,
@@ -175,9 +193,14 @@ class Simulation:
         faces: ArrayLike | None = None,
         **keys: object,
     ) -> None:
-        """Adds an [[obstacle]] with these keys: `add_obstacle("rock", shape="box", size=2)`.
+        """Adds an [[obstacle]] with these keys.
 
         For a mesh in memory, give its `vertices`, and its `faces` as rows of three indices.
+
+        >>> sim = Simulation(Scene(species=[{"count": 10}]))
+        >>> sim.add_obstacle("rock", shape="box", size=2)
+        >>> sim.scene.get("obstacle.rock.size")
+        2
         """
         self._renderer = None
         if vertices is None and faces is None:
@@ -383,9 +406,13 @@ class Simulation:
         return dict(json.loads(report))
 
     def save(self, file: AnyPath) -> None:
-        """Writes a checkpoint, for `load` or `shoal run --resume`."""
+        """Writes a checkpoint, for `load` or `shoal run --resume`.
+
+        If the file holds one that is further along, that is kept beside it, with a warning.
+        """
         with self._guard.lock:
-            _core.save(self._native, os.fspath(file))
+            warning = _core.save(self._native, os.fspath(file))
+        _warn([warning] if warning else [])
 
     @classmethod
     def load(

@@ -72,7 +72,9 @@ bool ChildProcess::write_input(std::span<const std::uint8_t> bytes) const {
 std::string ChildProcess::finish() {
   close(input_);
   int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
+  pid_t waited = 0;
+  while ((waited = waitpid(pid_, &status, 0)) < 0 && errno == EINTR) continue;
+  const int wait_error = errno;
   pid_ = 0;
 
   std::array<char, 300> line{};
@@ -81,6 +83,10 @@ std::string ChildProcess::finish() {
     line[0] = '\0';
   }
   std::string message(line.data(), std::string_view(line.data()).find_last_not_of("\r\n") + 1);
+  if (waited < 0 && message.empty()) {
+    return fmt::format("its exit status is lost ({}), as when SIGCHLD is ignored",
+                       std::generic_category().message(wait_error));
+  }
   if (WIFSIGNALED(status)) return fmt::format("it was ended by signal {}", WTERMSIG(status));
   // The child may report an error, such as a full disk, and still exit with 0.
   if (!message.empty() || WEXITSTATUS(status) == 0) return message;

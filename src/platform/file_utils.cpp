@@ -6,9 +6,13 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
 #include <system_error>
+#include <vector>
 
 #include "core/base/error.hpp"
+#include "core/base/hash.hpp"
+#include "platform/input_file.hpp"
 
 namespace shoal::platform {
 
@@ -36,6 +40,12 @@ FileHandle open_locked(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
   if (descriptor < 0) return nullptr;
   FileHandle file(fdopen(descriptor, "r+b"));
+  if (!file) {
+    const int reason = errno;
+    close(descriptor);
+    errno = reason;
+    return nullptr;
+  }
   // Some network drives have no locks, which is no reason to fail.
   const bool is_busy = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
   // The previous lock holder may have renamed the file between our open and flock.
@@ -55,9 +65,18 @@ bool replace_with(FileHandle file, const fs::path& from, const fs::path& target)
   if (const fs::file_status old = fs::status(target, error); !error) {
     fs::permissions(from, old.permissions(), error);
   }
+  const bool replaces_input = is_input_file(target);
   // Network drives report write errors on close. Closing a duplicate descriptor keeps the lock.
-  return std::fflush(file.get()) == 0 && close(dup(fileno(file.get()))) == 0 &&
-         std::rename(from.c_str(), target.c_str()) == 0;
+  if (std::fflush(file.get()) != 0 || close(dup(fileno(file.get()))) != 0 ||
+      std::rename(from.c_str(), target.c_str()) != 0) {
+    return false;
+  }
+  if (!replaces_input) record_output(target);
+  return true;
+}
+
+void refuse_overwrite(const fs::path& output, const fs::path& input) {
+  refuse(output.string(), "this would overwrite the input {}; choose another name", input.string());
 }
 
 void throw_unwritable(const fs::path& path) {
@@ -67,6 +86,7 @@ void throw_unwritable(const fs::path& path) {
 }
 
 void throw_write_failed(const fs::path& path) {
+  if (errno == EPIPE) throw Error(path.string() + ": writing failed, as its reader has closed it");
   const std::string reason = std::generic_category().message(errno);
   throw Error(fmt::format("{}: writing failed ({}); any earlier file of this name is unchanged",
                           path.string(), reason));
@@ -76,6 +96,15 @@ std::optional<std::uint64_t> device_of(const fs::path& folder) {
   struct stat status {};
   return stat(folder.c_str(), &status) == 0 ? std::optional<std::uint64_t>(status.st_dev)
                                             : std::nullopt;
+}
+
+std::uint64_t hash_file(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  Hasher hasher;
+  std::vector<char> block(1U << 16U);
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0)
+    hasher.add(block.data(), file.gcount());
+  return hasher.value();
 }
 
 void sync_file(const fs::path& path) {

@@ -31,12 +31,18 @@ FileHandle open_locked(const std::filesystem::path& path);
 [[nodiscard]] bool replace_with(FileHandle file, const std::filesystem::path& from,
                                 const std::filesystem::path& target);
 
+[[noreturn]] void refuse_overwrite(const std::filesystem::path& output,
+                                   const std::filesystem::path& input);
+
 /// These report `errno`: the first throws `InputError`, the second `Error`.
 [[noreturn]] void throw_unwritable(const std::filesystem::path& path);
 [[noreturn]] void throw_write_failed(const std::filesystem::path& path);
 
 /// Identifies the disk that a folder is on. Empty if the folder cannot be examined.
 std::optional<std::uint64_t> device_of(const std::filesystem::path& folder);
+
+/// The XXH3 of a file's bytes, or of as many as can be read.
+std::uint64_t hash_file(const std::filesystem::path& path);
 
 /// Calls fsync on a closed file, if it exists.
 void sync_file(const std::filesystem::path& path);

@@ -1,12 +1,12 @@
 #include "platform/input_file.hpp"
 
-#include <iconv.h>
-
 #include <array>
 #include <cerrno>
-#include <memory>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <system_error>
+#include <unordered_set>
 
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
@@ -15,33 +15,42 @@
 namespace shoal::platform {
 namespace {
 
-/// Empty if `bytes` are not valid in that encoding.
-std::optional<std::string> to_utf8(std::string& bytes, const char* encoding) {
-  iconv_t handle = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(handle) == -1) return std::nullopt;
-  const std::unique_ptr<void, int (*)(iconv_t)> closer(handle, iconv_close);
+namespace fs = std::filesystem;
 
-  std::string text;
-  char* in = bytes.data();
-  for (std::size_t unread = bytes.size(); unread > 0;) {
-    std::array<char, 1U << 14U> block{};
-    char* out = block.data();
-    std::size_t capacity = block.size();
-    if (iconv(handle, &in, &unread, &out, &capacity) == SIZE_MAX && errno != E2BIG)
-      return std::nullopt;
-    text.append(block.data(), out);
-  }
-  return text;
+/// What this process has read and written. Paths have their symlinks resolved.
+struct FileRecord {
+  std::mutex mutex;
+  std::set<fs::path> read;
+  std::unordered_set<std::size_t> written;  ///< by `version_of`
+
+  [[nodiscard]] bool is_input(const fs::path& file) const;
+};
+
+FileRecord& file_record() {
+  static auto* const record = new FileRecord();  // other threads may still write at exit
+  return *record;
 }
 
-std::optional<std::string> decode(std::string bytes) {
-  if (bytes.size() >= 2) {
-    // Without a byte-order mark, UTF-16 is detected by the zero byte in its first character.
-    if (bytes.starts_with("\xFF\xFE") || bytes[1] == '\0') return to_utf8(bytes, "UTF-16LE");
-    if (bytes.starts_with("\xFE\xFF") || bytes[0] == '\0') return to_utf8(bytes, "UTF-16BE");
-  }
-  if (is_utf8(bytes)) return bytes;
-  return to_utf8(bytes, "WINDOWS-1252");
+/// A hash of a file's path, size and modification time.
+std::size_t version_of(const fs::path& file) {
+  std::error_code ignored;
+  return std::hash<std::string>()(
+      fmt::format("{} {} {}", file.string(), fs::file_size(file, ignored),
+                  fs::last_write_time(file, ignored).time_since_epoch().count()));
+}
+
+bool FileRecord::is_input(const fs::path& file) const {
+  std::error_code ignored;
+  return read.contains(file) && fs::is_regular_file(file, ignored) &&
+         !written.contains(version_of(file));
+}
+
+void record_input(const fs::path& path) {
+  std::error_code error;
+  fs::path file = fs::canonical(path, error);
+  if (error) return;  // a pipe
+  const std::scoped_lock lock(file_record().mutex);
+  file_record().read.insert(std::move(file));
 }
 
 void normalize_newlines(std::string& text) {
@@ -66,6 +75,7 @@ std::ifstream open_input(const std::filesystem::path& path) {
     refuse(path.string(), "cannot be read ({}); check the path",
            std::generic_category().message(errno));
   }
+  record_input(path);
   return file;
 }
 
@@ -96,17 +106,40 @@ std::string read_bytes(const std::filesystem::path& path, std::uintmax_t max_byt
 }
 
 std::optional<std::string> decode_text(std::string bytes) {
-  std::optional<std::string> text = decode(std::move(bytes));
-  if (!text || text->find('\0') != std::string::npos) return std::nullopt;
-  if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
-  normalize_newlines(*text);
-  return text;
+  if (bytes.find('\0') != std::string::npos) return std::nullopt;
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  normalize_newlines(bytes);
+  return bytes;
 }
 
 std::string read_text(const std::filesystem::path& path, std::uintmax_t max_bytes) {
   std::optional<std::string> text = decode_text(read_bytes(path, max_bytes));
-  if (!text) refuse(path.string(), "is not a text file; save it as UTF-8");
+  if (!text) refuse(path.string(), "{}", kSaveAsUtf8);
   return std::move(*text);
+}
+
+std::vector<fs::path> input_files() {
+  FileRecord& record = file_record();
+  const std::scoped_lock lock(record.mutex);
+  std::vector<fs::path> files;
+  for (const fs::path& file : record.read) {
+    if (record.is_input(file)) files.push_back(file);
+  }
+  return files;
+}
+
+bool is_input_file(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path file = fs::canonical(path, ignored);
+  const std::scoped_lock lock(file_record().mutex);
+  return file_record().is_input(file);
+}
+
+void record_output(const fs::path& path) {
+  std::error_code ignored;
+  const std::size_t version = version_of(fs::canonical(path, ignored));
+  const std::scoped_lock lock(file_record().mutex);
+  file_record().written.insert(version);
 }
 
 }  // namespace shoal::platform

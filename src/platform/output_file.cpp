@@ -7,17 +7,20 @@
 #include <cerrno>
 #include <utility>
 
+#include "platform/input_file.hpp"
+
 namespace shoal::platform {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+OutputFile::OutputFile(fs::path path, Inputs inputs) : path_(std::move(path)) {
   if (is_stream(path_)) {
     file_.reset(std::fopen(path_.c_str(), "abe"));
     if (!file_) throw_unwritable(path_);
     return;
   }
   target_ = resolve_output_path(path_);
+  if (inputs == Inputs::kKeep && is_input_file(target_)) refuse_overwrite(path_, target_);
   // The name is derived from the target's, so the next run reuses a killed run's leftover file.
   const std::size_t stem = std::hash<std::string>()(target_.filename().string());
   for (std::size_t serial = 0; !file_; ++serial) {
@@ -35,7 +38,7 @@ OutputFile::~OutputFile() {
 
 void OutputFile::check_writable(const fs::path& path) {
   if (is_stream(path)) return;  // closing a pipe would end it
-  const OutputFile file(path);
+  const OutputFile file(path, Inputs::kReplace);
 }
 
 void OutputFile::share_lock(bool is_shared) {

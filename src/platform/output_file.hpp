@@ -11,8 +11,14 @@ namespace shoal::platform {
 /// only on `commit`. A device or a pipe is written directly.
 class OutputFile final : public ByteSink {
  public:
+  /// What to do if the path names one of `input_files()`.
+  enum class Inputs {
+    kKeep,     ///< refuse to write
+    kReplace,  ///< for saving a scene or a checkpoint over an earlier version
+  };
+
   /// Throws `InputError` if the file cannot be created.
-  explicit OutputFile(std::filesystem::path path);
+  explicit OutputFile(std::filesystem::path path, Inputs inputs = Inputs::kKeep);
   ~OutputFile() override;
 
   /// Throws InputError if `path` cannot be written. Leaves no file behind.

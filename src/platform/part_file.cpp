@@ -83,9 +83,25 @@ std::optional<std::int64_t> PartFile::resume(std::string_view bookmark) {
   return std::nullopt;
 }
 
-void PartFile::resume_from_output(std::uint64_t bytes) {
-  if (!adopt_prefix(target_, bytes))
-    refuse(output_.string(), "cannot be read to its end; check the disk");
+bool PartFile::output_shares_prefix() const {
+  if (source_ == target_) return true;
+  Hasher hasher;
+  return read_prefix(target_, size_,
+                     [&](std::string_view block) { hasher.add(block.data(), block.size()); }) &&
+         hasher.value() == hasher_->value();
+}
+
+std::int64_t PartFile::count_later_records() const {
+  std::error_code error;
+  const std::uint64_t end = fs::file_size(source_, error);
+  std::ifstream records(source_, std::ios::binary);
+  std::int64_t count = 0;
+  for (std::uint64_t at = size_, size = 0; !error; at += sizeof size + size, ++count) {
+    records.seekg(static_cast<std::streamoff>(at));
+    if (!records.read(reinterpret_cast<char*>(&size), sizeof size) || size > end - at - sizeof size)
+      break;
+  }
+  return count;
 }
 
 std::FILE* PartFile::file() {

@@ -27,8 +27,10 @@ class PartFile final : public ByteSink {
   /// If the part file or the finished output starts with the bytes that `bookmark` describes,
   /// continues after them and returns the bookmark's `next_frame`.
   std::optional<std::int64_t> resume(std::string_view bookmark);
-  /// Continues after the first `bytes` of the finished output.
-  void resume_from_output(std::uint64_t bytes);
+  /// These two are for the time between a successful `resume` and the first write. They tell
+  /// whether the finished output starts with the same bytes, and how many whole records follow.
+  [[nodiscard]] bool output_shares_prefix() const;
+  [[nodiscard]] std::int64_t count_later_records() const;
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] bool is_kept() const { return is_kept_; }

@@ -1,5 +1,6 @@
 // Linux's side of core/base/system.hpp. It is linked into the core.
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -25,22 +26,28 @@ double read_number(const char* path, std::string_view label, double fallback) {
   return file >> number ? number : fallback;
 }
 
+double process_bytes(std::string_view label) {
+  return 1024 * read_number("/proc/self/status", label, 0);
+}
+
 }  // namespace
 
 double free_memory() {
-  const auto process_bytes = [](std::string_view label) {
-    return 1024 * read_number("/proc/self/status", label, 0);
-  };
   const double machine = 1024 * read_number("/proc/meminfo", "MemAvailable:", kUnlimited);
   const double container =
       std::min(read_number("/sys/fs/cgroup/memory.max", "", kUnlimited),
                read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", kUnlimited));
-  rlimit limit{};
-  const bool limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-  const double process = limited ? static_cast<double>(limit.rlim_cur) : kUnlimited;
-  return std::max(0.0, std::min({machine, container - process_bytes("VmRSS:"),
-                                 process - process_bytes("VmSize:")}));
+  return std::max(0.0,
+                  std::min({machine, container - process_bytes("VmRSS:"), free_address_space()}));
 }
+
+double free_address_space() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return kUnlimited;
+  return static_cast<double>(limit.rlim_cur) - process_bytes("VmSize:");
+}
+
+std::int64_t process_id() { return getpid(); }
 
 fs::path absolute_path(const fs::path& path) { return fs::current_path() / path; }
 

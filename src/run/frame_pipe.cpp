@@ -1,9 +1,19 @@
 #include "run/frame_pipe.hpp"
 
+#include <system_error>
+
+#include "core/base/error.hpp"
+
 namespace shoal::run {
 
-FramePipe::FramePipe(std::function<void(const Frame&)> consume)
-    : consume_(std::move(consume)), thread_([this] { thread_main(); }) {}
+FramePipe::FramePipe(std::function<void(const Frame&)> consume) : consume_(std::move(consume)) {
+  try {
+    thread_ = std::thread([this] { thread_main(); });
+  } catch (const std::system_error& error) {
+    refuse("run", "no thread can be started ({}); raise the limits on memory and on processes",
+           error.what());
+  }
+}
 
 FramePipe::~FramePipe() {
   {
@@ -24,9 +34,13 @@ void FramePipe::push(Frame& frame) {
   changed_.notify_all();
 }
 
-void FramePipe::drain() {
+void FramePipe::wait() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return !full_; });
+}
+
+void FramePipe::drain() {
+  wait();
   if (failure_) std::rethrow_exception(failure_);
 }
 

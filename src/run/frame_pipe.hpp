@@ -22,7 +22,9 @@ class FramePipe {
 
   /// Swaps `frame` with the last consumed one, so that its storage is reused.
   void push(Frame& frame);
-  /// Waits until all frames are consumed. This and `push` throw what the consumer threw.
+  /// Waits until all frames are consumed.
+  void wait();
+  /// The same, but this and `push` throw what the consumer threw.
   void drain();
 
  private:

@@ -13,7 +13,7 @@
 #include "io/checkpoint/checkpoint_file.hpp"
 #include "io/checkpoint/fingerprints.hpp"
 #include "platform/output_file.hpp"
-#include "run/frame_pipe.hpp"
+#include "run/frame_pipe_.hpp"
 #include "run/outputs/output_group.hpp"
 
 namespace shoal::run {
@@ -100,6 +100,8 @@ class Run {
   void open_outputs(const Checkpoint* resumed) {
     Warnings warnings = simulation_.new_warnings();
     outputs_ = std::make_unique<OutputGroup>(request_, simulation_, mesher_, last_step_, warnings);
+    // Again, as the outputs have now read their models, with materials and textures.
+    check_files(request_, simulation_.scene(), mesher_.has_surfaces());
     if (resumed != nullptr) resume_from(*resumed, warnings);
     const std::string sizes = outputs_->require_space();
     warn(warnings);
@@ -112,6 +114,7 @@ class Run {
       failure = step_loop();
     } catch (const DeviceError&) {
       failure = std::current_exception();
+      pipe_.wait();
     }
     // Save first, so that a crash while finalizing the outputs loses no steps.
     if (!failure && !request_.checkpoint.empty()) save_checkpoint();
@@ -131,7 +134,6 @@ class Run {
   /// Returns a step's exception instead of throwing it, so that the earlier frames are kept.
   std::exception_ptr step_loop() {
     std::exception_ptr failure;
-    FramePipe pipe([&](const Frame& frame) { outputs_->write(frame); });
     FrameClock& clock = simulation_.clock();
     std::int64_t next_frame = simulation_.model().timing.first_frame_from(step());
     const std::int64_t total = last_step_ - step();
@@ -144,12 +146,12 @@ class Run {
                                    ? clock.step_before(next_frame)
                                    : nullptr;
         clock.capture(next_frame++, frame_);
-        pipe.push(frame_);
+        pipe_.push(frame_);
         frame_.on_device = {};
       }
       if (!observer_.on_progress(report_.steps_run, total) || step() == last_step_) break;
       if (!request_.checkpoint.empty() && seconds_since(saved) >= request_.checkpoint_interval) {
-        pipe.drain();  // a checkpoint must never be ahead of the frames on the disk
+        pipe_.drain();  // a checkpoint must never be ahead of the frames on the disk
         save_checkpoint();
         saved = Clock::now();
       }
@@ -157,7 +159,7 @@ class Run {
       if (!call_before_step()) break;
       failure = timed_steps(std::min(last_step_ - step(), batch));
     }
-    pipe.drain();
+    pipe_.drain();
     return failure;
   }
 
@@ -204,7 +206,9 @@ class Run {
   void save_checkpoint() const {
     Chunks chunks = fingerprints_;
     outputs_->save(chunks);
-    io::write_checkpoint(request_.checkpoint, simulation_, end_time(), std::move(chunks));
+    const std::optional<std::string> warning =
+        io::write_checkpoint(request_.checkpoint, simulation_, end_time(), std::move(chunks));
+    if (warning) warn({*warning});
   }
 
   RunReport finish_report() {
@@ -237,6 +241,8 @@ class Run {
   std::exception_ptr hook_failure_;  ///< from the observer's `before_step`
   Frame frame_;
   RunReport report_;
+  /// Its thread starts before the memory is checked, and ends before the outputs do.
+  FramePipe pipe_{[this](const Frame& frame) { outputs_->write(frame); }};
 };
 
 /// Classifies failures: `InputError` before the first step, and `Error` after it.
@@ -246,6 +252,8 @@ RunReport prepare_and_run(const std::function<Run&()>& prepare) {
     run = &prepare();
   } catch (const DeviceError& error) {
     throw InputError(error.what());  // the request is too much for the device
+  } catch (const std::bad_alloc&) {
+    refuse("run", "the scene does not fit in memory; use fewer agents, or simpler meshes");
   }
   try {
     return run->execute();

@@ -1,6 +1,10 @@
 #include "run/run_request.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
+#include "io/checkpoint/checkpoint_file.hpp"
+#include "platform/input_file.hpp"
 #include "platform/output_file.hpp"
 #include "platform/part_file.hpp"
 #include "run/outputs/output_format.hpp"
@@ -36,9 +40,11 @@ void require_no_overlap(const FilePattern& output, const std::vector<FilePattern
 }  // namespace
 
 void check_files(const RunRequest& request, Scene scene, bool has_surfaces) {
+  // The scene may also name files that this run does not read, such as a sky.
   std::vector<std::filesystem::path> inputs = {request.resume, request.scene};
   scene.remap_files(
       [&](const std::filesystem::path& file) { return inputs.emplace_back(file).string(); });
+  std::ranges::copy(platform::input_files(), std::back_inserter(inputs));
 
   std::vector<FilePattern> outputs(request.out.begin(), request.out.end());
   for (const auto* path :
@@ -54,18 +60,19 @@ void check_files(const RunRequest& request, Scene scene, bool has_surfaces) {
     add_sidecar_files(path, format_of(path, has_surfaces, false), outputs);
     if (!FilePattern(path).is_sequence()) outputs.emplace_back(platform::PartFile::path_for(path));
   }
+  if (!request.measure.empty() && !platform::is_stream(request.measure))
+    outputs.emplace_back(platform::PartFile::path_for(request.measure));
   if (!request.final.empty()) {
     add_sidecar_files(request.final, format_of(request.final, has_surfaces, true), outputs);
   }
 
   for (const FilePattern& output : outputs) {
-    // A resumed run may overwrite its own checkpoint, since only a later one replaces it.
-    const bool is_checkpoint = output.path() == request.checkpoint;
-    for (const std::filesystem::path& input : std::span(inputs).subspan(is_checkpoint ? 1 : 0)) {
-      std::error_code ignored;
-      if (!std::filesystem::exists(input, ignored) || !output.may_overwrite(input)) continue;
-      refuse(output.path().string(), "this would overwrite the input {}; choose another name",
-             input.string());
+    // A checkpoint may replace another, since one that is further along is kept.
+    const bool replaces_checkpoint =
+        output.path() == request.checkpoint && io::is_checkpoint_file(request.checkpoint);
+    for (const std::filesystem::path& input : inputs) {
+      if (!replaces_checkpoint && file_exists(input) && output.may_overwrite(input))
+        platform::refuse_overwrite(output.path(), input);
     }
     require_no_overlap(output, outputs);
   }

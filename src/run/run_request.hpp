@@ -31,7 +31,8 @@ struct RunRequest {
   double checkpoint_interval = 60;  ///< wall-clock seconds
 };
 
-/// Refuses outputs that would replace an input or each other, or that cannot be written.
+/// Refuses outputs that would replace an input or each other, or that cannot be written. The
+/// inputs are the files that the scene names, and all that have been read so far.
 void check_files(const RunRequest& request, Scene scene, bool has_surfaces);
 
 }  // namespace shoal::run

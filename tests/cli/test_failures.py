@@ -36,6 +36,7 @@ def refused(*arguments, **options):
         (LIFE + "radius = -1", 6, "use a number from 0"),
         (LIFE + "matrix = [[1, 2, 3]]", 6, "give it 2"),
         ('[world]\nagents = "gone.csv"\n[[species]]', 2, "gone.csv, which does not exist"),
+        ("[[species]]\n[species.spawn]\n[species.spwan]", 3, 'unknown key "spwan"'),
         ("[[species]]\ncount = 100_000_000_000", 2, "use a number from 0 to 2000000000"),
     ],
 )
@@ -162,3 +163,25 @@ def test_a_full_disk_fails_the_run_and_keeps_the_earlier_file():
     result = shoal("run", *RUN, "--out", "run.csv", status=1, preexec_fn=small_disk)
     assert "run.csv: writing failed" in result.stderr
     assert files() == {"run.csv": b"precious"}
+
+
+def test_a_closed_pipe_fails_the_run_with_a_message():
+    command = [
+        "env",
+        "--default-signal",
+        PROGRAM,
+        "run",
+        *RUN,
+        "--seconds=1e4",
+        "--measure=/dev/stdout",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert b"its reader has closed it" in process.stderr.read()
+    assert process.returncode == 1
+
+
+def test_a_name_may_hold_an_equals_sign():
+    Path("s.toml").write_text('[[species]]\nname = "a=b"')
+    assert report_of("s.toml", "--steps=0", "--set=species.a=b.count=7")["agents"] == 7

@@ -3,13 +3,14 @@
 import base64
 import json
 import struct
+import subprocess
 import zipfile
 import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import shoal, unsanitized
+from conftest import PROGRAM, shoal, unsanitized
 
 pytestmark = unsanitized
 
@@ -146,6 +147,14 @@ LIMITS = {
     "number": (lambda: scene("world.size = 1.1e9"), "use a number"),
     "neighbors": (lambda: scene(FLOCK + "neighbors = 256"), "to 255"),
     "path": (lambda: path(1001), "1,000 different points"),
+    "terrain in memory": (
+        lambda: scene(ONE + '[[obstacle]]\nshape = "terrain"\nresolution = 512'),
+        'lower "resolution"',
+    ),
+    "pairs of species in memory": (
+        lambda: scene("[[species]]\nkinds = 1024\n" + '[[behavior]]\ntype = "life"\n' * 1000),
+        "rules between all species",
+    ),
     "steps": (lambda: run("--steps=2000000000000000"), "1e+15 steps"),
     "threads": (lambda: run("--threads=1025"), "1025 is out of range"),
     "scene size": (lambda: scene(64_000_001), "limit of 64 MB"),
@@ -205,3 +214,29 @@ def test_a_sky_that_is_truncated_is_refused_before_memory_is_allocated():
     command = sky("s.hdr", "#?\n\n-Y 4096 +X 8192\n")
     unseen_cap = ("prlimit", f"--data={2**28}")  # a limit that Shoal does not query
     assert "cut short" in shoal(*command, status=2, prefix=unseen_cap).stderr
+
+
+def test_many_species_that_each_have_a_flock_fit_in_little_memory():
+    table = '[[species]]\nname = "s{0}"\ncount = 30\nmax_speed = 4\n[[behavior]]\ntype = "flock"\nspecies = "s{0}"\n'
+    file("s.toml", "".join(table.format(k) for k in range(300)))
+    shoal("run", "s.toml", "--steps=2", prefix=("prlimit", f"--as={2**29}"))
+
+
+def test_more_threads_than_fit_give_the_same_run():
+    command = run("--agents=50000", "--steps=20")
+    limited = shoal(*command, "--threads=1000", prefix=("prlimit", f"--as={2**29}"))
+    assert limited.stdout.split()[-1] == shoal(*command, "--threads=1").stdout.split()[-1]
+
+
+def test_scattered_agents_are_refused_or_run_under_any_limit():
+    world = '[world]\nsize = 1e5\nboundary = "open"\n'
+    file("s.toml", world + FLOCK.replace("count = 1", "count = 1000000"))
+    statuses = []
+    for megabytes in range(150, 500, 20):
+        command = ["prlimit", f"--as={megabytes * 10**6}", PROGRAM, "run", "s.toml", "--steps=1"]
+        statuses.append(
+            subprocess.run([*command, "--threads=1"], capture_output=True, check=False).returncode
+        )
+        if statuses[-1] == 0:
+            break
+    assert set(statuses) == {0, 2}

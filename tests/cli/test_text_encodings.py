@@ -1,5 +1,6 @@
 """Scenes, tables and matrices in the encodings and layouts of editors and spreadsheets."""
 
+import re
 import tomllib
 import unicodedata
 from pathlib import Path
@@ -12,8 +13,7 @@ TABLE = "species,x,y,z\nSkrå,1.5,-2,0.25\n"
 MATRIX = ",cod,Skrå\ncod,0.5,-1\nSkrå,0.25,0\n"
 
 ENCODINGS = pytest.mark.parametrize(
-    ("encoding", "line_end"),
-    [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", "\r")],
+    ("encoding", "line_end"), [("utf-8-sig", "\r\n"), ("utf-8", "\r")]
 )
 LAYOUTS = pytest.mark.parametrize(
     "lay_out",
@@ -51,6 +51,33 @@ def test_a_matrix(encoding, line_end, lay_out):
     Path("m.csv").write_text(lay_out(MATRIX), encoding, newline=line_end)
     scene = tomllib.loads(shoal("import", "m.csv").stdout)
     assert [species["name"] for species in scene["species"]] == ["cod", "Skrå"]
+    assert scene["behavior"][0]["matrix"] == [[0.5, -1], [0.25, 0]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "cp1252"])
+def test_text_in_another_encoding_is_refused_with_the_remedy(encoding):
+    Path("s.toml").write_text(SCENE)
+    for text, command in [
+        (SCENE, "check f.txt"),
+        (TABLE, "check s.toml --from f.txt"),
+        (MATRIX, "import f.txt"),
+    ]:
+        Path("f.txt").write_text(text, encoding)
+        message = shoal(*command.split(), status=2, errors="replace").stderr
+        assert re.match(r".*f\.txt.*save .* UTF-8", message)
+
+
+def test_a_stray_byte_in_a_scene_is_refused_with_its_line():
+    Path("s.toml").write_bytes(SCENE.encode() + b"# 20\xb0\n")
+    assert "s.toml:8: this is not UTF-8" in shoal("check", "s.toml", status=2).stderr
+
+
+def test_bytes_in_titles_and_unused_cells_are_not_looked_at():
+    Path("s.toml").write_text(SCENE)
+    Path("t.csv").write_text("Blåtorsk\nx,y,z,Größe\n1,2,3,20°\n", "cp1252")
+    assert start("--from=t.csv") == [["cod", "1", "2", "3"]]
+    Path("m.csv").write_text("Blåtorsk\n0.5,-1\n0.25,0\n", "cp1252")
+    scene = tomllib.loads(shoal("import", "m.csv").stdout)
     assert scene["behavior"][0]["matrix"] == [[0.5, -1], [0.25, 0]]
 
 

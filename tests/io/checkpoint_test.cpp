@@ -78,9 +78,9 @@ TEST_F(CheckpointFile, EveryTruncationAndEveryFlippedByteIsRefused) {
 }
 
 TEST_F(CheckpointFile, OneFromALaterReleaseSaysSo) {
-  intact_[8] = 4;
+  intact_[8] = 5;
   EXPECT_THAT(refusal_of(with_checksum(intact_)),
-              HasSubstr("version 4, and this release reads version 3; update Shoal"));
+              HasSubstr("version 5, and this release reads versions 3 and 4; update Shoal"));
 }
 
 TEST_F(CheckpointFile, NonsenseUnderAGoodChecksumIsRefused) {

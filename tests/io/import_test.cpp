@@ -49,6 +49,28 @@ TEST(MatrixTable, ReadsEachWayOfWritingNumbers) {
   }
 }
 
+TEST(MatrixTable, ReadsRowsInBrackets) {
+  for (
+      const std::string text : {
+          "[[0.5, -1], [0.25, 0]]",
+          "[[ 0.5  -1.  ]\n [ 0.25  0.  ]]\n",
+          "array([[ 0.5 ,\n        -1.  ],\n       [ 0.25,  0.  ]], dtype=float32)\n",
+          "matrix = [\n  [0.5, -1],  # cod\n  [0.25, 0],\n]\n",
+          "[0.5, -1]\n[0.25, 0]\n",
+          "A = [0.5 -1; 0.25 0];\n",
+          "{{0.5, -1}, {0.25, 0}}",
+          R"({"v": 1, "matrices": {"minRadius": [[9, 9], [9, 9]], "forces": [[0.5, -1], [0.25, 0]]}})",
+          "From [-1, 1] [0, 1]\n0.5,-1\n0.25,0\n",
+      }) {
+    const io::MatrixTable table = table_of(text);
+    EXPECT_THAT(table.matrix.cells(), ElementsAre(0.5, -1, 0.25, 0)) << text;
+    EXPECT_THAT(table.names, IsEmpty()) << text;
+  }
+  EXPECT_THAT(table_of("[[ 0.1  -0.94  0.51]\n [ 0.08 -0.34  0.58]\n [-0.39 -0.09 -0.73]]\n")
+                  .matrix.cells(),
+              ElementsAre(0.1, -0.94, 0.51, 0.08, -0.34, 0.58, -0.39, -0.09, -0.73));
+}
+
 TEST(MatrixTable, NamesSpeciesByItsLabelsAndPutsColumnsInTheOrderOfTheRows) {
   for (const std::string text : {
            "cod,eel\n0,1\n3,4\n",
@@ -80,7 +102,7 @@ TEST(Import, RefusesAMatrixThatItCouldOnlyGuessAt) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "f: this is empty"},
       {"version = 1\nIt dates from 2022 or so\n", "f: this has no rows of numbers"},
-      {std::string("\x89PNG\r\n\x1a\n\0\0", 10), "f: is neither a zip nor text"},
+      {std::string("\x89PNG\r\n\x1a\n\0\0", 10), "f: is neither a zip nor UTF-8 text"},
       {"1,2,3\n4,5,6\n", "f:2: the numbers end after 2 rows of 3"},
       {"1,2,3\n4,5\n7,8,9\n", "f:2: this row has 2 cells and line 1 has 3"},
       {"1,2,3\n4,,6\n7,8,9\n", "f:2: number 2 of this row cannot be \"\"; write 0"},
@@ -92,6 +114,12 @@ TEST(Import, RefusesAMatrixThatItCouldOnlyGuessAt) {
       {"a,1,2\na,3,4\n", "f:2: the label \"a\" is used twice"},
       {"=a,1,2\nb,3,4\n", "f:1: a label cannot be \"=a\""},
       {",cod,eal\ncod,1,2\neel,3,4\n", "f:3: the row \"eel\" has no column of its own; did you"},
+      {"[[1, 2],\n [3, 4],\n [5", "f:2: the row after this one is cut short"},
+      {"[[1, 2, 3],\n [4, 5, 6]]", "f:2: the numbers end after 2 rows of 3"},
+      {"[[1 ... 3]\n [4 ... 6]\n [7 ... 9]]", "f:1: number 2 of this row cannot be \"...\""},
+      {"a = [[1, 2], [3, 4]]\nb = [[5, 6], [7, 8]]", "f:2: this is a second matrix"},
+      {"a,1,2,3%\nb,4,5,6%\n", "f:2: the numbers end after 2 rows of 3"},
+      {"Skr\xE5,1,2\ncod,3,4\n", "f:1: this is not UTF-8 text; save the file as UTF-8"},
       {"1,2\n3,4\n\"5", "f:3: a quote is never closed"}};
   for (const auto& [text, message] : cases) EXPECT_THAT(refusal_of(text), HasSubstr(message));
 }

@@ -1,3 +1,4 @@
+import doctest
 import io
 import sys
 from pathlib import Path
@@ -6,6 +7,8 @@ import pandas as pd
 import pytest
 from conftest import ROOT, code_blocks, output_of
 from conftest import shoal as program
+
+import shoal
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +42,12 @@ def test_the_python_in_the_docs_runs(page):
     blocks = [block for block in code_blocks(page, "python") if "Client(" not in block]
     assert blocks
     output_of(sys.executable, "-W", "error::UserWarning", "-c", "\n".join(blocks))
+
+
+def test_the_examples_in_the_docstrings_give_what_they_show():
+    results = doctest.testmod(shoal)
+    assert results.failed == 0
+    assert results.attempted > 20
 
 
 def test_the_package_is_also_the_command():

@@ -117,3 +117,14 @@ def test_a_bad_edit_names_its_cause_and_leaves_no_trace(edit, error, cause):
     with pytest.raises(error, match=cause):
         edit(scene)
     assert scene.to_toml() == before
+
+
+def test_a_misspelled_attribute_or_table_raises():
+    scene = shoal.Scene(species=[{"count": 1, "spawn": {}}], behavior=[])
+    scene.set("species.*.spawn", {})
+    with pytest.raises(shoal.InputError, match='unknown key "spwan"'):
+        scene.set("species.agent.spwan", {})
+    with pytest.raises(AttributeError, match="world"):
+        scene.world = {"size": 5}
+    with pytest.raises(AttributeError, match="velocity"):
+        shoal.Simulation(scene).velocity = [[1, 0, 0]]

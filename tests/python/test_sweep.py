@@ -1,7 +1,6 @@
 import os
 import shutil
 import signal
-import sys
 from pathlib import Path
 
 import distributed
@@ -68,10 +67,18 @@ def test_a_run_that_fails_is_a_row_with_its_error(scene, series):
     def measure(now):
         return {"fraction": 1 / (len(now) - 5)}
 
-    settings = [{ETA: -1}, {"species.particle.count": 5}, {"world.agents": "gone.csv"}, {ETA: 1}]
+    settings = [
+        {"species.particle.min_speed": 99},
+        {"species.particle.count": 5},
+        {"world.agents": Path("bad.csv")},
+        {ETA: 1},
+    ]
+    Path("bad.csv").write_text("x,y\n1,one\n")
     with pytest.warns(UserWarning, match="3 of 4 runs failed"):
         table = sweep(scene, settings, measure=measure, interval=99, series=series)
-    for error, cause in zip(table.error, ['"eta"', "ZeroDivisionError", "gone.csv"], strict=False):
+    for error, cause in zip(
+        table.error, ['"min_speed"', "ZeroDivisionError", "bad.csv"], strict=False
+    ):
         assert cause in error
     assert table.error.isna().tolist() == table.state_hash.notna().tolist() == [False] * 3 + [True]
 
@@ -84,6 +91,14 @@ def test_a_run_that_fails_is_a_row_with_its_error(scene, series):
         ({"overrides": {"world.seed": [1]}, "seeds": 2}, shoal.InputError, "world.seed"),
         ({"interval": 0}, shoal.InputError, "above 0"),
         ({"overrides": {"seed": [1, 2]}}, shoal.InputError, "seeds="),
+        ({"overrides": {"behavior.vicsek.etta": [1]}}, shoal.InputError, 'did you mean "eta"'),
+        ({"overrides": {ETA: [1, -1]}}, shoal.InputError, "cannot be -1"),
+        ({"overrides": {"world.agents": ["gone.csv"]}}, shoal.InputError, "gone.csv"),
+        ({"skip": 99}, shoal.InputError, "skip less"),
+        ({"seeds": 0}, shoal.InputError, "nothing to run"),
+        ({"backend": "gup"}, shoal.InputError, "no back end"),
+        ({"measure": "polarization"}, TypeError, "a function"),
+        ({"measure_key": "v2"}, TypeError, "a version of measure"),
         ({"workers": 0}, shoal.InputError, "1 or more"),
         ({"cache": "/dev/null/kept"}, shoal.InputError, "another cache"),
     ],
@@ -99,7 +114,6 @@ def test_it_shows_progress(scene, capsys):
 
 
 def log_run(now):
-    """Counts runs in a file, as a list that it added to would be a change to the function."""
     with Path("runs").open("a") as file:
         file.write("x" * (now.time == now.scene.get("time.duration")))
     if now.scene.get("world.seed") == 4 and Path("stop").exists():
@@ -107,9 +121,9 @@ def log_run(now):
     return {}
 
 
-def count_runs(scene, measure=log_run, **options):
+def count_runs(scene, measure=log_run, key="v1", **options):
     Path("runs").write_text("")
-    table = sweep(scene, measure=measure, cache="kept", workers=1, **options)
+    table = sweep(scene, measure=measure, measure_key=key, cache="kept", workers=1, **options)
     return len(Path("runs").read_text()), table
 
 
@@ -128,50 +142,26 @@ def test_an_interrupted_sweep_resumes_where_it_stopped(scene):
 
 
 def test_a_run_is_repeated_if_anything_that_it_depends_on_has_changed(scene, monkeypatch):
-    def scaled(factor):
-        return lambda now: log_run(now) | {"own": factor * len(now)}
-
     Path("start.csv").write_text("x,y\n1,2\n")
     scene.set("world.agents", Path("start.csv"))
-    assert [count_runs(scene, scaled(2))[0] for _ in range(2)] == [1, 0]
-    assert count_runs(scene, scaled(3))[0] == 1
-    assert count_runs(scene, lambda now: log_run(now) | {"own": 3})[0] == 1
-    assert count_runs(scene, scaled(2), skip=1)[0] == 1
-    assert count_runs(scene, scaled(2), overrides={ETA: [2, 2.5]})[0] == 1
+    assert [count_runs(scene)[0] for _ in range(2)] == [1, 0]
+    assert count_runs(scene, key="v2")[0] == 1
+    assert count_runs(scene, skip=1)[0] == 1
+    assert count_runs(scene, overrides={ETA: [2, 2.5]})[0] == 1
 
     scene.set("world.agents", Path("start.csv").rename("moved.csv"))
-    assert count_runs(scene, scaled(2))[0] == 0
+    assert count_runs(scene)[0] == 0
     Path("moved.csv").write_text("x,y\n1,1\n")
-    assert count_runs(scene, scaled(2))[0] == 1
+    assert count_runs(scene)[0] == 1
     monkeypatch.setattr("shoal._core.version", "9.9.9")
-    assert count_runs(scene, scaled(2))[0] == 1
+    assert count_runs(scene)[0] == 1
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        "class C:\n  R = VALUE\ndef value(): return C.R",
-        "class C:\n  @property\n  def r(self): return VALUE\ndef value(): return C().r",
-        "class C:\n  @staticmethod\n  def r(): return VALUE\ndef value(): return C.r()",
-        "import functools\n@functools.cache\ndef value(): return VALUE",
-        "import own.deep\ndef value(): return own.deep.R",
-        "def value():\n  from own.deep import R\n  return R",
-    ],
-)
-def test_a_change_deep_within_the_callback_is_noticed(scene, source, monkeypatch):
-    monkeypatch.syspath_prepend(Path.cwd())
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    Path("own").mkdir()
-    seen = []
-    for value in ("1", "1", "2"):
-        Path("own/deep.py").write_text(f"R = {value}")
-        for module in ("own", "own.deep"):
-            sys.modules.pop(module, None)
-        names = {"log_run": log_run, "__name__": "notebook"}
-        exec(source.replace("VALUE", value), names)
-        run, table = count_runs(scene, eval("lambda now: log_run(now) | {'v': value()}", names))
-        seen.append((run, table.v_mean[0]))
-    assert seen == [(1, 1), (0, 1), (1, 2)]
+def test_a_run_with_the_users_measure_is_cached_only_under_a_key(scene):
+    assert [count_runs(scene, key=None)[0] for _ in range(2)] == [1, 1]
+    assert not Path("kept").exists()
+    sweep(scene, cache="kept")
+    assert len(list(Path("kept").iterdir())) == 1
 
 
 def test_a_file_behind_a_link_counts_and_one_that_changes_on_the_way_is_not_cached(scene):
@@ -235,6 +225,7 @@ def project():
                        "min": [-99, 0, -99], "max": [99, 0, 99]}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}],
         "buffers": [{"uri": "bin/a%20floor.bin", "byteLength": 36}]}""")
+    Path("project/bad.obj").write_text("v 0 0 0\n")
     Path("project/s.toml").write_text("""
         world.size = 60
         time.duration = 2
@@ -244,7 +235,7 @@ def project():
     return Path("project").resolve()
 
 
-GRID = {"behavior.flock.cohesion": [0, 1, 2], "obstacle.mesh.file": ["floor.gltf", "gone.obj"]}
+GRID = {"behavior.flock.cohesion": [0, 1, 2], "obstacle.mesh.file": ["floor.gltf", "bad.obj"]}
 
 
 @pytest.mark.filterwarnings("ignore:.* runs failed")

@@ -112,8 +112,8 @@ TEST_F(RunScene, RefusesToContinueTheFilesOfAnotherRun) {
     other.overrides.assignments.emplace_back(assignment);
     run::run_scene(other);
   }
-  EXPECT_THAT(message("world.seed=7", "fewer.csv"), HasSubstr("another number of agents"));
-  EXPECT_THAT(message("world.seed=7", "slower.csv"), HasSubstr("at other times"));
+  EXPECT_THAT(message("world.seed=7", "fewer.csv"), HasSubstr("of another run"));
+  EXPECT_THAT(message("world.seed=7", "slower.csv"), HasSubstr("of another run"));
 }
 
 TEST_F(RunScene, StoppedInTheWarmUpKeepsAnEarlierTableAndRemembersItsLength) {
@@ -131,6 +131,79 @@ TEST_F(RunScene, StoppedInTheWarmUpKeepsAnEarlierTableAndRemembersItsLength) {
 TEST_F(RunScene, WarnsOfFramesLeftFromALongerRun) {
   run::run_scene(request("a", 30));
   EXPECT_THAT(messages_of(request("a", 10)), ElementsAre(HasSubstr("a.03.ply is left from")));
+}
+
+TEST_F(RunScene, NamesEveryFileOfASequenceThatItDidNotWrite) {
+  run::run_scene(request("a", 30));
+  run::RunRequest sparse = request("a", 30);
+  sparse.exports.every = 2;
+  EXPECT_THAT(messages_of(sparse),
+              ElementsAre(AllOf(HasSubstr("a.01.ply is left from an earlier run, as are 3 more"),
+                                HasSubstr("a.07.ply"))));
+}
+
+TEST_F(RunScene, NamesTheFramesThatAResumedSequenceLacks) {
+  run::run_scene(request("a", 30));
+  for (const char* name : {"a.01.ply", "a.02.ply", "a.05.ply"})
+    std::filesystem::remove(folder_ / name);
+  run::RunRequest run = request("a", 40);
+  run.resume = run.checkpoint;
+  EXPECT_THAT(messages_of(run), ElementsAre(HasSubstr("a.##.ply lacks frames 1 to 2, 5,")));
+}
+
+TEST_F(RunScene, DoesNotJoinItsFramesToThoseOfAnotherSeed) {
+  run::run_scene(request("a", 10));
+  run::RunRequest other = request("a", 10);
+  other.overrides.seed = "99";
+  other.checkpoint.clear();
+  run::run_scene(other);
+  for (const char* name : {"a.csv", "a.##.ply"}) {
+    EXPECT_THAT(
+        refusal([&] {
+          run::run_scene({.steps = 20, .out = {folder_ / name}, .resume = folder_ / "a.shoal"});
+        }),
+        HasSubstr("of another run"));
+  }
+}
+
+TEST_F(RunScene, DropsNoFrameThatItWillNotWriteAgain) {
+  for (const std::string name : {"a.csv", "a.usda"}) {
+    run::RunRequest run = request("a" + name, 10);
+    run.out = {folder_ / name};
+    run.measure.clear();
+    run::run_scene(run);
+    run.resume = std::exchange(run.checkpoint, folder_ / (name + "-later.shoal"));
+    run.steps = 30;
+    run::run_scene(run);
+    const std::string whole = contents(folder_ / name);
+
+    run.steps = 20;
+    EXPECT_THAT(refusal([&] { run::run_scene(run); }),
+                HasSubstr("has frames up to 7, and the run ends at frame 4"));
+    run.steps = 30;
+    EXPECT_TRUE(run::run_scene(run, stop_after(5)).interrupted);
+    EXPECT_EQ(contents(folder_ / name), whole);
+  }
+}
+
+TEST_F(RunScene, KeepsACheckpointThatIsFurtherAlong) {
+  const auto run_to = [&](std::int64_t steps) {
+    return messages_of(
+        {.scene = fixture("mill.toml"), .steps = steps, .checkpoint = folder_ / "a.shoal"});
+  };
+  const auto step_of = [&](const char* name) {
+    return io::read_checkpoint(folder_ / name).state.step;
+  };
+  run_to(9);
+  EXPECT_THAT(run_to(5),
+              ElementsAre(AllOf(HasSubstr("further along"), HasSubstr("a.shoal.1.shoal"))));
+  run_to(2);
+  EXPECT_THAT(run_to(2), ElementsAre());
+  EXPECT_THAT(run_to(3), ElementsAre());
+  EXPECT_THAT(folder_.names(), ElementsAre("a.shoal", "a.shoal.1.shoal", "a.shoal.2.shoal"));
+  EXPECT_THAT(
+      (std::array{step_of("a.shoal"), step_of("a.shoal.1.shoal"), step_of("a.shoal.2.shoal")}),
+      ElementsAre(3, 9, 5));
 }
 
 TEST_F(RunScene, SavesCheckpointsOnTheWay) {

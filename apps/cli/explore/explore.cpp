@@ -98,6 +98,7 @@ ExploreReport explore(const ExploreRequest& request, const SearchProgress& progr
   }
   Scene scene = api::load_scene(request.scene.empty() ? request.like : request.scene);
   apply({.assignments = request.assignments}, scene);
+  scene.set_text("");  // its comments are about other rules
   const RuleSpace space(scene);
   const RuleSearchConfig config = make_search_config(request, space);
   const ThreadPool workers(request.threads);

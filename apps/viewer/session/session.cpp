@@ -77,6 +77,7 @@ Session::Session(const std::string& name, Overrides overrides, Options options)
   if (checkpoint) opened_chunks_ = checkpoint->chunks;
   start(scene, checkpoint ? &*checkpoint : nullptr, options);
   opened_at_ = std::max(time(), 0.0);
+  text_ = scene.text();
   saved_ = scene_ = std::make_shared<Scene>(std::move(scene));
 }
 
@@ -157,6 +158,7 @@ bool Session::reload() {
   apply(overrides_, scene);
   if (scene.species().empty()) refuse(name_, "has no [[species]] now, so it was not reloaded");
   edit([&](Scene& edited) { edited = scene; });
+  text_ = scene.text();
   saved_ = scene_;
   return true;
 }
@@ -219,20 +221,22 @@ void Session::launch_submarine(const std::optional<visual::CameraPose>& view) {
 
 void Session::save_scene(const fs::path& path) {
   require_extension(path, ".toml");
-  io::write_scene(path, *scene_);
+  Scene scene = *scene_;
+  scene.set_text(text_);
+  io::write_scene(path, scene);
   name_ = path.string();
   overrides_ = {};
   modified_time_ = modified_time(path);
   saved_ = scene_;
 }
 
-void Session::save_checkpoint(const fs::path& path) {
+std::optional<std::string> Session::save_checkpoint(const fs::path& path) {
   require_extension(path, ".shoal");
   if (tool_objects_.submarine) tool_objects_.submarine->stop();
   snap_to_step();
   const double end =
       std::max(time(), 0.0) + std::max(simulation_->model().timing.duration - opened_at_, 0.0);
-  io::write_checkpoint(path, *simulation_, end);
+  return io::write_checkpoint(path, *simulation_, end);
 }
 
 RenderPacket Session::render_packet() const {

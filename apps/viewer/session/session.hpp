@@ -44,7 +44,8 @@ class Session {
 
   /// `path` becomes the session's scene file.
   void save_scene(const std::filesystem::path& path);
-  void save_checkpoint(const std::filesystem::path& path);
+  /// Returns a warning if it kept an earlier checkpoint of that name.
+  std::optional<std::string> save_checkpoint(const std::filesystem::path& path);
 
   [[nodiscard]] RenderPacket render_packet() const;
   /// Excludes the tool objects.
@@ -77,6 +78,7 @@ class Session {
   void update_packet();
 
   std::string name_;
+  std::string text_;  ///< the scene file as last read, whose comments no undo takes back
   Overrides overrides_;
   double opened_at_ = 0;  ///< a checkpoint's time, which its `time.duration` includes
   std::optional<std::filesystem::file_time_type> modified_time_;  ///< of the scene file, if any

@@ -59,14 +59,15 @@ void FileActions::save_scene() {
 
 void FileActions::save_checkpoint() {
   ui_.set_playing(false);
-  dialog_ = {
-      "Save this moment", "Save", unused_file_name(".shoal"), [this](const std::string& path) {
-        ui_.send([path, &notifier = ui_.notifier](Session& session) {
-          session.save_checkpoint(path);
-          notifier.post(
-              {fmt::format("Saved {0}. To film it: shoal run --resume {0} --out film.mp4", path)});
-        });
-      }};
+  dialog_ = {"Save this moment", "Save", unused_file_name(".shoal"),
+             [this](const std::string& path) {
+               ui_.send([path, &notifier = ui_.notifier](Session& session) {
+                 const std::optional<std::string> kept = session.save_checkpoint(path);
+                 notifier.post(
+                     {fmt::format("Saved {0}. To film it: shoal run --resume {0} --out film.mp4{1}",
+                                  path, kept ? '\n' + *kept : "")});
+               });
+             }};
 }
 
 void FileActions::take_screenshot() {
@@ -143,7 +144,12 @@ void FileActions::draw_path_dialog() {
   if (ImGui::IsItemActive()) probe_mark("path");
   // Overwriting a file takes a click on the button: Enter is not enough.
   const bool replaces = dialog_.verb == "Save" && file_exists(dialog_.path);
-  if (replaces) text("This file exists. Replacing it loses what it holds, comments too.", kAmber);
+  if (replaces) {
+    const bool is_own_scene = dialog_.path == ui_.status->name && dialog_.path.ends_with(".toml");
+    text(is_own_scene ? "This is the scene's own file. Its comments are kept."
+                      : "This file exists. Replacing it loses what it holds.",
+         kAmber);
+  }
   const bool is_accepted =
       button(replaces ? "Replace" : dialog_.verb, dialog_.title, true, !dialog_.path.empty()) ||
       (is_entered && !replaces && !dialog_.path.empty());

@@ -12,7 +12,7 @@ from shoal._scene import AnyPath, Scene
 from shoal._sweep import executors
 from shoal._sweep.cache import Cache
 from shoal._sweep.files import Files, normalize
-from shoal._sweep.runner import Callback, Job, Result, SweepConfig
+from shoal._sweep.runner import Callback, Job, Result, SweepConfig, sample_times
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +29,7 @@ def sweep(
     skip: float = 0,
     interval: float | None = None,
     measure: Callback | None = None,
+    measure_key: str | None = None,
     series: bool = False,
     client: "Client | None" = None,
     workers: int | None = None,
@@ -48,6 +49,8 @@ def sweep(
         measure: Gets the `Simulation` at each of those times, and returns a dictionary of
             further numbers. Each run gets its own copy of an object, so one may keep state. A
             function is shared by concurrent runs, and may not.
+        measure_key: Names this version of `measure`. Runs with a `measure` are cached only under
+            such a key, so change it whenever the function, or anything that it uses, changes.
         series: Gives a row for each sample time, in place of means and variances.
         client: Distributes the runs over this Dask cluster, and sends it the scene's files.
         workers: How many runs execute at once on this machine. Default: one for each core.
@@ -58,6 +61,15 @@ def sweep(
     Returns:
         A row for each run, in order: its overrides, `seed`, then `NAME_mean` and `NAME_var` for
         each measurement, `state_hash` and `error`. A run that fails has only its error.
+
+    Raises:
+        InputError: Before any run starts, if an override has a wrong path or value, a file is
+            missing, or nothing would be measured.
+
+    >>> scene = Scene(time={"duration": 0.1}, species=[{}])
+    >>> runs = sweep(scene, {"species.agent.count": [5, 8]}, seeds=2, cache=False, progress=False)
+    >>> runs["agents_mean"].tolist()
+    [5.0, 5.0, 8.0, 8.0]
     """
     from tqdm.auto import tqdm  # as it and pandas take longer to import than all the rest
 
@@ -67,22 +79,26 @@ def sweep(
         raise InputError("sweep: use a skip of 0 or more seconds, and an interval above 0")
     if workers is not None and workers < 1:
         raise InputError("sweep: use 1 or more workers")
+    if backend not in ("cpu", "gpu", "reference"):
+        raise InputError(
+            f'sweep: there is no back end "{backend}"; use "cpu", "gpu" or "reference"'
+        )
+    _check_measure(measure, measure_key)
     base = scene if isinstance(scene, Scene) else Scene.load(scene)
     config = SweepConfig(
         float(skip), None if interval is None else float(interval), measure, backend
     )
-    store = Cache(cache, config)
+    store = Cache(cache, config, measure_key)
     files = Files()
 
     labels = _labels(base, overrides, seeds)
+    if not labels:
+        raise InputError("sweep: there is nothing to run; give at least one value and one seed")
     results: dict[int, Result] = {}
     jobs: dict[int, Job] = {}
     for row, label in enumerate(labels):
-        try:
-            job = _make_job(base, label, files)
-        except InputError as error:
-            results[row] = Result(error=str(error))
-            continue
+        job = _make_job(base, label, files)
+        sample_times(job.scene, config)
         if cached := store.find(job):
             results[row] = cached
         else:
@@ -103,6 +119,13 @@ def sweep(
     ordered = [results[row] for row in range(len(labels))]
     _warn_failures(ordered)
     return table_of(labels, ordered, series)
+
+
+def _check_measure(measure: object, key: object) -> None:
+    if measure is not None and not callable(measure):
+        raise TypeError("sweep: measure is a function that takes the Simulation")
+    if key is not None and (measure is None or not isinstance(key, str)):
+        raise TypeError('sweep: measure_key is text, such as "v2", that names a version of measure')
 
 
 def _labels(

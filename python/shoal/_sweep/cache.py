@@ -9,7 +9,6 @@ from pathlib import Path
 from shoal import _core
 from shoal._errors import InputError
 from shoal._scene import AnyPath
-from shoal._sweep.fingerprint import fingerprint
 from shoal._sweep.runner import Job, Result, SweepConfig
 
 
@@ -20,9 +19,12 @@ def _default_folder() -> Path:
 class Cache:
     """One file per run, named by a digest of everything that could change its result."""
 
-    def __init__(self, folder: AnyPath | bool, config: SweepConfig) -> None:
+    def __init__(
+        self, folder: AnyPath | bool, config: SweepConfig, measure_key: str | None
+    ) -> None:
         self._folder = None
-        if folder is False:
+        # Nothing tells reliably whether the user's function has changed, except the user.
+        if folder is False or (config.measure is not None and measure_key is None):
             return
         self._folder = _default_folder() if folder is True else Path(folder).absolute()
         try:
@@ -30,13 +32,12 @@ class Cache:
         except OSError as error:
             reason = f"no runs can be cached here ({error.strerror})"
             raise InputError(f"{self._folder}: {reason}; give another cache, or False") from None
-        callback = fingerprint(config.measure)
-        parts = (_core.version, config.backend, config.skip, config.interval, callback)
+        parts = (_core.version, config.backend, config.skip, config.interval, measure_key)
         self._config_hash = hashlib.sha256(repr(parts).encode())
 
     def _file_of(self, job: Job, folder: Path) -> Path:
         # Files are identified by their contents, so a project may be moved.
-        scene = job.scene._with_files(lambda path: job.files.get(path, "") + path.suffix or "?")
+        scene = job.scene._with_files(lambda path: job.files[path] + path.suffix)
         digest = self._config_hash.copy()
         digest.update(repr((scene.to_toml(), list(job.files.values()))).encode())
         return folder / f"{digest.hexdigest()}.json"

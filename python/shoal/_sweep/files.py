@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote
 
+from shoal._errors import InputError
 from shoal._scene import Scene
 
 
@@ -54,11 +55,13 @@ class Files:
         self._stamps: dict[Path, tuple[int, int] | None] = {}
 
     def of(self, scene: Scene) -> dict[Path, str]:
-        """A digest of each readable file that the scene needs."""
+        """A digest of each file that the scene needs. Refuses one that it names and is not there."""
         found: dict[Path, str] = {}
 
         def visit(path: Path) -> str:
             found.update(self._with_dependencies(path))
+            if path not in found:
+                raise InputError(f"{path}: this file cannot be read; check the path")
             return str(path)
 
         scene._with_files(visit)

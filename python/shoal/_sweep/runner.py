@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -49,24 +49,28 @@ def run(scene: Scene, config: SweepConfig, threads: int) -> Result:
         return Result(error=f"{type(error).__name__}: {error}")
 
 
-def _run_and_measure(scene: Scene, config: SweepConfig, threads: int) -> Result:
+def sample_times(scene: Scene, config: SweepConfig) -> Iterator[float]:
+    """When a run is measured. Refuses, at once, a run that never is."""
     duration = scene.get("time.duration")
     interval = config.interval or scene.get("time.speed") / scene.get("time.fps")
     first, last = _core.multiples_between(config.skip, duration, interval)
     if last < first:
         raise InputError(f"sweep: nothing is measured in a run of {duration} s; skip less of it")
+    return (sample * interval for sample in range(first, last + 1))
 
+
+def _run_and_measure(scene: Scene, config: SweepConfig, threads: int) -> Result:
     simulation = Simulation(scene, backend=config.backend, threads=threads)
     measure = copy.deepcopy(config.measure)
     rows = []
-    for sample in range(first, last + 1):
+    for time in sample_times(scene, config):
         poll()
-        simulation.advance(max(sample * interval - simulation.time, 0))
-        row = {"time": sample * interval, **simulation.measure()}
+        simulation.advance(max(time - simulation.time, 0))
+        row = {"time": time, **simulation.measure()}
         if measure is not None:
             row |= _checked(measure(simulation), row)
         rows.append(row)
-    simulation.advance(max(duration - simulation.time, 0))
+    simulation.advance(max(scene.get("time.duration") - simulation.time, 0))
     names = dict.fromkeys(name for row in rows for name in row)
     series = {name: [row.get(name, math.nan) for row in rows] for name in names}
     return Result(series, simulation.state_hash)

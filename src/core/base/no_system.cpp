@@ -6,6 +6,8 @@
 namespace shoal::core {
 
 double free_memory() { return HUGE_VAL; }
+double free_address_space() { return HUGE_VAL; }
+std::int64_t process_id() { return 0; }
 std::filesystem::path absolute_path(const std::filesystem::path& path) { return path; }
 std::filesystem::path normal_path(const std::filesystem::path& path) {
   return path.lexically_normal();

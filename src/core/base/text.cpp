@@ -2,10 +2,10 @@
 
 #include <fast_float/fast_float.h>
 #include <fmt/core.h>
+#include <utf8/core.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -68,23 +68,12 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& know
                      : "use " + list_choices(known);
 }
 
-bool is_utf8(std::string_view text) {
-  constexpr std::array<std::uint32_t, 5> kMinCodeForLength = {0, 0, 0x80, 0x800, 0x10000};
-  for (std::size_t i = 0; i < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[i++]);
-    const int length = std::countl_one(lead);
-    if (length == 0) continue;
-    if (length == 1 || length > 4) return false;
-    std::uint32_t code = lead & (0x7FU >> length);
-    for (int k = 1; k < length; ++k, ++i) {
-      if (i == text.size() || (text[i] & 0xC0) != 0x80) return false;
-      code = (code << 6U) | (text[i] & 0x3FU);
-    }
-    if (code < kMinCodeForLength[length] || code > 0x10FFFF || code >> 11U == 0xD800 >> 11U)
-      return false;
-  }
-  return true;
+std::size_t find_invalid_utf8(std::string_view text) {
+  const auto invalid = utf8::find_invalid(text.begin(), text.end());
+  return invalid == text.end() ? std::string_view::npos : invalid - text.begin();
 }
+
+bool is_utf8(std::string_view text) { return find_invalid_utf8(text) == std::string_view::npos; }
 
 std::string lower_case(std::string_view text) {
   std::string out(text);

@@ -17,7 +17,11 @@ std::string list_choices(const std::vector<std::string>& choices);
 /// A hint for an unknown word: the closest of `known` if it looks like a typo, else the whole list.
 std::string suggest(std::string_view typed, const std::vector<std::string>& known);
 
+/// The offset of the first byte that is not valid UTF-8, or `npos`.
+std::size_t find_invalid_utf8(std::string_view text);
 bool is_utf8(std::string_view text);
+/// The remedy for text that is not.
+inline constexpr std::string_view kSaveAsUtf8 = "this is not UTF-8 text; save the file as UTF-8";
 
 /// Lowers ASCII letters and leaves all others alone.
 std::string lower_case(std::string_view text);

@@ -11,7 +11,9 @@ ThreadPool::ThreadPool(int threads) : threads_(threads == 0 ? available_cores() 
   if (threads < 0 || threads > kMaxThreads) {
     refuse("threads", "{} is out of range; use 1 to {}, or 0 for all cores", threads, kMaxThreads);
   }
-  if (threads_ > 1) scheduler_ = make_scheduler(threads_);
+  if (threads_ == 1) return;
+  scheduler_ = make_scheduler(threads_);
+  threads_ = scheduler_->threads();
 }
 
 ThreadPool::~ThreadPool() = default;

@@ -37,6 +37,16 @@ bool needs_unsmoothed(const Model& model) {
          });
 }
 
+/// A cell list needs a `RowTable` if there are many rows for each agent. It has up to four slots
+/// for each occupied row, and is filled from lists that may be half empty.
+double expected_row_table_bytes(const CellListPlan& list, const World& world,
+                                const SpeciesCounts& counts) {
+  const double members = population(list.members, counts);
+  double rows = 1;
+  for (int axis = 1; axis < world.dimensions; ++axis) rows *= world.size[axis] / list.row_width + 1;
+  return 16 * rows < members ? 0 : 6 * sizeof(RowTable::Entry) * std::min(rows, members);
+}
+
 /// Each step sorts the agents, runs the planned passes and integrates.
 class CpuBackend final : public Backend {
  public:
@@ -82,16 +92,19 @@ class CpuBackend final : public Backend {
       members.push_back(population(list.members, counts));
     for (const SpeciesMask& tree : plan.trees) members.push_back(population(tree, counts));
     if (!members.empty()) members[plan.sorts_for_tree ? plan.cell_lists.size() : 0] = 0;
-    const double copies =
-        2 + std::accumulate(members.begin(), members.end(), 0.0) /
-                static_cast<double>(std::max<std::int64_t>(model.peak_agents(), 1));
+    const auto agents = static_cast<double>(std::max<std::int64_t>(model.peak_agents(), 1));
+    const double copies = 2 + std::accumulate(members.begin(), members.end(), 0.0) / agents;
     const std::size_t accumulator_bytes =
         (needs_unsmoothed(model) ? 2 : 1) * model.world.dimensions * sizeof(float) + 1;
     const std::size_t sort_bytes = 2 * sizeof(std::uint32_t) + 2;
+    double row_table_bytes = 0;
+    for (const CellListPlan& list : plan.cell_lists)
+      row_table_bytes += expected_row_table_bytes(list, model.world, counts);
     const bool has_field =
         std::ranges::any_of(plan.passes, [](const Pass& pass) { return !pass.sources.empty(); });
     const std::size_t trees = (has_field ? 1 : 0) + (plan.trees.empty() ? 0 : 1);
-    return static_cast<std::size_t>(copies * static_cast<double>(bytes_per_agent(model))) +
+    return static_cast<std::size_t>(copies * static_cast<double>(bytes_per_agent(model)) +
+                                    row_table_bytes / agents) +
            accumulator_bytes + plan.cell_lists.size() * sort_bytes +
            trees * FarField::bytes_per_agent(model.world.dimensions);
   }

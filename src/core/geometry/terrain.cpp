@@ -1,9 +1,12 @@
 #include "core/geometry/terrain.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "core/base/math/noise.hpp"
+#include "core/base/memory.hpp"
 #include "core/geometry/marching_cubes.hpp"
 
 namespace shoal::core {
@@ -105,7 +108,11 @@ TriangleSoup make_terrain(const Terrain& terrain, const ThreadPool& workers) {
     volume.spacing[axis] = terrain.size[axis] / cells;
   }
   volume.origin = -0.5 * terrain.size - volume.spacing;
-  volume.samples.resize(volume.counts[0] * volume.counts[1] * volume.counts[2]);
+  const std::size_t samples = volume.counts[0] * volume.counts[1] * volume.counts[2];
+  constexpr double kBytesPerSample = 16;  // with the flood fill's stack
+  require_memory(kBytesPerSample * static_cast<double>(samples), "the terrain",
+                 fmt::format("a resolution of {}", terrain.resolution), "lower \"resolution\"");
+  volume.samples.resize(samples);
 
   const RockDensity rock(terrain);
   const double cell = volume.spacing.y;

@@ -48,7 +48,8 @@ class AssetLoader {
   [[nodiscard]] virtual MeshFile load_mesh(const MeshSource& source) const;
   [[nodiscard]] virtual NodeMotion load_motion(const MotionSource& source) const;
   /// The initial agents, from `model.world.agents`. `world` is the scene's [world] table.
-  [[nodiscard]] virtual State load_agents(const Table& world, const Model& model) const;
+  [[nodiscard]] virtual State load_agents(const Table& world, const Model& model,
+                                          std::vector<std::string>& warnings) const;
 
  protected:
   [[noreturn]] static void refuse_model_file(const std::filesystem::path& file);

@@ -29,7 +29,7 @@ typename Law::Agent agent_at(const StepContext& context, std::size_t i) {
           .params = std::bit_cast<typename Law::AgentParams>(
               context.motion.agent_params(state.species[i], state.id[i])),
           .id = state.id[i],
-          .age = state.age(i) * context.motion.dt,
+          .age = state.age_in_steps(i) * context.motion.dt,
           .bank = state.bank.empty() ? 0 : state.bank[i]};
 }
 

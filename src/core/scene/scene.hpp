@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -40,6 +41,9 @@ class Scene {
 
   [[nodiscard]] const std::string& source() const { return source_; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  /// The TOML that it was parsed from, whose comments and layout a save keeps.
+  [[nodiscard]] std::string_view text() const { return text_ ? *text_ : std::string_view(); }
+  void set_text(std::string_view text) { text_ = std::make_shared<const std::string>(text); }
   /// Keeps relative paths valid if the working directory changes.
   void make_folder_absolute() { folder_ = absolute_path(folder_); }
 
@@ -92,6 +96,7 @@ class Scene {
 
   std::string source_;
   std::filesystem::path folder_;
+  std::shared_ptr<const std::string> text_;
   std::array<Section, 11> sections_;
 };
 

@@ -51,8 +51,23 @@ struct WorldKeys : Schema {
                             "the scene file; `agents` is short for this."});
   Key agents_units = add(agents_key(units_key(), "The unit of that file, by name or in meters."));
   Key agents_up = add(agents_key(up_key(), "The axis that points up in that file."));
+  std::vector<Key> agents_columns = add_agents_columns();
+
+  static constexpr std::string_view kAgentsColumnsPrefix = "agents.columns.";
 
  private:
+  std::vector<Key> add_agents_columns() {
+    std::vector<Key> added;
+    for (const char* column : {"x", "y", "z", "vx", "vy", "vz", "id", "species", "frame", "time",
+                               "qx", "qy", "qz", "qw", "phase", "age", "scale"}) {
+      added.push_back(add({.name = std::string(kAgentsColumnsPrefix) + column,
+                           .kinds = kText,
+                           .default_text = "its usual names",
+                           .help = "The name of this column in that file. `\"\"` reads none."}));
+    }
+    return added;
+  }
+
   static Parameter agents_key(Parameter parameter, const char* help) {
     parameter.name.insert(0, "agents.");
     parameter.help = help;

@@ -10,27 +10,10 @@
 #include "core/base/parameters/keyframes.hpp"
 #include "core/base/text.hpp"
 #include "core/base/tokenize.hpp"
+#include "core/scene/toml_tokens.hpp"
 
 namespace shoal::core {
 namespace {
-
-/// Consumes a comment, a string or else one character from the front of `text`.
-std::string_view consume_token(std::string_view& text) {
-  std::size_t size = 1;
-  if (text[0] == '#') size = text.find('\n');
-  if (const char mark = text[0]; mark == '"' || mark == '\'') {
-    const std::string triple(3, mark);
-    const std::string_view delimiter = text.substr(0, text.starts_with(triple) ? 3 : 1);
-    for (size = delimiter.size();
-         size < text.size() && !text.substr(size).starts_with(delimiter);) {
-      size += mark == '"' && text[size] == '\\' ? 2 : 1;
-    }
-    size = text.find_first_not_of(mark, size);  // a multiline string may end in extra quotes
-  }
-  const std::string_view token = text.substr(0, size);
-  text.remove_prefix(token.size());
-  return token;
-}
 
 /// toml++ limits the nesting of values, but recurses without limit on dotted keys such as a.b.c.d,
 /// which could overflow the stack. Keys cannot span lines. Dots in comments and numbers are
@@ -103,10 +86,33 @@ toml::table parse_value_text(std::string_view text, const std::string& origin) {
   }
 }
 
-/// Calls `visit` on each value under `node`. Values in nested tables get dotted keys.
+bool is_empty_table(const toml::node& node) { return node.is_table() && node.as_table()->empty(); }
+
+/// Whether `name` stands for a group of keys, as "spawn" does.
+bool is_subtable(const Table& table, std::string_view name) {
+  return std::ranges::any_of(table.schema().names(), [&](const std::string& key) {
+    return key.starts_with(name) && key[name.size()] == '.';
+  });
+}
+
+/// The same for a path, such as "time" or "species.fish.spawn".
+bool is_table_path(const Scene& scene, std::string_view path) {
+  for (const Section& section : scene.sections()) {
+    for (const Table& table : section.tables) {
+      for (const std::string& start : {section.path_of(table), std::string(section.name) + ".*"}) {
+        if (path == start) return true;
+        if (path.starts_with(start + '.') && is_subtable(table, path.substr(start.size() + 1)))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
+/// Calls `visit` on each value or empty table under `node`. Those in nested tables get dotted keys.
 void for_each_value(const toml::node& node, const std::string& key,
                     const std::function<void(const std::string&, const toml::node&)>& visit) {
-  if (!node.is_table() || (!key.empty() && is_keyframes(node))) {
+  if (!node.is_table() || (!key.empty() && (is_keyframes(node) || is_empty_table(node)))) {
     visit(key, node);
     return;
   }
@@ -154,7 +160,9 @@ class SceneReader {
   }
 
   void read_section(std::string_view name, const toml::node& node) {
-    if (!node.is_table() && !node.is_array_of_tables()) refuse_stray_key(name, node);
+    const bool is_empty_list = node.is_array() && node.as_array()->empty();
+    if (!node.is_table() && !node.is_array_of_tables() && !is_empty_list)
+      refuse_stray_key(name, node);
     Section& section = scene_.section(name, origin(node));
     if (section.repeated != node.is_array()) {
       refuse(origin(node), "write this heading as {}", section.heading());
@@ -197,6 +205,10 @@ class SceneReader {
   }
 
   void set(Table& table, const std::string& key, const toml::node& node) const {
+    if (is_empty_table(node) && !table.schema().find(key)) {
+      if (!is_subtable(table, key)) table.refuse_unknown(key, origin(node));
+      return;
+    }
     table.set(key, to_value(node, key, origin(node)), origin(node));
   }
 
@@ -237,6 +249,10 @@ void require_memory_for_values(std::string_view toml, const std::string& source)
 }
 
 toml::table parse_toml(std::string_view toml, const std::string& source) {
+  if (const std::size_t invalid = find_invalid_utf8(toml); invalid != std::string_view::npos) {
+    refuse(fmt::format("{}:{}", source, 1 + std::ranges::count(toml.substr(0, invalid), '\n')),
+           "{}", kSaveAsUtf8);
+  }
   check_key_depth(toml, source);
   require_memory_for_values(toml, source);
   try {
@@ -254,7 +270,29 @@ Scene parse_scene(std::string_view toml, const std::string& source,
                   const std::filesystem::path& folder) {
   Scene scene(source, folder);
   SceneReader(scene, source).read(parse_toml(toml, source));
+  scene.set_text(toml);
   return scene;
+}
+
+std::vector<TableLines> locate_tables(const Scene& scene) {
+  const toml::table root = parse_toml(scene.text(), scene.source());
+  std::vector<TableLines> located;
+  for (const Section& section : scene.sections()) {
+    const toml::node* tables = root.get(section.name);
+    for (std::size_t k = 0; k < section.tables.size() && tables != nullptr; ++k) {
+      const toml::node& node = section.repeated ? *tables->as_array()->get(k) : *tables;
+      const Schema& schema = section.tables[k].schema();
+      TableLines& lines = located.emplace_back(TableLines{&section, k, node.source().begin.line});
+      for_each_value(node, "", [&](const std::string& name, const toml::node& value) {
+        if (is_empty_table(value)) return;
+        const Key key = schema.find(name) ? schema.key(name) : schema.key(name + ".file");
+        lines.keys.emplace_back(value.source().begin.line, key);
+      });
+      std::ranges::sort(lines.keys);
+    }
+  }
+  std::ranges::stable_sort(located, {}, &TableLines::line);
+  return located;
 }
 
 void add_from_text(Scene& scene, std::string_view section, const std::optional<std::string>& name,
@@ -285,6 +323,10 @@ void set_from_text(Scene& scene, std::string_view path, std::string_view text,
   }
   for_each_value(*parsed.get("value"), std::string(path),
                  [&](const std::string& key, const toml::node& node) {
+                   if (is_empty_table(node)) {
+                     if (is_table_path(scene, key)) return;
+                     scene.get(key, origin);  // refuses an unknown key by name
+                   }
                    scene.set(key, to_value(node, key, origin), origin);
                  });
 }

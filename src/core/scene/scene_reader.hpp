@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "core/scene/scene.hpp"
 
@@ -11,6 +13,17 @@ namespace shoal::core {
 /// `source` names the text in messages, and `folder` is the base of its relative paths.
 Scene parse_scene(std::string_view toml, const std::string& source,
                   const std::filesystem::path& folder = {});
+
+/// Where one table of a scene, and each key that is written for it, stands in the scene's text.
+struct TableLines {
+  const Section* section;
+  std::size_t index;
+  std::size_t line;
+  std::vector<std::pair<std::size_t, Key>> keys;  ///< by line
+};
+
+/// In the order of the text. The scene must be as `parse_scene` returned it.
+std::vector<TableLines> locate_tables(const Scene& scene);
 
 /// Adds a table to a repeated section. `toml` is its body, and `kind` is its type or shape if the
 /// body gives none.

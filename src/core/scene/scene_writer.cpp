@@ -19,6 +19,10 @@ std::string format_value(const Value& value) {
 
 }  // namespace
 
+std::string key_to_toml(const Table& table, Key key) {
+  return fmt::format("{} = {}", table.schema()[key].name, format_value(table.value(key)));
+}
+
 std::string scene_to_toml(const Scene& scene) { return unresolved_scene_toml(resolved(scene)); }
 
 std::string unresolved_scene_toml(const Scene& scene) {
@@ -27,8 +31,7 @@ std::string unresolved_scene_toml(const Scene& scene) {
     for (const Table& table : section.tables) {
       out += fmt::format("\n{}\n", section.heading());
       for (const Key key : table.schema().keys()) {
-        if (!table.is_set(key)) continue;
-        out += fmt::format("{} = {}\n", table.schema()[key].name, format_value(table.value(key)));
+        if (table.is_set(key)) out += key_to_toml(table, key) + '\n';
       }
     }
   }

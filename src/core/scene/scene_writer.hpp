@@ -13,4 +13,7 @@ std::string scene_to_toml(const Scene& scene);
 /// Only the keys that were set, unchanged. The scene need not compile.
 std::string unresolved_scene_toml(const Scene& scene);
 
+/// `name = value`, with no line end after it.
+std::string key_to_toml(const Table& table, Key key);
+
 }  // namespace shoal::core

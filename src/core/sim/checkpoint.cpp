@@ -1,4 +1,4 @@
-// The members of `Simulation` that save and restore it.
+// The members of `Simulation`, and of its parts, that save and restore it.
 #include "core/sim/checkpoint.hpp"
 
 #include <algorithm>
@@ -16,12 +16,28 @@ constexpr const char* kDurationChunk = "duration";
 /// Absent if the origin is zero, as it always was before checkpoints had it.
 constexpr const char* kOriginChunk = "origin";
 constexpr const char* kBirthsChunk = "births";
+constexpr const char* kObstacleChunkPrefix = "move of obstacle ";
+constexpr const char* kEmitterChunkPrefix = "state of emitter ";
+
+void require_finite(const Vec3d& saved) {
+  if (!(length(saved) < 1e16)) refuse("checkpoint", "a move in it is damaged; use an earlier one");
+}
+
+/// The keys that differ, wherever each scene's paths start from.
+std::vector<std::string> edits_between(Scene before, Scene after) {
+  for (Scene* scene : {&before, &after})
+    scene->remap_files(
+        [](const std::filesystem::path& file) { return normal_path(file).string(); });
+  return differences(before, after);
+}
 
 }  // namespace
 
 Scene scene_for_checkpoint(Scene scene, double end) {
   const auto& keys = keys_of<WorldKeys>();
-  for (const Key key : {keys.agents, keys.agents_units, keys.agents_up}) scene.world().reset(key);
+  for (const Key key : keys.keys()) {
+    if (keys[key].name.starts_with("agents.")) scene.world().reset(key);
+  }
   scene.set("time.duration", std::min(end, Bounds().high), scene.source());
   return scene;
 }
@@ -32,6 +48,66 @@ std::optional<double> original_duration(const Checkpoint& checkpoint) {
   double duration = 0;
   BinaryReader{chunk->second}(duration);
   return duration;
+}
+
+void ObstacleAnimator::save(Chunks& chunks) const {
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    const AnimatedObject& object = obstacles_[index];
+    const KinematicBody& body = bodies_[index];
+    if (!object.is_moving_to_edit && object.teleport == Teleport::kNone &&
+        body.before == body.after)
+      continue;
+    BinaryWriter out;
+    out(body.before, body.after, static_cast<std::uint8_t>(object.is_moving_to_edit),
+        static_cast<std::uint8_t>(object.teleport));
+    chunks[kObstacleChunkPrefix + object.name] = std::move(out.bytes);
+  }
+}
+
+void ObstacleAnimator::restore(const Chunks& chunks) {
+  for (std::size_t index = 0; index < bodies_.size(); ++index) {
+    AnimatedObject& object = obstacles_[index];
+    const auto chunk = chunks.find(kObstacleChunkPrefix + object.name);
+    if (chunk == chunks.end() || object.teleport == Teleport::kAppears) continue;
+    KinematicBody& body = bodies_[index];
+    std::uint8_t is_moving = 0;
+    std::uint8_t teleport = 0;
+    BinaryReader{chunk->second}(body.before, body.after, is_moving, teleport);
+    for (const Affine& pose : {body.before, body.after}) require_finite(pose(Vec3d(1)));
+    object.is_moving_to_edit = is_moving != 0;
+    object.teleport = std::min(static_cast<Teleport>(teleport), Teleport::kAppears);
+    has_moving_collider_ = true;
+  }
+  collision_world_ = CollisionWorld(bodies_, domain_of(world_));
+}
+
+void EmitterSystem::save(Chunks& chunks) const {
+  for (const EmitterState& state : states_) {
+    BinaryWriter out;
+    out(state.blocked, std::uint64_t{state.sides.size()});
+    for (const auto& [mesh, side] : state.sides) out(mesh, static_cast<std::uint8_t>(side));
+    if (state.position) out(*state.position);
+    chunks[kEmitterChunkPrefix + state.name] = std::move(out.bytes);
+  }
+}
+
+void EmitterSystem::restore(const Chunks& chunks) {
+  for (EmitterState& state : states_) {
+    const auto chunk = chunks.find(kEmitterChunkPrefix + state.name);
+    if (chunk == chunks.end()) continue;
+    BinaryReader in(chunk->second);
+    std::uint64_t meshes = 0;
+    in(state.blocked, meshes);
+    for (; meshes > 0; --meshes) {
+      std::string mesh;
+      std::uint8_t side = 0;
+      in(mesh, side);
+      state.sides[mesh] = std::min(static_cast<FreeSide>(side), FreeSide::kInsideWalls);
+    }
+    if (in.at_end()) continue;
+    in(state.position.emplace());
+    require_finite(*state.position);
+  }
 }
 
 InMemoryMesh Simulation::build_mesh(TriangleSoup soup, const Table& obstacle) const {
@@ -66,6 +142,8 @@ CheckpointView Simulation::save(double end_time) const {
     chunks[kBirthsChunk] = std::move(out.bytes);
   }
   clock_.save(chunks);
+  animator_.save(chunks);
+  emitters_.save(chunks);
   return {scene_for_checkpoint(scene_, end_time), state(), std::move(chunks)};
 }
 
@@ -92,11 +170,23 @@ void Simulation::restore(Checkpoint& checkpoint, std::size_t extra_bytes, std::s
   }
   require_capacity(state.size(), extra_bytes, where);
   start(std::move(state));
+
+  // What an edited scene has placed elsewhere starts there, and does not sweep there.
+  const std::vector<std::string> edits = edits_between(checkpoint.scene, scene_);
+  const auto is_edited = [&](std::string_view path) {
+    return std::ranges::any_of(edits, [&](const auto& edit) { return edit.starts_with(path); });
+  };
+  for (const Table& obstacle : scene_.obstacles()) {
+    if (is_edited("obstacle." + obstacle.name())) animator_.mark_added(obstacle.name());
+  }
   if (saved.timing.step != model_->timing.step || length(saved.world.origin - world.origin) > 0)
     return;
   clock_.restore(checkpoint.chunks);
   if (const auto chunk = checkpoint.chunks.find(kBirthsChunk); chunk != checkpoint.chunks.end())
     BinaryReader{chunk->second}(last_births_);
+  if (is_edited("world.center") || is_edited("world.size")) return;
+  animator_.restore(checkpoint.chunks);
+  if (!is_edited("emitter.") && !is_edited("target.")) emitters_.restore(checkpoint.chunks);
 }
 
 }  // namespace shoal::core

@@ -10,8 +10,8 @@ namespace shoal::core {
 struct Checkpoint {
   Scene scene;
   State state;
-  /// In-memory meshes, the clock, and whatever the front end added: resume data for its outputs,
-  /// and hashes of the input files.
+  /// In-memory meshes, the clock, moves under way, and whatever the front end added: resume data
+  /// for its outputs, and hashes of the input files. New state needs only a new name here.
   Chunks chunks;
 };
 

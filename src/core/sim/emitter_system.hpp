@@ -25,6 +25,9 @@ class EmitterSystem {
 
   /// Carries each emitter's state over from the one with the same name before an edit.
   void continue_from(const EmitterSystem& previous);
+  /// The same state, for a checkpoint. See checkpoint.cpp.
+  void save(Chunks& chunks) const;
+  void restore(const Chunks& chunks);
 
   /// The inputs of one step.
   struct StepContext {

@@ -156,8 +156,9 @@ void ObstacleAnimator::jump_to_edits() {
   }
 }
 
-void ObstacleAnimator::mark_all_added() {
-  for (AnimatedObject& object : obstacles_) object.teleport = Teleport::kAppears;
+void ObstacleAnimator::mark_added(std::string_view name) {
+  const auto found = std::ranges::find(obstacles_, name, &AnimatedObject::name);
+  if (found != obstacles_.end()) found->teleport = Teleport::kAppears;
 }
 
 void ObstacleAnimator::mark_moved(std::size_t obstacle) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/serialization.hpp"
 #include "core/model/asset_cache.hpp"
 #include "core/model/compile/obstacle_config.hpp"
 #include "core/model/state/frame.hpp"
@@ -52,10 +53,13 @@ class ObstacleAnimator {
   void continue_from(const ObstacleAnimator& previous);
   /// Makes each obstacle that is on its way to where an edit put it jump there instead.
   void jump_to_edits();
-  /// Treats every obstacle as newly added, so that the next step moves agents out of it.
-  void mark_all_added();
+  /// Treats an obstacle as newly added, so that the next step moves agents out of it.
+  void mark_added(std::string_view name);
   /// Call after editing the position or rotation of the scene's obstacle with this index.
   void mark_moved(std::size_t obstacle);
+  /// The moves that are under way, which the scene and the time do not tell. See checkpoint.cpp.
+  void save(Chunks& chunks) const;
+  void restore(const Chunks& chunks);
 
   /// Teleports the obstacles that jump, or were added, before the step that starts at `time`.
   /// Empty if there are none.

@@ -84,7 +84,8 @@ void Simulation::require_capacity(std::size_t agents, std::size_t extra_bytes,
 
 void Simulation::start(std::size_t extra_bytes) {
   if (const std::string file = model_->world.agents.string(); !file.empty()) {
-    State state = loader_.load_agents(scene_.world(), *model_);
+    State state = loader_.load_agents(scene_.world(), *model_, agent_file_warnings_);
+    scene_warnings_.reset();
     require_capacity(state.size(), extra_bytes, file);
     require_free_positions(state, file);
     start(std::move(state));
@@ -287,6 +288,7 @@ std::shared_ptr<const Snapshot> Simulation::snapshot() const {
 const std::vector<std::string>& Simulation::scene_warnings() const {
   if (!scene_warnings_) {
     scene_warnings_ = model_->warnings;
+    std::ranges::copy(agent_file_warnings_, std::back_inserter(*scene_warnings_));
     std::ranges::copy(animator_.warnings(scene_), std::back_inserter(*scene_warnings_));
     std::ranges::copy(backend_->warnings(), std::back_inserter(*scene_warnings_));
   }

@@ -59,7 +59,7 @@ class Simulation {
   };
   /// Applies an edited scene to the running simulation. If it is refused, nothing changes.
   void edit(Scene scene, Counts counts = Counts::kFixed);
-  /// Completes all moves from edits at once, as resuming from a checkpoint would.
+  /// Completes all moves from edits at once, without sweeping.
   void teleport();
   /// A cheaper `edit` for a scene that differs only in its obstacles.
   void edit_obstacles(Scene scene);
@@ -145,6 +145,7 @@ class Simulation {
   std::unique_ptr<PendingChanges> pending_;
   FrameClock clock_{*this};
   mutable std::optional<std::vector<std::string>> scene_warnings_;  ///< cached until an edit
+  std::vector<std::string> agent_file_warnings_;
   std::set<std::string> reported_warnings_;
 };
 

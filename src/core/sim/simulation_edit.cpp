@@ -194,7 +194,7 @@ void migrate_state(State& state, const Model& from, const Model& to, std::string
   if (from.timing.step != to.timing.step) {
     const std::int64_t step = to.timing.steps_in(from.timing.time_of_step(state.step));
     for (std::size_t i = 0; i < state.birth.size(); ++i) {
-      const std::int64_t age = to.timing.steps_in(from.timing.time_of_step(state.age(i)));
+      const std::int64_t age = to.timing.steps_in(from.timing.time_of_step(state.age_in_steps(i)));
       state.birth[i] = static_cast<std::uint32_t>(step - std::min<std::int64_t>(age, INT32_MAX));
     }
     state.step = step;

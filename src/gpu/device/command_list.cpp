@@ -334,6 +334,7 @@ void CommandList::write_timestamp() {
 }
 
 std::vector<double> CommandList::submit() {
+  require_same_process();
   const Device::Native& owner = device_.native();
   return translate_errors(device_, [&] {
     native_->full_barrier();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/system.hpp"
 #include "core/base/text.hpp"
 #include "gpu/device/native.hpp"
 
@@ -106,6 +107,14 @@ const vk::raii::Instance& instance() {
   return loaded->instance;
 }
 
+void require_same_process() {
+  static const std::int64_t first_user = process_id();
+  if (process_id() == first_user) return;
+  throw Error(
+      "Vulkan: this process is a fork of one that had used the driver, which does not survive "
+      "that; start workers afresh, as with multiprocessing.get_context(\"spawn\")");
+}
+
 std::optional<std::uint32_t> find_queue_family(const vk::raii::PhysicalDevice& physical) {
   constexpr vk::QueueFlags kBoth = vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute;
   const std::vector families = physical.getQueueFamilyProperties();
@@ -116,6 +125,7 @@ std::optional<std::uint32_t> find_queue_family(const vk::raii::PhysicalDevice& p
 }
 
 std::vector<DeviceInfo> list_devices() {
+  require_same_process();
   std::vector<DeviceInfo> devices;
   try {
     const std::vector all = instance().enumeratePhysicalDevices();

@@ -24,6 +24,8 @@ inline constexpr std::string_view kOutOfMemoryAdvice =
 
 /// Never destroyed, because a driver that is unloaded leaks what its globals held.
 const vk::raii::Instance& instance();
+/// Throws `Error` in a fork of a process that had used Vulkan, where the driver would hang.
+void require_same_process();
 /// A queue family that supports both graphics and compute.
 std::optional<std::uint32_t> find_queue_family(const vk::raii::PhysicalDevice& physical);
 

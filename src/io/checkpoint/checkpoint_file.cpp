@@ -10,6 +10,7 @@
 #include "core/model/compile/compile.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
+#include "io/checkpoint/checkpoint_paths.hpp"
 #include "io/checkpoint/fingerprints.hpp"
 #include "io/stream/compression.hpp"
 #include "platform/input_file.hpp"
@@ -21,7 +22,9 @@ namespace {
 using Tag = std::array<char, 8>;
 
 constexpr Tag kMagic = {'S', 'H', 'O', 'A', 'L', '\r', '\n', '\x1a'};
-constexpr std::uint32_t kVersion = 3;
+constexpr std::uint32_t kVersion = 4;
+/// It differs only in its paths, which are absolute and not encoded.
+constexpr std::uint32_t kOldestVersion = 3;
 
 struct Header {
   Tag magic;
@@ -43,34 +46,54 @@ class CheckpointReader {
  public:
   CheckpointReader(std::istream& file, std::string name) : name_(std::move(name)), file_(file) {}
 
-  Checkpoint read() {
+  /// `path` is that of the file, or empty.
+  Checkpoint read(const std::filesystem::path& path) {
     verify_checksum();
-    const auto header = read_raw<Header>();
-    if (header.version != kVersion) {
-      refuse(name_, "this checkpoint has version {}, and this release reads version {}; {}",
-             header.version, kVersion,
-             header.version > kVersion ? "update Shoal" : "run its scene again from the start");
-    }
-    require(header.scene_bytes <= unread_ && header.agents <= kMaxAgents &&
-            std::abs(static_cast<double>(header.step)) < 0x1p62);
+    const Header header = read_header();
     require_free_memory(unread_);
-
     const auto next_id = read_raw<std::uint64_t>();
     require(next_id <= std::uint64_t{UINT32_MAX} + 1);
 
-    std::string text(header.scene_bytes, '\0');
-    read_raw(text.data(), text.size());
-    Checkpoint checkpoint{.scene = parse_scene(text, name_ + " (its scene)")};
+    Checkpoint checkpoint{.scene = read_stored_scene(header)};
     const Model model = compile(checkpoint.scene);
     checkpoint.state = read_state(header, model);
     checkpoint.state.next_id = next_id;
     checkpoint.chunks = read_chunks();
     require(unread_ == 0);
     check_agents(checkpoint.state, model);
+    if (header.version > kOldestVersion) decode_paths(path, checkpoint.scene, checkpoint.chunks);
     return checkpoint;
   }
 
+  /// Its simulated time, for which only its start is read.
+  double read_time() {
+    unread_ = file_.seekg(0, std::ios::end).tellg();
+    file_.seekg(0);
+    const Header header = read_header();
+    read_raw<std::uint64_t>();
+    return static_cast<double>(header.step) *
+           read_stored_scene(header).time().number(keys_of<TimeKeys>().step);
+  }
+
  private:
+  Header read_header() {
+    const auto header = read_raw<Header>();
+    if (header.version < kOldestVersion || header.version > kVersion) {
+      refuse(name_, "this checkpoint has version {}, and this release reads versions {} and {}; {}",
+             header.version, kOldestVersion, kVersion,
+             header.version > kVersion ? "update Shoal" : "run its scene again from the start");
+    }
+    require(header.scene_bytes <= unread_ && header.agents <= kMaxAgents &&
+            std::abs(static_cast<double>(header.step)) < 0x1p62);
+    return header;
+  }
+
+  Scene read_stored_scene(const Header& header) {
+    std::string text(header.scene_bytes, '\0');
+    read_raw(text.data(), text.size());
+    return parse_scene(text, name_ + " (its scene)");
+  }
+
   void require(bool condition) const {
     if (condition) return;
     refuse(name_, "this checkpoint is damaged or truncated; resume from an earlier one");
@@ -196,29 +219,73 @@ class CheckpointReader {
   std::size_t unread_ = 0;
 };
 
+/// One that this release cannot read may be too.
+bool is_further_along(const std::filesystem::path& path, const Simulation& simulation) {
+  try {
+    std::ifstream file(path, std::ios::binary);
+    return CheckpointReader(file, path.string()).read_time() >
+           simulation.time() + simulation.model().timing.step / 2;
+  } catch (const InputError&) {
+    return true;
+  }
+}
+
+/// Renames NAME to the first of NAME.1.shoal, NAME.2.shoal and so on that is free.
+std::string set_aside(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::path target =
+      is_symlink(path, error) ? platform::resolve_output_path(path) : path;
+  std::filesystem::path kept;
+  for (int number = 1; kept.empty() || exists(kept, error); ++number) {
+    kept = fmt::format("{}.{}.shoal", target.string(), number);
+  }
+  rename(target, kept, error);
+  if (error) {
+    throw Error(fmt::format(
+        "{}: this checkpoint is further along, and cannot be renamed ({}); choose another name",
+        path.string(), error.message()));
+  }
+  return fmt::format("{} held a checkpoint that is further along, which is kept as {}",
+                     path.string(), kept.string());
+}
+
 }  // namespace
 
 Checkpoint read_checkpoint(std::istream& file, const std::string& name) {
-  return CheckpointReader(file, name).read();
+  return CheckpointReader(file, name).read({});
 }
 
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
   std::ifstream file = platform::open_input(path);
-  return read_checkpoint(file, path.string());
+  return CheckpointReader(file, path.string()).read(path);
 }
 
-void write_checkpoint(const std::filesystem::path& path, const Simulation& simulation,
-                      double end_time, std::optional<Chunks> chunks) {
+bool is_checkpoint_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  Tag magic{};
+  return is_regular_file(path, ignored) &&
+         std::ifstream(path, std::ios::binary).read(magic.data(), magic.size()) && magic == kMagic;
+}
+
+std::optional<std::string> write_checkpoint(const std::filesystem::path& path,
+                                            const Simulation& simulation, double end_time,
+                                            std::optional<Chunks> chunks) {
   CheckpointView checkpoint = simulation.save(end_time);
   checkpoint.chunks.merge(chunks ? std::move(*chunks) : input_fingerprints(simulation));
-  platform::OutputFile file(path);
-  write_checkpoint(file, checkpoint, simulation.workers());
+  using Inputs = platform::OutputFile::Inputs;
+  const bool replaces_checkpoint = is_checkpoint_file(path);
+  platform::OutputFile file(path, replaces_checkpoint ? Inputs::kReplace : Inputs::kKeep);
+  write_checkpoint(file, std::move(checkpoint), simulation.workers(),
+                   platform::is_stream(path) ? "" : path);
   file.sync();
+  std::optional<std::string> warning;
+  if (replaces_checkpoint && is_further_along(path, simulation)) warning = set_aside(path);
   file.commit();
+  return warning;
 }
 
-void write_checkpoint(platform::ByteSink& file, const CheckpointView& checkpoint,
-                      const ThreadPool& workers) {
+void write_checkpoint(platform::ByteSink& file, CheckpointView checkpoint,
+                      const ThreadPool& workers, const std::filesystem::path& path) {
   const State& state = checkpoint.state;
   Hasher hasher;
   const auto put = [&](const void* data, std::size_t size) {
@@ -231,7 +298,9 @@ void write_checkpoint(platform::ByteSink& file, const CheckpointView& checkpoint
     put(block.data(), size);
   };
 
-  const std::string text = scene_to_toml(checkpoint.scene);
+  Scene scene = resolved(std::move(checkpoint.scene));
+  encode_paths(path, scene, checkpoint.chunks);
+  const std::string text = unresolved_scene_toml(scene);
   Header header{kMagic, kVersion, 0, state.step, state.size(), text.size()};
   for_each_array([&](const ArrayInfo&, const auto& column) { header.columns += !column.empty(); },
                  state);

@@ -1,11 +1,15 @@
 #include "io/checkpoint/fingerprints.hpp"
 
-#include <fstream>
-
 #include "core/base/hash.hpp"
 #include "core/base/text.hpp"
+#include "platform/file_utils.hpp"
 
 namespace shoal::io {
+namespace {
+
+constexpr const char* kFileChunkPrefix = "the file ";
+
+}  // namespace
 
 Chunks input_fingerprints(const Simulation& simulation) {
   Chunks fingerprints;
@@ -24,16 +28,22 @@ Chunks input_fingerprints(const Simulation& simulation) {
   scene.remap_files([&](const std::filesystem::path& path) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored)) return path.string();
-    std::ifstream file(path, std::ios::binary);
-    Hasher hasher;
-    std::vector<char> block(1U << 16U);
-    while (file.read(block.data(), std::ssize(block)).gcount() > 0)
-      hasher.add(block.data(), file.gcount());
-    fingerprints["the file " + std::filesystem::weakly_canonical(path, ignored).string()] =
-        bytes_of(hasher.value());
+    fingerprints[kFileChunkPrefix + normal_path(path).string()] =
+        bytes_of(platform::hash_file(path));
     return path.string();
   });
   return fingerprints;
+}
+
+void remap_fingerprints(Chunks& chunks,
+                        const std::function<std::string(const std::filesystem::path&)>& rename) {
+  const std::string prefix = kFileChunkPrefix;
+  Chunks renamed;
+  for (auto& [name, value] : chunks) {
+    const bool is_file = name.starts_with(prefix) && name != prefix;
+    renamed[is_file ? prefix + rename(name.substr(prefix.size())) : name] = std::move(value);
+  }
+  chunks = std::move(renamed);
 }
 
 std::vector<std::string> changed_inputs(const Chunks& before, const Chunks& now) {

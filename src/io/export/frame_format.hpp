@@ -34,7 +34,6 @@ struct FrameFormat {
   /// Returns the header line of a text table, whose rows start with the frame number so that one
   /// file can hold many frames. Null for formats with one frame per file.
   std::string (*header)(const Model& model);
-  bool has_row_for_each_agent;
   void (*write)(platform::ByteSink& file, const Frame& frame, const WriteContext& context);
   BytesPerItem bytes_per;
 

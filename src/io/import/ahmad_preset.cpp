@@ -14,23 +14,23 @@
 #include "core/base/text.hpp"
 #include "core/scene/scene_keys.hpp"
 #include "io/import/scene_text.hpp"
-#include "io/stream/csv.hpp"
+#include "io/stream/table_reader.hpp"
 
 namespace shoal::io {
 namespace {
 
-constexpr std::size_t kSpecies = 4;
-constexpr std::size_t kNumbers = 2 * kSpecies * kSpecies + kSpecies + 1;
-constexpr std::array<std::string_view, kSpecies> kNames = {"green", "red", "white", "blue"};
-constexpr std::array<std::string_view, kSpecies> kColors = {"#64fa0a", "#fa0a64", "#fafafa",
-                                                            "#6464fa"};
+constexpr std::size_t kPresetSpecies = 4;
+constexpr std::size_t kNumbers = 2 * kPresetSpecies * kPresetSpecies + kPresetSpecies + 1;
+constexpr std::array<std::string_view, kPresetSpecies> kNames = {"green", "red", "white", "blue"};
+constexpr std::array<std::string_view, kPresetSpecies> kColors = {"#64fa0a", "#fa0a64", "#fafafa",
+                                                                  "#6464fa"};
 /// The default step rate, which gives four moves per output frame at the default frame rate.
 constexpr double kMovesPerSecond = 120;
 
 struct Preset {
-  Matrix powers{kSpecies, kSpecies};
-  Matrix radii{kSpecies, kSpecies};
-  std::array<std::int64_t, kSpecies> counts{};
+  Matrix powers{kPresetSpecies, kPresetSpecies};
+  Matrix radii{kPresetSpecies, kPresetSpecies};
+  std::array<std::int64_t, kPresetSpecies> counts{};
   double viscosity = 0;
 };
 
@@ -45,7 +45,7 @@ void require_complete(const Sheet& sheet, std::string_view text) {
   }
   for (const auto* others : {&sheet.above, &sheet.below}) {
     for (const Sheet::Row& other : *others) {
-      if (!std::ranges::all_of(other.cells, is_csv_number)) continue;
+      if (!std::ranges::all_of(other.cells, is_number_cell)) continue;
       refuse(sheet.origin(other),
              "a preset of Hunar Ahmad's is one line of numbers, and this is a second, so it is of "
              "another layout; check that it is the right file");
@@ -62,7 +62,7 @@ void require_complete(const Sheet& sheet, std::string_view text) {
 
 Preset read_preset(const Sheet& sheet) {
   const Sheet::Row& row = sheet.block[0];
-  CsvNumberParser numbers(sheet.separator);
+  CellParser numbers(sheet.separator);
   std::size_t index = 0;
   const auto next = [&](const std::string& what, Bounds bounds, bool is_integer = false) {
     const std::string& cell = row.cells[index++];
@@ -82,20 +82,20 @@ Preset read_preset(const Sheet& sheet) {
   };
 
   Preset preset;
-  for (std::size_t s = 0; s < kSpecies; ++s) {
+  for (std::size_t s = 0; s < kPresetSpecies; ++s) {
     const auto pair = [&](std::string_view what, std::size_t t) {
       return fmt::format("the {} of {} towards {}", what, kNames[s], kNames[t]);
     };
     // The sliders in Ahmad's program stop at 100, but evolved powers drift past that.
-    for (std::size_t t = 0; t < kSpecies; ++t)
+    for (std::size_t t = 0; t < kPresetSpecies; ++t)
       preset.powers(s, t) = next(pair("power", t), {-1e4, 1e4});
-    for (std::size_t t = 0; t < kSpecies; ++t)
+    for (std::size_t t = 0; t < kPresetSpecies; ++t)
       preset.radii(s, t) = next(pair("radius", t), {0, 1e4});
   }
-  for (std::size_t s = 0; s < kSpecies; ++s) {
-    preset.counts[s] =
-        static_cast<std::int64_t>(next(fmt::format("the count of {}", kNames[s]),
-                                       {0, static_cast<double>(kMaxAgents) / kSpecies}, true));
+  for (std::size_t s = 0; s < kPresetSpecies; ++s) {
+    preset.counts[s] = static_cast<std::int64_t>(
+        next(fmt::format("the count of {}", kNames[s]),
+             {0, static_cast<double>(kMaxAgents) / kPresetSpecies}, true));
   }
   preset.viscosity = next("the viscosity", kFraction);
   return preset;
@@ -106,7 +106,7 @@ std::string species_tables(const Preset& preset) {
   const std::string reason =
       fmt::format("-{} ln(1 - his viscosity of {})", kMovesPerSecond, preset.viscosity);
   std::string out;
-  for (std::size_t s = 0; s < kSpecies; ++s) {
+  for (std::size_t s = 0; s < kPresetSpecies; ++s) {
     out += fmt::format(R"([[species]]
 name = "{}"
 count = {}

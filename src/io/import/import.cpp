@@ -32,7 +32,7 @@ std::string convert(const fs::path& path, const std::string& source) {
            format_bytes(kMaxSheetBytes));
   }
   const std::optional<std::string> text = platform::decode_text(std::move(bytes));
-  if (!text) refuse(source, "is neither a zip nor text; if it is a spreadsheet, save it as CSV");
+  if (!text) refuse(source, "is neither a zip nor UTF-8 text; save it as CSV in UTF-8");
   const Sheet sheet = read_sheet(*text, source);
   return sheet.block.size() == 1 ? import_ahmad_preset(sheet, *text) : import_bare_matrix(sheet);
 }

@@ -9,7 +9,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/scene_keys.hpp"
-#include "io/stream/csv.hpp"
+#include "io/stream/table_reader.hpp"
 
 namespace shoal::io {
 namespace {
@@ -25,11 +25,23 @@ bool is_numbering(const Labels& cells) {
          });
 }
 
+/// Also counts a number with stray marks, such as "0.5]" or "50%", which is an error and no label.
+bool holds_number(std::string_view cell) {
+  constexpr std::string_view kMarks = "[](){}%$'";
+  while (cell.ends_with(',') || cell.ends_with(';')) cell.remove_suffix(1);
+  const std::size_t first = cell.find_first_not_of(kMarks);
+  if (first == std::string_view::npos) return false;
+  cell = cell.substr(first, cell.find_last_not_of(kMarks) + 1 - first);
+  // R labels its rows "[1,]" and its columns "[,1]".
+  return !cell.starts_with(',') && !cell.ends_with(',') && is_number_cell(cell);
+}
+
 class MatrixReader {
  public:
   explicit MatrixReader(Sheet sheet) : sheet_(std::move(sheet)), rows_(sheet_.block) {}
 
   MatrixTable read() {
+    table_.notes = sheet_.notes;
     drop_column_numbers();
     const Labels row_labels = take_row_labels();
     drop_trailing_text(row_labels);
@@ -38,7 +50,7 @@ class MatrixReader {
     const std::vector<std::size_t> columns = match_columns(row_labels, column_labels);
 
     table_.matrix = Matrix(rows_.size(), rows_.size());
-    CsvNumberParser numbers(sheet_.separator);
+    CellParser numbers(sheet_.separator);
     for (std::size_t row = 0; row < rows_.size(); ++row) {
       for (std::size_t column = 0; column < rows_.size(); ++column) {
         table_.matrix(row, column) = read_cell(numbers, rows_[row], columns[column]);
@@ -52,7 +64,7 @@ class MatrixReader {
  private:
   void drop_column_numbers() {
     Labels numbers;
-    std::ranges::copy_if(rows_[0].cells, std::back_inserter(numbers), is_csv_number);
+    std::ranges::copy_if(rows_[0].cells, std::back_inserter(numbers), is_number_cell);
     if (rows_.size() != numbers.size() + 1 || !is_numbering(numbers)) return;
     rows_.erase(rows_.begin());
     has_column_numbers_ = true;
@@ -69,7 +81,7 @@ class MatrixReader {
       }
       const bool is_numbered =
           column == 0 && rows_[0].cells.size() == rows_.size() + 1 && is_numbering(cells);
-      if (!is_numbered && std::ranges::any_of(cells, is_csv_number)) continue;
+      if (!is_numbered && std::ranges::any_of(cells, holds_number)) continue;
 
       for (std::size_t row = 0; row < rows_.size(); ++row) {
         if (!is_numbered) require_name(cells, row, rows_[row]);
@@ -89,7 +101,7 @@ class MatrixReader {
     const auto is_longer = [&](const Row& row) { return row.cells.size() > width; };
     const auto has_more_numbers = [&](const Row& row) {
       return is_longer(row) &&
-             std::any_of(row.cells.begin() + width, row.cells.end(), is_csv_number);
+             std::any_of(row.cells.begin() + width, row.cells.end(), holds_number);
     };
     if (row_labels.empty() || std::ranges::none_of(rows_, is_longer) ||
         std::ranges::any_of(rows_, has_more_numbers)) {
@@ -112,13 +124,14 @@ class MatrixReader {
     if (label_column_ && labels.size() == rows_.size() + 1) {
       labels.erase(labels.begin() + *label_column_);
     }
-    if (labels.size() != rows_.size() || std::ranges::any_of(labels, is_csv_number)) return {};
+    if (labels.size() != rows_.size() || std::ranges::any_of(labels, holds_number)) return {};
     for (std::size_t k = 0; k < labels.size(); ++k) require_name(labels, k, row);
     sheet_.above.pop_back();
     return labels;
   }
 
   void require_name(const Labels& labels, std::size_t k, const Row& row) const {
+    if (!is_utf8(labels[k])) refuse(sheet_.origin(row), "{}", kSaveAsUtf8);
     const auto& keys = keys_of<SpeciesKeys>();
     if (const std::string problem = keys[keys.name].validate(labels[k]); !problem.empty()) {
       refuse(sheet_.origin(row), "a label {}", problem);
@@ -176,9 +189,9 @@ class MatrixReader {
     return columns;
   }
 
-  double read_cell(CsvNumberParser& numbers, const Row& row, std::size_t column) const {
+  double read_cell(CellParser& numbers, const Row& row, std::size_t column) const {
     const std::string& cell = row.cells[column];
-    const CsvNumberParser::Reading reading = numbers.read(cell);
+    const CellParser::Reading reading = numbers.read(cell);
     std::string_view remedy = cell.empty() ? "write 0 for no reaction" : reading.remedy;
     if (std::abs(reading.number) > Bounds().high) remedy = "scale the matrix down";
     if (remedy.empty()) return reading.number;

@@ -12,6 +12,7 @@
 #include "io/import/matrix_table.hpp"
 #include "io/import/scene_text.hpp"
 #include "io/import/zip_archive.hpp"
+#include "io/points/text_table_reader.hpp"
 
 namespace shoal::io {
 namespace {
@@ -46,9 +47,8 @@ struct Save {
 std::optional<AgentRows> find_particles(const ZipArchive& archive, AgentReadOptions layout) {
   const auto entry = archive.read_text("particles.tsv", kMaxParticlesBytes);
   if (!entry) return std::nullopt;
-  layout.species_heading = "color";
-  layout.needs_species = true;
-  return read_agent_rows(entry->text, entry->source, layout);
+  layout.columns.emplace("species", "color");
+  return read_text_table(entry->text, entry->source, layout);
 }
 
 void require_unit_square(const AgentRows& particles) {

@@ -5,55 +5,25 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/scene_keys.hpp"
-#include "io/stream/csv.hpp"
+#include "io/import/bracketed_matrix.hpp"
+#include "io/stream/table_reader.hpp"
 
 namespace shoal::io {
 namespace {
 
 using Row = Sheet::Row;
 
-/// Leaves room for titles, labels and notes around the largest matrix.
-constexpr std::size_t kMaxSheetSide = kMaxSpecies + 50;
-
 std::ptrdiff_t count_numbers(const std::vector<std::string>& cells) {
-  return std::ranges::count_if(cells, is_csv_number);
+  return std::ranges::count_if(cells, is_number_cell);
 }
 
 std::ptrdiff_t count_nonempty(const std::vector<std::string>& cells) {
   return std::ssize(cells) - std::ranges::count(cells, "");
 }
 
-/// A wrong separator can also yield numbers, as a comma does in "0,5;0,3", but leaves non-numeric
-/// cells between them. So each row scores its numbers minus its other cells, and at least 0. Ties
-/// go to the most numbers, so that a table full of bad cells still gets errors about those cells.
-char find_separator(std::string_view text, const std::string& source) {
-  const auto score = [&](char separator) {
-    std::ptrdiff_t total = 0;
-    std::ptrdiff_t all_numbers = 0;
-    CsvReader rows(text, separator, source);
-    for (std::size_t row = 0; row < kMaxSheetSide && rows.next(); ++row) {
-      const std::ptrdiff_t numbers = count_numbers(rows.cells());
-      total += std::max<std::ptrdiff_t>(0, numbers - (count_nonempty(rows.cells()) - numbers));
-      all_numbers += numbers;
-    }
-    return std::pair(total, all_numbers);
-  };
-  constexpr std::string_view kSeparators = "\t;,| ";
-  return *std::ranges::max_element(kSeparators, {}, score);
-}
-
-std::vector<Row> read_rows(CsvReader rows) {
+std::vector<Row> read_rows(TableReader rows, const std::string& source) {
   std::vector<Row> all;
-  while (rows.next()) {
-    if (rows.has_unclosed_quote()) refuse(rows.origin(), "a quote is never closed; close it");
-    if (all.size() == kMaxSheetSide || rows.cells().size() > kMaxSheetSide) {
-      refuse(rows.origin(),
-             "this is too large for a matrix, which has at most {} rows and columns; check that it "
-             "is the right file",
-             format_count(kMaxSpecies));
-    }
-    all.push_back({rows.cells(), rows.line()});
-  }
+  while (rows.next()) add_sheet_row({rows.cells(), rows.line()}, source, all);
   return all;
 }
 
@@ -73,9 +43,20 @@ void remove_blank_columns(std::vector<Row>& rows) {
 
 std::string Sheet::origin(const Row& row) const { return fmt::format("{}:{}", source, row.line); }
 
+void add_sheet_row(Row row, const std::string& source, std::vector<Row>& rows) {
+  if (rows.size() == kMaxSheetSide || row.cells.size() > kMaxSheetSide) {
+    refuse(fmt::format("{}:{}", source, row.line),
+           "this is too large for a matrix, which has at most {} rows and columns; check that it "
+           "is the right file",
+           format_count(kMaxSpecies));
+  }
+  rows.push_back(std::move(row));
+}
+
 Sheet read_sheet(std::string_view text, const std::string& source) {
-  const char separator = find_separator(text, source);
-  const std::vector<Row> rows = read_rows({text, separator, source});
+  if (std::optional<Sheet> sheet = read_bracketed_matrix(text, source)) return std::move(*sheet);
+  const TableReader table = TableReader::of_numbers(text, source, kMaxSheetSide);
+  const std::vector<Row> rows = read_rows(table, source);
 
   std::ptrdiff_t max_numbers = 0;
   for (const Row& row : rows) max_numbers = std::max(max_numbers, count_numbers(row.cells));
@@ -92,7 +73,7 @@ Sheet read_sheet(std::string_view text, const std::string& source) {
   const auto first = std::ranges::find_if(rows, is_in_block);
   const auto end = std::find_if(rows.rbegin(), rows.rend(), is_in_block).base();
 
-  Sheet sheet{source, separator, {rows.begin(), first}, {first, end}, {end, rows.end()}};
+  Sheet sheet{source, table.separator(), {rows.begin(), first}, {first, end}, {end, rows.end()}};
   remove_blank_columns(sheet.block);
   return sheet;
 }

@@ -32,7 +32,7 @@ std::optional<ZipArchive::Entry> ZipArchive::read_text(std::string_view name,
   if (!index) return std::nullopt;
   const std::string source = fmt::format("{}/{}", source_, name);
   std::optional<std::string> text = platform::decode_text(extract(*index, max_bytes, source));
-  if (!text) refuse(source, "is not a text file; save it as UTF-8");
+  if (!text) refuse(source, "{}", kSaveAsUtf8);
   return Entry{std::move(*text), source};
 }
 

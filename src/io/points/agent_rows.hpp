@@ -3,13 +3,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/model/asset_cache.hpp"
 #include "core/model/model.hpp"
-#include "layers.hpp"
+#include "io/points/agent_columns.hpp"
 
 namespace shoal::io {
 
@@ -20,8 +21,16 @@ inline constexpr double kMaxCoordinate = 1e14;
 struct AgentReadOptions {
   int dimensions;
   std::vector<std::string> species;  ///< their names
-  std::string_view species_heading = "species";
-  bool needs_species = false;  ///< if false, a missing column means species 0
+  ColumnNames columns;
+  std::vector<std::string> attributes;  ///< the further values that it can use, such as "phase"
+  bool has_unit = false;                ///< whether it gives the file's unit
+  bool has_deaths = false;              ///< so that a frame of its own runs may have fewer agents
+
+  /// The name of an `AgentField`, or of an attribute.
+  [[nodiscard]] std::string_view field_name(std::size_t field) const {
+    return field < kAttributes ? kAgentFieldNames[field] : attributes[field - kAttributes];
+  }
+  [[nodiscard]] std::size_t field_count() const { return kAttributes + attributes.size(); }
 
   /// These throw InputError located at `where`. Names match case-insensitively if unambiguous.
   void require_species(std::string_view where) const;
@@ -30,10 +39,11 @@ struct AgentReadOptions {
 
 /// One agent as read from a file.
 struct AgentRow {
+  std::array<double, 6> motion;  ///< x, y, z, vx, vy, vz
   std::uint32_t id;
+  std::uint32_t index;     ///< among the rows, in the file's order
+  std::uint32_t location;  ///< line or point number in the file
   SpeciesId species;
-  std::array<float, 6> motion;  ///< x, y, z, vx, vy, vz
-  std::size_t location;         ///< line or point number in the file
 };
 
 /// The agents read from a file of any format, before unit and axis conversion.
@@ -45,6 +55,9 @@ struct AgentRows {
   LocationKind location_kind = LocationKind::kLines;
   FileSpace space;
   std::vector<AgentRow> rows;  ///< those of the last frame, in id order
+  /// By name, those of the options' attributes that the file has, each by `AgentRow::index`.
+  std::map<std::string, std::vector<float>, std::less<>> attributes;
+  std::vector<std::string> warnings;
 
   /// The file and the row's location, for messages.
   [[nodiscard]] std::string origin(const AgentRow& row) const;
@@ -54,9 +67,5 @@ struct AgentRows {
 
 /// Throws InputError if `count` exceeds the agent limit or the available memory.
 void check_row_count(std::uint64_t count, std::string_view where);
-
-/// Reads the text of an agent table, as Shoal or a spreadsheet saves it.
-AgentRows read_agent_rows(std::string_view text, const std::string& source,
-                          const AgentReadOptions& options);
 
 }  // namespace shoal::io

@@ -5,9 +5,10 @@
 #include "core/model/compile/obstacle_config.hpp"
 #include "io/import/mohr_save.hpp"
 #include "io/import/zip_archive.hpp"
-#include "io/points/agent_rows.hpp"
+#include "io/points/agent_attributes.hpp"
 #include "io/points/ply_reader.hpp"
 #include "io/points/prt_reader.hpp"
+#include "io/points/text_table_reader.hpp"
 #include "platform/input_file.hpp"
 
 namespace shoal::io {
@@ -28,14 +29,14 @@ AgentRows read_rows(const std::filesystem::path& path, const AgentReadOptions& o
   if (is_ply(bytes) || extension == ".ply")
     return read_ply_points(std::move(bytes), source, options);
   const std::optional<std::string> text = platform::decode_text(std::move(bytes));
-  if (!text) refuse(source, "is not a text file, PLY or PRT; save it as CSV in UTF-8");
-  return read_agent_rows(*text, source, options);
+  if (!text) refuse(source, "is not UTF-8 text, PLY or PRT; save it as CSV in UTF-8");
+  return read_text_table(*text, source, options);
 }
 
 void convert(AgentRows& table, const Affine& conversion, int dimensions) {
   for (AgentRow& row : table.rows) {
     for (const std::size_t first : {0, 3}) {
-      float* numbers = &row.motion[first];
+      double* numbers = &row.motion[first];
       const Vec3d given(numbers[0], numbers[1], numbers[2]);
       // Even the identity would change -0, and with it the hash of a state that is read back.
       const Vec3d converted = conversion == Affine() ? given : conversion.transform_vector(given);
@@ -44,28 +45,46 @@ void convert(AgentRows& table, const Affine& conversion, int dimensions) {
           refuse(table.origin(row), "in meters, this agent has a number past {:g}; check its units",
                  kMaxCoordinate);
         }
-        numbers[axis] = axis < dimensions ? static_cast<float>(converted[axis]) : 0;
+        numbers[axis] = axis < dimensions ? converted[axis] : 0;
       }
     }
   }
 }
 
-}  // namespace
-
-State read_agent_table(const std::filesystem::path& path, const Table& world, const Model& model) {
+AgentReadOptions read_options(const Table& world, const Model& model) {
   const auto& keys = keys_of<WorldKeys>();
   // With z up, even a 2D world needs the file's z.
   const bool is_z_up = world.is_set(keys.agents_up) && world.text(keys.agents_up) == "z";
-  AgentRows table = read_rows(path, {is_z_up ? 3 : model.world.dimensions, model.species_names()});
-  convert(table, import_transform(world, keys.agents_units, keys.agents_up, table.space),
-          model.world.dimensions);
+  AgentReadOptions options{.dimensions = is_z_up ? 3 : model.world.dimensions,
+                           .species = model.species_names(),
+                           .attributes = readable_attributes(model),
+                           .has_unit = world.is_set(keys.agents_units),
+                           .has_deaths = model.has_births_or_deaths()};
+  for (const Key key : keys.agents_columns) {
+    if (!world.is_set(key)) continue;
+    const std::string field = keys[key].name.substr(WorldKeys::kAgentsColumnsPrefix.size());
+    options.columns[field] = world.text(key);
+    if (world.text(key).empty()) std::erase(options.attributes, field);
+  }
+  return options;
+}
+
+}  // namespace
+
+State read_agent_table(const std::filesystem::path& path, const Table& world, const Model& model,
+                       std::vector<std::string>& warnings) {
+  const auto& keys = keys_of<WorldKeys>();
+  AgentRows table = read_rows(path, read_options(world, model));
+  const Affine conversion = import_transform(world, keys.agents_units, keys.agents_up, table.space);
+  convert(table, conversion, model.world.dimensions);
   const std::vector<AgentRow>& agents = table.rows;
 
   State state(model.world.dimensions, agents.size());
   state.step = model.timing.first_step();
   for (std::size_t i = 0; i < agents.size(); ++i) {
     const auto& [x, y, z, vx, vy, vz] = agents[i].motion;
-    if (model.world.boundary == Boundary::kWalls && !model.world.contains({x, y, z})) {
+    state.position.set(i, {x, y, z});
+    if (model.world.boundary == Boundary::kWalls && !model.world.contains(state.position.get(i))) {
       refuse(table.origin(agents[i]),
              "this agent is outside the walls, at ({:g}, {:g}, {:g}) m; enlarge world.size, set "
              "world.boundary = \"open\", or give the file's world.agents.units",
@@ -73,9 +92,12 @@ State read_agent_table(const std::filesystem::path& path, const Table& world, co
     }
     state.id[i] = agents[i].id;
     state.species[i] = agents[i].species;
-    state.position.set(i, {x, y, z});
     state.velocity.set(i, {vx, vy, vz});
   }
+  apply_attributes(table, DecomposedTransform(conversion).rigid, model, state);
+  if (agents.empty())
+    warnings.push_back(table.source + ": this has no agents; check that it is the right file");
+  std::ranges::copy(table.warnings, std::back_inserter(warnings));
   return state;
 }
 

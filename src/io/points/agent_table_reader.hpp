@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <vector>
 
 #include "core/model/state/state.hpp"
 #include "layers.hpp"
@@ -9,7 +11,8 @@ namespace shoal::io {
 
 /// Reads the state at the start of the warm-up from CSV (Shoal's or a spreadsheet's), PLY, PRT or a
 /// Tom Mohr save. Only positions are required. If there are several frames, the last is used.
-/// `world` is the scene's [world] table, which may give the file's unit and up axis.
-State read_agent_table(const std::filesystem::path& path, const Table& world, const Model& model);
+/// `world` is the scene's [world] table, which may give the file's unit, up axis and columns.
+State read_agent_table(const std::filesystem::path& path, const Table& world, const Model& model,
+                       std::vector<std::string>& warnings);
 
 }  // namespace shoal::io

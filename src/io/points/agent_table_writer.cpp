@@ -4,11 +4,18 @@
 #include <vector>
 
 #include "io/export/frame_format.hpp"
-#include "io/stream/csv.hpp"
 #include "io/stream/parallel_write.hpp"
 
 namespace shoal::io {
 namespace {
+
+/// Formats one cell, quoted if it contains a quote or any common separator.
+std::string csv_cell(std::string_view text) {
+  if (text.find_first_of("\",;\t\n") == std::string_view::npos) return std::string(text);
+  std::string cell = "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
 
 /// `std::to_chars` gives the shortest text that reads back to the same float.
 void put_cells(fmt::memory_buffer& row, std::initializer_list<float> numbers) {
@@ -59,6 +66,6 @@ std::string header(const Model& model) {
 
 }  // namespace
 
-const FrameFormat kAgentTableFormat{".csv", header, true, write_rows, {.agent = 88, .pose = 55}};
+const FrameFormat kAgentTableFormat{".csv", header, write_rows, {.agent = 88, .pose = 55}};
 
 }  // namespace shoal::io

@@ -30,6 +30,6 @@ std::string measurements_header(const Model& /*model*/) {
 
 }  // namespace
 
-const FrameFormat kMeasurementsFormat{".csv", measurements_header, false, write_row};
+const FrameFormat kMeasurementsFormat{".csv", measurements_header, write_row};
 
 }  // namespace shoal::io

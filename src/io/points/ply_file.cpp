@@ -34,8 +34,9 @@ PlyFile::PlyFile(std::string bytes, std::string name)
     : bytes_(std::move(bytes)), name_(std::move(name)) {
   if (!declares_binary(bytes_)) {
     std::optional<std::string> text = platform::decode_text(std::move(bytes_));
-    require(text.has_value(), "it is not text");
-    bytes_ = std::move(text).value_or("") + '\n';
+    if (!text)
+      refuse(name_, "is neither binary PLY nor UTF-8 text; export it again, or save it as UTF-8");
+    bytes_ = std::move(*text) + '\n';
   }
   rest_ = bytes_;
   require(rest_.starts_with("ply"), "it does not begin with \"ply\"");

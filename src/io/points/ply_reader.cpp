@@ -1,7 +1,7 @@
 #include "io/points/ply_reader.hpp"
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -12,19 +12,7 @@
 namespace shoal::io {
 namespace {
 
-enum PlyColumn : std::size_t {
-  kPlyX,
-  kPlyY,
-  kPlyZ,
-  kPlyVx,
-  kPlyVy,
-  kPlyVz,
-  kPlyId,
-  kPlySpecies,
-  kPlyUnused
-};
-constexpr std::array<std::string_view, kPlyUnused> kPlyNames = {"x",  "y",  "z",  "vx",
-                                                                "vy", "vz", "id", "species"};
+constexpr std::size_t kUnusedProperty = SIZE_MAX;
 
 /// Comments are free text, so only those in exactly the form that Shoal writes are interpreted.
 void read_comment(std::string_view words, PointHeader& header) {
@@ -45,48 +33,49 @@ void read_comment(std::string_view words, PointHeader& header) {
   if (key == "up" && value == "z") header.space.up = {0, 0, 1};
 }
 
-/// Maps each vertex property to the column that it holds.
-std::vector<PlyColumn> fields_of(const PlyFile::Element& vertices, int dimensions,
-                                 const std::string& source) {
-  std::vector<PlyColumn> fields;
+/// Maps each vertex property to the field that it holds.
+std::vector<std::size_t> fields_of(const PlyFile::Element& vertices,
+                                   const AgentReadOptions& options, const std::string& source) {
+  std::vector<Heading> headings;
   for (const PlyFile::Property& property : vertices.properties) {
-    const auto* name = std::ranges::find(kPlyNames, lower_case(property.name));
-    fields.push_back(property.length_type ? kPlyUnused
-                                          : static_cast<PlyColumn>(name - kPlyNames.begin()));
+    headings.emplace_back(property.length_type ? "" : property.name);
   }
-  for (int field = kPlyX; field < static_cast<int>(kPlyUnused); ++field) {
-    const auto count = std::ranges::count(fields, static_cast<PlyColumn>(field));
-    if (count > 1)
-      refuse(source, "two properties are named {}; remove one", quote(kPlyNames[field]));
-    if (count == 0 && field < dimensions) {
+  require_named_columns(headings, options.columns, source);
+  std::vector<std::size_t> fields(headings.size(), kUnusedProperty);
+  for (std::size_t field = 0; field < options.field_count(); ++field) {
+    if (field == kFrame || field == kTime) continue;
+    const std::string_view name = options.field_name(field);
+    const std::vector<std::size_t> columns = find_columns(headings, name, options.columns);
+    if (columns.size() > 1) refuse(source, "two properties are named {}; remove one", quote(name));
+    if (!columns.empty()) {
+      fields[columns[0]] = field;
+    } else if (std::cmp_less(field, options.dimensions)) {
       refuse(source, "its vertices have no property {}; export them with their positions",
-             quote(kPlyNames[field]));
+             quote(name));
     }
   }
   return fields;
 }
 
-PointRecord read_point(PlyFile& file, const PlyFile::Element& vertices,
-                       const std::vector<PlyColumn>& fields) {
-  PointRecord point;
+void read_point(PlyFile& file, const PlyFile::Element& vertices,
+                const std::vector<std::size_t>& fields, PointRecord& point) {
   for (std::size_t k = 0; k < fields.size(); ++k) {
     const PlyFile::Property& property = vertices.properties[k];
-    switch (fields[k]) {
-      case kPlyUnused:
-        file.skip(property);
-        break;
-      case kPlyId:
-        point.id = file.read_number(property.type);
-        break;
-      case kPlySpecies:
-        point.species = file.read_number(property.type);
-        break;
-      default:
-        point.motion[fields[k]] = file.read_number(property.type);
+    if (fields[k] == kUnusedProperty) {
+      file.skip(property);
+    } else {
+      point[fields[k]] = file.read_number(property.type);
     }
   }
   file.require_end_of_record();
-  return point;
+}
+
+bool holds_shoal_surfaces(const PlyFile& file) {
+  const auto is_signature = [](std::string_view words) {
+    return pop_word(words) == "Shoal" && pop_word(words).empty();
+  };
+  return std::ranges::any_of(file.comments(), is_signature) &&
+         std::ranges::count(file.elements(), "face", &PlyFile::Element::name) > 0;
 }
 
 }  // namespace
@@ -98,12 +87,16 @@ bool is_ply(std::string_view bytes) {
 AgentRows read_ply_points(std::string bytes, const std::string& source,
                           const AgentReadOptions& options) {
   PlyFile file(std::move(bytes), source);
+  if (holds_shoal_surfaces(file)) {
+    refuse(source,
+           "this holds a scene's surfaces, and not its agents; write those as .csv or .prt");
+  }
   const std::vector<PlyFile::Element>& elements = file.elements();
   const auto vertices = std::ranges::find(elements, "vertex", &PlyFile::Element::name);
   if (vertices == elements.end()) {
     refuse(source, "has no element \"vertex\"; export points or a mesh");
   }
-  const std::vector<PlyColumn> fields = fields_of(*vertices, options.dimensions, source);
+  const std::vector<std::size_t> fields = fields_of(*vertices, options, source);
 
   PointHeader header{.count = vertices->count};
   for (const std::string_view comment : file.comments()) read_comment(comment, header);
@@ -111,8 +104,10 @@ AgentRows read_ply_points(std::string bytes, const std::string& source,
 
   const auto skip = [&](const PlyFile::Element& element) { file.skip(element); };
   std::for_each(elements.begin(), vertices, skip);
+  PointRecord point(options.field_count());
   for (std::uint64_t k = 0; k < vertices->count; ++k) {
-    points.add(read_point(file, *vertices, fields));
+    read_point(file, *vertices, fields, point);
+    points.add(point);
   }
   std::for_each(vertices + 1, elements.end(), skip);
   file.require_end_of_file();

@@ -50,6 +50,6 @@ void write_ply(platform::ByteSink& file, const Frame& frame, const WriteContext&
 
 }  // namespace
 
-const FrameFormat kPlyFormat{".ply", nullptr, false, write_ply, {.agent = 37, .pose = 20}};
+const FrameFormat kPlyFormat{".ply", nullptr, write_ply, {.agent = 37, .pose = 20}};
 
 }  // namespace shoal::io

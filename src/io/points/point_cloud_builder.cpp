@@ -25,18 +25,24 @@ PointCloudBuilder::PointCloudBuilder(PointHeader header, const std::string& sour
 }
 
 void PointCloudBuilder::add(const PointRecord& point) {
-  constexpr std::array kNames = {"x", "y", "z", "vx", "vy", "vz"};
-  AgentRow row{.id = static_cast<std::uint32_t>(agents_.rows.size()),
-               .location = agents_.rows.size()};
-  if (point.id) row.id = read_integer(*point.id, "id", row);
-  if (point.species) row.species = species_of(read_integer(*point.species, "species", row), row);
-  for (std::size_t k = 0; k < row.motion.size(); ++k) {
-    const double number = point.motion[k] / (k < 3 ? 1 : header_.speed);
-    if (!(std::abs(number) <= kMaxCoordinate)) {
-      refuse(agents_.origin(row), "{} cannot be {:g}; keep it within {:g}", quote(kNames[k]),
-             number, kMaxCoordinate);
-    }
-    row.motion[k] = static_cast<float>(number);
+  const auto index = static_cast<std::uint32_t>(agents_.rows.size());
+  AgentRow row{.id = index, .index = index, .location = index};
+  if (point[kId]) row.id = read_integer(*point[kId], "id", row);
+  if (point[kSpecies])
+    row.species = species_of(read_integer(*point[kSpecies], "species", row), row);
+  const auto bounded = [&](std::size_t field, double number) {
+    if (std::abs(number) <= kMaxCoordinate) return number;
+    refuse(agents_.origin(row), "{} cannot be {:g}; keep it within {:g}",
+           quote(options_.field_name(field)), number, kMaxCoordinate);
+  };
+  for (std::size_t field = kX; field <= kVz; ++field) {
+    row.motion[field] =
+        bounded(field, point[field].value_or(0) / (field < kVx ? 1 : header_.speed));
+  }
+  for (std::size_t field = kAttributes; field < point.size(); ++field) {
+    if (!point[field]) continue;
+    agents_.attributes[options_.attributes[field - kAttributes]].push_back(
+        static_cast<float>(bounded(field, *point[field])));
   }
   agents_.rows.push_back(row);
 }

@@ -1,21 +1,18 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/points/agent_rows.hpp"
 
 namespace shoal::io {
 
-/// One point of a point cloud, as stored in the file.
-struct PointRecord {
-  std::array<double, 6> motion{};  ///< x, y, z, then velocity per second of output
-  std::optional<double> id;
-  std::optional<double> species;
-};
+/// One point of a point cloud, as stored in the file: a value for each field that the file has.
+/// Velocities are per second of output.
+using PointRecord = std::vector<std::optional<double>>;
 
 /// The metadata in a point cloud's header.
 struct PointHeader {

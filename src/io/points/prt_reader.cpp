@@ -155,21 +155,36 @@ std::vector<Channel> read_channels(Cursor& file) {
 /// Locates the channels that an agent needs within a particle record.
 class RecordLayout {
  public:
-  RecordLayout(const std::vector<Channel>& channels, const std::string& source) {
-    const auto find = [&](std::string_view name, std::size_t arity) -> std::optional<Channel> {
-      const auto found = std::ranges::find(channels, name, &Channel::name);
-      if (found == channels.end()) return std::nullopt;
-      if (found->arity == arity) return *found;
-      refuse(source, "its channel {} has {}; export it with {}", quote(name),
-             pluralize(found->arity, "number"), arity);
+  RecordLayout(const std::vector<Channel>& channels, const AgentReadOptions& options,
+               const std::string& source) {
+    // A channel's numbers go to consecutive fields.
+    const auto use = [&](std::string_view name, std::size_t arity, std::size_t first_field) {
+      const auto found = std::ranges::find(channels, lower_case(name), [](const Channel& channel) {
+        return lower_case(channel.name);
+      });
+      // Another program's channel may only share the name of an attribute, as a vector "Scale"
+      // does.
+      if (found == channels.end() || (found->arity != arity && first_field >= kAttributes))
+        return false;
+      if (found->arity != arity) {
+        refuse(source, "its channel {} has {}; export it with {}", quote(found->name),
+               pluralize(found->arity, "number"), arity);
+      }
+      Channel& channel = used_.emplace_back(*found, first_field).first;
+      // Shoal's ids are uint32, but are written as int32, which other programs expect.
+      if (first_field == kId && channel.type == kSigned32) channel.type.kind = kUnsigned;
+      return true;
     };
-    position_ = find("Position", 3);
-    velocity_ = find("Velocity", 3);
-    id_ = find("ID", 1);
-    species_ = find("Species", 1);
-    if (!position_) refuse(source, "has no channel \"Position\"; export it with one");
-    // Shoal's ids are uint32, but are written as int32, which other programs expect.
-    if (id_ && id_->type == kSigned32) id_->type.kind = kUnsigned;
+    if (!use("Position", 3, kX)) refuse(source, "has no channel \"Position\"; export it with one");
+    use("Velocity", 3, kVx);
+    use("ID", 1, kId);
+    use("Species", 1, kSpecies);
+    for (std::size_t field = kAttributes; field < options.field_count(); ++field) {
+      const std::string_view name = options.field_name(field);
+      const bool is_orientation = name == "qx" && field + 3 < options.field_count() &&
+                                  options.field_name(field + 3) == "qw";
+      use(is_orientation ? "Orientation" : name, is_orientation ? 4 : 1, field);
+    }
 
     for (const Channel& channel : channels) {
       size_ = std::max(size_, channel.offset + channel.arity * channel.type.size);
@@ -182,22 +197,16 @@ class RecordLayout {
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  [[nodiscard]] PointRecord read(std::string_view record) const {
-    PointRecord point;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (position_) point.motion[axis] = position_->read(record, axis);
-      if (velocity_) point.motion[3 + axis] = velocity_->read(record, axis);
+  void read(std::string_view record, PointRecord& point) const {
+    for (const auto& [channel, first_field] : used_) {
+      for (std::size_t k = 0; k < channel.arity; ++k)
+        point[first_field + k] = channel.read(record, k);
     }
-    if (id_) point.id = id_->read(record);
-    if (species_) point.species = species_->read(record);
-    return point;
   }
 
  private:
-  std::optional<Channel> position_;
-  std::optional<Channel> velocity_;
-  std::optional<Channel> id_;
-  std::optional<Channel> species_;
+  std::vector<std::pair<Channel, std::size_t>>
+      used_;  ///< with the field of each one's first number
   std::size_t size_ = 0;
 };
 
@@ -209,17 +218,19 @@ AgentRows read_prt_points(std::string_view bytes, const std::string& source,
                           const AgentReadOptions& options) {
   Cursor file(bytes, source);
   const PointHeader header = read_header(file, source);
-  const RecordLayout record(read_channels(file), source);
+  const RecordLayout record(read_channels(file), options, source);
   PointCloudBuilder points(header, source, options);
 
   ZlibReader stream(file.rest());
   std::string block;
+  PointRecord point(options.field_count());
   for (std::uint64_t left = header.count; left > 0;) {
     const std::size_t count = std::min(left, kMaxRecordBytes / record.size());
     block.resize(count * record.size());
     file.require(stream.read(block), "it has fewer particles than its header says");
     for (std::size_t k = 0; k < count; ++k) {
-      points.add(record.read(std::string_view(block).substr(k * record.size())));
+      record.read(std::string_view(block).substr(k * record.size()), point);
+      points.add(point);
     }
     left -= count;
   }

@@ -100,6 +100,6 @@ void write_prt(platform::ByteSink& file, const Frame& frame, const WriteContext&
 
 }  // namespace
 
-const FrameFormat kPrtFormat{".prt", nullptr, false, write_prt, {.agent = 48, .pose = 20}};
+const FrameFormat kPrtFormat{".prt", nullptr, write_prt, {.agent = 48, .pose = 20}};
 
 }  // namespace shoal::io

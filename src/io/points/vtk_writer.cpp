@@ -115,6 +115,6 @@ std::string pvd_entry(const std::filesystem::path& file, double time) {
   return fmt::format("<DataSet timestep=\"{:.15g}\" file=\"{}\"/>\n", time, name);
 }
 
-const FrameFormat kVtpFormat{".vtp", nullptr, false, write_vtp, {.agent = 45, .pose = 20}};
+const FrameFormat kVtpFormat{".vtp", nullptr, write_vtp, {.agent = 45, .pose = 20}};
 
 }  // namespace shoal::io

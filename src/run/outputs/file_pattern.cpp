@@ -1,7 +1,10 @@
 #include "run/outputs/file_pattern.hpp"
-#include "core/base/text.hpp"
 
 #include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
 
 namespace shoal::run {
 
@@ -31,14 +34,30 @@ fs::path FilePattern::at(std::int64_t frame) const {
   return path_.parent_path() / fmt::format("{}{:0{}}{}", prefix_, frame, digits_, suffix_);
 }
 
+std::optional<std::int64_t> FilePattern::number_in(const fs::path& file) const {
+  const std::string name = file.filename().string();
+  if (name.size() <= prefix_.size() + suffix_.size()) return std::nullopt;
+  return parse_integer(name.substr(prefix_.size(), name.size() - prefix_.size() - suffix_.size()));
+}
+
+std::vector<std::int64_t> FilePattern::existing_numbers() const {
+  std::vector<std::int64_t> numbers;
+  std::error_code error;
+  for (fs::directory_iterator entry(path_.has_parent_path() ? path_.parent_path() : ".", error),
+       end;
+       !error && entry != end; entry.increment(error)) {
+    const std::optional<std::int64_t> number = number_in(entry->path());
+    if (number && at(*number).filename() == entry->path().filename()) numbers.push_back(*number);
+  }
+  std::ranges::sort(numbers);
+  return numbers;
+}
+
 bool FilePattern::may_overwrite(const fs::path& file) const {
   if (!is_sequence()) return same_file(path_, file);
   for (const fs::path& alias : {file, canonical_path(file)}) {
-    const std::string name = alias.filename().string();
-    if (name.size() <= prefix_.size() + suffix_.size()) continue;
-    const auto frame =
-        parse_integer(name.substr(prefix_.size(), name.size() - prefix_.size() - suffix_.size()));
-    if (same_file(at(frame.value_or(0)), file)) return true;
+    const std::optional<std::int64_t> frame = number_in(alias);
+    if (frame && same_file(at(*frame), file)) return true;
   }
   return false;
 }

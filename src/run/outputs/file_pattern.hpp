@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "layers.hpp"
 
@@ -17,12 +19,17 @@ class FilePattern {
   [[nodiscard]] bool is_sequence() const { return digits_ > 0; }
   /// The number is zero-padded to the count of `#`.
   [[nodiscard]] std::filesystem::path at(std::int64_t frame) const;
+  /// The numbers of the files of this sequence that exist, in order.
+  [[nodiscard]] std::vector<std::int64_t> existing_numbers() const;
   /// Whether writing this output could replace `file`, under any of its names.
   [[nodiscard]] bool may_overwrite(const std::filesystem::path& file) const;
   /// The same path with `suffix` in place of its extension.
   [[nodiscard]] FilePattern with_suffix(std::string_view suffix) const;
 
  private:
+  /// The number that a file of the sequence would have, judging by the length of its name.
+  [[nodiscard]] std::optional<std::int64_t> number_in(const std::filesystem::path& file) const;
+
   std::filesystem::path path_;
   std::string prefix_;
   std::size_t digits_ = 0;

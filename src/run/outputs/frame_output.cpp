@@ -1,8 +1,6 @@
 #include "run/outputs/frame_output.hpp"
 
-#include "core/base/text.hpp"
 #include "io/points/vtk_writer.hpp"
-#include "platform/input_file.hpp"
 #include "platform/output_file.hpp"
 #include "run/outputs/file_sequence.hpp"
 #include "run/outputs/frame_journal.hpp"
@@ -37,21 +35,13 @@ class TableOutput final : public Output {
     if (platform::is_stream(path)) {
       stream_.emplace(path);
     } else {
-      journal_.emplace(path, header_, output_context);
+      using enum FrameJournal::Content;
+      journal_.emplace(path, header_, output_context, has_all_frames ? kRowsOfAllFrames : kRows);
     }
   }
 
   void resume(const ResumeContext& resumed, Warnings& warnings) override {
-    if (!journal_) return;
-    has_frames_ = journal_->resume(resumed, warnings);
-    if (has_frames_) return;
-    if (!file_exists(path_)) {
-      journal_->require_no_part_file();
-      return;
-    }
-    resumed.require_match(context_.simulation.model(), path_);
-    if (context_.first_frame > 0)
-      keep_earlier_rows(journal_->part_file, resumed.saved_model, warnings);
+    if (journal_) has_frames_ = journal_->resume(resumed, warnings);
   }
 
   [[nodiscard]] std::vector<DiskNeed> disk_needs(const ExpectedCounts& counts) const override {
@@ -78,51 +68,13 @@ class TableOutput final : public Output {
     if (journal_) journal_->save(chunks);
   }
 
-  void finish(Warnings& /*warnings*/) override {
-    if (journal_ && has_frames_) journal_->part_file.commit();
+  void finish(Warnings& warnings) override {
+    if (journal_ && has_frames_ && journal_->may_replace_output(warnings))
+      journal_->part_file.commit();
     if (stream_) stream_->commit();
   }
 
  private:
-  /// Adopts a table that the checkpoint has no record of, after checking that it matches this run.
-  void keep_earlier_rows(platform::PartFile& part, const Model& before, Warnings& warnings) const {
-    const Simulation& simulation = context_.simulation;
-    const OutputSelection& selection = context_.selection;
-    const std::int64_t offset = selection.space().first_frame;
-    const std::int64_t first = context_.first_frame + offset;
-
-    std::ifstream earlier = platform::open_input(path_);
-    std::string line;
-    if (!std::getline(earlier, line)) return;
-    if (line + '\n' != header_) refuse_resume(path_, "this file has other columns");
-    std::uint64_t bytes = header_.size();
-    std::int64_t last = offset - 1;
-    std::size_t rows = 0;  // of that frame
-    while (std::getline(earlier, line) && !earlier.eof()) {
-      const std::int64_t frame = parse_integer(line.substr(0, line.find(','))).value_or(first);
-      if (frame >= first || frame < 0) break;
-      if (frame != std::exchange(last, frame)) {
-        rows = 0;
-        if (!line.starts_with(
-                io::row_prefix(frame, simulation.model().timing.time_of_frame(frame - offset)))) {
-          refuse_resume(path_, "this table's frames are at other times");
-        }
-      }
-      ++rows;
-      bytes += line.size() + 1;
-    }
-    const std::size_t agents = simulation.state().size();
-    if (format_.has_row_for_each_agent && selection.has_all_agents() &&
-        !before.has_births_or_deaths() && rows > 0 && rows != agents) {
-      refuse_resume(path_, "this table has another number of agents");
-    }
-    part.resume_from_output(bytes);
-    const std::int64_t next = last + 1 - offset;
-    if (agents == 0) return;
-    warn_missing_frames(path_, has_all_frames_ ? next : selection.next_selected(next), context_,
-                        warnings);
-  }
-
   std::filesystem::path path_;
   const io::FrameFormat& format_;
   const OutputContext& context_;
@@ -143,8 +95,8 @@ class SequenceOutput final : public Output {
         context_(output_context),
         collection_(std::move(collection)) {}
 
-  void resume(const ResumeContext& resumed, Warnings& /*warnings*/) override {
-    files_.resume(resumed);
+  void resume(const ResumeContext& resumed, Warnings& warnings) override {
+    files_.resume(resumed, warnings);
   }
 
   [[nodiscard]] std::vector<DiskNeed> disk_needs(const ExpectedCounts& counts) const override {
@@ -163,7 +115,7 @@ class SequenceOutput final : public Output {
                 make_write_context(context_, output_frame.surfaces));
   }
 
-  void save(Chunks& /*chunks*/) override { files_.sync(); }
+  void save(Chunks& chunks) override { files_.save(chunks); }
 
   void finish(Warnings& warnings) override {
     files_.warn_stale_files(warnings);

@@ -85,9 +85,9 @@ ImageOutputs::ImageOutputs(const std::vector<std::filesystem::path>& paths,
 }
 
 void ImageOutputs::resume(const ResumeContext& resumed, Warnings& warnings) {
-  for (const FileSequence& sequence : sequences_) sequence.resume(resumed);
+  for (FileSequence& sequence : sequences_) sequence.resume(resumed, warnings);
   for (Video& video : videos_) {
-    if (video.journal) video.journal->resume_or_refuse(resumed, warnings);
+    if (video.journal) video.journal->resume(resumed, warnings);
   }
   if (const auto chunk = resumed.chunks.find("renderer"); chunk != resumed.chunks.end()) {
     BinaryReader in(chunk->second);
@@ -152,7 +152,7 @@ void ImageOutputs::write(const OutputFrame& output_frame) {
 }
 
 void ImageOutputs::save(Chunks& chunks) {
-  for (FileSequence& sequence : sequences_) sequence.sync();
+  for (FileSequence& sequence : sequences_) sequence.save(chunks);
   for (Video& video : videos_) {
     if (video.journal) video.journal->save(chunks);
   }
@@ -164,7 +164,9 @@ void ImageOutputs::save(Chunks& chunks) {
 void ImageOutputs::finish(Warnings& warnings) {
   const auto [width, height] = context_.size;
   image_ = {width, height, std::vector<std::uint8_t>(std::size_t{4} * width * height)};
-  for (Video& video : videos_) video.finish(image_);
+  for (Video& video : videos_) {
+    if (!video.journal || video.journal->may_replace_output(warnings)) video.finish(image_);
+  }
   for (const FileSequence& sequence : sequences_) sequence.warn_stale_files(warnings);
   if (context_.selection.count_from(context_.first_frame) == 0) {
     warnings.emplace_back("no frame is left in this run, so no new picture was made");

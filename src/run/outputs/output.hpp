@@ -19,6 +19,7 @@ struct OutputContext {
   const Simulation& simulation;
   const OutputSelection& selection;
   std::int64_t first_frame;  ///< after the checkpoint, when resuming
+  std::int64_t last_frame;   ///< the run's, whether it is selected or not
   bool has_checkpoint;
   ImageSize size;
 };

@@ -20,8 +20,10 @@ OutputGroup::OutputGroup(const RunRequest& request, const Simulation& simulation
       last_step_(last_step),
       selection_(request.exports, simulation.scene(), simulation.model(),
                  simulation.model().timing.last_frame_by(last_step)),
-      context_{simulation, selection_,
+      context_{simulation,
+               selection_,
                simulation.model().timing.first_frame_from(simulation.state_info().step),
+               simulation.model().timing.last_frame_by(last_step),
                !request.checkpoint.empty(),
                request.size ? parse_size(*request.size) : ImageSize()} {
   std::vector<std::filesystem::path> image_paths;

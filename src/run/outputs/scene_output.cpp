@@ -41,7 +41,7 @@ class SceneOutput final : public Output {
   }
 
   void resume(const ResumeContext& resumed, Warnings& warnings) override {
-    if (journal_) journal_->resume_or_refuse(resumed, warnings);
+    if (journal_) journal_->resume(resumed, warnings);
     if (const auto chunk = resumed.chunks.find("camera"); chunk != resumed.chunks.end()) {
       BinaryReader in(chunk->second);
       camera_.restore(in);
@@ -94,6 +94,7 @@ class SceneOutput final : public Output {
 
   void finish(Warnings& warnings) override {
     if (journal_ ? journal_->part_file.size() == 0 : last_record_.empty()) return;
+    if (journal_ && !journal_->may_replace_output(warnings)) return;
     const OutputSelection& selection = context_.selection;
     const FilePattern textures = texture_files(FilePattern(path_));
     platform::OutputFile file(path_);

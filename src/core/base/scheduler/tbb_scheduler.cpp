@@ -4,9 +4,11 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <cmath>
 #include <optional>
 
 #include "core/base/scheduler/scheduler.hpp"
+#include "core/base/system.hpp"
 
 namespace shoal::core {
 namespace {
@@ -29,6 +31,8 @@ class TbbScheduler final : public Scheduler {
     });
   }
 
+  [[nodiscard]] int threads() const override { return arena_.max_concurrency(); }
+
  private:
   std::optional<tbb::global_control> oversubscription_;
   tbb::task_arena arena_;
@@ -37,6 +41,10 @@ class TbbScheduler final : public Scheduler {
 }  // namespace
 
 std::unique_ptr<Scheduler> make_scheduler(int threads) {
+  // oneTBB starts its threads late, and aborts the process if one cannot start. So it is used only
+  // where no limit is in the way.
+  std::unique_ptr<Scheduler> standard = make_thread_scheduler(threads);
+  if (standard->threads() < threads || std::isfinite(free_address_space())) return standard;
   return std::make_unique<TbbScheduler>(threads);
 }
 

@@ -2,11 +2,13 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <new>
 #include <system_error>
 #include <thread>
 #include <vector>
 
 #include "core/base/scheduler/scheduler.hpp"
+#include "core/base/system.hpp"
 
 namespace shoal::core {
 namespace {
@@ -16,8 +18,15 @@ namespace {
 class ThreadScheduler final : public Scheduler {
  public:
   explicit ThreadScheduler(int threads) {
+    const double left_for_data = free_address_space() / 2;
+    threads_.reserve(threads);
+    heaps_.reserve(threads);
     try {
-      while (std::ssize(threads_) + 1 < threads) threads_.emplace_back([this] { serve(); });
+      while (std::ssize(threads_) + 1 < threads && free_address_space() >= left_for_data) {
+        std::unique_lock lock(mutex_);
+        threads_.emplace_back([this] { serve(); });
+        range_done_.wait(lock, [&] { return heaps_.size() == threads_.size(); });
+      }
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
       // No result depends on the number of threads, so those that did start are enough.
     }
@@ -42,6 +51,8 @@ class ThreadScheduler final : public Scheduler {
     if (loop.error) std::rethrow_exception(loop.error);
   }
 
+  [[nodiscard]] int threads() const override { return static_cast<int>(threads_.size()) + 1; }
+
  private:
   struct Loop {
     const std::function<void(IndexRange)>& body;
@@ -53,6 +64,9 @@ class ThreadScheduler final : public Scheduler {
 
   void serve() {
     std::unique_lock lock(mutex_);
+    // A thread's first allocation reserves a heap for it, which later checks of memory must see.
+    heaps_.emplace_back(new (std::nothrow) char);
+    range_done_.notify_all();
     while (true) {
       has_work_.wait(lock, [&] { return is_stopping_ || !loops_.empty(); });
       if (is_stopping_) return;
@@ -84,20 +98,19 @@ class ThreadScheduler final : public Scheduler {
     if (--loop.running == 0 && loop.next == loop.count) range_done_.notify_all();
   }
 
-  std::mutex mutex_;  ///< guards `loops_`, each `Loop` and `is_stopping_`
+  std::mutex mutex_;  ///< guards `loops_`, each `Loop`, `is_stopping_` and `heaps_`
   std::condition_variable has_work_;
   std::condition_variable range_done_;
   std::vector<Loop*> loops_;  ///< those with indices left to take
   bool is_stopping_ = false;
+  std::vector<std::unique_ptr<char>> heaps_;  ///< an allocation by each thread that has started
   std::vector<std::thread> threads_;
 };
 
 }  // namespace
 
-std::unique_ptr<Scheduler> make_scheduler(int threads) {
+std::unique_ptr<Scheduler> make_thread_scheduler(int threads) {
   return std::make_unique<ThreadScheduler>(threads);
 }
-
-int available_cores() { return std::max<int>(1, std::thread::hardware_concurrency()); }
 
 }  // namespace shoal::core

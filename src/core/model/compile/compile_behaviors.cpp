@@ -147,21 +147,26 @@ void refuse_second_heading_rule(const Table& table, const Behavior& behavior, co
   }
 }
 
+/// What stepping adds to a law's own matrices: a copy of them, and a back end's table over all
+/// pairs of species, of which there are two while a plan is replaced.
+double pair_table_bytes(const LawData& law, std::size_t species) {
+  const std::size_t fields = law.pair_fields.size();
+  return static_cast<double>(sizeof(double) * (fields + 1) * law.radii.cells().size() +
+                             2 * sizeof(float) * fields * species * species);
+}
+
 }  // namespace
 
 void compile_behaviors(const Scene& scene, Model& model) {
-  // Each law, and each back-end pass, stores several numbers per pair of species.
-  const auto pairs = static_cast<double>(model.species.size() * model.species.size());
-  if (pairs > 1e4) {
-    require_memory(200 * pairs * static_cast<double>(scene.behaviors().size()), scene.source(),
-                   "the rules between all species", "use fewer species or fewer behaviors");
-  }
-
+  double step_bytes = 0;
   for (std::size_t index = 0; index < scene.behaviors().size(); ++index) {
     const Table& table = scene.behaviors()[index];
     Behavior behavior = with_law(scene, model, resolve_behavior(scene, model, index));
     std::optional<Behavior> response = make_response(scene, model, behavior);
     if (!table.flag(behavior_keys().enabled)) continue;
+    step_bytes += pair_table_bytes(behavior.law, model.species.size());
+    require_memory(step_bytes, scene.source(), "the rules between all species",
+                   "use fewer species or fewer behaviors");
 
     if (behavior.type->is_heading_rule) refuse_second_heading_rule(table, behavior, model);
     if (behavior.law.reads_progress) behavior.progress_slot = free_progress_slot(behavior, model);

@@ -26,4 +26,6 @@ SHOAL_COLUMN(bank,        float,         "bank",    model.needs_bank(),      kNo
 SHOAL_COLUMN(scale,       float,         "",        model.needs_scale(),     kLinear,       kTables,   false,    -1)
 // How far the agent has come along each path that it follows.
 SHOAL_COLUMN(progress,    Float4,        "path",    model.needs_progress(),  kNone,         kState,    false,    24)
+// Its age in seconds, which follows from `birth`.
+SHOAL_COLUMN(age,         float,         "",        model.needs_age(),       kLinear,       kExports,  false,    -1)
 // clang-format on

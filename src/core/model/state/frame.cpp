@@ -17,7 +17,7 @@ float to_phase(double cycles) {
 float scale_of(const State& state, std::size_t i, const Model& model, const MotionData& motion) {
   if (!model.species[state.species[i]].shrinks) return 1;
   const double lifespan = motion.agent_params(state.species[i], state.id[i]).lifespan;
-  return static_cast<float>(std::max(0.0, 1 - state.age(i) * motion.dt / lifespan));
+  return static_cast<float>(std::max(0.0, 1 - state.age_in_steps(i) * motion.dt / lifespan));
 }
 
 bool has_values(const auto& column) { return !column.empty(); }
@@ -131,6 +131,9 @@ void capture(const State& state, const Model& model, const ThreadPool& workers, 
         frame, state);
     for (std::size_t k = range.begin; k < range.end && !frame.scale.empty(); ++k) {
       frame.scale[k] = scale_of(state, order[k], model, motion);
+    }
+    for (std::size_t k = range.begin; k < range.end && !frame.age.empty(); ++k) {
+      frame.age[k] = static_cast<float>(state.age_in_steps(order[k]) * model.timing.step);
     }
   });
 }

@@ -55,8 +55,8 @@ struct State {
   State(int world_dimensions, std::size_t size);
 
   [[nodiscard]] std::size_t size() const { return id.size(); }
-  /// In steps. 0 if the state has no `birth` column.
-  [[nodiscard]] std::uint32_t age(std::size_t i) const {
+  /// 0 if the state has no `birth` column.
+  [[nodiscard]] std::uint32_t age_in_steps(std::size_t i) const {
     return birth.empty() ? 0 : static_cast<std::uint32_t>(step) - birth[i];
   }
 };
