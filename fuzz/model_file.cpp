@@ -7,7 +7,8 @@ namespace shoal::core::fuzz {
 
 void parse(std::string_view bytes) {
   const std::string_view extension = pop_line(bytes);
-  io::sanitize_model_file(std::string(bytes), extension, "input");
+  io::FileWarnings warnings;
+  io::sanitize_model_file(std::string(bytes), extension, "input", warnings);
 }
 
 }  // namespace shoal::core::fuzz

@@ -1,5 +1,8 @@
 """Writes each fuzz target's seed corpus into a folder named after the target."""
 
+import base64
+import copy
+import json
 import io
 import struct
 import sys
@@ -84,11 +87,50 @@ def model_files() -> list[bytes]:
         b".obj\nv 0 0 0 1 0 0\nv 1,5 0 \\\n0\nv 0 .5 +3\nf 1/1 2/1 -1/1",
         f".stl\nsolid a\nfacet\nouter loop\n{corners}endloop\nendfacet\nendsolid\n".encode(),
         b".stl\n" + struct.pack("<80sI12fH", b"solid", 1, *range(12), 0),
-        b".glb\n" + struct.pack("<4s3I4s4s", b"glTF", 2, 24, 4, b"JSON", b"{}  "),
-        b'.gltf\n{"nodes": [{"name": "\\"[", "children": [1, 2]}, {"children": [2]}, {}]}',
-        b".fbx\nObjects: { Model: {} }\n",
+        b".fbx\nFBXVersion: 7400\nObjects: { Model: {} }\n",
         *(b".ply\n" + ply for ply in ply_files()),
     ]
+
+
+def gltf_files() -> list[bytes]:
+    """The sail, plain and with each feature that has code of its own, as text and as GLB."""
+    sail = json.loads((FIXTURES / "sail.gltf").read_text())
+    full = copy.deepcopy(sail)
+    data = base64.b64decode(full["buffers"][0].pop("uri").partition(",")[2])
+    data += bytes([0, 1, 2, 0]) + bytes([0, 1, 0, 0] * 3) + b"\xa0" + bytes(44)
+    full["buffers"][0]["byteLength"] = len(data)
+    packed = {"buffer": 0, "byteOffset": 112, "byteLength": 45, "byteStride": 12, "count": 3}
+    packed |= {"mode": "ATTRIBUTES", "filter": "EXPONENTIAL"}
+    full["bufferViews"] += [
+        {"buffer": 0, "byteOffset": 96, "byteLength": 16},
+        {"extensions": {"EXT_meshopt_compression": packed}},
+    ]
+    small = {"bufferView": 1, "componentType": 5121, "count": 3}
+    sparse = {"count": 1, "indices": small, "values": {"bufferView": 0}}
+    full["accessors"] += [
+        {**small, "type": "SCALAR"},
+        {**small, "type": "VEC4", "byteOffset": 4},
+        {**small, "type": "VEC4", "byteOffset": 4, "normalized": True},
+        {**full["accessors"][0], "bufferView": 2, "sparse": sparse},
+        {"bufferView": 0, "componentType": 5122, "count": 2, "type": "MAT4"},
+    ]
+    attributes = {"POSITION": 0, "NORMAL": 6, "COLOR_0": 5, "JOINTS_0": 4, "WEIGHTS_0": 5}
+    primitive = {"attributes": attributes, "indices": 3, "mode": 5, "targets": [{"POSITION": 6}]}
+    full["meshes"] = [{"primitives": [{**primitive, "material": 0}], "weights": [0.5]}]
+    full["skins"] = [{"joints": [0, 1], "inverseBindMatrices": 7}]
+    instances = {"attributes": {"TRANSLATION": 0, "ROTATION": 2, "SCALE": 6}}
+    full["nodes"][0] |= {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": instances}}
+    full["nodes"][1]["skin"] = 0
+    texture = {"index": 0, "extensions": {"KHR_texture_transform": {"scale": [1, 2]}}}
+    full["materials"] = [
+        {"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": texture}}
+    ]
+    full |= {"textures": [{"source": 0}], "images": [{"bufferView": 1}]}
+    text = json.dumps(full, separators=(",", ":")).encode()
+    header = struct.pack("<4s3I4s", b"glTF", 2, 28 + len(text) + len(data), len(text), b"JSON")
+    glb = header + text + struct.pack("<I4s", len(data), b"BIN") + data
+    full["buffers"][0]["uri"] = "data:;base64," + base64.b64encode(data).decode()
+    return [json.dumps(sail).encode(), json.dumps(full).encode(), glb]
 
 
 def settings() -> list[bytes]:
@@ -115,6 +157,7 @@ def seeds() -> dict[str, list[bytes]]:
     return {
         "agent_table": [*csv_variants(TABLE), *ply_files(), *prt_files(), zipped_save()],
         "checkpoint": [path.read_bytes() for path in FIXTURES.glob("*.shoal")],
+        "gltf": gltf_files(),
         "import": [
             *csv_variants(",red,blue\nred,0.5,-1\nblue,0.25,1\n"),
             MATRIX.encode(),

@@ -11,7 +11,7 @@ export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file
 export CXX=${CXX:-c++}
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libtomlplusplus-dev libcli11-dev
-  libfmt-dev libxxhash-dev libassimp-dev libtinygltf-dev nlohmann-json3-dev libstb-dev
+  libfmt-dev libxxhash-dev libassimp-dev libdraco-dev libwebp-dev nlohmann-json3-dev libstb-dev
   libmeshoptimizer-dev libpng-dev libglm-dev libvulkan-dev glslc libfast-float-dev
   libutfcpp-dev libzip-dev libzstd-dev zlib1g-dev pkgconf
   libglfw3-dev libimgui-dev libgl-dev)
@@ -21,7 +21,7 @@ FILM_PACKAGES=(ffmpeg libvulkan1 mesa-vulkan-drivers)
 WINDOW_PACKAGES=(libgl1 libgl1-mesa-dri fonts-dejavu-core)
 # shellcheck disable=SC2034  # the scripts that source this one read it
 TEST_PACKAGES=(libgtest-dev libgmock-dev librandom123-dev libembree-dev vulkan-validationlayers
-  assimp-utils xvfb xdotool xclip "${FILM_PACKAGES[@]}" "${WINDOW_PACKAGES[@]}")
+  assimp-utils gltfpack xvfb xdotool xclip "${FILM_PACKAGES[@]}" "${WINDOW_PACKAGES[@]}")
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -23,10 +23,9 @@ if(SHOAL_FILES)
 endif()
 if(SHOAL_MODEL_FILES)
   shoal_sources(sources io/assets)
-  shoal_layer(io_assets OPTIMIZE 1 SOURCES ${sources} USES shoal_io assimp::assimp)
-  set_property(SOURCE io/assets/gltf/gltf_library.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-  target_include_directories(shoal_io_assets SYSTEM PRIVATE
-    ${TINYGLTF_INCLUDE_DIR} ${JSON_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+  shoal_layer(io_assets OPTIMIZE 1 SOURCES ${sources}
+    USES shoal_io assimp::assimp meshoptimizer::meshoptimizer PkgConfig::draco PkgConfig::libwebp)
+  target_include_directories(shoal_io_assets SYSTEM PRIVATE ${JSON_INCLUDE_DIR} ${STB_INCLUDE_DIR})
   target_link_libraries(shoal_io PRIVATE shoal_io_assets)
 endif()
 

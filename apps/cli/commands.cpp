@@ -61,9 +61,13 @@ ExitStatus run(const run::RunRequest& request) {
     bar.show(done, total);
     return !stop_requested();
   };
-  const run::RunReport report = run::run_scene(
-      request,
-      {.on_message = print_message, .on_size_estimate = print_message, .on_progress = on_progress});
+  const auto on_size_estimate = [&](std::string_view sizes) {
+    bar.clear();
+    print_message(sizes);
+  };
+  const run::RunReport report = run::run_scene(request, {.on_message = print_message,
+                                                         .on_size_estimate = on_size_estimate,
+                                                         .on_progress = on_progress});
   bar.clear();
   if (writes_to_standard_output(request) || report.interrupted) {
     print_message(format_summary(report));
@@ -155,6 +159,8 @@ ExitStatus check(const std::string& name, const Overrides& overrides) {
 
   const Model& model = simulation.model();
   for (const std::string& warning : simulation.warnings()) print_message("warning: " + warning);
+  for (const std::string& warning : assets.warnings(simulation.scene(), model))
+    print_message("warning: " + warning);
   const std::int64_t steps = model.timing.steps_in(model.timing.duration);
   fmt::print(
       "{} is valid: {} of {} species in {}D, {}{}, {}, {}\n", name,

@@ -101,7 +101,8 @@ void add_export_options(CLI::App& run, run::ExportOptions& exports) {
   add("--units", exports.units, "UNIT",
       "Of exports: m (the default), cm, mm, km, in, ft, yd, or a number of meters");
   add("--up", exports.up, "y|z", "The axis that points up in exports; default: y");
-  add("--first-frame", exports.first_frame, "N", "The number of the frame at time 0; default: 0");
+  add("--first-frame", exports.first_frame, "N",
+      "The number of the frame at time 0; default: time.first_frame");
   add("--frames", exports.frames, "A-B", "Write only these frames, by those numbers");
   add("--every", exports.every, "N", "Write only every N-th frame");
   add("--species", exports.species, "NAME,...", "Write only these species");

@@ -130,6 +130,10 @@ void bind_images(nb::module_& module) {
           nb::keep_alive<1, 2>())
       .def("is_transparent",
            [](render::FrameRenderer& self) { return self.assets().look.is_transparent; })
+      .def("warnings",
+           [](render::FrameRenderer& self, const PySimulation& subject) {
+             return self.assets().warnings(subject.engine().scene(), subject.engine().model());
+           })
       .def("render", [](render::FrameRenderer& self, const PySimulation& subject) {
         core::Image image;
         {

@@ -78,7 +78,7 @@ class Simulation:
 class ExportOptions:
     units: str | None
     up: str | None
-    first_frame: int
+    first_frame: int | None
     frames: str | None
     every: int
     species: list[str]
@@ -99,6 +99,7 @@ class RunRequest:
 class FrameRenderer:
     def __init__(self, subject: Simulation, size: str, /) -> None: ...
     def is_transparent(self) -> bool: ...
+    def warnings(self, subject: Simulation, /) -> list[str]: ...
     def render(self, subject: Simulation, /) -> _Pixels: ...
 
 def encode_png(pixels: _Pixels, keeps_alpha: bool, /) -> bytes: ...

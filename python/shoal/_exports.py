@@ -52,13 +52,14 @@ def make_request(options: ExportOptions) -> _core.RunRequest:
         exports.units = str(options["units"])
     if "up" in options:
         exports.up = options["up"]
+    if "first_frame" in options:
+        exports.first_frame = operator.index(options["first_frame"])
     if "frames" in options:
         first, last = options["frames"]
         exports.frames = f"{operator.index(first)}-{operator.index(last)}"
     species = options.get("species", ())
     exports.species = [species] if isinstance(species, str) else list(species)
     exports.hide = [str(agent) for agent in _arrays.indices(options.get("hide", ()), "hide").flat]
-    exports.first_frame = operator.index(options.get("first_frame", exports.first_frame))
     exports.every = operator.index(options.get("every", exports.every))
     exports.poses = operator.index(options.get("poses", exports.poses))
     return request

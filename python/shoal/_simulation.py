@@ -362,6 +362,7 @@ class Simulation:
         with self._guard.lock:
             if self._renderer is None or self._renderer[0] != text:
                 self._renderer = text, _core.FrameRenderer(self._native, text)
+                _warn(self._renderer[1].warnings(self._native))
             renderer = self._renderer[1]
             pixels = renderer.render(self._native).reshape(size[1], size[0], 4)
             return Image(pixels, renderer.is_transparent())

@@ -39,6 +39,7 @@ class FrameRenderer {
   static std::size_t bytes_per_agent();
   [[nodiscard]] std::string device_name() const;
   [[nodiscard]] visual::RenderAssets& assets() { return assets_; }
+  [[nodiscard]] const visual::RenderAssets& assets() const { return assets_; }
 
   /// Advances the camera and the trails. Call with every frame in order, drawn or not. Returns the
   /// pose of the scene's camera, even if `override_pose` is used for drawing.

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/model/compile/obstacle_config.hpp"
+#include "core/scene/scene_keys.hpp"
 #include "core/scene/scene_reader.hpp"
 
 namespace shoal::run {
@@ -34,7 +35,7 @@ struct SpaceKeys : Schema {
   Key up = add(up_key());
 };
 
-io::ExportSpace export_space_of(const ExportOptions& options) {
+io::ExportSpace export_space_of(const ExportOptions& options, const Scene& scene) {
   const auto& keys = keys_of<SpaceKeys>();
   Table table(keys, "run", "--units");
   if (options.units) {
@@ -43,15 +44,17 @@ io::ExportSpace export_space_of(const ExportOptions& options) {
   }
   const std::string up = lower_case(options.up.value_or("y"));
   if (up != "y" && up != "z") refuse("--up " + *options.up, "use y or z");
+  const std::int64_t first_frame =
+      options.first_frame.value_or(scene.time().integer(keys_of<TimeKeys>().first_frame));
   return {import_transform(table, keys.units, keys.up, {}).axes[0].x, up == "z",
-          checked_option(options.first_frame, 0, 1'000'000, "--first-frame")};
+          checked_option(first_frame, 0, 1'000'000, "--first-frame")};
 }
 
 }  // namespace
 
 OutputSelection::OutputSelection(const ExportOptions& options, const Scene& scene,
                                  const Model& model, std::int64_t last_frame)
-    : space_(export_space_of(options)),
+    : space_(export_space_of(options, scene)),
       poses_(checked_option(options.poses, 1, 64, "--poses")),
       last_(last_frame),
       every_(checked_option(options.every, 1, 1'000'000, "--every")),

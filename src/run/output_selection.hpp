@@ -15,8 +15,8 @@ namespace shoal::run {
 struct ExportOptions {
   std::optional<std::string> units;
   std::optional<std::string> up;
-  std::int64_t first_frame = 0;
-  std::optional<std::string> frames;  ///< "A-B", in output frame numbers
+  std::optional<std::int64_t> first_frame;  ///< by default, the scene's
+  std::optional<std::string> frames;        ///< "A-B", in output frame numbers
   std::int64_t every = 1;
   std::vector<std::string> species;
   std::vector<std::string> hide;  ///< each a list of ids and ranges

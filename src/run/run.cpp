@@ -98,6 +98,7 @@ class Run {
   }
 
   void open_outputs(const Checkpoint* resumed) {
+    simulation_.plan_end(end_time());
     Warnings warnings = simulation_.new_warnings();
     outputs_ = std::make_unique<OutputGroup>(request_, simulation_, mesher_, last_step_, warnings);
     // Again, as the outputs have now read their models, with materials and textures.
@@ -145,6 +146,8 @@ class Run {
           frame_.step_before = is_measured(simulation_.model().timing, next_frame)
                                    ? clock.step_before(next_frame)
                                    : nullptr;
+        if (next_frame == 0 && report_.steps_run > 0 && outputs_->exports_surfaces())
+          observer_.on_size_estimate(outputs_->require_space());
         clock.capture(next_frame++, frame_);
         pipe_.push(frame_);
         frame_.on_device = {};

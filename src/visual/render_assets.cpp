@@ -8,6 +8,7 @@
 #include "core/model/compile/compile_species.hpp"
 #include "core/model/compile/obstacle_config.hpp"
 #include "core/model/compile/surface_config.hpp"
+#include "core/scene/look_keys.hpp"
 #include "visual/animals/animals.hpp"
 
 namespace shoal::visual {
@@ -81,9 +82,10 @@ RenderAssets::RenderAssets(const Scene& scene, const Model& model, const RenderA
     meshes.push_back(load_mesh(table, species.mesh_kind, scene, model.world.dimensions, loader));
     if (!species.has_length) fit_wings(meshes.back());
     if (species.mesh_kind != MeshKind::kFile) continue;
-    descriptions.push_back(fmt::format(
-        "the model of species {} has {}; its motion is {}", quote(table.name()),
-        pluralize(meshes.back().lods[0].size() / 3, "triangle"), meshes.back().animation_summary));
+    descriptions.push_back(
+        fmt::format("the model of species {} has {}, with {}; its motion is {}",
+                    quote(table.name()), pluralize(meshes.back().lods[0].size() / 3, "triangle"),
+                    meshes.back().axes_summary, meshes.back().animation_summary));
   }
   if (!look.sky.empty()) {
     sky = load_for_key(scene.look(), keys_of<LookKeys>().sky,
@@ -105,6 +107,22 @@ void RenderAssets::update_colors(const Scene& scene, const Model& model) {
     material.overrides_color = species.mesh_kind == MeshKind::kFile && !material.in_isosurface &&
                                (has_explicit_color || look.color_by != ColorBy::kSpecies);
   }
+}
+
+std::vector<std::string> RenderAssets::warnings(const Scene& scene, const Model& model,
+                                                double end_time) const {
+  std::vector<std::string> lines;
+  for (const AnimatedMesh& mesh : meshes) {
+    for (const std::string& line : mesh.warnings) {
+      if (std::ranges::count(lines, line) == 0) lines.push_back(line);
+    }
+  }
+  if (resolve_subject(scene, model, keys_of<CameraKeys>().follow).kind ==
+      CameraSubject::Kind::kNone) {
+    warn_of_unplayed_motion(scene.camera(), camera_motion.get(),
+                            {0, std::max(end_time, model.timing.duration)}, lines);
+  }
+  return lines;
 }
 
 Finish finish_of(const Table& obstacle) {

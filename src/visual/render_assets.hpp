@@ -34,6 +34,11 @@ struct RenderAssets {
   /// Updates the species' colors from a scene with the same species and meshes.
   void update_colors(const Scene& scene, const Model& model);
 
+  /// What was repaired or left out in the models, and a camera motion that never plays. A run may
+  /// have an `end_time` that is later than its scene's duration.
+  [[nodiscard]] std::vector<std::string> warnings(const Scene& scene, const Model& model,
+                                                  double end_time = 0) const;
+
   LookConfig look;
   std::vector<AnimatedMesh> meshes;
   std::vector<SpeciesMaterial> materials;  ///< by species

@@ -101,7 +101,7 @@ def read_usd_animals(stage, frame):
         animals.GetVelocitiesAttr().Get(frame),
         [(*q.imaginary, q.real) for q in animals.GetOrientationsAttr().Get(frame)],
     )
-    return table[list(animals.ComputeMaskAtTime(frame)) or [True] * len(table)]
+    return table[list(animals.ComputeMaskAtTime(frame)) or [True] * len(table)].sort_values("id")
 
 
 def read_usd_dots(stage, frame):

@@ -137,25 +137,127 @@ def test_ids_follow_their_animals_through_births_deaths_and_wraps():
     stage, glb = open_usd("t.usda"), Glb("t.glb")
     animals = UsdGeom.PointInstancer.Get(stage, "/Shoal/Animals")
     assert len(animals.GetPrototypesRel().GetTargets()) == 8
-    slots = list(animals.GetIdsAttr().Get())
-    assert slots == sorted(set(birds["id"]))
+    slot_of = {}
     for frame, rows in birds.groupby("frame"):
+        slots = list(animals.GetIdsAttr().Get(frame))
+        assert len(set(slots)) == len(slots) < birds["id"].nunique()
+        live = [slots.index(bird) for bird in rows["id"]]
+        assert live == [slot_of.setdefault(*pair) for pair in zip(rows["id"], live, strict=True)]
         for attribute in animals.GetPrim().GetAuthoredAttributes():
-            if attribute.GetName() != "invisibleIds":
+            if attribute.GetName() not in ("invisibleIds", "extent"):
                 assert len(attribute.Get(frame)) == len(slots), attribute
-        poses = np.array(animals.GetProtoIndicesAttr().Get(frame))[np.isin(slots, rows["id"])]
-        assert list(poses) == list(np.rint(8 * rows["phase"]) % 8)
+        # A pose is held over the whole shutter.
+        for time in (frame - 0.49, frame + 0.49):
+            poses = np.array(animals.GetProtoIndicesAttr().Get(time))[live]
+            assert list(poses) == list(np.rint(8 * rows["phase"]) % 8)
 
         # Under motion blur, no bird moves further than its speed allows.
         max_distance = 0.25 / FPS * SPEED * 3.01
         blurred = animals.ComputeInstanceTransformsAtTime(frame + 0.25, frame)
-        ends = np.array([matrix.ExtractTranslation() for matrix in blurred])
+        ends = np.array([matrix.ExtractTranslation() for matrix in blurred])[
+            np.argsort(np.argsort(live))
+        ]
         assert np.linalg.norm(ends - rows[POSITION], axis=1).max() < max_distance
         for shift in (-0.25, 0.25):
             both = rows.merge(glb.agents_at((frame + shift) / FPS), on="id")
             assert len(both) == len(rows)
             moves = [both[f"{axis}_x"] - both[f"{axis}_y"] for axis in POSITION]
             assert np.linalg.norm(moves, axis=0).max() < max_distance
+
+
+def test_a_slot_is_empty_while_it_moves_to_its_next_animal():
+    shoal("run", SCENE, "--out=t.usda", "--seconds=8", "--poses=1")
+    stage = open_usd("t.usda")
+    animals = UsdGeom.PointInstancer.Get(stage, "/Shoal/Animals")
+    ids, scales, positions = (
+        np.array([attribute.Get(frame) for frame in range(41)])
+        for attribute in (animals.GetIdsAttr(), animals.GetScalesAttr(), animals.GetPositionsAttr())
+    )
+    is_handover = ids[1:] != ids[:-1]
+    assert is_handover.sum() > 20
+    assert not scales[1:][is_handover].any()
+    assert not scales[:-1][is_handover].any()
+    is_birth_or_death = scales[1:, :, 0].astype(bool) != scales[:-1, :, 0].astype(bool)
+    assert np.array_equal(positions[1:][is_birth_or_death], positions[:-1][is_birth_or_death])
+
+
+def size_and_estimate(*arguments):
+    number, unit = shoal("run", *arguments).stderr.split("about ")[1].split(")")[0].split()
+    size = sum(len(data) for name, data in files().items() if name.startswith("t."))
+    return size, float(number) * {"kB": 1e3, "MB": 1e6}[unit]
+
+
+def test_a_usd_with_births_and_deaths_grows_in_proportion_to_its_length():
+    Path("s.toml").write_text("""world.boundary = "open"
+        species = [{ count = 0, min_speed = 2, model = "fish", lifespan = 0.5 }]
+        emitter = [{ rate = 100 }]""")
+    (short, _), (long, estimate) = (
+        size_and_estimate("s.toml", "--poses=1", "--out=t.usda", f"--seconds={seconds}")
+        for seconds in (4, 16)
+    )
+    assert 3.5 < long / short < 4.5
+    assert 0.65 < estimate / long < 1.5
+
+
+def test_a_wrap_in_a_glb_is_never_seen_half_done():
+    shoal("run", SCENE, "--out=t.glb", "--poses=1")
+    glb = Glb("t.glb")
+    fractions = []
+    for channel in glb.animation["channels"]:
+        if channel["target"]["path"] != "translation":
+            continue
+        sampler = glb.animation["samplers"][channel["sampler"]]
+        times = glb.accessor(sampler["input"])[:, 0].astype(np.float32)
+        for key in np.flatnonzero(
+            np.abs(np.diff(glb.accessor(sampler["output"]), axis=0)).max(1) > 3
+        ):
+            assert times[key + 1] == np.nextafter(times[key], np.float32(np.inf))
+            fractions.append(times[key] * FPS % 1)
+    # A half-open shutter is closed here, at both the frame rate and twice that.
+    assert 0.25 < min(fractions) <= max(fractions) < 0.375
+
+
+def test_every_prim_has_an_extent_that_holds_it():
+    Path("s.toml").write_text(f"""{SCENE.read_text()}
+        [[species]]\nname = "drop"\ncount = 3\nradius = 0.3
+        [[surface]]\nspecies = "drop"
+        [[obstacle]]\nshape = "capsule"\nlength = {{ keys = [[0, 0], [2, 1]] }}""")
+    shoal("run", "s.toml", "--out=t.usda", "--poses=2", *IN_CM_Z_UP)
+    stage = open_usd("t.usda")
+    prims = [UsdGeom.Boundable(prim) for prim in stage.Traverse() if prim.IsA(UsdGeom.Boundable)]
+    assert len(prims) == 7
+    for prim in prims:
+        for frame in (0, 7):
+            low, high = np.array(UsdGeom.Boundable.ComputeExtentFromPlugins(prim, frame))
+            extent = np.array(prim.GetExtentAttr().Get(frame))
+            margins = np.array([low - extent[0], extent[1] - high])
+            assert margins.min() > -1e-3, prim
+            assert prim.GetPrim().IsA(UsdGeom.PointInstancer) or margins.max() < 1e-3, prim
+
+
+@pytest.mark.parametrize("shape", ["torus", "capsule"])
+def test_a_shape_whose_proportions_change_stays_exact(shape):
+    keys = '{{ keys = [[0, {}], [1, {}]], ease = "linear" }}'.format
+    sizes = {"torus": ("radius", "thickness"), "capsule": ("length", "radius")}[shape]
+    Path("s.toml").write_text(f"""time = {{ duration = 1, fps = 2 }}\nspecies = [{{ count = 0 }}]
+        [[obstacle]]\nshape = "{shape}"\n{sizes[0]} = {keys(1, 6)}\n{sizes[1]} = {keys(1, 0.5)}""")
+    shoal("run", "s.toml", "--out=t.usda", "--out=t.glb")
+    stage, glb = open_usd("t.usda"), Glb("t.glb")
+    (primitive,) = glb.json["meshes"][0]["primitives"]
+    targets = [glb.accessor(target["POSITION"]) for target in primitive["targets"]]
+    mesh = UsdGeom.Mesh.Get(stage, f"/Shoal/Set/{shape}")
+    for frame, (first, second) in enumerate([(1, 1), (3.5, 0.75), (6, 0.5)]):
+        node = glb.nodes_at(frame / 2)[1]
+        morphed = glb.accessor(primitive["attributes"]["POSITION"]) + np.tensordot(
+            node["weights"], targets, 1
+        )
+        matrix = np.array(mesh.ComputeLocalToWorldTransform(frame))[:3, :3]
+        for points in (morphed * node["scale"], np.array(mesh.GetPointsAttr().Get(frame)) @ matrix):
+            across, y = np.hypot(points[:, 0], points[:, 2]), points[:, 1]
+            if shape == "torus":
+                assert np.hypot(across - first, y) == pytest.approx(second / 2, abs=1e-5)
+            else:
+                assert np.hypot(across, np.abs(y) - first / 2) == pytest.approx(second, abs=1e-5)
 
 
 def test_angular_velocities_lead_to_the_next_frame():
@@ -323,6 +425,23 @@ def test_textures_go_beside_usd_and_into_glb():
     assert prototype.GetAttribute("primvars:st").Get()
 
 
+@pytest.mark.parametrize("stem", ["a@@@b", "a\nb", "a@", "a\\b[1]", "\x85", "魚 1"])
+def test_a_usd_of_any_name_finds_its_texture(stem):
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=s=2x2", "-frames", "1", "a.png"],
+        check=True,
+    )
+    Path("a.mtl").write_text("newmtl a\nmap_Kd a.png\n")
+    Path("a.obj").write_text(
+        "mtllib a.mtl\nusemtl a\nv 0 0 1\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
+    )
+    Path("s.toml").write_text('[[species]]\ncount = 1\nmodel = "a.obj"')
+    shoal("run", "s.toml", "--steps=0", "--poses=1", f"--out={stem}.usda")
+    stage = open_usd(Path(f"{stem}.usda").rename("t.usda"))
+    texture = stage.GetAttributeAtPath("/Shoal/Materials/agent/Texture.inputs:file").Get()
+    assert Path(texture.resolvedPath).read_bytes().startswith(b"\x89PNG")
+
+
 def test_frames_and_agents_can_be_chosen():
     shoal("run", SCENE, "--out=all.csv")
     choice = (
@@ -427,11 +546,14 @@ def test_a_bad_export_is_refused(arguments, words):
 @pytest.mark.parametrize("name", ["t.csv", "t.#.ply", "t.#.prt", "t.#.vtp", "t.usda", "t.glb"])
 def test_the_size_is_estimated_beforehand(scene, name):
     args = (scene, "--agents=500", "--set=time.warmup=0", "--seconds=1", "--set=time.speed=1")
-    number, unit = (
-        shoal("run", *args, "--out", name).stderr.split("about ")[1].split(")")[0].split()
-    )
-    estimate = float(number) * {"kB": 1e3, "MB": 1e6}[unit]
-    assert 0.65 < estimate / sum(len(data) for data in files().values()) < 1.5
+    size, estimate = size_and_estimate(*args, "--out", name)
+    assert 0.65 < estimate / size < 1.5
+
+
+@pytest.mark.parametrize("name", ["t.usda", "t.#.ply"])
+def test_the_size_of_surfaces_is_estimated_once_their_agents_have_gathered(name):
+    size, estimate = size_and_estimate("blobs", "--agents=500", "--seconds=0.5", "--out", name)
+    assert 0.65 < estimate / size < 1.5
 
 
 @only_full

@@ -68,6 +68,13 @@ def test_a_video_has_every_frame_in_its_own_colors(name):
     assert max(pixel(name, 150, 5)[:3]) < 50
 
 
+def test_an_mp4_declares_its_color_space():
+    shoal("run", "s.toml", "--steps", 0, "--out", "f.mp4", *SMALL)
+    stream = probe("f.mp4")
+    tags = [stream.get(f"color_{tag}") for tag in ("space", "primaries", "transfer", "range")]
+    assert tags == ["bt709", "bt709", "iec61966-2-1", "tv"]
+
+
 def test_a_gif_of_one_frame_at_a_high_rate_keeps_it():
     shoal("run", "s.toml", "--steps", 0, "--set", "time.fps=240", "--out", "f.gif", *SMALL)
     assert probe("f.gif")["nb_read_frames"] == "1"

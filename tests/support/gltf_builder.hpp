@@ -31,10 +31,10 @@ class GltfBuilder {
   [[nodiscard]] std::string json(const std::string& nodes, const std::string& uri) const {
     return fmt::format(R"({{"asset": {{"version": "2.0"}}, "scene": 0, "scenes": [{{"nodes": [0]}}],
         "nodes": [{}], "meshes": [{}],{}
-        "buffers": [{{{}"byteLength": {}}}], "bufferViews": [{{"buffer": 0, "byteLength": {}}}],
+        "buffers": [{{{}"byteLength": {}}}], "bufferViews": [{{"buffer": 0, "byteLength": {}}}{}],
         "accessors": [{}]{}}})",
                        nodes, meshes, extra_json, uri.empty() ? "" : R"("uri": ")" + uri + "\", ",
-                       data_.size(), data_.size(), accessors_,
+                       data_.size(), data_.size(), views_, accessors_,
                        clips_.empty() ? "" : R"(, "animations": [)" + clips_ + "]");
   }
 
@@ -57,16 +57,33 @@ class GltfBuilder {
   /// Adds an accessor, and returns its index. `keys` is more of its JSON.
   template <class Number = float>
   int add(const std::vector<Number>& numbers, std::size_t width, const std::string& keys = "") {
-    const int type = sizeof(Number) == 4 ? 5126 : (sizeof(Number) == 2 ? 5123 : 5121);
+    const int type =
+        sizeof(Number) == 4 ? 5126 : (sizeof(Number) == 2 ? 5123 : 5121) - std::is_signed_v<Number>;
     const std::string shape = width == 16 ? "MAT4" : fmt::format("VEC{}", width);
-    accessors_ += fmt::format(
-        R"({}{{{}"bufferView": 0, "byteOffset": {}, "componentType": {}, "count": {}, "type": "{}"}})",
-        count_ == 0 ? "" : ",", keys, data_.size(), type, numbers.size() / width,
-        width == 1 ? "SCALAR" : shape);
-    for (const Number number : numbers) data_ += bytes_of(number);
-    data_.resize((data_.size() + 3) / 4 * 4);
+    const std::size_t offset = data_.size();
+    add_bytes({reinterpret_cast<const char*>(numbers.data()), sizeof(Number) * numbers.size()});
+    return add_accessor(fmt::format(
+        R"({}"bufferView": 0, "byteOffset": {}, "componentType": {}, "count": {}, "type": "{}")",
+        keys, offset, type, numbers.size() / width, width == 1 ? "SCALAR" : shape));
+  }
+
+  /// Appends to the buffer, and returns the JSON members that locate these bytes in it.
+  std::string add_bytes(std::string_view bytes) {
+    const std::size_t offset = data_.size();
+    data_.append(bytes).resize((offset + bytes.size() + 3) / 4 * 4);
+    return fmt::format(R"("buffer": 0, "byteOffset": {}, "byteLength": {})", offset, bytes.size());
+  }
+  /// These take JSON members, and return an index.
+  int add_view(const std::string& members) {
+    views_ += ",{" + members + "}";
+    return view_count_++;
+  }
+  int add_accessor(const std::string& members) {
+    accessors_ += (count_ == 0 ? "{" : ",{") + members + "}";
     return count_++;
   }
+  static constexpr const char* kThreeVectors =
+      R"("componentType": 5126, "count": 3, "type": "VEC3")";
 
   std::string meshes = R"({"primitives": [{"attributes": {"POSITION": 0}}]})";
   std::string extra_json;  ///< further top-level members, each followed by a comma
@@ -74,7 +91,9 @@ class GltfBuilder {
  private:
   std::string data_;
   std::string accessors_;
+  std::string views_;
   std::string clips_;
+  int view_count_ = 1;
   int count_ = 0;
 };
 

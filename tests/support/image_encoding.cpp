@@ -6,6 +6,7 @@
 #endif
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_image_write.h>
+#include <webp/encode.h>
 
 namespace shoal::core::test {
 namespace {
@@ -26,6 +27,15 @@ std::string jpeg_of(const Image& image) {
   std::string file;
   stbi_write_jpg_to_func(append, &file, image.width, image.height, 4, image.rgba.data(), 100);
   return file;
+}
+
+std::string webp_of(const Image& image) {
+  std::uint8_t* data = nullptr;
+  const std::size_t size =
+      WebPEncodeLosslessRGBA(image.rgba.data(), image.width, image.height, 4 * image.width, &data);
+  std::string bytes(reinterpret_cast<const char*>(data), size);
+  WebPFree(data);
+  return bytes;
 }
 
 std::string hdr_of(int width, int height, const std::vector<float>& rgb) {

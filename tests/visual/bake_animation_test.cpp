@@ -2,19 +2,24 @@
 #include "visual/baking/bake_animation.hpp"
 
 #include "io/assets/animated_mesh_file.hpp"
+#include "io/assets/model_formats.hpp"
 #include "support/gltf_builder.hpp"
 
 namespace shoal::core::test {
 namespace {
+
+visual::Rig rig_of(const AnimatedMeshSource& source) {
+  const auto file = io::open_model_file(source.file, io::Materials::kRead);
+  io::TextureSet textures(file->name(), file->warnings());
+  return io::read_rig(*file, source, textures);
+}
 
 /// Finds a baked vertex by its position in the file, as baking preserves neither the order nor the
 /// number of vertices.
 class Poses {
  public:
   explicit Poses(const std::filesystem::path& file, std::optional<std::string> clip = {})
-      : rig_((file.extension() == ".fbx" ? io::read_assimp_rig
-                                         : io::read_gltf_rig)({file, std::move(clip)})),
-        baked_(visual::bake_animation(rig_, false)) {}
+      : rig_(rig_of({file, std::move(clip)})), baked_(visual::bake_animation(rig_, false)) {}
 
   [[nodiscard]] const visual::BakedAnimation* operator->() const { return &baked_; }
   [[nodiscard]] std::size_t count() const { return baked_.mesh.poses.size(); }

@@ -96,6 +96,7 @@ class RenderThread::SceneRenderer {
     renderer_.draw(frame, rendered.image);
     for (const visual::RenderAssets::SpeciesMaterial& material : renderer_.assets().materials)
       rendered.colors.push_back(material.color);
+    rendered.warnings = renderer_.assets().warnings(scene_, model_);
     rendered.meshes_built = renderer_.meshes_built();
     return rendered;
   }

@@ -18,7 +18,8 @@ struct RenderedFrame {
   Image image;
   Projection projection;
   std::shared_ptr<const RenderPacket> packet;
-  std::vector<Color> colors;  ///< by species
+  std::vector<Color> colors;          ///< by species
+  std::vector<std::string> warnings;  ///< about the models and the camera
   std::uint64_t number = 0;
   std::size_t meshes_built = 0;  ///< GPU meshes that the renderer has built
 };

@@ -157,6 +157,9 @@ void SidePanel::draw_section(std::string_view name, const std::string& noun,
 
 void SidePanel::draw_rules() {
   for (const std::string& warning : ui_.status->warnings) paragraph(warning, kAmber);
+  if (ui_.rendered) {
+    for (const std::string& warning : ui_.rendered->warnings) paragraph(warning, kAmber);
+  }
   draw_section("behavior", "a rule", behavior_type_names());
 }
 

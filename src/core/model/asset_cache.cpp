@@ -1,6 +1,7 @@
 #include "core/model/asset_cache.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
@@ -51,10 +52,12 @@ std::shared_ptr<const MeshAsset> AssetCache::build(const MeshFile& file,
   for (const Vec3 vertex : soup.vertices) bounds.include(to_vec3d(vertex));
   const Vec3d offset = to_vec3d(to_vec3(bounds.center()));
   if (max_component(abs(offset)) < std::max(4 * max_component(bounds.size()), 100.0))
-    return std::make_shared<MeshAsset>(MeshAsset{Mesh(soup, workers_), file.space});
+    return std::make_shared<MeshAsset>(
+        MeshAsset{Mesh(soup, workers_), file.space, {}, file.warnings});
   TriangleSoup centered = soup;
   for (Vec3& vertex : centered.vertices) vertex = to_vec3(to_vec3d(vertex) - offset);
-  return std::make_shared<MeshAsset>(MeshAsset{Mesh(centered, workers_), file.space, offset});
+  return std::make_shared<MeshAsset>(
+      MeshAsset{Mesh(centered, workers_), file.space, offset, file.warnings});
 }
 
 std::shared_ptr<const MeshAsset> AssetCache::mesh(const MeshSource& source) {
@@ -73,9 +76,19 @@ std::shared_ptr<const MeshAsset> AssetCache::terrain(const Terrain& terrain) {
 }
 
 std::shared_ptr<const NodeMotion> AssetCache::motion(const MotionSource& source) {
-  return get_or_create(motions_,
-                       quote(source.file.string()) + quote(source.node) + quote(source.clip),
+  const std::string key = fmt::format("{}{}{}{}", quote(source.file.string()), quote(source.node),
+                                      quote(source.clip), source.start);
+  return get_or_create(motions_, key,
                        [&] { return std::make_shared<NodeMotion>(loader_.load_motion(source)); });
+}
+
+std::vector<std::string> AssetCache::warnings() const {
+  std::set<std::string> lines;
+  for (const auto& [key, entry] : meshes_) {
+    if (const auto asset = entry.lock())
+      lines.insert(asset->warnings.begin(), asset->warnings.end());
+  }
+  return {lines.begin(), lines.end()};
 }
 
 }  // namespace shoal::core

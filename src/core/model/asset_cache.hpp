@@ -20,6 +20,7 @@ struct MeshAsset {
   /// Where the mesh's local origin lies in its file. A mesh that is far from the file's origin for
   /// its size is centered, so that queries keep their precision.
   Vec3d offset;
+  std::vector<std::string> warnings;
 };
 
 /// Loads and builds each asset once, and shares it for as long as anyone holds a reference, so that
@@ -32,6 +33,9 @@ class AssetCache {
   std::shared_ptr<const MeshAsset> mesh(const MeshSource& source);
   std::shared_ptr<const MeshAsset> terrain(const Terrain& terrain);
   std::shared_ptr<const NodeMotion> motion(const MotionSource& source);
+
+  /// What was repaired or left out in the mesh files that are in use.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// Builds an uncached mesh from triangles in memory. Throws InputError, citing `where`, if they
   /// are invalid.

@@ -31,6 +31,7 @@ struct MeshSource {
 struct MeshFile {
   TriangleSoup soup;
   FileSpace space;
+  std::vector<std::string> warnings;  ///< what was repaired or left out
 };
 
 /// Which node's animation to load from a glTF file.
@@ -38,6 +39,7 @@ struct MotionSource {
   std::filesystem::path file;
   std::string node;
   std::string clip;  ///< if empty, each node uses the first clip that animates it
+  double start = 0;  ///< the time on the file's clock that plays at time 0
 };
 
 /// Loads the files that a scene names, since the core opens none. The base class always throws.

@@ -66,6 +66,19 @@ Quaternion AnimationChannel::rotation_at(double time) const {
                position.fraction);
 }
 
+std::optional<TimeSpan> AnimationChannel::active_span() const {
+  std::optional<TimeSpan> span;
+  for (std::size_t key = 0; key + 1 < times.size(); ++key) {
+    const Sample value = sample_at(*this, {key});
+    const bool curves =
+        interpolation == Interpolation::kCubic && sample_at(*this, {key, 0.25}) != value;
+    if (!curves && sample_at(*this, {key + 1}) == value) continue;
+    if (!span) span = {times[interpolation == Interpolation::kStep ? key + 1 : key]};
+    span->last = times[key + 1];
+  }
+  return span;
+}
+
 Affine NodeMotion::Link::at(double time) const {
   return matrix * Affine::from(translation.vector_at(time), rotation.rotation_at(time),
                                scale.vector_at(time));
@@ -73,19 +86,33 @@ Affine NodeMotion::Link::at(double time) const {
 
 Affine NodeMotion::at(double time) const {
   Affine to_world;
-  for (const Link& link : links) to_world = link.at(time) * to_world;
+  for (const Link& link : links) to_world = link.at(start + time) * to_world;
   return to_world;
 }
 
 bool NodeMotion::jumps_between(double from, double to) const {
   const auto jumps = [&](const AnimationChannel& channel) {
     return channel.interpolation == AnimationChannel::Interpolation::kStep &&
-           channel.samples[locate_key(channel, from).key] !=
-               channel.samples[locate_key(channel, to).key];
+           channel.samples[locate_key(channel, start + from).key] !=
+               channel.samples[locate_key(channel, start + to).key];
   };
   return std::ranges::any_of(links, [&](const Link& link) {
     return jumps(link.translation) || jumps(link.rotation) || jumps(link.scale);
   });
+}
+
+std::optional<TimeSpan> NodeMotion::span_if_outside(TimeSpan run) const {
+  std::optional<TimeSpan> whole;
+  for (const Link& link : links) {
+    for (const AnimationChannel* channel : {&link.translation, &link.rotation, &link.scale}) {
+      const std::optional<TimeSpan> span = channel->active_span();
+      if (!span) continue;
+      if (span->first <= start + run.last && span->last >= start + run.first) return std::nullopt;
+      whole = TimeSpan{std::min(span->first, whole.value_or(*span).first),
+                       std::max(span->last, whole.value_or(*span).last)};
+    }
+  }
+  return whole;
 }
 
 }  // namespace shoal::core

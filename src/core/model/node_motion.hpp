@@ -8,6 +8,11 @@
 
 namespace shoal::core {
 
+struct TimeSpan {
+  double first = 0;
+  double last = 0;
+};
+
 /// One animated property of a glTF node. It is constant before its first keyframe and after its
 /// last.
 struct AnimationChannel {
@@ -21,6 +26,8 @@ struct AnimationChannel {
 
   [[nodiscard]] Vec3d vector_at(double time) const;
   [[nodiscard]] Quaternion rotation_at(double time) const;
+  /// From its first change of value to its last. Empty if it is constant.
+  [[nodiscard]] std::optional<TimeSpan> active_span() const;
 };
 
 /// The animated world transform of a glTF node, including its ancestors'.
@@ -36,10 +43,14 @@ struct NodeMotion {
 
   std::vector<Link> links;              ///< from the node up to the root
   std::optional<double> field_of_view;  ///< vertical, in radians; only for a camera
+  double start = 0;                     ///< the time on the file's clock that plays at time 0
 
+  /// The times of these functions are the scene's.
   [[nodiscard]] Affine at(double time) const;
   /// Whether a step-interpolated channel changes value in (from, to].
   [[nodiscard]] bool jumps_between(double from, double to) const;
+  /// If the node moves, but never during `run`: when it does, on the file's clock.
+  [[nodiscard]] std::optional<TimeSpan> span_if_outside(TimeSpan run) const;
 };
 
 }  // namespace shoal::core

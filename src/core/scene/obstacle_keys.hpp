@@ -29,6 +29,11 @@ struct MovableKeys : Schema {
                          .kinds = kText,
                          .default_text = "the first that moves the node",
                          .help = "The animation clip to play."});
+  Key motion_start = add({.name = "motion.start",
+                          .default_value = 0,
+                          .unit = "s",
+                          .help = "The time on that file's clock that plays at time 0.",
+                          .fixed = true});
   Key units = add(units_key());
   Key up = add(up_key());
 };

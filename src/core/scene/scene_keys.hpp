@@ -102,6 +102,12 @@ struct TimeKeys : Schema {
                    .default_value = 1,
                    .bounds = kPositive,
                    .help = "Simulated seconds per second of output."});
+  Key first_frame = add({.name = "first_frame",
+                         .kinds = kInteger,
+                         .default_value = 0,
+                         .bounds = {0, 1'000'000},
+                         .help = "The number of the frame at time 0 in outputs, unless "
+                                 "`--first-frame` is given. It does not affect the simulation."});
 };
 
 /// The schema of [[species]].

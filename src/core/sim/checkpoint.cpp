@@ -23,12 +23,17 @@ void require_finite(const Vec3d& saved) {
   if (!(length(saved) < 1e16)) refuse("checkpoint", "a move in it is damaged; use an earlier one");
 }
 
-/// The keys that differ, wherever each scene's paths start from.
+/// The keys that differ and may affect the motion, wherever each scene's paths start from.
 std::vector<std::string> edits_between(Scene before, Scene after) {
   for (Scene* scene : {&before, &after})
     scene->remap_files(
         [](const std::filesystem::path& file) { return normal_path(file).string(); });
-  return differences(before, after);
+  std::vector<std::string> edits = differences(before, after);
+  std::erase_if(edits, [](std::string_view edit) {
+    return edit.find(".color: ") != std::string::npos ||
+           edit.find(".finish: ") != std::string::npos;
+  });
+  return edits;
 }
 
 }  // namespace

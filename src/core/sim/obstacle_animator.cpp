@@ -333,11 +333,15 @@ std::vector<std::string> ObstacleAnimator::describe_meshes() const {
   return lines;
 }
 
-std::vector<std::string> ObstacleAnimator::warnings(const Scene& scene) const {
+std::vector<std::string> ObstacleAnimator::warnings(const Scene& scene, TimeSpan run) const {
   std::vector<std::string> lines;
+  for (std::size_t index = 0; index < targets_.size(); ++index) {
+    warn_of_unplayed_motion(scene.targets()[index], targets_[index].motion.get(), run, lines);
+  }
   const Aabb box{world_.low, world_.high};
   for (std::size_t index = 0; index < bodies_.size(); ++index) {
     const Table& table = scene.obstacles()[bodies_[index].tag];
+    warn_of_unplayed_motion(table, obstacles_[index].motion.get(), run, lines);
     if (is_cut_by_wrap(bodies_[index], world_)) {
       lines.push_back(table.message(keys_of<ObstacleKeys>().shape,
                                     "is as wide as the wrapping world, so agents can come in on "

@@ -84,8 +84,9 @@ class ObstacleAnimator {
 
   /// A readable line for each mesh: its name, triangle count and bounds in meters.
   [[nodiscard]] std::vector<std::string> describe_meshes() const;
-  /// Reports meshes that are probably in the wrong units, or too wide for a periodic world.
-  [[nodiscard]] std::vector<std::string> warnings(const Scene& scene) const;
+  /// Reports meshes that are probably in the wrong units, or too wide for a periodic world, and
+  /// motion that lies wholly outside `run`.
+  [[nodiscard]] std::vector<std::string> warnings(const Scene& scene, TimeSpan run) const;
 
  private:
   /// What happens to an obstacle just before its next step.

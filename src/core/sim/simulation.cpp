@@ -289,7 +289,10 @@ const std::vector<std::string>& Simulation::scene_warnings() const {
   if (!scene_warnings_) {
     scene_warnings_ = model_->warnings;
     std::ranges::copy(agent_file_warnings_, std::back_inserter(*scene_warnings_));
-    std::ranges::copy(animator_.warnings(scene_), std::back_inserter(*scene_warnings_));
+
+    const TimeSpan run{-model_->timing.warmup, std::max(model_->timing.duration, planned_end_)};
+    std::ranges::copy(assets_.warnings(), std::back_inserter(*scene_warnings_));
+    std::ranges::copy(animator_.warnings(scene_, run), std::back_inserter(*scene_warnings_));
     std::ranges::copy(backend_->warnings(), std::back_inserter(*scene_warnings_));
   }
   return *scene_warnings_;

@@ -92,6 +92,11 @@ class Simulation {
   /// Those of them that no earlier call has returned. One with a running count is returned again
   /// only with `updates_counts`, as at the end of a run.
   std::vector<std::string> new_warnings(bool updates_counts = false);
+  /// Tells the warnings that a run goes on until this time, which may be past the scene's duration.
+  void plan_end(double time) {
+    planned_end_ = time;
+    scene_warnings_.reset();
+  }
   /// Reads the agents back from the GPU if they are there. `state_info` and `snapshot` do not.
   [[nodiscard]] const State& state() const;
   [[nodiscard]] StateInfo state_info() const;
@@ -147,6 +152,7 @@ class Simulation {
   mutable std::optional<std::vector<std::string>> scene_warnings_;  ///< cached until an edit
   std::vector<std::string> agent_file_warnings_;
   std::set<std::string> reported_warnings_;
+  double planned_end_ = 0;
 };
 
 /// Adapts a state from the model that produced it to another. Species are matched by name, and the

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "visual/baking/rig.hpp"
+#include "io/assets/model_file.hpp"
 
 namespace shoal::io {
 
@@ -8,8 +8,7 @@ namespace shoal::io {
 /// or damaged file.
 visual::AnimatedMesh read_animated_mesh_file(const AnimatedMeshSource& source);
 
-visual::Rig read_gltf_rig(const AnimatedMeshSource& source);
-/// Reads OBJ, PLY, STL or FBX.
-visual::Rig read_assimp_rig(const AnimatedMeshSource& source);
+/// The file's default scene, with the clip that `source` selects.
+visual::Rig read_rig(ModelFile& file, const AnimatedMeshSource& source, TextureSet& textures);
 
 }  // namespace shoal::io

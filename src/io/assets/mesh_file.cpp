@@ -1,87 +1,87 @@
 #include "io/assets/mesh_file.hpp"
 
-#include <span>
+#include <algorithm>
 
-#include "core/base/error.hpp"
-#include "core/base/text.hpp"
-#include "io/assets/assimp/assimp_file.hpp"
+#include "core/model/asset_cache.hpp"
+#include "io/assets/model_formats.hpp"
+#include "visual/baking/deformer.hpp"
 
 namespace shoal::io {
 namespace {
 
-const AssimpFile::Node* find_node(const AssimpFile& file, const std::string& name) {
-  for (const AssimpFile::Node& node : file.nodes()) {
-    if (node.source->mName.C_Str() == name) return &node;
+void add_triangles(const MeshPrimitive& primitive, const visual::Deformer& deformer,
+                   const std::string& name, TriangleSoup& soup) {
+  const auto first = static_cast<std::uint32_t>(soup.vertices.size());
+  for (std::size_t i = 0; i < primitive.positions.size(); ++i) {
+    const Vec3d position = deformer.position_of(primitive.vertex(i));
+    require_valid_vertex(position, name);
+    soup.vertices.push_back(to_vec3(position));
   }
-  return nullptr;
+  const std::vector<std::uint32_t>& corners = primitive.part.triangles;
+  for (std::size_t k = 0; k < corners.size(); k += 3) {
+    auto& face = soup.faces.emplace_back(
+        std::array{first + corners[k], first + corners[k + 1], first + corners[k + 2]});
+    if (deformer.mirrors(primitive.vertex(corners[k]))) std::swap(face[1], face[2]);
+  }
 }
 
-[[noreturn]] void refuse_unknown_node(const AssimpFile& file, const std::string& name) {
-  std::vector<std::string> names;
-  for (const AssimpFile::Node& node : file.nodes()) names.emplace_back(node.source->mName.C_Str());
-  if (names[0].starts_with("$$$")) names.erase(names.begin());  // Assimp's own root
-  refuse(file.name(), "has no node named {}; {}", quote(name), suggest(name, names));
-}
-
-std::size_t count_faces(const AssimpFile& file, const aiNode& node) {
-  std::size_t faces = 0;
-  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-    faces += file.scene().mMeshes[index]->mNumFaces;
-  }
-  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-    faces += count_faces(file, *child);
-  }
-  return faces;
-}
-
-void add_triangles(const AssimpFile& file, const aiNode& node, const Affine& transform,
-                   TriangleSoup& soup) {
-  const bool is_mirrored = transform.determinant() < 0;
-  for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-    const aiMesh& mesh = *file.scene().mMeshes[index];
-    if (!mesh.HasFaces()) continue;
-    const auto first = static_cast<std::uint32_t>(soup.vertices.size());
-    for (const aiVector3D& vertex : std::span(mesh.mVertices, mesh.mNumVertices)) {
-      require_valid_vertex(transform(Vec3d(vertex)), file.name());
-      soup.vertices.push_back(to_vec3(transform(Vec3d(vertex))));
-    }
-    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-      if (face.mNumIndices != 3) continue;
-      const auto corner = [&](int k) { return first + face.mIndices[k]; };
-      soup.faces.push_back({corner(0), corner(is_mirrored ? 2 : 1), corner(is_mirrored ? 1 : 2)});
+/// The triangles of these nodes and their descendants, given every node's transform.
+TriangleSoup triangles_of(ModelFile& file, std::span<const int> tops,
+                          const std::vector<Affine>& transforms) {
+  const std::vector<int> nodes = file.subtrees(tops);
+  const std::size_t triangles = file.check_triangles(nodes);
+  TriangleSoup soup;
+  for (const int node : nodes) {
+    for (MeshPrimitive& primitive : file.read_primitives(node, std::nullopt, nullptr)) {
+      const std::vector<Affine> instances = file.read_instances(node);
+      // Vertices that no triangle uses take memory too.
+      const std::size_t vertices =
+          soup.vertices.size() + instances.size() * primitive.positions.size();
+      if (vertices > 3 * triangles) require_memory_for_mesh(vertices / 3, file.name());
+      for (const Affine& instance : instances) {
+        primitive.part.instance = instance;
+        add_triangles(primitive, visual::Deformer(primitive.part, transforms, 0), file.name(),
+                      soup);
+      }
     }
   }
-  for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-    add_triangles(file, *child, transform * to_affine(child->mTransformation), soup);
-  }
+  return soup;
 }
 
-/// Checks the face count first, because a small file can instance one mesh very many times.
-void add_subtree(const AssimpFile& file, const aiNode& node, const Affine& transform,
-                 TriangleSoup& soup) {
-  require_memory_for_mesh(soup.faces.size() + count_faces(file, node), file.name());
-  add_triangles(file, node, transform, soup);
+/// The triangles of a node and its descendants, in that node's own space.
+TriangleSoup local_triangles_of(ModelFile& file, int top,
+                                const std::vector<visual::Rig::Node>& hierarchy) {
+  std::vector<Affine> transforms = visual::node_transforms(hierarchy, 0);
+  const Affine to_local = transforms[top].inverse();
+  for (Affine& transform : transforms) transform = to_local * transform;
+  // Only joints outside the subtree need that inverse, which a scale of 0 leaves undefined.
+  for (const int node : file.subtrees({&top, 1})) {
+    const auto& [parent, link] = hierarchy[node];
+    transforms[node] = node == top ? Affine() : transforms[parent] * link.at(0);
+  }
+  return triangles_of(file, {&top, 1}, transforms);
 }
 
 }  // namespace
 
-MeshFile read_mesh_file(const MeshSource& source) {
-  const AssimpFile file(source.file, AssimpFile::Materials::kSkip);
+MeshFile read_mesh(ModelFile& file, const MeshSource& source) {
+  const std::vector<visual::Rig::Node> hierarchy = file.read_hierarchy(std::nullopt);
   MeshFile mesh{.space = file.space()};
-
-  const AssimpFile::Node* animated = find_node(file, source.moved_node);
-  if (!source.moved_node.empty() && animated != nullptr)
-    add_subtree(file, *animated->source, {}, mesh.soup);
-  if (!mesh.soup.faces.empty()) return mesh;
-
-  const AssimpFile::Node& root = file.nodes().front();
-  if (source.nodes.empty()) add_subtree(file, *root.source, root.global, mesh.soup);
-  for (const std::string& name : source.nodes) {
-    const AssimpFile::Node* node = find_node(file, name);
-    if (node == nullptr) refuse_unknown_node(file, name);
-    add_subtree(file, *node->source, node->global, mesh.soup);
+  if (!source.moved_node.empty() &&
+      std::ranges::count(file.nodes(), source.moved_node, &ModelFile::Node::name) > 0) {
+    mesh.soup = local_triangles_of(file, file.node_named(source.moved_node), hierarchy);
   }
+  if (mesh.soup.faces.empty()) {
+    std::vector<int> tops = source.nodes.empty() ? file.roots() : std::vector<int>();
+    for (const std::string& name : source.nodes) tops.push_back(file.node_named(name));
+    mesh.soup = triangles_of(file, tops, visual::node_transforms(hierarchy, 0));
+  }
+  mesh.warnings.assign(file.warnings().begin(), file.warnings().end());
   return mesh;
+}
+
+MeshFile read_mesh_file(const MeshSource& source) {
+  return read_mesh(*open_model_file(source.file, Materials::kSkip), source);
 }
 
 }  // namespace shoal::io

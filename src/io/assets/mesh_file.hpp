@@ -1,11 +1,12 @@
 #pragma once
 
-#include "core/model/asset_cache.hpp"
-#include "layers.hpp"
+#include "io/assets/model_file.hpp"
 
 namespace shoal::io {
 
-/// Reads glTF, OBJ, PLY, STL or FBX. Throws InputError for a missing, truncated or damaged file.
+/// Reads the triangles of glTF, OBJ, PLY, STL or FBX in the rest pose, with skins and default morph
+/// weights applied. Throws InputError for a missing, truncated or damaged file.
 MeshFile read_mesh_file(const MeshSource& source);
+MeshFile read_mesh(ModelFile& file, const MeshSource& source);
 
 }  // namespace shoal::io

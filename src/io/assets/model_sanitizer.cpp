@@ -10,7 +10,6 @@
 #include "core/base/parameters/value.hpp"
 #include "core/base/text.hpp"
 #include "core/base/tokenize.hpp"
-#include "io/assets/gltf/gltf_depth_check.hpp"
 #include "io/points/ply_file.hpp"
 #include "platform/input_file.hpp"
 
@@ -66,7 +65,7 @@ std::string sanitize_color(std::string_view line) {
   return clean;
 }
 
-/// Marks the vertices that a face uses, and returns whether the face is complete.
+/// Marks the vertices that a face, line or point uses, and returns whether it is a complete face.
 bool read_face(std::string_view line, std::vector<bool>& used) {
   std::vector<std::ptrdiff_t> slashes;
   for (auto word = pop_word(line); !word.empty() && word[0] != '#'; word = pop_word(line)) {
@@ -79,8 +78,9 @@ bool read_face(std::string_view line, std::vector<bool>& used) {
 }
 
 /// OBJ has no counts and no terminator. A file with no final newline is treated as truncated if its
-/// last line is a vertex or a partial face, or is a face while many vertices remain unused.
-std::string sanitize_obj(std::string text, const std::string& name) {
+/// last line is a vertex or a partial face, or is a face while many vertices remain unused. With
+/// a final newline, they may also be loose vertices, and so only draw a warning.
+std::string sanitize_obj(std::string text, const std::string& name, FileWarnings& warnings) {
   for (std::size_t at = text.find("\\\n"); at != std::string::npos; at = text.find("\\\n", at)) {
     text.replace(at, 2, 2, ' ');
   }
@@ -92,7 +92,7 @@ std::string sanitize_obj(std::string text, const std::string& name) {
   for (std::string_view rest = text; !rest.empty();) {
     std::string_view line = pop_line(rest);
     tag = pop_word(line);
-    if (tag == "f") is_complete_face = read_face(line, used);
+    if (tag == "f" || tag == "l" || tag == "p") is_complete_face = read_face(line, used);
     clean.append(tag).append(tag == "v" ? sanitize_vertex(line, name) : line);
     if (tag == "v") {
       // Assimp wants a color on every vertex or on none.
@@ -103,14 +103,20 @@ std::string sanitize_obj(std::string text, const std::string& name) {
     }
     clean += '\n';
   }
-  constexpr int kMaxUnusedVertices = 8;
+  constexpr std::ptrdiff_t kMaxUnusedVertices = 8;
+  const std::ptrdiff_t unused = std::ranges::count(used, false);
   const bool is_truncated =
-      tag == "f" ? !is_complete_face || std::ranges::count(used, false) > kMaxUnusedVertices
-                 : tag.starts_with('v');
+      tag == "f" ? !is_complete_face || unused > kMaxUnusedVertices : tag.starts_with('v');
   if (is_truncated && !text.ends_with('\n')) {
     refuse(name,
            "seems to be cut short in the middle of a line; if it is complete, end it with a line "
            "break");
+  }
+  if (unused > std::min(kMaxUnusedVertices, std::ssize(used) / 10)) {
+    warnings.insert(fmt::format(
+        "{}: no face uses {} of its {} vertices, so it may be cut short; export or copy it again, "
+        "without loose vertices",
+        name, format_count(unused), format_count(used.size())));
   }
   return clean;
 }
@@ -161,9 +167,27 @@ std::string sanitize_ply(std::string bytes, const std::string& name) {
   return clean;
 }
 
+/// Such as 7400 for FBX 7.4, or -1 if the file does not say.
+std::int64_t fbx_version(std::string_view bytes, bool is_binary) {
+  constexpr std::size_t kOffset = 23;
+  if (is_binary) return bytes.size() < kOffset + 4 ? -1 : std::int64_t{uint32_at(bytes, kOffset)};
+  constexpr std::string_view kKey = "FBXVersion:";
+  const std::size_t at = bytes.find(kKey);
+  if (at == std::string_view::npos) return -1;
+  bytes.remove_prefix(at + kKey.size());
+  return leading_number(pop_word(bytes));
+}
+
 /// Binary FBX ends with a magic footer. In ASCII FBX, every brace must close.
 void check_fbx(std::string_view bytes, const std::string& name) {
   const bool is_binary = bytes.starts_with("Kaydara FBX Binary");
+  if (const std::int64_t version = fbx_version(bytes, is_binary);
+      version >= 1000 && version < 7100) {
+    refuse(
+        name,
+        "is FBX {}.{}, and Shoal reads 7.1 and later; export it as FBX 2011 or later, or as glTF",
+        version / 1000, version % 1000 / 100);
+  }
   const std::string_view tail =
       bytes.substr(bytes.size() - std::min<std::size_t>(bytes.size(), 256));
   require_complete(is_binary ? tail.find("\xF8\x5A\x8C\x6A\xDE\xF5\xD9\x7E") != std::string::npos
@@ -173,27 +197,15 @@ void check_fbx(std::string_view bytes, const std::string& name) {
 
 }  // namespace
 
-bool is_gltf(const std::filesystem::path& file) {
-  const std::string extension = lower_case(file.extension().string());
-  return extension == ".glb" || extension == ".gltf";
-}
-
 std::string sanitize_model_file(std::string bytes, std::string_view extension,
-                                const std::string& name) {
-  if (bytes.empty()) refuse(name, "is empty; export or copy it again");
+                                const std::string& name, FileWarnings& warnings) {
   if (extension == ".stl") return sanitize_stl(std::move(bytes), name);
   if (extension == ".ply") return sanitize_ply(std::move(bytes), name);
   if (extension == ".fbx") check_fbx(bytes, name);
-  if (extension == ".glb") {
-    require_complete(bytes.size() >= 20 && uint32_at(bytes, 8) <= bytes.size(), name,
-                     "it is shorter than its header says");
-    check_gltf_depth(std::string_view(bytes).substr(20, uint32_at(bytes, 12)), name);
-  }
-  if (extension == ".gltf") check_gltf_depth(bytes, name);
   if (extension == ".obj") {
     std::optional<std::string> text = platform::decode_text(std::move(bytes));
-    require_complete(text.has_value(), name, "it is not text");
-    return sanitize_obj(std::move(*text), name);
+    if (!text) refuse(name, "is not a text file; save it as UTF-8");
+    return sanitize_obj(std::move(*text), name, warnings);
   }
   return bytes;
 }

@@ -4,56 +4,37 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "io/assets/gltf/gltf_file.hpp"
-#include "io/assets/model_sanitizer.hpp"
+#include "io/assets/gltf/gltf_model.hpp"
+#include "io/assets/model_formats.hpp"
 
 namespace shoal::io {
-namespace {
-
-template <class Named>
-int index_of_name(const GltfFile& file, const std::vector<Named>& items, const std::string& name,
-                  std::string_view kind) {
-  std::vector<std::string> names;
-  for (const Named& item : items) {
-    if (item.name == name) return static_cast<int>(&item - items.data());
-    if (!item.name.empty()) names.push_back(item.name);
-  }
-  refuse(file.name(), "has no {} named {}; {}", kind, quote(name), suggest(name, names));
-}
-
-/// The clip that animates `node`, or null. Chosen per node because Blender exports each object's
-/// action as a separate clip.
-const tinygltf::Animation* clip_for(int node, const GltfFile& file, const std::string& name) {
-  const std::vector<tinygltf::Animation>& clips = file.model().animations;
-  const auto found = std::ranges::find_if(clips, [&](const tinygltf::Animation& clip) {
-    return (name.empty() || clip.name == name) &&
-           std::ranges::count(clip.channels, node, &tinygltf::AnimationChannel::target_node) > 0;
-  });
-  return found == clips.end() ? nullptr : &*found;
-}
-
-std::optional<double> field_of_view_of(int node, const GltfFile& file) {
-  const int index = file.model().nodes[node].camera;
-  if (index < 0) return std::nullopt;
-  const double angle = file.at(file.model().cameras, index).perspective.yfov;
-  return angle > 1e-4 && angle < 3.1 ? std::optional(angle) : std::nullopt;
-}
-
-}  // namespace
 
 NodeMotion read_motion_file(const MotionSource& source) {
   if (!is_gltf(source.file)) {
     refuse(source.file.string(), "motion is read only from glTF; use \".glb\" or \".gltf\"");
   }
-  const GltfFile file(source.file);
-  if (!source.clip.empty()) index_of_name(file, file.model().animations, source.clip, "clip");
-  const int named = index_of_name(file, file.model().nodes, source.node, "node");
-  NodeMotion motion{.field_of_view = field_of_view_of(named, file)};
+  const GltfModel file(source.file);
+  const std::vector<std::string> clips = file.clip_names();
+  if (!source.clip.empty() && std::ranges::count(clips, source.clip) == 0) {
+    refuse(file.name(), "has no clip named {}; {}", quote(source.clip),
+           suggest(source.clip, clips));
+  }
+  // Each node has a clip of its own, because Blender exports each object's action as one.
+  const auto clip_for = [&](int node) -> ModelFile::Clip {
+    for (std::size_t clip = 0; clip < clips.size(); ++clip) {
+      if ((source.clip.empty() || clips[clip] == source.clip) && file.moves(node, clip))
+        return clip;
+    }
+    return std::nullopt;
+  };
+
+  const int named = file.node_named(source.node);
+  NodeMotion motion{.field_of_view = file.field_of_view_of(named), .start = source.start};
   bool is_animated = false;
-  for (int node = named; node >= 0; node = file.parent_of(node)) {
-    const tinygltf::Animation* clip = clip_for(node, file, source.clip);
-    motion.links.push_back(file.read_node_motion(node, clip));
-    is_animated = is_animated || clip != nullptr;
+  for (int node = named; node >= 0; node = file.nodes()[node].parent) {
+    const ModelFile::Clip clip = clip_for(node);
+    motion.links.push_back(file.read_link(node, clip));
+    is_animated = is_animated || clip.has_value();
   }
   if (!source.clip.empty() && !is_animated) {
     refuse(file.name(), "the clip {} does not move the node {}; name another", quote(source.clip),

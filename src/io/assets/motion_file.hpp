@@ -5,8 +5,7 @@
 
 namespace shoal::io {
 
-/// Reads a node's motion from glTF. Assimp is not used because it interpolates all channels
-/// linearly.
+/// Reads a node's motion from glTF. Throws InputError for a damaged file or an unknown name.
 NodeMotion read_motion_file(const MotionSource& source);
 
 }  // namespace shoal::io

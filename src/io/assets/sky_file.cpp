@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
+#include "core/geometry/transform.hpp"
 #include "io/assets/images/image_file.hpp"
 #include "io/assets/images/radiance_file.hpp"
 #include "platform/input_file.hpp"
@@ -42,7 +43,7 @@ LinearImage read_image(const std::filesystem::path& path, int max_width, const S
   }
   if (bytes.empty()) refuse(name, "is empty; save or copy it again");
   if (!ImageFile::has_signature(bytes)) {
-    refuse(name, "is not Radiance HDR, PNG or JPEG; save it as one of those");
+    refuse(name, "is not Radiance HDR, PNG, JPEG or WebP; save it as one of those");
   }
   const ImageFile file(bytes, name);
   const auto [width, height] = kept_size(file);
@@ -82,10 +83,11 @@ Vec3d sample_bilinear(const LinearImage& face, double right, double down) {
   return (row + 1 - y) * along_row(row) + (y - row) * along_row(row + 1);
 }
 
-/// Uses the OpenGL and Vulkan cube map layout.
+/// Uses the OpenGL and Vulkan cube map layout, which is left-handed as seen from inside. So its +z
+/// face, the front, lies towards -z here, where the center of a panorama is.
 Vec3d sample_cube_map(const std::vector<LinearImage>& faces, const Vec3d& direction) {
   const Vec3d size = abs(direction);
-  const auto [x, y, z] = (1 / std::max({size.x, size.y, size.z})) * direction;
+  const auto [x, y, z] = (1 / max_component(size)) * Vec3d(direction.x, direction.y, -direction.z);
   if (size.x >= std::max(size.y, size.z)) return sample_bilinear(faces[x > 0 ? 0 : 1], -x * z, -y);
   if (size.y >= size.z) return sample_bilinear(faces[y > 0 ? 2 : 3], x, y * z);
   return sample_bilinear(faces[z > 0 ? 4 : 5], z * x, -y);
@@ -103,7 +105,7 @@ visual::Panorama read_cube_map(std::span<const std::filesystem::path> files) {
              width, height, side);
     }));
     if (faces.back().is_hdr != faces.front().is_hdr) {
-      refuse(file.string(), "the faces mix HDR with PNG or JPEG; save all six in one format");
+      refuse(file.string(), "the faces mix HDR with other formats; save all six in one format");
     }
   }
   visual::Panorama sky =

@@ -7,8 +7,9 @@
 
 namespace shoal::io {
 
-/// Reads one equirectangular panorama, or six cube faces in the order +x, -x, +y, -y, +z, -z. Each
-/// is Radiance HDR, PNG or JPEG. Throws InputError for a missing or damaged file.
+/// Reads one equirectangular panorama, or six cube faces in the order right, left, top, bottom,
+/// front and back. Each is Radiance HDR, PNG, JPEG or WebP. Throws InputError for a missing or
+/// damaged file.
 visual::Panorama read_sky(std::span<const std::filesystem::path> files);
 
 }  // namespace shoal::io

@@ -88,7 +88,8 @@ std::vector<std::vector<visual::AnimatedMesh::Vertex>> resample_poses(
 visual::AnimatedMesh finest_lod(const visual::AnimatedMesh& mesh) {
   visual::AnimatedMesh finest{.poses = decltype(visual::AnimatedMesh::poses)(mesh.poses.size()),
                               .textures = mesh.textures,
-                              .gloss = mesh.gloss};
+                              .gloss = mesh.gloss,
+                              .warnings = mesh.warnings};
   std::set<std::array<std::uint32_t, 3>> faces;
   std::vector<std::uint32_t> renumbered(mesh.attributes.size(), UINT32_MAX);
   for (std::size_t k = 0; k < mesh.lods[0].size(); k += 3) {

@@ -12,6 +12,7 @@ struct ExportObstacle {
   std::string name;
   Shape shape;
   Color color;
+  bool deforms = false;  ///< whether it is a torus or a capsule whose size changes
 };
 
 /// `instances` may come from any frame. Shapes start at a minimal size, for `grow_to_fit` to
@@ -24,14 +25,26 @@ void grow_to_fit(ExportObstacle& obstacle, const ExportFrame::ObstaclePose& pose
 struct TriMesh {
   std::vector<visual::AnimatedMesh::Vertex> vertices;
   std::vector<std::uint32_t> indices;
+  /// For an obstacle that deforms: what takes each vertex to a `radius` of 0, and to a `core` of 0.
+  std::vector<std::vector<Vec3>> morph_targets;
 };
 
 TriMesh make_tri_mesh(std::span<const Triangle> triangles);
 /// In the obstacle's local space. A plane becomes a square much wider than the world.
 TriMesh make_tri_mesh(const ExportObstacle& obstacle, const World& world);
 
-/// The local-to-world transform of that mesh, scaled down to the bounds of the pose's shape.
-Affine transform_of(const ExportObstacle& obstacle, const ExportFrame::ObstaclePose& pose);
+/// The weights of an obstacle's two morph targets.
+using ShapeWeights = std::array<float, 2>;
+
+/// What turns that mesh into the shape of one frame. A sphere or a box is scaled down. The vertices
+/// of a torus or a capsule are linear in its two sizes, so morph targets give it exactly.
+struct ObstaclePlacement {
+  Affine transform;  ///< local to world
+  ShapeWeights weights{};
+};
+
+ObstaclePlacement place_obstacle(const ExportObstacle& obstacle,
+                                 const ExportFrame::ObstaclePose& pose);
 
 /// A camera in the usual interchange form: looking down local -z, with near and far clip planes.
 struct ExportCamera {

@@ -16,14 +16,15 @@ Manifest::Manifest(const ExportJob& job, std::vector<bool> listed)
     last_frame = frame.number;
     if (frame.id != ids) {
       population_changes = frame_count > 1;
+      record_deaths(ids, frame);
       ids = frame.id;
-      record_agents(frame, job.model);
+      record_births(frame, job.model);
     }
     record_obstacles(snapshot);
   });
 }
 
-void Manifest::record_agents(const Frame& frame, const Model& model) {
+void Manifest::record_births(const Frame& frame, const Model& model) {
   const MotionData motion(model);
   const std::ptrdiff_t known = std::ssize(agents);
   for (std::size_t i = 0; i < frame.size(); ++i) {
@@ -35,9 +36,23 @@ void Manifest::record_agents(const Frame& frame, const Model& model) {
     const Species& kind = model.species[species];
     const double length = kind.length.at(motion.agent_params(species, frame.id[i]).radius);
     agents.push_back({frame.id[i], species, static_cast<float>(length), frame.position[i],
-                      frame.orientation.empty() ? Quat() : frame.orientation[i]});
+                      frame.orientation.empty() ? Quat() : frame.orientation[i], frame_count - 1,
+                      kAbsent});
   }
-  std::ranges::inplace_merge(agents, agents.begin() + known, {}, &Agent::id);
+  if (known == std::ssize(agents)) return;
+  // Newborns have the highest ids as a rule, so this seldom moves anything.
+  const auto middle = agents.begin() + known;
+  const auto first = std::ranges::lower_bound(agents.begin(), middle, middle->id, {}, &Agent::id);
+  std::ranges::inplace_merge(first, middle, agents.end(), {}, &Agent::id);
+}
+
+void Manifest::record_deaths(std::span<const std::uint32_t> earlier_ids, const Frame& frame) {
+  std::vector<std::uint32_t> dead;
+  std::ranges::set_difference(earlier_ids, frame.id, std::back_inserter(dead));
+  for (const std::uint32_t id : dead) {
+    const auto agent = std::ranges::lower_bound(agents, id, {}, &Agent::id);
+    if (agent != agents.end() && agent->id == id) agent->death = frame_count - 1;
+  }
 }
 
 void Manifest::record_obstacles(const ExportFrame& snapshot) {
@@ -54,27 +69,26 @@ void Manifest::record_obstacles(const ExportFrame& snapshot) {
     ++instance.frame_count;
     ExportObstacle& obstacle = *instance.obstacle;
     grow_to_fit(obstacle, pose);
-    instance.moves = instance.moves ||
-                     transform_of(obstacle, instance.first_pose) != transform_of(obstacle, pose);
+    const ObstaclePlacement first = place_obstacle(obstacle, instance.first_pose);
+    const ObstaclePlacement now = place_obstacle(obstacle, pose);
+    instance.moves = instance.moves || first.transform != now.transform;
+    obstacle.deforms = obstacle.deforms || first.weights != now.weights;
   }
 }
 
-std::vector<std::size_t> Manifest::rows_in(const Frame& frame) const {
-  std::vector<std::size_t> rows(agents.size(), kAbsent);
-  for (std::size_t k = 0, i = 0; k < agents.size(); ++k) {
-    while (i < frame.size() && frame.id[i] < agents[k].id) ++i;
-    if (i < frame.size() && frame.id[i] == agents[k].id) rows[k] = i;
-  }
-  return rows;
+std::size_t Manifest::row_of(const Agent& agent, const Frame& frame) {
+  const auto found = std::ranges::lower_bound(frame.id, agent.id);
+  return found != frame.id.end() && *found == agent.id ? found - frame.id.begin() : kAbsent;
 }
 
-std::vector<std::optional<Affine>> Manifest::transforms_in(const ExportFrame& snapshot) const {
-  std::vector<std::optional<Affine>> transforms(instances.size());
+std::vector<std::optional<ObstaclePlacement>> Manifest::placements_in(
+    const ExportFrame& snapshot) const {
+  std::vector<std::optional<ObstaclePlacement>> placements(instances.size());
   for (const ExportFrame::ObstaclePose& pose : snapshot.obstacles) {
     const std::size_t k = instance_index_.at({pose.name, pose.image});
-    if (k != kAbsent) transforms[k] = transform_of(*instances[k].obstacle, pose);
+    if (k != kAbsent) placements[k] = place_obstacle(*instances[k].obstacle, pose);
   }
-  return transforms;
+  return placements;
 }
 
 }  // namespace shoal::io

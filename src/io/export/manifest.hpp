@@ -17,6 +17,10 @@ struct Manifest {
     float length;  ///< at its full size, in meters
     Vec3 position;
     Quat orientation;
+    /// The first frame that has it, and the first after that which does not. These count the
+    /// exported frames from 0.
+    std::size_t birth;
+    std::size_t death;  ///< `kAbsent` if it outlives the run
   };
 
   /// An obstacle, or one of its periodic images in a wrapping world.
@@ -30,10 +34,11 @@ struct Manifest {
   /// Collects only the agents of species for which `listed` is true.
   Manifest(const ExportJob& job, std::vector<bool> listed);
 
-  /// For each agent, its row in the frame, or `kAbsent`.
-  [[nodiscard]] std::vector<std::size_t> rows_in(const Frame& frame) const;
-  /// For each instance, its transform in this frame, if it is present.
-  [[nodiscard]] std::vector<std::optional<Affine>> transforms_in(const ExportFrame& snapshot) const;
+  /// The agent's row in the frame, or `kAbsent`.
+  [[nodiscard]] static std::size_t row_of(const Agent& agent, const Frame& frame);
+  /// For each instance, its placement in this frame, if it is present.
+  [[nodiscard]] std::vector<std::optional<ObstaclePlacement>> placements_in(
+      const ExportFrame& snapshot) const;
 
   static constexpr std::size_t kAbsent = SIZE_MAX;
 
@@ -48,7 +53,8 @@ struct Manifest {
   visual::CameraPose first_camera;
 
  private:
-  void record_agents(const Frame& frame, const Model& model);
+  void record_births(const Frame& frame, const Model& model);
+  void record_deaths(std::span<const std::uint32_t> earlier_ids, const Frame& frame);
   void record_obstacles(const ExportFrame& snapshot);
 
   /// Keyed by name and periodic image. Hidden obstacles map to `kAbsent`.

@@ -16,7 +16,7 @@ NodePose hidden(NodePose pose) {
 
 }  // namespace
 
-NodePose decompose(const Affine& transform) {
+NodePose decompose(const Affine& transform, ShapeWeights weights) {
   const DecomposedTransform placement(transform);
   const auto& [x, y, z] = placement.rigid.axes;
   const double mirror = placement.rigid.determinant() < 0 ? -1 : 1;
@@ -24,11 +24,13 @@ NodePose decompose(const Affine& transform) {
   const Vec3 axis = to_vec3(rotation.axis);
   return {to_vec3(transform.origin),
           {axis.x, axis.y, axis.z, static_cast<float>(rotation.w)},
-          to_vec3({mirror * placement.scale.x, placement.scale.y, placement.scale.z})};
+          to_vec3({mirror * placement.scale.x, placement.scale.y, placement.scale.z}),
+          0,
+          weights};
 }
 
-NodeAnimation::NodeAnimation(Document& document, std::size_t poses, const World* world)
-    : document_(document), poses_(poses), world_(world) {}
+NodeAnimation::NodeAnimation(Document& document, Morphs morphs, const World* world)
+    : document_(document), morphs_(morphs), world_(world) {}
 
 void NodeAnimation::add(double time, const std::optional<NodePose>& pose) {
   if (last_frame_time_) {
@@ -46,13 +48,15 @@ void NodeAnimation::add_wrap(double from, double to, const NodePose& next) {
   const Vec3d offset = Vec3d(next.position) - Vec3d(last_.position);
   const Vec3d shortest = world_->minimum_image(offset);
   if (length(shortest - offset) < world_->shortest_side() / 2) return;
-  constexpr double kKeyFraction = 0.48;  // of the interval, on each side of the jump
+  // The jump is between adjacent floats, so no sample can fall in the middle of it. At this
+  // fraction of the interval, a half-open shutter is closed at both the frame rate and twice that.
+  constexpr double kJumpFraction = 0.309;
   NodePose leaving = last_;
-  leaving.position = to_vec3(Vec3d(last_.position) + kKeyFraction * shortest);
-  NodePose arriving = next;
-  arriving.position = to_vec3(Vec3d(next.position) - kKeyFraction * shortest);
-  add_key(from + kKeyFraction * (to - from), leaving);
-  add_key(to - kKeyFraction * (to - from), arriving);
+  leaving.position = to_vec3(Vec3d(last_.position) + kJumpFraction * shortest);
+  NodePose arriving = leaving;
+  arriving.position = to_vec3(Vec3d(next.position) - (1 - kJumpFraction) * shortest);
+  for (const NodePose& pose : {leaving, arriving})
+    add_key(from + kJumpFraction * (to - from), pose);
 }
 
 void NodeAnimation::add_key(double time, NodePose pose) {
@@ -73,25 +77,29 @@ void NodeAnimation::add_key(double time, NodePose pose) {
   positions_.write(bytes_of(pose.position));
   orientations_.write(bytes_of(q));
   scales_.write(bytes_of(pose.scale));
-  if (poses_ > 1) add_weights(pose.phase);
+  if (morphs_.poses > 1) add_weights(pose.phase);
+  if (morphs_.has_shape) weights_.write(bytes_of(pose.weights));
 }
 
 void NodeAnimation::add_weights(float phase) {
-  const float poses_done = phase * static_cast<float>(poses_);
+  const float poses_done = phase * static_cast<float>(morphs_.poses);
   const auto before = static_cast<std::size_t>(poses_done);
   const auto fraction = std::lrint(255 * (poses_done - static_cast<float>(before)));
-  std::string weights(poses_, '\0');
-  weights[before % poses_] = static_cast<char>(255 - fraction);
-  weights[(before + 1) % poses_] = static_cast<char>(fraction);
+  std::string weights(morphs_.poses, '\0');
+  weights[before % morphs_.poses] = static_cast<char>(255 - fraction);
+  weights[(before + 1) % morphs_.poses] = static_cast<char>(fraction);
   weights_.write(std::string_view(weights).substr(1));
 }
 
 void NodeAnimation::finish(std::string_view members) {
-  const auto& [p, q, s, phase] = first_;
+  const auto& [p, q, s, phase, weights] = first_;
+  const std::string rest_weights =
+      morphs_.has_shape ? fmt::format(R"(,"weights":[{},{}])", weights[0], weights[1]) : "";
   const std::size_t node = document_.add(
       "nodes",
-      fmt::format(R"({{{},"translation":[{},{},{}],"rotation":[{},{},{},{}],"scale":[{},{},{}]}})",
-                  members, p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z));
+      fmt::format(
+          R"({{{},"translation":[{},{},{}],"rotation":[{},{},{},{}],"scale":[{},{},{}]{}}})",
+          members, p.x, p.y, p.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z, rest_weights));
   const std::size_t times = document_.add_accessor(
       times_, kFloat,
       fmt::format(R"(,"min":[{}],"max":[{}])", double{first_key_}, double{last_key_}));
@@ -106,7 +114,8 @@ void NodeAnimation::finish(std::string_view members) {
   add_channel("translation", positions_, kFloat3);
   if (rotation_varies_) add_channel("rotation", orientations_, kFloat4);
   if (scale_varies_) add_channel("scale", scales_, kFloat3);
-  if (poses_ > 1) add_channel("weights", weights_, kUnorm8);
+  if (morphs_.poses > 1) add_channel("weights", weights_, kUnorm8);
+  if (morphs_.has_shape) add_channel("weights", weights_, kFloat);
 }
 
 }  // namespace shoal::io::glb

@@ -3,28 +3,35 @@
 #include <optional>
 
 #include "core/model/model.hpp"
+#include "io/export/export_geometry.hpp"
 #include "io/gltf/glb_document.hpp"
 #include "shoal/quat.hpp"
 
 namespace shoal::io::glb {
 
-/// A node's translation, rotation, scale and animation phase at one time.
+/// A node's translation, rotation, scale and morph target weights at one time.
 struct NodePose {
   Vec3 position;
   Quat orientation;
   Vec3 scale{1, 1, 1};
-  float phase = 0;
+  float phase = 0;         ///< of an agent
+  ShapeWeights weights{};  ///< of an obstacle
 };
 
-NodePose decompose(const Affine& transform);
+NodePose decompose(const Affine& transform, ShapeWeights weights = {});
+
+/// What a node's morph targets stand for.
+struct Morphs {
+  std::size_t poses = 1;   ///< an agent's mesh has a target for each of its poses but the first
+  bool has_shape = false;  ///< an obstacle that deforms has a target for each of its `ShapeWeights`
+};
 
 /// The keyframes of one node. Extra keys between frames hide the node while it is absent, and make
 /// it jump across a periodic boundary while the motion-blur shutter is closed.
 class NodeAnimation {
  public:
-  /// The mesh has a morph target for each of its `poses` but the first. `world` is null unless the
-  /// boundary wraps.
-  NodeAnimation(Document& document, std::size_t poses, const World* world);
+  /// `world` is null unless the boundary wraps.
+  NodeAnimation(Document& document, Morphs morphs, const World* world);
 
   /// Call once per frame, with nullopt if the node is absent.
   void add(double time, const std::optional<NodePose>& pose);
@@ -37,7 +44,7 @@ class NodeAnimation {
   void add_weights(float phase);
 
   Document& document_;
-  std::size_t poses_;
+  Morphs morphs_;
   const World* world_;
   platform::SpillFile::Stream& times_ = document_.new_stream();
   platform::SpillFile::Stream& positions_ = document_.new_stream();

@@ -46,16 +46,19 @@ std::string add_pose(Document& document, std::span<const visual::AnimatedMesh::V
                      document.add_accessor(normals, kFloat3));
 }
 
+/// A primitive's `targets`, given the JSON members of each. Empty if it has none.
+std::string targets_member(const std::vector<std::string>& targets) {
+  return targets.empty() ? "" : fmt::format(R"(,"targets":[{{{}}}])", fmt::join(targets, "},{"));
+}
+
 /// The accessors shared by all species that use the same mesh.
 struct SharedGeometry {
   SharedGeometry(Document& document, const visual::AnimatedMesh& mesh, std::size_t count) {
     const auto poses = resample_poses(mesh, count);
     attributes = add_pose(document, poses[0]);
     for (std::size_t k = 1; k < poses.size(); ++k) {
-      targets +=
-          (k == 1 ? R"(,"targets":[{)" : ",{") + add_pose(document, poses[k], poses[0]) + '}';
+      targets.push_back(add_pose(document, poses[k], poses[0]));
     }
-    if (!targets.empty()) targets += ']';
     if (mesh.textures.empty()) return;
     std::vector<std::array<float, 2>> uvs;
     uvs.reserve(mesh.attributes.size());
@@ -66,7 +69,7 @@ struct SharedGeometry {
 
   std::string attributes;
   std::string texcoords;
-  std::string targets;
+  std::vector<std::string> targets;
 };
 
 std::size_t add_species(Document& document, const std::string& name,
@@ -86,9 +89,10 @@ std::size_t add_species(Document& document, const std::string& name,
     const std::string vertex_data =
         part.texture ? geometry.texcoords
                      : fmt::format(R"("COLOR_0":{})", document.add_accessor(baked.colors, kFloat3));
-    primitives.push_back(fmt::format(
-        R"({{"attributes":{{{},{}}},"indices":{},"material":{}{}}})", geometry.attributes,
-        vertex_data, document.add_accessor(corners, kIndex), material, geometry.targets));
+    primitives.push_back(fmt::format(R"({{"attributes":{{{},{}}},"indices":{},"material":{}{}}})",
+                                     geometry.attributes, vertex_data,
+                                     document.add_accessor(corners, kIndex), material,
+                                     targets_member(geometry.targets)));
   }
   return document.add("meshes", fmt::format(R"({{"name":{},"primitives":[{}]}})", quote(name),
                                             fmt::join(primitives, ",")));
@@ -101,12 +105,16 @@ std::size_t add_obstacle(Document& document, const ExportObstacle& obstacle, con
       document, obstacle.name, 0,
       fmt::format(R"(,"baseColorFactor":[{:.4g},{:.4g},{:.4g},1])", linear.x, linear.y, linear.z));
   const std::string attributes = add_pose(document, geometry.vertices);
+  std::vector<std::string> targets;
+  for (const std::vector<Vec3>& offsets : geometry.morph_targets) {
+    targets.push_back(fmt::format(R"("POSITION":{})", document.add_positions(offsets)));
+  }
   return document.add(
       "meshes",
       fmt::format(
-          R"({{"name":{},"primitives":[{{"attributes":{{{}}},"indices":{},"material":{}}}]}})",
+          R"({{"name":{},"primitives":[{{"attributes":{{{}}},"indices":{},"material":{}{}}}]}})",
           quote(obstacle.name), attributes, document.add_accessor(geometry.indices, kIndex),
-          material));
+          material, targets_member(targets)));
 }
 
 /// glTF cannot animate a projection, so the first frame's is used.
@@ -132,14 +140,15 @@ class GlbWriter {
         world_(job.model.world),
         manifest_(job, std::vector(job.model.species.size(), true)),
         document_(job.path),
-        camera_(document_, 1, nullptr) {
+        camera_(document_, {}, nullptr) {
     const World* wrapping = world_.boundary == Boundary::kWrap ? &world_ : nullptr;
     for (const Manifest::Agent& agent : manifest_.agents) {
-      agents_.emplace_back(document_, pose_count(animated_mesh_of(agent.species), job.pose_count),
-                           wrapping);
+      agents_.emplace_back(
+          document_, Morphs{pose_count(animated_mesh_of(agent.species), job.pose_count)}, wrapping);
     }
-    for (std::size_t k = 0; k < manifest_.instances.size(); ++k)
-      obstacles_.emplace_back(document_, 1, wrapping);
+    for (const Manifest::Instance& instance : manifest_.instances) {
+      obstacles_.emplace_back(document_, Morphs{.has_shape = instance.obstacle->deforms}, wrapping);
+    }
   }
 
   void write_to(platform::ByteSink& file) {
@@ -184,11 +193,13 @@ class GlbWriter {
     const double time =
         static_cast<double>(job_.space.frame_number(frame.number)) / job_.model.timing.fps;
     camera_.add(time, decompose(export_camera(snapshot.camera, world_).transform));
-    for (std::size_t k = 0;
-         const std::optional<Affine>& transform : manifest_.transforms_in(snapshot)) {
-      obstacles_[k++].add(time, transform ? std::optional(decompose(*transform)) : std::nullopt);
+    for (std::size_t k = 0; const auto& placement : manifest_.placements_in(snapshot)) {
+      std::optional<NodePose> pose;
+      if (placement) pose = decompose(placement->transform, placement->weights);
+      obstacles_[k++].add(time, pose);
     }
-    for (std::size_t k = 0; const std::size_t i : manifest_.rows_in(frame)) {
+    for (std::size_t k = 0; k < agents_.size(); ++k) {
+      const std::size_t i = Manifest::row_of(manifest_.agents[k], frame);
       std::optional<NodePose> pose;
       if (i != Manifest::kAbsent) {
         const float size = manifest_.agents[k].length * frame.scale_of(i);
@@ -198,7 +209,7 @@ class GlbWriter {
                 {size, size, size},
                 is_posed ? frame.phase[i] : 0};
       }
-      agents_[k++].add(time, pose);
+      agents_[k].add(time, pose);
     }
   }
 

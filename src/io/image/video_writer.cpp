@@ -25,9 +25,12 @@ Args mp4_encoding(const VideoSettings& settings, const std::string& name) {
            height + height % 2);
   }
   const std::string over_black = settings.has_alpha ? "premultiply=inplace=1," : "";
-  return Args{"-vf", over_black + "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p"} +
-         Args{"-c:v", "libx264", "-preset", "veryfast", "-crf", "18"} +
-         Args{"-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1"};
+  // The tags go on the frames, because ffmpeg 7 lets those override the encoder's options.
+  return Args{"-vf",
+              over_black +
+                  "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+                  "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"} +
+         Args{"-c:v", "libx264", "-preset", "veryfast", "-crf", "18"};
 }
 
 /// One palette serves the whole video, so ffmpeg buffers every frame until the last.

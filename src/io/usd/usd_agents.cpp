@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "io/usd/instance_slots.hpp"
 #include "io/usd/usd_prims.hpp"
 
 namespace shoal::io::usd {
@@ -17,6 +18,20 @@ Vec3d rotation_vector(Quat from, Quat to) {
   if (sine == 0) return {};
   const double half = std::atan2(std::copysign(sine, rotation.w), std::abs(rotation.w));
   return (360 / std::numbers::pi * half / sine) * rotation.axis;
+}
+
+/// The radius of a sphere about a mesh's origin that holds the bounding box of each of its poses.
+double bounding_radius(const visual::AnimatedMesh& mesh) {
+  Vec3d reach;
+  for (const auto& pose : mesh.poses) {
+    for (const auto& [position, normal] : pose) reach = max(reach, abs(Vec3d(position)));
+  }
+  return length(reach);
+}
+
+void include_sphere(Aabb& bounds, Vec3 center, double radius) {
+  bounds.include(Vec3d(center) - Vec3d(radius));
+  bounds.include(Vec3d(center) + Vec3d(radius));
 }
 
 /// The primvars of the exported columns. Cyclic ones animate meshes, so points can do without them.
@@ -54,8 +69,7 @@ class AttributeTracks {
   std::vector<Entry> tracks_;
 };
 
-/// Each agent keeps one array slot for the whole run, because Blender identifies instances only by
-/// index. Before its birth and after its death, its slot has zero scale and velocity.
+/// While a slot has no living agent, it is invisible, and has zero scale and velocity.
 class AgentInstancer final : public Prim {
  public:
   explicit AgentInstancer(const UsdContext& context)
@@ -63,22 +77,27 @@ class AgentInstancer final : public Prim {
         manifest_(context.manifest),
         spill_(context.spill),
         attributes_(context, true),
-        agents_(manifest_.agents),
+        slots_(manifest_.agents),
         angular_velocities_(agents_.size()),
-        first_prototype_(manifest_.is_listed.size()) {
+        first_prototype_(manifest_.is_listed.size()),
+        radii_(manifest_.is_listed.size()) {
     std::vector<bool> appears(manifest_.is_listed.size());
     for (const Manifest::Agent& agent : manifest_.agents) appears[agent.species] = true;
     for (std::size_t species = 0, prototypes = 0; species < appears.size(); ++species) {
       if (!appears[species]) continue;
       species_.push_back(species);
       first_prototype_[species] = prototypes;
+      radii_[species] = bounding_radius(mesh_of(species));
       prototypes += pose_count_of(species);
     }
   }
 
   void add(std::int64_t number, const ExportFrame& snapshot) override {
     const Frame& frame = snapshot.frame;
-    const std::vector<std::size_t> rows = manifest_.rows_in(frame);
+    slots_.advance();
+    std::vector<std::size_t> rows(agents_.size());
+    job_.workers.for_each(rows.size(), kLightGrain,
+                          [&](Index k) { rows[k] = Manifest::row_of(agents_[k], frame); });
     update_agents(number, frame, rows);
 
     const ExportSpace& space = job_.space;
@@ -86,8 +105,14 @@ class AgentInstancer final : public Prim {
     const auto add_to = [&](Track& track, const auto& value_of) {
       track.add(number, agents_.size(), job_.workers, value_of);
     };
-    add_to(ids_, [&](Index k) { return agents_[k].id; });
-    add_to(species_track_, [&](Index k) { return agents_[k].species; });
+    const auto hold_in = [&](Track& track, const auto& value_of) {
+      track.add(held_time(number), agents_.size(), job_.workers, value_of);
+    };
+    const auto size_of = [&](Index k) {
+      return is_present(k) ? space.length(agents_[k].length * frame.scale_of(rows[k])) : 0;
+    };
+    hold_in(ids_, [&](Index k) { return agents_[k].id; });
+    hold_in(species_track_, [&](Index k) { return agents_[k].species; });
     add_to(positions_, [&](Index k) { return space.point(agents_[k].position); });
     add_to(orientations_, [&](Index k) { return space.orientation(agents_[k].orientation); });
     add_to(velocities_, [&](Index k) {
@@ -95,13 +120,18 @@ class AgentInstancer final : public Prim {
                            : Vec3();
     });
     add_to(scales_, [&](Index k) {
-      const float size =
-          is_present(k) ? space.length(agents_[k].length * frame.scale_of(rows[k])) : 0;
+      const float size = size_of(k);
       return Vec3{size, size, size};
     });
+    Aabb bounds;
+    for (Index k = 0; k < agents_.size(); ++k) {
+      include_sphere(bounds, space.point(agents_[k].position),
+                     size_of(k) * radii_[agents_[k].species]);
+    }
+    extent_.add(number, extent_of(bounds));
     const auto phase_of = [&](Index k) { return is_present(k) ? frame.phase[rows[k]] : 0.0F; };
     attributes_.add(number, frame, rows);
-    add_to(prototypes_, [&](Index k) {
+    hold_in(prototypes_, [&](Index k) {
       const std::size_t poses = pose_count_of(agents_[k].species);
       return first_prototype_[agents_[k].species] +
              std::lrint(phase_of(k) * static_cast<float>(poses)) % poses;
@@ -111,14 +141,14 @@ class AgentInstancer final : public Prim {
     for (Index k = 0; k < agents_.size(); ++k) {
       if (!is_present(k)) absent.push_back(agents_[k].id);
     }
-    hidden_.add(number, absent.size(), job_.workers, [&](Index k) { return absent[k]; });
+    hidden_.add(held_time(number), absent.size(), job_.workers, [&](Index k) { return absent[k]; });
   }
 
   void write_to(platform::ByteSink& file, UsdMaterials& materials) const override {
     if (agents_.empty()) return;
     file.write("  def PointInstancer \"Animals\" {\n");
     for (const Track* track : {&ids_, &species_track_, &prototypes_, &positions_, &orientations_,
-                               &scales_, &velocities_, &angular_velocity_track_}) {
+                               &scales_, &velocities_, &angular_velocity_track_, &extent_}) {
       track->write_to(file);
     }
     attributes_.write_to(file);
@@ -134,9 +164,11 @@ class AgentInstancer final : public Prim {
   }
 
  private:
+  [[nodiscard]] const visual::AnimatedMesh& mesh_of(SpeciesId species) const {
+    return job_.assets.meshes[job_.assets.materials[species].mesh];
+  }
   [[nodiscard]] std::size_t pose_count_of(SpeciesId species) const {
-    const visual::RenderAssets& assets = job_.assets;
-    return pose_count(assets.meshes[assets.materials[species].mesh], job_.pose_count);
+    return pose_count(mesh_of(species), job_.pose_count);
   }
 
   /// Updates the agents to this frame. Angular velocities are forward differences, so they are
@@ -172,14 +204,16 @@ class AgentInstancer final : public Prim {
   const Manifest& manifest_;
   platform::SpillFile& spill_;
   AttributeTracks attributes_;
-  std::vector<Manifest::Agent> agents_;
+  InstanceSlots slots_;
+  std::vector<Manifest::Agent>& agents_ = slots_.occupants();
   std::vector<Vec3> angular_velocities_;
   std::optional<std::int64_t> last_number_;
-  std::vector<SpeciesId> species_;  ///< those that appear
-  std::vector<std::size_t> first_prototype_;
+  std::vector<SpeciesId> species_;            ///< those that appear
+  std::vector<std::size_t> first_prototype_;  ///< these two by species
+  std::vector<double> radii_;
 
-  Track ids_{spill_, "int64[] ids", false};
-  Track species_track_{spill_, "int[] primvars:species", false, "vertex"};
+  Track ids_{spill_, "int64[] ids", slots_.has_reused_slots()};
+  Track species_track_{spill_, "int[] primvars:species", slots_.has_reused_slots(), "vertex"};
   Track prototypes_{spill_, "int[] protoIndices", true};
   Track positions_{spill_, "point3f[] positions", true};
   Track orientations_{spill_, "quath[] orientations", true};
@@ -187,6 +221,7 @@ class AgentInstancer final : public Prim {
                 manifest_.population_changes || job_.model.needs_scale()};
   Track velocities_{spill_, "vector3f[] velocities", true};
   Track angular_velocity_track_{spill_, "vector3f[] angularVelocities", true};
+  Track extent_{spill_, kExtent, true};
   Track hidden_{spill_, "int64[] invisibleIds", true};
 };
 
@@ -223,7 +258,12 @@ class AgentPoints final : public Prim {
     add_to(ids_, [&](Index i) { return frame.id[i]; });
     add_to(species_, [&](Index i) { return frame.species[i]; });
     add_to(color_track_, [&](Index i) { return colors_[frame.species[i]]; });
-    add_to(widths_, [&](Index i) { return space.length(2 * radius_of(frame, i, motion)); });
+    const auto width_of = [&](Index i) { return space.length(2 * radius_of(frame, i, motion)); };
+    add_to(widths_, width_of);
+    Aabb bounds;
+    for (const Index i : rows_)
+      include_sphere(bounds, space.point(frame.position[i]), width_of(i) / 2);
+    extent_.add(number, extent_of(bounds));
     attributes_.add(number, frame, rows_);
     add_to(points_, [&](Index i) { return space.point(frame.position[i]); });
     add_to(velocities_,
@@ -234,7 +274,8 @@ class AgentPoints final : public Prim {
     if (!has_any_) return;
     file.write(open_prim("Points", "Dots") +
                materials.add_vertex_colored("dots", visual::AnimatedMesh().gloss));
-    for (const Track* track : {&ids_, &species_, &color_track_, &widths_, &points_, &velocities_}) {
+    for (const Track* track :
+         {&ids_, &species_, &color_track_, &widths_, &points_, &velocities_, &extent_}) {
       track->write_to(file);
     }
     attributes_.write_to(file);
@@ -256,6 +297,7 @@ class AgentPoints final : public Prim {
   Track color_track_{spill_, "color3f[] primvars:displayColor", population_changes_, "vertex"};
   Track widths_{spill_, "float[] widths", population_changes_ || job_.model.needs_scale(),
                 "vertex"};
+  Track extent_{spill_, kExtent, true};
   Track points_{spill_, "point3f[] points", true};
   Track velocities_{spill_, "vector3f[] velocities", true};
 };

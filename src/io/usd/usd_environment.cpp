@@ -29,6 +29,9 @@ class SurfaceMeshes final : public Prim {
       };
       using Vertex = const visual::Isosurface::Vertex&;
       add_to(tracks.points, [&](Vertex v) { return space.point(v.position); });
+      tracks.extent.add(frame, extent_of(surface.vertices.size(), [&](Index k) {
+                          return space.point(surface.vertices[k].position);
+                        }));
       add_to(tracks.normals, [&](Vertex v) { return space.direction(v.normal); });
       add_to(tracks.colors, [&](Vertex v) { return to_vec3(to_linear(v.color)); });
       add_to(tracks.velocities,
@@ -47,8 +50,8 @@ class SurfaceMeshes final : public Prim {
       file.write(open_prim("Mesh", names.add(tracks.plan.name)) +
                  materials.add_vertex_colored(tracks.plan.name, tracks.plan.gloss));
       file.write(AttributeWriter::kNoSubdivision);
-      for (const Track* track : {&tracks.counts, &tracks.corners, &tracks.points, &tracks.normals,
-                                 &tracks.velocities, &tracks.colors}) {
+      for (const Track* track : {&tracks.counts, &tracks.corners, &tracks.points, &tracks.extent,
+                                 &tracks.normals, &tracks.velocities, &tracks.colors}) {
         track->write_to(file);
       }
       file.write("  }\n");
@@ -63,6 +66,7 @@ class SurfaceMeshes final : public Prim {
     Track counts{spill, "int[] faceVertexCounts", true};
     Track corners{spill, "int[] faceVertexIndices", true};
     Track points{spill, "point3f[] points", true};
+    Track extent{spill, kExtent, true};
     Track normals{spill, "normal3f[] normals", true, "vertex"};
     Track velocities{spill, "vector3f[] velocities", true};
     Track colors{spill, "color3f[] primvars:displayColor", true, "vertex"};
@@ -77,16 +81,24 @@ class ObstacleMeshes final : public Prim {
   explicit ObstacleMeshes(const UsdContext& context)
       : job_(context.job), manifest_(context.manifest) {
     for (const Manifest::Instance& instance : manifest_.instances) {
-      transforms_.emplace_back(context.spill, std::string(kTransform), instance.moves);
-      visibilities_.emplace_back(context.spill, "token visibility",
-                                 instance.frame_count < manifest_.frame_count);
+      const ExportObstacle& obstacle = *instance.obstacle;
+      instances_.push_back(
+          {{context.spill, std::string(kTransform), instance.moves},
+           {context.spill, "token visibility", instance.frame_count < manifest_.frame_count}});
+      if (!obstacle.deforms) continue;
+      instances_.back().deformation.emplace(Deformation{make_tri_mesh(obstacle, job_.model.world),
+                                                        {context.spill, "point3f[] points", true},
+                                                        {context.spill, kExtent, true}});
     }
   }
 
   void add(std::int64_t frame, const ExportFrame& snapshot) override {
-    for (Index k = 0; const std::optional<Affine>& transform : manifest_.transforms_in(snapshot)) {
-      if (transform) transforms_[k].add(frame, matrix_of(*transform, job_.space, false));
-      visibilities_[k++].add(frame, transform ? "\"inherited\"" : "\"invisible\"");
+    for (Index k = 0; const auto& placement : manifest_.placements_in(snapshot)) {
+      InstanceTracks& tracks = instances_[k++];
+      tracks.visibility.add(held_time(frame), placement ? "\"inherited\"" : "\"invisible\"");
+      if (!placement) continue;
+      tracks.transform.add(frame, matrix_of(placement->transform, job_.space, false));
+      if (tracks.deformation) tracks.deformation->add(frame, placement->weights, job_.workers);
     }
   }
 
@@ -100,25 +112,55 @@ class ObstacleMeshes final : public Prim {
       file.write(open_prim("Mesh", names.add(obstacle.name)) +
                  materials.add_solid(obstacle.name, obstacle.color));
       const AttributeWriter attributes{file, job_.workers};
-      attributes.add("point3f[] points", geometry.vertices.size(),
-                     [&](Index v) { return geometry.vertices[v].position; });
+      const auto& [transform, visibility, deformation] = instances_[k];
+      if (deformation) {
+        deformation->points.write_to(file);
+        deformation->extent.write_to(file);
+      } else {
+        attributes.add_points(geometry.vertices.size(),
+                              [&](Index v) { return geometry.vertices[v].position; });
+      }
       attributes.add(
           "normal3f[] normals", geometry.vertices.size(),
           [&](Index v) { return geometry.vertices[v].normal; }, "vertex");
       attributes.add_triangles(geometry.indices.size() / 3,
                                [&](Index c) { return geometry.indices[c]; });
-      transforms_[k].write_to(file);
-      visibilities_[k].write_to(file);
+      transform.write_to(file);
+      visibility.write_to(file);
       file.write(fmt::format("    uniform bool doubleSided = 1\n{}  }}\n", kTransformOrder));
     }
     file.write("  }\n");
   }
 
  private:
+  /// The time-sampled points of an obstacle that deforms.
+  struct Deformation {
+    TriMesh geometry;
+    Track points;
+    Track extent;
+
+    void add(std::int64_t frame, ShapeWeights weights, const ThreadPool& workers) {
+      const auto point_of = [&](Index v) {
+        Vec3d point(geometry.vertices[v].position);
+        for (Index k = 0; k < weights.size(); ++k) {
+          point = add_scaled(point, double{weights[k]}, Vec3d(geometry.morph_targets[k][v]));
+        }
+        return to_vec3(point);
+      };
+      points.add(frame, geometry.vertices.size(), workers, point_of);
+      extent.add(frame, extent_of(geometry.vertices.size(), point_of));
+    }
+  };
+
+  struct InstanceTracks {
+    Track transform;
+    Track visibility;
+    std::optional<Deformation> deformation;
+  };
+
   const ExportJob& job_;
   const Manifest& manifest_;
-  std::vector<Track> transforms_;
-  std::vector<Track> visibilities_;
+  std::vector<InstanceTracks> instances_;
 };
 
 /// The camera, with a 36 mm film back. USD measures lenses in tenths of a stage unit.

@@ -134,8 +134,8 @@ void UsdMaterials::write_mesh_poses(platform::ByteSink& file, int number) const 
   for (std::size_t pose = 0; pose < poses.size(); ++pose) {
     const std::vector<visual::AnimatedMesh::Vertex>& vertices = poses[pose];
     file.write(fmt::format("  over \"figure{}_{:02}\" {{\n", number, pose));
-    attributes.add("point3f[] points", vertices.size(),
-                   [&](std::size_t k) { return space.direction(vertices[k].position); });
+    attributes.add_points(vertices.size(),
+                          [&](std::size_t k) { return space.direction(vertices[k].position); });
     attributes.add(
         "normal3f[] normals", vertices.size(),
         [&](std::size_t k) { return space.direction(vertices[k].normal); }, "vertex");

@@ -52,6 +52,17 @@ std::string matrix_of(const Affine& transform, const ExportSpace& space, bool ke
                      row(transform.origin, space.meters_per_unit, 1));
 }
 
+std::string extent_of(const Aabb& bounds) {
+  const bool is_empty = bounds.low.x > bounds.high.x;
+  fmt::memory_buffer text;
+  for (char before = '['; const Vec3d& corner : {bounds.low, bounds.high}) {
+    text.push_back(std::exchange(before, ','));
+    put_value(text, is_empty ? Vec3() : to_vec3(corner));
+  }
+  text.push_back(']');
+  return {text.data(), text.size()};
+}
+
 std::string PrimNames::add(std::string_view name) {
   std::string identifier(name);
   std::ranges::replace_if(
@@ -69,14 +80,14 @@ Track::Track(platform::SpillFile& spill, std::string declaration, bool varies,
       varies_(varies),
       metadata_(AttributeWriter::metadata_of(interpolation)) {}
 
-bool Track::start_value(std::int64_t frame) {
+bool Track::start_value(double time) {
   if (!varies_) return values_.size() == 0;
-  values_.write(fmt::format("{}\n      {}: ", values_.size() == 0 ? "" : ",", frame));
+  values_.write(fmt::format("{}\n      {}: ", values_.size() == 0 ? "" : ",", time));
   return true;
 }
 
-void Track::add(std::int64_t frame, std::string_view value) {
-  if (start_value(frame)) values_.write(value);
+void Track::add(double time, std::string_view value) {
+  if (start_value(time)) values_.write(value);
 }
 
 void Track::write_to(platform::ByteSink& file) const {

@@ -46,6 +46,21 @@ class PrimNames {
   std::set<std::string> taken_;
 };
 
+/// Formats bounds, already in export space, as an `extent`. Empty ones become a point.
+std::string extent_of(const Aabb& bounds);
+/// The same, for the points `point_of(k)` for each k below `count`.
+template <class PointOf>
+std::string extent_of(std::size_t count, const PointOf& point_of) {
+  Aabb bounds;
+  for (std::size_t k = 0; k < count; ++k) bounds.include(Vec3d(point_of(k)));
+  return extent_of(bounds);
+}
+inline constexpr const char* kExtent = "float3[] extent";
+
+/// The time code for a value that USD holds and cannot interpolate. Changing it at the frame itself
+/// would put the change in the middle of the shutter, where Blender loses half of the motion blur.
+inline double held_time(std::int64_t frame) { return static_cast<double>(frame) - 0.5; }
+
 /// An attribute that is time-sampled if it `varies`, and otherwise keeps its first value.
 class Track {
  public:
@@ -53,17 +68,16 @@ class Track {
   Track(platform::SpillFile& spill, std::string declaration, bool varies,
         std::string_view interpolation = "");
 
-  void add(std::int64_t frame, std::string_view value);
+  void add(double time, std::string_view value);
   template <class ValueOf>
-  void add(std::int64_t frame, std::size_t count, const ThreadPool& workers,
-           const ValueOf& value_of) {
-    if (start_value(frame)) write_array(values_, count, workers, value_of);
+  void add(double time, std::size_t count, const ThreadPool& workers, const ValueOf& value_of) {
+    if (start_value(time)) write_array(values_, count, workers, value_of);
   }
 
   void write_to(platform::ByteSink& file) const;
 
  private:
-  bool start_value(std::int64_t frame);
+  bool start_value(double time);
 
   platform::SpillFile::Stream& values_;
   std::string declaration_;
@@ -79,6 +93,12 @@ struct AttributeWriter {
     file.write(fmt::format("    {} = ", declaration));
     write_array(file, count, workers, value_of);
     file.write(metadata_of(interpolation) + '\n');
+  }
+  /// `points` and their `extent`.
+  template <class PointOf>
+  void add_points(std::size_t count, const PointOf& point_of) const {
+    add("point3f[] points", count, point_of);
+    file.write(fmt::format("    {} = {}\n", kExtent, extent_of(count, point_of)));
   }
   /// `corner_of(k)` is the vertex at the k-th corner of the triangles.
   template <class CornerOf>

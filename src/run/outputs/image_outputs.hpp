@@ -27,6 +27,7 @@ class ImageOutputs final : public Output {
 
   void resume(const ResumeContext& resumed, Warnings& warnings) override;
   [[nodiscard]] std::vector<DiskNeed> disk_needs(const ExpectedCounts& counts) const override;
+  [[nodiscard]] const visual::RenderAssets* assets() const override { return &renderer_.assets(); }
   [[nodiscard]] bool needs_surfaces(std::int64_t frame) const override { return draws(frame); }
   void write(const OutputFrame& output_frame) override;
   void save(Chunks& chunks) override;

@@ -9,6 +9,7 @@
 #include "core/sim/simulation.hpp"
 #include "io/export/frame_format.hpp"
 #include "run/output_selection.hpp"
+#include "visual/render_assets.hpp"
 
 namespace shoal::run {
 
@@ -42,10 +43,11 @@ bool file_exists(const std::filesystem::path& file);
 
 /// Estimated counts, for predicting output sizes.
 struct ExpectedCounts {
-  double agents = 0;  ///< alive at once, on average
-  double meshes = 0;  ///< agents with a mesh, over the whole run
-  double dots = 0;    ///< agents without one, alive at once
-  double total = 0;   ///< all agents, over the whole run
+  double agents = 0;       ///< alive at once, on average
+  double meshes = 0;       ///< agents with a mesh, at their peak
+  double dots = 0;         ///< agents without one, alive at once
+  double in_surfaces = 0;  ///< agents that are in neither, as they make up a surface
+  double total = 0;        ///< all agents, over the whole run
   double surface_vertices = 0;
 };
 
@@ -76,6 +78,9 @@ class Output {
   virtual void resume(const ResumeContext& resumed, Warnings& warnings) = 0;
   /// Estimates the disk space. Refuses counts that exceed the format's limits.
   [[nodiscard]] virtual std::vector<DiskNeed> disk_needs(const ExpectedCounts& counts) const = 0;
+
+  /// The models and the camera motion that it has loaded, if any.
+  [[nodiscard]] virtual const visual::RenderAssets* assets() const { return nullptr; }
 
   [[nodiscard]] virtual bool needs_surfaces(std::int64_t frame) const = 0;
   /// Call with every frame in order, selected or not.

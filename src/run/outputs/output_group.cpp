@@ -47,6 +47,16 @@ OutputGroup::OutputGroup(const RunRequest& request, const Simulation& simulation
       final_scene_ = make_scene_output(request.final, *format.scene, context_, true);
   }
 
+  const visual::RenderAssets* assets = final_scene_ ? final_scene_->assets() : nullptr;
+  for (const auto& output : selected_outputs_) {
+    if (assets == nullptr) assets = output->assets();
+  }
+  if (assets != nullptr) {
+    const Model& model = simulation.model();
+    std::ranges::copy(
+        assets->warnings(simulation.scene(), model, model.timing.time_of_step(last_step)),
+        std::back_inserter(warnings));
+  }
   if (request.size && !has_camera && !final_scene_) {
     warnings.emplace_back("--size has no effect, as no output is a picture or a video");
   }
@@ -101,6 +111,11 @@ bool OutputGroup::final_needs_surfaces() const {
                       : final_format_ != nullptr && final_format_->holds_surfaces();
 }
 
+bool OutputGroup::exports_surfaces() const {
+  return needs_surfaces(selection_.next_selected(context_.first_frame)) &&
+         selected_outputs_.size() > (images_ != nullptr ? 1 : 0);
+}
+
 std::string OutputGroup::require_space() const {
   if (!wants_frames() && request_.final.empty()) return "";
   const bool meshes_all = needs_surfaces(selection_.next_selected(context_.first_frame));
@@ -112,7 +127,8 @@ std::string OutputGroup::require_space() const {
                                             : model.timing.time_of_step(last_step_);
   ExpectedCounts counts =
       estimate_counts(simulation_, selection_, std::max(end, simulation_.time()));
-  if (meshes_all && selected_outputs_.size() > (images_ != nullptr ? 1 : 0)) {
+  const bool awaits_warmup = exports_surfaces() && simulation_.time() < 0;
+  if (exports_surfaces() && !awaits_warmup) {
     Frame scratch;
     for (const visual::Isosurface& surface :
          mesher_.mesh(selection_.filter_agents(simulation_.clock().last_step(), scratch))) {
@@ -125,8 +141,9 @@ std::string OutputGroup::require_space() const {
   };
   for (const auto& output : selected_outputs_) add(*output);
   if (final_scene_) add(*final_scene_);
-  return require_disk_space(disk_estimates,
-                            model.has_births_or_deaths() || meshes_all || images_ != nullptr);
+  const std::string sizes = require_disk_space(
+      disk_estimates, model.has_births_or_deaths() || meshes_all || images_ != nullptr);
+  return awaits_warmup ? "" : sizes;
 }
 
 std::vector<visual::Isosurface> OutputGroup::mesh_surfaces(const Frame& frame, bool are_needed) {

@@ -21,6 +21,9 @@ class OutputGroup {
   /// Refuses outputs that would not fit in memory or on disk. Returns a line that lists their
   /// sizes, or an empty string.
   [[nodiscard]] std::string require_space() const;
+  /// If so, call `require_space` again after any warm-up, and only then does it list the sizes.
+  /// Agents that start scattered have several times the surface that they have once they gather.
+  [[nodiscard]] bool exports_surfaces() const;
 
   [[nodiscard]] bool wants_frames() const { return !selected_outputs_.empty() || measurements_; }
   void write(const Frame& frame);

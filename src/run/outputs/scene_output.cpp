@@ -1,5 +1,7 @@
 #include "run/outputs/scene_output.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "io/export/baked_material.hpp"
@@ -54,19 +56,24 @@ class SceneOutput final : public Output {
         journal_ && journal_->part_file.size() > 0 ? 0 : context_.first_frame;
     const auto frames = static_cast<double>(journal_ ? context_.selection.count_from(first) : 1);
     const io::BytesPerItem& bytes_per = format_.bytes_per;
-    // GLB stores keyframes only for living agents. USD has a slot for each one that ever lives.
+    // GLB stores keyframes only for living agents. USD has a slot for each at their peak.
     const bool is_glb = &format_ == &io::kGlbFormat;
-    const double mesh_agents = is_glb ? counts.agents - counts.dots : counts.meshes;
+    const double dots = counts.dots + (is_glb ? counts.in_surfaces : 0);
+    const double mesh_agents = is_glb ? counts.agents - dots : counts.meshes;
+    const double deforming = is_glb ? 0 : bytes_of_deforming_obstacles();
     const double surfaces = counts.surface_vertices * bytes_per.surface_vertex;
-    const double bytes = bytes_of_meshes() + counts.total * format_.entry_bytes +
-                         frames * (counts.dots * bytes_per.agent +
-                                   mesh_agents * (bytes_per.agent + bytes_per.pose) + surfaces);
+    const double bytes =
+        bytes_of_meshes() + counts.total * format_.entry_bytes +
+        frames * (dots * bytes_per.agent + mesh_agents * (bytes_per.agent + bytes_per.pose) +
+                  surfaces + deforming);
     if (is_glb) require_fit_in_glb(counts.total, bytes);
     const double part =
         frames * (counts.agents * static_cast<double>(frame_bytes_per_agent(simulation_.model())) +
                   surfaces / 3);
     return {{path_, bytes, part + 2 * bytes}};
   }
+
+  [[nodiscard]] const visual::RenderAssets* assets() const override { return &assets_; }
 
   [[nodiscard]] bool needs_surfaces(std::int64_t frame) const override {
     return format_.bytes_per.surface_vertex > 0 &&
@@ -137,6 +144,25 @@ class SceneOutput final : public Output {
     return bytes;
   }
 
+  /// In each frame of a USD file, which repeats the points of a torus or capsule that changes size.
+  [[nodiscard]] double bytes_of_deforming_obstacles() const {
+    constexpr double kTorusBytes = 33'000;
+    constexpr double kCapsuleBytes = 16'000;
+    const auto& torus = keys_of<TorusKeys>();
+    const auto& capsule = keys_of<CapsuleKeys>();
+    double bytes = 0;
+    for (const Table& table : simulation_.scene().obstacles()) {
+      const auto varies = [&](Key a, Key b) {
+        return table.is_keyframed(a) || table.is_keyframed(b);
+      };
+      if (std::ranges::count(obstacles_, table.name(), &io::ExportObstacle::name) == 0) continue;
+      if (is_a<TorusKeys>(table) && varies(torus.radius, torus.thickness)) bytes += kTorusBytes;
+      if (is_a<CapsuleKeys>(table) && varies(capsule.radius, capsule.length))
+        bytes += kCapsuleBytes;
+    }
+    return bytes;
+  }
+
   void require_fit_in_glb(double agents, double bytes) const {
     if (agents > io::kMaxGlbAgents) {
       refuse(path_.string(),
@@ -173,6 +199,24 @@ class SceneOutput final : public Output {
 };
 
 }  // namespace
+
+FilePattern texture_files(const FilePattern& name) {
+  constexpr std::string_view kSpecial = "@\\<>[]`\x7F";
+  const std::string stem = name.path().stem().string();
+  const auto is_c1_control = [](unsigned char lead, unsigned char next) {
+    return lead == 0xC2 && next < 0xA0;
+  };
+  const bool is_text =
+      is_utf8(stem) && std::ranges::adjacent_find(stem, is_c1_control) == stem.end();
+  std::string safe;
+  for (const char c : stem) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool is_plain =
+        byte >= 0x80 ? is_text : byte >= ' ' && kSpecial.find(c) == std::string_view::npos;
+    safe += is_plain ? std::string(1, c) : fmt::format("_{:02X}", byte);
+  }
+  return FilePattern(name.path().parent_path() / (safe + ".texture##.png"));
+}
 
 std::unique_ptr<Output> make_scene_output(const std::filesystem::path& path,
                                           const io::SceneFormat& format,

@@ -14,9 +14,8 @@ std::unique_ptr<Output> make_scene_output(const std::filesystem::path& path,
                                           const io::SceneFormat& format,
                                           const OutputContext& context, bool is_final);
 
-/// Where a .usda file keeps its textures.
-inline FilePattern texture_files(const FilePattern& name) {
-  return name.with_suffix(".texture##.png");
-}
+/// Where a .usda file keeps its textures. Bytes of its name that a USD asset path cannot hold, or
+/// gives a meaning to, become `_` and two hexadecimal digits.
+FilePattern texture_files(const FilePattern& name);
 
 }  // namespace shoal::run

@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/model/compile/compile_emitters.hpp"
+#include "core/model/compile/surface_config.hpp"
 #include "platform/file_utils.hpp"
 
 namespace shoal::run {
@@ -37,6 +38,10 @@ ExpectedCounts estimate_counts(const Simulation& simulation, const OutputSelecti
   const double hidden = static_cast<double>(selection.count_hidden(next, next + born));
   for (double& count : births) count *= 1 - hidden / static_cast<double>(born);
 
+  std::vector<bool> is_in_surface(now.size());
+  for (const SurfaceConfig& surface : surface_configs(simulation.scene(), model)) {
+    for (const SpeciesId species : surface.species) is_in_surface[species] = true;
+  }
   ExpectedCounts counts;
   for (std::size_t k = 0; k < now.size(); ++k) {
     if (!selection.has_species(k)) continue;
@@ -50,10 +55,14 @@ ExpectedCounts estimate_counts(const Simulation& simulation, const OutputSelecti
     const double alive = life_fraction * (present + births[k] * (1 - life_fraction / 2));
     counts.agents += alive;
     counts.total += present + births[k];
-    if (species.mesh_kind == MeshKind::kDot) {
+    if (is_in_surface[k]) {
+      counts.in_surfaces += alive;
+    } else if (species.mesh_kind == MeshKind::kDot) {
       counts.dots += alive;
     } else {
-      counts.meshes += present + births[k];
+      // A slot of a USD instancer also stays empty for two frames after its agent's death.
+      const double idle = model.timing.time_of_frame(2 * selection.every());
+      counts.meshes += present + births[k] * std::min(life_fraction + idle / span, 1.0);
     }
   }
   return counts;

@@ -6,6 +6,7 @@
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
 #include "core/model/asset_cache.hpp"
+#include "visual/baking/deformer.hpp"
 #include "visual/baking/lod.hpp"
 
 namespace shoal::visual {
@@ -40,71 +41,8 @@ Interval interval_of(const Rig& rig) {
   return interval.start <= interval.end ? interval : Interval{0, 0};
 }
 
-/// Each node's transform to the file's space.
-std::vector<Affine> node_transforms(const Rig& rig, double time) {
-  std::vector<std::optional<Affine>> known(rig.nodes.size());
-  const auto transform_of = [&](const auto& self, int index) -> Affine {
-    if (index < 0) return {};
-    const Rig::Node& node = rig.nodes[index];
-    if (!known[index]) known[index] = self(self, node.parent) * node.link.at(time);
-    return *known[index];
-  };
-  std::vector<Affine> transforms(rig.nodes.size());
-  for (int index = 0; index < std::ssize(transforms); ++index)
-    transforms[index] = transform_of(transform_of, index);
-  return transforms;
-}
-
-/// Poses a part at one time: morph targets, and then linear blend skinning.
-class Deformer {
- public:
-  Deformer(const Rig::Part& part, const std::vector<Affine>& nodes, double time)
-      : node_(nodes[part.node]) {
-    for (const auto& [node, inverse_bind] : part.joints)
-      joints_.push_back(nodes[node] * inverse_bind);
-    for (const AnimationChannel& weight : part.morph_weights)
-      weights_.push_back(weight.vector_at(time).x);
-  }
-
-  [[nodiscard]] Affine transform_of(const Rig::Vertex& vertex) const {
-    if (vertex.influences.empty()) return node_;
-    double total = 0;
-    for (const Rig::Influence& influence : vertex.influences) total += influence.weight;
-    Affine blend{.axes = {}};
-    for (const auto& [joint, weight] : vertex.influences) {
-      const auto& [axes, origin] = joints_[joint];
-      for (int k = 0; k < 3; ++k)
-        blend.axes[k] = add_scaled(blend.axes[k], weight / total, axes[k]);
-      blend.origin = add_scaled(blend.origin, weight / total, origin);
-    }
-    return blend;
-  }
-
-  AnimatedMesh::Vertex operator()(const Rig::Vertex& vertex) const {
-    Vec3d position = to_vec3d(vertex.rest.position);
-    Vec3d normal = to_vec3d(vertex.rest.normal);
-    for (std::size_t k = 0; k < weights_.size(); ++k) {
-      position = add_scaled(position, weights_[k], to_vec3d(vertex.morphs[k].position));
-      normal = add_scaled(normal, weights_[k], to_vec3d(vertex.morphs[k].normal));
-    }
-    // The cofactor matrix transforms normals as the inverse transpose does, and also exists for a
-    // singular transform.
-    const Affine transform = transform_of(vertex);
-    const auto& [x, y, z] = transform.axes;
-    normal = Affine{{cross(y, z), cross(z, x), cross(x, y)}}.transform_vector(normal);
-    const double size = transform.determinant() < 0 ? -length(normal) : length(normal);
-    return {to_vec3(transform(position)),
-            std::isnormal(size) ? to_vec3((1 / size) * normal) : Vec3{0, 1, 0}};
-  }
-
- private:
-  Affine node_;
-  std::vector<Affine> joints_;
-  std::vector<double> weights_;
-};
-
 Pose pose_at(const Rig& rig, double time) {
-  const std::vector<Affine> nodes = node_transforms(rig, time);
+  const std::vector<Affine> nodes = node_transforms(rig.nodes, time);
   Pose pose;
   for (const Rig::Part& part : rig.parts) {
     const Deformer deform(part, nodes, time);
@@ -118,15 +56,14 @@ Pose pose_at(const Rig& rig, double time) {
 
 /// Merges the parts into one mesh, with no poses yet.
 AnimatedMesh join_parts(const Rig& rig, double time) {
-  const std::vector<Affine> nodes = node_transforms(rig, time);
+  const std::vector<Affine> nodes = node_transforms(rig.nodes, time);
   AnimatedMesh mesh;
   std::vector<std::uint32_t>& triangles = mesh.lods[0];
   double gloss = 0;
   for (const Rig::Part& part : rig.parts) {
     const Deformer deform(part, nodes, time);
     for (std::size_t k = 0; k < part.triangles.size(); k += 3) {
-      const bool is_mirrored =
-          deform.transform_of(part.vertices[part.triangles[k]]).determinant() < 0;
+      const bool is_mirrored = deform.mirrors(part.vertices[part.triangles[k]]);
       for (const int corner : {0, is_mirrored ? 2 : 1, is_mirrored ? 1 : 2}) {
         triangles.push_back(mesh.attributes.size() + part.triangles[k + corner]);
       }

@@ -31,17 +31,22 @@ MeshSample sample_triangle(std::span<const Vec3> positions, std::span<const std:
   return sample;
 }
 
+double surface_area(std::span<const Vec3> positions, std::span<const std::uint32_t> triangles) {
+  double twice = 0;
+  for (std::size_t k = 0; k < triangles.size(); k += 3) {
+    twice += length(area_of(positions, triangles.subspan(k)));
+  }
+  return twice / 2;
+}
+
 std::vector<MeshSample> sample_by_area(std::span<const Vec3> positions,
                                        std::span<const std::uint32_t> triangles,
                                        std::size_t count) {
-  const auto area = [&](std::size_t k) { return length(area_of(positions, triangles.subspan(k))); };
-  double total_area = 0;
-  for (std::size_t k = 0; k < triangles.size(); k += 3) total_area += area(k);
-
+  const double total_area = surface_area(positions, triangles);
   std::vector<MeshSample> samples;
   double area_so_far = 0;
   for (std::size_t k = 0; k < triangles.size(); k += 3) {
-    area_so_far += area(k);
+    area_so_far += surface_area(positions, triangles.subspan(k, 3));
     while ((samples.size() + 0.5) * total_area < area_so_far * count) {
       samples.push_back(
           sample_triangle(positions, triangles.subspan(k), nth_barycentric(samples.size())));

@@ -22,6 +22,8 @@ struct MeshSample {
 MeshSample sample_triangle(std::span<const Vec3> positions, std::span<const std::uint32_t> corners,
                            const Vec3d& barycentric);
 
+double surface_area(std::span<const Vec3> positions, std::span<const std::uint32_t> triangles);
+
 /// Samples spread evenly by area, independent of the tessellation. Empty if the mesh has no area.
 std::vector<MeshSample> sample_by_area(std::span<const Vec3> positions,
                                        std::span<const std::uint32_t> triangles, std::size_t count);

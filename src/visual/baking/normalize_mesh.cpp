@@ -4,13 +4,10 @@
 
 #include "core/base/error.hpp"
 #include "core/geometry/transform.hpp"
-#include "visual/baking/mesh_sampling.hpp"
+#include "visual/baking/forward_axis.hpp"
 
 namespace shoal::visual {
 namespace {
-
-/// A mesh is flat along an axis if it is thinner than this fraction of its largest dimension.
-constexpr double kMinThickness = 1e-3;
 
 std::vector<Vec3> mean_pose(const AnimatedMesh& mesh) {
   std::vector<Vec3> mean(mesh.attributes.size());
@@ -34,51 +31,10 @@ Aabb mean_bounds(const AnimatedMesh& mesh) {
   return mean;
 }
 
-double size_along(const Aabb& bounds, const Vec3d& axis) { return dot(bounds.size(), abs(axis)); }
-
-bool is_flat_along(const Aabb& bounds, const Vec3d& axis) {
-  return size_along(bounds, axis) <= kMinThickness * max_component(bounds.size());
-}
-
-/// The mean distance from the surface to its own reflection along `axis`.
-double asymmetry(const std::vector<Vec3d>& surface, const Vec3d& middle, const Vec3d& axis) {
-  double sum = 0;
-  for (const Vec3d& point : surface) {
-    const Vec3d image = add_scaled(point, -2 * dot(point - middle, axis), axis);
-    double nearest = HUGE_VAL;
-    for (const Vec3d& other : surface)
-      nearest = std::min(nearest, dot(other - image, other - image));
-    sum += std::sqrt(nearest);
-  }
-  return sum / surface.size();
-}
-
-/// Most models face the front, as glTF specifies. One that is symmetric from front to back, but not
-/// from left to right, stands side-on. Its nose is then at its broader end.
-Vec3d guess_forward(const AnimatedMesh& mesh, const Aabb& bounds, const Vec3d& up) {
-  constexpr std::size_t kSamples = 2000;
-  constexpr double kAsymmetryRatio = 1.5;
-  const Vec3d front = std::abs(up.z) > 0.5 ? Vec3d(0, -up.z, 0) : Vec3d(0, 0, 1);
-  const Vec3d side = abs(cross(up, front));
-
-  const std::vector<Vec3> positions = mean_pose(mesh);
-  std::vector<Vec3d> surface;
-  for (const MeshSample& sample : sample_by_area(positions, mesh.lods[0], kSamples))
-    surface.push_back(sample.position);
-  Vec3d middle;
-  for (const Vec3d& point : surface) middle = add_scaled(middle, 1.0 / surface.size(), point);
-  const bool is_side_on =
-      is_flat_along(bounds, front) ||
-      asymmetry(surface, middle, side) > kAsymmetryRatio * asymmetry(surface, middle, front);
-  if (!is_side_on) return front;
-
-  const double min_breadth = kMinThickness * max_component(bounds.size());
-  double lead = 0;
-  for (const Vec3d& point : surface) {
-    lead +=
-        (min_breadth + std::abs(dot(point - middle, front))) * dot(point - bounds.center(), side);
-  }
-  return lead < 0 ? -1.0 * side : side;
+/// As a scene spells it, such as "-x".
+std::string name_of_axis(const Vec3d& axis) {
+  const int index = axis.x != 0 ? 0 : (axis.y != 0 ? 1 : 2);
+  return fmt::format("{}{}", axis[index] < 0 ? "-" : "", "xyz"[index]);
 }
 
 Vec3d choose_up(const AnimatedMeshSource& source, const Vec3d& file_up) {
@@ -102,12 +58,16 @@ void remove_root_motion(AnimatedMesh& mesh, const Vec3d& root_motion) {
 void normalize_mesh(AnimatedMesh& mesh, const AnimatedMeshSource& source, const Vec3d& file_up) {
   const Aabb bounds = mean_bounds(mesh);
   const Vec3d up = choose_up(source, file_up);
-  const Vec3d forward = source.forward ? *source.forward : guess_forward(mesh, bounds, up);
+  const Vec3d forward = source.forward
+                            ? *source.forward
+                            : find_forward_axis(mean_pose(mesh), mesh.lods[0], bounds, up);
   if (is_flat_along(bounds, forward)) {
     refuse(source.file.string(), "has no length from nose to tail; name another axis as forward");
   }
   const Affine rotation = Affine{{cross(up, forward), up, forward}}.inverse();
-  const double scale = 1 / size_along(bounds, forward);
+  const double scale = 1 / dot(bounds.size(), abs(forward));
+  mesh.axes_summary =
+      fmt::format(R"(forward = "{}" and up = "{}")", name_of_axis(forward), name_of_axis(up));
   for (std::vector<AnimatedMesh::Vertex>& pose : mesh.poses) {
     for (auto& [position, normal] : pose) {
       position = to_vec3(scale * rotation.transform_vector(to_vec3d(position) - bounds.center()));

@@ -10,9 +10,6 @@
 namespace shoal::visual {
 namespace {
 
-/// The number of image array layers that Vulkan guarantees.
-constexpr std::size_t kMaxTextures = 256;
-
 /// Scores how strongly a clip's name suggests steady locomotion.
 int locomotion_score(const std::string& clip) {
   // Exporters put the armature's name first, as in "Butterfly|Idle".
@@ -28,33 +25,20 @@ int locomotion_score(const std::string& clip) {
 
 }  // namespace
 
-void Rig::add(Part part) {
-  if (part.triangles.empty()) return;
+void Rig::add(Part part, std::span<const Affine> instances) {
+  if (part.triangles.empty() || instances.empty()) return;
   const auto has_normal = [&](std::uint32_t index) {
     return part.vertices[index].rest.normal != Vec3();
   };
   if (std::ranges::none_of(part.triangles, has_normal)) {
-    check_memory(part.triangles.size(), part.morph_weights.size());
+    check_memory(part.triangles.size() * instances.size(), part.morph_weights.size());
     compute_normals(part);
   }
   weld(part);
-  parts.push_back(std::move(part));
-}
-
-int Rig::add_texture(const std::string& name, double cutoff,
-                     const std::function<std::string()>& read) {
-  for (int index = 0; index < std::ssize(textures); ++index) {
-    if (textures[index].name == name && textures[index].alpha_cutoff == cutoff) return index;
+  for (const Affine& instance : instances.first(instances.size() - 1)) {
+    parts.emplace_back(part).instance = instance;
   }
-  if (textures.size() == kMaxTextures) {
-    refuse(file, "has more than {} textures; bake them into fewer", kMaxTextures);
-  }
-  try {
-    textures.push_back({name, cutoff, read()});
-  } catch (const InputError& error) {
-    refuse(file, "a texture is missing: {}", error.what());
-  }
-  return static_cast<int>(textures.size()) - 1;
+  parts.emplace_back(std::move(part)).instance = instances.back();
 }
 
 void Rig::check_memory(std::size_t vertices, std::size_t morphs) const {

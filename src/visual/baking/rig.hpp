@@ -1,7 +1,7 @@
 #pragma once
 
-#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -44,19 +44,12 @@ struct Rig {
     std::vector<Joint> joints;
     std::vector<AnimationChannel> morph_weights;
     double gloss = AnimatedMesh().gloss;
+    Affine instance;  ///< from the part's space to its node's
   };
 
-  struct Texture {
-    std::string name;
-    double alpha_cutoff = 0;  ///< the alpha test's threshold, from 0 to 1
-    std::string bytes;        ///< the encoded image file
-  };
-
-  /// Adds a part, computing its normals if it has none and welding its vertices. Throws InputError
-  /// if memory would run out.
-  void add(Part part);
-  /// Returns the texture's index. Calls `read` only if the texture is new.
-  int add_texture(const std::string& name, double cutoff, const std::function<std::string()>& read);
+  /// Adds a copy of a part for each instance, computing its normals if it has none and welding its
+  /// vertices. Throws InputError if memory would run out.
+  void add(Part part, std::span<const Affine> instances);
   /// Checks the free memory. Call before allocating vertices, as a small file can declare very
   /// many.
   void check_memory(std::size_t vertices, std::size_t morphs) const;
@@ -66,7 +59,6 @@ struct Rig {
   std::optional<std::string> clip;
   std::vector<Node> nodes;
   std::vector<Part> parts;
-  std::vector<Texture> textures;
 };
 
 /// The index of the requested clip or, by default, of the one most likely to be locomotion. Unnamed

@@ -43,6 +43,8 @@ struct AnimatedMesh {
   bool is_two_sided = true;       ///< if false, back faces are culled
   double gloss = 0.2;             ///< from 0 for matte to 1 for fish scales
   std::string animation_summary;  ///< human-readable, such as `the clip "Run" (1.2 s)`
+  std::string axes_summary;       ///< human-readable: the file's axes that became forward and up
+  std::vector<std::string> warnings;  ///< what was repaired or left out in reading its file
 };
 
 /// Sets each vertex normal to the area-weighted mean of the adjacent face normals.

@@ -163,10 +163,10 @@ const std::map<std::string, std::vector<std::string>>& changes() {
 bool is_covered_elsewhere(const std::string& key, const std::string& path) {
   // These name things or files, or pick and present the frames.
   const std::set<std::string> names = {
-      "time.duration", "time.warmup", "time.fps",     "time.speed", "name",
-      "type",          "shape",       "color",        "finish",     "model.clip",
-      "model.forward", "model.up",    "model.wiggle", "file",       "node",
-      "units",         "up",          "spawn.file"};
+      "time.duration", "time.warmup",   "time.fps", "time.speed",   "time.first_frame",
+      "name",          "type",          "shape",    "color",        "finish",
+      "model.clip",    "model.forward", "model.up", "model.wiggle", "file",
+      "node",          "units",         "up",       "spawn.file"};
   // These have no effect on a symmetric shape, leave no free space in this scene, or need more
   // agents than it has.
   const std::set<std::string> no_effect = {"obstacle.sphere.rotation", "obstacle.plane.scale",

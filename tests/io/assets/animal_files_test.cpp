@@ -109,5 +109,23 @@ TEST_F(AnimalFiles, TheFoxRunsOnDarkFeetWithItsEarsInFront) {
   EXPECT_GT(tip_path_bounds({0, -1, 0}).size().z, 0.2);
 }
 
+TEST_F(AnimalFiles, TheStarlingThatLiesAlongXFliesBeakFirst) {
+  const std::filesystem::path file = test_data("flock2/starling_low_poly.obj");
+  if (file.empty()) GTEST_SKIP() << kNoTestData;
+  mesh_ = io::read_animated_mesh_file({.file = file, .wiggle = 0});
+  // In the file it is 0.504 wide and 0.207 long, and its beak is higher than its tail.
+  EXPECT_NEAR(tip_path_bounds({1, 0, 0}).high.x, 0.252 / 0.207, 0.01);
+  EXPECT_GT(tip_path_bounds({0, 0, 1}).high.y, tip_path_bounds({0, 0, -1}).high.y);
+}
+
+TEST_F(AnimalFiles, TheFbxFishOpensWithoutItsTexture) {
+  const std::filesystem::path file = test_data("vivianmenard-boids/fish.fbx");
+  if (file.empty()) GTEST_SKIP() << kNoTestData;
+  mesh_ = io::read_animated_mesh_file({file});
+  EXPECT_THAT(mesh_.warnings,
+              ElementsAre(AllOf(HasSubstr("its texture"), HasSubstr("is missing"))));
+  EXPECT_GT(tip_path_bounds({0, 0, -1}).size().x, 0.02 + tip_path_bounds({0, 0, 1}).size().x);
+}
+
 }  // namespace
 }  // namespace shoal::core::test

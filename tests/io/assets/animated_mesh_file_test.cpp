@@ -203,6 +203,31 @@ TEST_F(AnimatedMeshFiles, ResizeEmbeddedAndExternalTexturesToSquares) {
   }
 }
 
+TEST_F(AnimatedMeshFiles, PreferAWebpTextureToItsFallback) {
+  set_material(kTextured, R"("uri": "lost.png"}, {"uri": "skin.webp")");
+  gltf_.extra_json.insert(gltf_.extra_json.find(R"("source")"),
+                          R"("extensions": {"EXT_texture_webp": {"source": 1}},)");
+  write("skin.webp", webp_of(texture_));
+  EXPECT_THAT(read().textures.at(0).rgba,
+              ElementsAre(255, 0, 0, 255, 255, 0, 0, 255, 0, 255, 0, 255, 0, 255, 0, 255));
+}
+
+TEST_F(AnimatedMeshFiles, OpenWithAWarningIfATextureIsMissingOrDamaged) {
+  const auto expect_warning = [&](const char* cause) {
+    const visual::AnimatedMesh mesh = read();
+    EXPECT_THAT(mesh.warnings, ElementsAre(names_file("a.glb", cause)));
+    EXPECT_THAT(mesh.attributes, Each(Field(&Attributes::texture, -1)));
+  };
+  set_material(kTextured, R"("uri": "lost.png")");
+  expect_warning("\"lost.png\" is missing");
+  for (const std::string& bytes : {png_of(texture_), webp_of(texture_)}) {
+    write("lost.png", bytes.substr(0, bytes.size() * 2 / 3));
+    expect_warning("lost.png: is cut short");
+  }
+  set_material(kTextured, R"("name": "Scales", "bufferView": 0, "mimeType": "image/png")");
+  expect_warning("(Scales): is not PNG, JPEG or WebP");
+}
+
 TEST_F(AnimatedMeshFiles, AreRefusedWithTheirCause) {
   const auto refused = [&](const AnimatedMeshSource& source = {}) {
     return refusal([&] { read(source); });
@@ -216,16 +241,10 @@ TEST_F(AnimatedMeshFiles, AreRefusedWithTheirCause) {
   EXPECT_THAT(refusal([&] { read("a.glb", gltf_.glb(R"({"mesh": 0, "children": [0]})")); }),
               names_file("a.glb", "nest without end"));
 
-  set_material(kTextured, R"("uri": "lost.png")");
-  EXPECT_THAT(refused(), names_file("a.glb", "lost.png: cannot be read"));
-  write("lost.png", png_of(texture_).substr(0, 50));
-  EXPECT_THAT(refused(), names_file("a.glb", "lost.png: is cut short"));
-  set_material(kTextured, R"("name": "Scales", "bufferView": 0, "mimeType": "image/png")");
-  EXPECT_THAT(refused(), names_file("a.glb", "(Scales): is not a PNG or JPEG"));
+  set_material(kTextured, R"("uri": "skin.ktx2")");
+  write("skin.ktx2", "\xABKTX 20\xBB\r\n\x1A\n");
+  EXPECT_THAT(refused(), names_file("a.glb", "skin.ktx2: is KTX2"));
 
-  gltf_.extra_json = R"("extensionsRequired": ["KHR_draco_mesh_compression"],)";
-  EXPECT_THAT(refused(), names_file("a.glb", "without compression"));
-  gltf_.extra_json = "";
   gltf_.meshes =
       fmt::format(R"({{"primitives": [{{"attributes": {{"POSITION": 0}}, "indices": {}}}]}})",
                   gltf_.add<std::uint8_t>({0, 1, 3}, 1));

@@ -157,6 +157,36 @@ TEST_F(MeshFiles, ThatAreMissingOrEmptyOrOfNoKnownFormatAreRefusedByName) {
     EXPECT_THAT(refused(name, ""), names_file(name, "is empty"));
 }
 
+TEST_F(MeshFiles, AreRefusedWithTheirTrueCause) {
+  std::string old_fbx = fbx(100, 1);
+  old_fbx.replace(old_fbx.find("7400"), 4, "6100");
+  const std::string binary_fbx =
+      std::string("Kaydara FBX Binary  \0\x1A\0", 23) + GltfBuilder::bytes_of(6100);
+  for (const std::string& bytes : {old_fbx, binary_fbx}) {
+    EXPECT_THAT(refused("a.fbx", bytes), names_file("a.fbx", "is FBX 6.1"));
+  }
+  EXPECT_THAT(refused("a.gltf", R"({"asset": {"version": "1.0"}})"),
+              names_file("a.gltf", "as glTF 2.0"));
+  EXPECT_THAT(refused("a.gltf", R"({"asset": {"version": "2.0"}, "nodes": 3})"),
+              names_file("a.gltf", "\"nodes\" should be an array"));
+  EXPECT_THAT(refused("a.gltf", GltfBuilder().json(R"({"mesh": 0})", "lost.bin")),
+              names_file("a.gltf", "lost.bin is missing"));
+  EXPECT_THAT(refused("a.glb", "version https://git-lfs.github.com/spec/v1\n"),
+              names_file("a.glb", "git lfs pull"));
+}
+
+TEST_F(MeshFiles, DrawAWarningIfAnObjIsCutAtTheEndOfALine) {
+  const auto warnings = [&](const char* faces) {
+    const auto file =
+        folder_.write("a.obj", fmt::format("v 0 0 0\nv 1 0 0\nv 0 2 3\nv 1 1 1\n{}", faces));
+    return spawned(scene_of(fmt::format("[[species]]\n[[obstacle]]\nfile = '{}'", file.string())))
+        ->warnings();
+  };
+  EXPECT_THAT(warnings("f 1 2 3\nf 2 3 4\n"), ElementsAre());
+  EXPECT_THAT(warnings("f 1 2 3\nl 3 4\n"), ElementsAre());
+  EXPECT_THAT(warnings("f 1 2 3\n"), ElementsAre(HasSubstr("no face uses 1 of its 4 vertices")));
+}
+
 TEST_F(MeshFiles, ThatAreTruncatedAnywhereAreRefusedByName) {
   for (const auto& [name, bytes] : files()) {
     for (std::size_t size = 1; size < bytes.size(); ++size) {

@@ -42,6 +42,24 @@ TEST_F(MotionFiles, HonorStepLinearAndCubicInterpolation) {
   EXPECT_TRUE(near(target_at(1.5, "motion.clip = 'curve'"), {1.25, 1.125, -0.375}, 1e-6));
 }
 
+TEST_F(MotionFiles, PlayFromTheirStartTime) {
+  gltf_.animate("late", 1, "translation", "LINEAR", {0, 40, 42}, {0, 0, 0, 0, 0, 0, 8, 0, 0});
+  gltf_.animate("step", 1, "translation", "STEP", {40, 42}, {0, 0, 0, 8, 0, 0});
+  EXPECT_TRUE(near(target_at(0.5, "motion.start = 40"), {2, 0, 0}, 1e-6));
+  const auto with = [&](const std::string& keys) {
+    return spawned(
+        scene_with("[[species]]\n[[target]]\nmotion.file = '{}'\nmotion.node = 'Arm'\n" + keys));
+  };
+  const auto stepped = with("motion.start = 40\nmotion.clip = 'step'");
+  EXPECT_TRUE(stepped->animator().target_jumps(stepped->scene(), 0, 1.9, 2));
+  EXPECT_THAT(stepped->warnings(), ElementsAre());
+  // Keys that only hold the node still are not motion.
+  for (const char* keys : {"", "motion.start = 50"}) {
+    EXPECT_THAT(with(keys)->warnings(),
+                ElementsAre(AllOf(HasSubstr("from 40 to 42 s"), HasSubstr("motion.start = 40"))));
+  }
+}
+
 TEST_F(MotionFiles, IncludeTheParentsMotionAndTheFilesSpace) {
   // A rotation of 120° about y, given as the negated quaternion.
   gltf_.animate("turn", 0, "rotation", "LINEAR", {0, 4},

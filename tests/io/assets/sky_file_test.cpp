@@ -65,7 +65,7 @@ TEST_F(SkyFiles, ThatAreTooWideAreShrunk) {
   EXPECT_TRUE(near(sky.radiance.back(), Vec3d(0.5), 1e-5));
 }
 
-TEST_F(SkyFiles, AsCubeMapsFollowTheOpenGlLayout) {
+TEST_F(SkyFiles, AsCubeMapsAreNotMirroredFromInside) {
   // Red identifies the face, green increases to the right and blue toward the bottom.
   constexpr int kSide = 32;
   std::vector<std::string> faces;
@@ -78,10 +78,10 @@ TEST_F(SkyFiles, AsCubeMapsFollowTheOpenGlLayout) {
   }
   const visual::Panorama sky = read(faces);
   ASSERT_EQ(sky.width, 4 * kSide);
-  // From the table of cube map faces in OpenGL's specification, each of these is half way to the
-  // right of its face's middle, and a quarter of the way down from it.
-  const std::vector<Vec3d> directions = {{1, -0.25, -0.5}, {-1, -0.25, 0.5}, {0.5, 1, 0.25},
-                                         {0.5, -1, -0.25}, {0.5, -0.25, 1},  {-0.5, -0.25, -1}};
+  // Someone who faces -z turns right, left, up, down, not at all, and round. Each time they look
+  // half way to the right of the face's middle, and a quarter of the way down from it.
+  const std::vector<Vec3d> directions = {{1, -0.25, 0.5}, {-1, -0.25, -0.5}, {0.5, 1, -0.25},
+                                         {0.5, -1, 0.25}, {0.5, -0.25, -1},  {-0.5, -0.25, 1}};
   for (int face = 0; face < 6; ++face) {
     const Vec3d direction = scalar::Algebra().unit(directions[face]);
     const int x = (0.5 + std::atan2(direction.x, -direction.z) / (2 * M_PI)) * sky.width;
@@ -106,7 +106,7 @@ TEST_F(SkyFiles, AreRefusedWithTheirCause) {
   const std::string square = png_of(gray(4, 4, 0));
   EXPECT_THAT(refused({square}), AllOf(HasSubstr("sky0: is 4 × 4"), HasSubstr("twice as wide")));
   EXPECT_THAT(refused({square, square}), HasSubstr("six faces"));
-  EXPECT_THAT(refused({"v/1\x01"}), HasSubstr("sky0: is not Radiance HDR, PNG or JPEG"));
+  EXPECT_THAT(refused({"v/1\x01"}), HasSubstr("sky0: is not Radiance HDR, PNG, JPEG or WebP"));
   EXPECT_THAT(refused({"#?RADIANCE\n\n-Y 1000000 +X 2000000\n"}), HasSubstr("of memory"));
   std::vector faces(6, square);
   faces[3] = png_of(gray(8, 8, 0));

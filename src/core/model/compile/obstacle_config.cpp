@@ -1,5 +1,7 @@
 #include "core/model/compile/obstacle_config.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -150,7 +152,7 @@ std::optional<MotionSource> motion_source_of(const Table& object,
                                              const std::filesystem::path& folder) {
   const auto is_set = [&](Key key) { return object.is_set(key); };
   if (std::ranges::none_of(std::array{obstacle_keys().motion_file, obstacle_keys().motion_node,
-                                      obstacle_keys().motion_clip},
+                                      obstacle_keys().motion_clip, obstacle_keys().motion_start},
                            is_set)) {
     return std::nullopt;
   }
@@ -163,7 +165,8 @@ std::optional<MotionSource> motion_source_of(const Table& object,
   }
   return MotionSource{
       folder / object.text(file), object.text(obstacle_keys().motion_node),
-      is_set(obstacle_keys().motion_clip) ? object.text(obstacle_keys().motion_clip) : ""};
+      is_set(obstacle_keys().motion_clip) ? object.text(obstacle_keys().motion_clip) : "",
+      object.number(obstacle_keys().motion_start)};
 }
 
 std::shared_ptr<const NodeMotion> motion_of(const Table& object,
@@ -175,6 +178,19 @@ std::shared_ptr<const NodeMotion> motion_of(const Table& object,
                       object.is_set(obstacle_keys().motion_file) ? obstacle_keys().motion_file
                                                                  : keys_of<MeshKeys>().file,
                       [&] { return assets.motion(*source); });
+}
+
+void warn_of_unplayed_motion(const Table& object, const NodeMotion* motion, TimeSpan run,
+                             std::vector<std::string>& warnings) {
+  const std::optional<TimeSpan> span =
+      motion != nullptr ? motion->span_if_outside(run) : std::nullopt;
+  if (!span) return;
+  warnings.push_back(object.message(
+      obstacle_keys().motion_node,
+      fmt::format(
+          "moves from {0:g} to {1:g} s on its file's clock, and the run covers {2:g} to {3:g} s, "
+          "so it stands still; set motion.start = {0:g}",
+          span->first, span->last, motion->start + run.first, motion->start + run.last)));
 }
 
 MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder) {

@@ -43,6 +43,9 @@ std::optional<MotionSource> motion_source_of(const Table& object,
 std::shared_ptr<const NodeMotion> motion_of(const Table& object,
                                             const std::filesystem::path& folder,
                                             AssetCache& assets);
+/// Adds a warning if all of a motion, which may be null, lies outside the run.
+void warn_of_unplayed_motion(const Table& object, const NodeMotion* motion, TimeSpan run,
+                             std::vector<std::string>& warnings);
 MeshSource mesh_source_of(const Table& mesh, const std::filesystem::path& folder);
 Terrain terrain_of(const Table& terrain, const World& world);
 

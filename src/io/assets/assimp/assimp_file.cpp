@@ -1,31 +1,27 @@
 #include "io/assets/assimp/assimp_file.hpp"
 
-#include <assimp/DefaultIOSystem.h>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
+#include <assimp/IOSystem.hpp>
 
 #include <algorithm>
 #include <span>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/model/asset_cache.hpp"
 #include "io/assets/model_sanitizer.hpp"
 #include "platform/input_file.hpp"
 
 namespace shoal::io {
 namespace {
 
-bool is_file(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(path, ignored);
-}
-
 /// Serves the ".mtl" files of an OBJ that is read from memory. A skipped or missing file is served
 /// as blank text, because Assimp would otherwise read the OBJ itself in its place.
 class MtlIoSystem : public Assimp::IOSystem {
  public:
-  MtlIoSystem(std::filesystem::path model, AssimpFile::Materials materials)
-      : model_(std::move(model)), is_read_(materials == AssimpFile::Materials::kRead) {}
+  MtlIoSystem(std::filesystem::path model, Materials materials, FileWarnings& warnings)
+      : model_(std::move(model)), is_read_(materials == Materials::kRead), warnings_(warnings) {}
 
   bool Exists(const char* /*name*/) const override { return true; }
   [[nodiscard]] char getOsSeparator() const override { return '/'; }
@@ -33,6 +29,9 @@ class MtlIoSystem : public Assimp::IOSystem {
 
   Assimp::IOStream* Open(const char* name, const char* /*mode*/) override {
     const std::filesystem::path file = find_referenced_file(model_, std::string(trim(name)));
+    if (is_read_ && !is_file(file)) {
+      warnings_.insert(missing_file_warning(model_, "material library", file));
+    }
     text_ = is_read_ && is_file(file) ? platform::read_text(file, kMaxModelFileBytes) : "";
     text_.append(8, '\n');  // Assimp rejects a shorter file
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(text_.data()),
@@ -42,26 +41,8 @@ class MtlIoSystem : public Assimp::IOSystem {
  private:
   std::filesystem::path model_;
   bool is_read_;
+  FileWarnings& warnings_;
   std::string text_;
-};
-
-/// Percent-decodes the URIs of glTF buffers ("%20" is a space), which Assimp opens verbatim.
-class UriIoSystem : public Assimp::DefaultIOSystem {
- public:
-  explicit UriIoSystem(const std::filesystem::path& model)
-      : folder_length_(model.string().size() - model.filename().string().size()) {}
-
-  Assimp::IOStream* Open(const char* name, const char* mode) override {
-    return DefaultIOSystem::Open(is_file(name) ? name : percent_decoded(name).c_str(), mode);
-  }
-
- private:
-  [[nodiscard]] std::string percent_decoded(const std::string& path) const {
-    const std::size_t split = std::min(folder_length_, path.size());
-    return path.substr(0, split) + percent_decode(path.substr(split));
-  }
-
-  std::size_t folder_length_;
 };
 
 }  // namespace
@@ -71,30 +52,13 @@ Affine to_affine(const aiMatrix4x4& m) {
           Vec3d(m.a4, m.b4, m.c4)};
 }
 
-std::filesystem::path find_referenced_file(const std::filesystem::path& model, std::string name) {
-  std::ranges::replace(name, '\\', '/');
-  const std::filesystem::path folder = model.parent_path();
-  const std::filesystem::path filename = std::filesystem::path(name).filename();
-  for (const auto& candidate : {folder / name, folder / filename, folder / "textures" / filename}) {
-    if (is_file(candidate)) return candidate;
-  }
-  return folder / name;
-}
-
-AssimpFile::AssimpFile(const std::filesystem::path& file, Materials materials)
+AssimpFile::AssimpFile(const std::filesystem::path& file, Materials materials,
+                       FileWarnings& warnings)
     : name_(file.string()), extension_(lower_case(file.extension().string())) {
-  const std::vector<std::string> known = {".fbx", ".glb", ".gltf", ".obj", ".ply", ".stl"};
-  if (std::ranges::find(known, extension_) == known.end()) {
-    refuse(name_, "the extension names no mesh format; use {}", list_choices(known));
-  }
   const std::string bytes =
-      sanitize_model_file(platform::read_bytes(file, kMaxModelFileBytes), extension_, name_);
-  if (extension_ == ".obj") importer_.SetIOHandler(new MtlIoSystem(file, materials));
-  if (is_gltf(file)) importer_.SetIOHandler(new UriIoSystem(file));
-  // Only glTF stores geometry in external files.
-  scene_ = is_gltf(file)
-               ? importer_.ReadFile(name_, 0)
-               : importer_.ReadFileFromMemory(bytes.data(), bytes.size(), 0, &extension_[1]);
+      sanitize_model_file(read_model_bytes(file), extension_, name_, warnings);
+  if (extension_ == ".obj") importer_.SetIOHandler(new MtlIoSystem(file, materials, warnings));
+  scene_ = importer_.ReadFileFromMemory(bytes.data(), bytes.size(), 0, &extension_[1]);
   if (scene_ == nullptr) reject(trim(importer_.GetErrorString()));
   require(scene_->mRootNode != nullptr, "it holds no scene");
 
@@ -110,7 +74,7 @@ void AssimpFile::require(bool ok, std::string_view reason) const {
 }
 
 void AssimpFile::reject(std::string_view reason) const {
-  refuse(name_, "cannot be read as a mesh, and may be cut short ({}); export it again", reason);
+  refuse(name_, "cannot be read as a mesh ({}); export it again", reason);
 }
 
 /// Only FBX declares its units and up axis.
@@ -151,7 +115,7 @@ void AssimpFile::collect_nodes(const aiNode& node, int parent, int depth) {
   const Affine local =
       parent < 0 && extension_ == ".fbx" ? Affine() : to_affine(node.mTransformation);
   const auto index = static_cast<int>(nodes_.size());
-  nodes_.push_back({&node, parent, local, parent < 0 ? local : nodes_[parent].global * local});
+  nodes_.push_back({&node, parent, local});
   for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
     collect_nodes(*child, index, depth + 1);
   }

@@ -8,28 +8,24 @@
 #include <vector>
 
 #include "core/geometry/transform.hpp"
-#include "io/assets/mesh_file.hpp"
+#include "io/assets/model_formats.hpp"
 
 namespace shoal::io {
 
-/// A model file imported and triangulated by Assimp. Vertices are finite, and all face and node
-/// indices are in range.
+/// An OBJ, PLY, STL or FBX file, imported and triangulated by Assimp. Vertices are finite, and all
+/// face and node indices are in range.
 class AssimpFile {
  public:
   struct Node {
     const aiNode* source;
-    int parent;     ///< -1 for the root
-    Affine local;   ///< node to parent space
-    Affine global;  ///< node to file space
+    int parent;    ///< -1 for the root
+    Affine local;  ///< node to parent space
   };
 
-  /// Whether to open the ".mtl" files of an OBJ.
-  enum class Materials { kSkip, kRead };
-
-  AssimpFile(const std::filesystem::path& file, Materials materials);
+  /// `warnings` must outlive it.
+  AssimpFile(const std::filesystem::path& file, Materials materials, FileWarnings& warnings);
 
   [[nodiscard]] const aiScene& scene() const { return *scene_; }
-  [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::string& extension() const { return extension_; }
   /// Root first; parents precede their children.
   [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
@@ -50,9 +46,5 @@ class AssimpFile {
 };
 
 Affine to_affine(const aiMatrix4x4& m);
-
-/// Locates a file that a model refers to. The name may be a path on the author's machine, so the
-/// model's own folder is searched too. Returns the expected path if the file is not found.
-std::filesystem::path find_referenced_file(const std::filesystem::path& model, std::string name);
 
 }  // namespace shoal::io

@@ -1,59 +1,48 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
+#include <map>
+#include <memory>
 #include <string>
-#include <vector>
 
-#include "core/model/node_motion.hpp"
-#include "io/assets/gltf/gltf_library.hpp"
+#include "io/assets/gltf/gltf_json.hpp"
 
 namespace shoal::io {
 
-/// A parsed glTF or GLB file. TinyGLTF validates few indices and offsets, so follow them through
-/// these accessors, which throw InputError for a damaged file.
+/// The JSON and the binary data of a glTF or GLB file. Throws InputError for a damaged file, or one
+/// that requires an extension that Shoal does not read.
 class GltfFile {
  public:
   explicit GltfFile(const std::filesystem::path& file);
+  GltfFile(const GltfFile&) = delete;
+  GltfFile& operator=(const GltfFile&) = delete;
+  ~GltfFile();
 
-  [[nodiscard]] const tinygltf::Model& model() const { return model_; }
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// A member of the top-level object.
+  GltfJson operator[](std::string_view key) const;
+  /// The element of a top-level array that `index` refers to. It is absent if `index` is.
+  [[nodiscard]] GltfJson element(std::string_view array, const GltfJson& index) const;
 
-  void require(bool ok, std::string_view reason) const;
-  [[nodiscard]] double checked(double number) const;
-
-  template <class Item>
-  [[nodiscard]] const Item& at(const std::vector<Item>& items, double index) const {
-    require(index >= 0 && index < std::ssize(items), "it refers to data that is not there");
-    return items[static_cast<std::size_t>(index)];
-  }
-
-  [[nodiscard]] std::string_view view_bytes(int view) const;
-  /// An accessor's elements, flattened. Each must have `width` components.
-  [[nodiscard]] std::vector<double> read_accessor(int accessor, int width) const;
-
-  /// -1 for a root.
-  [[nodiscard]] int parent_of(int node) const { return at(parents_, node); }
-  /// A node's local transform channels in `clip`, or its rest transform if `clip` is null.
-  [[nodiscard]] NodeMotion::Link read_node_motion(int node, const tinygltf::Animation* clip) const;
-  /// The weights of a node's first `count` morph targets, each in the x of a channel.
-  [[nodiscard]] std::vector<AnimationChannel> read_morph_weights(
-      int node, std::size_t count, const tinygltf::Animation* clip) const;
+  /// The contents of a buffer view, decompressed. Buffers are read when they are first needed.
+  [[nodiscard]] std::string_view view_bytes(const GltfJson& index) const;
 
  private:
-  void load(const std::filesystem::path& file);
-  void find_parents();
-  void unpack(std::span<double> numbers, int view, std::size_t offset, int type, int width,
-              bool normalized) const;
-  void read_channels(std::span<AnimationChannel> channels, int width, int node,
-                     std::string_view path, const tinygltf::Animation* clip) const;
+  std::string_view split_glb();
+  void parse(std::string_view json);
+  void check_extensions() const;
+  [[nodiscard]] std::string_view buffer_bytes(const GltfJson& index) const;
+  [[nodiscard]] std::string_view slice(const GltfJson& range) const;
 
   std::string name_;
-  tinygltf::Model model_;
-  std::vector<int> parents_;
+  std::string bytes_;
+  std::string_view binary_chunk_;
+  std::unique_ptr<nlohmann::json> json_;
+  mutable std::map<std::size_t, std::string> buffers_;
+  mutable std::map<std::size_t, std::string> decompressed_views_;
 };
 
-/// Converts a column-major 4 × 4 matrix.
-Affine affine_from_columns(std::span<const double> matrix);
+/// The payload of a base64 data URI.
+std::string decode_data_uri(const GltfJson& uri);
 
 }  // namespace shoal::io

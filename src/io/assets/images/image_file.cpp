@@ -11,13 +11,14 @@
 #define STB_IMAGE_RESIZE_STATIC
 #endif
 #pragma GCC diagnostic ignored "-Wunused-function"
+#include <fmt/core.h>
 #include <stb_image.h>
 #include <stb_image_resize.h>
+#include <webp/decode.h>
 
 #include <memory>
 #include <new>
 
-#include "core/base/error.hpp"
 #include "core/base/memory.hpp"
 
 namespace shoal::io {
@@ -27,6 +28,10 @@ constexpr std::string_view kJpegStart = "\xFF\xD8";
 
 const stbi_uc* data_of(std::string_view bytes) {
   return reinterpret_cast<const stbi_uc*>(bytes.data());
+}
+
+bool is_webp(std::string_view bytes) {
+  return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
 }
 
 /// Detects a truncated JPEG, which some stb versions silently pad with gray. Segments before the
@@ -43,26 +48,38 @@ bool jpeg_has_end(std::string_view bytes) {
 }  // namespace
 
 bool ImageFile::has_signature(std::string_view bytes) {
-  return bytes.starts_with("\x89PNG") || bytes.starts_with(kJpegStart);
+  return bytes.starts_with("\x89PNG") || bytes.starts_with(kJpegStart) || is_webp(bytes);
 }
 
 ImageFile::ImageFile(std::string_view bytes, std::string name)
     : bytes_(bytes), name_(std::move(name)) {
-  if (!has_signature(bytes)) refuse(name_, "is not a PNG or JPEG; save it as one of those");
-  if (bytes.starts_with(kJpegStart) && !jpeg_has_end(bytes)) refuse_damaged();
-  if (stbi_info_from_memory(data_of(bytes), bytes.size(), &width_, &height_, nullptr) == 0) {
-    refuse_damaged();
+  if (!has_signature(bytes)) {
+    throw UndecodableImage(name_ + ": is not PNG, JPEG or WebP; save it as one of those");
   }
+  if (bytes.starts_with(kJpegStart) && !jpeg_has_end(bytes)) refuse_damaged();
+  const int has_size = is_webp(bytes) ? WebPGetInfo(data_of(bytes), bytes.size(), &width_, &height_)
+                                      : stbi_info_from_memory(data_of(bytes), bytes.size(), &width_,
+                                                              &height_, nullptr);
+  if (has_size == 0) refuse_damaged();
 }
 
 void ImageFile::refuse_damaged() const {
-  refuse(name_, "is cut short, damaged or too large to decode; save or copy it again");
+  throw UndecodableImage(name_ +
+                         ": is cut short, damaged or too large to decode; save or copy it again");
 }
 
 Image ImageFile::decode() const {
   constexpr double kBytesPerPixel = 16;  // peak, while inflating a 16-bit PNG
   require_memory(kBytesPerPixel * width_ * height_, name_,
                  fmt::format("{} × {} pixels", width_, height_), "use a smaller picture");
+  if (is_webp(bytes_)) {
+    std::vector<std::uint8_t> rgba(std::size_t{4} * width_ * height_);
+    if (WebPDecodeRGBAInto(data_of(bytes_), bytes_.size(), rgba.data(), rgba.size(), 4 * width_) ==
+        nullptr) {
+      refuse_damaged();
+    }
+    return {width_, height_, std::move(rgba)};
+  }
   Image image;
   const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
       stbi_load_from_memory(data_of(bytes_), bytes_.size(), &image.width, &image.height, nullptr,

@@ -7,13 +7,20 @@
 
 #include "core/base/image.hpp"
 #include "layers.hpp"
+#include "shoal/error.hpp"
 #include "shoal/vec3.hpp"
 
 namespace shoal::io {
 
 inline constexpr std::uintmax_t kMaxImageFileBytes = 2'000'000'000;
 
-/// A PNG or JPEG decoder that gives the size before decoding. Throws InputError for a damaged file.
+/// An image that is damaged or of an unknown format, as opposed to one that is past a limit.
+class UndecodableImage : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// A PNG, JPEG or WebP decoder that gives the size before decoding. Throws InputError.
 class ImageFile {
  public:
   /// `bytes` must outlive it.

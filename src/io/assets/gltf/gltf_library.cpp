@@ -1,2 +1,0 @@
-#define TINYGLTF_IMPLEMENTATION
-#include "io/assets/gltf/gltf_library.hpp"
