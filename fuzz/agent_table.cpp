@@ -12,8 +12,7 @@ void parse(std::string_view bytes) {
     species = [{ name = "fish" }, { name = "shark", model = "shark", lifespan = 9, shrink = true }])",
                                          "scene");
   static const Model model = compile(scene);
-  std::vector<std::string> warnings;
-  io::read_agent_table(memory_file(bytes), scene.world(), model, warnings);
+  io::read_agent_table(memory_file(bytes), scene.world(), model);
 }
 
 }  // namespace shoal::core::fuzz

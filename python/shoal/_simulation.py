@@ -5,6 +5,7 @@ import json
 import os
 import warnings
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, Unpack
 
@@ -25,9 +26,17 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
 
+#: If set, it gets the warnings of this thread, so that a sweep can keep them with their run.
+collected_warnings: ContextVar[list[str] | None] = ContextVar("collected_warnings", default=None)
+
+
 def _warn(lines: list[str], stacklevel: int = 3) -> None:
+    collected = collected_warnings.get()
     for line in lines:
-        warnings.warn(line.removeprefix("warning: "), stacklevel=stacklevel)
+        if collected is None:
+            warnings.warn(line.removeprefix("warning: "), stacklevel=stacklevel)
+        else:
+            collected.append(line.removeprefix("warning: "))
 
 
 def _mutating(
@@ -256,7 +265,9 @@ class Simulation:
     def positions(self, given: ArrayLike) -> None:
         rows = _arrays.vectors(given, self._dimensions, "positions", len(self))
         if self.origin.any():  # a row that is unchanged keeps its full precision
-            moved = (rows - self.origin).astype(np.float32)
+            exact = np.asarray(given, np.float64).reshape(len(rows), -1 if len(rows) else 3)
+            moved = np.zeros_like(rows)
+            moved[:, : exact.shape[-1]] = exact - self.origin[: exact.shape[-1]]
             rows = np.where(rows == self._native.positions(), self._native.local_positions(), moved)
         self._native.set_local_positions(rows)
 

@@ -14,15 +14,14 @@ namespace {
 
 class FileLoader final : public visual::RenderAssetLoader {
  public:
-  [[nodiscard]] State load_agents(const Table& world, const Model& model,
-                                  std::vector<std::string>& warnings) const override {
+  [[nodiscard]] AgentFile load_agents(const Table& world, const Model& model) const override {
     const std::filesystem::path& file = model.world.agents;
     std::error_code ignored;
     if (!std::filesystem::exists(file, ignored)) {
       world.reject(keys_of<WorldKeys>().agents,
                    fmt::format("names {}, which does not exist; check the path", file.string()));
     }
-    return read_agent_table(file, world, model, warnings);
+    return read_agent_table(file, world, model);
   }
 
 #if SHOAL_MODEL_FILES

@@ -35,7 +35,8 @@ struct SpaceKeys : Schema {
   Key up = add(up_key());
 };
 
-io::ExportSpace export_space_of(const ExportOptions& options, const Scene& scene) {
+io::ExportSpace export_space_of(const ExportOptions& options, const Scene& scene,
+                                const World& world) {
   const auto& keys = keys_of<SpaceKeys>();
   Table table(keys, "run", "--units");
   if (options.units) {
@@ -47,14 +48,14 @@ io::ExportSpace export_space_of(const ExportOptions& options, const Scene& scene
   const std::int64_t first_frame =
       options.first_frame.value_or(scene.time().integer(keys_of<TimeKeys>().first_frame));
   return {import_transform(table, keys.units, keys.up, {}).axes[0].x, up == "z",
-          checked_option(first_frame, 0, 1'000'000, "--first-frame")};
+          checked_option(first_frame, 0, 1'000'000, "--first-frame"), world.origin};
 }
 
 }  // namespace
 
 OutputSelection::OutputSelection(const ExportOptions& options, const Scene& scene,
                                  const Model& model, std::int64_t last_frame)
-    : space_(export_space_of(options, scene)),
+    : space_(export_space_of(options, scene, model.world)),
       poses_(checked_option(options.poses, 1, 64, "--poses")),
       last_(last_frame),
       every_(checked_option(options.every, 1, 1'000'000, "--every")),

@@ -13,7 +13,7 @@
 #include "io/checkpoint/checkpoint_file.hpp"
 #include "io/checkpoint/fingerprints.hpp"
 #include "platform/output_file.hpp"
-#include "run/frame_pipe_.hpp"
+#include "run/frame_pipe.hpp"
 #include "run/outputs/output_group.hpp"
 
 namespace shoal::run {
@@ -75,11 +75,10 @@ class Run {
       : request_(request),
         observer_(observer),
         simulation_(simulation),
-        mesher_(simulation_.scene(), simulation_.model(), simulation_.workers()),
         last_step_(last_step_of(request, simulation_.model().timing)) {
     if (!(request.checkpoint_interval >= 0))
       refuse("--checkpoint-every", "use a number of 0 or more");
-    check_files(request, simulation_.scene(), mesher_.has_surfaces());
+    check_files(request, simulation_.scene(), make_mesher()->has_surfaces());
     if (is_resumed || !request.checkpoint.empty())
       fingerprints_ = io::input_fingerprints(simulation_);
   }
@@ -100,9 +99,10 @@ class Run {
   void open_outputs(const Checkpoint* resumed) {
     simulation_.plan_end(end_time());
     Warnings warnings = simulation_.new_warnings();
-    outputs_ = std::make_unique<OutputGroup>(request_, simulation_, mesher_, last_step_, warnings);
+    mesher_ = make_mesher();
+    outputs_ = std::make_unique<OutputGroup>(request_, simulation_, *mesher_, last_step_, warnings);
     // Again, as the outputs have now read their models, with materials and textures.
-    check_files(request_, simulation_.scene(), mesher_.has_surfaces());
+    check_files(request_, simulation_.scene(), mesher_->has_surfaces());
     if (resumed != nullptr) resume_from(*resumed, warnings);
     const std::string sizes = outputs_->require_space();
     warn(warnings);
@@ -206,6 +206,11 @@ class Run {
     return nullptr;
   }
 
+  [[nodiscard]] std::unique_ptr<visual::IsosurfaceMesher> make_mesher() const {
+    return std::make_unique<visual::IsosurfaceMesher>(simulation_.scene(), simulation_.model(),
+                                                      simulation_.workers());
+  }
+
   void save_checkpoint() const {
     Chunks chunks = fingerprints_;
     outputs_->save(chunks);
@@ -237,7 +242,7 @@ class Run {
   const RunRequest& request_;
   const RunObserver& observer_;
   Simulation& simulation_;
-  visual::IsosurfaceMesher mesher_;
+  std::unique_ptr<visual::IsosurfaceMesher> mesher_;
   std::int64_t last_step_;
   Chunks fingerprints_;
   std::unique_ptr<OutputGroup> outputs_;

@@ -9,10 +9,11 @@ namespace {
 class AgentTable : public ::testing::Test {
  protected:
   Frame read(const std::string& bytes, const std::vector<std::string>& assignments = {}) {
-    warnings_.clear();
     const Table world = scene_of("", assignments).world();
-    simulation_.start(
-        io::read_agent_table(folder_.write("t.csv", bytes), world, simulation_.model(), warnings_));
+    AgentFile file =
+        io::read_agent_table(folder_.write("t.csv", bytes), world, simulation_.model());
+    warnings_ = file.warnings;
+    simulation_.start(std::move(file.state));
     return after_steps(simulation_, 0);
   }
 

@@ -12,7 +12,7 @@ from shoal._scene import AnyPath, Scene
 from shoal._sweep import executors
 from shoal._sweep.cache import Cache
 from shoal._sweep.files import Files, normalize
-from shoal._sweep.runner import Callback, Job, Result, SweepConfig, sample_times
+from shoal._sweep.runner import Callback, Job, Result, SweepConfig, measured_steps
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,7 +98,7 @@ def sweep(
     jobs: dict[int, Job] = {}
     for row, label in enumerate(labels):
         job = _make_job(base, label, files)
-        sample_times(job.scene, config)
+        measured_steps(job.scene, config)
         if cached := store.find(job):
             results[row] = cached
         else:
@@ -117,7 +117,7 @@ def sweep(
             bar.update()
 
     ordered = [results[row] for row in range(len(labels))]
-    _warn_failures(ordered)
+    _warn_about(ordered)
     return table_of(labels, ordered, series)
 
 
@@ -158,7 +158,9 @@ def _make_job(base: Scene, label: Mapping[str, Any], files: Files) -> Job:
     return Job(scene, files.of(scene))
 
 
-def _warn_failures(results: list[Result]) -> None:
+def _warn_about(results: list[Result]) -> None:
+    for line in dict.fromkeys(line for result in results for line in result.warnings):
+        warnings.warn(line, stacklevel=3)
     errors = [result.error for result in results if result.error]
     if errors:
         text = f"{len(errors)} of {len(results)} runs failed, the first with: {errors[0]}"

@@ -1,5 +1,6 @@
 """An on-disk cache of finished runs, so that a sweep resumes where it stopped."""
 
+import dataclasses
 import hashlib
 import json
 import os
@@ -47,7 +48,7 @@ class Cache:
             return None
         try:
             cached = json.loads(self._file_of(job, self._folder).read_bytes())
-            return Result(dict(cached["series"]), cached["state_hash"])
+            return Result(dict(cached["series"]), cached["state_hash"], warnings=cached["warnings"])
         except (OSError, ValueError, KeyError, TypeError):
             return None  # it is run again, and then replaced
 
@@ -57,9 +58,7 @@ class Cache:
             return
         temporary = self._folder / f".{uuid.uuid4().hex}"
         try:
-            temporary.write_text(
-                json.dumps({"series": result.series, "state_hash": result.state_hash})
-            )
+            temporary.write_text(json.dumps(dataclasses.asdict(result)))
             temporary.replace(self._file_of(job, self._folder))
         finally:
             temporary.unlink(missing_ok=True)

@@ -75,4 +75,8 @@ def _run_remotely(
             Path(root + name).parent.mkdir(parents=True, exist_ok=True)
             Path(root + name).write_bytes(content)
         result = run(scene._with_files(lambda path: f"{root}{path}"), opaque.config, 1)
-    return dataclasses.replace(result, error=result.error and result.error.replace(root, ""))
+    return dataclasses.replace(
+        result,
+        error=result.error and result.error.replace(root, ""),
+        warnings=[line.replace(root, "") for line in result.warnings],
+    )

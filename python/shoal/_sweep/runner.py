@@ -1,16 +1,17 @@
 """One run of a sweep, and how it is measured."""
 
 import copy
+import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from shoal import _core
 from shoal._errors import Error, InputError
 from shoal._locking import poll
 from shoal._scene import Scene
-from shoal._simulation import Simulation
+from shoal._simulation import Simulation, collected_warnings
 
 Callback = Callable[[Simulation], Mapping[str, float]]
 
@@ -38,35 +39,46 @@ class Result:
     series: dict[str, list[float]] = field(default_factory=dict)  #: `time`, and the measurements
     state_hash: str | None = None
     error: str | None = None
+    warnings: list[str] = field(default_factory=list)
 
 
 def run(scene: Scene, config: SweepConfig, threads: int) -> Result:
+    lines: list[str] = []
+    token = collected_warnings.set(lines)
     try:
-        return _run_and_measure(scene, config, threads)
+        result = _run_and_measure(scene, config, threads)
     except Error as error:
-        return Result(error=str(error))
+        result = Result(error=str(error))
     except Exception as error:
-        return Result(error=f"{type(error).__name__}: {error}")
+        result = Result(error=f"{type(error).__name__}: {error}")
+    finally:
+        collected_warnings.reset(token)
+    return replace(result, warnings=lines)
 
 
-def sample_times(scene: Scene, config: SweepConfig) -> Iterator[float]:
-    """When a run is measured. Refuses, at once, a run that never is."""
+def measured_steps(scene: Scene, config: SweepConfig) -> Iterator[int]:
+    """The last whole step at or before each sample time, once each.
+
+    Refuses, at once, a run that is never measured.
+    """
     duration = scene.get("time.duration")
     interval = config.interval or scene.get("time.speed") / scene.get("time.fps")
     first, last = _core.multiples_between(config.skip, duration, interval)
     if last < first:
         raise InputError(f"sweep: nothing is measured in a run of {duration} s; skip less of it")
-    return (sample * interval for sample in range(first, last + 1))
+    step = scene.get("time.step")
+    steps = (_core.multiples_between(0, k * interval, step)[1] for k in range(first, last + 1))
+    return (number for number, _ in itertools.groupby(steps))
 
 
 def _run_and_measure(scene: Scene, config: SweepConfig, threads: int) -> Result:
     simulation = Simulation(scene, backend=config.backend, threads=threads)
     measure = copy.deepcopy(config.measure)
     rows = []
-    for time in sample_times(scene, config):
+    for step in measured_steps(scene, config):
         poll()
-        simulation.advance(max(time - simulation.time, 0))
-        row = {"time": time, **simulation.measure()}
+        simulation.step(max(step - simulation.steps, 0))
+        row = {"time": simulation.time, **simulation.measure()}
         if measure is not None:
             row |= _checked(measure(simulation), row)
         rows.append(row)

@@ -15,8 +15,7 @@ NodeMotion AssetLoader::load_motion(const MotionSource& source) const {
   refuse_model_file(source.file);
 }
 
-State AssetLoader::load_agents(const Table& /*world*/, const Model& model,
-                               std::vector<std::string>& /*warnings*/) const {
+AgentFile AssetLoader::load_agents(const Table& /*world*/, const Model& model) const {
   refuse(model.world.agents.string(),
          "this build reads no files; build Shoal with -DSHOAL_FILES=ON");
 }

@@ -34,6 +34,13 @@ struct MeshFile {
   std::vector<std::string> warnings;  ///< what was repaired or left out
 };
 
+/// The agents of a file.
+struct AgentFile {
+  State state;
+  Vec3d origin;  ///< of their positions: the world's, unless it is open and they are far from there
+  std::vector<std::string> warnings;
+};
+
 /// Which node's animation to load from a glTF file.
 struct MotionSource {
   std::filesystem::path file;
@@ -50,8 +57,7 @@ class AssetLoader {
   [[nodiscard]] virtual MeshFile load_mesh(const MeshSource& source) const;
   [[nodiscard]] virtual NodeMotion load_motion(const MotionSource& source) const;
   /// The initial agents, from `model.world.agents`. `world` is the scene's [world] table.
-  [[nodiscard]] virtual State load_agents(const Table& world, const Model& model,
-                                          std::vector<std::string>& warnings) const;
+  [[nodiscard]] virtual AgentFile load_agents(const Table& world, const Model& model) const;
 
  protected:
   [[noreturn]] static void refuse_model_file(const std::filesystem::path& file);

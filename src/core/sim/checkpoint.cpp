@@ -154,12 +154,14 @@ CheckpointView Simulation::save(double end_time) const {
 
 void Simulation::restore(Checkpoint& checkpoint, std::size_t extra_bytes, std::string_view where) {
   Model saved = compile(checkpoint.scene);
-  const Vec3d box_shift = saved.world.origin - model_->world.origin;
-  saved.world.origin = {};
+  const Vec3d scene_origin = std::exchange(saved.world.origin, {});
   if (const auto chunk = checkpoint.chunks.find(kOriginChunk); chunk != checkpoint.chunks.end())
     BinaryReader{chunk->second}(saved.world.origin);
   if (!(length(saved.world.origin) < 1e16))
     refuse(where, "its origin is damaged; use an earlier one");
+  if (length(saved.world.origin) > 0 && model_->world.boundary == Boundary::kOpen)
+    set_origin(saved.world.origin);
+  const Vec3d box_shift = scene_origin - model_->world.origin;
   State state = std::exchange(checkpoint.state, {});
   checkpoint.state.step = state.step;
   migrate_state(state, saved, *model_, where);

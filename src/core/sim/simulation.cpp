@@ -82,9 +82,19 @@ void Simulation::require_capacity(std::size_t agents, std::size_t extra_bytes,
       model_->emitters.empty() ? "lower the count" : "lower the count, a rate or a lifespan");
 }
 
+void Simulation::set_origin(const Vec3d& origin) {
+  if (length(origin - model_->world.origin) == 0) return;
+  agents_origin_ = origin;
+  model_ = std::make_shared<Model>(compile(scene_, origin));
+  animator_ = ObstacleAnimator(scene_, model_->world, assets_, in_memory_meshes_,
+                               model_->timing.time_of_step(model_->timing.first_step()));
+}
+
 void Simulation::start(std::size_t extra_bytes) {
   if (const std::string file = model_->world.agents.string(); !file.empty()) {
-    State state = loader_.load_agents(scene_.world(), *model_, agent_file_warnings_);
+    auto [state, origin, warnings] = loader_.load_agents(scene_.world(), *model_);
+    set_origin(origin);
+    agent_file_warnings_ = std::move(warnings);
     scene_warnings_.reset();
     require_capacity(state.size(), extra_bytes, file);
     require_free_positions(state, file);

@@ -113,6 +113,9 @@ class Simulation {
  private:
   friend class FrameClock;
 
+  /// Recompiles an open world around agents that are about to be loaded.
+  void set_origin(const Vec3d& origin);
+
   PendingChanges& pending_changes();
   void flush_changes() const;
   std::int64_t step_batch(std::int64_t maximum, EditMotion edits);
@@ -145,7 +148,8 @@ class Simulation {
   std::shared_ptr<const ExternalForces> forces_;
   std::vector<Birth> last_births_;
   std::set<std::string> room_notes_;
-  std::size_t checked_capacity_ = 0;  ///< how many agents are known to fit in memory
+  std::optional<Vec3d> agents_origin_;  ///< from `set_origin`
+  std::size_t checked_capacity_ = 0;    ///< how many agents are known to fit in memory
   /// Created by a spawn or a removal. Reading the state flushes it.
   std::unique_ptr<PendingChanges> pending_;
   FrameClock clock_{*this};

@@ -46,7 +46,7 @@ std::vector<std::int64_t> count_excess(const Model& model, const Model& other,
 }  // namespace
 
 void Simulation::edit(Scene scene, Counts counts) {
-  auto model = std::make_shared<const Model>(compile(scene));
+  auto model = std::make_shared<const Model>(compile(scene, agents_origin_));
   const auto same_count = [](const Species& a, const Species& b) { return a.count == b.count; };
   if (counts == Counts::kFixed &&
       !std::ranges::equal(model->species, model_->species, same_count)) {

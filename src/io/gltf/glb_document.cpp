@@ -44,6 +44,19 @@ std::size_t Document::add_positions(const std::vector<Vec3>& positions) {
                                   box.low.z, box.high.x, box.high.y, box.high.z));
 }
 
+void Document::add_root(const Vec3d& origin) {
+  first_root_ =
+      add("nodes", fmt::format(R"({{"name":"Origin","translation":[{},{},{}],"children":[{}]}})",
+                               origin.x, origin.y, origin.z, list_roots()));
+}
+
+std::string Document::list_roots() const {
+  std::string list = std::to_string(first_root_);
+  for (std::size_t node = first_root_ + 1; node < arrays_.at("nodes").count; ++node)
+    list += fmt::format(",{}", node);
+  return list;
+}
+
 std::string Document::json() const {
   std::string text = R"({"asset":{"version":"2.0","generator":"Shoal"})";
   std::string animation;
@@ -52,9 +65,7 @@ std::string Document::json() const {
         fmt::format(R"(,"{}":[{}])", name, array.items);
   }
   if (!animation.empty()) text += fmt::format(R"(,"animations":[{{"name":"Take"{}}}])", animation);
-  text += R"(,"scene":0,"scenes":[{"nodes":[0)";
-  for (std::size_t node = 1; node < arrays_.at("nodes").count; ++node)
-    text += fmt::format(",{}", node);
+  text += R"(,"scene":0,"scenes":[{"nodes":[)" + list_roots();
   text += fmt::format(R"(]}}],"buffers":[{{"byteLength":{}}}]}})", buffer_size_);
   return text.append(padding_after(text.size()), ' ');
 }

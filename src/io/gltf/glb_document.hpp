@@ -48,7 +48,10 @@ class Document {
   /// Includes `min` and `max`, which glTF requires for positions.
   std::size_t add_positions(const std::vector<Vec3>& positions);
 
-  /// All the nodes are roots of the one scene, and all the channels are one animation.
+  /// Adds a last node, at `origin`, as the parent of all the others.
+  void add_root(const Vec3d& origin);
+
+  /// The nodes that have no parent are the one scene, and all the channels are one animation.
   void write_to(platform::ByteSink& file) const;
 
  private:
@@ -57,6 +60,8 @@ class Document {
     std::size_t count = 0;
   };
 
+  /// The indices of the nodes that have no parent, with commas.
+  [[nodiscard]] std::string list_roots() const;
   [[nodiscard]] std::string json() const;
 
   std::filesystem::path path_;
@@ -64,6 +69,7 @@ class Document {
   std::map<std::string, Array, std::less<>> arrays_;
   std::vector<const platform::SpillFile::Stream*> views_;
   std::uint64_t buffer_size_ = 0;
+  std::size_t first_root_ = 0;
 };
 
 }  // namespace shoal::io::glb

@@ -169,6 +169,7 @@ class GlbWriter {
                                     quote(fmt::format("{} {}", species, agent.id)),
                                     mesh_index_of(agent.species), agent.id, quote(species)));
     }
+    if (job_.space.has_origin()) document_.add_root(world_.origin);
     document_.write_to(file);
   }
 

@@ -23,7 +23,7 @@ void write_obj(platform::ByteSink& file, const Frame& frame, const WriteContext&
     file.write(fmt::format("o {}\n", percent_encode(surface.config->name)));
     write_parallel(file, surface.vertices.size(), context.workers, [&](auto& block, std::size_t k) {
       const visual::Isosurface::Vertex& vertex = surface.vertices[k];
-      const Vec3 p = space.point(vertex.position);
+      const Vec3 p = space.position(vertex.position);
       const Vec3 n = space.direction(vertex.normal);
       const Vec3 v = space.velocity(vertex.velocity, context.model.timing.speed);
       const auto fraction = [&](int channel) {

@@ -41,7 +41,7 @@ void write_surfaces(platform::ByteSink& file, const Frame& frame, const WriteCon
     const std::vector<visual::Isosurface::Vertex>& vertices = context.surfaces[mesh].vertices;
     write_parallel(file, vertices.size(), context.workers, [&](auto& block, std::size_t k) {
       const auto& [p, n, v, color] = vertices[k];
-      put_bytes(block, space.point(p), space.direction(n),
+      put_bytes(block, space.position(p), space.direction(n),
                 space.velocity(v, context.model.timing.speed), color, mesh);
     });
   }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/model/compile/compile.hpp"
 #include "core/model/compile/obstacle_config.hpp"
 #include "io/import/mohr_save.hpp"
 #include "io/import/zip_archive.hpp"
@@ -51,6 +52,14 @@ void convert(AgentRows& table, const Affine& conversion, int dimensions) {
   }
 }
 
+Vec3d origin_of(const std::vector<AgentRow>& agents, const World& world) {
+  if (world.boundary != Boundary::kOpen || agents.empty()) return world.origin;
+  Aabb region;
+  for (const AgentRow& row : agents)
+    region.include(Vec3d(row.motion[kX], row.motion[kY], row.motion[kZ]) - world.origin);
+  return world.origin + origin_for(region, world.size);
+}
+
 AgentReadOptions read_options(const Table& world, const Model& model) {
   const auto& keys = keys_of<WorldKeys>();
   // With z up, even a 2D world needs the file's z.
@@ -71,19 +80,20 @@ AgentReadOptions read_options(const Table& world, const Model& model) {
 
 }  // namespace
 
-State read_agent_table(const std::filesystem::path& path, const Table& world, const Model& model,
-                       std::vector<std::string>& warnings) {
+AgentFile read_agent_table(const std::filesystem::path& path, const Table& world,
+                           const Model& model) {
   const auto& keys = keys_of<WorldKeys>();
   AgentRows table = read_rows(path, read_options(world, model));
   const Affine conversion = import_transform(world, keys.agents_units, keys.agents_up, table.space);
   convert(table, conversion, model.world.dimensions);
   const std::vector<AgentRow>& agents = table.rows;
+  const Vec3d origin = origin_of(agents, model.world);
 
   State state(model.world.dimensions, agents.size());
   state.step = model.timing.first_step();
   for (std::size_t i = 0; i < agents.size(); ++i) {
     const auto& [x, y, z, vx, vy, vz] = agents[i].motion;
-    state.position.set(i, {x, y, z});
+    state.position.set(i, Vec3d(x, y, z) - origin);
     if (model.world.boundary == Boundary::kWalls && !model.world.contains(state.position.get(i))) {
       refuse(table.origin(agents[i]),
              "this agent is outside the walls, at ({:g}, {:g}, {:g}) m; enlarge world.size, set "
@@ -96,9 +106,9 @@ State read_agent_table(const std::filesystem::path& path, const Table& world, co
   }
   apply_attributes(table, DecomposedTransform(conversion).rigid, model, state);
   if (agents.empty())
-    warnings.push_back(table.source + ": this has no agents; check that it is the right file");
-  std::ranges::copy(table.warnings, std::back_inserter(warnings));
-  return state;
+    table.warnings.push_back(table.source +
+                             ": this has no agents; check that it is the right file");
+  return {std::move(state), origin, std::move(table.warnings)};
 }
 
 }  // namespace shoal::io

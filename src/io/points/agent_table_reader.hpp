@@ -1,10 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
 
-#include "core/model/state/state.hpp"
+#include "core/model/asset_loader.hpp"
 #include "layers.hpp"
 
 namespace shoal::io {
@@ -12,7 +10,7 @@ namespace shoal::io {
 /// Reads the state at the start of the warm-up from CSV (Shoal's or a spreadsheet's), PLY, PRT or a
 /// Tom Mohr save. Only positions are required. If there are several frames, the last is used.
 /// `world` is the scene's [world] table, which may give the file's unit, up axis and columns.
-State read_agent_table(const std::filesystem::path& path, const Table& world, const Model& model,
-                       std::vector<std::string>& warnings);
+AgentFile read_agent_table(const std::filesystem::path& path, const Table& world,
+                           const Model& model);
 
 }  // namespace shoal::io

@@ -17,13 +17,14 @@ std::string csv_cell(std::string_view text) {
   return cell + '"';
 }
 
-/// `std::to_chars` gives the shortest text that reads back to the same float.
-void put_cells(fmt::memory_buffer& row, std::initializer_list<float> numbers) {
-  constexpr std::size_t kMaxCellChars = 16;
+/// `std::to_chars` gives the shortest text that reads back to the same number.
+template <class Number>
+void put_cells(fmt::memory_buffer& row, std::initializer_list<Number> numbers) {
+  constexpr std::size_t kMaxCellChars = 4 * sizeof(Number);
   const std::size_t size = row.size();
   row.resize(size + numbers.size() * kMaxCellChars);
   char* out = row.data() + size;
-  for (const float number : numbers) {
+  for (const Number number : numbers) {
     *out = ',';
     out = std::to_chars(out + 1, out + kMaxCellChars, number).ptr;
   }
@@ -43,9 +44,15 @@ void write_rows(platform::ByteSink& file, const Frame& frame, const WriteContext
     row.append(start);
     row.append(id.data(), id.data() + id.size());
     row.append(names[frame.species[i]]);
-    const Vec3 p = space.point(frame.position[i]);
+    if (space.has_origin()) {
+      const Vec3d p = space.exact_position(frame.position[i]);
+      put_cells(row, {p.x, p.y, p.z});
+    } else {
+      const Vec3 p = space.point(frame.position[i]);
+      put_cells(row, {p.x, p.y, p.z});
+    }
     const Vec3 v = space.point(frame.velocity[i]);
-    put_cells(row, {p.x, p.y, p.z, v.x, v.y, v.z});
+    put_cells(row, {v.x, v.y, v.z});
     if (!frame.orientation.empty()) {
       const Quat q = space.orientation(frame.orientation[i]);
       put_cells(row, {q.x, q.y, q.z, q.w});

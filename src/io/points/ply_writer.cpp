@@ -37,7 +37,7 @@ void write_ply(platform::ByteSink& file, const Frame& frame, const WriteContext&
   const MotionData motion(model);
   write_parallel(file, frame.size(), context.workers,
                  [&](fmt::memory_buffer& block, std::size_t i) {
-                   put_bytes(block, space.point(frame.position[i]),
+                   put_bytes(block, space.position(frame.position[i]),
                              space.velocity(frame.velocity[i], model.timing.speed),
                              space.length(radius_of(frame, i, motion)), frame.id[i],
                              frame.species[i], model.species[frame.species[i]].color);

@@ -86,7 +86,7 @@ void write_prt(platform::ByteSink& file, const Frame& frame, const WriteContext&
   ZlibWriter records(file);
   write_parallel(records, frame.size(), context.workers,
                  [&](fmt::memory_buffer& block, std::size_t i) {
-                   put_bytes(block, space.point(frame.position[i]),
+                   put_bytes(block, space.position(frame.position[i]),
                              space.velocity(frame.velocity[i], model.timing.speed),
                              colors[frame.species[i]], space.length(radius_of(frame, i, motion)),
                              frame.id[i], std::int32_t{frame.species[i]});

@@ -95,7 +95,8 @@ void write_vtp(platform::ByteSink& file, const Frame& frame, const WriteContext&
                    [attribute](Index i) { return attribute.values[i]; });
   }
   file.write("</PointData>\n<Points>\n");
-  arrays.declare("position", "Float32", 3, [&](Index i) { return space.point(frame.position[i]); });
+  arrays.declare("position", "Float32", 3,
+                 [&](Index i) { return space.position(frame.position[i]); });
   file.write("</Points>\n<Verts>\n");
   arrays.declare("connectivity", "Int32", 1, [](Index i) { return static_cast<std::int32_t>(i); });
   arrays.declare("offsets", "Int32", 1, [](Index i) { return static_cast<std::int32_t>(i + 1); });

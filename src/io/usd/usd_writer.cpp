@@ -26,6 +26,12 @@ def Xform "Shoal" {{
                          space.meters_per_unit, space.is_z_up ? 'Z' : 'Y', job.model.timing.fps,
                          space.frame_number(manifest.first_frame),
                          space.frame_number(manifest.last_frame), species));
+  if (!space.has_origin()) return;
+  const Vec3d origin = space.exact_position({});
+  file.write(fmt::format(R"(  double3 xformOp:translate = ({}, {}, {})
+  uniform token[] xformOpOrder = ["xformOp:translate"]
+)",
+                         origin.x, origin.y, origin.z));
 }
 
 void write_usd(platform::ByteSink& file, const ExportJob& job) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "core/base/error.hpp"
 #include "run/outputs/frame_output.hpp"
@@ -10,6 +11,25 @@
 #include "run/outputs/size_estimate.hpp"
 
 namespace shoal::run {
+namespace {
+
+/// Formats that hold true coordinates as floats lose the detail of a world far from zero.
+void warn_if_too_coarse(const std::filesystem::path& path, const OutputFormat& format,
+                        const Model& model, Warnings& warnings) {
+  if (format.frames == nullptr || format.frames == &io::kAgentTableFormat) return;
+  const auto distance = static_cast<float>(max_component(abs(model.world.origin)));
+  const double spacing = std::nextafter(distance, HUGE_VALF) - distance;
+  const auto is_unresolved = [&](const Species& species) {
+    return spacing > species.radius.low / 10;
+  };
+  if (distance == 0 || std::ranges::none_of(model.species, is_unresolved)) return;
+  warnings.push_back(fmt::format(
+      "{}: this format's floats round positions to {:.2g} m so far from zero, which is coarse for "
+      "these agents; write .csv, .usda or .glb",
+      path.string(), spacing));
+}
+
+}  // namespace
 
 OutputGroup::OutputGroup(const RunRequest& request, const Simulation& simulation,
                          const visual::IsosurfaceMesher& mesher, std::int64_t last_step,
@@ -30,7 +50,9 @@ OutputGroup::OutputGroup(const RunRequest& request, const Simulation& simulation
   bool has_camera = false;
   for (const std::filesystem::path& path : request.out) {
     open(path, image_paths);
-    has_camera = has_camera || format_of(path, mesher.has_surfaces(), false).frames == nullptr;
+    const OutputFormat format = format_of(path, mesher.has_surfaces(), false);
+    has_camera = has_camera || format.frames == nullptr;
+    warn_if_too_coarse(path, format, simulation.model(), warnings);
   }
   if (!image_paths.empty()) {
     auto owned = std::make_unique<ImageOutputs>(image_paths, context_);
@@ -43,6 +65,7 @@ OutputGroup::OutputGroup(const RunRequest& request, const Simulation& simulation
   if (!request.final.empty()) {
     const OutputFormat format = format_of(request.final, mesher.has_surfaces(), true);
     final_format_ = format.frames;
+    warn_if_too_coarse(request.final, format, simulation.model(), warnings);
     if (format.scene != nullptr)
       final_scene_ = make_scene_output(request.final, *format.scene, context_, true);
   }

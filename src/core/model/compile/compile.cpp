@@ -17,10 +17,8 @@
 namespace shoal::core {
 namespace {
 
-/// The center of the region where agents start, if that is far from zero for its size. In an open
-/// world the region is that of the species' spawn centers, and otherwise it is the box.
+/// In an open world, agents start around their spawn centers. In any other, they stay in the box.
 Vec3d origin_of(const Scene& scene, const World& world, const Aabb& box) {
-  constexpr double kFarInSizes = 16;
   const auto& keys = keys_of<SpeciesKeys>();
   Aabb centers;
   for (const Table& species : scene.species()) {
@@ -28,11 +26,10 @@ Vec3d origin_of(const Scene& scene, const World& world, const Aabb& box) {
     centers.include(is_placed ? species.point(keys.spawn_center, world.dimensions) : box.center());
   }
   if (scene.species().empty()) centers.include(box.center());
-  const double size = max_component(box.size() + centers.size());
-  return max_component(abs(centers.center())) > kFarInSizes * size ? centers.center() : Vec3d();
+  return origin_for(centers, box.size());
 }
 
-World compile_world(const Scene& scene) {
+World compile_world(const Scene& scene, const std::optional<Vec3d>& origin) {
   const auto& keys = keys_of<WorldKeys>();
   const Table& table = scene.world();
   World world{.dimensions = static_cast<int>(table.integer(keys.dimensions)),
@@ -42,7 +39,9 @@ World compile_world(const Scene& scene) {
 
   const Vec3d center = table.point(keys.center, world.dimensions);
   const Vec3d size = table.point(keys.size, world.dimensions);
-  world.origin = origin_of(scene, world, {center - 0.5 * size, center + 0.5 * size});
+  world.origin = origin && world.boundary == Boundary::kOpen
+                     ? *origin
+                     : origin_of(scene, world, {center - 0.5 * size, center + 0.5 * size});
   for (int axis = 0; axis < world.dimensions; ++axis) {
     world.low[axis] = static_cast<float>(center[axis] - world.origin[axis] - size[axis] / 2);
     world.high[axis] = static_cast<float>(center[axis] - world.origin[axis] + size[axis] / 2);
@@ -77,8 +76,14 @@ MeasureConfig compile_measure(const Scene& scene, const Model& model) {
 
 }  // namespace
 
-Model compile(const Scene& scene) {
-  Model model{.world = compile_world(scene), .timing = compile_timing(scene.time())};
+Vec3d origin_for(const Aabb& region, const Vec3d& world_size) {
+  constexpr double kFarInSizes = 16;
+  const double size = max_component(world_size + region.size());
+  return max_component(abs(region.center())) > kFarInSizes * size ? region.center() : Vec3d();
+}
+
+Model compile(const Scene& scene, const std::optional<Vec3d>& origin) {
+  Model model{.world = compile_world(scene, origin), .timing = compile_timing(scene.time())};
   model.species = compile_species(scene.species(), model.world, model.warnings);
   if (model.species.empty()) {
     model.warnings.push_back(scene.source() + ": there are no agents; add a [[species]]");

@@ -21,7 +21,8 @@ DracoPrimitive::~DracoPrimitive() = default;
 AccessorData DracoPrimitive::indices() const {
   AccessorData data;
   for (draco::FaceIndex face(0); face < mesh_->num_faces(); ++face) {
-    for (const draco::PointIndex corner : mesh_->face(face)) data.numbers.push_back(corner.value());
+    for (const draco::PointIndex& corner : mesh_->face(face))
+      data.numbers.push_back(corner.value());
   }
   return data;
 }
