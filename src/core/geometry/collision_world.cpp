@@ -2,6 +2,7 @@
 #include "core/geometry/queries.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace shoal::core {
 namespace {
@@ -80,19 +81,22 @@ ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift, const Do
 
 std::vector<Vec3d> periodic_images(const Shape& shape, const Aabb& bounds, const Domain& domain) {
   const Aabb& box = domain.box;
-  if (domain.boundary != BOUNDARY_WRAP || shape.is_unbounded() || !bounds.overlaps(box)) return {};
+  if (domain.boundary != BOUNDARY_WRAP || shape.is_unbounded()) return {};
   std::vector<Vec3d> shifts = {Vec3d()};
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     const double side = box.size()[axis];
+    if (!(bounds.size()[axis] < side)) continue;
+    const double nearest = side * std::round((box.center()[axis] - bounds.center()[axis]) / side);
     const double margin = side / 20;  // for agents across the boundary
-    const std::size_t count = bounds.size()[axis] < side ? shifts.size() : 0;
-    for (std::size_t k = 0; k < count; ++k) {
-      const Vec3d period = side * Affine().axes[axis];
-      if (bounds.low[axis] < box.low[axis] + margin) shifts.push_back(shifts[k] + period);
-      if (bounds.high[axis] > box.high[axis] - margin) shifts.push_back(shifts[k] - period);
+    const Vec3d period = side * Affine().axes[axis];
+    for (std::size_t k = 0, count = shifts.size(); k < count; ++k) {
+      shifts[k][axis] = nearest;
+      if (bounds.low[axis] + nearest < box.low[axis] + margin) shifts.push_back(shifts[k] + period);
+      if (bounds.high[axis] + nearest > box.high[axis] - margin)
+        shifts.push_back(shifts[k] - period);
     }
   }
-  shifts.erase(shifts.begin());
+  std::erase_if(shifts, [](const Vec3d& shift) { return length(shift) == 0; });
   return shifts;
 }
 

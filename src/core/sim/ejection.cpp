@@ -69,9 +69,9 @@ class RoomSearch {
   /// an obstacle that moved.
   [[nodiscard]] std::optional<Vec3d> find(const std::vector<Vec3d>& directions) const {
     if (change_.jumps.empty() && !change_.moved.colliders().empty()) {
-      if (const auto offset = search(directions, false)) return wrapped(start_ + *offset);
+      if (const auto offset = search(directions, false)) return wrapped(start_ + lifted(*offset));
     }
-    if (const auto offset = search(directions, true)) return wrapped(start_ + *offset);
+    if (const auto offset = search(directions, true)) return wrapped(start_ + lifted(*offset));
     return std::nullopt;
   }
 
@@ -95,21 +95,39 @@ class RoomSearch {
            is_on_free_sides(point);
   }
 
-  [[nodiscard]] bool accepts(const Vec3d& offset, bool may_cross_moved) const {
-    return CollisionWorld::is_in_sight(change_.unchanged.view(), start_, offset) &&
-           (may_cross_moved ||
-            CollisionWorld::is_in_sight(change_.moved_from.view(), start_, offset)) &&
-           has_room_at(wrapped(start_ + offset), radius_);
+  /// What takes a body at `point` clear of the first of these obstacles that it touches.
+  [[nodiscard]] std::optional<Vec3d> push_out(const CollisionWorld& obstacles,
+                                              const Vec3d& point) const {
+    scalar::Queries queries{obstacles.view()};
+    const auto path = queries.path_between(point, point, radius_);
+    const auto hit = queries.sweep(path, true, SWEEP_FROZEN);
+    if (!hit.found) return std::nullopt;
+    Vec3d push = ((1 + 1e-5) * hit.push_out + path.margin) * hit.normal;
+    if (world_.dimensions == 2) push.z = 0;
+    return push;
+  }
+
+  /// Lifts a candidate off a still surface, such as a floor that the body has grown into.
+  [[nodiscard]] Vec3d lifted(const Vec3d& offset) const {
+    return offset + push_out(change_.unchanged, wrapped(start_ + offset)).value_or(Vec3d());
+  }
+
+  [[nodiscard]] bool accepts(const Vec3d& candidate, bool may_cross_moved) const {
+    const auto is_reachable = [&](const Vec3d& offset) {
+      return CollisionWorld::is_in_sight(change_.unchanged.view(), start_, offset) &&
+             (may_cross_moved ||
+              CollisionWorld::is_in_sight(change_.moved_from.view(), start_, offset));
+    };
+    if (!is_reachable(candidate)) return false;
+    const Vec3d offset = lifted(candidate);
+    return has_room_at(wrapped(start_ + offset), radius_) && is_reachable(offset);
   }
 
   /// The shortest way out of a primitive shape, and the jump of a room that the agent was in.
   [[nodiscard]] std::vector<Vec3d> guesses() const {
     std::vector<Vec3d> offsets = change_.jumps;
     for (const CollisionWorld* obstacles : {&change_.appeared, &change_.moved}) {
-      scalar::Queries queries{obstacles->view()};
-      const auto path = queries.path_between(start_, start_, radius_);
-      const auto hit = queries.sweep(path, true, SWEEP_FROZEN);
-      if (hit.found) offsets.push_back(((1 + 1e-5) * hit.push_out + path.margin) * hit.normal);
+      if (const auto push = push_out(*obstacles, start_)) offsets.push_back(*push);
     }
     for (Vec3d& offset : offsets) offset.z = world_.dimensions == 3 ? offset.z : 0;
     return offsets;

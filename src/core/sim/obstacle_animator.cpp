@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -277,12 +278,15 @@ std::vector<ObstacleInstance> ObstacleAnimator::interpolated_obstacles(double la
         DecomposedTransform(is_between ? interpolate_transform(body.before, body.after, 1 - lag)
                                        : body.after)
             .composed();
-    all.push_back({body.shape, transform, body.tag});
     const Aabb aabb = body.shape.bounds().transformed(transform);
-    for (const Vec3d& shift : periodic_images(body.shape, aabb, domain_of(world_))) {
-      if (!Aabb{aabb.low + shift, aabb.high + shift}.overlaps({world_.low, world_.high})) continue;
+    const auto is_in_world = [&](const Vec3d& shift) {
+      return Aabb{aabb.low + shift, aabb.high + shift}.overlaps({world_.low, world_.high});
+    };
+    std::vector<Vec3d> shifts = periodic_images(body.shape, aabb, domain_of(world_));
+    std::erase_if(shifts, std::not_fn(is_in_world));
+    if (shifts.empty() || is_in_world({})) all.push_back({body.shape, transform, body.tag});
+    for (const Vec3d& shift : shifts)
       all.push_back({body.shape, Affine{.origin = shift} * transform, body.tag});
-    }
   }
   return all;
 }

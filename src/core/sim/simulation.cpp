@@ -115,6 +115,7 @@ void Simulation::replace_state(State state) {
   fit_columns(state, *model_);
   backend_->load(model_, std::move(state));
   clock_.invalidate();
+  may_be_wedged_ = true;
 }
 
 void Simulation::require_free_positions(const State& state, std::string_view where) const {
@@ -174,7 +175,9 @@ std::optional<std::uint32_t> Simulation::queue_step(EditMotion edits) {
                     edits);
   StepInput& input = scheduler_.prepare_step(scene_, *model_, animator_, time());
   input.forces = std::move(forces);
-  input.reports_pinches = animator_.has_moved();
+  input.reports_pinches =
+      (std::exchange(may_be_wedged_, false) && input.collision_world.node_count > 0) ||
+      animator_.has_moved();
 
   std::vector<Birth> births;
   const State spawned = emit(input, edits, births);
@@ -266,6 +269,7 @@ void Simulation::queue_spawn(State spawned) {
   spawned.step = backend_->state_info().step;
   fit_columns(spawned, *model_);
   pending_changes().add(spawned);
+  may_be_wedged_ = true;
 }
 
 PendingChanges& Simulation::pending_changes() {

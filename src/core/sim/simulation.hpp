@@ -148,6 +148,8 @@ class Simulation {
   std::shared_ptr<const ExternalForces> forces_;
   std::vector<Birth> last_births_;
   std::set<std::string> room_notes_;
+  /// Agents were placed or resized from outside, perhaps in a gap that is too narrow for them.
+  bool may_be_wedged_ = false;
   std::optional<Vec3d> agents_origin_;  ///< from `set_origin`
   std::size_t checked_capacity_ = 0;    ///< how many agents are known to fit in memory
   /// Created by a spawn or a removal. Reading the state flushes it.

@@ -109,6 +109,7 @@ void Simulation::edit(Scene scene, Counts counts) {
   clock_.invalidate();
   backend_->upload_meshes(animator_.meshes());
   backend_->load(model_, std::move(next));
+  may_be_wedged_ = true;
 }
 
 void Simulation::teleport() {
