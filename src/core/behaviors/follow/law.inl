@@ -76,7 +76,11 @@ real next_progress(Sums nearest, Constants rule) {
 }
 
 vec3 acceleration(Sums nearest, Agent self, Constants rule) {
-  const vec3 outside = nearest.offset - clamp_length(nearest.offset, 0.5 * rule.radius);
+  // The prediction is a straight line. The agent will turn onto the tangent meanwhile, and without
+  // this correction it would cut every bend.
+  const vec3 drift = perpendicular_part(self.velocity, nearest.tangent);
+  const vec3 offset = add_scaled(nearest.offset, 0.5 * rule.look_ahead_time, drift);
+  const vec3 outside = offset - clamp_length(offset, 0.5 * rule.radius);
   const vec3 onward = steer_along(
       add_scaled(nearest.tangent, 1.0 / look_ahead(self, rule), outside), self, rule.steering);
   // An agent that can stop aims with its predicted position, and so slows down in time.

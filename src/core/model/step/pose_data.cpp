@@ -19,7 +19,7 @@ constexpr double kMaxRollRate = 1;
 constexpr double kSwayTime = 0.15;
 constexpr double kRollTime = 0.15;
 /// The same for the forward axis.
-constexpr double kTurnTime = 0.1;
+constexpr double kTurnTime = 0.08;
 
 double tan_half_angle(double turns) {
   const double half = std::min(turns, 0.25) / 2;
