@@ -27,6 +27,7 @@ bool is_numbering(const Labels& cells) {
 
 /// Also counts a number with stray marks, such as "0.5]" or "50%", which is an error and no label.
 bool holds_number(std::string_view cell) {
+  if (cell == "...") return true;  // NumPy's mark for the numbers that it left out
   constexpr std::string_view kMarks = "[](){}%$'";
   while (cell.ends_with(',') || cell.ends_with(';')) cell.remove_suffix(1);
   const std::size_t first = cell.find_first_not_of(kMarks);
@@ -193,6 +194,7 @@ class MatrixReader {
     const std::string& cell = row.cells[column];
     const CellParser::Reading reading = numbers.read(cell);
     std::string_view remedy = cell.empty() ? "write 0 for no reaction" : reading.remedy;
+    if (cell == "...") remedy = "print the whole matrix, as with numpy.savetxt";
     if (std::abs(reading.number) > Bounds().high) remedy = "scale the matrix down";
     if (remedy.empty()) return reading.number;
     refuse(sheet_.origin(row), "number {} of this row cannot be {}; {}", column + 1,

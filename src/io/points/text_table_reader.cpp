@@ -68,7 +68,8 @@ class TextTableReader {
 
  private:
   [[nodiscard]] std::string heading(std::size_t field) const {
-    return quote(options_.field_name(field));
+    const auto given = options_.columns.find(options_.field_name(field));
+    return quote(given == options_.columns.end() ? options_.field_name(field) : given->second);
   }
 
   [[nodiscard]] const std::string& cell_at(std::size_t column) const {

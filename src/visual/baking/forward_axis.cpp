@@ -19,13 +19,15 @@ class SurfacePoints {
     spacing_ = std::sqrt(surface_area(positions, triangles) / kCount);
   }
 
-  /// The RMS distance from the surface to its own reflection along `axis`, in sample spacings. The
-  /// first spacing is not counted, so that a symmetric surface scores nearly 0.
-  [[nodiscard]] double asymmetry(const Vec3d& axis) const {
-    constexpr std::size_t kStride = 59;
+  /// The RMS distance from the surface to its reflection along `axis` about the center of its
+  /// bounds, in sample spacings. The first spacing is not counted, so that a symmetric surface
+  /// scores nearly 0.
+  [[nodiscard]] double asymmetry(const Aabb& bounds, const Vec3d& axis) const {
+    constexpr std::size_t kStride = 29;
     double sum = 0;
     for (std::size_t k = 0; k < points_.size(); k += kStride) {
-      const Vec3d image = add_scaled(points_[k], -2 * dot(points_[k] - centroid_, axis), axis);
+      const Vec3d image =
+          add_scaled(points_[k], -2 * dot(points_[k] - bounds.center(), axis), axis);
       double nearest = HUGE_VAL;
       for (const Vec3d& point : points_)
         nearest = std::min(nearest, dot(point - image, point - image));
@@ -63,14 +65,14 @@ bool is_flat_along(const Aabb& bounds, const Vec3d& axis) {
 // from left to right, stands side-on. Its nose is then at its broader end.
 Vec3d find_forward_axis(std::span<const Vec3> positions, std::span<const std::uint32_t> triangles,
                         const Aabb& bounds, const Vec3d& up) {
-  constexpr double kAsymmetryRatio = 1.5;
-  constexpr double kSamplingNoise = 0.3;
+  constexpr double kAsymmetryRatio = 1.25;
+  constexpr double kSamplingNoise = 0.15;
   const Vec3d front = std::abs(up.z) > 0.5 ? Vec3d(0, -up.z, 0) : Vec3d(0, 0, 1);
   const Vec3d side = abs(cross(up, front));
   const SurfacePoints surface(positions, triangles);
-  const bool is_side_on =
-      is_flat_along(bounds, front) ||
-      surface.asymmetry(side) > kAsymmetryRatio * surface.asymmetry(front) + kSamplingNoise;
+  const bool is_side_on = is_flat_along(bounds, front) ||
+                          surface.asymmetry(bounds, side) >
+                              kAsymmetryRatio * surface.asymmetry(bounds, front) + kSamplingNoise;
   if (!is_side_on) return front;
   return surface.lead(bounds, side, front) < 0 ? -1.0 * side : side;
 }
