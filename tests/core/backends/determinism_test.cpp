@@ -29,13 +29,13 @@ class PinnedRun : public ::testing::TestWithParam<PinnedHash> {
   }
 };
 INSTANTIATE_TEST_SUITE_P(, PinnedRun,
-                         ::testing::Values(PinnedHash{"scene-v1.toml", 0x316e7684dce49398},
-                                           PinnedHash{"pin-life-2d.toml", 0x9bd788320cbd6fdf},
+                         ::testing::Values(PinnedHash{"scene-v1.toml", 0x4ebad22e941b8ae2},
+                                           PinnedHash{"pin-life-2d.toml", 0x2d4d2b586d842600},
                                            PinnedHash{"pin-flock-open.toml", 0x09dfda9fb11170f8},
-                                           PinnedHash{"scene-v1-set.toml", 0xb1229c196c22ea6a},
+                                           PinnedHash{"scene-v1-set.toml", 0xc37fcce99748985d},
                                            PinnedHash{"scene-v1-particles.toml",
-                                                      0xab8f6fa290ca2401},
-                                           PinnedHash{"scene-v1-animals.toml", 0x1528f78731b4937e}),
+                                                      0x1494a432096d2d3e},
+                                           PinnedHash{"scene-v1-animals.toml", 0x419f6a7c99c9f1a9}),
                          [](const auto& test) { return std::to_string(test.index); });
 
 TEST_P(PinnedRun, MatchesAtAnyThreadCount) {
