@@ -138,12 +138,12 @@ TEST_P(Game, AMeshFromMemoryStopsAgentsUntilItIsRemoved) {
   empty_.spawn("a", Points{{0, 5, 0}}, Points{{0, -9, 0}});
   empty_.add_obstacle("net", Points{{-1, 0, -1}, {1, 0, -1}, {0, 0, 1}}, Ids{0, 1, 2},
                       "position = [0, 1, 0]");
-  empty_.set("species.a.min_speed", 9);
   empty_.step(2);
   EXPECT_THAT(empty_.positions()[0], IsAt(0, 1.5, 0));
   empty_.remove_obstacle("net");
+  empty_.spawn("a", Points{{0, 5, 0}}, Points{{0, -9, 0}});
   empty_.step();
-  EXPECT_THAT(empty_.positions()[0], IsAt(0, -7.5, 0));
+  EXPECT_THAT(empty_.positions()[1], IsAt(0, -4, 0));
 }
 
 TEST_P(Game, AMovedObstacleTravelsOverTheWholeFrameAndPushes) {
@@ -233,9 +233,10 @@ TEST_P(Game, SpawnsAndRemovesAmongAgentsThatAreBornAndDie) {
   EXPECT_THAT(sparks.spawn("a", 1), ElementsAre(2));
   sparks.remove(Ids{1});
   sparks.advance(0.375);
-  EXPECT_THAT(Ids(sparks.ids().begin(), sparks.ids().end()), ElementsAre(0, 2, 3, 4));
+  EXPECT_THAT(Ids(sparks.ids().begin(), sparks.ids().end()),
+              ElementsAre(0, 2, 3));  // 4 is due at 1 s
   EXPECT_THAT(std::vector(sparks.scales().begin(), sparks.scales().end()),
-              ElementsAre(0.375, 0.625, 0.875, 1));
+              ElementsAre(0.375, 0.625, 0.875));
   sparks.set("emitter.emitter.enabled", "false");
   sparks.step(4);
   EXPECT_TRUE(sparks.ids().empty());

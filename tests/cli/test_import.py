@@ -102,7 +102,9 @@ def test_any_entry_may_be_missing(missing: tuple[str, ...]) -> None:
     (life,), (species,) = scene["behavior"], scene["species"]
     assert life["matrix"] == ("random" if "matrix.tsv" in missing else MATRIX.tolist())
     law = (0.02, 0.02) if "physics.toml" in missing else (0.2, 0.5)
-    assert (life["radius"], life["strength"]) == law
+    decay = 0.02 * species["drag"]  # over a step, which also weakens that step's acceleration
+    gain = life["strength"] * -np.expm1(-decay) / decay
+    assert (life["radius"], gain) == pytest.approx(law)
     assert species["drag"] == pytest.approx(9.751136 if "physics.toml" in missing else 21.4005)
     assert report_of("s.toml", "--steps", 1)["agents"] == (
         10_000 if "particles.tsv" in missing else 2
@@ -139,9 +141,11 @@ def test_a_pipe_gives_a_scene_and_says_what_it_could_not_keep() -> None:
     assert b"no file to name" in piped.stdout
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_spreadsheet_may_save_in_any_encoding(encoding: str) -> None:
-    scene = imported(";grün;weiß\r\ngrün;0,5;-1\r\nweiß;0;1\r\n".encode(encoding))
+def test_a_spreadsheet_with_accents_must_be_utf8() -> None:
+    text = ";grün;weiß\r\ngrün;0,5;-1\r\nweiß;0;1\r\n"
+    for encoding in ("utf-16", "cp1252"):
+        assert import_error(text.encode(encoding)).endswith(("as UTF-8\n", "in UTF-8\n"))
+    scene = imported(text.encode("utf-8-sig"))
     assert [species["name"] for species in scene["species"]] == ["grün", "weiß"]
     assert shoal("check", "s.toml").stderr == ""
 
@@ -158,7 +162,7 @@ def test_a_spreadsheet_may_save_in_any_encoding(encoding: str) -> None:
         ({"physics.toml": 'boundaries = "peri'}, "not valid TOML"),
         ({"physics.toml": "#" * 100_001}, "the limit is 100 kB"),
         ({**SAVE, "matrix.tsv": "1"}, 'given/particles.tsv:2: "color" cannot be 1'),
-        ({"particles.tsv": "x\ty\tvx\tvy\tcolor\n0.5\t0.5\t0."}, 'has no "color"'),
+        ({"particles.tsv": "x\ty\tvx\tvy\tcolor\n0.5\t0.5\t0."}, 'has no "vy"'),
         ({"particles.tsv": "x\ty\n0\t0\n"}, 'particles.tsv:1: there is no column "color"'),
         ({"particles.tsv": "x,y,color\n0,0,0\n-1,0,0"}, "tsv:3: this particle is outside"),
     ],

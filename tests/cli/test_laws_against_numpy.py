@@ -71,7 +71,8 @@ def test_one_step_follows_the_equations(law, dimensions, backend):
 
     offset = p[None] - p[:, None]
     offset -= SIDE * np.round(offset / SIDE)
-    expected = np.exp(-0.7 * DT) * v + DT * law(offset, np.linalg.norm(offset, axis=2), v, species)
+    kept = np.exp(-0.7 * DT)
+    expected = kept * v + (1 - kept) / 0.7 * law(offset, np.linalg.norm(offset, axis=2), v, species)
     actual = np.loadtxt("o.csv", delimiter=",", skiprows=1, usecols=range(4, 10))
     assert np.linalg.norm(actual[:, 3:] - expected) < 2e-5 * np.linalg.norm(expected - v)
     assert actual[:, :3] == pytest.approx(

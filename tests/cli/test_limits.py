@@ -217,7 +217,8 @@ def test_a_sky_that_is_truncated_is_refused_before_memory_is_allocated():
 
 
 def test_many_species_that_each_have_a_flock_fit_in_little_memory():
-    table = '[[species]]\nname = "s{0}"\ncount = 30\nmax_speed = 4\n[[behavior]]\ntype = "flock"\nspecies = "s{0}"\n'
+    table = '[[species]]\nname = "s{0}"\ncount = 30\nmax_speed = 4\n'
+    table += '[[behavior]]\ntype = "flock"\nspecies = "s{0}"\n'
     file("s.toml", "".join(table.format(k) for k in range(300)))
     shoal("run", "s.toml", "--steps=2", prefix=("prlimit", f"--as={2**29}"))
 

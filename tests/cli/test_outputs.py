@@ -68,7 +68,8 @@ def test_a_stream_is_written_and_not_replaced():
 
 def test_measurements_follow_from_the_table():
     one_group = "--set=measure.link_distance=1000"
-    shoal("run", SCENE, "--seconds", 0.2, "--out", "f#.csv", "--measure", "m.csv", one_group)
+    shoal("run", SCENE, "--seconds", 0.2, "--measure", "m.csv", one_group)
+    shoal("run", SCENE, "--seconds", 0.16, "--final", "f2.csv")  # the step before frame 2
     measured = table("m.csv")
     assert len(measured) == 3
     rows = table("f2.csv")
@@ -81,7 +82,7 @@ def test_measurements_follow_from_the_table():
     assert {key: float(value) for key, value in measured[2].items()} == pytest.approx(
         {
             "frame": 2,
-            "time": 1 / 6,
+            "time": 0.16,
             "agents": 1103,
             "polarization": np.linalg.norm((v / speed).mean(0)),
             "rotation": np.linalg.norm(np.cross(outward, v / speed).mean(0)),

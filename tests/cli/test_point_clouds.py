@@ -100,11 +100,10 @@ def test_ply_of_any_types_and_order_among_other_elements(options):
     ]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_text_ply_as_windows_saves_it(encoding):
+def test_text_ply_as_windows_saves_it():
     head, data = Path(ply(text=True)).read_text().split("end_header")
     text = f"{head}end_header{data.replace('.', ',')}"
-    Path("P.PLY").write_text(text, encoding, newline="\r\n")
+    Path("P.PLY").write_text(text, "utf-8-sig", newline="\r\n")
     assert np.array_equal(start("P.PLY")[POSITION], XYZ)
 
 

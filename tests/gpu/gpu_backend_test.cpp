@@ -67,7 +67,7 @@ TEST(GpuRounds, AStepThatNeedsMoreIsRepeatedAndLaterStepsFollow) {
     world = { dimensions = 2, size = 200, boundary = "open" }
     time.step = 0.1
     species = [{ count = 4500, drag = 1000 }]
-    behavior = [{ type = "life" }, { type = "spring", stiffness = 99.9, start = 0.15, end = 0.25 }])"));
+    behavior = [{ type = "life" }, { type = "spring", stiffness = 9990, start = 0.15, end = 0.25 }])"));
   const auto run = [&](bool finishes_each) {
     const auto backend = gpu::backend::make_backend("", first->workers());
     backend->load(first->shared_model(), first->state());
@@ -129,15 +129,18 @@ TEST(GpuSnapshot, KeepsItsStepAndFetchesTheRequestedSubset) {
 TEST(GpuPicture, IsTheSameFromDeviceAndHostAgents) {
   for (const char* name : {"birds", "trail", "boids-2d", "particle-life-3d"}) {
     Scene scene = api::load_scene(name);
-    // Frames fall between steps.
-    apply({.assignments = {"time.warmup=0", "time.fps=7", "time.speed=1"}, .agents = 600}, scene);
+    // Frames fall between steps, except with births, for which those are read back.
+    const char* fps = scene.emitters().empty() ? "time.fps=7" : "time.fps=6";
+    apply({.assignments = {"time.warmup=0", fps, "time.speed=1"}, .agents = 600}, scene);
     const auto drawn = [&](bool is_fetched) {
       const auto simulation = spawned(scene, on_gpu());
-      return render_picture(*simulation, 3.0 / 7, {320, 180}, [&](Frame& frame) {
-        ASSERT_TRUE(frame.on_device.current);
-        Frame whole;
-        if (is_fetched) frame = fetch(frame, {}, simulation->model(), simulation->workers(), whole);
-      });
+      return render_picture(
+          *simulation, simulation->model().timing.time_of_frame(3), {320, 180}, [&](Frame& frame) {
+            ASSERT_TRUE(frame.on_device.current);
+            Frame whole;
+            if (is_fetched)
+              frame = fetch(frame, {}, simulation->model(), simulation->workers(), whole);
+          });
     };
     const Picture from_device = drawn(false);
     const Picture fetched = drawn(true);

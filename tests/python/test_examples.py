@@ -45,9 +45,13 @@ def test_the_python_in_the_docs_runs(page):
 
 
 def test_the_examples_in_the_docstrings_give_what_they_show():
-    results = doctest.testmod(shoal)
-    assert results.failed == 0
-    assert results.attempted > 20
+    finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner()
+    tests = doctest.DocTestFinder(recurse=False).find(shoal)
+    for each in (shoal.Scene, shoal.Simulation, shoal.Image, shoal.sweep):
+        tests += finder.find(each, module=False, globs=vars(shoal).copy())
+    results = [runner.run(test) for test in tests]
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 20
 
 
 def test_the_package_is_also_the_command():

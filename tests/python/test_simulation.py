@@ -134,7 +134,7 @@ def test_drag_takes_no_more_from_a_force_than_from_a_behavior():
     simulation.set("species.a.drag", 2)
     simulation.spawn("a", positions=[[0, 0, 0]])
     simulation.step(2, force=[2, 0, 0])
-    assert_allclose(simulation.velocities, [[1 + np.exp(-1), 0, 0]], rtol=1e-5)
+    assert_allclose(simulation.velocities, [[1 - np.exp(-2), 0, 0]], rtol=1e-5)
 
 
 @pytest.mark.parametrize("backend", ["cpu", "gpu"])

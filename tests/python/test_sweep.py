@@ -68,7 +68,7 @@ def test_a_run_that_fails_is_a_row_with_its_error(scene, series):
         return {"fraction": 1 / (len(now) - 5)}
 
     settings = [
-        {"species.particle.min_speed": 99},
+        {"species.particle.min_speed": 99, "species.particle.max_speed": 1},
         {"species.particle.count": 5},
         {"world.agents": Path("bad.csv")},
         {ETA: 1},

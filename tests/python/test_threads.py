@@ -66,7 +66,7 @@ def test_ctrl_c_stops_a_warm_up():
 def test_ctrl_c_stops_a_sweep(long):
     scene = shoal.Scene.load(SCENE)
     scene.set(long, 1e9)
-    shoal.sweep(SCENE, [], progress=False, cache=False)  # so that its imports are over
+    shoal.sweep(SCENE, {"time.duration": [0]}, progress=False, cache=False)  # for its imports
     interrupted(lambda: shoal.sweep(scene, seeds=9, progress=False, cache=False))
     assert not [thread for thread in threading.enumerate() if "sweep" in thread.name]
 

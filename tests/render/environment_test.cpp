@@ -183,7 +183,7 @@ TEST(Sky, FromACubeMapIsOrientedCorrectlyAndLightsObstacles) {
   EXPECT_LT(length(looking("[1, 0, 0]") - to_linear(faces[0])), 0.02);
   EXPECT_LT(length(looking("[-1, 0, 0]") - to_linear(faces[1])), 0.02);
   EXPECT_LT(length(looking("[0, 1, 0]") - to_linear(faces[2])), 0.02);
-  EXPECT_LT(length(looking("[0, 0, -1]") - to_linear(faces[5])), 0.02);
+  EXPECT_LT(length(looking("[0, 0, -1]") - to_linear(faces[4])), 0.02);
 
   const Picture ball = render_picture(
       test_scene("sky = [" + list + "]\nsun = [0, 0, -1]\n[[obstacle]]\nradius = 4"), {});

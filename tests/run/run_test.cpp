@@ -57,7 +57,8 @@ TEST_F(RunScene, ResumesUnderTheGivenRulesAndListsWhatDiffers) {
   run::RunRequest run = request("b", 20);
   run.resume = folder_ / "a.shoal";
   run.overrides.assignments.emplace_back("behavior.school.cohesion=5");
-  EXPECT_THAT(messages_of(run), ElementsAre(HasSubstr("behavior.school.cohesion: 0.8 -> 5")));
+  EXPECT_THAT(messages_of(run), ElementsAre(HasSubstr("behavior.school.cohesion: 0.8 -> 5"),
+                                            HasSubstr("b.##.ply lacks frames 0 to 2")));
   run::run_scene(request("c", 20));
   EXPECT_NE(contents(folder_ / "b-final.csv"), contents(folder_ / "c-final.csv"));
 }
@@ -130,7 +131,8 @@ TEST_F(RunScene, StoppedInTheWarmUpKeepsAnEarlierTableAndRemembersItsLength) {
 
 TEST_F(RunScene, WarnsOfFramesLeftFromALongerRun) {
   run::run_scene(request("a", 30));
-  EXPECT_THAT(messages_of(request("a", 10)), ElementsAre(HasSubstr("a.03.ply is left from")));
+  EXPECT_THAT(messages_of(request("a", 10)),
+              ElementsAre(HasSubstr("is further along"), HasSubstr("a.03.ply is left from")));
 }
 
 TEST_F(RunScene, NamesEveryFileOfASequenceThatItDidNotWrite) {

@@ -100,9 +100,10 @@ Vec3 to_world(Vec3 corner, const Table& table, const World& world) {
     p[(axis + 1) % 3] = u * std::cos(angle) - v * std::sin(angle);
     p[(axis + 2) % 3] = u * std::sin(angle) + v * std::cos(angle);
   }
-  const Vec3d home = is_a<TerrainKeys>(table) ? world.center() : Vec3d();
+  const Vec3d home = is_a<TerrainKeys>(table) ? world.origin + world.center() : Vec3d();
   return to_vec3(
-      p + (table.is_set(keys.position) ? table.point(keys.position, world.dimensions) : home));
+      p + (table.is_set(keys.position) ? table.point(keys.position, world.dimensions) : home) -
+      world.origin);
 }
 
 std::vector<Corners> static_triangles(const Simulation& simulation) {

@@ -89,11 +89,12 @@ struct Cloud {
   [[nodiscard]] std::vector<Vec3d> exact_forces() const {
     const std::vector<Agent> all = agents();
     std::vector<Vec3d> forces(all.size());
+    const double core = std::pow(4 * 1e-6 * 1e-6, 1 / (power + 1));  // as equations.md gives it
     ThreadPool().for_each(all.size(), 64, [&](std::size_t i) {
       for (std::size_t j = 0; j < all.size() && all[i].species == 0; ++j) {
         const Vec3d away = all[i].position - all[j].position;
-        const double squared = dot(away, away) + softening * softening;
-        if (squared == 0 || (has_two_species && all[j].species == 0)) continue;
+        const double squared = std::max(dot(away, away) + softening * softening, core * core);
+        if (has_two_species && all[j].species == 0) continue;
         const double divisor =
             power == 2 ? squared * std::sqrt(squared) : std::pow(squared, (power + 1) / 2);
         forces[i] = forces[i] + (1 / divisor) * away;

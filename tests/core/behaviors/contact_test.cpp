@@ -178,15 +178,15 @@ TEST_P(Contact, AGrowingShapePushesAndAJumpDoesNot) {
   EXPECT_TRUE(near(run(cut, agent, 2).position[0], {3.5, 0, 0}, 0.002));
 }
 
-TEST_P(Contact, AnAgentInsideAColliderIsPushedOutOrFliesOut) {
+TEST_P(Contact, AnAgentInAColliderOrANarrowGapIsMovedOut) {
   EXPECT_TRUE(
       near(run(obstacle_scene("{ radius = 3 }"), {{{0, 0, 2}}}).position[0], {0, 0, 3.5}, 0.002));
-  // The nearest way out is through the floor.
-  const Frame frame =
-      run(obstacle_scene("{ shape = 'plane' }, { shape = 'box', size = 8, position = [0, 4, 0] }"),
-          {{{0, 0.6, 0}, {1, 0, 0}}}, 6);
-  EXPECT_GT(frame.position[0].x, 4.5);
-  EXPECT_NEAR(frame.position[0].y, 0.6, 0.11);
+  // The gap under the box is 0.6 high, and its nearest edge is at x = 4.
+  const Frame frame = run(
+      obstacle_scene("{ shape = 'plane' }, { shape = 'box', size = 8, position = [0, 4.6, 0] }"),
+      {{{2, 0.3, 0}}});
+  EXPECT_GT(frame.position[0].x, 4);
+  EXPECT_GE(frame.position[0].y, 0.5);
 }
 
 TEST_P(Contact, ObstaclesHoldAcrossAWrap) {

@@ -44,8 +44,9 @@ TEST_P(HeadingFlock, AloneTurnsToTheTargetOrIsTetheredToTheOrigin) {
 TEST_P(HeadingFlock, ReplacesDragAndIsNotSmoothedWhileOtherBehaviorsAre) {
   const Scene scene = lever(
       {"species.bird.drag=20", "species.bird.smoothing=0.02", "behavior.spring.enabled=true"});
-  EXPECT_TRUE(
-      near(run(scene, pair()).velocity[0], {-0.03079, 0.03844 + 1 - std::exp(-1), 0.99962}, 1e-5));
+  const double smoothed = 50 * (1 - std::exp(-1));
+  const double gain = smoothed * (1 - std::exp(-20 * 0.02)) / 20;
+  EXPECT_TRUE(near(run(scene, pair()).velocity[0], {-0.03079, 0.03844 + gain, 0.99962}, 1e-5));
 }
 
 TEST_P(HeadingFlock, EachSpeedWandersSmoothlyAndOnItsOwn) {

@@ -54,7 +54,8 @@ TEST_P(Pose, BanksIntoALevelTurn) {
     const Vec3d up = up_of(frame.orientation[0]);
     EXPECT_NEAR(kDegrees * std::atan2(-dot(up, to_vec3d(frame.position[0])) / 20, up.y), angle,
                 0.15);
-    EXPECT_TRUE(near(frame.heading[0], forward_of(frame.orientation[0]), 1e-5));
+    // The nose lags by 0.08 s, in a turn of half a radian a second.
+    EXPECT_NEAR(length(to_vec3d(frame.heading[0]) - forward_of(frame.orientation[0])), 0.04, 0.004);
   }
 }
 
@@ -62,7 +63,7 @@ TEST_P(Pose, In2DTheUpAxisFacesTheViewer) {
   const Frame frame = run(fish({"world.dimensions=2", "behavior.spring.stiffness=1"}),
                           {{{5, 0, 0}, {0, 5, 0}}}, 200);
   EXPECT_TRUE(near(to_vec3(up_of(frame.orientation[0])), {0, 0, 1}, 1e-5));
-  EXPECT_TRUE(near(frame.heading[0], forward_of(frame.orientation[0]), 1e-5));
+  EXPECT_NEAR(length(to_vec3d(frame.heading[0]) - forward_of(frame.orientation[0])), 0.08, 0.008);
 }
 
 TEST_P(Pose, TurnsSmoothlyAndRightsItselfThroughAClimbAStopAndAReversal) {

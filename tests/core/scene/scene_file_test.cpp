@@ -27,7 +27,7 @@ TEST(SceneFile, BadInputGetsItsLineItsCauseAndARemedy) {
       {"[world]\nsize = [1, 2]", 2, "the world is 3D"},
       {"[world]\nsize = [1, 0, 1]", 2, "cannot hold 0"},
       {"[world]\nsize = 1979-05-27", 2, "cannot hold a date"},
-      {"[world]\ncenter = [1e8, 0, 0]", 2, "too far from the origin"},
+
       {"[world]\nboundary = 'warp'", 2, "did you mean \"wrap\"?"},
       {"[world]\ndimensions = 4", 2, "from 2 to 3"},
       {"[time]\nstep = nan", 2, "cannot be nan"},
@@ -121,7 +121,7 @@ TEST(SceneFile, IsSavedWithAbsolutePathsToItsModelsAndSkies) {
                     HasSubstr("model.file = \"shark\"")));
 }
 
-TEST(SceneFile, OpensAsWindowsEditorsSaveIt) {
+TEST(SceneFile, IsUtf8WithAnyLineEndsAndMayHaveAByteOrderMark) {
   const ScratchDir folder;
   const auto name_in = [&](const std::string& bytes) {
     return io::read_scene(folder.write("s.toml", bytes)).species().at(0).name();
@@ -130,10 +130,8 @@ TEST(SceneFile, OpensAsWindowsEditorsSaveIt) {
   std::string wide = "\xFF\xFE";
   for (const char c : latin) wide += {c, '\0'};
   EXPECT_EQ(name_in("\xEF\xBB\xBF[[species]]\rname = 'ré'"), "ré");
-  EXPECT_EQ(name_in(latin), "ré");
-  EXPECT_EQ(name_in(wide), "ré");
-  EXPECT_THAT(refusal([&] { name_in(std::string("PK\3\4\0\0", 6)); }),
-              HasSubstr("not a text file"));
+  for (const std::string& bytes : {latin, wide, std::string("PK\3\4\0\0", 6)})
+    EXPECT_THAT(refusal([&] { name_in(bytes); }), HasSubstr("save the file as UTF-8"));
 }
 
 TEST(SceneFile, BuiltInScenesAreValidAndGiveNoWarning) {

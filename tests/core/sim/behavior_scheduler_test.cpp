@@ -27,7 +27,7 @@ std::vector<float> weights(const std::string& keys, const Options& options, int 
                                   {{}}, options);
   std::vector<float> found(steps);
   for (float& weight : found)
-    weight = after_steps(*simulation, 1).velocity[0].x / static_cast<float>(dt);
+    weight = after_steps(*simulation, 1).velocity[0].x * 1e6F;  // the terminal speed is a/drag
   return found;
 }
 
@@ -58,7 +58,7 @@ TEST_P(Scheduling, ABehaviorFollowsItsTarget) {
     time.step = 1
     species = [{ drag = 1e6 }]
     target = [{ name = "lure", position.keys = [[0, [1, 0, 0]], [2, 5, 4, 0]] }]
-    behavior = [{ type = "spring", point = "lure" }])"),
+    behavior = [{ type = "spring", point = "lure", stiffness = 1e6 }])"),
                                   {{}}, options());
   for (const Vec3d position : {Vec3d(1, 0, 0), Vec3d(3, 2, 0), Vec3d(5, 4, 0), Vec3d(5, 4, 0)}) {
     EXPECT_TRUE(near(after_steps(*simulation, 1).position[0], position, 1e-6));

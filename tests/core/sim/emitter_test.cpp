@@ -30,6 +30,16 @@ Frame at_time(Simulation& simulation, double time) {
 
 Frame at_time(const Scene& scene, double time) { return at_time(*spawned(scene), time); }
 
+/// The 10,000 agents of the first step, each taken back to where it was born.
+Frame at_birth(const Scene& scene) {
+  Frame frame = at_time(scene, 0.1);
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    const double age = 0.1 - 1e-5 * (frame.id[i] + 1);
+    frame.position[i] = to_vec3(to_vec3d(frame.position[i]) - age * to_vec3d(frame.velocity[i]));
+  }
+  return frame;
+}
+
 TEST(Emitter, MakesTheSameNumberByAGivenTimeAtAnyStep) {
   const std::vector<std::pair<std::string, std::size_t>> cases = {
       {"rate = 300", 900},
@@ -56,7 +66,8 @@ TEST(Emitter, SpreadsItsAgentsAlongItsPathAndPassesOnItsVelocity) {
   const Frame frame = at_time(fountain("position = 'hand'\nrate = 50\ninherit = 0.25"), 0.1);
   ASSERT_EQ(frame.size(), 5);
   for (int i = 0; i < 5; ++i) {
-    EXPECT_TRUE(near(frame.position[i], {0.2 * (i + 1), 0, 0}, 1e-6));
+    const double birth = 0.02 * (i + 1);
+    EXPECT_TRUE(near(frame.position[i], {10 * birth + 2.5 * (0.1 - birth), 0, 0}, 1e-6));
     EXPECT_TRUE(near(frame.velocity[i], {2.5, 0, 0}, 1e-6));
   }
 }
@@ -81,14 +92,13 @@ TEST(Emitter, FollowsATargetThatAProgramMoves) {
 }
 
 TEST(Emitter, FillsItsShapeAndAimsWithinItsCone) {
-  const Frame frame = at_time(fountain(R"(
+  const Frame frame = at_birth(fountain(R"(
     rate = 1e5
     position = [1, 2, 3]
     radius = 2
     speed = [3, 5]
     direction = [0, 1, 0]
-    spread = 120)"),
-                              0.1);
+    spread = 120)"));
   double inner = 0;
   Vec3d velocity;
   for (std::size_t i = 0; i < frame.size(); ++i) {
@@ -110,10 +120,9 @@ TEST(Emitter, CoversAMeshByAreaAndAimsAlongItsNormals) {
                                  "v 0 0 0\nv 0 0 1\nv 1 0 0\nv 0 1 5\nv 3 1 5\nv 0 2 5\n"
                                  "f 1 2 3\nf 4 5 6\n");
   const Frame frame =
-      at_time(fountain(fmt::format("rate = 1e5\nfile = '{}'\ndirection = 'outward'\nspeed = 2\n"
-                                   "position = [0, 1, 0]\nscale = 2",
-                                   mesh.string())),
-              0.1);
+      at_birth(fountain(fmt::format("rate = 1e5\nfile = '{}'\ndirection = 'outward'\nspeed = 2\n"
+                                    "position = [0, 1, 0]\nscale = 2",
+                                    mesh.string())));
   Vec3d on_floor;
   double count = 0;
   for (std::size_t i = 0; i < frame.size(); ++i) {
