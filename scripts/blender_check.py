@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Matrix, Quaternion, Vector, kdtree
 
 PROGRAM, FOLDER = (Path(word).resolve() for word in sys.argv[1:3])
@@ -21,6 +22,13 @@ OBSTACLE_SCENE = """
 world = { size = 12, boundary = "open" }
 species = [{ count = 50, model = "bird", radius = 0.2, min_speed = 1 }]
 obstacle = [{ name = "set", file = "set.obj", units = "cm", up = "z" }]
+"""
+BLUR_SCENE = """
+world.boundary = "open"
+[[species]]
+count = 1
+model = { file = "bird", length = 0.3 }
+spawn = { center = [-5, 0, 0], size = 0, direction = [1, 0, 0], speed = 30 }
 """
 
 
@@ -124,6 +132,41 @@ def check_obstacle() -> None:
             sys.exit(f"{name} does not line up with the original mesh")
 
 
+def variance_of_image(is_blurred: bool) -> float:
+    """Renders the 2 m around the origin from above, and gives the alpha's variance along x."""
+    scene = bpy.context.scene
+    scene.render.use_motion_blur = is_blurred
+    scene.render.filepath = str(FOLDER / f"blur-{is_blurred}.png".lower())
+    bpy.ops.render.render(write_still=True)
+    pixels = np.array(bpy.data.images.load(scene.render.filepath).pixels)
+    alpha = pixels.reshape(200, 200, 4)[:, :, 3].sum(axis=0)
+    return float(np.cov(np.arange(200) / 100, aweights=alpha, ddof=0))
+
+
+def check_motion_blur() -> None:
+    """A bird that flies 1 m in a frame must be smeared evenly over 0.5 m by a half-open shutter."""
+    (FOLDER / "blur.toml").write_text(BLUR_SCENE)
+    run("blur.toml", "--seconds=0.4", "--out=blur.usda", "--out=blur.glb")
+    for name in ("blur.usda", "blur.glb"):
+        import_file(FOLDER / name)
+        light_the_scene()
+        scene = bpy.context.scene
+        bpy.ops.object.camera_add(location=(0, 0, 5))
+        scene.camera = bpy.context.object
+        scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", 2
+        scene.render.resolution_x = scene.render.resolution_y = 200
+        scene.render.film_transparent = True
+        scene.render.motion_blur_shutter = 0.5
+        scene.cycles.samples = 64
+        scene.frame_set(5)
+        # An even smear of length L adds L²/12 to the variance.
+        smear = (12 * (variance_of_image(True) - variance_of_image(False))) ** 0.5
+        print(f"== {name}: the blur covers {smear / 0.5:.1%} of the shutter")
+        if abs(smear / 0.5 - 1) > 0.05:
+            sys.exit(f"{name} is not blurred over its whole shutter")
+
+
 check_obstacle()
+check_motion_blur()
 check_scene("birds", "--set=camera.follow=17", "--set=camera.zoom=0.6")
 check_scene("reef", "--set=camera.follow=1150", "--set=camera.zoom=0.6")
