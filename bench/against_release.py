@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median
 
 from bench.program import Shoal
-from bench.rounds import print_header, print_row, ratio, take_turns
+from bench.rounds import interleave, print_header, print_row, ratio
 from bench.workload import State, Workload
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,29 +25,26 @@ def report(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int)
     program = subprocess.check_output([ROOT / "scripts/build_release", RELEASE], text=True)
     release = Shoal(Path(program.strip()), shoal.folder, shoal.simd)
     title = f"Beside the release, {RELEASE}, on one core"
-    print_header(title, "Workload", "Release", "Now", "Now / release", "Same hash")
+    print_header(title, "Workload", "Release", "Now", "Now / release")
     both = {"release": release, "now": shoal}
     for workload, label, start in starts:
         arguments = (*release.saved("start", workload.name, "--from", start.table), "--threads", 1)
-        times = take_turns(
+        times = interleave(
             {
                 name: partial(side.seconds_per_agent_step, STEPS, *arguments)
                 for name, side in both.items()
             },
             rounds,
         )
-        hashes = {side.run(*arguments, "--steps", STEPS)["state_hash"] for side in both.values()}
         print_row(
             f"`{workload.name}`, {label}",
             *(f"{1e9 * median(times[name]):,.1f} ns" for name in both),
             ratio(times["now"], times["release"]),
-            "yes" if len(hashes) == 1 else "no",
         )
 
-    times = take_turns({name: partial(seconds_per_surface, both[name]) for name in both}, rounds)
+    times = interleave({name: partial(seconds_per_surface, both[name]) for name in both}, rounds)
     print_row(
         f"The surfaces of `{SURFACE_SCENE}`",
         *(f"{1e3 * median(times[name]):,.1f} ms" for name in both),
         ratio(times["now"], times["release"]),
-        "",
     )

@@ -2,8 +2,8 @@
 
 import base64
 import copy
-import json
 import io
+import json
 import struct
 import sys
 import tomllib
@@ -99,8 +99,8 @@ def gltf_files() -> list[bytes]:
     data = base64.b64decode(full["buffers"][0].pop("uri").partition(",")[2])
     data += bytes([0, 1, 2, 0]) + bytes([0, 1, 0, 0] * 3) + b"\xa0" + bytes(44)
     full["buffers"][0]["byteLength"] = len(data)
-    packed = {"buffer": 0, "byteOffset": 112, "byteLength": 45, "byteStride": 12, "count": 3}
-    packed |= {"mode": "ATTRIBUTES", "filter": "EXPONENTIAL"}
+    source = {"buffer": 0, "byteOffset": 112, "byteLength": 45, "byteStride": 12, "count": 3}
+    packed = {**source, "mode": "ATTRIBUTES", "filter": "EXPONENTIAL"}
     full["bufferViews"] += [
         {"buffer": 0, "byteOffset": 96, "byteLength": 16},
         {"extensions": {"EXT_meshopt_compression": packed}},

@@ -143,7 +143,7 @@ class NumbaCells(InProcessPeer):
         if isinstance(law, Life):
             force = life(self.p, self.species, starts, side, cells, law.matrix, f32(law.core))
             self.v *= math.exp(-law.drag * dt)
-            self.v += force * law.impulse(dt)
+            self.v += force * law.impulse(self.workload.dt)
         else:
             headings = self.v / np.sqrt(np.einsum("ij,ij->i", self.v, self.v))[:, None]
             sums = flock_sums(self.p, headings, starts, side, cells, f32(law.separation_radius))

@@ -55,7 +55,7 @@ class Files:
         self._stamps: dict[Path, tuple[int, int] | None] = {}
 
     def of(self, scene: Scene) -> dict[Path, str]:
-        """A digest of each file that the scene needs. Refuses one that it names and is not there."""
+        """A digest of each file that the scene needs. Refuses a missing one that it names."""
         found: dict[Path, str] = {}
 
         def visit(path: Path) -> str:
