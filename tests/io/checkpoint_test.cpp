@@ -1,6 +1,7 @@
 #include "io/checkpoint/checkpoint_file.hpp"
 
 #include <cstring>
+#include <map>
 
 #include "api/native_host.hpp"
 #include "core/base/hash.hpp"
@@ -44,6 +45,22 @@ TEST_F(CheckpointFile, Version3ResumesWithEveryColumn) {
   Simulation simulation(checkpoint.scene, {}, api::native_host());
   simulation.restore(checkpoint, 0, "fixture");
   EXPECT_EQ(simulation.hash(), 0x1c1d62eb53aa050dU);
+
+  // The last agent, as a separate decoder of the documented format reads it.
+  const std::map<std::string, float> expected = {
+      {"id", 11},           {"species", 0},       {"x", -0.26499227F},  {"y", -1.7520543F},
+      {"z", 0.086131535F},  {"vx", -0.9919456F},  {"vy", -1.519696F},   {"vz", -0.8405757F},
+      {"hx", -0.49597287F}, {"hy", -0.7598481F},  {"hz", -0.4202879F},  {"ax", 0.0F},
+      {"ay", 0.0F},         {"az", 0.0F},         {"qx", -0.17943086F}, {"qy", 0.8233763F},
+      {"qz", -0.37784454F}, {"qw", -0.38352257F}, {"sway", 0.6234436F}, {"phase", 0.5617567F},
+      {"birth", 0},         {"bank", 1.6571898F}};
+  std::map<std::string, float> found;
+  for_each_array(
+      [&](const ArrayInfo& info, const auto& array) {
+        if (!array.empty()) found[info.stored_as()] = static_cast<float>(array[11]);
+      },
+      simulation.state());
+  EXPECT_EQ(found, expected);
 
   const Frame frame = after_steps(simulation, 30);
   EXPECT_EQ(frame.scale.at(0), 0.9230377F);
