@@ -173,10 +173,15 @@ class CpuBackend final : public Backend {
       workers_.for_ranges(state_.size(), active.law->points.empty() ? kLightGrain : kCollisionGrain,
                           body);
     } else if (pass.knn_count > 0) {
-      job.actor_tree = &trees_[pass.actor_index];
-      job.neighbor_tree = &trees_[pass.neighbor_index];
+      const KnnQuery query{.actors = trees_[pass.actor_index],
+                           .neighbors = trees_[pass.neighbor_index],
+                           .world = constants_->world,
+                           .count = pass.knn_count,
+                           .radius_squared = pass.radius_squared,
+                           .view_threshold = static_cast<float>(active.law->view_threshold)};
+      job.knn = &query;
       job.find_knn = knn_kernel(simd_, state_.dimensions);
-      const std::size_t actors = job.actor_tree->size();
+      const std::size_t actors = query.actors.size();
       workers_.for_ranges(actors, search_grain(actors, actors), body);
     } else {
       job.actors = &cell_lists_[pass.actor_index];

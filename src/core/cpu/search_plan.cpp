@@ -14,6 +14,16 @@ struct Block : PairBlock {
   std::size_t knn_count = 0;
 };
 
+/// How many agents a radius search examines for each actor, if they fill the world evenly.
+double expected_candidates(const Block& block, const World& world,
+                           const SpeciesCounts& species_counts) {
+  double fraction = 1;
+  for (int axis = 0; axis < world.dimensions; ++axis) {
+    fraction *= std::min(1.0, 3 * block.radius / world.size[axis]);
+  }
+  return fraction * population(block.neighbors, species_counts);
+}
+
 /// The k of a k-nearest search, or 0 for a radius search. A law that needs only its nearest few
 /// works with either. It gets a tree if trees are built anyway, or if a radius search would examine
 /// very many pairs.
@@ -22,9 +32,8 @@ std::size_t knn_count_for(const Block& block, bool has_trees, const World& world
   const LawData& law = *block.active->law;
   if (law.enough_neighbors == 0) return law.neighbors;
   constexpr double kFew = 256;
-  const bool is_wide = law.max_radius() > world.shortest_side() / 2 &&
-                       std::min(population(block.actors, species_counts),
-                                population(block.neighbors, species_counts)) > kFew;
+  const bool is_wide = std::min(population(block.actors, species_counts),
+                                expected_candidates(block, world, species_counts)) > kFew;
   return has_trees || is_wide ? law.enough_neighbors : 0;
 }
 
@@ -67,13 +76,11 @@ Pass make_pass(const Block& block, std::size_t active, const SpeciesCounts& spec
   pass.pair_fields = law.pair_fields.size();
   pass.pairs = SpeciesTable(species * law.pair_fields.size(), species);
   // Non-acting species copy an acting one, to make as many rows as possible uniform.
-  const auto active_behaviors = [&](SpeciesId s) {
-    return block.actors[s] != 0 && species_counts[s] > 0;
-  };
+  const auto is_acting = [&](SpeciesId s) { return block.actors[s] != 0 && species_counts[s] > 0; };
   std::vector<std::size_t> row_of(
-      species, std::ranges::find_if(behavior.actors, active_behaviors) - behavior.actors.begin());
+      species, std::ranges::find_if(behavior.actors, is_acting) - behavior.actors.begin());
   for (std::size_t row = 0; row < behavior.actors.size(); ++row) {
-    if (active_behaviors(behavior.actors[row])) row_of[behavior.actors[row]] = row;
+    if (is_acting(behavior.actors[row])) row_of[behavior.actors[row]] = row;
   }
   for (std::size_t column = 0; column < behavior.neighbors.size(); ++column) {
     for (std::size_t field = 0; field < pass.pair_fields; ++field) {
@@ -133,12 +140,8 @@ class CellListChooser {
 
   /// In units of one pair interaction, including a fixed overhead per actor.
   [[nodiscard]] double cost(const Block& block) const {
-    double fraction = 1;
-    for (int axis = 0; axis < world_.dimensions; ++axis) {
-      fraction *= std::min(1.0, 3 * block.radius / world_.size[axis]);
-    }
     return population(block.actors, species_counts_) *
-           (50 + fraction * population(block.neighbors, species_counts_));
+           (50 + expected_candidates(block, world_, species_counts_));
   }
 
   /// Rows much narrower than the search radius take many lookups, which is affordable only with few

@@ -116,6 +116,11 @@ TEST_P(Nearest, BreakTiesByLowestId) {
     expect_a_full_sort({.world = "boundary = 'wrap', size = 6", .dimensions = 2}, count, lattice);
   }
   expect_a_full_sort({}, 400, [](Random&, std::uint32_t) { return Vec3d(1, 1, 1); });
+  for (const std::size_t k : {1, 15, 16, 255}) {
+    expect_a_full_sort({.neighbors = k}, 900, [](Random& random, std::uint32_t i) {
+      return i % 9 == 0 ? random.in_cube(3) : Vec3d(i % 2, 0, 0);
+    });
+  }
 }
 
 TEST_P(Nearest, AreFoundInClumpsAndFromAfar) {
@@ -202,6 +207,25 @@ TEST_P(NearestSearch, OneFarAgentAddsLittleWork) {
   };
   EXPECT_LT(pairs({1e6, 0, 1e6}), pairs({}) * 6 / 5);
   EXPECT_LT(pairs({}), 20000 * 600);
+}
+
+TEST_P(NearestSearch, AmongAgentsAtOnePointTakesLittleWork) {
+  const auto simulation = started(aligning({}), std::vector<Agent>(20000), options());
+  simulation->step();
+  EXPECT_LT(simulation->backend().pairs_examined(), 20000 * 100);
+}
+
+TEST_P(NearestSearch, ForPreyTakesLittleWorkAtAnyRadius) {
+  for (const char* radius : {"2", "9", "19", "21"}) {
+    const auto simulation = spawned(scene_of(R"(
+        world.size = 40
+        species = [{ name = "hawk", count = 10000, max_speed = 4 }, { name = "dove", count = 10000 }]
+        behavior = [{ type = "seek", species = "hawk", target = "dove" }])",
+                                             {std::string("behavior.seek.radius=") + radius}),
+                                    options());
+    simulation->step();
+    EXPECT_LT(simulation->backend().pairs_examined(), 10000 * 600) << radius;
+  }
 }
 
 }  // namespace

@@ -14,7 +14,7 @@
 #include "core/cpu/accumulators.hpp"
 #include "core/cpu/far_field.hpp"
 #include "core/cpu/search/cell_list.hpp"
-#include "core/cpu/search/knn_tree.hpp"
+#include "core/cpu/search/knn_query.hpp"
 #include "core/cpu/search_plan.hpp"
 #include "core/cpu/simd.hpp"
 #include "core/cpu/species_table.hpp"
@@ -41,27 +41,6 @@ struct KernelConstants {
   SpeciesTable gaits;
 };
 
-/// The k nearest neighbors of one vector of actors.
-struct KnnResult {
-  struct Entry {
-    std::uint32_t index;  ///< into the neighbors' tree
-    std::uint32_t lanes;  ///< a bit for each actor that has it among its nearest
-  };
-
-  IndexRange group;                ///< the actors
-  std::span<const Entry> entries;  ///< sorted by index
-  std::uint32_t coincident = 0;    ///< a bit for each actor that coincides with a neighbor
-  bool may_wrap = false;           ///< whether an entry may lie across a periodic boundary
-};
-
-struct Job;
-
-/// Calls `visit` for each vector of actors in a range. Returns the number of pairs examined.
-using KnnKernel = std::uint64_t (*)(const Job& job, IndexRange range,
-                                    const std::function<void(const KnnResult&)>& visit);
-
-KnnKernel knn_kernel(Simd simd, int dimensions);
-
 /// The arguments of one pass of a law.
 struct Job {
   const KernelConstants& constants;
@@ -71,8 +50,7 @@ struct Job {
   const State& state;
   const CellList* actors;  ///< these two are null except in a radius search
   const CellList* neighbors;
-  const KnnTree* actor_tree;  ///< these three are null except in a k-nearest search
-  const KnnTree* neighbor_tree;
+  const KnnQuery* knn;  ///< these two are null except in a k-nearest search
   KnnKernel find_knn;
   const VectorColumn* field;  ///< the summed long-range field, indexed like the state; or null
   Accumulators& accumulators;

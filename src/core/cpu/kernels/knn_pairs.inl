@@ -14,8 +14,8 @@ HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn, Acto
                                       const PeriodicBox<Law::DIMENSIONS>& periodic_box) {
   constexpr int D = Law::DIMENSIONS;
   Law law;
-  const State& actors = job.actor_tree->agents();
-  const State& others = job.neighbor_tree->agents();
+  const State& actors = job.knn->actors.agents();
+  const State& others = job.knn->neighbors.agents();
   const VectorColumn& headings = others.heading.empty() ? others.position : others.heading;
   const IndexRange slots = knn.group;
   const bits species = load_species(actors, slots.begin, slots.size());
@@ -34,7 +34,7 @@ HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn, Acto
     sums = law.add_neighbor(sums, group.self, other,
                             pair_with<Law>(job.pass, others.species[j], species), group.constants);
   }
-  const ResultWriter writer{job, slots, job.actor_tree->state_indices(),
+  const ResultWriter writer{job, slots, job.knn->actors.state_indices(),
                             acting_lanes(job.pass, species, slots.size())};
   group.finish(typename Law::Sums(sums), writer);  // a copy, so that `sums` can stay in registers
   if (knn.coincident != 0) writer.set_flag(lanes_of(knn.coincident), Accumulators::kCoincident);
@@ -43,6 +43,6 @@ HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn, Acto
 template <class Law>
 std::uint64_t run_knn(const Job& job, IndexRange range, ActorGroup<Law>& group) {
   const PeriodicBox<Law::DIMENSIONS> periodic_box(job.constants.world);
-  return job.find_knn(job, range,
+  return job.find_knn(*job.knn, range,
                       [&](const KnnResult& knn) { sum_knn<Law>(job, knn, group, periodic_box); });
 }

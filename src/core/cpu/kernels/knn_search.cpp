@@ -25,15 +25,16 @@ namespace {
 template <int D>
 class KnnSearch {
  public:
-  HWY_INLINE explicit KnnSearch(const Job& job)
-      : actors_(job.actor_tree->agents()),
-        tree_(*job.neighbor_tree),
-        world_(job.constants.world),
-        is_same_tree_(job.actor_tree == job.neighbor_tree),
-        view_threshold_(static_cast<float>(job.active.law->view_threshold)),
+  HWY_INLINE explicit KnnSearch(const KnnQuery& query)
+      : actors_(query.actors.agents()),
+        tree_(query.neighbors),
+        world_(query.world),
+        count_(query.count),
+        is_same_tree_(&query.actors == &query.neighbors),
+        view_threshold_(query.view_threshold),
         shortest_side_(static_cast<float>(world_.shortest_side())),
         periodic_box_(world_),
-        top_k_(job.pass.knn_count, job.pass.radius_squared) {}
+        top_k_(query.count, query.radius_squared) {}
 
   HWY_INLINE const KnnResult& find(IndexRange group) {
     result_ = {.group = group, .may_wrap = world_.boundary == Boundary::kWrap};
@@ -89,10 +90,12 @@ class KnnSearch {
   }
 
   /// Computes the squared distance to each box. It is rounded like the distance to an agent, so it
-  /// stays a lower bound. Returns a bit for each box within some lane's bound.
+  /// stays a lower bound. Returns a bit for each box within some lane's bound, unless its agents
+  /// lose every tie.
   template <bool kWraps, class Gaps>
   HWY_INLINE std::uint32_t test_boxes(const KnnTree::Box* boxes, Gaps& gaps) const {
     std::uint32_t reached = 0;
+    std::uint32_t outranked = 0;
     Vector<D> position = position_;
     for (std::size_t k = 0; k < kBranches; ++k) {
       Vector<D> low(boxes[k].low[0], boxes[k].low[1], boxes[k].low[2]);
@@ -103,8 +106,9 @@ class KnnSearch {
       }
       store(dot(gap, gap), gaps[k].data());
       reached |= (reaches(dot(gap, gap)) ? 1U : 0U) << k;
+      outranked |= (boxes[k].duplicates > count_ ? 1U : 0U) << k;
     }
-    return reached;
+    return reached & ~outranked;
   }
 
   [[nodiscard]] HWY_INLINE bool reaches(real gap) const { return any(gap <= top_k_.bound()); }
@@ -210,6 +214,7 @@ class KnnSearch {
   const State& actors_;
   const KnnTree& tree_;
   const World& world_;
+  std::size_t count_;
   bool is_same_tree_;
   float view_threshold_;
   float shortest_side_;
@@ -227,9 +232,9 @@ class KnnSearch {
 };
 
 template <int D>
-HWY_FLATTEN std::uint64_t find_knn(const Job& job, IndexRange range,
+HWY_FLATTEN std::uint64_t find_knn(const KnnQuery& query, IndexRange range,
                                    const std::function<void(const KnnResult&)>& visit) {
-  KnnSearch<D> search(job);
+  KnnSearch<D> search(query);
   for (std::size_t i = range.begin; i < range.end; i += kLanes) {
     visit(search.find({i, std::min(i + kLanes, range.end)}));
   }

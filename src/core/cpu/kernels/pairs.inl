@@ -119,7 +119,7 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
 template <class Law>
 std::uint64_t run_pairs(const Job& job, IndexRange range) {
   ActorGroup<Law> group(job);
-  if (job.actor_tree != nullptr) return run_knn(job, range, group);
+  if (job.knn != nullptr) return run_knn(job, range, group);
   if (job.actors == nullptr) return run_without_search(job, range, group);
   const State& actors = job.actors->agents();
   const State& others = job.neighbors->agents();

@@ -31,6 +31,17 @@ void KnnTree::find_order(const SpeciesMask& members, const State& state,
                    [&](std::size_t i) { order_[i] = hilbert_.state_index(i); });
 }
 
+/// Agents at one point are sorted next to each other, by id. It counts only as far as any search
+/// needs.
+std::uint32_t KnnTree::duplicates_before(std::size_t first) const {
+  const auto position = [&](std::size_t i) { return to_vec3(agents_->position.get(i)); };
+  const std::size_t most = std::min<std::size_t>(first, kMaxNeighbors + 1);
+  if (position(first - most) == position(first)) return most;
+  std::uint32_t count = 0;
+  while (position(first - count - 1) == position(first)) ++count;
+  return count;
+}
+
 void KnnTree::fit_boxes(const ThreadPool& workers) {
   const auto padded = [](std::size_t count) {
     return (count + kBranches - 1) / kBranches * kBranches;
@@ -47,12 +58,14 @@ void KnnTree::fit_boxes(const ThreadPool& workers) {
         box.high[axis] = std::max(box.high[axis], at);
       }
     }
+    box.duplicates = box.low == box.high ? duplicates_before(block * kBlock) : 0;
     levels_[0][block] = box;
   });
   while (levels_.back().size() > kBranches) {
     std::vector<Box> above(padded(levels_.back().size() / kBranches));
     for (std::size_t b = 0; b < levels_.back().size(); ++b) {
       Box& parent = above[b / kBranches];
+      parent.duplicates = std::min(parent.duplicates, levels_.back()[b].duplicates);
       for (int axis = 0; axis < 3; ++axis) {
         parent.low[axis] = std::min(parent.low[axis], levels_.back()[b].low[axis]);
         parent.high[axis] = std::max(parent.high[axis], levels_.back()[b].high[axis]);

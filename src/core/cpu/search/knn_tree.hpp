@@ -21,6 +21,9 @@ class KnnTree {
   struct Box {
     std::array<float, 3> low = {1e30F, 1e30F, 1e30F};
     std::array<float, 3> high = {-1e30F, -1e30F, -1e30F};
+    /// Each of its agents shares its position with at least this many that have lower ids. A search
+    /// for fewer skips the box, so that a crowd at one point is not compared pair by pair.
+    std::uint32_t duplicates = UINT32_MAX;
   };
 
   /// Sorts the state itself, with non-members at the end.
@@ -42,6 +45,7 @@ class KnnTree {
  private:
   void find_order(const SpeciesMask& members, const State& state, const ThreadPool& workers);
   void fit_boxes(const ThreadPool& workers);
+  [[nodiscard]] std::uint32_t duplicates_before(std::size_t first) const;
 
   HilbertSort hilbert_;
   Column<std::uint32_t> order_;  ///< state indices, in sorted order

@@ -108,6 +108,16 @@ Multipole multipole_of_child(uint top, uint child) {
   return Multipole(vector_of(job.sorted.positions.at[child]), vec3(0.0), 1.0, 0.0, vec3(0.0), vec3(0.0));
 }
 
+/// The sort is stable, so the agents before one at the same point have lower ids.
+uint duplicates_before(uint first) {
+  const uvec3 position = job.sorted.positions.at[first].xyz;
+  uint count = 0;
+  while (count < min(first, MAX_DUPLICATES) && job.sorted.positions.at[first - count - 1].xyz == position) {
+    ++count;
+  }
+  return count;
+}
+
 void build_node(uint number) {
   const uint agents = job.sorted.count.at[0];
   const uint leaves = leaves_for(agents);
@@ -123,14 +133,19 @@ void build_node(uint number) {
 
   Multipole parent = Multipole(multipole_of_child(top, begin).anchor, vec3(0.0), 0.0, 0.0, vec3(0.0), vec3(0.0));
   Bounds box = Bounds(parent.anchor, parent.anchor);
+  uint duplicates = MAX_DUPLICATES;
   for (uint k = begin; k < end; k += stride) {
     const Multipole child = multipole_of_child(top, k);
     Bounds child_box = Bounds(child.anchor, child.anchor);
-    if (!is_leaf) child_box = bounds_of_node(job.tree, node_index(top, job.level - 1, k));
+    if (!is_leaf) {
+      child_box = bounds_of_node(job.tree, node_index(top, job.level - 1, k));
+      duplicates = min(duplicates, duplicates_of_node(job.tree, node_index(top, job.level - 1, k)));
+    }
     box = Bounds(min(box.low, child_box.low), max(box.high, child_box.high));
     parent.centroid_offset += child.count * to_centroid(child, parent.anchor);
     parent.count += child.count;
   }
+  if (is_leaf) duplicates = box.low == box.high ? duplicates_before(begin) : 0;
   parent.centroid_offset /= parent.count;
   for (uint k = begin; k < end; k += stride) {
     const Multipole child = multipole_of_child(top, k);
@@ -143,7 +158,7 @@ void build_node(uint number) {
   parent.radius = min(parent.radius, length(to_corner));
 
   const uint node = node_index(top, job.level, leaf);
-  job.tree.boxes.at[QUADS_PER_BOX * node] = quad_of(box.low, 0);
+  job.tree.boxes.at[QUADS_PER_BOX * node] = quad_of(box.low, duplicates);
   job.tree.boxes.at[QUADS_PER_BOX * node + 1] = quad_of(box.high, 0);
   job.tree.multipoles.at[QUADS_PER_MULTIPOLE * node] = floatBitsToUint(vec4(parent.anchor, parent.count));
   job.tree.multipoles.at[QUADS_PER_MULTIPOLE * node + 1] = floatBitsToUint(vec4(parent.centroid_offset, parent.radius));

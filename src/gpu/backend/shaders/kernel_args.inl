@@ -145,6 +145,8 @@ struct Grid {
 const word LEAF_SIZE = 16;
 /// Up to this many agents are left in id order, as a sort would cost more than it saves.
 const word MAX_UNSORTED = 256;
+/// A node counts the duplicates before it only up to this, which exceeds any k.
+const word MAX_DUPLICATES = 256;
 /// The bits in each word of a Hilbert index, and also the bits per axis over all its words.
 const word HILBERT_BITS = 30;
 const word QUADS_PER_BOX = 2;

@@ -91,9 +91,9 @@ void main() {
     uint leaf = NONE;
     for (; leaf == NONE && walk.leaf < leaves_under(top) && work < WORK_PER_ROUND; ++work) {
       const uint first = (walk.leaf ^ home) & ~(leaves_under(walk.level) - 1);
-      const bool is_near =
-          first < leaves && 0.99999 * squared_gap(node_index(top, walk.level, first),
-                                                  self.position) <= uintBitsToFloat(furthest.x);
+      const uint node = node_index(top, walk.level, first);
+      const bool is_near = first < leaves && duplicates_of_node(job.tree, node) <= job.knn_count &&
+                           0.99999 * squared_gap(node, self.position) <= uintBitsToFloat(furthest.x);
       if (is_near && walk.level == 0) leaf = first;
       walk = is_near && walk.level > 0 ? Walk(walk.leaf, walk.level - 1) : skip_node(walk);
     }

@@ -31,6 +31,12 @@ Bounds bounds_of_node(Tree tree, uint node) {
                 vector_of(tree.boxes.at[QUADS_PER_BOX * node + 1]));
 }
 
+/// Each agent of the node shares its position with at least this many that have lower ids. A search
+/// for fewer skips the node, so that a crowd at one point is not compared pair by pair.
+uint duplicates_of_node(Tree tree, uint node) {
+  return word_of(tree.boxes.at[QUADS_PER_BOX * node]);
+}
+
 /// The moments of a node's agents, up to the quadrupole.
 struct Multipole {
   vec3 anchor;  // the position of the first agent
