@@ -97,15 +97,17 @@ void bind_agents(nb::class_<PySimulation>& type) {
            })
       .def("remove", [](PySimulation& self,
                         const Ids& ids) { self.simulation.remove(to_vector<std::uint32_t>(ids)); })
-      .def("measure", [](PySimulation& self) {
+      .def("measure", [](PySimulation& self, const std::vector<std::string>& names) {
         core::Measurements found;
         {
           const nb::gil_scoped_release released;
           found = core::measure(self.clock().whole_step(), self.engine().model(),
-                                self.engine().workers());
+                                self.engine().workers(), names);
         }
         nb::dict values;
-        for_each_measurement(found, [&](const char* name, auto value) { values[name] = value; });
+        for_each_measurement(found, [&](const char* name, auto value, core::Analysis /*analysis*/) {
+          values[name] = value;
+        });
         return values;
       });
 }

@@ -362,10 +362,17 @@ class Simulation:
         with self._guard.lock:
             return self._native.size()
 
-    def measure(self) -> dict[str, float]:
-        """The swarm's order and shape at the last whole step, named as in `--measure`."""
+    def measure(self, *names: str) -> dict[str, float]:
+        """The swarm's order and shape at the last whole step, named as in `--measure`.
+
+        With `names`, it computes only those.
+
+        >>> Simulation(Scene(species=[{"count": 5}])).measure("agents", "mean_speed")
+        {'agents': 5, 'mean_speed': 0.0}
+        """
         with self._guard.lock:
-            return self._native.measure()
+            values = self._native.measure(list(names))
+        return {name: values[name] for name in names or values}
 
     def image(self, size: tuple[int, int] = (1280, 720)) -> Image:
         """Renders this frame with the scene's camera. Needs a Vulkan driver, but no display."""

@@ -27,10 +27,11 @@ std::vector<std::uint32_t> id_range(std::uint32_t first, std::size_t count) {
   return ids;
 }
 
-core::Scene with_obstacle(core::Scene scene, std::string_view name, std::string_view keys,
-                          const std::optional<core::Value>& shape = {}) {
-  core::add_from_text(scene, "obstacle", std::string(name), shape, keys, "add_obstacle");
-  return scene;
+core::Table parse_obstacle(std::string_view name, std::string_view keys,
+                           const std::optional<core::Value>& shape = {}) {
+  core::Scene scratch("add_obstacle");
+  core::add_from_text(scratch, "obstacle", std::string(name), shape, keys, "add_obstacle");
+  return std::move(scratch.obstacles()[0]);
 }
 
 const core::Frame& frame_with_poses(core::Access::Impl& impl, std::string_view accessor) {
@@ -107,7 +108,7 @@ void Simulation::move_target(std::string_view name, Vec3 position) {
 }
 
 void Simulation::add_obstacle(std::string_view name, std::string_view keys) {
-  impl_->engine.edit_obstacles(with_obstacle(impl_->engine.scene(), name, keys));
+  impl_->engine.add_obstacle(parse_obstacle(name, keys));
 }
 
 void Simulation::add_obstacle(std::string_view name, std::span<const Vec3> vertices,
@@ -120,7 +121,7 @@ void Simulation::add_obstacle(std::string_view name, std::span<const Vec3> verti
   for (std::size_t k = 0; k < indices.size(); k += 3) {
     soup.faces.push_back({indices[k], indices[k + 1], indices[k + 2]});
   }
-  impl_->engine.add_mesh(with_obstacle(impl_->engine.scene(), name, keys, "mesh"), std::move(soup));
+  impl_->engine.add_obstacle(parse_obstacle(name, keys, "mesh"), std::move(soup));
 }
 
 void Simulation::move_obstacle(std::string_view name, Vec3 position, std::optional<Quat> rotation) {
@@ -136,15 +137,11 @@ void Simulation::move_obstacle(std::string_view name, Vec3 position, std::option
   impl_->engine.move_obstacle(name, impl_->local(position, "move_obstacle"), quaternion);
 }
 
-void Simulation::remove_obstacle(std::string_view name) {
-  core::Scene scene = impl_->engine.scene();
-  scene.remove("obstacle", name, "remove_obstacle");
-  impl_->engine.edit_obstacles(std::move(scene));
-}
+void Simulation::remove_obstacle(std::string_view name) { impl_->engine.remove_obstacle(name); }
 
 double Simulation::time() const { return impl_->engine.clock().time(); }
 
-std::span<const std::uint32_t> Simulation::ids() const { return impl_->engine.clock().frame().id; }
+std::span<const std::uint32_t> Simulation::ids() const { return impl_->engine.clock().ids(); }
 std::array<double, 3> Simulation::origin() const {
   const core::Vec3d& origin = impl_->engine.model().world.origin;
   return {origin.x, origin.y, origin.z};

@@ -181,6 +181,45 @@ def test_the_game_interface():
     assert simulation.scene.get("obstacle.rock.radius") == 1
 
 
+def test_obstacles_that_come_and_go_act_as_the_scene_that_is_left():
+    simulation = coasting()
+    rows = [[-9, y, 0] for y in (-9, -3, 3, 9)]
+    simulation.spawn("a", positions=rows, velocities=[[2, 0, 0]] * 4)
+    simulation.add_obstacle("off", position=[0, -3, 0], enabled=False)
+    for name, y in zip("abcd", (-9, -3, 3, 9), strict=True):
+        simulation.add_obstacle(name, shape="box", size=2, position=[0, y, 0])
+    with pytest.raises(shoal.InputError, match="used twice"):
+        simulation.add_obstacle("c")
+    with pytest.raises(shoal.InputError, match=r"none\.obj"):
+        simulation.add_obstacle("e", shape="mesh", file="none.obj")
+    for name in ("b", "off"):
+        simulation.remove_obstacle(name)
+    simulation.move_obstacle("d", [0, 15, 0])
+    simulation.step(10)
+    assert_array_equal(simulation.positions[:, 0] > 0, [False, True, False, True])
+    assert simulation.scene.get("obstacle.c.position") == [0, 3, 0]
+    simulation.add_obstacle("e")
+
+
+def test_ids_follow_births_and_deaths_that_leave_the_count_unchanged():
+    simulation = coasting()
+    simulation.spawn("a", 3)
+    assert simulation.ids.tolist() == [0, 1, 2]
+    simulation.remove([1])
+    simulation.spawn("a", 1)
+    assert simulation.ids.tolist() == [0, 2, 3]
+    simulation.remove([3])
+    assert simulation.ids.tolist() == [0, 2]
+
+
+def test_a_measurement_is_the_same_when_asked_for_alone():
+    simulation = shoal.Simulation("mill")
+    for name, value in simulation.measure().items():
+        assert simulation.measure(name) == {name: value}
+    with pytest.raises(shoal.InputError, match='did you mean "polarization"'):
+        simulation.measure("polarisation")
+
+
 def test_a_target_is_moved():
     scene = shoal.Scene(
         species=[{"count": 1, "drag": 2}],

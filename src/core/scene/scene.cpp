@@ -37,6 +37,15 @@ const Schema& schema_of(std::span<const Type> types, const Section& section,
   return *found->schema;
 }
 
+void require_room(const Section& section, std::string_view origin) {
+  if (section.tables.size() < kMaxTables) return;
+  refuse(origin, "a scene can have {} [[{}]] tables at most", kMaxTables, section.name);
+}
+
+[[noreturn]] void reject_duplicate_name(const Table& table) {
+  table.reject(table.schema().key("name"), "is used twice; rename one of them");
+}
+
 std::string default_name(const Section& section, const Table& table) {
   if (!section.kind_key.empty()) return table.text(table.schema().key(section.kind_key));
   return section.name == "species" ? "agent" : std::string(section.name);
@@ -112,9 +121,7 @@ Section& Scene::section(std::string_view name, std::string_view origin) {
 }
 
 Table& Scene::add(Section& section, const std::optional<Value>& kind, const std::string& origin) {
-  if (section.tables.size() == kMaxTables) {
-    refuse(origin, "a scene can have {} [[{}]] tables at most", kMaxTables, section.name);
-  }
+  require_room(section, origin);
   if (section.kind_key.empty()) {
     return section.tables.emplace_back(*section.schema, section.name, origin);
   }
@@ -125,6 +132,14 @@ Table& Scene::add(Section& section, const std::optional<Value>& kind, const std:
   Table& table = section.tables.emplace_back(schema, section.name, origin);
   table.set(section.kind_key, *given, origin);
   return table;
+}
+
+Table& Scene::append(Table table, std::string_view origin) {
+  Section& target = section(table.section(), origin);
+  require_room(target, origin);
+  if (std::ranges::count(target.tables, table.name(), &Table::name) > 0)
+    reject_duplicate_name(table);
+  return target.tables.emplace_back(std::move(table));
 }
 
 std::size_t Scene::find(std::string_view section_name, std::string_view name,
@@ -154,9 +169,7 @@ void Scene::assign_default_names() {
     if (!section.repeated) continue;
     std::set<std::string> used;
     for (const Table& table : section.tables) {
-      if (!table.name().empty() && !used.insert(table.name()).second) {
-        table.reject(table.schema().key("name"), "is used twice; rename one of them");
-      }
+      if (!table.name().empty() && !used.insert(table.name()).second) reject_duplicate_name(table);
     }
     for (Table& table : section.tables) {
       if (!table.name().empty()) continue;

@@ -72,6 +72,9 @@ class Scene {
   /// Adds a table to a repeated section. `kind` is the value of its `kind_key`, if given.
   Table& add(Section& section, const std::optional<Value>& kind, const std::string& origin);
 
+  /// Adds a complete, named table to its repeated section. Throws InputError for a duplicate name.
+  Table& append(Table table, std::string_view origin);
+
   /// Names each unnamed repeated table. Throws InputError for a duplicate name.
   void assign_default_names();
 

@@ -82,9 +82,20 @@ const Frame& FrameClock::whole_step() {
   return previous_;
 }
 
+bool FrameClock::may_hide_births() const { return lag_ > 0 && !simulation_.last_births().empty(); }
+
+std::span<const std::uint32_t> FrameClock::ids() {
+  if (may_hide_births()) return frame().id;
+  const StateInfo now = simulation_.state_info();
+  if (ids_next_id_ != now.next_id || ids_.size() != now.size) {
+    ids_ = frame().id;
+    ids_next_id_ = now.next_id;
+  }
+  return ids_;
+}
+
 std::size_t FrameClock::agent_count() {
-  return lag_ > 0 && !simulation_.last_births().empty() ? frame().size()
-                                                        : simulation_.state_info().size;
+  return may_hide_births() ? frame().size() : simulation_.state_info().size;
 }
 
 void FrameClock::capture_now(Frame& frame) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "core/base/serialization.hpp"
@@ -37,6 +38,8 @@ class FrameClock {
   const Frame& frame();
   /// The agents at the last whole step at or before `time()`, which is what is measured.
   const Frame& whole_step();
+  /// The ids of `frame()`. They cost nothing while no agent is born or dies.
+  std::span<const std::uint32_t> ids();
   /// How many agents are born and alive at `time()`.
   std::size_t agent_count();
   [[nodiscard]] bool is_between_steps() const { return lag_ > 0; }
@@ -73,12 +76,16 @@ class FrameClock {
   friend class Simulation;
 
   void invalidate() { is_stale_ = true; }
+  /// Call when the agents are replaced by others.
+  void forget_ids() { ids_next_id_.reset(); }
   /// Reads the previous step back from the GPU, while the model that describes it is current.
   void fetch_previous();
   void save(Chunks& chunks) const;
   void restore(const Chunks& chunks);
 
   void call_hooks() const;
+  /// Whether the state may have agents that are not yet born at `time()`.
+  [[nodiscard]] bool may_hide_births() const;
   void capture_agents(double lag, Frame& frame) const;
   void capture_world(std::int64_t number, double time, double lag, Frame& frame) const;
   struct SettableColumn {
@@ -95,6 +102,10 @@ class FrameClock {
   Frame previous_;        ///< the step before the last, if a frame falls between the two
   Frame frame_;
   bool is_stale_ = true;
+  /// A birth raises the next id, and otherwise a death lowers the count. So these hold while both
+  /// are unchanged.
+  std::vector<std::uint32_t> ids_;
+  std::optional<std::uint64_t> ids_next_id_;
 };
 
 }  // namespace shoal::core

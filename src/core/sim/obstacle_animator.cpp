@@ -97,25 +97,61 @@ bool is_cut_by_wrap(const KinematicBody& body, const World& world) {
 ObstacleAnimator::ObstacleAnimator(const Scene& scene, const World& world, AssetCache& assets,
                                    const InMemoryMeshes& in_memory, double time)
     : world_(world) {
-  const auto load = [&](const Table& table) {
-    AnimatedObject object{.name = table.name(),
-                          .mesh = mesh_for(table, scene, world, assets, in_memory),
-                          .motion = motion_of(table, scene.folder(), assets),
-                          .is_keyframed = !table.key_times().empty()};
-    if (is_a<MeshKeys>(table))
-      object.mesh_import =
-          import_transform(table, object.mesh->space) * Affine{.origin = object.mesh->offset};
-    object.motion_import = import_transform(table, FileSpace());
-    return object;
-  };
-  std::ranges::transform(scene.targets(), std::back_inserter(targets_), load);
+  for (const Table& table : scene.targets())
+    targets_.push_back(load(table, scene, world, assets, in_memory));
   for (std::size_t index = 0; index < scene.obstacles().size(); ++index) {
     const Table& table = scene.obstacles()[index];
     if (!table.flag(keys_of<ObstacleKeys>().enabled)) continue;
-    obstacles_.push_back(load(table));
+    obstacles_.push_back(load(table, scene, world, assets, in_memory));
     bodies_.push_back({.tag = index});
   }
   teleport_to(scene, time);
+}
+
+ObstacleAnimator::AnimatedObject ObstacleAnimator::load(const Table& table, const Scene& scene,
+                                                        const World& world, AssetCache& assets,
+                                                        const InMemoryMeshes& in_memory) {
+  AnimatedObject object{.name = table.name(),
+                        .mesh = mesh_for(table, scene, world, assets, in_memory),
+                        .motion = motion_of(table, scene.folder(), assets),
+                        .is_keyframed = !table.key_times().empty()};
+  if (is_a<MeshKeys>(table))
+    object.mesh_import =
+        import_transform(table, object.mesh->space) * Affine{.origin = object.mesh->offset};
+  object.motion_import = import_transform(table, FileSpace());
+  return object;
+}
+
+std::optional<std::size_t> ObstacleAnimator::body_of(std::size_t obstacle) const {
+  const auto found = std::ranges::lower_bound(bodies_, obstacle, {}, &KinematicBody::tag);
+  if (found == bodies_.end() || found->tag != obstacle) return std::nullopt;
+  return found - bodies_.begin();
+}
+
+void ObstacleAnimator::add_last(const Scene& scene, AssetCache& assets,
+                                const InMemoryMeshes& in_memory, double time) {
+  const Table& table = scene.obstacles().back();
+  if (!table.flag(keys_of<ObstacleKeys>().enabled)) return;
+  obstacles_.push_back(load(table, scene, world_, assets, in_memory));
+  obstacles_.back().teleport = Teleport::kAppears;
+  bodies_.push_back({.tag = scene.obstacles().size() - 1});
+  evaluate_body(scene, bodies_.size() - 1, time);
+  bodies_.back().before = bodies_.back().after;
+  collision_world_.reset();
+}
+
+void ObstacleAnimator::remove(std::size_t obstacle) {
+  if (const std::optional<std::size_t> index = body_of(obstacle)) {
+    obstacles_.erase(obstacles_.begin() + static_cast<std::ptrdiff_t>(*index));
+    bodies_.erase(bodies_.begin() + static_cast<std::ptrdiff_t>(*index));
+  }
+  for (KinematicBody& body : bodies_) body.tag -= body.tag > obstacle ? 1 : 0;
+  collision_world_.reset();
+}
+
+const CollisionWorld& ObstacleAnimator::collision_world() const {
+  if (!collision_world_) collision_world_.emplace(bodies_, domain_of(world_));
+  return *collision_world_;
 }
 
 void ObstacleAnimator::teleport_to(const Scene& scene, double time) {
@@ -163,9 +199,8 @@ void ObstacleAnimator::mark_added(std::string_view name) {
 }
 
 void ObstacleAnimator::mark_moved(std::size_t obstacle) {
-  const auto found = std::ranges::lower_bound(bodies_, obstacle, {}, &KinematicBody::tag);
-  if (found == bodies_.end() || found->tag != obstacle) return;
-  obstacles_[found - bodies_.begin()].is_moving_to_edit = true;
+  if (const std::optional<std::size_t> index = body_of(obstacle))
+    obstacles_[*index].is_moving_to_edit = true;
 }
 
 std::optional<ObstacleChange> ObstacleAnimator::teleport_pending(const Scene& scene, double time) {
@@ -203,7 +238,8 @@ void ObstacleAnimator::advance(const Scene& scene, double from, double to, EditM
     advance_body(scene, index, from, to, edits);
     has_changed = has_moving_collider_ = true;
   }
-  if (has_changed) collision_world_ = CollisionWorld(bodies_, domain_of(world_));
+  if (has_changed || !collision_world_)
+    collision_world_ = CollisionWorld(bodies_, domain_of(world_));
 }
 
 void ObstacleAnimator::advance_body(const Scene& scene, std::size_t index, double from, double to,
@@ -228,7 +264,7 @@ void ObstacleAnimator::advance_body(const Scene& scene, std::size_t index, doubl
 
 bool ObstacleAnimator::has_moved() const {
   return has_moving_collider_ &&
-         std::ranges::any_of(collision_world_.colliders(), &Collider::moves);
+         std::ranges::any_of(collision_world().colliders(), &Collider::moves);
 }
 
 ObstacleChange ObstacleAnimator::last_move() const {
@@ -250,7 +286,7 @@ CollisionWorld ObstacleAnimator::at_rest() const {
 CollisionWorld ObstacleAnimator::at_rest(const Scene& scene, double time) const {
   ObstacleAnimator copy = *this;
   copy.teleport_to(scene, time);
-  return std::move(copy.collision_world_);
+  return copy.collision_world();
 }
 
 Vec3d ObstacleAnimator::target_position(const Scene& scene, std::size_t index, double time) const {
@@ -342,31 +378,36 @@ std::vector<std::string> ObstacleAnimator::warnings(const Scene& scene, TimeSpan
   for (std::size_t index = 0; index < targets_.size(); ++index) {
     warn_of_unplayed_motion(scene.targets()[index], targets_[index].motion.get(), run, lines);
   }
-  const Aabb box{world_.low, world_.high};
-  for (std::size_t index = 0; index < bodies_.size(); ++index) {
-    const Table& table = scene.obstacles()[bodies_[index].tag];
-    warn_of_unplayed_motion(table, obstacles_[index].motion.get(), run, lines);
-    if (is_cut_by_wrap(bodies_[index], world_)) {
-      lines.push_back(table.message(keys_of<ObstacleKeys>().shape,
-                                    "is as wide as the wrapping world, so agents can come in on "
-                                    "either side of it at an edge; make it smaller, or use walls"));
-    }
-    if (!is_a<MeshKeys>(table) || obstacles_[index].is_keyframed || obstacles_[index].motion)
-      continue;
-    const Aabb bounds = bounds_of(bodies_[index]);
-    const double ratio = max_component(bounds.size()) / max_component(box.size());
-    const bool is_out_of_reach = world_.boundary == Boundary::kOpen
-                                     ? world_.dimensions == 2 && bounds.low.z * bounds.high.z > 0
-                                     : !bounds.overlaps(box);
-    if (!is_out_of_reach && ratio < 20 && ratio > 1e-3) continue;
-    lines.push_back(table.message(
-        keys_of<MeshKeys>().file,
-        fmt::format(
-            "lies within {}, which is {} the world; check \"units\", \"scale\" and \"position\"",
-            format_bounds(bounds, world_),
-            is_out_of_reach ? "outside" : (ratio > 1 ? "far larger than" : "far smaller than"))));
-  }
+  for (const KinematicBody& body : bodies_) warn_of_obstacle(scene, body.tag, run, lines);
   return lines;
+}
+
+void ObstacleAnimator::warn_of_obstacle(const Scene& scene, std::size_t obstacle, TimeSpan run,
+                                        std::vector<std::string>& lines) const {
+  const std::optional<std::size_t> index = body_of(obstacle);
+  if (!index) return;
+  const Table& table = scene.obstacles()[obstacle];
+  const AnimatedObject& object = obstacles_[*index];
+  warn_of_unplayed_motion(table, object.motion.get(), run, lines);
+  if (is_cut_by_wrap(bodies_[*index], world_)) {
+    lines.push_back(table.message(keys_of<ObstacleKeys>().shape,
+                                  "is as wide as the wrapping world, so agents can come in on "
+                                  "either side of it at an edge; make it smaller, or use walls"));
+  }
+  if (!is_a<MeshKeys>(table) || object.is_keyframed || object.motion) return;
+  const Aabb box{world_.low, world_.high};
+  const Aabb bounds = bounds_of(bodies_[*index]);
+  const double ratio = max_component(bounds.size()) / max_component(box.size());
+  const bool is_out_of_reach = world_.boundary == Boundary::kOpen
+                                   ? world_.dimensions == 2 && bounds.low.z * bounds.high.z > 0
+                                   : !bounds.overlaps(box);
+  if (!is_out_of_reach && ratio < 20 && ratio > 1e-3) return;
+  lines.push_back(table.message(
+      keys_of<MeshKeys>().file,
+      fmt::format(
+          "lies within {}, which is {} the world; check \"units\", \"scale\" and \"position\"",
+          format_bounds(bounds, world_),
+          is_out_of_reach ? "outside" : (ratio > 1 ? "far larger than" : "far smaller than"))));
 }
 
 }  // namespace shoal::core

@@ -47,6 +47,11 @@ class ObstacleAnimator {
   ObstacleAnimator(const Scene& scene, const World& world, AssetCache& assets,
                    const InMemoryMeshes& in_memory, double time);
 
+  /// Call after appending an obstacle to the scene. If it cannot be loaded, nothing changes.
+  void add_last(const Scene& scene, AssetCache& assets, const InMemoryMeshes& in_memory,
+                double time);
+  /// Call when the scene's obstacle with this index is removed.
+  void remove(std::size_t obstacle);
   /// Places the obstacles as they are at `time`, without sweeping them there.
   void teleport_to(const Scene& scene, double time);
   /// Starts each obstacle from where the one with the same name was before an edit.
@@ -68,7 +73,7 @@ class ObstacleAnimator {
   void advance(const Scene& scene, double from, double to, EditMotion edits);
 
   /// The obstacles and their motion during the last step.
-  [[nodiscard]] const CollisionWorld& collision_world() const { return collision_world_; }
+  [[nodiscard]] const CollisionWorld& collision_world() const;
   [[nodiscard]] bool has_moved() const;
   [[nodiscard]] ObstacleChange last_move() const;
   /// The obstacles at rest: where they are now, or where the scene puts them at `time`.
@@ -87,6 +92,9 @@ class ObstacleAnimator {
   /// Reports meshes that are probably in the wrong units, or too wide for a periodic world, and
   /// motion that lies wholly outside `run`.
   [[nodiscard]] std::vector<std::string> warnings(const Scene& scene, TimeSpan run) const;
+  /// Appends those of the scene's obstacle with this index.
+  void warn_of_obstacle(const Scene& scene, std::size_t obstacle, TimeSpan run,
+                        std::vector<std::string>& lines) const;
 
  private:
   /// What happens to an obstacle just before its next step.
@@ -108,6 +116,11 @@ class ObstacleAnimator {
     }
   };
 
+  [[nodiscard]] static AnimatedObject load(const Table& table, const Scene& scene,
+                                           const World& world, AssetCache& assets,
+                                           const InMemoryMeshes& in_memory);
+  /// The index in `bodies_` of the scene's obstacle with this index, if it is enabled.
+  [[nodiscard]] std::optional<std::size_t> body_of(std::size_t obstacle) const;
   [[nodiscard]] Affine transform_of(const AnimatedObject& object, const Table& evaluated,
                                     double time) const;
   void advance_body(const Scene& scene, std::size_t index, double from, double to,
@@ -120,7 +133,8 @@ class ObstacleAnimator {
   std::vector<AnimatedObject> obstacles_;  ///< enabled ones only
   std::vector<KinematicBody> bodies_;  ///< parallel to `obstacles_`, tagged with the scene index
   bool has_moving_collider_ = false;   ///< in `collision_world_`
-  CollisionWorld collision_world_;
+  /// Empty after `add_last` or `remove`, so that many of them rebuild it once.
+  mutable std::optional<CollisionWorld> collision_world_;
 };
 
 }  // namespace shoal::core

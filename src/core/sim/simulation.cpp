@@ -37,13 +37,13 @@ std::unique_ptr<Backend> make_backend(const Options& options, const Host& host,
 /// The source location of the count or emitter rate that contributes the most agents.
 std::string largest_count_origin(const Scene& scene, const Model& model) {
   if (model.peak_agents() > 2 * model.agent_count()) {
-    const Emitter& maximum = *std::ranges::max_element(model.emitters, {}, &Emitter::peak_alive);
-    return scene.emitters()[maximum.table].origin(keys_of<EmitterKeys>().rate);
+    const Emitter& largest = *std::ranges::max_element(model.emitters, {}, &Emitter::peak_alive);
+    return scene.emitters()[largest.table].origin(keys_of<EmitterKeys>().rate);
   }
   const Key count = keys_of<SpeciesKeys>().count;
-  const auto maximum = std::ranges::max_element(
+  const auto largest = std::ranges::max_element(
       scene.species(), {}, [&](const Table& table) { return table.integer(count); });
-  return maximum == scene.species().end() ? scene.source() : maximum->origin(count);
+  return largest == scene.species().end() ? scene.source() : largest->origin(count);
 }
 
 }  // namespace
@@ -107,6 +107,7 @@ void Simulation::start(std::size_t extra_bytes) {
 }
 
 void Simulation::start(State state) {
+  clock_.forget_ids();
   replace_state(std::move(state));
   animator_.teleport_to(scene_, time());
 }
@@ -304,9 +305,9 @@ const std::vector<std::string>& Simulation::scene_warnings() const {
     scene_warnings_ = model_->warnings;
     std::ranges::copy(agent_file_warnings_, std::back_inserter(*scene_warnings_));
 
-    const TimeSpan run{-model_->timing.warmup, std::max(model_->timing.duration, planned_end_)};
     std::ranges::copy(assets_.warnings(), std::back_inserter(*scene_warnings_));
-    std::ranges::copy(animator_.warnings(scene_, run), std::back_inserter(*scene_warnings_));
+    std::ranges::copy(animator_.warnings(scene_, planned_run()),
+                      std::back_inserter(*scene_warnings_));
     std::ranges::copy(backend_->warnings(), std::back_inserter(*scene_warnings_));
   }
   return *scene_warnings_;

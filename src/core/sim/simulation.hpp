@@ -61,10 +61,10 @@ class Simulation {
   void edit(Scene scene, Counts counts = Counts::kFixed);
   /// Completes all moves from edits at once, without sweeping.
   void teleport();
-  /// A cheaper `edit` for a scene that differs only in its obstacles.
-  void edit_obstacles(Scene scene);
-  /// Like `edit_obstacles`, where the scene's last obstacle uses these in-memory triangles.
-  void add_mesh(Scene scene, TriangleSoup soup);
+  /// Cheaper forms of `edit`, which do not touch the other obstacles. `soup` is the mesh of an
+  /// obstacle that names no file.
+  void add_obstacle(Table obstacle, std::optional<TriangleSoup> soup = {});
+  void remove_obstacle(std::string_view name);
 
   /// These two edit the scene in place, and are cheap enough for every frame. Like all positions
   /// here, theirs are relative to the world's origin.
@@ -131,7 +131,9 @@ class Simulation {
   [[nodiscard]] InMemoryMesh build_mesh(TriangleSoup soup, const Table& obstacle) const;
   [[nodiscard]] InMemoryMeshes restore_meshes(const Chunks& chunks) const;
   [[nodiscard]] const std::vector<std::string>& scene_warnings() const;
-  void rebuild_colliders(Scene scene, InMemoryMeshes meshes);
+  [[nodiscard]] TimeSpan planned_run() const {
+    return {-model_->timing.warmup, std::max(model_->timing.duration, planned_end_)};
+  }
 
   Scene scene_;
   Options options_;

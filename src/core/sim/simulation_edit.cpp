@@ -117,33 +117,41 @@ void Simulation::teleport() {
   emitters_ = EmitterSystem(scene_, assets_);
 }
 
-void Simulation::rebuild_colliders(Scene scene, InMemoryMeshes meshes) {
-  check_obstacles_and_targets(scene, model_->world);
-  const std::vector<std::string> names = names_of(scene.obstacles());
-  std::erase_if(meshes,
-                [&](const auto& mesh) { return std::ranges::count(names, mesh.first) == 0; });
-  ObstacleAnimator new_animator(scene, model_->world, assets_, meshes, time());
-  new_animator.continue_from(animator_);
+void Simulation::add_obstacle(Table obstacle, std::optional<TriangleSoup> soup) {
+  check_placed_object(obstacle, scene_, model_->world);
+  InMemoryMeshes mesh;
+  if (soup) {
+    if (!is_a<MeshKeys>(obstacle) || obstacle.is_set(keys_of<MeshKeys>().file)) {
+      refuse("add_obstacle",
+             "was given triangles, so its keys may name no file and no other shape");
+    }
+    mesh[obstacle.name()] = build_mesh(std::move(*soup), obstacle);
+  }
+  const std::vector<std::string> file_warnings = assets_.warnings();
+  const Table& added = scene_.append(std::move(obstacle), "add_obstacle");
+  try {
+    animator_.add_last(scene_, assets_, mesh, time());
+  } catch (...) {
+    scene_.obstacles().pop_back();
+    throw;
+  }
 
-  scene_ = std::move(scene);
-  in_memory_meshes_ = std::move(meshes);
-  animator_ = std::move(new_animator);
+  if (soup) in_memory_meshes_[added.name()] = mesh.begin()->second;
+  if (is_a<MeshKeys>(added) || is_a<TerrainKeys>(added))
+    backend_->upload_meshes(animator_.meshes());
+  if (assets_.warnings() != file_warnings) scene_warnings_.reset();
+  if (scene_warnings_)
+    animator_.warn_of_obstacle(scene_, scene_.obstacles().size() - 1, planned_run(),
+                               *scene_warnings_);
+}
+
+void Simulation::remove_obstacle(std::string_view name) {
+  const std::string origin = "remove_obstacle";
+  animator_.remove(scene_.find("obstacle", name, origin));
+  in_memory_meshes_.erase(std::string(name));
+  scene_.remove("obstacle", name, origin);
   scene_warnings_.reset();
   backend_->upload_meshes(animator_.meshes());
-}
-
-void Simulation::edit_obstacles(Scene scene) {
-  rebuild_colliders(std::move(scene), in_memory_meshes_);
-}
-
-void Simulation::add_mesh(Scene scene, TriangleSoup soup) {
-  InMemoryMeshes meshes = in_memory_meshes_;
-  const Table& obstacle = scene.obstacles().back();
-  if (!is_a<MeshKeys>(obstacle) || obstacle.is_set(keys_of<MeshKeys>().file)) {
-    refuse("add_obstacle", "was given triangles, so its keys may name no file and no other shape");
-  }
-  meshes[obstacle.name()] = build_mesh(std::move(soup), obstacle);
-  rebuild_colliders(std::move(scene), std::move(meshes));
 }
 
 void Simulation::move_target(std::string_view name, const Vec3d& position) {

@@ -14,17 +14,19 @@ void write_row(platform::ByteSink& file, const Frame& frame, const WriteContext&
                           ? fetch(*frame.step_before, {}, context.model, context.workers, fetched)
                           : frame;
   std::string row = row_prefix(context.space.frame_number(frame.number), step.time);
-  for_each_measurement(
-      measure(step, context.model, context.workers),
-      [&](const char* /*name*/, double value) { row += fmt::format("{:.9g},", value); });
+  for_each_measurement(measure(step, context.model, context.workers),
+                       [&](const char* /*name*/, double value, Analysis /*analysis*/) {
+                         row += fmt::format("{:.9g},", value);
+                       });
   row.back() = '\n';
   file.write(row);
 }
 
 std::string measurements_header(const Model& /*model*/) {
   std::string names = "frame,time";
-  for_each_measurement(
-      {}, [&](const char* name, double /*value*/) { names += fmt::format(",{}", name); });
+  for_each_measurement({}, [&](const char* name, double /*value*/, Analysis /*analysis*/) {
+    names += fmt::format(",{}", name);
+  });
   return names + "\n";
 }
 

@@ -84,7 +84,7 @@ TEST(SpawnConfig, SpacesASpiralEvenlyAcrossKinds) {
   const Frame frame = spawn_with("kinds = 4, spawn = { shape = 'spiral', radius = 2 }");
   expect_spread(spread_of(frame.position, size_of), 2, 2, 2);
   const double side = std::sqrt(4 * 3.14159 * 4 / 4000);
-  EXPECT_GT(mean_nearest_distance(frame.position, {}, ThreadPool()), 0.9 * side);
+  EXPECT_GT(mean_nearest_distance({frame.position, 3, ThreadPool()}, {}, ThreadPool()), 0.9 * side);
 }
 
 TEST(SpawnConfig, StartsMidwayBetweenTheSpeedLimitsOrAtRest) {

@@ -95,15 +95,30 @@ TEST(Groups, MatchABruteForceFloodFill) {
                                      0.3 + 20 * random.uniform(), 0.3 + 20 * random.uniform(),
                                      0.3 + 5 * random.uniform())))
             .world;
-    std::vector<Vec3> points(1 + seed);
+    std::vector<Vec3> points(seed % 40 < 2 ? 1500 : 1 + seed);
     for (Vec3& point : points)
       point = to_vec3(world.center() + 0.4999 * world.size * random.in_cube(dimensions));
-    const double link = 0.3 + 1.5 * random.uniform();
+    const double link = (points.size() == 1500 ? 0.2 : 1) * (0.3 + 1.5 * random.uniform());
     const std::vector<std::size_t> sizes = group_sizes(points, link, world);
-    const Groups groups = find_groups(points, link, world);
+    const Groups groups = find_groups({points, dimensions, ThreadPool(1)}, link, world);
     ASSERT_EQ(groups.count, sizes.size()) << seed;
     ASSERT_EQ(groups.largest.size(), std::ranges::max(sizes)) << seed;
   }
+}
+
+TEST(Groups, OfTightClumpsTakeWorkInProportionToTheirSize) {
+  const auto pairs = [](std::uint32_t count, double radius) {
+    std::vector<Vec3> points;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      points.push_back(
+          to_vec3(Vec3d(1.3 * (i % 2), 0, 0) + radius * Random({1, "clump"}, i).in_ball(3)));
+    }
+    const Groups groups = find_groups({points, 3, ThreadPool(1)}, 1, World());
+    EXPECT_EQ(groups.count, 2);
+    return groups.pairs_examined;
+  };
+  for (const double radius : {0.0, 0.02})
+    EXPECT_LT(pairs(30'000, radius), 13 * pairs(3000, radius));
 }
 
 }  // namespace

@@ -68,18 +68,6 @@ Vec3d scale_of(const Table& table, int dimensions) {
   return scale;
 }
 
-void check_object(const Table& object, const Scene& scene, const World& world) {
-  check_units(object, scene.folder());
-  std::vector<double> times = object.key_times();
-  times.push_back(0);
-  for (const double time : times) {
-    const Table evaluated = object.at(time);
-    placement_of(evaluated, world);
-    if (!is_a<TargetKeys>(object)) shape_of(evaluated, world.dimensions);
-  }
-  if (is_a<TerrainKeys>(object)) terrain_of(object, world);
-}
-
 }  // namespace
 
 std::span<const ShapeType> shape_types() {
@@ -242,9 +230,21 @@ void check_units(const Table& object, const std::filesystem::path& folder) {
   }
 }
 
+void check_placed_object(const Table& object, const Scene& scene, const World& world) {
+  check_units(object, scene.folder());
+  std::vector<double> times = object.key_times();
+  times.push_back(0);
+  for (const double time : times) {
+    const Table evaluated = object.at(time);
+    placement_of(evaluated, world);
+    if (!is_a<TargetKeys>(object)) shape_of(evaluated, world.dimensions);
+  }
+  if (is_a<TerrainKeys>(object)) terrain_of(object, world);
+}
+
 void check_obstacles_and_targets(const Scene& scene, const World& world) {
-  for (const Table& obstacle : scene.obstacles()) check_object(obstacle, scene, world);
-  for (const Table& target : scene.targets()) check_object(target, scene, world);
+  for (const Table& obstacle : scene.obstacles()) check_placed_object(obstacle, scene, world);
+  for (const Table& target : scene.targets()) check_placed_object(target, scene, world);
 }
 
 }  // namespace shoal::core

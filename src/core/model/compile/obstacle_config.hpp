@@ -55,5 +55,7 @@ Domain domain_of(const World& world);
 void check_units(const Table& object, const std::filesystem::path& folder);
 /// Validates obstacles and targets as far as is possible without opening a file.
 void check_obstacles_and_targets(const Scene& scene, const World& world);
+/// The same for one obstacle or target, which need not be in the scene.
+void check_placed_object(const Table& object, const Scene& scene, const World& world);
 
 }  // namespace shoal::core

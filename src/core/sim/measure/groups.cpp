@@ -1,166 +1,244 @@
 #include "core/sim/measure/groups.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include <bit>
+#include <map>
 #include <numeric>
-#include <span>
-
-#include "core/model/state/frame.hpp"
 
 namespace shoal::core {
 namespace {
 
-/// Integer cell coordinates in the order z, y, x. Doubles, so that no distant point overflows.
-using CellKey = std::array<double, 3>;
+constexpr std::size_t kBlock = cpu::KnnTree::kBlock;
+constexpr std::size_t kBranches = cpu::KnnTree::kBranches;
 
-/// A grid whose cells are so small that all points in one are linked. Only occupied cells exist.
-class SparseGrid {
- public:
-  SparseGrid(std::vector<Vec3> points, double link, const World& world)
-      : world_(world), link_(link), points_(std::move(points)) {
-    for (int axis = 0; axis < world.dimensions; ++axis) {
-      side_[axis] = 0.999 * link / std::sqrt(world.dimensions);
-      if (world.boundary == Boundary::kWrap) {
-        period_[axis] = std::ceil(world.size[axis] / side_[axis]);
-        side_[axis] = world.size[axis] / period_[axis];
-      }
-      reach_[axis] = static_cast<int>(std::min(std::ceil(link / side_[axis]), 4.0));
-    }
-    std::vector<std::pair<CellKey, Vec3>> keyed;
-    keyed.reserve(points_.size());
-    for (const Vec3 point : points_) keyed.emplace_back(key_of(point), point);
-    std::ranges::stable_sort(keyed, {}, &std::pair<CellKey, Vec3>::first);
-    for (std::size_t i = 0; i < keyed.size(); ++i) {
-      points_[i] = keyed[i].second;
-      if (i > 0 && keyed[i].first == keys_.back()) continue;
-      keys_.push_back(keyed[i].first);
-      starts_.push_back(i);
-    }
-    starts_.push_back(points_.size());
-  }
-
-  [[nodiscard]] std::size_t size() const { return keys_.size(); }
-  [[nodiscard]] std::span<const Vec3> points(std::size_t cell) const {
-    return {points_.data() + starts_[cell], points_.data() + starts_[cell + 1]};
-  }
-
-  /// Visits a half stencil: of two cells that may be linked, at least one is visited from the
-  /// other.
-  template <class Visit>
-  void for_each_near(std::size_t cell, const Visit& visit) const {
-    const auto [z, y, x] = keys_[cell];
-    for (int dz = 0; dz <= reach_[2]; ++dz) {
-      for (int dy = dz == 0 ? 0 : -reach_[1]; dy <= reach_[1]; ++dy) {
-        const auto visit_row = [&, z = z, y = y](double middle) {
-          const CellKey first{wrapped(z + dz, 2), wrapped(y + dy, 1), middle - reach_[0]};
-          const CellKey last{first[0], first[1], middle + reach_[0]};
-          for (auto key = std::ranges::lower_bound(keys_, first);
-               key != keys_.end() && *key <= last; ++key) {
-            visit(static_cast<std::size_t>(key - keys_.begin()));
-          }
-        };
-        visit_row(x);
-        if (period_.x > 0 && x < reach_[0]) visit_row(x + period_.x);
-        if (period_.x > 0 && x + reach_[0] >= period_.x) visit_row(x - period_.x);
-      }
-    }
-  }
-
-  [[nodiscard]] bool are_linked(std::size_t cell, std::size_t other) const {
-    return std::ranges::any_of(points(cell), [&](Vec3 a) {
-      return std::ranges::any_of(points(other), [&](Vec3 b) {
-        const Vec3d offset = world_.minimum_image(to_vec3d(a) - to_vec3d(b));
-        return dot(offset, offset) < link_ * link_;
-      });
-    });
-  }
-
- private:
-  [[nodiscard]] double wrapped(double number, int axis) const {
-    return period_[axis] == 0 ? number
-                              : number - period_[axis] * std::floor(number / period_[axis]);
-  }
-
-  [[nodiscard]] CellKey key_of(Vec3 point) const {
-    CellKey key{};
-    for (int axis = 0; axis < world_.dimensions; ++axis) {
-      key[2 - axis] = wrapped(std::floor(to_vec3d(point)[axis] / side_[axis]), axis);
-    }
-    return key;
-  }
-
-  const World& world_;
-  double link_;
-  Vec3d side_;
-  Vec3d period_;  ///< in cells, or 0
-  std::array<int, 3> reach_{};
-  std::vector<Vec3> points_;  ///< by cell
-  std::vector<CellKey> keys_;
-  std::vector<std::size_t> starts_;
+/// Point `from`, moved by whole periods, is linked to point `to`.
+struct PeriodicLink {
+  std::size_t from;
+  std::size_t to;
+  Vec3d shift;
 };
 
-using CellLink = std::pair<std::size_t, std::size_t>;
+/// Friends-of-friends by a dual-tree traversal (Gray and Moore 2000), from the leaves up. Two nodes
+/// that are each known to be connected need only one link, so a dense clump costs no more than a
+/// cloud.
+class Clustering {
+ public:
+  Clustering(const PointTree& points, double link, int dimensions)
+      : points_(points),
+        levels_(points.tree().levels()),
+        link_squared_(link * link),
+        dimensions_(dimensions),
+        parents_(points.size()) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+    for (const auto& level : levels_) is_connected_.emplace_back(level.size());
+    link_siblings(levels_.size() - 1, 0);
+  }
 
-/// The points of the group of cell `first`, each at the periodic image next to those that it is
-/// linked to. `links` is a spanning forest, with each link in both directions.
-std::vector<Vec3> unwrap(const SparseGrid& grid, std::vector<CellLink> links, std::size_t first,
-                         const World& world) {
-  struct Visit {
-    std::size_t cell;
-    std::size_t parent;
-    Vec3d near;  ///< an unwrapped point of the parent
-  };
-  std::ranges::sort(links);
-  std::vector<Vec3> points;
-  std::vector<Visit> pending = {{first, first, to_vec3d(grid.points(first)[0])}};
-  while (!pending.empty()) {
-    const auto [cell, parent, near] = pending.back();
-    pending.pop_back();
-    for (const Vec3 point : grid.points(cell))
-      points.push_back(to_vec3(near + world.minimum_image(to_vec3d(point) - near)));
-    for (const CellLink& link : std::ranges::equal_range(links, cell, {}, &CellLink::first)) {
-      if (link.second != parent) pending.push_back({link.second, cell, to_vec3d(points.back())});
+  /// Adds the links between the points and their periodic image. Returns those that joined groups.
+  std::vector<PeriodicLink> link_image(const Vec3d& shift) {
+    shift_ = shift;
+    const std::size_t top = levels_.size() - 1;
+    const IndexRange nodes = siblings(top, 0);
+    for (std::size_t a = nodes.begin; a < nodes.end; ++a) {
+      for (std::size_t b = nodes.begin; b < nodes.end; ++b) link_nodes(top, a, b);
+    }
+    return std::exchange(periodic_links_, {});
+  }
+
+  /// For each point, the one that stands for its group.
+  std::vector<std::uint32_t> roots() {
+    for (std::size_t i = 0; i < parents_.size(); ++i) parents_[i] = root_of(i);
+    return parents_;
+  }
+
+  [[nodiscard]] std::uint64_t pairs_examined() const { return pairs_examined_; }
+
+ private:
+  static std::size_t first_point(std::size_t level, std::size_t node) {
+    return (node * kBlock) << (std::countr_zero(kBranches) * level);
+  }
+  [[nodiscard]] IndexRange points_of(std::size_t leaf) const {
+    return {leaf * kBlock, std::min((leaf + 1) * kBlock, points_.size())};
+  }
+  /// The nodes of a level that have this parent, without the padding.
+  [[nodiscard]] IndexRange siblings(std::size_t level, std::size_t parent) const {
+    const std::size_t count = (points_.size() - 1) / first_point(level, 1) + 1;
+    return {parent * kBranches, std::min((parent + 1) * kBranches, count)};
+  }
+
+  std::uint32_t root_of(std::size_t i) {
+    for (; parents_[i] != i; i = parents_[i]) parents_[i] = parents_[parents_[i]];
+    return i;
+  }
+
+  void unite(std::size_t i, std::size_t j) {
+    const auto [low, high] = std::minmax({root_of(i), root_of(j)});
+    if (low == high) return;
+    parents_[high] = low;
+    if (dot(shift_, shift_) > 0) periodic_links_.push_back({i, j, shift_});
+  }
+
+  bool are_linked(const Vec3d& point, std::size_t j) {
+    ++pairs_examined_;
+    const Vec3d offset = point - points_[j];
+    return dot(offset, offset) < link_squared_;
+  }
+
+  /// Whether the box from `low` to `high` comes within the link distance of a node's.
+  bool reaches(const Vec3d& low, const Vec3d& high, const cpu::KnnTree::Box& box) {
+    ++pairs_examined_;
+    double squared = 0;
+    for (int axis = 0; axis < dimensions_; ++axis) {
+      const double gap = std::max({box.low[axis] - high[axis], low[axis] - box.high[axis], 0.0});
+      squared += gap * gap;
+    }
+    return squared < link_squared_;
+  }
+
+  /// A leaf may become connected through its neighbors, so it is checked until it is.
+  bool is_connected(std::size_t level, std::size_t node) {
+    if (level > 0 || is_connected_[0][node] != 0) return is_connected_[level][node] != 0;
+    const IndexRange leaf = points_of(node);
+    const std::uint32_t root = root_of(leaf.begin);
+    for (std::size_t i = leaf.begin + 1; i < leaf.end; ++i) {
+      if (root_of(i) != root) return false;
+    }
+    is_connected_[0][node] = 1;
+    return true;
+  }
+
+  bool are_one_group(std::size_t level, std::size_t a, std::size_t b) {
+    return root_of(first_point(level, a)) == root_of(first_point(level, b)) &&
+           is_connected(level, a) && is_connected(level, b);
+  }
+
+  /// Adds all links among the points under `parent`. Returns whether they are now one group.
+  bool link_siblings(std::size_t level, std::size_t parent) {
+    const IndexRange nodes = siblings(level, parent);
+    for (std::size_t a = nodes.begin; a < nodes.end; ++a) {
+      if (level == 0) {
+        link_within_leaf(a);
+      } else if (link_siblings(level - 1, a)) {
+        is_connected_[level][a] = 1;
+      }
+      for (std::size_t b = a; b-- > nodes.begin;) link_nodes(level, a, b);
+    }
+    for (std::size_t a = nodes.begin; a < nodes.end; ++a) {
+      if (!are_one_group(level, nodes.begin, a)) return false;
+    }
+    return true;
+  }
+
+  void link_within_leaf(std::size_t node) {
+    const IndexRange leaf = points_of(node);
+    bool is_whole = true;  // whether the points so far are one group, which takes one link to join
+    for (std::size_t i = leaf.begin + 1; i < leaf.end; ++i) {
+      bool has_link = false;
+      for (std::size_t j = i; j-- > leaf.begin && !(is_whole && has_link);) {
+        if (!are_linked(points_[i], j)) continue;
+        unite(i, j);
+        has_link = true;
+      }
+      is_whole = is_whole && has_link;
     }
   }
-  return points;
+
+  /// Adds the links between node `a`, shifted, and node `b`.
+  void link_nodes(std::size_t level, std::size_t a, std::size_t b) {
+    const auto& [low, high, duplicates] = levels_[level][a];
+    if (!reaches(Vec3d(low[0], low[1], low[2]) + shift_, Vec3d(high[0], high[1], high[2]) + shift_,
+                 levels_[level][b]) ||
+        are_one_group(level, a, b))
+      return;
+    if (level == 0) return link_leaves(a, b);
+    const IndexRange children = siblings(level - 1, a);
+    const IndexRange others = siblings(level - 1, b);
+    for (std::size_t child = children.begin; child < children.end; ++child) {
+      for (std::size_t other = others.begin; other < others.end; ++other)
+        link_nodes(level - 1, child, other);
+    }
+  }
+
+  void link_leaves(std::size_t a, std::size_t b) {
+    const IndexRange leaf = points_of(a);
+    const IndexRange others = points_of(b);
+    const bool is_one_enough = is_connected(0, b);
+    for (std::size_t i = leaf.begin; i < leaf.end; ++i) {
+      if (is_one_enough && root_of(i) == root_of(others.begin)) continue;
+      const Vec3d point = points_[i] + shift_;
+      if (!reaches(point, point, levels_[0][b])) continue;
+      for (std::size_t j = others.begin; j < others.end; ++j) {
+        if (!are_linked(point, j)) continue;
+        unite(i, j);
+        if (is_one_enough) break;
+      }
+    }
+  }
+
+  const PointTree& points_;
+  const std::vector<std::vector<cpu::KnnTree::Box>>& levels_;
+  double link_squared_;
+  int dimensions_;
+  Vec3d shift_;
+  std::vector<std::uint32_t> parents_;
+  std::vector<std::vector<std::uint8_t>> is_connected_;  ///< by level and node; 0 if unknown
+  std::vector<PeriodicLink> periodic_links_;
+  std::uint64_t pairs_examined_ = 0;
+};
+
+/// One of each opposite pair of the shifts to a wrapping world's adjacent images.
+std::vector<Vec3d> half_of_adjacent_images(const World& world) {
+  std::vector<Vec3d> shifts;
+  for (int code = 14; code < 27 && world.boundary == Boundary::kWrap; ++code) {
+    const int x = code / 9 - 1;
+    const int y = code / 3 % 3 - 1;
+    const int z = code % 3 - 1;
+    if (world.dimensions == 3 || z == 0) shifts.push_back(Vec3d(x, y, z) * world.size);
+  }
+  return shifts;
+}
+
+/// The shift that puts each piece of a group next to those that it is linked to. `pieces` gives
+/// each point's group before the periodic links, which form a spanning forest of the pieces.
+std::map<std::uint32_t, Vec3d> unwrap(const std::vector<std::uint32_t>& pieces,
+                                      const std::vector<PeriodicLink>& links, std::uint32_t first) {
+  std::multimap<std::uint32_t, std::pair<std::uint32_t, Vec3d>> adjacent;
+  for (const auto& [from, to, shift] : links) {
+    adjacent.insert({pieces[to], {pieces[from], shift}});
+    adjacent.insert({pieces[from], {pieces[to], -1.0 * shift}});
+  }
+  std::map<std::uint32_t, Vec3d> shifts = {{first, Vec3d()}};
+  for (std::vector<std::uint32_t> pending = {first}; !pending.empty();) {
+    const std::uint32_t piece = pending.back();
+    pending.pop_back();
+    for (auto [next, end] = adjacent.equal_range(piece); next != end; ++next) {
+      const auto& [other, shift] = next->second;
+      if (shifts.emplace(other, shifts[piece] + shift).second) pending.push_back(other);
+    }
+  }
+  return shifts;
 }
 
 }  // namespace
 
-Groups find_groups(std::vector<Vec3> points, double link, const World& world) {
-  if (points.empty()) return {};
-  const SparseGrid grid(std::move(points), link, world);
-  std::vector<std::size_t> parents(grid.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto root_of = [&](std::size_t cell) {
-    for (; parents[cell] != cell; cell = parents[cell]) parents[cell] = parents[parents[cell]];
-    return cell;
-  };
-  Groups groups{.count = grid.size()};
-  std::vector<CellLink> links;
-  for (std::size_t cell = 0; cell < grid.size(); ++cell) {
-    grid.for_each_near(cell, [&](std::size_t other) {
-      if (root_of(cell) == root_of(other) || !grid.are_linked(cell, other)) return;
-      parents[root_of(other)] = root_of(cell);
-      --groups.count;
-      if (world.boundary == Boundary::kWrap)
-        links.insert(links.end(), {{cell, other}, {other, cell}});
-    });
+Groups find_groups(const PointTree& points, double link, const World& world) {
+  if (points.size() == 0) return {};
+  Clustering clustering(points, link, world.dimensions);
+  const std::vector<std::uint32_t> pieces = clustering.roots();
+  std::vector<PeriodicLink> links;
+  for (const Vec3d& shift : half_of_adjacent_images(world)) {
+    std::ranges::copy(clustering.link_image(shift), std::back_inserter(links));
   }
 
-  std::vector<std::size_t> sizes(grid.size());
-  for (std::size_t cell = 0; cell < grid.size(); ++cell) {
-    sizes[root_of(cell)] += grid.points(cell).size();
-  }
-  const auto largest = static_cast<std::size_t>(std::ranges::max_element(sizes) - sizes.begin());
-  if (world.boundary == Boundary::kWrap) {
-    groups.largest = unwrap(grid, std::move(links), largest, world);
-    return groups;
-  }
-  for (std::size_t cell = 0; cell < grid.size(); ++cell) {
-    if (root_of(cell) != largest) continue;
-    std::ranges::copy(grid.points(cell), std::back_inserter(groups.largest));
+  const std::vector<std::uint32_t> roots = clustering.roots();
+  Groups groups{.pairs_examined = clustering.pairs_examined()};
+  std::vector<std::uint32_t> sizes(points.size());
+  for (const std::uint32_t root : roots) groups.count += sizes[root]++ == 0 ? 1 : 0;
+  const auto largest = static_cast<std::uint32_t>(std::ranges::max_element(sizes) - sizes.begin());
+  const std::map<std::uint32_t, Vec3d> shifts = unwrap(pieces, links, largest);
+  groups.largest.reserve(sizes[largest]);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (roots[i] == largest) groups.largest.push_back(to_vec3(points[i] + shifts.at(pieces[i])));
   }
   return groups;
 }

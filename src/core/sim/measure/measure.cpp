@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "core/sim/measure/groups.hpp"
 #include "core/sim/measure/nearest_distance.hpp"
 #include "core/sim/measure/principal_axes.hpp"
@@ -14,10 +17,24 @@ namespace {
 /// In mean nearest-neighbor distances. A uniform random cloud stays connected at this, even in 2D.
 constexpr double kDefaultLinkFactor = 4;
 
-void measure_shape(std::vector<Vec3> points, const Model& model, Measurements& result) {
+std::set<Analysis> analyses_for(std::span<const std::string> names) {
+  std::set<Analysis> analyses;
+  std::vector<std::string> known;
+  for_each_measurement({}, [&](const char* name, double /*value*/, Analysis analysis) {
+    known.emplace_back(name);
+    if (names.empty() || std::ranges::count(names, known.back()) > 0) analyses.insert(analysis);
+  });
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name) > 0) continue;
+    refuse("measure", "there is no measurement {}; {}", quote(name), suggest(name, known));
+  }
+  return analyses;
+}
+
+void measure_shape(const PointTree& points, const Model& model, Measurements& result) {
   const double link = model.measure.link_distance.value_or(
       std::max(kDefaultLinkFactor * result.nearest_distance, kPositive.low));
-  const Groups groups = find_groups(std::move(points), link, model.world);
+  const Groups groups = find_groups(points, link, model.world);
   const auto [thinnest, middle, longest] = principal_axes(groups.largest, model.world.dimensions);
   result.groups = groups.count;
   result.largest_group = groups.largest.size();
@@ -31,10 +48,13 @@ void measure_shape(std::vector<Vec3> points, const Model& model, Measurements& r
 
 }  // namespace
 
-Measurements measure(const Frame& frame, const Model& model, const ThreadPool& workers) {
+Measurements measure(const Frame& frame, const Model& model, const ThreadPool& workers,
+                     std::span<const std::string> names) {
+  const std::set<Analysis> analyses = analyses_for(names);
   std::vector<bool> is_included(model.species.size(), model.measure.species.empty());
   for (const SpeciesId species : model.measure.species) is_included[species] = true;
   std::vector<Vec3> points;
+  points.reserve(frame.size());
   for (std::size_t i = 0; i < frame.size(); ++i) {
     if (is_included[frame.species[i]]) points.push_back(frame.position[i]);
   }
@@ -44,7 +64,8 @@ Measurements measure(const Frame& frame, const Model& model, const ThreadPool& w
   // Headings that are stored only for drawing, or for a later behavior, must not count.
   const bool has_heading = !frame.heading.empty() && model.steers_by_heading(frame.time);
   MotionData::Law law;
-  const Vec3d center = centroid(points, world);
+  const bool has_rotation = analyses.contains(Analysis::kRotation);
+  const Vec3d center = has_rotation ? centroid(points, world) : Vec3d();
   Vec3d headings;
   Vec3d turning;
   double speeds = 0;
@@ -53,18 +74,24 @@ Measurements measure(const Frame& frame, const Model& model, const ThreadPool& w
     const Vec3d velocity = to_vec3d(frame.velocity[i]);
     const Vec3d heading =
         has_heading && law.is_zero(velocity) ? to_vec3d(frame.heading[i]) : law.unit(velocity);
-    const Vec3d outward = law.unit(world.minimum_image(to_vec3d(frame.position[i]) - center));
     headings = headings + heading;
-    turning = turning + cross(outward, heading);
     speeds += length(velocity);
+    if (!has_rotation) continue;
+    const Vec3d outward = law.unit(world.minimum_image(to_vec3d(frame.position[i]) - center));
+    turning = turning + cross(outward, heading);
   }
   const auto count = static_cast<double>(points.size());
   Measurements result{.agents = points.size(),
                       .polarization = length(headings) / count,
                       .rotation = length(turning) / count,
-                      .mean_speed = speeds / count,
-                      .nearest_distance = mean_nearest_distance(points, world, workers)};
-  measure_shape(std::move(points), model, result);
+                      .mean_speed = speeds / count};
+  if (*analyses.rbegin() < Analysis::kSpacing) return result;
+
+  const PointTree tree(points, world.dimensions, workers);
+  if (analyses.contains(Analysis::kSpacing) || !model.measure.link_distance) {
+    result.nearest_distance = mean_nearest_distance(tree, world, workers);
+  }
+  if (analyses.contains(Analysis::kGroups)) measure_shape(tree, model, result);
   return result;
 }
 

@@ -2,6 +2,9 @@
 
 #include <cstddef>
 
+#include <span>
+#include <string>
+
 #include "core/model/state/frame.hpp"
 
 namespace shoal::core {
@@ -22,20 +25,23 @@ struct Measurements {
   double tilt = 0;  ///< degrees between the shortest axis and the vertical
 };
 
-/// Calls `visit(name, value)` on each measurement, in the order of the CSV columns.
+/// The computations that the measurements come from, the cheapest first.
+enum class Analysis { kMotion, kRotation, kSpacing, kGroups };
+
+/// Calls `visit(name, value, analysis)` on each measurement, in the order of the CSV columns.
 template <class Visit>
 void for_each_measurement(const Measurements& result, const Visit& visit) {
-  visit("agents", result.agents);
-  visit("polarization", result.polarization);
-  visit("rotation", result.rotation);
-  visit("mean_speed", result.mean_speed);
-  visit("nearest_distance", result.nearest_distance);
-  visit("groups", result.groups);
-  visit("largest_group", result.largest_group);
-  visit("thickness", result.thickness);
-  visit("width", result.width);
-  visit("length", result.length);
-  visit("tilt", result.tilt);
+  visit("agents", result.agents, Analysis::kMotion);
+  visit("polarization", result.polarization, Analysis::kMotion);
+  visit("rotation", result.rotation, Analysis::kRotation);
+  visit("mean_speed", result.mean_speed, Analysis::kMotion);
+  visit("nearest_distance", result.nearest_distance, Analysis::kSpacing);
+  visit("groups", result.groups, Analysis::kGroups);
+  visit("largest_group", result.largest_group, Analysis::kGroups);
+  visit("thickness", result.thickness, Analysis::kGroups);
+  visit("width", result.width, Analysis::kGroups);
+  visit("length", result.length, Analysis::kGroups);
+  visit("tilt", result.tilt, Analysis::kGroups);
 }
 
 /// A frame stands for the last whole step at or before it. Of those that share one, the first does.
@@ -46,6 +52,9 @@ inline bool is_measured(const Timing& timing, std::int64_t frame) {
 /// Working memory, in addition to the frame.
 inline constexpr std::size_t kMeasureBytesPerAgent = 130;
 
-Measurements measure(const Frame& frame, const Model& model, const ThreadPool& workers);
+/// Computes the measurements with these names, or all if there are none. The others may be left at
+/// 0. Throws InputError for an unknown name.
+Measurements measure(const Frame& frame, const Model& model, const ThreadPool& workers,
+                     std::span<const std::string> names = {});
 
 }  // namespace shoal::core
