@@ -13,6 +13,7 @@ from bench import (
     exports,
     from_python,
     gpu,
+    growth,
     obstacles,
     repulsion,
     scaling,
@@ -35,6 +36,7 @@ PARTS = (
     "viewer",
     "exports",
     "python",
+    "growth",
 )
 
 
@@ -97,6 +99,9 @@ def main() -> None:
             exports.report_exports(shoal, options.rounds)
         if "python" in parts:
             from_python.report_python(shoal, options.rounds)
+        if "growth" in parts:
+            growth.report_growth(options.rounds)
+            growth.report_calls(options.rounds)
         if options.gpu:
             gpu.report_gpu(shoal, options.device, options.rounds)
 

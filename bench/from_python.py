@@ -1,7 +1,6 @@
 """What stepping from Python costs, and Shoal beside the boids that come with Mesa."""
 
 import math
-import time
 from collections.abc import Callable
 from functools import partial
 from statistics import median
@@ -10,14 +9,7 @@ from mesa.examples.basic.boid_flockers.model import BoidFlockers
 
 import shoal as package
 from bench.program import Shoal
-from bench.rounds import interleave, print_header, print_row, ratio
-
-
-def seconds_of(step: Callable[[], object], steps: int) -> float:
-    start = time.perf_counter()
-    for _ in range(steps):
-        step()
-    return time.perf_counter() - start
+from bench.rounds import interleave, print_header, print_row, ratio, seconds_of
 
 
 def report_overhead(shoal: Shoal, agents: int, rounds: int) -> None:

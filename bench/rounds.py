@@ -1,9 +1,17 @@
 """Timing on a noisy machine: contenders are interleaved, and compared within each round."""
 
+import time
 from collections.abc import Callable, Mapping
 from statistics import median
 
 Times = dict[str, list[float]]
+
+
+def seconds_of(job: Callable[[], object], calls: int = 1) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        job()
+    return time.perf_counter() - start
 
 
 def interleave(contenders: Mapping[str, Callable[[], float]], rounds: int) -> Times:
