@@ -211,7 +211,12 @@ def test_a_randomized_world_is_saved_reloaded_and_brought_back(launch):
     scene = edited(window, lambda: window.click("Randomize"))
     save(window, "Save scene", "mine.toml")
     text = Path("mine.toml").read_text()
-    assert tomllib.loads(text) == scene and Path("life.toml").read_text() == LIFE
+    matrix = scene["behavior"][0]["matrix"]
+    assert tomllib.loads(text) == tomllib.loads(LIFE) | {
+        "version": 1,
+        "behavior": [{"type": "life", "matrix": matrix}],
+    }
+    assert Path("life.toml").read_text() == LIFE
 
     # The frame rate of the window does not affect the run.
     window.click("Reset")

@@ -239,9 +239,12 @@ std::optional<std::string> Session::save_checkpoint(const fs::path& path) {
   return io::write_checkpoint(path, *simulation_, end);
 }
 
-RenderPacket Session::render_packet() const {
+RenderPacket Session::render_packet(bool is_paused) const {
   RenderPacket packet = packet_;
   simulation_->clock().capture_now(packet.frame);
+  // An edited obstacle moves at the next step, which a paused user should not have to wait for.
+  if (is_paused)
+    packet.frame.obstacles = simulation_->animator().obstacles_at(simulation_->scene(), time());
   if (tool_objects_.submarine)
     packet.chase_camera = tool_objects_.submarine->chase_camera(*simulation_);
   packet.first_tool_object = scene_->obstacles().size();

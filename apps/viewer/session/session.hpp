@@ -47,7 +47,7 @@ class Session {
   /// Returns a warning if it kept an earlier checkpoint of that name.
   std::optional<std::string> save_checkpoint(const std::filesystem::path& path);
 
-  [[nodiscard]] RenderPacket render_packet() const;
+  [[nodiscard]] RenderPacket render_packet(bool is_paused = false) const;
   /// Excludes the tool objects.
   [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }

@@ -136,7 +136,7 @@ void SimThread::advance_frame(bool is_recorded) {
 void SimThread::publish(bool is_recorded) {
   if (!playback_.is_playing) session_->snap_to_step();
   const Simulation& simulation = session_->simulation();
-  RenderPacket packet = session_->render_packet();
+  RenderPacket packet = session_->render_packet(!playback_.is_playing);
   packet.is_recorded = is_recorded;
   auto status = std::make_shared<SessionStatus>(
       SessionStatus{.name = session_->name(),

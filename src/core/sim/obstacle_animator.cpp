@@ -327,6 +327,13 @@ std::vector<ObstacleInstance> ObstacleAnimator::interpolated_obstacles(double la
   return all;
 }
 
+std::vector<ObstacleInstance> ObstacleAnimator::obstacles_at(const Scene& scene,
+                                                             double time) const {
+  ObstacleAnimator copy = *this;
+  copy.teleport_to(scene, time);
+  return copy.interpolated_obstacles(0);
+}
+
 Affine ObstacleAnimator::transform_of(const AnimatedObject& object, const Table& evaluated,
                                       double time) const {
   Affine transform = placement_of(evaluated, world_);

@@ -56,7 +56,7 @@ namespace column_info {
                                    neighbors,                                                   \
                                    slot};                                                       \
   static_assert(sizeof(stored_as) <= 9);                                                        \
-  static_assert(!name.reaches(Visibility::kTables) || std::is_same_v<type, float>);
+  static_assert(!(name).reaches(Visibility::kTables) || std::is_same_v<type, float>);
 #include "core/model/state/columns.inl"
 #undef SHOAL_COLUMN
 }  // namespace column_info
