@@ -40,6 +40,11 @@ struct Statement {
   }
 };
 
+int change_of_depth(std::string_view token) {
+  if (token == "[" || token == "{") return 1;
+  return token == "]" || token == "}" ? -1 : 0;
+}
+
 /// The last has no code, and holds the comments at the end of the text.
 std::vector<Statement> split_statements(std::string_view text) {
   std::vector<Statement> all(1);
@@ -65,7 +70,7 @@ std::vector<Statement> split_statements(std::string_view text) {
       }
       if (is_comment) last.within += fmt::format("{}\n", token);
       last.code += std::exchange(last.beside, {}).append(token);
-      depth += (token == "[" || token == "{" ? 1 : 0) - (token == "]" || token == "}" ? 1 : 0);
+      depth += change_of_depth(token);
     }
     line += std::ranges::count(token, '\n');
   }

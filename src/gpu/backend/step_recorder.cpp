@@ -61,11 +61,13 @@ void StepRecorder::put_forces(const ExternalForces* forces) {
     Vec3 acceleration;
     word id;
   };
-  std::vector<Entry> entries(forces == nullptr ? 0 : forces->ids.size());
+  integrate_job_.force_count = 0;
+  if (forces == nullptr || forces->ids.empty()) return;
+  std::vector<Entry> entries(forces->ids.size());
   for (std::size_t k = 0; k < entries.size(); ++k)
     entries[k] = {forces->accelerations[k], forces->ids[k]};
   integrate_job_.force_count = static_cast<word>(entries.size());
-  if (!entries.empty()) integrate_job_.forces = dispatcher_.put(entries);
+  integrate_job_.forces = dispatcher_.put(entries);
 }
 
 std::vector<std::uint32_t> StepRecorder::pinched() {

@@ -121,11 +121,11 @@ void capture(const State& state, const Model& model, const ThreadPool& workers, 
     for_each_column(
         [&]<class T>(const ColumnInfo& info, std::vector<T>& to, const auto& from) {
           if (to.empty() || !info.is_in_state()) return;
-          for (std::size_t k = range.begin; k < range.end; ++k) {
-            to[k] = element(from, order[k]);
-            if constexpr (std::is_same_v<T, float>) {
-              if (info.interpolation == Interpolation::kCyclic) to[k] = to_phase(to[k]);
-            }
+          for (std::size_t k = range.begin; k < range.end; ++k) to[k] = element(from, order[k]);
+          if constexpr (std::is_same_v<T, float>) {
+            if (info.interpolation != Interpolation::kCyclic) return;
+            for (float& value : std::span(to).subspan(range.begin, range.end - range.begin))
+              value = to_phase(value);
           }
         },
         frame, state);
