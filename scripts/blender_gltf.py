@@ -29,7 +29,7 @@ def bounds_of(points: object) -> Bounds:
 
 
 def bounds_in_shoal(file: Path) -> list[Bounds]:
-    """As a model and as an obstacle."""
+    """As an obstacle and as a model."""
     name = json.dumps(str(file))
     (FOLDER / "gltf.toml").write_text(f"""
         world.boundary = "open"
@@ -73,15 +73,17 @@ def import_file(file: Path) -> None:
 
 failures: list[str] = []
 for source in sorted([*DATA.rglob("*.glb"), *DATA.rglob("*.gltf")]):
-    original = bounds_in_shoal(source)
-    import_file(source)
+    original_obstacle, original_model = bounds_in_shoal(source)
     for label, options in OPTIONS.items():
+        import_file(source)
         exported = FOLDER / f"{source.stem}-{label}.glb"
         bpy.ops.export_scene.gltf(filepath=str(exported), **options)
-        model, obstacle = bounds_in_shoal(exported)
-        check(f"{exported.name} as a model", model, original[0])
-        check(f"{exported.name} as an obstacle", obstacle, original[1])
-    import_file(exported)
-    check(f"{exported.name} against Blender", obstacle, bounds_in_blender())
+        obstacle, model = bounds_in_shoal(exported)
+        check(f"{exported.name} as a model", model, original_model)
+        # Blender saves a skinned mesh in its bind pose, which need not be the original's rest pose.
+        if not bpy.data.armatures:
+            check(f"{exported.name} as an obstacle", obstacle, original_obstacle)
+        import_file(exported)
+        check(f"{exported.name} against Blender", obstacle, bounds_in_blender())
 if failures:
     sys.exit("These do not keep their bounds: " + ", ".join(failures))
