@@ -24,7 +24,7 @@ endif()
 if(SHOAL_MODEL_FILES)
   shoal_sources(sources io/assets)
   shoal_layer(io_assets OPTIMIZE 1 SOURCES ${sources}
-    USES shoal_io assimp::assimp meshoptimizer::meshoptimizer PkgConfig::draco PkgConfig::libwebp)
+    USES shoal_io assimp::assimp meshoptimizer::meshoptimizer draco::draco PkgConfig::libwebp)
   target_include_directories(shoal_io_assets SYSTEM PRIVATE ${JSON_INCLUDE_DIR} ${STB_INCLUDE_DIR})
   target_link_libraries(shoal_io PRIVATE shoal_io_assets)
 endif()

@@ -54,13 +54,13 @@ std::vector<Statement> split_statements(std::string_view text) {
     Statement& last = all.back();
     const std::string_view token = consume_token(text);
     const bool is_comment = token[0] == '#';
-    const bool is_blank = token == " " || token == "\t";
+    const bool is_ignored = is_comment || token == " " || token == "\t";
     if (token == "\r" && text.starts_with('\n')) continue;
-    if (last.code.empty() && (is_comment || is_blank || token == "\n")) {
+    if (last.code.empty() && (is_ignored || token == "\n")) {
       last.above += token;
     } else if (depth == 0 && token == "\n") {
       all.emplace_back();
-    } else if (depth == 0 && (is_comment || is_blank)) {
+    } else if (depth == 0 && is_ignored) {
       last.beside += token;
     } else {
       if (last.code.empty()) {

@@ -83,6 +83,17 @@ std::vector<std::array<std::uint32_t, 2>> match_rows(const Frame& frame, IndexRa
   return matches;
 }
 
+template <class T>
+void gather_rows(const ColumnInfo& info, const auto& from, const Column<std::uint32_t>& order,
+                 IndexRange rows, std::vector<T>& to) {
+  for (std::size_t k = rows.begin; k < rows.end; ++k) {
+    to[k] = element(from, order[k]);
+    if constexpr (std::is_same_v<T, float>) {
+      if (info.interpolation == Interpolation::kCyclic) to[k] = to_phase(to[k]);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Attribute> attributes_of(const Frame& frame, const Model& model, Visibility level) {
@@ -119,14 +130,8 @@ void capture(const State& state, const Model& model, const ThreadPool& workers, 
   const MotionData motion(model);
   workers.for_ranges(state.size(), kLightGrain, [&](IndexRange range) {
     for_each_column(
-        [&]<class T>(const ColumnInfo& info, std::vector<T>& to, const auto& from) {
-          if (to.empty() || !info.is_in_state()) return;
-          for (std::size_t k = range.begin; k < range.end; ++k) to[k] = element(from, order[k]);
-          if constexpr (std::is_same_v<T, float>) {
-            if (info.interpolation != Interpolation::kCyclic) return;
-            for (float& value : std::span(to).subspan(range.begin, range.end - range.begin))
-              value = to_phase(value);
-          }
+        [&](const ColumnInfo& info, auto& to, const auto& from) {
+          if (!to.empty() && info.is_in_state()) gather_rows(info, from, order, range, to);
         },
         frame, state);
     for (std::size_t k = range.begin; k < range.end && !frame.scale.empty(); ++k) {
