@@ -19,17 +19,25 @@ function(shoal_settings target)
   target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
-# Parses the standard library once for all targets. It needs the flags of `shoal_settings`.
+# Parses the standard library once for all targets. It needs the flags of `shoal_settings`, and the
+# target's level of `shoal_optimize`, if any, as GCC 13 and later do not mix -O1 with higher ones.
 function(shoal_precompile target)
-  if(NOT TARGET shoal_headers)
+  set(headers shoal_headers)
+  if(ARGN STREQUAL 1)
+    set(headers shoal_headers_O1)
+  endif()
+  if(NOT TARGET ${headers})
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/headers.cpp CONTENT "")
-    add_library(shoal_headers OBJECT ${PROJECT_BINARY_DIR}/generated/headers.cpp)
-    shoal_settings(shoal_headers)
-    target_precompile_headers(shoal_headers PRIVATE <algorithm> <array> <chrono> <cmath> <filesystem>
+    add_library(${headers} OBJECT ${PROJECT_BINARY_DIR}/generated/headers.cpp)
+    shoal_settings(${headers})
+    if(ARGN STREQUAL 1)
+      shoal_optimize(1 ${headers})
+    endif()
+    target_precompile_headers(${headers} PRIVATE <algorithm> <array> <chrono> <cmath> <filesystem>
       <fmt/core.h> <fstream> <functional> <map> <memory> <mutex> <numeric> <optional> <span> <string>
       <thread> <variant> <vector>)
   endif()
-  target_precompile_headers(${target} REUSE_FROM shoal_headers)
+  target_precompile_headers(${target} REUSE_FROM ${headers})
 endfunction()
 
 # shoal_optimize(LEVEL target...)
@@ -82,7 +90,7 @@ function(shoal_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" OPTIMIZE "SOURCES;USES")
   add_library(shoal_${name} STATIC ${arg_SOURCES})
   shoal_settings(shoal_${name})
-  shoal_precompile(shoal_${name})
+  shoal_precompile(shoal_${name} ${arg_OPTIMIZE})
   if(arg_OPTIMIZE)
     shoal_optimize(${arg_OPTIMIZE} shoal_${name})
   endif()

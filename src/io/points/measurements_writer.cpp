@@ -9,9 +9,10 @@ namespace {
 
 void write_row(platform::ByteSink& file, const Frame& frame, const WriteContext& context) {
   if (!is_measured(context.model.timing, frame.number)) return;
+  const AgentSubset all;
   Frame fetched;
   const Frame& step = frame.step_before
-                          ? fetch(*frame.step_before, {}, context.model, context.workers, fetched)
+                          ? fetch(*frame.step_before, all, context.model, context.workers, fetched)
                           : frame;
   std::string row = row_prefix(context.space.frame_number(frame.number), step.time);
   for_each_measurement(measure(step, context.model, context.workers),

@@ -183,8 +183,9 @@ void OutputGroup::write(const Frame& frame) {
   const bool are_meshed = needs_surfaces(frame.number);
   const bool needs_columns = are_meshed || measurements_ || !selection_.has_all_agents() ||
                              selected_outputs_.size() > (images_ != nullptr ? 1 : 0);
+  const AgentSubset all;
   const Frame& full_frame =
-      needs_columns ? fetch(frame, {}, simulation_.model(), simulation_.workers(), fetched_)
+      needs_columns ? fetch(frame, all, simulation_.model(), simulation_.workers(), fetched_)
                     : frame;
   if (measurements_) measurements_->write({full_frame, full_frame, {}});
 
