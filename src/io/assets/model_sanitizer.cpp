@@ -161,9 +161,12 @@ std::string sanitize_ply(std::string bytes, const std::string& name) {
   PlyFile file(std::move(bytes), name);
   for (const PlyFile::Element& element : file.elements()) file.skip(element);
   std::string clean = file.bytes();
-  // Assimp drops a line feed that follows the header's last character, even if it is data.
-  const std::size_t header = file.header_size();
-  if (file.is_binary() && clean[header - 2] != '\r') clean.insert(header - 1, "\r");
+  if (!file.is_binary() || file.elements().empty()) return clean;
+  // Assimp skips line ends after the header, even if they are data. So the data is made to start
+  // with another byte, as an element that it ignores.
+  const std::size_t first_element = file.elements()[0].name.data() - file.bytes().data();
+  clean.insert(file.header_size(), "x");
+  clean.insert(clean.rfind('\n', first_element) + 1, "element edge 1\nproperty uchar padding\n");
   return clean;
 }
 
