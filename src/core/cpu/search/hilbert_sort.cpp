@@ -138,8 +138,8 @@ void HilbertSort::sort_leaf(IndexRange range) {
 }
 
 void HilbertSort::sort_fully(IndexRange range, const ThreadPool& workers) {
-  constexpr std::size_t kMaxLeafSize = 8;
-  if (range.size() <= kMaxLeafSize || !split(range, workers)) return sort_leaf(range);
+  constexpr std::size_t kMaxUnsplitSize = 8;
+  if (range.size() <= kMaxUnsplitSize || !split(range, workers)) return sort_leaf(range);
   std::vector<IndexRange> ties;
   for (std::size_t i = range.begin + 1; i < range.end; ++i) {
     if (entries_[i].key != entries_[i - 1].key) continue;
