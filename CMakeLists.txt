@@ -3,6 +3,9 @@ cmake_minimum_required(VERSION 3.25)
 file(STRINGS include/shoal/version.hpp version_line REGEX "kVersion =")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(shoal VERSION ${version} LANGUAGES CXX)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
 
 # A project that embeds Shoal gets the core and its files, unless it asks for more or less.
 include(CMakeDependentOption)

@@ -99,9 +99,12 @@ def test_a_new_row_of_the_column_table_reaches_everything():
     loop = "    state.next_id = std::max("
     spawn.write_text(spawn.read_text().replace(loop, SET_MOOD + loop, 1))
     options = ["-DSHOAL_PYTHON=ON", f"-DPython_EXECUTABLE={sys.executable}", "-DSHOAL_VIEWER=OFF"]
+    options.append("-DCMAKE_BUILD_TYPE=None")  # quick, and shows that the code builds unoptimized
     build(".", "b", *options, "-DSHOAL_MODEL_FILES=OFF", targets=["shoal_cli", "shoal_python"])
 
-    Path("s.toml").write_text("species = [{ count = 50 }]\nbehavior = [{ type = 'flock' }]")
+    Path("s.toml").write_text(
+        "species = [{ count = 50, max_speed = 2 }]\nbehavior = [{ type = 'flock' }]"
+    )
     expected = 0.5 * np.arange(50)
     output_of("b/bin/shoal", "run", "s.toml", "--steps=5", "--checkpoint=half.shoal")
     for backend in ("cpu", "gpu", "reference"):

@@ -37,7 +37,8 @@ class PairsBySpecies {
 
   /// Fills in the fields that are the same for every actor, which is most of them.
   HWY_NOINLINE PairsBySpecies(const Pass& pass, std::size_t stride)
-      : pass_(pass), fields_(stride * pass.pairs.species()) {
+      : pass_(pass),
+        fields_(std::make_unique_for_overwrite<real[]>(stride * pass.pairs.species())) {
     for (std::size_t other = 0; other < pass.pairs.species(); ++other) {
       for (std::size_t field = 0; field < pass.pair_fields; ++field) {
         const std::size_t row = other * pass.pair_fields + field;
@@ -70,7 +71,7 @@ class PairsBySpecies {
     }
   }
 
-  [[nodiscard]] const real* data() const { return fields_.data(); }
+  [[nodiscard]] const real* data() const { return fields_.get(); }
 
  private:
   struct VaryingField {
@@ -79,7 +80,8 @@ class PairsBySpecies {
   };
 
   const Pass& pass_;
-  std::vector<real> fields_;
+  /// Not a std::vector, whose code for zeroing a `real` crashes GCC 12 at -O0.
+  std::unique_ptr<real[]> fields_;
   std::vector<VaryingField> varying_;
   std::vector<std::size_t> starts_ = {0};  ///< in `varying_`, by the neighbor's species
 };
