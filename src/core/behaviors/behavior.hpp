@@ -179,6 +179,8 @@ struct BehaviorType {
   void (*resolve)(Table& table, const PrepareContext& context) = nullptr;
   /// The key that names a pair law's neighbor species. If it holds a point, there are none.
   std::string_view neighbor_key = "with";
+  /// Whether its law defines `central_weight`, so that a back end may evaluate each pair once.
+  bool is_central_force = false;
   /// A heading rule sets the velocity directly. Its acceleration is never smoothed, and only one
   /// can act on a species at a time.
   bool is_heading_rule = false;

@@ -44,6 +44,7 @@ double expected_row_table_bytes(const CellListPlan& list, const World& world,
   const double members = population(list.members, counts);
   double rows = 1;
   for (int axis = 1; axis < world.dimensions; ++axis) rows *= world.size[axis] / list.row_width + 1;
+  if (list.may_widen) rows = std::min(rows, members / 2);
   return 16 * rows < members ? 0 : 6 * sizeof(RowTable::Entry) * std::min(rows, members);
 }
 
@@ -94,8 +95,11 @@ class CpuBackend final : public Backend {
     if (!members.empty()) members[plan.sorts_for_tree ? plan.cell_lists.size() : 0] = 0;
     const auto agents = static_cast<double>(std::max<std::int64_t>(model.peak_agents(), 1));
     const double copies = 2 + std::accumulate(members.begin(), members.end(), 0.0) / agents;
+    const bool has_half_shell = std::ranges::any_of(plan.passes, &Pass::is_half_shell);
     const std::size_t accumulator_bytes =
-        (needs_unsmoothed(model) ? 2 : 1) * model.world.dimensions * sizeof(float) + 1;
+        (1 + (needs_unsmoothed(model) ? 1 : 0) + (has_half_shell ? 1 : 0)) *
+            model.world.dimensions * sizeof(float) +
+        1;
     const std::size_t sort_bytes = 2 * sizeof(std::uint32_t) + 2;
     double row_table_bytes = 0;
     for (const CellListPlan& list : plan.cell_lists)
@@ -128,8 +132,10 @@ class CpuBackend final : public Backend {
     plan_ = make_plan(model_->world, input.behaviors, species_counts_);
     cell_lists_.resize(plan_.cell_lists.size());
     for (std::size_t k = 0; k < cell_lists_.size(); ++k) {
-      cell_lists_[k].assign(plan_.cell_lists[k].members,
-                            RowGrid(model_->world, plan_.cell_lists[k].row_width));
+      const CellListPlan& list = plan_.cell_lists[k];
+      cell_lists_[k].assign(list.members,
+                            {model_->world, list.row_width,
+                             list.may_widen ? population(list.members, species_counts_) : 0});
     }
     trees_.resize(plan_.trees.size());
     plan_revision_ = input.revision;
@@ -183,6 +189,13 @@ class CpuBackend final : public Backend {
       job.find_knn = knn_kernel(simd_, state_.dimensions);
       const std::size_t actors = query.actors.size();
       workers_.for_ranges(actors, search_grain(actors, actors), body);
+    } else if (pass.is_half_shell) {
+      job.actors = job.neighbors = &cell_lists_[pass.actor_index];
+      pairs_ += half_shell_.sum(*job.actors, state_.size(),
+                                std::bind_front(kernels.half_shell, std::cref(job)), workers_);
+      job.actors = job.neighbors = nullptr;
+      job.field = &half_shell_.field();
+      workers_.for_ranges(state_.size(), kLightGrain, body);
     } else {
       job.actors = &cell_lists_[pass.actor_index];
       job.neighbors = &cell_lists_[pass.neighbor_index];
@@ -245,6 +258,7 @@ class CpuBackend final : public Backend {
   std::vector<CellList> cell_lists_;
   std::vector<KnnTree> trees_;
   FarField far_field_;
+  HalfShellSum half_shell_;
   State state_;
   State scratch_;  ///< sorting and integration write here, then swap with `state_`
   Accumulators accumulators_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "core/cpu/search/row_windows.hpp"
+
 namespace shoal::core::cpu {
 namespace {
 
@@ -90,6 +92,19 @@ Pass make_pass(const Block& block, std::size_t active, const SpeciesCounts& spec
     }
   }
   return pass;
+}
+
+void use_half_shell(Pass& pass) {
+  const std::size_t species = pass.pairs.species();
+  pass.is_half_shell = true;
+  pass.reverse_pairs = SpeciesTable(species * pass.pair_fields, species);
+  for (std::size_t other = 0; other < species; ++other) {
+    for (std::size_t field = 0; field < pass.pair_fields; ++field) {
+      pass.reverse_pairs.fill(other * pass.pair_fields + field, [&](std::size_t s) {
+        return pass.pairs.row(s * pass.pair_fields + field)[other];
+      });
+    }
+  }
 }
 
 /// Whether a structure over `members` can order the block's actors. They only need to come in
@@ -206,6 +221,12 @@ Plan make_plan(const World& world, std::span<const ActiveBehavior> active_behavi
     if (actors_first) chooser.for_actors(block, pass.search_radius);
     pass.neighbor_index = chooser.for_neighbors(block, pass.search_radius);
     pass.actor_index = chooser.for_actors(block, pass.search_radius);
+    if (pass.actor_index != pass.neighbor_index) {
+      plan.cell_lists[pass.actor_index].may_widen = false;
+    } else if (block.active->behavior->type->is_central_force &&
+               minimum_image_sides(world, pass.search_radius) == Float3{}) {
+      use_half_shell(pass);
+    }
   }
   plan_trees(blocks, species_counts, plan);
   return plan;

@@ -29,11 +29,17 @@ struct Pass {
   std::size_t neighbor_index = 0;
   std::size_t pair_fields = 0;
   SpeciesTable pairs;  ///< row: neighbor species · pair_fields + field; column: actor species
+  /// Whether each pair is evaluated once, for both of its agents.
+  bool is_half_shell = false;
+  SpeciesTable reverse_pairs;  ///< for that: `pairs` with the roles of the species swapped
 };
 
 struct CellListPlan {
   SpeciesMask members;
   double row_width = 0;
+  /// Whether its rows may be wider where agents are sparse. That would spread a vector of actors
+  /// over many rows of another list.
+  bool may_widen = true;
 };
 
 /// The passes and search structures of a step. They depend only on the active behaviors and the

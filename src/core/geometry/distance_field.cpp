@@ -37,7 +37,7 @@ class ClosestPointSearch {
     return dot(gap, gap);
   }
 
-  void test_triangle(int index) {
+  [[gnu::flatten]] void test_triangle(int index) {
     const Triangle& triangle = triangles_[index];
     const Vec3d normal = to_vec3d(triangle.normal);
     if (std::abs(dot(normal, to_vec3d(triangle.a) - from_)) >= distance_) return;

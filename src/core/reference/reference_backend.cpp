@@ -202,7 +202,8 @@ StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
         self.position + law.jitter(self, {motion.jitter_key.first, motion.jitter_key.second},
                                    state.id[i], static_cast<std::uint32_t>(state.step));
   }
-  self.velocity = law.next_velocity(self, total.acceleration + unsmoothed, dt);
+  self.velocity = law.next_velocity(self, total.acceleration + unsmoothed,
+                                    law.drag_factors(self.params.drag, dt));
   self.position = add_scaled(self.position, dt, self.velocity);
   if (!law.is_bounded(self)) return StepOutcome::kDiverges;
 

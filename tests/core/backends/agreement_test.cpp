@@ -122,7 +122,40 @@ TEST_P(Search, AFewLongRadiiDoNotWidenItForTheRest) {
     EXPECT_TRUE(step_agrees(*simulation, {}));
     return simulation->backend().pairs_examined();
   };
-  EXPECT_LT(pairs("[[1, 20], [20, 20]]"), pairs("1") * 13 / 10);
+  // At most, each of the ten meets every other agent, from both sides.
+  EXPECT_LT(pairs("[[1, 20], [20, 20]]"), pairs("1") + 2 * 10 * 40010);
+}
+
+TEST(CpuSearch, EvaluatesEachPairOfACentralForceOnce) {
+  const auto pairs = [](const char* behavior) {
+    const auto simulation = spawned(
+        with_radius(behavior, 1, {"world.size=12", "species.*.count=20000"}), {.simd = "scalar"});
+    simulation->step();
+    return static_cast<double>(simulation->backend().pairs_examined());
+  };
+  // With one lane, an agent's candidates are just its neighbors and itself.
+  const double neighbors = 20000 * (20000 * 4.18879 / 1728);
+  EXPECT_NEAR((pairs("flock") - 20000) / neighbors, 1, 0.02);
+  EXPECT_NEAR((pairs("life") - 20000) / neighbors, 0.5, 0.01);
+  EXPECT_NEAR((pairs("repel") - 20000) / neighbors, 0.5, 0.01);
+}
+
+TEST(CpuSearch, WidensRowsUntilTheyFillVectorsButNotRoundAClump) {
+  const auto typical_row_length = [](const char* spawn) {
+    const auto simulation = spawned(scene_of(fmt::format(R"(
+      world = {{ size = 10000, boundary = "open" }}
+      species = [{{ count = 20000 }}, {{ count = 20000, spawn.size = {} }}])",
+                                                         spawn)));
+    cpu::CellList list;
+    list.assign({1, 1}, {simulation->model().world, 1, 40000});
+    list.sort_copy(simulation->state(), simulation->workers());
+    std::size_t sum = 0;
+    for (std::size_t i = 0; i < list.size(); ++i) sum += list.find(list.row_of(i)).size();
+    return static_cast<double>(sum) / 40000;
+  };
+  EXPECT_THAT(typical_row_length("10000"), ::testing::AllOf(::testing::Gt(8), ::testing::Lt(64)));
+  // Half the agents are alone, and half lie in the clump's 100 rows of 200.
+  EXPECT_NEAR(typical_row_length("10"), 101, 5);
 }
 
 TEST_P(Search, ManySpeciesWithALongRadiusEachNeedOnlyAFewPasses) {

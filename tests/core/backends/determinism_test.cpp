@@ -29,13 +29,13 @@ class PinnedRun : public ::testing::TestWithParam<PinnedHash> {
   }
 };
 INSTANTIATE_TEST_SUITE_P(, PinnedRun,
-                         ::testing::Values(PinnedHash{"scene-v1.toml", 0x4ebad22e941b8ae2},
-                                           PinnedHash{"pin-life-2d.toml", 0x2d4d2b586d842600},
+                         ::testing::Values(PinnedHash{"scene-v1.toml", 0xd9536699f0793857},
+                                           PinnedHash{"pin-life-2d.toml", 0xad59d1ee6079e8b2},
                                            PinnedHash{"pin-flock-open.toml", 0x09dfda9fb11170f8},
-                                           PinnedHash{"scene-v1-set.toml", 0xc37fcce99748985d},
+                                           PinnedHash{"scene-v1-set.toml", 0xdd8d4bb60fdcc818},
                                            PinnedHash{"scene-v1-particles.toml",
-                                                      0x1494a432096d2d3e},
-                                           PinnedHash{"scene-v1-animals.toml", 0x419f6a7c99c9f1a9}),
+                                                      0x3a366f7d4d0c6da4},
+                                           PinnedHash{"scene-v1-animals.toml", 0x4531974052f624f8}),
                          [](const auto& test) { return std::to_string(test.index); });
 
 TEST_P(PinnedRun, MatchesAtAnyThreadCount) {

@@ -25,7 +25,6 @@ inline real fma(real a, real b, real c) { return a * b + c; }
 inline real min(real a, real b) { return b < a ? b : a; }
 inline real max(real a, real b) { return a < b ? b : a; }
 inline real select(mask condition, real yes, real no) { return condition ? yes : no; }
-inline real select_negative(real sign, real yes, real no) { return sign < 0 ? yes : no; }
 inline real zero_unless(mask condition, real x) { return condition ? x : 0; }
 inline real to_real(bits x) { return x; }
 inline bits to_bits(real x) { return static_cast<bits>(x); }

@@ -38,11 +38,11 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
   mask seen = other.is_other && other.distance_squared < rule.radius_squared;
   if (has_option(LIMITED_VIEW)) seen = seen && in_view(self.heading, other, rule.view_threshold);
   const real weight = zero_unless(seen, real(1.0));
-  const mask close = other.distance_squared < rule.separation_radius_squared;
+  const mask close = seen && other.distance_squared < rule.separation_radius_squared;
   sums.headings = add_scaled(sums.headings, weight, other.heading);
   sums.offsets = add_scaled(sums.offsets, weight, other.offset);
   sums.repulsion =
-      add_scaled(sums.repulsion, zero_unless(close, weight / other.distance_squared), other.offset);
+      add_scaled(sums.repulsion, zero_unless(close, 1.0 / other.distance_squared), other.offset);
   if (has_option(BRAKE)) sums.count = sums.count + weight;
   return sums;
 }

@@ -11,7 +11,6 @@ bool has_option(int option) { return (OPTIONS & option) != 0; }
 
 real select(mask condition, real yes, real no) { return condition ? yes : no; }
 vec3 select(mask condition, vec3 yes, vec3 no) { return condition ? yes : no; }
-real select_negative(real sign_of, real yes, real no) { return sign_of < 0.0 ? yes : no; }
 real zero_unless(mask condition, real x) { return condition ? x : 0.0; }
 real inversesqrt_plus(real x, real addend) { return inversesqrt(x) + addend; }
 real to_real(bits x) { return float(x); }

@@ -17,10 +17,22 @@ vec3 smooth_acceleration(vec3 average, vec3 acceleration, AgentParams params) {
   return select(is_zero(next), vec3(0.0), next);
 }
 
-/// Drag and the acceleration, integrated exactly over the step, and then the speed limits.
-vec3 next_velocity(Agent self, vec3 acceleration, real dt) {
-  const vec3 free =
-      add_scaled(coasting_velocity(self, dt), impulse_time(self.params.drag, dt), acceleration);
+/// The exact solution for drag over one step: the new velocity is decay·v + impulse·a.
+struct DragFactors {
+  real decay;
+  real impulse;
+};
+
+DragFactors drag_factors(real drag, real dt) {
+  DragFactors factors;
+  factors.decay = exp(-drag * dt);
+  factors.impulse = impulse_time(drag, dt);
+  return factors;
+}
+
+/// Drag and the acceleration, and then the speed limits.
+vec3 next_velocity(Agent self, vec3 acceleration, DragFactors drag) {
+  const vec3 free = add_scaled(drag.decay * self.velocity, drag.impulse, acceleration);
   const real speed = length(free);
   const real limited = clamp_between(speed, self.params.min_speed, self.params.max_speed);
   // Dividing by the speed keeps an overflow visible, as NaN, where a limit would hide it as 0.

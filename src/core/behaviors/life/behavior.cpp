@@ -99,7 +99,7 @@ Law::Pair unit_pair(const Table& table, double radius, double core, int options)
       .attraction = (options & kLaw.FLAT_PROFILE) != 0 ? 1 : 1 / (1 - peak),
       .shape = {.fall_offset = -1 / radius,
                 .rise_slope = -steepness * core,
-                .rise_offset = steepness * (1 - core) / radius,
+                .rise_offset = steepness / radius,
                 .core_strength = inverse || core == 0 ? radius / steepness : 1 / (steepness * core),
                 .min_rise = -9 * steepness / radius,
                 .radius_squared = radius * radius}};
@@ -177,7 +177,8 @@ BehaviorType life_type() {
           .kind = LawKind::kPairs,
           .schema = &keys_of<LifeKeys>(),
           .prepare = prepare,
-          .resolve = resolve};
+          .resolve = resolve,
+          .is_central_force = true};
 }
 
 }  // namespace shoal::core::behaviors::life

@@ -13,7 +13,7 @@ const int VARIANTS = 8;
 /// `core_strength`.
 struct ForceProfile {
   real fall_offset;  // -1/radius
-  real rise_slope;   // rise = rise_slope·fall + rise_offset, which is negative inside the core
+  real rise_slope;   // rise = rise_slope/d + rise_offset, which is negative inside the core
   real rise_offset;
   real core_strength;
   real min_rise;  // at a tenth of the core, where an inverse core stops growing
@@ -31,37 +31,36 @@ struct Pair {
 };
 
 struct Sums {
-  vec3 force;
+  vec3 field;
 };
 
 Sums no_neighbors() {
   Sums sums;
-  sums.force = vec3(0.0);
+  sums.field = vec3(0.0);
   return sums;
 }
 
-/// F(d)/d. Positive attracts.
-real force_over_distance(real distance_squared, real attraction, ForceProfile shape) {
-  const real fall = inversesqrt_plus(distance_squared, shape.fall_offset);
-  const real rise = fma(fall, shape.rise_slope, shape.rise_offset);
-  const real inverse = inversesqrt(distance_squared);
+real radial_term(real distance_squared, Constants rule) { return inversesqrt(distance_squared); }
 
-  real curve = min(rise, max(fall, 0.0));
-  if (has_option(FLAT_PROFILE)) {
-    curve =
-        select_negative(rise, rise, zero_unless(distance_squared < shape.radius_squared, inverse));
-  }
-  if (has_option(INVERSE_CORE)) {
-    curve = select_negative(rise, max(rise, shape.min_rise) * inverse, curve);
-  }
-  return curve * select_negative(rise, shape.core_strength, attraction);
+/// F(d)/d. Positive attracts.
+real central_weight(real inverse, real distance_squared, Pair pair, Constants rule) {
+  const ForceProfile shape = has_option(SHAPE_PER_PAIR) ? pair.shape : rule.shape;
+  const real fall = inverse + shape.fall_offset;
+  const real rise = fma(inverse, shape.rise_slope, shape.rise_offset);
+
+  real core = min(rise, 0.0);
+  if (has_option(INVERSE_CORE)) core = max(core, shape.min_rise) * inverse;
+  real curve = max(min(rise, fall), 0.0);
+  if (has_option(FLAT_PROFILE))
+    curve = zero_unless(rise >= 0.0 && distance_squared < shape.radius_squared, inverse);
+  return fma(curve, pair.attraction, core * shape.core_strength);
 }
 
 Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants rule) {
-  const ForceProfile shape = has_option(SHAPE_PER_PAIR) ? pair.shape : rule.shape;
-  const real weight = force_over_distance(other.distance_squared, pair.attraction, shape);
-  sums.force = add_scaled(sums.force, weight, other.offset);
+  const real term = radial_term(other.distance_squared, rule);
+  const real weight = central_weight(term, other.distance_squared, pair, rule);
+  sums.field = add_scaled(sums.field, weight, other.offset);
   return sums;
 }
 
-vec3 acceleration(Sums sums, Agent self, Constants rule) { return rule.strength * sums.force; }
+vec3 acceleration(Sums sums, Agent self, Constants rule) { return rule.strength * sums.field; }

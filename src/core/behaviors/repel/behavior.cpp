@@ -93,7 +93,8 @@ BehaviorType repel_type() {
           .summary = "Every agent pushes every other away, as like charges do.",
           .kind = LawKind::kLongRange,
           .schema = &keys_of<RepelKeys>(),
-          .prepare = prepare};
+          .prepare = prepare,
+          .is_central_force = true};
 }
 
 }  // namespace shoal::core::behaviors::repel

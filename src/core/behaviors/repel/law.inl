@@ -40,9 +40,17 @@ real weight_at(vec3 offset, Constants rule) {
   return falloff(add_dot(rule.softening_squared, offset, offset), rule);
 }
 
+real radial_term(real distance_squared, Constants rule) {
+  return falloff(distance_squared + rule.softening_squared, rule);
+}
+
+real central_weight(real weight, real distance_squared, Pair pair, Constants rule) {
+  return zero_unless(distance_squared < rule.radius_squared, weight);
+}
+
 Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants rule) {
-  const real weight =
-      zero_unless(other.distance_squared < rule.radius_squared, weight_at(other.offset, rule));
+  const real term = radial_term(other.distance_squared, rule);
+  const real weight = central_weight(term, other.distance_squared, pair, rule);
   sums.field = add_scaled(sums.field, weight, other.offset);
   return sums;
 }

@@ -12,6 +12,22 @@ HWY_INLINE Vector<D> broadcast(const VectorColumn& vectors, std::size_t i) {
   return {vectors[0][i], vectors[1][i], D == 3 ? vectors[2][i] : 0.0F};
 }
 
+/// A vector column's arrays, which stay in registers in a loop that also stores.
+template <int D>
+struct VectorPointers {
+  HWY_INLINE explicit VectorPointers(const VectorColumn& vectors)
+      : x(vectors[0].data()), y(vectors[1].data()), z(vectors[D - 1].data()) {}
+
+  [[nodiscard]] HWY_INLINE Vector<D> broadcast(std::size_t i) const { return {x[i], y[i], z[i]}; }
+  [[nodiscard]] HWY_INLINE Vector<D> load(std::size_t i) const {
+    return {hn::LoadU(Floats(), x + i), hn::LoadU(Floats(), y + i), hn::LoadU(Floats(), z + i)};
+  }
+
+  const float* x;
+  const float* y;
+  const float* z;
+};
+
 /// Sets the z of a 2D vector to 0, for code that works in 3D.
 template <int D>
 HWY_INLINE Vector<3> to_3d(const Vector<D>& v) {
@@ -62,14 +78,18 @@ HWY_INLINE Struct from_fields(const Function& field) {
   return value;
 }
 
+/// Gathers each lane's entry from a padded array of `count` values.
+HWY_INLINE real gather(const float* values, std::size_t count, bits index) {
+  if (count <= kLanes) {
+    return hn::TableLookupLanes(load(values).v, hn::IndicesFromVec(Floats(), index.v));
+  }
+  return hn::GatherIndex(Floats(), values, hn::BitCast(Ints(), index.v));
+}
+
 /// Gathers each lane's entry from one row of a table.
 HWY_INLINE real look_up(const SpeciesTable& table, std::size_t row, bits species) {
-  const float* values = table.row(row);
-  if (table.is_uniform(row)) return values[0];
-  if (table.species() <= kLanes) {
-    return hn::TableLookupLanes(load(values).v, hn::IndicesFromVec(Floats(), species.v));
-  }
-  return hn::GatherIndex(Floats(), values, hn::BitCast(Ints(), species.v));
+  if (table.is_uniform(row)) return table.row(row)[0];
+  return gather(table.row(row), table.species(), species);
 }
 
 /// Loads the species of the first `count` lanes. The rest get 0, which is valid in any table.

@@ -5,76 +5,85 @@
 
 #include "core/cpu/kernels/compress.inl"
 
-using Float3 = std::array<float, 3>;
-
-/// One copy of a periodic world. Its agents lie at their positions plus `shift`.
-struct PeriodicImage {
-  Float3 shift;
-  IndexRange windows;
-  IndexRange candidates;
-};
-
-/// Iterates over vectors of actors, sliding a window along each nearby row of neighbors.
-template <int D>
+/// Iterates over strips of actors and over the vectors of each, sliding a window along each nearby
+/// row of neighbors. With a `kSlotSize`, it scans only the half shell and also finds `slots`.
+template <int D, std::uint32_t kSlotSize = 0>
 class CandidateScanner {
  public:
   HWY_NOINLINE CandidateScanner(const Job& job, IndexRange range)
       : actors_(*job.actors),
         neighbors_(*job.neighbors),
-        world_(job.constants.world),
+        rows_(neighbors_, job.constants.world, job.pass.search_radius),
         search_radius_(job.pass.search_radius),
         end_(range.end),
-        group_{range.begin, range.begin},
-        strip_end_(range.begin) {
-    for (int axis = 0; axis < D; ++axis) {
-      const bool wraps = world_.boundary == Boundary::kWrap;
-      const auto side = static_cast<float>(world_.size[axis]);
-      (side < 2.01F * search_radius_ ? wrap_sides_ : periods_)[axis] = wraps ? side : 0;
-    }
-  }
+        strip_{range.begin, range.begin} {}
 
   HWY_NOINLINE ~CandidateScanner() = default;
 
-  /// Moves on to the next vector of actors. Returns false after the last.
-  HWY_NOINLINE bool next() {
-    if (group_.end == end_) return false;
-    if (group_.end == strip_end_) begin_strip();
-    group_ = {group_.end, std::min(group_.end + kLanes, strip_end_)};
+  /// Moves on to the actors of the next row. Returns false after the last.
+  HWY_NOINLINE bool next_strip() {
+    if (strip_.end == end_) return false;
+    strip_ = {strip_.end, std::min(actors_.find(actors_.row_of(strip_.end)).end, end_)};
+    group_ = {strip_.begin, strip_.begin};
+    if constexpr (kIsHalfShell) {
+      rows_.list_half_shell(bounds_of(strip_), strip_);
+    } else {
+      rows_.list_all(bounds_of(strip_));
+    }
+    candidates_.resize(rows_.agent_count() + kLanes);
+    for (Column<std::uint32_t>* column : {&vectors_.first, &vectors_.first_slot, &vectors_.lanes})
+      column->resize(candidates_.size() / kLanes + rows_.window_count());
+    if constexpr (kIsHalfShell) slots_.resize(candidates_.size());
+    return true;
+  }
 
-    const Box box = bounds_of(group_);
+  /// Moves on to the strip's next vector of actors. Returns false after the last.
+  HWY_NOINLINE bool next_group() {
+    if (group_.end == strip_.end) return false;
+    group_ = {group_.end, std::min(group_.end + kLanes, strip_.end)};
+    if constexpr (kIsHalfShell) rows_.windows_of(rows_.images()[0])[0].agents.begin = group_.begin;
+
+    const FloatBox box = bounds_of(group_);
     std::size_t found = 0;
-    for (PeriodicImage& image : images_) {
+    for (PeriodicImage& image : rows_.images()) {
       image.candidates.begin = found;
-      const Box shifted = box_in_image(image.shift, box);
-      if (image.shift[0] == 0 || reaches_world(shifted, 0)) {
-        found = filter(image, shifted, candidates_.data() + found) - candidates_.data();
+      if (image.shift[0] == 0 || rows_.reaches_world(box, 0, image.shift[0])) {
+        found = filter(rows_.windows_of(image), rows_.box_in_image(image.shift, box), found);
       }
       image.candidates.end = found;
     }
     candidate_count_ = found;
+    candidates_[found] = 0;
     return true;
   }
 
-  /// The current actors, as indices into their cell list. They share a row.
+  /// These two are indices into the actors' cell list.
+  [[nodiscard]] IndexRange strip() const { return strip_; }
   [[nodiscard]] IndexRange group() const { return group_; }
-  [[nodiscard]] const std::vector<PeriodicImage>& images() const { return images_; }
-  /// Indices into the neighbors' cell list, for all the images.
-  [[nodiscard]] const std::uint32_t* candidates() const { return candidates_.data(); }
-  [[nodiscard]] std::size_t candidate_count() const { return candidate_count_; }
-  /// The world's side on each axis that is too short for images, since one neighbor could be in
-  /// range twice; else 0. The kernel takes the minimum image of each offset along these axes.
-  [[nodiscard]] const Float3& wrap_sides() const { return wrap_sides_; }
+  [[nodiscard]] RowWindows& rows() { return rows_; }
+  [[nodiscard]] const RowWindows& rows() const { return rows_; }
+  /// Indices into the neighbors' cell list, for all the images. In a half shell, the group itself
+  /// comes first. One more valid index follows the last, for loops that look ahead.
+  [[nodiscard]] std::span<const std::uint32_t> candidates() const {
+    return {candidates_.data(), candidate_count_};
+  }
+
+  /// Each candidate's index plus its window's `slot_offset`, times `kSlotSize`.
+  [[nodiscard]] const std::uint32_t* slots() const { return slots_.data(); }
 
  private:
-  struct Box {
-    Float3 low{};
-    Float3 high{};
+  static constexpr bool kIsHalfShell = kSlotSize > 0;
+  /// The vectors of neighbors that a group has to test.
+  struct Vectors {
+    Column<std::uint32_t> first;
+    Column<std::uint32_t> first_slot;
+    Column<std::uint32_t> lanes;  ///< a bit for each lane that may be a candidate
   };
 
   /// The actors lie in one row, so they are in order along x.
-  [[nodiscard]] HWY_INLINE Box bounds_of(IndexRange range) const {
+  [[nodiscard]] HWY_INLINE FloatBox bounds_of(IndexRange range) const {
     const VectorColumn& position = actors_.agents().position;
-    Box box{{position[0][range.begin]}, {position[0][range.end - 1]}};
+    FloatBox box{{position[0][range.begin]}, {position[0][range.end - 1]}};
     for (int axis = 1; axis < D; ++axis) {
       const real first = position[axis][range.begin];
       real low = first;
@@ -91,77 +100,18 @@ class CandidateScanner {
     return box;
   }
 
-  /// The box relative to the agents of an image. It is unbounded along the axes of `wrap_sides`.
-  [[nodiscard]] HWY_INLINE Box box_in_image(const Float3& shift, Box box) const {
-    constexpr float kUnbounded = 1e30F;
-    for (int axis = 0; axis < D; ++axis) {
-      box.low[axis] = wrap_sides_[axis] != 0 ? -kUnbounded : box.low[axis] - shift[axis];
-      box.high[axis] = wrap_sides_[axis] != 0 ? kUnbounded : box.high[axis] - shift[axis];
-    }
-    return box;
-  }
-
-  [[nodiscard]] HWY_INLINE bool reaches_world(const Box& box, int axis) const {
-    return box.high[axis] + search_radius_ >= world_.low[axis] &&
-           box.low[axis] - search_radius_ <= world_.high[axis];
-  }
-
-  /// A strip is the actors of one row. They all search the same rows of neighbors.
-  HWY_NOINLINE void begin_strip() {
-    const std::size_t first = group_.end;
-    strip_end_ = std::min(actors_.find(actors_.row_of(first)).end, end_);
-    const Box box = bounds_of({first, strip_end_});
-
-    // The range of shifts, in periods on each axis, that bring the world within the search radius.
-    std::array<int, 3> min_shift{};
-    std::array<int, 3> max_shift{};
-    for (int axis = 0; axis < D; ++axis) {
-      if (periods_[axis] == 0) continue;
-      const float period = periods_[axis];
-      min_shift[axis] =
-          reaches_world(box_in_image({-period, -period, -period}, box), axis) ? -1 : 0;
-      max_shift[axis] = reaches_world(box_in_image({period, period, period}, box), axis) ? 1 : 0;
-    }
-    images_.clear();
-    windows_.clear();
-    for (int z = min_shift[2]; z <= max_shift[2]; ++z) {
-      for (int y = min_shift[1]; y <= max_shift[1]; ++y) {
-        for (int x = min_shift[0]; x <= max_shift[0]; ++x) {
-          add_image({static_cast<float>(x) * periods_[0], static_cast<float>(y) * periods_[1],
-                     static_cast<float>(z) * periods_[2]},
-                    box);
-        }
-      }
-    }
-    std::size_t max_candidates = kLanes;
-    for (const IndexRange window : windows_) max_candidates += window.size();
-    candidates_.resize(max_candidates);
-  }
-
-  void add_image(const Float3& shift, const Box& strip) {
-    const Box box = box_in_image(shift, strip);
-    const RowGrid& grid = neighbors_.grid();
-    const RowRange rows = neighbors_.occupied().intersection(
-        {grid(box.low[1] - search_radius_, box.low[2] - search_radius_),
-         grid(box.high[1] + search_radius_, box.high[2] + search_radius_)});
-    const std::size_t first = windows_.size();
-    for (std::int32_t z = rows.low.z; z <= rows.high.z; ++z) {
-      for (std::int32_t y = rows.low.y; y <= rows.high.y; ++y) {
-        const IndexRange row = neighbors_.find({z, y});
-        if (!row.empty()) windows_.push_back(row);
-      }
-    }
-    if (windows_.size() > first) images_.push_back({shift, {first, windows_.size()}, {}});
-  }
-
-  /// The first agent of the window with x >= `limit`. It is nearly always within one stride, which
-  /// is searched without a branch. Beyond that, the search gallops.
+  /// The first agent of the window whose x is not below `limit` or, if `kSkipsEqual`, is above it.
+  /// It is nearly always within one stride, which is searched without a branch. Beyond that, the
+  /// search gallops.
+  template <bool kSkipsEqual>
   static HWY_INLINE std::size_t advance(const float* x, IndexRange window, float limit) {
     constexpr std::size_t kStride = std::max<std::size_t>(16, 2 * kLanes);
     for (std::size_t from = window.begin;;) {
       std::uint64_t behind = 0;
       for (std::size_t k = 0; k < kStride; k += kLanes) {
-        behind |= std::uint64_t{lane_bits(load(x + from + k) < limit)} << k;
+        behind |= std::uint64_t{lane_bits(kSkipsEqual ? load(x + from + k) <= limit
+                                                      : load(x + from + k) < limit)}
+                  << k;
       }
       const std::size_t next = from + kStride;
       from = std::min(from + std::countr_one(behind), window.end);
@@ -173,52 +123,85 @@ class CandidateScanner {
     }
   }
 
-  /// Advances an image's windows to the box, and appends their agents that are within range of it.
-  HWY_INLINE std::uint32_t* filter(const PeriodicImage& image, const Box& box, std::uint32_t* out) {
-    const VectorColumn& position = neighbors_.agents().position;
-    const float* x = position[0].data();
-    const float* y = position[1].data();
-    const float* z = position[2].data();
+  /// Slides the windows to a range of x, and lists the vectors of neighbors that cover them. A loop
+  /// over each window by itself would mispredict its short and irregular length.
+  HWY_INLINE std::size_t list_vectors(std::span<RowWindow> windows, float first_x, float last_x) {
+    const float* x = neighbors_.agents().position[0].data();
+    std::uint32_t* firsts = vectors_.first.data();
+    std::uint32_t* first_slots = vectors_.first_slot.data();
+    std::uint32_t* masks = vectors_.lanes.data();
+    const bits steps = bits(hn::Iota(Words(), 0)) << std::countr_zero(kLanes);
+    std::size_t count = 0;
+    for (RowWindow& window : windows) {
+      const std::size_t row_end = window.agents.end;
+      const std::size_t begin = advance<false>(x, window.agents, first_x);
+      const std::size_t end =
+          advance<true>(x, {std::max(window.reach, window.agents.begin), row_end}, last_x);
+      const std::uint32_t slot_offset = window.slot_offset;
+      window.agents.begin = begin;
+      window.reach = end;
+      const std::size_t vectors = (end - begin + kLanes - 1) / kLanes;
+      std::size_t k = 0;
+      do {
+        const bits first = steps + static_cast<std::uint32_t>(begin + k * kLanes);
+        store(first, firsts + count + k);
+        if constexpr (kIsHalfShell) store(first + slot_offset, first_slots + count + k);
+        const bits left = hn::Min((bits(static_cast<std::uint32_t>(end)) - first).v,
+                                  bits(std::uint32_t{kLanes}).v);
+        store(bits(bits(1U).v << left.v) - bits(1U), masks + count + k);
+        k += kLanes;
+      } while (HWY_UNLIKELY(k < vectors));
+      count += vectors;
+    }
+    return count;
+  }
+
+  /// Appends the agents of an image's windows that are within range of the box.
+  /// Takes and returns the number of candidates so far.
+  HWY_INLINE std::size_t filter(std::span<RowWindow> windows, const FloatBox& box,
+                                std::size_t found) {
+    const VectorPointers<D> positions(neighbors_.agents().position);
     Vector<D> low(box.low[0], box.low[1], box.low[2]);
     Vector<D> high(box.high[0], box.high[1], box.high[2]);
     const real radius_squared = search_radius_ * search_radius_;
     const auto in_range = [&](std::size_t i) HWY_ATTR {
-      Vector<D> at(load(x + i), load(y + i), D == 3 ? load(z + i) : real());
+      Vector<D> at = positions.load(i);
       Vector<D> gap = at - Vector<D>(min(max(at.x, low.x), high.x), min(max(at.y, low.y), high.y),
                                      min(max(at.z, low.z), high.z));
       return dot(gap, gap) < radius_squared;
     };
 
-    const float first_x = box.low[0] - search_radius_;
-    const float last_x = box.high[0] + search_radius_;
-    const std::span<IndexRange> windows(windows_.data() + image.windows.begin,
-                                        image.windows.size());
-    for (IndexRange& window : windows) window.begin = advance(x, window, first_x);
-    for (const IndexRange window : windows) {
-      std::size_t i = window.begin;
-      bits first = static_cast<std::uint32_t>(i);
-      for (; i + kLanes < window.end && x[i + kLanes] <= last_x; i += kLanes) {
-        out = append_lanes(in_range(i), first, out);
-        first = first + std::uint32_t{kLanes};
-      }
-      out = append_lanes(in_range(i) && first_lanes(std::min(window.end - i, kLanes)), first, out);
+    const std::size_t vectors =
+        list_vectors(windows, box.low[0] - search_radius_, box.high[0] + search_radius_);
+
+    // All the tests come first. Each has a long latency, which the compression would wait for.
+    const std::uint32_t* firsts = vectors_.first.data();
+    std::uint32_t* masks = vectors_.lanes.data();
+    for (std::size_t k = 0; k < vectors; ++k) masks[k] &= lane_bits(in_range(firsts[k]));
+
+    const std::uint32_t* first_slots = vectors_.first_slot.data();
+    std::uint32_t* candidates = candidates_.data();
+    std::uint32_t* slots = slots_.data();
+    for (std::size_t k = 0; k < vectors; ++k) {
+      const std::uint32_t lanes = masks[k];
+      const bits indices = indices_of(lanes);
+      if constexpr (kIsHalfShell) store((indices + first_slots[k]) * kSlotSize, slots + found);
+      store(indices + firsts[k], candidates + found);
+      found += std::popcount(lanes);
     }
-    return out;
+    return found;
   }
 
   const CellList& actors_;
   const CellList& neighbors_;
-  const World& world_;
+  RowWindows rows_;
   float search_radius_;
-  Float3 periods_{};
-  Float3 wrap_sides_{};
 
   std::size_t end_;
+  IndexRange strip_;
   IndexRange group_;
-  std::size_t strip_end_;
-  std::vector<PeriodicImage> images_;
-  /// The unscanned part of each row of neighbors. Actors advance along x, so it only shrinks.
-  std::vector<IndexRange> windows_;
+  Vectors vectors_;
   Column<std::uint32_t> candidates_;
+  Column<std::uint32_t> slots_;
   std::size_t candidate_count_ = 0;
 };

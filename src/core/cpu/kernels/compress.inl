@@ -12,13 +12,11 @@ alignas(32) inline constexpr auto kSetLanes = [] {
   return table;
 }();
 
-/// Appends `first` plus the index of each set lane. May overwrite up to one vector past the end.
-HWY_INLINE std::uint32_t* append_lanes(mask selected, bits first, std::uint32_t* out) {
-  const std::size_t lanes = lane_bits(selected);
+/// The indices of the lanes whose bits are set, in the first lanes.
+HWY_INLINE bits indices_of(std::uint32_t lanes) {
 #if HWY_TARGET == HWY_AVX3
-  store(bits(hn::Compress(hn::Iota(Words(), 0), hn::RebindMask(Words(), selected.v))) + first, out);
+  return hn::Compress(hn::Iota(Words(), 0), hn::RebindMask(Words(), lanes_of(lanes).v));
 #else
-  store(load(kSetLanes[lanes].data()) + first, out);  // Compress is far slower here
+  return load(kSetLanes[lanes].data());  // Compress is far slower here
 #endif
-  return out + std::popcount(lanes);
 }

@@ -48,6 +48,10 @@ HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
       from_fields<typename Law::Box>([&](std::size_t k) HWY_ATTR { return real(corners[k]); });
   const real dt = motion.dt;
 
+  // Most scenes give every agent the same drag, and its factors take long to find.
+  real drag = 0.0;
+  auto factors = law.drag_factors(drag, dt);
+
   StepResult result;
   for (std::size_t i = range.begin; i < range.end; i += kLanes) {
     const std::size_t count = std::min(kLanes, range.end - i);
@@ -77,7 +81,11 @@ HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
                                     self.id, static_cast<std::uint32_t>(state.step));
       self.position = select(coincident, self.position + jitter, self.position);
     }
-    self.velocity = law.next_velocity(self, acceleration, dt);
+    if (any(!equal(self.params.drag, drag))) {
+      drag = self.params.drag;
+      factors = law.drag_factors(drag, dt);
+    }
+    self.velocity = law.next_velocity(self, acceleration, factors);
     self.position = add_scaled(self.position, dt, self.velocity);
 
     const mask is_valid = law.is_bounded(self);

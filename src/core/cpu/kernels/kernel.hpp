@@ -9,13 +9,16 @@
 #include <memory>
 #include <numbers>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <vector>
 
 #include "core/cpu/accumulators.hpp"
 #include "core/cpu/far_field.hpp"
+#include "core/cpu/half_shell.hpp"
 #include "core/cpu/search/cell_list.hpp"
 #include "core/cpu/search/knn_query.hpp"
+#include "core/cpu/search/row_windows.hpp"
 #include "core/cpu/search_plan.hpp"
 #include "core/cpu/simd.hpp"
 #include "core/cpu/species_table.hpp"
@@ -53,7 +56,7 @@ struct Job {
   const CellList* neighbors;
   const KnnQuery* knn;  ///< these two are null except in a k-nearest search
   KnnKernel find_knn;
-  const VectorColumn* field;  ///< the summed long-range field, indexed like the state; or null
+  const VectorColumn* field;  ///< if the pairs are already summed; indexed like the state
   Accumulators& accumulators;
   VectorColumn& total;  ///< the accumulator that receives the acceleration
 };
@@ -61,9 +64,13 @@ struct Job {
 /// Runs a law on a range of actors. Returns the number of pairs examined.
 using LawKernel = std::uint64_t (*)(const Job& job, IndexRange range);
 
+/// See `HalfShellSum::Task`.
+using HalfShellKernel = std::uint64_t (*)(const Job& job, IndexRange range, PartialField& result);
+
 struct LawKernels {
   LawKernel run;
-  LongRangeKernels long_range{};  ///< null except for a long-range law
+  HalfShellKernel half_shell = nullptr;  ///< null except for a central force
+  LongRangeKernels long_range{};         ///< null except for a long-range law
 };
 
 /// The ids of the agents that died, diverged or were pinched by obstacles in a step.

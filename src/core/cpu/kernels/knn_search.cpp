@@ -31,6 +31,7 @@ class KnnSearch {
         world_(query.world),
         count_(query.count),
         is_same_tree_(&query.actors == &query.neighbors),
+        radius_squared_(query.radius_squared),
         view_threshold_(query.view_threshold),
         shortest_side_(static_cast<float>(world_.shortest_side())),
         periodic_box_(world_),
@@ -41,6 +42,7 @@ class KnnSearch {
     position_ = load<D>(actors_.position, group.begin);
     if (!actors_.heading.empty()) heading_ = load<D>(actors_.heading, group.begin);
     id_ = load(&actors_.id[group.begin]);
+    if (is_out_of_range()) return result_;
     top_k_.clear(first_lanes(group.size()));
 
     prepare_prefilter();
@@ -58,6 +60,26 @@ class KnnSearch {
 
   static constexpr std::size_t kBlock = KnnTree::kBlock;
   static constexpr std::size_t kBranches = KnnTree::kBranches;
+
+  /// Whether no actor is in range of a tree that is a single block, as when a flock looks for a
+  /// predator. That is the usual case there, and far cheaper to prove than a search.
+  [[nodiscard]] HWY_INLINE bool is_out_of_range() const {
+    if (tree_.size() > kBlock) return false;
+    const KnnTree::Box& box = tree_.levels()[0][0];
+    return !any((result_.may_wrap ? squared_gap<true>(box, position_)
+                                  : squared_gap<false>(box, position_)) <= radius_squared_);
+  }
+
+  /// It is rounded like the distance to an agent, so it stays a lower bound.
+  template <bool kWraps>
+  [[nodiscard]] HWY_INLINE real squared_gap(const KnnTree::Box& box, Vector<D> position) const {
+    Vector<D> low(box.low[0], box.low[1], box.low[2]);
+    Vector<D> high(box.high[0], box.high[1], box.high[2]);
+    Vector<D> gap = min(max(position, low), high) - position;
+    if constexpr (kWraps)
+      gap = min(abs(gap), periodic_box_.side - max(position - low, high - position));
+    return dot(gap, gap);
+  }
 
   /// Visits the sibling boxes of a level that start at `first`. All are tested before any is
   /// entered, because a branch for each would cost more than the test.
@@ -89,23 +111,17 @@ class KnnSearch {
     }
   }
 
-  /// Computes the squared distance to each box. It is rounded like the distance to an agent, so it
-  /// stays a lower bound. Returns a bit for each box within some lane's bound, unless its agents
-  /// lose every tie.
+  /// Computes the squared distance to each box. Returns a bit for each box within some lane's
+  /// bound, unless its agents lose every tie.
   template <bool kWraps, class Gaps>
   HWY_INLINE std::uint32_t test_boxes(const KnnTree::Box* boxes, Gaps& gaps) const {
     std::uint32_t reached = 0;
     std::uint32_t outranked = 0;
     Vector<D> position = position_;
     for (std::size_t k = 0; k < kBranches; ++k) {
-      Vector<D> low(boxes[k].low[0], boxes[k].low[1], boxes[k].low[2]);
-      Vector<D> high(boxes[k].high[0], boxes[k].high[1], boxes[k].high[2]);
-      Vector<D> gap = min(max(position, low), high) - position;
-      if constexpr (kWraps) {
-        gap = min(abs(gap), periodic_box_.side - max(position - low, high - position));
-      }
-      store(dot(gap, gap), gaps[k].data());
-      reached |= (reaches(dot(gap, gap)) ? 1U : 0U) << k;
+      const real gap = squared_gap<kWraps>(boxes[k], position);
+      store(gap, gaps[k].data());
+      reached |= (reaches(gap) ? 1U : 0U) << k;
       outranked |= (boxes[k].duplicates > count_ ? 1U : 0U) << k;
     }
     return reached & ~outranked;
@@ -142,22 +158,36 @@ class KnnSearch {
     // Broadcasts from memory are free, where the compiler would shuffle registers.
     const float* volatile in_memory = thresholds.data();
     const float* threshold_of = in_memory;
+    const VectorPointers<D> positions(tree_.agents().position);
     std::uint32_t* out = kept;
     for (; blocks != 0; blocks &= blocks - 1) {
       const std::size_t begin = (first + std::countr_zero(blocks)) * kBlock;
       const std::size_t end = std::min(begin + kBlock, tree_.size());
-      for (std::size_t j = begin; j < end; j += kLanes) {
-        Vector<D> at = load<D>(tree_.agents().position, j) - origin_;
-        if constexpr (kWraps) at = periodic_box_.minimum_image(at);
-        std::array<real, 2> smallest = {HUGE_VALF, HUGE_VALF};
+      // A block's vectors are tested together, since each broadcast then serves several.
+      constexpr std::size_t kVectors = std::min<std::size_t>(kBlock / kLanes, 2);
+      for (std::size_t j = begin; j < end; j += kVectors * kLanes) {
+        std::array<Vector<D>, kVectors> at;
+        std::array<real, kVectors> smallest;
+        for (std::size_t v = 0; v < kVectors; ++v) {
+          at[v] = positions.load(j + v * kLanes) - origin_;
+          if constexpr (kWraps) at[v] = periodic_box_.minimum_image(at[v]);
+          smallest[v] = HUGE_VALF;
+        }
 #pragma GCC unroll 16
         for (std::size_t a = 0; a < kLanes; ++a) {
           Vector<D> slope(slopes_[0][a], slopes_[1][a], slopes_[D - 1][a]);
-          smallest[a % 2] = min(smallest[a % 2], add_dot(threshold_of[a], slope, at));
+          const real threshold = threshold_of[a];
+          for (std::size_t v = 0; v < kVectors; ++v)
+            smallest[v] = min(smallest[v], add_dot(threshold, slope, at[v]));
         }
-        const mask is_near = fma(dot(at, at), 1 - kRounding, min(smallest[0], smallest[1])) <= 0.0;
-        out = append_lanes(is_near && first_lanes(std::min(kLanes, end - j)),
-                           static_cast<std::uint32_t>(j), out);
+        const std::uint32_t live = (1U << (end - j)) - 1;
+        for (std::size_t v = 0; v < kVectors; ++v) {
+          const std::uint32_t lanes =
+              lane_bits(fma(dot(at[v], at[v]), 1 - kRounding, smallest[v]) <= 0.0) &
+              (live >> (v * kLanes));
+          store(indices_of(lanes) + static_cast<std::uint32_t>(j + v * kLanes), out);
+          out += std::popcount(lanes);
+        }
       }
     }
     return out - kept;
@@ -188,8 +218,7 @@ class KnnSearch {
     if (count == 0) return;
 
     const State& others = tree_.agents();
-    const std::array<const float*, 3> axes = {others.position[0].data(), others.position[1].data(),
-                                              others.position[D - 1].data()};
+    const VectorPointers<D> positions(others.position);
     const std::uint32_t* ids = others.id.data();
     const float threshold = view_threshold_;
     Vector<D> position = position_;
@@ -197,7 +226,7 @@ class KnnSearch {
     for (std::size_t k = 0; k < count; ++k) {
       const std::uint32_t j = indices[k];
       typename Law::Neighbor other;
-      other.offset = Vector<D>(axes[0][j], axes[1][j], axes[2][j]) - position;
+      other.offset = positions.broadcast(j) - position;
       if constexpr (kWraps) other.offset = periodic_box_.minimum_image(other.offset);
       other.distance_squared = add_dot(Law().MIN_DISTANCE_SQUARED, other.offset, other.offset);
       real squared = select(equal(id_, ids[j]), real(HUGE_VALF), other.distance_squared);
@@ -216,6 +245,7 @@ class KnnSearch {
   const World& world_;
   std::size_t count_;
   bool is_same_tree_;
+  float radius_squared_;
   float view_threshold_;
   float shortest_side_;
   PeriodicBox<D> periodic_box_;

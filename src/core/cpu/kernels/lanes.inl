@@ -48,9 +48,17 @@ HWY_INLINE mask operator>=(real a, real b) { return {hn::Ge(a.v, b.v)}; }
 HWY_INLINE mask operator<=(real a, real b) { return b >= a; }
 HWY_INLINE mask equal(real a, real b) { return {hn::Eq(a.v, b.v)}; }
 
+#if HWY_TARGET == HWY_AVX2
+// The compiler can fuse and drop its own operators, and not the intrinsics that Highway uses.
+HWY_INLINE __m256i raw_bits(mask a) { return _mm256_castps_si256(a.v.raw); }
+HWY_INLINE mask from_raw_bits(__m256i a) { return {hn::Mask<Floats>{_mm256_castsi256_ps(a)}}; }
+HWY_INLINE mask operator&&(mask a, mask b) { return from_raw_bits(raw_bits(a) & raw_bits(b)); }
+HWY_INLINE mask operator!(mask a) { return from_raw_bits(~raw_bits(a)); }
+#else
 HWY_INLINE mask operator&&(mask a, mask b) { return {hn::And(a.v, b.v)}; }
-HWY_INLINE mask operator||(mask a, mask b) { return {hn::Or(a.v, b.v)}; }
 HWY_INLINE mask operator!(mask a) { return {hn::Not(a.v)}; }
+#endif
+HWY_INLINE mask operator||(mask a, mask b) { return {hn::Or(a.v, b.v)}; }
 HWY_INLINE bool any(mask a) { return !hn::AllFalse(Floats(), a.v); }
 HWY_INLINE mask first_lanes(std::size_t count) { return {hn::FirstN(Floats(), count)}; }
 
@@ -104,10 +112,6 @@ HWY_INLINE real max(real a, real b) { return hn::Max(a.v, b.v); }
 HWY_INLINE real zero_unless(mask condition, real x) { return hn::IfThenElseZero(condition.v, x.v); }
 HWY_INLINE real select(mask condition, real yes, real no) {
   return hn::IfThenElse(condition.v, yes.v, no.v);
-}
-/// `sign` must not be -0.
-HWY_INLINE real select_negative(real sign, real yes, real no) {
-  return hn::IfNegativeThenElse(sign.v, yes.v, no.v);
 }
 
 HWY_INLINE real fma(real a, real b, real c) {

@@ -196,5 +196,7 @@ std::uint64_t sum_by_tree(const LawData& law, const ClusterTree& actors,
 
 template <class Law>
 LawKernels long_range_kernels() {
-  return {run_pairs<Law>, {sum_directly<Law>, sum_by_tree<Law>}};
+  LawKernels kernels = pair_kernels<Law>();
+  kernels.long_range = {sum_directly<Law>, sum_by_tree<Law>};
+  return kernels;
 }

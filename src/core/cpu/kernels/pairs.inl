@@ -1,16 +1,14 @@
 // Runs a pair law, one actor per lane. Compiled once per instruction set and behavior.
 
-/// The lanes whose actor lies exactly on another agent.
-template <int D>
-HWY_NOINLINE mask find_coincident(const Job& job, const CandidateScanner<D>& scanner) {
+/// The lanes of a group whose actor lies exactly on another agent, among these `neighbors`.
+template <int D, class Indices>
+HWY_NOINLINE mask find_coincident(const Job& job, std::size_t group, const Indices& neighbors) {
   const State& actors = job.actors->agents();
   const State& others = job.neighbors->agents();
-  const std::size_t i = scanner.group().begin;
-  Vector<D> position = load<D>(actors.position, i);
-  const bits id = load(&actors.id[i]);
+  Vector<D> position = load<D>(actors.position, group);
+  const bits id = load(&actors.id[group]);
   mask found = first_lanes(0);
-  for (std::size_t k = 0; k < scanner.candidate_count(); ++k) {
-    const std::uint32_t j = scanner.candidates()[k];
+  for (const std::size_t j : neighbors) {
     mask same = equal(position.x, others.position[0][j]);
     if (!any(same)) continue;
     for (int axis = 1; axis < D; ++axis) {
@@ -35,16 +33,17 @@ class PairsBySpecies {
   template <class Law>
   static constexpr std::size_t kStride = std::bit_ceil(sizeof(typename Law::Pair)) / sizeof(real);
 
-  /// Fills in the fields that are the same for every actor, which is most of them.
-  HWY_NOINLINE PairsBySpecies(const Pass& pass, std::size_t stride)
-      : pass_(pass),
-        fields_(std::make_unique_for_overwrite<real[]>(stride * pass.pairs.species())) {
-    for (std::size_t other = 0; other < pass.pairs.species(); ++other) {
-      for (std::size_t field = 0; field < pass.pair_fields; ++field) {
-        const std::size_t row = other * pass.pair_fields + field;
+  /// Fills in the fields that are the same for every actor, which is most of them. `pairs` is laid
+  /// out like `Pass::pairs`.
+  HWY_NOINLINE PairsBySpecies(const SpeciesTable& pairs, std::size_t pair_fields,
+                              std::size_t stride)
+      : pairs_(pairs), fields_(std::make_unique_for_overwrite<real[]>(stride * pairs.species())) {
+    for (std::size_t other = 0; other < pairs.species(); ++other) {
+      for (std::size_t field = 0; field < pair_fields; ++field) {
+        const std::size_t row = other * pair_fields + field;
         real* value = &fields_[other * stride + field];
-        *value = pass.pairs.row(row)[0];
-        if (!pass.pairs.is_uniform(row)) varying_.push_back({row, value});
+        *value = pairs.row(row)[0];
+        if (!pairs.is_uniform(row)) varying_.push_back({pairs.row(row), value});
       }
       starts_.push_back(varying_.size());
     }
@@ -53,20 +52,16 @@ class PairsBySpecies {
 
   /// Fills in the remaining fields for these actors. With many species, only those of the
   /// candidates are filled.
-  template <int D>
-  HWY_NOINLINE HWY_FLATTEN void fill(bits species, const CandidateScanner<D>& scanner,
+  HWY_NOINLINE HWY_FLATTEN void fill(bits species, std::span<const std::uint32_t> candidates,
                                      const SpeciesId* species_of) {
+    const std::size_t count = pairs_.species();
     const auto fill_between = [&](std::size_t begin, std::size_t end) HWY_ATTR {
-      for (std::size_t k = begin; k < end; ++k) {
-        *varying_[k].value = look_up(pass_.pairs, varying_[k].row, species);
-      }
+      for (const auto [row, value] : std::span(varying_.data() + begin, end - begin))
+        *value = gather(row, count, species);
     };
-    if (varying_.empty() || pass_.pairs.species() <= scanner.candidate_count()) {
-      fill_between(0, varying_.size());
-      return;
-    }
-    for (std::size_t k = 0; k < scanner.candidate_count(); ++k) {
-      const SpeciesId other = species_of[scanner.candidates()[k]];
+    if (varying_.empty() || count <= candidates.size()) return fill_between(0, varying_.size());
+    for (const std::uint32_t candidate : candidates) {
+      const std::size_t other = species_of[candidate];
       fill_between(starts_[other], starts_[other + 1]);
     }
   }
@@ -75,11 +70,11 @@ class PairsBySpecies {
 
  private:
   struct VaryingField {
-    std::size_t row;
+    const float* row;
     real* value;
   };
 
-  const Pass& pass_;
+  const SpeciesTable& pairs_;
   /// Not a std::vector, whose code for zeroing a `real` crashes GCC 12 at -O0.
   std::unique_ptr<real[]> fields_;
   std::vector<VaryingField> varying_;
@@ -96,17 +91,21 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
   using vec3 = typename Law::vec3;
   Law law;
   const VectorColumn& headings = others.heading.empty() ? others.position : others.heading;
-  PeriodicBox<Law::DIMENSIONS> periodic_box(scanner.wrap_sides());
+  PeriodicBox<Law::DIMENSIONS> periodic_box(scanner.rows().wrap_sides());
+  vec3 from = group.self.position - vec3(image.shift[0], image.shift[1], image.shift[2]);
+  const VectorPointers<Law::DIMENSIONS> positions(others.position);
+  const auto offset_to = [&](std::size_t j) HWY_ATTR {
+    vec3 offset = positions.broadcast(j) - from;
+    return kWraps ? periodic_box.minimum_image(offset) : offset;
+  };
 
   typename Law::Sums sums = total;
-  vec3 from = group.self.position - vec3(image.shift[0], image.shift[1], image.shift[2]);
-  const std::uint32_t* candidates = scanner.candidates();
+  const std::uint32_t* candidates = scanner.candidates().data();
 #pragma GCC unroll 2
   for (std::size_t k = image.candidates.begin; k < image.candidates.end; ++k) {
     const std::size_t j = candidates[k];
     typename Law::Neighbor other;
-    other.offset = broadcast<Law::DIMENSIONS>(others.position, j) - from;
-    if constexpr (kWraps) other.offset = periodic_box.minimum_image(other.offset);
+    other.offset = offset_to(j);
     other.distance_squared = add_dot(law.MIN_DISTANCE_SQUARED, other.offset, other.offset);
     other.heading = broadcast<Law::DIMENSIONS>(headings, j);
     other.velocity = broadcast<Law::DIMENSIONS>(others.velocity, j);
@@ -125,28 +124,32 @@ std::uint64_t run_pairs(const Job& job, IndexRange range) {
   if (job.actors == nullptr) return run_without_search(job, range, group);
   const State& actors = job.actors->agents();
   const State& others = job.neighbors->agents();
-  PairsBySpecies pairs(job.pass, PairsBySpecies::kStride<Law>);
+  PairsBySpecies pairs(job.pass.pairs, job.pass.pair_fields, PairsBySpecies::kStride<Law>);
   CandidateScanner<Law::DIMENSIONS> scanner(job, range);
   const auto add =
-      scanner.wrap_sides() == std::array<float, 3>{} ? add_image<Law, false> : add_image<Law, true>;
+      scanner.rows().wrap_sides() == Float3{} ? add_image<Law, false> : add_image<Law, true>;
 
   std::uint64_t examined = 0;
-  while (scanner.next()) {
-    const IndexRange slots = scanner.group();
-    const bits species = load_species(actors, slots.begin, slots.size());
-    group.load(job, actors, slots.begin, species);
-    pairs.fill(species, scanner, others.species.data());
-    const ResultWriter writer{job, slots, job.actors->state_indices(),
-                              acting_lanes(job.pass, species, slots.size())};
-    writer.prefetch(Law::DIMENSIONS);
-    typename Law::Sums sums = Law().no_neighbors();
-    for (const PeriodicImage& image : scanner.images()) {
-      if (!image.candidates.empty()) add(sums, group, pairs.data(), others, scanner, image);
+  while (scanner.next_strip()) {
+    while (scanner.next_group()) {
+      const IndexRange slots = scanner.group();
+      const bits species = load_species(actors, slots.begin, slots.size());
+      group.load(job, actors, slots.begin, species);
+      pairs.fill(species, scanner.candidates(), others.species.data());
+      const ResultWriter writer{job, slots, job.actors->state_indices(),
+                                acting_lanes(job.pass, species, slots.size())};
+      writer.prefetch(Law::DIMENSIONS);
+      typename Law::Sums sums = Law().no_neighbors();
+      for (const PeriodicImage& image : scanner.rows().images()) {
+        if (!image.candidates.empty()) add(sums, group, pairs.data(), others, scanner, image);
+      }
+      group.finish(sums, writer);
+      if (may_coincide(job, slots)) {
+        writer.set_flag(find_coincident<Law::DIMENSIONS>(job, slots.begin, scanner.candidates()),
+                        Accumulators::kCoincident);
+      }
+      examined += slots.size() * scanner.candidates().size();
     }
-    group.finish(sums, writer);
-    if (may_coincide(job, slots))
-      writer.set_flag(find_coincident(job, scanner), Accumulators::kCoincident);
-    examined += slots.size() * scanner.candidate_count();
   }
   return examined;
 }

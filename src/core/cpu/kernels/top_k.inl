@@ -41,8 +41,9 @@ class TopK {
       for (std::size_t candidate = 0; candidate < candidates; ++candidate) {
         real loser = load(from + candidate * kLanes);
         for (real& rank : block) {
-          const real winner = min(rank, loser);
-          loser = max(rank, loser);
+          // Distances are ordered like their bits, and integer units are more plentiful.
+          const real winner = from_pattern(hn::Min(pattern_of(rank).v, pattern_of(loser).v));
+          loser = from_pattern(hn::Max(pattern_of(rank).v, pattern_of(loser).v));
           rank = winner;
         }
         store(loser, &losers_[candidate * kLanes]);

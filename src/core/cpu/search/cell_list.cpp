@@ -32,10 +32,10 @@ void gather(const State& from, const Column<std::uint32_t>& order, std::size_t c
   });
 }
 
-void CellList::assign(SpeciesMask members, RowGrid grid) {
+void CellList::assign(SpeciesMask members, const RowWidth& width) {
   members_ = std::move(members);
   all_are_members_ = std::ranges::count(members_, 0) == 0;
-  grid_ = grid;
+  width_ = width;
 }
 
 void CellList::sort_in_place(State& state, State& scratch, const ThreadPool& workers) {
@@ -60,8 +60,7 @@ IndexRange CellList::find(Row row) const {
 }
 
 void CellList::find_order(const State& state, const ThreadPool& workers) {
-  // The final order does not depend on the chunks, so there can be one for each thread.
-  chunks_ = std::clamp<std::size_t>(state.size() / (2 * kLightGrain), 1, workers.threads());
+  grid_ = width_.choose_grid(state, members_);
   bucket_of_.resize(state.size());
   order_.resize(state.size());
   count_buckets(state, workers);
@@ -122,6 +121,10 @@ RowRange CellList::assign_buckets(const State& state, IndexRange range) {
 
 void CellList::count_buckets(const State& state, const ThreadPool& workers) {
   const std::size_t stride = bucket_count() + 1;
+  // The final order does not depend on the chunks, so there can be one for each thread, as long as
+  // their cursors take at most four bytes per agent.
+  chunks_ = std::clamp<std::size_t>(state.size() / std::max(2 * kLightGrain, stride), 1,
+                                    workers.threads());
   cursors_.resize(chunks_ * stride);
   std::vector<RowRange> ranges(chunks_);
   workers.for_each(chunks_, 1, [&](std::size_t c) {
@@ -136,16 +139,15 @@ void CellList::count_buckets(const State& state, const ThreadPool& workers) {
   for (const RowRange& row_range : ranges) occupied_.include(row_range);
 }
 
-/// Gives each occupied row its own bucket, if that takes at most two bytes per agent. Returns
-/// whether the layout changed.
+/// Gives each occupied row its own bucket, unless that takes more than one for every four agents.
+/// Returns whether the layout changed.
 bool CellList::fit_layout() {
   const auto bits_for = [](std::int32_t low, std::int32_t high) {
     return high <= low ? 0 : static_cast<int>(std::bit_width(static_cast<unsigned>(high - low)));
   };
   const BucketLayout collision_free{bits_for(occupied_.low.y, occupied_.high.y),
                                     bits_for(occupied_.low.z, occupied_.high.z)};
-  const int max_bits =
-      std::max(10, static_cast<int>(std::bit_width(order_.size() / (4 * (chunks_ + 1)))));
+  const int max_bits = std::max(12, static_cast<int>(std::bit_width(order_.size() / 8)));
   BucketLayout fitted = collision_free;
   while (fitted.y_bits + fitted.z_bits > max_bits) {
     --(fitted.y_bits > fitted.z_bits ? fitted.y_bits : fitted.z_bits);

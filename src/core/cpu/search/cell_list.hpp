@@ -6,6 +6,7 @@
 #include "core/cpu/search/row_grid.hpp"
 #include "core/cpu/search/row_sorter.hpp"
 #include "core/cpu/search/row_table.hpp"
+#include "core/cpu/search/row_width.hpp"
 #include "core/model/state/state.hpp"
 #include "core/model/step/pair_blocks.hpp"
 
@@ -24,8 +25,8 @@ void gather(const State& from, const Column<std::uint32_t>& order, std::size_t c
 /// agents and not on the space between them. Rows that share a bucket are stored consecutively.
 class CellList {
  public:
-  /// Sets the species and the grid for later sorts. Keeps its allocations.
-  void assign(SpeciesMask members, RowGrid grid);
+  /// Sets the species and the rows for later sorts. Keeps its allocations.
+  void assign(SpeciesMask members, const RowWidth& width);
 
   /// Sorts the state itself, with non-members at the end.
   void sort_in_place(State& state, State& scratch, const ThreadPool& workers);
@@ -83,6 +84,7 @@ class CellList {
   SpeciesMask members_;
   bool all_are_members_ = false;
   bool in_place_ = false;
+  RowWidth width_;
   RowGrid grid_;
   RowRange occupied_;
   BucketLayout layout_;

@@ -31,6 +31,7 @@ class RowSorter {
   const std::uint32_t* id_;
   Column<float> xs_;
   Column<std::uint32_t> slice_of_;
+  Column<std::uint32_t> place_in_slice_;
   Column<std::uint32_t> slice_starts_;
   Column<Entry> entries_;
 };

@@ -121,7 +121,7 @@ void main() {
     const BitPair key = BitPair(job.first_jitter_key, job.second_jitter_key);
     self.position += in_world(jitter(self, key, self.id, job.agents.columns.step));
   }
-  self.velocity = in_world(next_velocity(self, accel, job.dt));
+  self.velocity = in_world(next_velocity(self, accel, drag_factors(self.params.drag, job.dt)));
   self.position = add_scaled(self.position, job.dt, self.velocity);
   const vec3 change = job.dt * (vector_of(accumulated) + vector_of(unsmoothed));
   if (!is_finite(dot(change, change) + dot(self.velocity, self.velocity)) || !is_bounded(self)) {
