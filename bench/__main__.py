@@ -2,17 +2,19 @@
 
 import argparse
 import re
+import subprocess
 import tempfile
 from pathlib import Path
 
 from bench import (
+    against_gromacs,
     against_peers,
     against_release,
     animals,
+    chart,
     drawing,
     exports,
     from_python,
-    gpu,
     growth,
     obstacles,
     repulsion,
@@ -25,6 +27,7 @@ from bench.workload import STATES, Workload
 WORKLOADS = ("bench-life-2d", "bench-life-3d", "bench-flock-3d")
 PARTS = (
     "peers",
+    "gromacs",
     "release",
     "scaling",
     "extremes",
@@ -55,12 +58,16 @@ def main() -> None:
         default=5,
         help="how often each peer is timed; the rest get twice as many",
     )
-    parser.add_argument("--gpu", action="store_true", help="time the gpu back end instead")
+    parser.add_argument("--gpu", action="store_true", help="run `shoal check-gpu` instead")
     parser.add_argument("--device", help="for --gpu; default: the best")
+    parser.add_argument("--chart", type=Path, help="draw the comparison with the peers there")
     parser.add_argument("--simd", help="the instruction set; default: the best")
     parser.add_argument("--program", type=Path, default=Path("build/release/bin/shoal"))
     options = parser.parse_args()
-    parts = options.only or (() if options.gpu else PARTS)
+    if options.gpu:
+        device = ["--device", options.device] if options.device else []
+        raise SystemExit(subprocess.call([options.program, "check-gpu", *device]))
+    parts = options.only or PARTS
 
     with tempfile.TemporaryDirectory() as folder:
         shoal = Shoal(options.program.resolve(), Path(folder), options.simd)
@@ -75,8 +82,12 @@ def main() -> None:
             for label, steps in STATES.items()
             if {"peers", "release", "scaling"} & set(parts)
         ]
-        if "peers" in parts:
-            against_peers.report(shoal, starts, options.rounds)
+        times = against_peers.report(shoal, starts, options.rounds) if "peers" in parts else {}
+        if "gromacs" in parts:
+            for name, seconds in against_gromacs.report(shoal, 2 * options.rounds).items():
+                times.setdefault("bench-life-3d, uniform", {})[name] = seconds
+        if options.chart:
+            chart.draw(times, options.chart)
         if "release" in parts:
             against_release.report(shoal, starts, 2 * options.rounds)
         if "scaling" in parts:
@@ -102,8 +113,6 @@ def main() -> None:
         if "growth" in parts:
             growth.report_growth(options.rounds)
             growth.report_calls(options.rounds)
-        if options.gpu:
-            gpu.report_gpu(shoal, options.device, options.rounds)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Shoal on one core beside the peers, on the same states and the same law."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from statistics import mean, median
@@ -12,7 +11,7 @@ from bench.peers.numba_cells import NumbaCells
 from bench.peers.plain_cells import PlainCells
 from bench.peers.warp_grid import WarpGrid
 from bench.program import Shoal
-from bench.rounds import interleave, print_header, print_row, ratio
+from bench.rounds import Relative, interleave, one_core, print_header, print_row, ratio
 from bench.workload import Life, Peer, State, Workload
 
 STEPS = 20
@@ -45,7 +44,7 @@ def time_peer(peer: Peer, steps: int, agents: int) -> float:
     return peer.seconds_per_step(steps) / agents
 
 
-def compare(shoal: Shoal, workload: Workload, label: str, start: State, rounds: int) -> None:
+def compare(shoal: Shoal, workload: Workload, label: str, start: State, rounds: int) -> Relative:
     plain = shoal.saved("plain", workload.name, "--from", start.table)
     time_shoal = partial(shoal.seconds_per_agent_step, STEPS, *plain, "--threads", 1)
     contenders: dict[str, Callable[[], float]] = {"first": time_shoal}
@@ -70,13 +69,14 @@ def compare(shoal: Shoal, workload: Workload, label: str, start: State, rounds: 
         *(f"{1e9 * median(times[n]):,.0f}" if n in times else "" for n in ["Shoal", *PEERS]),
         ratio(times[fastest], times["Shoal"]),
     )
+    return {name: median(times[name]) / median(times["Shoal"]) for name in PEERS if name in times}
 
 
-def report(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int) -> None:
+def report(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int) -> dict[str, Relative]:
     title = "Nanoseconds for an agent and a step, on one core"
     print_header(title, "Workload", "Neighbors", "Shoal", *PEERS, "Fastest of the three / Shoal")
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})  # on a shared machine, cores differ in how busy they are
-    for workload, label, start in starts:
-        compare(shoal, workload, label, start, rounds)
-    os.sched_setaffinity(0, cores)
+    with one_core():
+        return {
+            f"{workload.name}, {label}": compare(shoal, workload, label, start, rounds)
+            for workload, label, start in starts
+        }

@@ -1,10 +1,25 @@
 """Timing on a noisy machine: contenders are interleaved, and compared within each round."""
 
+import os
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from statistics import median
 
 Times = dict[str, list[float]]
+#: Each other program's time, over Shoal's.
+Relative = dict[str, float]
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """On a shared machine, cores differ in how busy they are."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def seconds_of(job: Callable[[], object], calls: int = 1) -> float:

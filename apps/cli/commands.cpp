@@ -121,11 +121,14 @@ ExitStatus draw_spiral(const SpiralRequest& request) {
 ExitStatus list_devices() {
   int number = 0;
   for (const gpu::DeviceInfo& device : gpu::list_devices()) {
+    std::string state = device.driver;
+    if (!device.missing_for_compute.empty()) {
+      state = fmt::format("unusable without {}", device.missing_for_compute);
+    } else if (!device.missing_for_drawing.empty()) {
+      state += fmt::format("; cannot draw without {}", device.missing_for_drawing);
+    }
     fmt::print("{}  {}: {}, {}, {}\n", number++, device.name, device.kind,
-               format_bytes(static_cast<double>(device.memory)),
-               device.missing_feature.empty()
-                   ? device.driver
-                   : fmt::format("unusable without {}", device.missing_feature));
+               format_bytes(static_cast<double>(device.memory)), state);
   }
   return kSuccess;
 }

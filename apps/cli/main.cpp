@@ -12,6 +12,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
+#include "cli/device_check.hpp"
 #include "cli/spiral.hpp"
 #include "core/base/error.hpp"
 #include "core/base/system.hpp"
@@ -243,6 +244,10 @@ int dispatch(int argc, char** argv) {
   check_command.add_option("scene", request.scene, kSceneHelp)->type_name("")->required();
   add_override_options(check_command, request.overrides);
   const CLI::App& devices_command = *app.add_subcommand("devices", "List the GPUs, the best first");
+  CLI::App& check_gpu_command =
+      *app.add_subcommand("check-gpu", "Check a GPU against the cpu back end, and time each pass");
+  add_option(check_gpu_command, "--device", request.options.device, "DEVICE",
+             "Its number in `shoal devices`, or a part of its name; default: the best");
   CLI::App& import_command =
       *app.add_subcommand("import", "Print another program's Particle Life preset as a scene");
   import_command.add_option("file", request.scene, kImportHelp)->type_name("")->required();
@@ -268,6 +273,7 @@ int dispatch(int argc, char** argv) {
   if (spiral_command.parsed()) return draw_spiral(spiral_request);
   if (scenes_command.parsed()) return list_scenes();
   if (devices_command.parsed()) return list_devices();
+  if (check_gpu_command.parsed()) return check_device(request.options.device) ? kSuccess : kFailure;
   if (new_command.parsed()) return print_scene(request.scene);
   if (check_command.parsed()) return check(request.scene, request.overrides);
   if (import_command.parsed()) return print_imported(request.scene);

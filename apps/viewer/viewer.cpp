@@ -135,7 +135,8 @@ class Viewer {
 }  // namespace
 
 void view(const ViewRequest& request, const std::function<bool()>& should_stop) {
-  gpu::choose_device(request.options.device);  // fails early if there is no Vulkan device
+  gpu::choose_device(request.options.device,
+                     gpu::DeviceUse::kDrawing);  // fails early if there is no Vulkan device
   Viewer(request).run(should_stop);
 }
 

@@ -25,7 +25,7 @@ constexpr int kAgentShadowSize = 1024;
 
 /// Creates a cleared shadow map. An unused one must still be bound, and has a single texel.
 gpu::Image make_shadow_map(gpu::CommandList& commands, int side) {
-  gpu::Image map(commands.device(), {.format = gpu::Format::kDepth32,
+  gpu::Image map(commands.device(), {.format = gpu::Format::kDepth,
                                      .width = side,
                                      .height = side,
                                      .sampling = gpu::Sampling::kShadow});
@@ -222,7 +222,7 @@ FrameRenderer::FrameRenderer(const Scene& scene, const Model& model,
     : assets_(scene, model, loader, workers) {
   assets_.has_spotlight = config.has_spotlight;
   impl_ = std::make_unique<Impl>(scene, model, assets_, config.size, workers,
-                                 gpu::Device::open(config.device));
+                                 gpu::Device::open(config.device, gpu::DeviceUse::kDrawing));
 }
 
 FrameRenderer::~FrameRenderer() = default;

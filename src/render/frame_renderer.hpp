@@ -18,7 +18,7 @@ class FrameRenderer {
  public:
   struct Config {
     ImageSize size;
-    /// As in `Options`. To draw device-resident frames, it must be the device that holds them.
+    /// As in `Options`. Frames that another device holds are read back.
     std::string device;
     bool has_spotlight = false;  ///< at the camera
   };

@@ -26,14 +26,14 @@ RenderTargets::RenderTargets(const RenderContext& context, ImageSize size) : con
   resolved_ = {device, shape};
   shape.samples = context.msaa_samples;
   color_ = context.msaa_samples > 1 ? gpu::Image(device, shape) : resolved_;
-  shape.format = gpu::Format::kDepth32;
+  shape.format = gpu::Format::kDepth;
   shape.sampling = supersampling > 1 ? gpu::Sampling::kNearest : gpu::Sampling::kNone;
   depth_ = {device, shape};
   if (supersampling == 1) return;
   supersampled_color_ = {
       device, {gpu::Format::kRgba8Srgb, supersampling * size.width, supersampling * size.height}};
   supersampled_depth_ = {
-      device, {gpu::Format::kDepth32, supersampling * size.width, supersampling * size.height}};
+      device, {gpu::Format::kDepth, supersampling * size.width, supersampling * size.height}};
 }
 
 gpu::Attachments RenderTargets::base_layer() const {

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from conftest import (
     unsanitized,
     with_environment,
 )
+from matplotlib.image import imread
 
 GPU = ("--backend", "gpu")
 FLOCK = ("bench-flock-3d", "--agents", 3000)
@@ -68,6 +70,33 @@ def test_a_gpu_comes_first_and_software_is_used_with_a_warning(software_and_a_gp
         assert "Pretend Card" in run("--device", wrong, status=2).stderr
 
 
+def test_a_gpu_with_no_graphics_simulates_and_another_device_draws(software_and_a_gpu):
+    machine = {"env": software_and_a_gpu["env"] | {"FAULT_NO_GRAPHICS": "1"}}
+    assert "cannot draw without a queue for graphics" in shoal("devices", **machine).stdout
+    command = ("run", *FLOCK, *GPU, "--steps", 2, "--size", "64x64", "--out")
+    printed = shoal(*command, "two.png", **machine).stdout
+    assert "(gpu, Pretend Card" in printed and "by llvmpipe" in printed
+    shoal(*command, "one.png")
+    assert np.abs(imread("two.png") - imread("one.png")).mean() < 0.1 * imread("one.png").std()
+    refusal = shoal(*command, "none.png", "--device", "card", status=2, **machine).stderr
+    assert "Pretend Card cannot draw without a queue for graphics" in refusal
+
+
+def test_a_device_with_no_float_depth_draws_the_same_picture():
+    command = ("run", "course", "--set=time.warmup=0", "--steps", 0, "--size", "160x90", "--out")
+    shoal(*command, "float.png")
+    shoal(*command, "fixed.png", **with_faults(FAULT_NO_DEPTH32=1))
+    assert np.abs(imread("fixed.png") - imread("float.png")).mean() < 0.005
+
+
+@unsanitized
+def test_check_gpu_compares_with_the_cpu_and_times_each_pass():
+    printed = shoal("check-gpu").stdout
+    assert printed.count(": passed.") == 8 and printed.endswith("all checks passed\n")
+    assert re.search(r"behavior flock +\d+\.\d+ ms", printed)
+    assert ("say nothing of a GPU's" in printed) == (": software" in printed)
+
+
 def test_too_many_agents_for_a_gpu_are_refused_at_once(software_and_a_gpu):
     many = ("run", "bench-flock-3d", "--agents", 20_000_000, *GPU)
     message = shoal(*many, status=2, **software_and_a_gpu).stderr
@@ -83,6 +112,7 @@ def test_with_no_driver_or_no_loader_the_cpu_still_runs():
         for command in (("devices",), ("run", *FLOCK, *GPU)):
             message = shoal(*command, status=2, **machine).stderr
             assert "no driver" in message and "--backend cpu" in message
+            assert "graphics in NVIDIA_DRIVER_CAPABILITIES" in message
         shoal("run", *FLOCK, "--steps", 2, "--out", "t.csv", **machine)
 
 
@@ -118,7 +148,7 @@ def test_two_runs_give_the_same_hash_at_any_frame_rate():
     with_frames = json.loads(Path("frames.json").read_text())
     assert plain["state_hash"] == with_frames["state_hash"]
     assert plain["agent_steps"] == 120_000
-    assert {"cell keys", "sort", "cell ranges", "behavior flock", "move"} <= set(
+    assert {"sort keys", "sort", "gather", "behavior flock", "move"} <= set(
         plain["pass_seconds"]
     )
 

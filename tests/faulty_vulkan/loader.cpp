@@ -3,6 +3,8 @@
 //   FAULT_SUBMISSIONS  the device is lost after this many submissions
 //   FAULT_ALLOCATIONS  its memory is full after this many allocations
 //   FAULT_CARD_BYTES   the last device is a discrete GPU with this much memory
+//   FAULT_NO_GRAPHICS  that GPU can only compute
+//   FAULT_NO_DEPTH32   no device can draw into 32-bit depth images
 #include <dlfcn.h>
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan.h>
@@ -26,6 +28,9 @@ PFN_vkAllocateMemory real_allocate;
 PFN_vkEnumeratePhysicalDevices real_enumerate;
 PFN_vkGetPhysicalDeviceProperties real_properties;
 PFN_vkGetPhysicalDeviceMemoryProperties real_memory;
+PFN_vkGetPhysicalDeviceQueueFamilyProperties real_queues;
+PFN_vkGetPhysicalDeviceFormatProperties real_format;
+PFN_vkCreateImage real_create_image;
 VkPhysicalDevice fake_gpu;
 
 VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* work, VkFence fence) {
@@ -62,6 +67,28 @@ void describe_memory(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties* 
   }
 }
 
+void describe_queues(VkPhysicalDevice device, std::uint32_t* count,
+                     VkQueueFamilyProperties* families) {
+  real_queues(device, count, families);
+  if (families == nullptr || device != fake_gpu || setting("FAULT_NO_GRAPHICS") != 1) return;
+  for (std::uint32_t k = 0; k < *count; ++k) families[k].queueFlags &= ~VK_QUEUE_GRAPHICS_BIT;
+}
+
+bool is_missing(VkFormat format) {
+  return format == VK_FORMAT_D32_SFLOAT && setting("FAULT_NO_DEPTH32") == 1;
+}
+
+void describe_format(VkPhysicalDevice device, VkFormat format, VkFormatProperties* properties) {
+  real_format(device, format, properties);
+  if (is_missing(format)) *properties = {};
+}
+
+VkResult create_image(VkDevice device, const VkImageCreateInfo* request,
+                      const VkAllocationCallbacks* callbacks, VkImage* image) {
+  return is_missing(request->format) ? VK_ERROR_FORMAT_NOT_SUPPORTED
+                                     : real_create_image(device, request, callbacks, image);
+}
+
 template <class Function>
 PFN_vkVoidFunction intercept(Function hook, Function& real, PFN_vkVoidFunction found) {
   real = reinterpret_cast<Function>(found);
@@ -73,6 +100,7 @@ PFN_vkVoidFunction device_function(VkDevice device, const char* text) {
   const std::string_view name = text;
   if (name == "vkGetDeviceProcAddr") return reinterpret_cast<PFN_vkVoidFunction>(device_function);
   if (name == "vkQueueSubmit") return intercept(submit, real_submit, found);
+  if (name == "vkCreateImage") return intercept(create_image, real_create_image, found);
   if (name == "vkAllocateMemory") return intercept(allocate, real_allocate, found);
   return found;
 }
@@ -87,6 +115,10 @@ extern "C" PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const c
   if (name == "vkGetDeviceProcAddr") return intercept(device_function, real_device_function, found);
   if (name == "vkEnumeratePhysicalDevices") return intercept(enumerate, real_enumerate, found);
   if (name == "vkGetPhysicalDeviceProperties") return intercept(describe, real_properties, found);
+  if (name == "vkGetPhysicalDeviceQueueFamilyProperties")
+    return intercept(describe_queues, real_queues, found);
+  if (name == "vkGetPhysicalDeviceFormatProperties")
+    return intercept(describe_format, real_format, found);
   if (name == "vkGetPhysicalDeviceMemoryProperties")
     return intercept(describe_memory, real_memory, found);
   return found;

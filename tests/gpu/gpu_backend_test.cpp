@@ -1,4 +1,6 @@
 // Parts specific to the gpu back end: its sort, step queue, rounds and snapshots.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <random>
 
@@ -17,24 +19,94 @@ namespace {
 
 Options on_gpu() { return {.backend = "gpu"}; }
 
+const gpu::Device& best_device() { return gpu::Device::open("", gpu::DeviceUse::kCompute); }
+
 TEST(GpuSort, EqualsTheStandardStableSort) {
   using Item = std::array<std::uint32_t, 2>;
-  gpu::backend::Dispatcher dispatcher(gpu::Device::open(""));
-  gpu::backend::RadixSorter sorter(dispatcher);
+  gpu::backend::Dispatcher dispatcher(best_device());
   std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): a test must repeat
-  for (const auto& [count, bits] : {std::pair(1U, 8U), {255, 3}, {2049, 32}, {600'001, 17}}) {
-    std::vector<Item> items(count);
+  // They are sorted together, though they differ in their numbers of tiles and of digits.
+  const std::vector<std::pair<word, word>> cases = {
+      {1, 8}, {255, 3}, {1000, 32}, {2049, 32}, {600'001, 17}};
+  std::vector<gpu::backend::RadixSorter> sorters(cases.size());
+  std::vector<std::vector<Item>> lists;
+  for (const auto& [count, bits] : cases) {
+    gpu::backend::RadixSorter& sorter = sorters[lists.size()];
+    std::vector<Item>& items = lists.emplace_back(count);
     for (std::uint32_t i = 0; i < count; ++i)
       items[i] = {static_cast<word>(random()) >> (32 - bits), i};
     // The host's bound exceeds the device's count, as it does after agents have died.
-    sorter.start(dispatcher.put(std::array{count}), count + 3000);
+    sorter.start(dispatcher, dispatcher.put(std::array{count}), count + 3000, 0, bits);
     dispatcher.commands().upload(sorter.items(), items);
-    sorter.sort(0, bits);
-    const std::span sorted = dispatcher.commands().download<Item>(sorter.items(), count);
-    dispatcher.finish();
-    std::ranges::stable_sort(items, {}, [](Item item) { return item[0]; });
-    EXPECT_TRUE(std::ranges::equal(sorted, items)) << count;
   }
+  gpu::backend::RadixSorter::sort(dispatcher, sorters);
+  for (std::size_t k = 0; k < lists.size(); ++k) {
+    const std::span sorted =
+        dispatcher.commands().download<Item>(sorters[k].items(), lists[k].size());
+    dispatcher.finish();
+    std::ranges::stable_sort(lists[k], {}, [](Item item) { return item[0]; });
+    EXPECT_TRUE(std::ranges::equal(sorted, lists[k])) << k;
+  }
+}
+
+TEST(GpuMemory, ManyBuffersShareAFewAllocationsAndDoNotOverlap) {
+  const std::size_t before = best_device().counts().allocations;
+  {
+    std::vector<gpu::Buffer> buffers(5000);
+    for (std::size_t k = 0; k < buffers.size(); ++k) buffers[k] = {best_device(), k % 3 * 1000};
+    for (std::size_t k = 0; k < buffers.size(); k += 2) buffers[k] = {best_device(), k * k % 2800};
+    std::ranges::sort(buffers, {}, &gpu::Buffer::address);
+    for (std::size_t k = 1; k < buffers.size(); ++k)
+      ASSERT_LE(buffers[k - 1].address() + buffers[k - 1].size(), buffers[k].address());
+    EXPECT_LT(best_device().counts().allocations, before + 20);
+  }
+  EXPECT_EQ(best_device().counts().allocations, before);
+}
+
+TEST(GpuWork, AStepOfABuiltInSceneIsAFewDispatches) {
+  for (const char* name : {"murmuration", "reef", "bench-repel-2d"}) {
+    Scene scene = api::load_scene(name);
+    apply({.assignments = {"time.warmup=0"}}, scene);
+    const auto simulation = spawned(scene, on_gpu());
+    const std::uint64_t before = best_device().counts().dispatches;
+    simulation->step();
+    EXPECT_LE(best_device().counts().dispatches - before, 25) << name;
+  }
+}
+
+TEST(GpuWork, AFlockExaminesLittleMoreThanThreeTimesItsNeighbors) {
+  const auto simulation = spawned(api::load_scene("bench-flock-3d"), on_gpu());
+  simulation->step();
+  // The rows that a unit sphere touches hold 12.5 units of volume, or 89 agents, within its reach.
+  EXPECT_THAT(simulation->backend().pairs_examined() / 100'000,
+              ::testing::AllOf(::testing::Ge(89), ::testing::Le(100)));
+}
+
+TEST(GpuWork, TheStateIsLeftInCellOrder) {
+  const auto simulation = spawned(scene_of(R"(
+    world.size = 12
+    species = [{ count = 10000, drag = 5 }]
+    behavior = [{ type = "life", radius = 1 }])"),
+                                  on_gpu());
+  simulation->step();
+  const VectorColumn& position = simulation->state().position;
+  double path = 0;
+  for (std::size_t i = 1; i < 10000; ++i) path += length(position.get(i) - position.get(i - 1));
+  EXPECT_LT(path / 10000, 1);  // in any order it is 7.9
+}
+
+TEST(GpuWork, ManyIndexesAreBuiltInBatches) {
+  std::string toml = "world.size = 6\n";
+  for (int k = 0; k < 11; ++k) {
+    toml += fmt::format(
+        "[[species]]\nname = 's{0}'\ncount = {1}\nmax_speed = 3\nspawn.speed = 1\n"
+        "[[behavior]]\ntype = 'flock'\nname = 'f{0}'\nspecies = 's{0}'\nradius = "
+        "1\nseparation_radius = 0.5\n{2}\n",
+        k, k == 2 ? 900 : 300, k % 3 == 0 ? "neighbors = 5" : "");
+  }
+  const auto simulation = spawned(scene_of(toml), on_gpu());
+  simulation->run(2);
+  EXPECT_TRUE(step_agrees(*simulation, {.distances = {0.5, 1}}));
 }
 
 using GpuRun = ::testing::TestWithParam<const char*>;

@@ -151,6 +151,37 @@ def test_dpkg_installs_the_debian_package(expected_hash, tmp_path):
     assert "complete -F _shoal shoal" in printed
 
 
+def test_the_portable_archive_runs_with_only_a_c_library(expected_hash):
+    (archive,) = DIST.glob("*.tar.xz")
+    assert archive.stat().st_size < 50e6
+    with tarfile.open(archive) as opened:
+        opened.extractall("root/any folder", filter="data")
+    (program,) = Path("root").glob("*/*/bin/shoal")
+    for path in re.findall(r"(/\S+) \(0x", output_of("ldd", PROGRAM)):
+        if re.match(r"lib(c|m|dl|pthread)\.so|ld-linux", Path(path).name):
+            Path(f"root{path}").parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, f"root{path}")
+    Path("root/proc").mkdir()
+    bare = (*in_mount_namespace("mount --rbind /proc root/proc"), "/usr/sbin/chroot", "root")
+    assert expected_hash in output_of(*bare, f"/{program.relative_to('root')}", "run", *RUN)
+
+
+def test_the_portable_archive_checks_a_gpu_with_only_its_driver():
+    with tarfile.open(*DIST.glob("*.tar.xz")) as opened:
+        opened.extractall(filter="data")
+    (program,) = Path.cwd().glob("*/bin/shoal")
+    (link,) = program.parent.parent.glob("lib/fallback/libvulkan.so.1")
+    # A hidden file would still be found, so the loader's folder is overlaid with one that lacks it.
+    (loader,) = Path("/usr/lib").glob(f"*/{link.name}")
+    Path("upper").mkdir(), Path("work").mkdir()
+    layers = f"userxattr,lowerdir={loader.parent},upperdir=upper,workdir=work"
+    no_loader = in_mount_namespace(
+        f"mount -t overlay -o {layers} none {loader.parent}", f"rm {loader.parent}/libvulkan.so*"
+    )
+    assert subprocess.run([*no_loader, PROGRAM, "devices"], capture_output=True).returncode == 2
+    assert "all checks passed" in output_of(*no_loader, program, "check-gpu")
+
+
 def assert_the_examples_run(folder):
     assert output_of(f"{folder}/first_flock") == output_of(BUILD / "examples/first_flock")
 

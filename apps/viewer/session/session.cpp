@@ -29,7 +29,9 @@ std::optional<fs::file_time_type> modified_time(const fs::path& path) {
 
 std::string choose_backend(std::int64_t agents, const Options& options) {
   const bool is_large = agents > kAgentsPerCore * ThreadPool(options.threads).threads();
-  return is_large && !gpu::choose_device(options.device).is_software ? "gpu" : "cpu";
+  return is_large && !gpu::choose_device(options.device, gpu::DeviceUse::kCompute).is_software
+             ? "gpu"
+             : "cpu";
 }
 
 bool any_starts_with(const std::vector<std::string>& changes,

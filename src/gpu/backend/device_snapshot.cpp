@@ -12,14 +12,13 @@ Readback::Readback(const Device& device, std::shared_ptr<const Model> model,
 void Readback::fetch(const DeviceState& device_state, const AgentSubset& subset, State& state) {
   const std::scoped_lock lock(mutex_);
   if (subset.strides.empty()) {
-    device_state.download(dispatcher_, *model_, workers_, state);
+    device_state.download(dispatcher_, *model_, workers_, SIZE_MAX, state);
     return;
   }
-  subset_.copy_subset(dispatcher_, sorter_, device_state, subset);
-  const word& count = subset_.download_count(dispatcher_);
-  dispatcher_.finish();
-  subset_.set_max_count(dispatcher_, count);
-  subset_.download(dispatcher_, *model_, workers_, state);
+  subset_.compact(dispatcher_, device_state, marks_.select(dispatcher_, device_state, subset),
+                  COPY_MARKED);
+  subset_.download(dispatcher_, *model_, workers_, expected_subset_, state);
+  expected_subset_ = state.size() + state.size() / 4 + 64;
 }
 
 State DeviceSnapshot::fetch(const AgentSubset& subset) const {
@@ -31,10 +30,11 @@ State DeviceSnapshot::fetch(const AgentSubset& subset) const {
 
 SnapshotPool::SnapshotPool(const Device& device, const std::shared_ptr<const Model>& model,
                            const ThreadPool& workers)
-    : blank_(*model), readback_(std::make_shared<Readback>(device, model, workers)) {}
+    : blank_(*model),
+      readback_(std::make_shared<Readback>(device, model, workers)),
+      dispatcher_(device) {}
 
-std::shared_ptr<const Snapshot> SnapshotPool::take(Dispatcher& dispatcher,
-                                                   const DeviceState& device_state,
+std::shared_ptr<const Snapshot> SnapshotPool::take(const DeviceState& device_state,
                                                    std::int64_t step) {
   std::unique_ptr<DeviceState> spare = std::make_unique<DeviceState>(blank_);
   if (const std::scoped_lock lock(free_list_->mutex); !free_list_->states.empty()) {
@@ -46,8 +46,9 @@ std::shared_ptr<const Snapshot> SnapshotPool::take(Dispatcher& dispatcher,
                                             const std::scoped_lock lock(free_list->mutex);
                                             free_list->states.emplace_back(released);
                                           });
-  copy->copy(dispatcher, device_state);
-  dispatcher.finish();
+  dispatcher_.wait();
+  copy->copy_sorted(dispatcher_, device_state);
+  dispatcher_.start();
   return std::make_shared<DeviceSnapshot>(copy, step, readback_);
 }
 

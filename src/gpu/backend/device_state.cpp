@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace shoal::gpu::backend {
 namespace {
@@ -73,13 +74,16 @@ DeviceState::DeviceState(const Model& model) {
 }
 
 std::size_t DeviceState::bytes_per_agent() const {
-  std::size_t bytes = 0;
+  std::size_t bytes = sizeof(word);
   for (std::size_t k = 0; k < MAX_QUADS; ++k) bytes += has(k) ? kQuadBytes : 0;
   return bytes;
 }
 
 Columns DeviceState::columns(std::int64_t step) const {
-  Columns columns{.count = count_.address(), .present = present_, .step = static_cast<word>(step)};
+  Columns columns{.count = count_.address(),
+                  .ranks = ranks_.address(),
+                  .present = present_,
+                  .step = static_cast<word>(step)};
   std::ranges::transform(quads_, columns.quads, &Buffer::address);
   return columns;
 }
@@ -87,6 +91,7 @@ Columns DeviceState::columns(std::int64_t step) const {
 void DeviceState::set_max_count(Dispatcher& dispatcher, std::size_t max_count) {
   max_count_ = max_count;
   dispatcher.reserve(count_, sizeof(word));
+  dispatcher.grow(ranks_, max_count * sizeof(word));
   for (std::size_t k = 0; k < MAX_QUADS; ++k) {
     if (has(k)) dispatcher.grow(quads_[k], max_count * kQuadBytes);
   }
@@ -95,6 +100,8 @@ void DeviceState::set_max_count(Dispatcher& dispatcher, std::size_t max_count) {
 void DeviceState::upload(Dispatcher& dispatcher, const State& state, const ThreadPool& workers) {
   set_max_count(dispatcher, state.size());
   dispatcher.commands().upload(count_, std::array{static_cast<word>(state.size())});
+  const std::span ranks = dispatcher.commands().stage<word>(ranks_, state.size());
+  std::iota(ranks.begin(), ranks.end(), 0);
   std::array<std::span<Quad>, MAX_QUADS> quads;
   for (std::size_t k = 0; k < MAX_QUADS; ++k) {
     if (has(k)) quads[k] = dispatcher.commands().stage<Quad>(quads_[k], state.size());
@@ -115,30 +122,15 @@ void DeviceState::append(Dispatcher& dispatcher, const State& born, const Thread
   dispatcher.run({.shader = shader("copy_agents.comp"), .stage = COPY_COUNT}, job, 1);
 }
 
-void DeviceState::copy(Dispatcher& dispatcher, const DeviceState& other) {
-  set_max_count(dispatcher, other.max_count_);
-  dispatcher.commands().copy(other.count_, count_, sizeof(word));
-  for (std::size_t k = 0; k < MAX_QUADS; ++k) {
-    if (has(k)) dispatcher.commands().copy(other.quads_[k], quads_[k], max_count_ * kQuadBytes);
-  }
+void DeviceState::copy_sorted(Dispatcher& dispatcher, const DeviceState& other) {
+  compact(dispatcher, other, {}, COPY_IN_ID_ORDER);
 }
 
-void DeviceState::copy_kept(Dispatcher& dispatcher, RadixSorter& sorter, const DeviceState& other) {
+void DeviceState::compact(Dispatcher& dispatcher, const DeviceState& other, const Marks& marks,
+                          int stage) {
   set_max_count(dispatcher, other.max_count_);
-  const CopyJob job{other.columns(), columns(), sorter.sort(0, 1)};
-  dispatcher.run({.shader = shader("copy_agents.comp"), .stage = COPY_KEPT}, job, max_count_ + 1);
-}
-
-void DeviceState::copy_subset(Dispatcher& dispatcher, RadixSorter& sorter, const DeviceState& other,
-                              const AgentSubset& subset) {
-  const CompactJob job{.columns = other.columns(),
-                       .items = sorter.start(other.count_.address(), other.max_count_),
-                       .strides = dispatcher.put(subset.strides),
-                       .listed = dispatcher.put(subset.listed),
-                       .listed_count = static_cast<word>(subset.listed.size()),
-                       .includes_listed = subset.includes_listed ? 1U : 0U};
-  dispatcher.run({shader("compact.comp")}, job, other.max_count_);
-  copy_kept(dispatcher, sorter, other);
+  dispatcher.run({.shader = shader("copy_agents.comp"), .stage = stage},
+                 CopyJob{other.columns(), columns(), marks}, max_count_ + 1);
 }
 
 const word& DeviceState::download_count(Dispatcher& dispatcher) const {
@@ -146,13 +138,15 @@ const word& DeviceState::download_count(Dispatcher& dispatcher) const {
 }
 
 void DeviceState::download(Dispatcher& dispatcher, const Model& model, const ThreadPool& workers,
-                           State& state) const {
+                           std::size_t expected, State& state) const {
   const word& count = download_count(dispatcher);
   std::array<std::span<const Quad>, MAX_QUADS> quads;
   for (std::size_t k = 0; k < MAX_QUADS; ++k) {
-    if (has(k)) quads[k] = dispatcher.commands().download<Quad>(quads_[k], max_count_);
+    if (has(k))
+      quads[k] = dispatcher.commands().download<Quad>(quads_[k], std::min(expected, max_count_));
   }
   dispatcher.finish();
+  if (count > expected) return download(dispatcher, model, workers, count, state);
 
   resize_columns(state, model, count);
   workers.for_ranges(state.size(), kLightGrain, [&](IndexRange range) {
@@ -161,6 +155,25 @@ void DeviceState::download(Dispatcher& dispatcher, const Model& model, const Thr
         from_word(quads[quad][k][component], column[k]);
     });
   });
+}
+
+const Marks& AgentMarks::clear(Dispatcher& dispatcher, std::size_t max_count) {
+  const auto blocks = static_cast<word>(max_count / 32 + 1);
+  const std::size_t bytes = 2 * sizeof(word) * blocks;
+  const Address words = dispatcher.reserve_zeros(words_, 2 * bytes);
+  marks_ = {{words, blocks}, {words + bytes, blocks}};
+  return marks_;
+}
+
+const Marks& AgentMarks::select(Dispatcher& dispatcher, const DeviceState& state,
+                                const AgentSubset& subset) {
+  const MarkJob job{.columns = state.columns(),
+                    .marks = clear(dispatcher, state.max_count()),
+                    .strides = dispatcher.put(subset.strides),
+                    .listed = dispatcher.put(subset.listed),
+                    .listed_count = static_cast<word>(subset.listed.size())};
+  dispatcher.run({shader("mark_agents.comp")}, job, state.max_count());
+  return marks_;
 }
 
 AgentInputs put_agent_inputs(Dispatcher& dispatcher, const Model& model) {

@@ -5,11 +5,11 @@
 
 #include "core/model/state/snapshot.hpp"
 #include "core/model/step/motion_data.hpp"
-#include "gpu/backend/radix_sorter.hpp"
+#include "gpu/backend/dispatcher.hpp"
 
 namespace shoal::gpu::backend {
 
-/// The agents on the device, in id order. They die there, so only the device knows their exact
+/// The agents on the device. They die there, so only the device knows their exact
 /// count. Mutating functions only record commands.
 class DeviceState {
  public:
@@ -26,18 +26,17 @@ class DeviceState {
   void upload(Dispatcher& dispatcher, const State& state, const ThreadPool& workers);
   /// The new agents must have higher ids than all existing ones.
   void append(Dispatcher& dispatcher, const State& born, const ThreadPool& workers);
-  void copy(Dispatcher& dispatcher, const DeviceState& other);
-  /// Copies the agents of `other` whose key in the sorter is 0, and drops those with key 1.
-  void copy_kept(Dispatcher& dispatcher, RadixSorter& sorter, const DeviceState& other);
-  /// Copies the agents of `other` that are in the subset.
-  void copy_subset(Dispatcher& dispatcher, RadixSorter& sorter, const DeviceState& other,
-                   const AgentSubset& subset);
+  /// Copies all the agents of `other`, into id order.
+  void copy_sorted(Dispatcher& dispatcher, const DeviceState& other);
+  /// Copies the agents of `other` that are marked or, with COPY_UNMARKED, those that are not.
+  void compact(Dispatcher& dispatcher, const DeviceState& other, const Marks& marks, int stage);
 
   /// Records a download of the agent count. It is readable after `Dispatcher::finish`.
   [[nodiscard]] const word& download_count(Dispatcher& dispatcher) const;
-  /// Calls `Dispatcher::finish`. Fills all of `state` except its step and next id.
+  /// Calls `Dispatcher::finish`. Fills all of `state` except its step and next id. It waits a
+  /// second time only if there are more agents than `expected`.
   void download(Dispatcher& dispatcher, const Model& model, const ThreadPool& workers,
-                State& state) const;
+                std::size_t expected, State& state) const;
 
  private:
   [[nodiscard]] bool has(std::size_t quad) const { return (present_ >> quad & 1U) != 0; }
@@ -45,7 +44,22 @@ class DeviceState {
   word present_ = 0;
   std::size_t max_count_ = 0;
   Buffer count_;
+  Buffer ranks_;
   std::array<Buffer, MAX_QUADS> quads_;
+};
+
+/// Marks on the agents of a state, for `DeviceState::compact`. Each call replaces the last marks.
+class AgentMarks {
+ public:
+  /// Leaves room for this many agents, with none marked.
+  const Marks& clear(Dispatcher& dispatcher, std::size_t max_count);
+  /// Marks a subset. A stride of 0 selects none of a species.
+  const Marks& select(Dispatcher& dispatcher, const DeviceState& state, const AgentSubset& subset);
+  [[nodiscard]] const Marks& marks() const { return marks_; }
+
+ private:
+  Buffer words_;
+  Marks marks_{};
 };
 
 /// Appends the fields of a law's struct as floats, for a kernel.

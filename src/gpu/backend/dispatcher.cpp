@@ -22,10 +22,6 @@ Shader shader(std::string_view name) {
   return shaders.at(name);
 }
 
-Dispatcher::Dispatcher(const Device& device) : commands_(device) {
-  commands_.upload(device_counters_, counters_);
-}
-
 Dispatcher::Allocation Dispatcher::put_bytes(std::span<const std::byte> bytes) {
   if (staged_used_ + bytes.size() >= staged_.size()) {
     if (blocks_used_ == blocks_.size()) blocks_.emplace_back();
@@ -46,6 +42,12 @@ Address Dispatcher::reserve(Buffer& buffer, std::size_t bytes) {
     retired_.push_back(std::exchange(buffer, {device(), std::max(bytes, grown)}));
   }
   return buffer.address();
+}
+
+Address Dispatcher::reserve_zeros(Buffer& buffer, std::size_t bytes) {
+  const Address address = reserve(buffer, bytes);
+  commands_.clear(buffer, bytes);
+  return address;
 }
 
 void Dispatcher::grow(Buffer& buffer, std::size_t bytes) {
@@ -73,16 +75,12 @@ std::size_t Dispatcher::max_invocations() const {
 
 void Dispatcher::dispatch(const Launch& launch, IndexRange part, word round, word rounds) {
   if (dispatch_id_ == 0) commands_.upload(status_, std::array{kStatusOk});
-  const PushConstants push_constants{status_.address(),
-                                     device_counters_.address(),
-                                     dispatch_id_++,
-                                     static_cast<word>(part.begin),
-                                     round,
-                                     rounds};
+  const PushConstants push_constants{
+      status_.address(), counts_, dispatch_id_++, static_cast<word>(part.begin), round, rounds};
   commands_.bind_pipeline(launch.pipeline);
   commands_.bind(0, launch.block, launch.bytes);
   commands_.push_constants(&push_constants, sizeof push_constants);
-  commands_.dispatch(divide_up(part.size(), launch.group_size));
+  commands_.dispatch(divide_up(part.size(), launch.group_size), launch.jobs);
 }
 
 /// Some watchdogs time a whole submission, so submit early if it could take a second or two.
@@ -129,13 +127,22 @@ void Dispatcher::submit() {
 
 Status Dispatcher::finish() {
   const std::span status = commands_.download<Status>(status_, dispatch_id_ > 0 ? 1 : 0);
-  const std::span counters = commands_.download<std::uint64_t>(device_counters_, COUNTERS);
   submit();
-  std::ranges::copy(counters, counters_.begin());
+  release_memory();
+  return status.empty() ? kStatusOk : status[0];
+}
+
+void Dispatcher::wait() {
+  commands_.wait();
+  release_memory();
+}
+
+void Dispatcher::release_memory() {
+  staged_ = {};
+  terms_ = 0;
   dispatch_id_ = 0;
   blocks_used_ = 0;
   retired_.clear();
-  return status.empty() ? kStatusOk : status[0];
 }
 
 std::vector<IndexRange> split_range(std::size_t count, std::size_t max_size) {

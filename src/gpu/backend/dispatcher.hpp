@@ -31,6 +31,7 @@ struct Launch {
   Buffer block;
   IndexRange bytes;
   word group_size;
+  word jobs = 1;
 };
 
 /// Splits [0, count) into ranges of at most `max_size`.
@@ -40,7 +41,7 @@ std::vector<IndexRange> split_range(std::size_t count, std::size_t max_size);
 /// the results of everything recorded before it.
 class Dispatcher {
  public:
-  explicit Dispatcher(const Device& device);
+  explicit Dispatcher(const Device& device) : commands_(device) {}
 
   [[nodiscard]] const Device& device() const { return commands_.device(); }
   /// Commands recorded directly here execute even after a halt.
@@ -55,6 +56,8 @@ class Dispatcher {
   /// Reallocates a buffer that is too small, dropping its contents. Commands already recorded keep
   /// using the old one.
   Address reserve(Buffer& buffer, std::size_t bytes);
+  /// Like `reserve`, and then fills the bytes with zeros.
+  Address reserve_zeros(Buffer& buffer, std::size_t bytes);
   /// Like `reserve`, but keeps the contents.
   void grow(Buffer& buffer, std::size_t bytes);
 
@@ -70,6 +73,16 @@ class Dispatcher {
   void run(const Kernel& kernel, const Job& job, std::size_t invocations) {
     run(prepare(kernel, job), {0, invocations});
   }
+  /// Runs up to MAX_JOBS independent jobs in one dispatch. The kernel takes an array of them.
+  template <class Job>
+  void run_together(const Kernel& kernel, const std::vector<Job>& jobs, std::size_t invocations) {
+    if (jobs.empty()) return;
+    std::array<Job, MAX_JOBS> all{};
+    std::ranges::copy(jobs, all.begin());
+    Launch launch = prepare(kernel, all);
+    launch.jobs = jobs.size();
+    run(launch, {0, invocations});
+  }
   /// Runs a kernel that may request more rounds. `part` must not exceed `max_invocations()`.
   void run_in_rounds(const Launch& launch, IndexRange part, word rounds);
   /// The same for any number of invocations, each of which keeps `bytes` in `carry` from round to
@@ -84,6 +97,8 @@ class Dispatcher {
       run_in_rounds(launch, part, rounds);
   }
 
+  /// Makes the dispatches that follow count their work in the `StepCounts` at this address.
+  void count_work_at(Address counts) { counts_ = counts; }
   /// Attributes the commands that follow to this name in `seconds`.
   void begin_timer(std::string name);
 
@@ -93,9 +108,13 @@ class Dispatcher {
   /// more is recorded.
   Status finish();
 
-  /// These two are running totals.
+  /// Starts everything recorded, and does not wait. Later submissions to the device see its
+  /// results. Call `wait` before more is recorded.
+  void start() { commands_.start(); }
+  void wait();
+
+  /// A running total.
   [[nodiscard]] const std::map<std::string, double>& seconds() const { return seconds_; }
-  [[nodiscard]] std::uint64_t counter(word number) const { return counters_[number]; }
 
  private:
   struct Allocation {
@@ -108,11 +127,11 @@ class Dispatcher {
   void dispatch(const Launch& launch, IndexRange part, word round, word rounds);
   void account_work(std::size_t terms);
   void submit();
+  void release_memory();
 
   CommandList commands_;
   Buffer status_;
-  Buffer device_counters_;
-  std::array<std::uint64_t, COUNTERS> counters_{};
+  Address counts_ = 0;
   word dispatch_id_ = 0;
   std::size_t terms_ = 0;  ///< an upper bound on the terms summed in this submission
 

@@ -132,6 +132,10 @@ Plan::Plan(const Model& model, std::span<const ActiveBehavior> active_behaviors)
   choose_searches(passes, indexes);
   for (Pass& pass : passes) choose_actor_index(pass, indexes);
   for (IndexPlan& index : indexes) index.members_table = add_table(tables, index.members);
+  const auto members = [&](const IndexPlan& index) {
+    return population(index.members, species_counts);
+  };
+  largest_index = std::ranges::max_element(indexes, {}, members) - indexes.begin();
 }
 
 }  // namespace shoal::gpu::backend

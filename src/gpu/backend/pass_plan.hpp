@@ -46,7 +46,8 @@ struct Plan {
   Plan(const Model& model, std::span<const ActiveBehavior> active_behaviors);
 
   std::vector<IndexPlan> indexes;
-  std::vector<Pass> passes;  ///< in the order of the behaviors
+  std::size_t largest_index = 0;  ///< the one whose order the next state takes
+  std::vector<Pass> passes;       ///< in the order of the behaviors
   /// Lookup tables for the kernels. Members named `*_table` are byte offsets into this.
   std::vector<word> tables;
   bool has_heading_rules = false;

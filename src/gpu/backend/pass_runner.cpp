@@ -117,12 +117,9 @@ void PassRunner::search_knn(PassContext& context) {
   job.results = dispatcher_.reserve(results_, job.results_stride * bytes);
   if (context.step.rounds > 1)
     job.carry = dispatcher_.reserve(carry_, job.results_stride * kQuadBytes);
-  const Launch search = dispatcher_.prepare(context.kernel("knn_search.comp"), context.data);
-  const Launch sum = dispatcher_.prepare(context.kernel(LAW_KNN), context.data);
-  for (const IndexRange part : split_range(context.slots, job.results_stride)) {
+  const Launch search = dispatcher_.prepare(context.kernel(LAW_KNN), context.data);
+  for (const IndexRange part : split_range(context.slots, job.results_stride))
     dispatcher_.run_in_rounds(search, part, context.step.rounds);
-    dispatcher_.run(sum, part);
-  }
 }
 
 void PassRunner::sum_long_range(PassContext& context) {

@@ -23,10 +23,16 @@ class SpatialIndex {
   /// An upper bound, since table sizes are rounded up to powers of two or four.
   static std::size_t bytes_per_agent(const IndexPlan& plan);
 
-  /// `tables` is the device address of `Plan::tables`.
-  void build(Dispatcher& dispatcher, RadixSorter& sorter, const World& world, const IndexPlan& plan,
-             Address tables, const StateView& view);
+  /// Sizes the buffers for one step, and starts the sorter. `tables` is the device address of
+  /// `Plan::tables`.
+  void prepare(Dispatcher& dispatcher, RadixSorter& sorter, const World& world,
+               const IndexPlan& plan, Address tables, const StateView& view);
+  /// Builds up to MAX_JOBS prepared indexes in the same dispatches, each with its sorter.
+  static void build(Dispatcher& dispatcher, std::span<SpatialIndex> indexes,
+                    std::span<RadixSorter> sorters, int dimensions, std::size_t agents);
 
+  /// All the agents, with the members first and in order. Valid until its sorter starts again.
+  [[nodiscard]] Items order() const { return job_.items; }
   [[nodiscard]] const SortedAgents& sorted() const { return job_.sorted; }
   [[nodiscard]] const Grid& grid() const { return job_.grid; }
   [[nodiscard]] const Tree& tree() const { return job_.tree; }
@@ -36,10 +42,10 @@ class SpatialIndex {
   [[nodiscard]] Vec3 wrap_sides() const { return wrap_sides_; }
 
  private:
-  struct Builder;
-
-  void build_grid(const Builder& builder, const World& world, double width);
-  void build_tree(const Builder& builder, bool has_non_members);
+  /// These two return the range of key bits to sort by.
+  IndexRange prepare_grid(Dispatcher& dispatcher, const World& world, double width);
+  IndexRange prepare_tree(Dispatcher& dispatcher, const World& world, bool has_non_members);
+  [[nodiscard]] word top_level() const;
 
   IndexJob job_{};
   std::size_t max_count_ = 0;
@@ -48,7 +54,8 @@ class SpatialIndex {
   Buffer positions_;
   Buffer headings_;
   Buffer starts_;
-  Buffer bounds_;
+  Buffer member_sample_;
+  Buffer splitters_;
   Buffer boxes_;
   Buffer multipoles_;
 };

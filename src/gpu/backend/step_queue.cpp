@@ -5,10 +5,11 @@
 namespace shoal::gpu::backend {
 
 StepQueue::StepQueue(Dispatcher& dispatcher, const std::shared_ptr<const Model>& model,
-                     const State& state, const ThreadPool& workers)
+                     const State& state, const ThreadPool& workers, WorkDone& work_done)
     : dispatcher_(dispatcher),
       workers_(workers),
-      recorder_(dispatcher, sorter_, model),
+      work_done_(work_done),
+      recorder_(dispatcher, model),
       states_{DeviceState(*model), DeviceState(*model)},
       max_by_species_(count_by_species(state, model->species.size())),
       info_{state.step, state.size(), state.next_id} {
@@ -34,10 +35,11 @@ void StepQueue::record(const StepCommand& command, std::int64_t step) {
   DeviceState& current = states_[current_];
   DeviceState& next = states_[1 - current_];
   if (current.max_count() == 0) return;
-  recorder_.record(command, {current.columns(step), current.max_count(), max_by_species_}, next);
+  recorder_.record(command, {current.columns(step), current.max_count(), max_by_species_}, next,
+                   marks_);
   if (command.plan->has_deaths) {
     dispatcher_.begin_timer("births and deaths");
-    current.copy_kept(dispatcher_, sorter_, next);
+    current.compact(dispatcher_, next, marks_.marks(), COPY_UNMARKED);
   } else {
     current_ = 1 - current_;
   }
@@ -46,9 +48,11 @@ void StepQueue::record(const StepCommand& command, std::int64_t step) {
 void StepQueue::record(const ChangeCommand& command, std::int64_t /*step*/) {
   dispatcher_.begin_timer("births and deaths");
   if (!command.removed.empty()) {
-    const AgentSubset survivors{std::vector<std::uint32_t>(max_by_species_.size(), 1),
-                                command.removed, false};
-    states_[1 - current_].copy_subset(dispatcher_, sorter_, states_[current_], survivors);
+    const AgentSubset removed{std::vector<std::uint32_t>(max_by_species_.size(), 0),
+                              command.removed};
+    const DeviceState& current = states_[current_];
+    states_[1 - current_].compact(dispatcher_, current,
+                                  marks_.select(dispatcher_, current, removed), COPY_UNMARKED);
     current_ = 1 - current_;
   }
   if (command.born.size() > 0) states_[current_].append(dispatcher_, command.born, workers_);
@@ -57,22 +61,28 @@ void StepQueue::record(const ChangeCommand& command, std::int64_t /*step*/) {
 /// Submits all commands. After a halt, the halted command and those after it stay queued.
 Status StepQueue::submit() {
   recorder_.begin(rounds_);
+  Address counts_address =
+      dispatcher_.reserve_zeros(step_counts_, commands_.size() * sizeof(StepCounts));
   for (Command& command : commands_) {
     command.first_dispatch = dispatcher_.dispatch_id();
     command.state_index = current_;
+    dispatcher_.count_work_at(std::exchange(counts_address, counts_address + sizeof(StepCounts)));
     std::visit([&](const auto& work) { record(work, command.before.step); }, command.work);
   }
   const std::array counts = {&states_[0].download_count(dispatcher_),
                              &states_[1].download_count(dispatcher_)};
+  const std::span step_counts =
+      dispatcher_.commands().download<StepCounts>(step_counts_, commands_.size());
   const Status status = dispatcher_.finish();
 
-  if (status.halted_at == NONE) {
-    commands_.clear();
-  } else {
-    while (commands_.size() > 1 && commands_[1].first_dispatch <= status.halted_at)
-      commands_.pop_front();
-    current_ = commands_.front().state_index;
+  for (const StepCounts& done : step_counts) {
+    const word end = commands_.size() > 1 ? commands_[1].first_dispatch : NONE;
+    if (status.halted_at < end) break;
+    work_done_.pairs += (std::uint64_t{done.pairs_high} << 32U) + done.pairs_low;
+    work_done_.agent_steps += done.agents;
+    commands_.pop_front();
   }
+  if (!commands_.empty()) current_ = commands_.front().state_index;
   states_[current_].set_max_count(dispatcher_, *counts[current_]);
   return status;
 }

@@ -14,6 +14,12 @@ struct ChangeCommand {
   State born;
 };
 
+/// Running totals over the steps that completed.
+struct WorkDone {
+  std::uint64_t pairs = 0;
+  std::uint64_t agent_steps = 0;
+};
+
 /// The device state of one model, and the commands still to be applied to it.
 ///
 /// All commands go in one submission. A step that diverges, or needs more rounds than were
@@ -22,7 +28,7 @@ struct ChangeCommand {
 class StepQueue {
  public:
   StepQueue(Dispatcher& dispatcher, const std::shared_ptr<const Model>& model, const State& state,
-            const ThreadPool& workers);
+            const ThreadPool& workers, WorkDone& work_done);
 
   void push(StepCommand command);
   void push(ChangeCommand command);
@@ -51,7 +57,9 @@ class StepQueue {
 
   Dispatcher& dispatcher_;
   const ThreadPool& workers_;
-  RadixSorter sorter_{dispatcher_};
+  WorkDone& work_done_;
+  Buffer step_counts_;  ///< by command
+  AgentMarks marks_;
   StepRecorder recorder_;
   std::array<DeviceState, 2> states_;
   std::size_t current_ = 0;

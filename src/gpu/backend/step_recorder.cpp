@@ -14,14 +14,15 @@ Address put_fields(Dispatcher& dispatcher, const std::vector<Struct>& values) {
 
 }  // namespace
 
-StepRecorder::StepRecorder(Dispatcher& dispatcher, RadixSorter& sorter,
-                           std::shared_ptr<const Model> model)
-    : dispatcher_(dispatcher), sorter_(sorter), model_(std::move(model)) {}
+StepRecorder::StepRecorder(Dispatcher& dispatcher, std::shared_ptr<const Model> model)
+    : dispatcher_(dispatcher), model_(std::move(model)) {}
 
 std::size_t StepRecorder::bytes_per_agent(const Model& model) {
   const Plan plan(model, activate_all(model));
   const SpeciesCounts species_counts = expected_counts(model);
-  double bytes = RadixSorter::kBytesPerItem + (plan.has_heading_rules ? 2 : 1) * kQuadBytes;
+  auto bytes = static_cast<double>(std::min<std::size_t>(plan.indexes.size(), MAX_JOBS) *
+                                       RadixSorter::kBytesPerItem +
+                                   (plan.has_heading_rules ? 2 : 1) * kQuadBytes);
   for (const IndexPlan& index : plan.indexes) {
     bytes += static_cast<double>(SpatialIndex::bytes_per_agent(index)) *
              (population(index.members, species_counts) + 1) /
@@ -47,13 +48,28 @@ void StepRecorder::begin(word rounds) {
 
 Accumulators StepRecorder::clear_accumulators(const Plan& plan, std::size_t agents) {
   const auto cleared = [&](Buffer& buffer) {
-    dispatcher_.reserve(buffer, agents * kQuadBytes);
-    dispatcher_.commands().clear(buffer, agents * kQuadBytes);
-    return buffer.address();
+    return dispatcher_.reserve_zeros(buffer, agents * kQuadBytes);
   };
-  dispatcher_.begin_timer("move");
   return {cleared(accelerations_), plan.has_heading_rules ? cleared(unsmoothed_) : 0,
           model_->needs_progress() ? cleared(progress_) : 0};
+}
+
+void StepRecorder::build_indexes(const Plan& plan, const StateView& view) {
+  // Never shrink: earlier steps in this submission may use the extra indexes.
+  indexes_.resize(std::max(indexes_.size(), plan.indexes.size()));
+  std::vector<IndexRange> batches = split_range(plan.indexes.size(), MAX_JOBS);
+  // The largest comes last, so that its sorter still holds its order for the integrator.
+  if (!batches.empty()) std::swap(batches[plan.largest_index / MAX_JOBS], batches.back());
+  for (const IndexRange batch : batches) {
+    for (std::size_t k = batch.begin; k < batch.end; ++k) {
+      indexes_[k].prepare(dispatcher_, sorters_[k - batch.begin], model_->world, plan.indexes[k],
+                          tables_, view);
+    }
+    SpatialIndex::build(dispatcher_, std::span(indexes_).subspan(batch.begin, batch.size()),
+                        sorters_, model_->world.dimensions, view.max_count);
+  }
+  integrate_job_.is_ordered = batches.empty() ? 0 : 1;
+  if (!batches.empty()) integrate_job_.order = indexes_[plan.largest_index].order();
 }
 
 void StepRecorder::put_forces(const ExternalForces* forces) {
@@ -82,18 +98,23 @@ std::vector<std::uint32_t> StepRecorder::pinched() {
   return {ids.begin(), ids.end()};
 }
 
-void StepRecorder::record(const StepCommand& command, const StateView& view, DeviceState& next) {
+void StepRecorder::record(const StepCommand& command, const StateView& view, DeviceState& next,
+                          AgentMarks& dead) {
   const Plan& plan = *command.plan;
   if (std::exchange(uploaded_plan_, &plan) != &plan) tables_ = dispatcher_.put(plan.tables);
   const CollisionWorldView collision_world = command.collision_world.put(dispatcher_);
   integrate_job_.agents.columns = view.columns;
-  integrate_job_.accumulators = clear_accumulators(plan, view.max_count);
 
-  // Never shrink: earlier steps in this submission may use the extra indexes.
-  indexes_.resize(std::max(indexes_.size(), plan.indexes.size()));
-  for (std::size_t k = 0; k < plan.indexes.size(); ++k) {
-    indexes_[k].build(dispatcher_, sorter_, model_->world, plan.indexes[k], tables_, view);
+  // All that must start as zeros is cleared together, behind one barrier.
+  dispatcher_.begin_timer("move");
+  next.set_max_count(dispatcher_, view.max_count);
+  integrate_job_.accumulators = clear_accumulators(plan, view.max_count);
+  if (plan.has_deaths) integrate_job_.dead = dead.clear(dispatcher_, view.max_count);
+  if (command.reports_pinches) {
+    integrate_job_.pinched = dispatcher_.reserve(pinched_, (1 + view.max_count) * sizeof(word));
+    dispatcher_.commands().clear(pinched_, sizeof(word));
   }
+  build_indexes(plan, view);
   for (const Pass& pass : plan.passes) {
     runner_.run({*model_, view, indexes_, integrate_job_.agents, integrate_job_.accumulators,
                  collision_world, tables_, rounds_},
@@ -101,29 +122,19 @@ void StepRecorder::record(const StepCommand& command, const StateView& view, Dev
   }
 
   dispatcher_.begin_timer("move");
-  next.set_max_count(dispatcher_, view.max_count);
   integrate_job_.next = next.columns();
   integrate_job_.has_heading_rules = plan.has_heading_rules ? 1 : 0;
   integrate_job_.has_deaths = plan.has_deaths ? 1 : 0;
-  if (plan.has_deaths)
-    integrate_job_.death_flags = sorter_.start(integrate_job_.next.count, view.max_count);
-  put_forces(command.forces.get());
   integrate_job_.reports_pinches = command.reports_pinches ? 1 : 0;
-  if (command.reports_pinches) {
-    integrate_job_.pinched = dispatcher_.reserve(pinched_, (1 + view.max_count) * sizeof(word));
-    dispatcher_.commands().clear(pinched_, sizeof(word));
-  }
+  put_forces(command.forces.get());
 
   const bool has_obstacles = collision_world.node_count > 0;
-  Kernel integrate{.shader = shader("integrate.comp"),
-                   .dimensions = model_->world.dimensions,
-                   .stage = INTEGRATE_AGENTS,
-                   .flag = has_obstacles};
+  const Kernel integrate{.shader = shader("integrate.comp"),
+                         .dimensions = model_->world.dimensions,
+                         .flag = has_obstacles};
   WithObstacles<IntegrateJob> data{integrate_job_, collision_world};
   if (!has_obstacles) return dispatcher_.run(integrate, data, view.max_count);
   dispatcher_.run_in_rounds(integrate, data, view.max_count, rounds_, carry_, SWEEP_CARRY_BYTES);
-  integrate.stage = INTEGRATE_COUNTERS;
-  dispatcher_.run(integrate, data, 1);
 }
 
 }  // namespace shoal::gpu::backend

@@ -20,7 +20,7 @@ struct StepCommand {
 /// Records the dispatches of a step: index building, the passes and integration.
 class StepRecorder {
  public:
-  StepRecorder(Dispatcher& dispatcher, RadixSorter& sorter, std::shared_ptr<const Model> model);
+  StepRecorder(Dispatcher& dispatcher, std::shared_ptr<const Model> model);
 
   /// Scratch memory on the device.
   static std::size_t bytes_per_agent(const Model& model);
@@ -28,22 +28,23 @@ class StepRecorder {
   /// Call before the first step after each `Dispatcher::finish`. `rounds` is how many to record for
   /// kernels that may need several.
   void begin(word rounds);
-  /// Reads `view` and writes `next`. If the plan has deaths, the sorter is left with key 1 for each
-  /// agent of `next` that dies.
-  void record(const StepCommand& command, const StateView& view, DeviceState& next);
+  /// Reads `view` and writes `next`. If the plan has deaths, it marks those of `next` who die.
+  void record(const StepCommand& command, const StateView& view, DeviceState& next,
+              AgentMarks& dead);
 
   /// See `Backend::pinched`. It waits for the device.
   std::vector<std::uint32_t> pinched();
 
  private:
   Accumulators clear_accumulators(const Plan& plan, std::size_t agents);
+  void build_indexes(const Plan& plan, const StateView& view);
   void put_forces(const ExternalForces* forces);
 
   Dispatcher& dispatcher_;
-  RadixSorter& sorter_;
   std::shared_ptr<const Model> model_;
   PassRunner runner_{dispatcher_};
   std::vector<SpatialIndex> indexes_;
+  std::array<RadixSorter, MAX_JOBS> sorters_;
   Buffer accelerations_;
   Buffer unsmoothed_;
   Buffer progress_;

@@ -29,9 +29,10 @@ class VulkanBackend final : public Backend {
 
   void load(std::shared_ptr<const Model> model, State state) override {
     guarded([&] {
-      queue_.reset();  // so that the device need not hold both
+      // The old pool waits for its last copy, which reads the old queue's state.
       snapshots_ = std::make_unique<SnapshotPool>(dispatcher_.device(), model, workers_);
-      queue_ = std::make_unique<StepQueue>(dispatcher_, model, state, workers_);
+      queue_.reset();  // so that the device need not hold both
+      queue_ = std::make_unique<StepQueue>(dispatcher_, model, state, workers_, work_done_);
     });
     model_ = std::move(model);
     mirror_ = std::move(state);
@@ -100,22 +101,18 @@ class VulkanBackend final : public Backend {
   }
 
   std::shared_ptr<const Snapshot> snapshot() override {
-    return guarded(
-        [&] { return snapshots_->take(dispatcher_, queue_->device_state(), state_info().step); });
+    return guarded([&] { return snapshots_->take(queue_->device_state(), state_info().step); });
   }
 
   [[nodiscard]] std::string_view hardware() const override { return info_.name; }
   [[nodiscard]] std::vector<std::string> warnings() const override {
     if (!info_.is_software) return {};
-    return {info_.name + " is a software driver, not a GPU; --backend cpu is faster"};
+    return {fmt::format("{} is a software driver, not a GPU; --backend cpu is faster. {}",
+                        info_.name, kContainerAdvice)};
   }
 
-  [[nodiscard]] std::uint64_t pairs_examined() const override {
-    return dispatcher_.counter(COUNTER_PAIRS);
-  }
-  [[nodiscard]] std::uint64_t agent_steps() const override {
-    return dispatcher_.counter(COUNTER_AGENT_STEPS);
-  }
+  [[nodiscard]] std::uint64_t pairs_examined() const override { return work_done_.pairs; }
+  [[nodiscard]] std::uint64_t agent_steps() const override { return work_done_.agent_steps; }
   [[nodiscard]] std::map<std::string, double> pass_seconds() const override {
     return dispatcher_.seconds();
   }
@@ -172,6 +169,7 @@ class VulkanBackend final : public Backend {
   const DeviceInfo& info_;
   const ThreadPool& workers_;
   Dispatcher dispatcher_;
+  WorkDone work_done_;
   MeshStore meshes_;
   std::shared_ptr<const Model> model_;
   std::unique_ptr<StepQueue> queue_;
@@ -188,7 +186,7 @@ class VulkanBackend final : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> make_backend(std::string_view device, const ThreadPool& workers) {
-  return std::make_unique<VulkanBackend>(Device::open(device), workers);
+  return std::make_unique<VulkanBackend>(Device::open(device, DeviceUse::kCompute), workers);
 }
 
 }  // namespace shoal::gpu::backend

@@ -21,7 +21,7 @@ class StagingAllocator {
     auto block = std::ranges::find_if(blocks_, [&](Block& b) { return b.size - b.used >= bytes; });
     if (block == blocks_.end()) {
       const std::size_t size = std::max<std::size_t>(bytes + bytes / 8, 1U << 20U);
-      block = blocks_.insert(block, {{device, size, true}, size});
+      block = blocks_.emplace(block, device, size);
     }
     const std::size_t offset = std::exchange(block->used, block->used + bytes);
     return {*block->memory.buffer, offset, block->memory.mapped + offset};
@@ -35,6 +35,8 @@ class StagingAllocator {
 
  private:
   struct Block {
+    Block(const Device& device, std::size_t bytes) : memory(device, bytes, true), size(bytes) {}
+
     Buffer::Native memory;
     std::size_t size;
     std::size_t used = 0;
@@ -69,7 +71,7 @@ vk::BufferImageCopy copy_region(const Image& image,
 
 vk::RenderingAttachmentInfo attachment_of(const Image& image) {
   const bool is_stored = image.desc().sampling != Sampling::kNone ||
-                         (image.desc().format != Format::kDepth32 && image.desc().samples == 1);
+                         (image.desc().format != Format::kDepth && image.desc().samples == 1);
   return {.imageView = *image.native().view,
           .imageLayout = kLayout,
           .loadOp = vk::AttachmentLoadOp::eClear,
@@ -127,7 +129,7 @@ struct CommandList::Native {
   /// Waits for all earlier commands, and discards the contents of `overwritten`. A global barrier
   /// is as fast as precise ones here, since a frame is a few long passes that each need the last.
   void full_barrier(std::initializer_list<const Image*> overwritten = {}) {
-    follows_dispatch = false;
+    last = Command::kOther;
     const vk::MemoryBarrier2 memory{.srcStageMask = kAnyStage,
                                     .srcAccessMask = kAnyWrite,
                                     .dstStageMask = kAnyStage | vk::PipelineStageFlagBits2::eHost,
@@ -152,7 +154,8 @@ struct CommandList::Native {
   vk::raii::QueryPool timestamps;
   vk::raii::Fence fence;
   std::uint32_t timestamps_used = 0;
-  bool follows_dispatch = false;
+  enum class Command { kDispatch, kClear, kOther } last = Command::kOther;
+  bool is_running = false;
   StagingAllocator staging;
   vk::PipelineBindPoint bind_point = vk::PipelineBindPoint::eCompute;
 };
@@ -162,7 +165,13 @@ CommandList::CommandList(const Device& device)
       native_(translate_errors(device, [&] { return std::make_unique<Native>(device.native()); })) {
 }
 
-CommandList::~CommandList() = default;
+CommandList::~CommandList() {
+  if (!native_->is_running || !is_same_process()) return;
+  const vk::raii::Device& device = device_.native().device;
+  // The C function, as a lost device is no reason to throw here.
+  const VkFence fence = *native_->fence;  // NOLINT(misc-misplaced-const)
+  device.getDispatcher()->vkWaitForFences(*device, 1, &fence, VK_TRUE, UINT64_MAX);
+}
 
 void* CommandList::stage_bytes(Buffer& buffer, std::size_t bytes) {
   if (buffer.size() == 0) buffer = Buffer(device_, bytes);
@@ -222,8 +231,9 @@ void CommandList::copy(const Buffer& from, const Buffer& to, std::size_t bytes) 
 
 void CommandList::clear(const Buffer& buffer, std::size_t bytes) {
   if (bytes == 0) return;
-  native_->full_barrier();
+  if (native_->last != Native::Command::kClear) native_->full_barrier();
   native_->list.fillBuffer(*buffer.native().buffer, 0, bytes, 0);
+  native_->last = Native::Command::kClear;
 }
 
 void CommandList::bind_pipeline(const Pipeline& pipeline) {
@@ -254,14 +264,15 @@ void CommandList::push_constants(const void* constants, std::size_t bytes) {
       {static_cast<std::uint32_t>(bytes), static_cast<const std::uint8_t*>(constants)});
 }
 
-void CommandList::dispatch(std::uint32_t groups) {
-  if (native_->follows_dispatch) {
+void CommandList::dispatch(std::uint32_t groups, std::uint32_t rows) {
+  if (native_->last == Native::Command::kDispatch) {
     native_->compute_barrier();
   } else {
     native_->full_barrier();
   }
-  native_->list.dispatch(groups, 1, 1);
-  native_->follows_dispatch = true;
+  native_->list.dispatch(groups, rows, 1);
+  native_->last = Native::Command::kDispatch;
+  ++device_.native().dispatches;
 }
 
 void CommandList::begin_pass(const Attachments& targets) {
@@ -333,16 +344,29 @@ void CommandList::write_timestamp() {
   native_->list.writeTimestamp2(kAnyStage, *native_->timestamps, native_->timestamps_used++);
 }
 
+void CommandList::start() {
+  require_same_process();
+  const Device::Native& owner = device_.native();
+  translate_errors(device_, [&] {
+    native_->full_barrier();
+    native_->list.end();
+    const std::scoped_lock lock(owner.queue_mutex);
+    owner.queue.submit(vk::SubmitInfo().setCommandBuffers(*native_->list), *native_->fence);
+    native_->is_running = true;
+  });
+}
+
 std::vector<double> CommandList::submit() {
+  start();
+  ++device_.native().round_trips;
+  return wait();
+}
+
+std::vector<double> CommandList::wait() {
+  if (!std::exchange(native_->is_running, false)) return {};
   require_same_process();
   const Device::Native& owner = device_.native();
   return translate_errors(device_, [&] {
-    native_->full_barrier();
-    native_->list.end();
-    {
-      const std::scoped_lock lock(owner.queue_mutex);
-      owner.queue.submit(vk::SubmitInfo().setCommandBuffers(*native_->list), *native_->fence);
-    }
     static_cast<void>(owner.device.waitForFences(*native_->fence, VK_TRUE, UINT64_MAX));
     owner.device.resetFences(*native_->fence);
     std::vector<double> times = native_->read_timestamps(owner.seconds_per_tick);

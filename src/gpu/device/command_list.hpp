@@ -64,6 +64,7 @@ class CommandList {
     return {static_cast<const T*>(download_bytes(buffer, count * sizeof(T))), count};
   }
   void copy(const Buffer& from, const Buffer& to, std::size_t bytes);
+  /// Consecutive clears share one barrier, and must be of different buffers.
   void clear(const Buffer& buffer, std::size_t bytes);
 
   /// Within a pass these bind for drawing, and outside one for dispatches.
@@ -75,7 +76,7 @@ class CommandList {
   void bind(std::uint32_t binding, const Image& image);
   void push_constants(const void* constants, std::size_t bytes);
 
-  void dispatch(std::uint32_t groups);
+  void dispatch(std::uint32_t groups, std::uint32_t rows = 1);
 
   void begin_pass(const Attachments& targets);
   void end_pass();
@@ -93,7 +94,11 @@ class CommandList {
   void write_timestamp();
   static constexpr std::uint32_t kMaxTimestamps = 1024;
 
-  /// Executes the commands and waits. Returns each timestamp, in seconds from the first.
+  /// Submits the commands. Call `wait` before more is recorded.
+  void start();
+  /// Waits for the started commands, if any. Returns each timestamp, in seconds from the first.
+  std::vector<double> wait();
+  /// Starts and waits.
   std::vector<double> submit();
 
  private:

@@ -10,26 +10,42 @@
 namespace shoal::gpu {
 namespace {
 
-void open_device(Device::Native& native) {
+/// Vulkan guarantees only the last of these for both drawing and sampling.
+vk::Format choose_depth_format(const vk::raii::PhysicalDevice& physical) {
+  constexpr vk::FormatFeatureFlags kUses =
+      vk::FormatFeatureFlagBits::eDepthStencilAttachment | vk::FormatFeatureFlagBits::eSampledImage;
+  for (const vk::Format format : {vk::Format::eD32Sfloat, vk::Format::eX8D24UnormPack32}) {
+    if ((physical.getFormatProperties(format).optimalTilingFeatures & kUses) == kUses)
+      return format;
+  }
+  return vk::Format::eD16Unorm;
+}
+
+void open_device(Device::Native& native, const DeviceInfo& info) {
+  native.depth_format = choose_depth_format(native.physical);
   native.queue_family = find_queue_family(native.physical).value_or(0);
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue{
       .queueFamilyIndex = native.queue_family, .queueCount = 1, .pQueuePriorities = &priority};
   vk::PhysicalDeviceVulkan12Features features12{.scalarBlockLayout = VK_TRUE,
                                                 .bufferDeviceAddress = VK_TRUE};
+  const vk::Bool32 draws = info.missing_for_drawing.empty() ? VK_TRUE : VK_FALSE;
   const vk::PhysicalDeviceVulkan13Features features13{.pNext = &features12,
                                                       .synchronization2 = VK_TRUE,
-                                                      .dynamicRendering = VK_TRUE,
+                                                      .dynamicRendering = draws,
                                                       .maintenance4 = VK_TRUE};
-  const vk::PhysicalDeviceFeatures features{.drawIndirectFirstInstance = VK_TRUE,
+  const vk::PhysicalDeviceFeatures features{.drawIndirectFirstInstance = draws,
                                             .wideLines = native.physical.getFeatures().wideLines,
-                                            .largePoints = VK_TRUE};
-  native.device = native.physical.createDevice({.pNext = &features13,
-                                                .queueCreateInfoCount = 1,
-                                                .pQueueCreateInfos = &queue,
-                                                .enabledExtensionCount = 1,
-                                                .ppEnabledExtensionNames = &kPushDescriptors,
-                                                .pEnabledFeatures = &features});
+                                            .largePoints = draws};
+  std::vector extensions = {kPushDescriptors};
+  // A driver that is layered over another API has this, and then requires it to be enabled.
+  constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
+  if (has_extension(native.physical.enumerateDeviceExtensionProperties(), kPortabilitySubset))
+    extensions.push_back(kPortabilitySubset);
+  native.device = native.physical.createDevice(
+      vk::DeviceCreateInfo{.pNext = &features13, .pEnabledFeatures = &features}
+          .setQueueCreateInfos(queue)
+          .setPEnabledExtensionNames(extensions));
   native.queue = native.device.getQueue(native.queue_family, 0);
 }
 
@@ -50,10 +66,10 @@ void create_pipeline_layout(Device::Native& native) {
 
 }  // namespace
 
-const Device& Device::open(std::string_view choice) {
+const Device& Device::open(std::string_view choice, DeviceUse use) {
   static std::mutex mutex;
   static auto* const opened = new std::vector<const Device*>();
-  DeviceInfo info = choose_device(choice);
+  DeviceInfo info = choose_device(choice, use);
   const std::scoped_lock lock(mutex);
   const auto found = std::ranges::find_if(*opened, [&](const Device* device) {
     return device->info_.index == info.index && !device->native_->is_lost;
@@ -64,12 +80,16 @@ const Device& Device::open(std::string_view choice) {
 Device::Device(DeviceInfo info) : native_(std::make_unique<Native>()), info_(std::move(info)) {
   translate_errors(*this, [&] {
     native_->physical = std::move(instance().enumeratePhysicalDevices().at(info_.index));
-    open_device(*native_);
+    open_device(*native_, info_);
     create_pipeline_layout(*native_);
   });
   if (native_->physical.getQueueFamilyProperties()[native_->queue_family].timestampValidBits > 0) {
     native_->seconds_per_tick = 1e-9 * native_->physical.getProperties().limits.timestampPeriod;
   }
+}
+
+DeviceCounts Device::counts() const {
+  return {native_->dispatches, native_->round_trips, native_->memory.block_count()};
 }
 
 void throw_device_error(const Device& device, const vk::SystemError& error) {

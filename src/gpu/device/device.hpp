@@ -16,19 +16,27 @@ inline constexpr std::uint32_t kBindings = 15;
 inline constexpr std::uint32_t kMaxPushConstantBytes = 128;
 inline constexpr std::uint32_t kMaxGroupSize = 256;
 
+/// What a device has been asked to do so far, by all its users.
+struct DeviceCounts {
+  std::uint64_t dispatches = 0;
+  std::uint64_t round_trips = 0;  ///< submissions that the host waited for at once
+  std::size_t allocations = 0;    ///< of device memory, that are still held
+};
+
 /// A logical device. It is shared by all users and threads, and lives as long as the process.
 /// Operations on it throw `DeviceError` if it fails or runs out of memory.
 class Device {
  public:
   struct Native;
 
-  /// Opens the device that `choose_device(choice)` selects, or returns it if already open.
-  static const Device& open(std::string_view choice);
+  /// Opens the device that `choose_device` selects, or returns it if already open.
+  static const Device& open(std::string_view choice, DeviceUse use);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device();
 
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] DeviceCounts counts() const;
   [[nodiscard]] const Native& native() const { return *native_; }
 
  private:

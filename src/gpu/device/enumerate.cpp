@@ -23,11 +23,15 @@ constexpr std::array<Kind, 5> kKinds = {{{Type::eDiscreteGpu, "discrete"},
 [[noreturn]] void refuse_driver(std::string_view problem) {
   refuse("Vulkan",
          "{}; install your GPU's driver or, to draw without one, Mesa's (on Debian: apt install "
-         "libvulkan1 mesa-vulkan-drivers). With --backend cpu, data outputs need no driver",
-         problem);
+         "libvulkan1 mesa-vulkan-drivers). {}. With --backend cpu, data outputs need no driver",
+         problem, kContainerAdvice);
 }
 
-std::string_view find_missing_compute_feature(const vk::raii::PhysicalDevice& physical) {
+std::string_view find_missing_for_compute(const vk::raii::PhysicalDevice& physical) {
+  if (physical.getProperties().apiVersion < VK_API_VERSION_1_3) return "Vulkan 1.3";
+  if (!find_queue_family(physical)) return "a queue for compute";
+  if (!has_extension(physical.enumerateDeviceExtensionProperties(), kPushDescriptors))
+    return kPushDescriptors;
   const auto features =
       physical.getFeatures2<vk::PhysicalDeviceFeatures2, vk::PhysicalDeviceVulkan12Features>();
   if (features.get<vk::PhysicalDeviceVulkan12Features>().scalarBlockLayout == VK_FALSE) {
@@ -37,10 +41,10 @@ std::string_view find_missing_compute_feature(const vk::raii::PhysicalDevice& ph
       physical
           .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties>();
   constexpr vk::SubgroupFeatureFlags kOperations =
-      vk::SubgroupFeatureFlagBits::eVote | vk::SubgroupFeatureFlagBits::eArithmetic;
+      vk::SubgroupFeatureFlagBits::eBasic | vk::SubgroupFeatureFlagBits::eArithmetic;
   if ((properties.get<vk::PhysicalDeviceVulkan11Properties>().subgroupSupportedOperations &
        kOperations) != kOperations) {
-    return "votes and arithmetic in subgroups";
+    return "arithmetic in subgroups";
   }
   const vk::PhysicalDeviceLimits limits = physical.getProperties().limits;
   const std::uint32_t group =
@@ -48,18 +52,27 @@ std::string_view find_missing_compute_feature(const vk::raii::PhysicalDevice& ph
   return group < kMaxGroupSize ? "workgroups of 256" : "";
 }
 
-std::string_view find_missing_feature(const vk::raii::PhysicalDevice& physical) {
-  if (physical.getProperties().apiVersion < VK_API_VERSION_1_3) return "Vulkan 1.3";
-  if (!find_queue_family(physical)) return "a queue for graphics";
+std::string_view find_missing_for_drawing(const vk::raii::PhysicalDevice& physical) {
+  if (const std::string_view missing = find_missing_for_compute(physical); !missing.empty())
+    return missing;
+  const std::uint32_t family = find_queue_family(physical).value_or(0);
+  if (!(physical.getQueueFamilyProperties()[family].queueFlags & vk::QueueFlagBits::eGraphics))
+    return "a queue for graphics";
   const vk::PhysicalDeviceFeatures features = physical.getFeatures();
   if (features.largePoints == VK_FALSE) return "largePoints";
-  if (features.drawIndirectFirstInstance == VK_FALSE) return "drawIndirectFirstInstance";
-  for (const vk::ExtensionProperties& extension : physical.enumerateDeviceExtensionProperties()) {
-    if (std::string_view(extension.extensionName.data()) == kPushDescriptors) {
-      return find_missing_compute_feature(physical);
-    }
-  }
-  return kPushDescriptors;
+  return features.drawIndirectFirstInstance == VK_FALSE ? "drawIndirectFirstInstance" : "";
+}
+
+/// The loader hides drivers that are layered over another API, such as MoltenVK, unless asked.
+vk::raii::Instance create_instance(const vk::raii::Context& context) {
+  const vk::ApplicationInfo application{.pApplicationName = "Shoal",
+                                        .apiVersion = VK_API_VERSION_1_3};
+  vk::InstanceCreateInfo info{.pApplicationInfo = &application};
+  const char* portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+  if (has_extension(context.enumerateInstanceExtensionProperties(), portability))
+    info.setFlags(vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR)
+        .setPEnabledExtensionNames(portability);
+  return context.createInstance(info);
 }
 
 DeviceInfo query_info(const vk::raii::PhysicalDevice& physical, const Kind& kind,
@@ -69,7 +82,8 @@ DeviceInfo query_info(const vk::raii::PhysicalDevice& physical, const Kind& kind
   DeviceInfo info{
       .name = properties.deviceName.data(),
       .kind = kind.second,
-      .missing_feature = find_missing_feature(physical),
+      .missing_for_compute = find_missing_for_compute(physical),
+      .missing_for_drawing = find_missing_for_drawing(physical),
       .is_discrete = kind.first == Type::eDiscreteGpu,
       .is_software = kind.first == Type::eCpu,
       .index = index,
@@ -99,27 +113,38 @@ DeviceInfo query_info(const vk::raii::PhysicalDevice& physical, const Kind& kind
 
 const vk::raii::Instance& instance() {
   struct Loaded {
-    vk::ApplicationInfo application{.pApplicationName = "Shoal", .apiVersion = VK_API_VERSION_1_3};
     vk::raii::Context context;
-    vk::raii::Instance instance = context.createInstance({.pApplicationInfo = &application});
+    vk::raii::Instance instance = create_instance(context);
   };
   static const Loaded* const loaded = new Loaded();
   return loaded->instance;
 }
 
-void require_same_process() {
+bool has_extension(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name) {
+  return std::ranges::any_of(extensions, [&](const vk::ExtensionProperties& extension) {
+    return name == extension.extensionName.data();
+  });
+}
+
+bool is_same_process() {
   static const std::int64_t first_user = process_id();
-  if (process_id() == first_user) return;
+  return process_id() == first_user;
+}
+
+void require_same_process() {
+  if (is_same_process()) return;
   throw Error(
       "Vulkan: this process is a fork of one that had used the driver, which does not survive "
       "that; start workers afresh, as with multiprocessing.get_context(\"spawn\")");
 }
 
 std::optional<std::uint32_t> find_queue_family(const vk::raii::PhysicalDevice& physical) {
-  constexpr vk::QueueFlags kBoth = vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute;
+  using enum vk::QueueFlagBits;
   const std::vector families = physical.getQueueFamilyProperties();
-  for (std::uint32_t k = 0; k < families.size(); ++k) {
-    if ((families[k].queueFlags & kBoth) == kBoth) return k;
+  for (const vk::QueueFlags wanted : {eGraphics | eCompute, vk::QueueFlags(eCompute)}) {
+    for (std::uint32_t k = 0; k < families.size(); ++k) {
+      if ((families[k].queueFlags & wanted) == wanted) return k;
+    }
   }
   return std::nullopt;
 }
@@ -142,8 +167,8 @@ std::vector<DeviceInfo> list_devices() {
   return devices;
 }
 
-DeviceInfo choose_device(std::string_view choice) {
-  const std::vector<DeviceInfo> devices = list_devices();
+DeviceInfo choose_device(std::string_view choice, DeviceUse use,
+                         const std::vector<DeviceInfo>& devices) {
   // A longer number, such as 4090, is part of a name.
   const bool is_number =
       !choice.empty() && choice.size() < 3 && choice.find_first_not_of("0123456789") == choice.npos;
@@ -155,8 +180,13 @@ DeviceInfo choose_device(std::string_view choice) {
                              : lower_case(device.name).find(lower_case(choice)) != choice.npos;
     names.push_back(device.name);
     if (!matches) continue;
-    if (device.missing_feature.empty()) return device;
-    if (problem.empty()) problem = fmt::format("{} lacks {}", device.name, device.missing_feature);
+    const bool draws = use == DeviceUse::kDrawing;
+    const std::string_view missing =
+        draws ? device.missing_for_drawing : device.missing_for_compute;
+    if (missing.empty()) return device;
+    if (problem.empty())
+      problem =
+          fmt::format("{} cannot {} without {}", device.name, draws ? "draw" : "simulate", missing);
   }
   if (!problem.empty()) refuse_driver(problem);
   refuse("device", "there is no device {}; use its number in `shoal devices`, or a part of {}",

@@ -10,12 +10,19 @@
 
 namespace shoal::gpu {
 
+inline constexpr std::string_view kContainerAdvice =
+    "In a container, NVIDIA's driver needs graphics in NVIDIA_DRIVER_CAPABILITIES";
+
+enum class DeviceUse { kCompute, kDrawing };
+
 /// The properties and limits of one physical device.
 struct DeviceInfo {
   std::string name;
   std::string driver;
-  std::string_view kind;             ///< "discrete", "integrated", "virtual", "other" or "software"
-  std::string_view missing_feature;  ///< the first unmet requirement; empty if usable
+  std::string_view kind;  ///< "discrete", "integrated", "virtual", "other" or "software"
+  /// These two are the first unmet requirement, or empty. Drawing needs all that computing does.
+  std::string_view missing_for_compute;
+  std::string_view missing_for_drawing;
   bool is_discrete = false;
   bool is_software = false;
   std::uint32_t index = 0;  ///< in the loader's list
@@ -30,7 +37,8 @@ struct DeviceInfo {
 /// InputError, with installation advice, if there is none.
 std::vector<DeviceInfo> list_devices();
 
-/// `choice` is an index into that list, part of a name, or empty for the best usable device.
-DeviceInfo choose_device(std::string_view choice);
+/// `choice` is an index into `devices`, part of a name, or empty for the best that can do the job.
+DeviceInfo choose_device(std::string_view choice, DeviceUse use,
+                         const std::vector<DeviceInfo>& devices = list_devices());
 
 }  // namespace shoal::gpu

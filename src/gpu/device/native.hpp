@@ -1,14 +1,12 @@
 #pragma once
 
 // The Vulkan handles behind this folder's classes. Only its own sources include this.
-#define VULKAN_HPP_NO_CONSTRUCTORS
-#include <vulkan/vulkan_raii.hpp>
-
 #include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
 
+#include "gpu/device/memory.hpp"
 #include "gpu/device/pipeline.hpp"
 #include "gpu/device/resources.hpp"
 
@@ -26,7 +24,9 @@ inline constexpr std::string_view kOutOfMemoryAdvice =
 const vk::raii::Instance& instance();
 /// Throws `Error` in a fork of a process that had used Vulkan, where the driver would hang.
 void require_same_process();
-/// A queue family that supports both graphics and compute.
+bool is_same_process();
+bool has_extension(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name);
+/// A queue family that supports compute and, if any does, graphics too.
 std::optional<std::uint32_t> find_queue_family(const vk::raii::PhysicalDevice& physical);
 
 [[noreturn]] void throw_device_error(const Device& device, const vk::SystemError& error);
@@ -50,6 +50,11 @@ struct Device::Native {
   vk::raii::PipelineLayout layout{nullptr};  ///< of every pipeline
   double seconds_per_tick = 0;               ///< 0 if it has no timestamps
 
+  vk::Format depth_format{};
+
+  mutable MemoryPool memory;
+  mutable std::atomic<std::uint64_t> dispatches = 0;
+  mutable std::atomic<std::uint64_t> round_trips = 0;
   mutable std::atomic<bool> is_lost = false;
   mutable std::mutex queue_mutex;
   mutable std::mutex kernels_mutex;
@@ -60,14 +65,14 @@ struct Buffer::Native {
   /// A staging buffer is host-visible and mapped. Any other is device-local.
   Native(const Device& device, std::size_t bytes, bool is_for_staging);
 
-  vk::raii::DeviceMemory memory{nullptr};
+  MemoryPool::Range memory;
   vk::raii::Buffer buffer{nullptr};
   std::uint8_t* mapped = nullptr;
   Address address = 0;
 };
 
 struct Image::Native {
-  vk::raii::DeviceMemory memory{nullptr};
+  MemoryPool::Range memory;
   vk::raii::Image image{nullptr};
   vk::raii::ImageView view{nullptr};
   vk::raii::Sampler sampler{nullptr};
@@ -79,7 +84,7 @@ struct Pipeline::Native {
   vk::raii::Pipeline pipeline;
 };
 
-vk::Format to_native(Format format);
+vk::Format to_native(const Device& device, Format format);
 
 inline vk::DescriptorType type_of_binding(std::uint32_t binding) {
   if (binding >= kFirstImageBinding) return vk::DescriptorType::eCombinedImageSampler;

@@ -102,11 +102,11 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc) {
   const std::array states = {vk::DynamicState::eViewport, vk::DynamicState::eScissor,
                              vk::DynamicState::eCullMode, vk::DynamicState::eFrontFace};
   const auto dynamic = vk::PipelineDynamicStateCreateInfo().setDynamicStates(states);
-  const vk::Format color = to_native(Format::kRgba8Srgb);
+  const vk::Format color = to_native(device, Format::kRgba8Srgb);
   const vk::PipelineRenderingCreateInfo targets{
       .colorAttachmentCount = colors,
       .pColorAttachmentFormats = &color,
-      .depthAttachmentFormat = to_native(Format::kDepth32)};
+      .depthAttachmentFormat = to_native(device, Format::kDepth)};
   native_ = std::make_shared<Native>(Native{device.native().device.createGraphicsPipeline(
       nullptr, {.pNext = &targets,
                 .stageCount = static_cast<std::uint32_t>(stages.all.size()),

@@ -1,12 +1,8 @@
 #include "gpu/device/resources.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 
-#include "core/base/device_error.hpp"
-#include "core/base/text.hpp"
 #include "gpu/device/native.hpp"
 
 namespace shoal::gpu {
@@ -16,38 +12,10 @@ using Property = vk::MemoryPropertyFlagBits;
 
 constexpr vk::MemoryPropertyFlags kMappable = Property::eHostVisible | Property::eHostCoherent;
 
-[[noreturn]] void throw_out_of_memory(const Device& device, std::size_t bytes) {
-  throw DeviceError(fmt::format("{}: out of memory while allocating {}; {}", device.info().name,
-                                format_bytes(static_cast<double>(bytes)), kOutOfMemoryAdvice));
-}
-
-/// Allocates from the first memory type in `choices` that has space.
-vk::raii::DeviceMemory allocate(const Device& device, const vk::MemoryRequirements& requirements,
-                                std::initializer_list<vk::MemoryPropertyFlags> choices,
-                                bool has_address = false) {
-  const vk::PhysicalDeviceMemoryProperties memory = device.native().physical.getMemoryProperties();
-  const vk::MemoryAllocateFlagsInfo flags{.flags = vk::MemoryAllocateFlagBits::eDeviceAddress};
-  for (const vk::MemoryPropertyFlags wanted : choices) {
-    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-      const bool fits = ((requirements.memoryTypeBits >> type) & 1U) != 0 &&
-                        (memory.memoryTypes[type].propertyFlags & wanted) == wanted;
-      try {
-        if (!fits) continue;
-        return device.native().device.allocateMemory({.pNext = has_address ? &flags : nullptr,
-                                                      .allocationSize = requirements.size,
-                                                      .memoryTypeIndex = type});
-      } catch (const vk::SystemError&) {
-        continue;
-      }
-    }
-  }
-  throw_out_of_memory(device, requirements.size);
-}
-
 vk::ImageUsageFlags usage_of(const ImageDesc& desc) {
   using enum vk::ImageUsageFlagBits;
   const bool is_read = desc.sampling != Sampling::kNone;
-  if (desc.format == Format::kDepth32) {
+  if (desc.format == Format::kDepth) {
     return is_read ? eDepthStencilAttachment | eSampled : eDepthStencilAttachment;
   }
   return eTransferSrc | (is_read ? eSampled | eTransferDst : eColorAttachment);
@@ -71,10 +39,10 @@ vk::SamplerCreateInfo sampler_of(Sampling sampling) {
 
 }  // namespace
 
-vk::Format to_native(Format format) {
+vk::Format to_native(const Device& device, Format format) {
+  if (format == Format::kDepth) return device.native().depth_format;
   using enum vk::Format;
-  constexpr std::array kFormats = {eR8G8B8A8Unorm, eR8G8B8A8Srgb, eE5B9G9R9UfloatPack32,
-                                   eD32Sfloat};
+  constexpr std::array kFormats = {eR8G8B8A8Unorm, eR8G8B8A8Srgb, eE5B9G9R9UfloatPack32};
   return kFormats[static_cast<std::size_t>(format)];
 }
 
@@ -88,13 +56,16 @@ Buffer::Native::Native(const Device& device, std::size_t bytes, bool is_for_stag
     buffer = owner.createBuffer({.size = bytes,
                                  .usage = eTransferSrc | eTransferDst |
                                           (is_for_staging ? vk::BufferUsageFlags() : kAnyUse)});
-    const vk::MemoryRequirements requirements = buffer.getMemoryRequirements();
-    memory = is_for_staging
-                 ? allocate(device, requirements, {kMappable | Property::eHostCached, kMappable})
-                 : allocate(device, requirements, {Property::eDeviceLocal}, true);
-    buffer.bindMemory(*memory, 0);
+    vk::MemoryRequirements requirements = buffer.getMemoryRequirements();
+    // Shaders load whole quads, and the host reads any type.
+    requirements.alignment = std::max<vk::DeviceSize>(requirements.alignment, 256);
+    memory = is_for_staging ? MemoryPool::Range(device, requirements, MemoryUse::kMapped,
+                                                {kMappable | Property::eHostCached, kMappable})
+                            : MemoryPool::Range(device, requirements, MemoryUse::kBuffer,
+                                                {Property::eDeviceLocal});
+    buffer.bindMemory(memory.memory(), memory.offset());
     if (is_for_staging) {
-      mapped = static_cast<std::uint8_t*>(memory.mapMemory(0, bytes));
+      mapped = memory.mapped();
     } else {
       address = owner.getBufferAddress({.buffer = *buffer});
     }
@@ -112,10 +83,13 @@ int ImageDesc::mip_levels() const {
   return static_cast<int>(std::bit_width(static_cast<unsigned>(std::min(width, height))));
 }
 
-Image::Image(const Device& device, const ImageDesc& desc) : desc_(desc) {
+Image::Image(const Device& device, const ImageDesc& desc)
+    : native_(translate_errors(device, [&] { return create(device, desc); })), desc_(desc) {}
+
+std::shared_ptr<const Image::Native> Image::create(const Device& device, const ImageDesc& desc) {
   const vk::raii::Device& owner = device.native().device;
-  const auto native = std::make_shared<Native>();
-  native->subresources = {.aspectMask = desc.format == Format::kDepth32
+  auto native = std::make_shared<Native>();
+  native->subresources = {.aspectMask = desc.format == Format::kDepth
                                             ? vk::ImageAspectFlagBits::eDepth
                                             : vk::ImageAspectFlagBits::eColor,
                           .levelCount = static_cast<std::uint32_t>(desc.mip_levels()),
@@ -125,7 +99,7 @@ Image::Image(const Device& device, const ImageDesc& desc) : desc_(desc) {
                          desc.sampling == Sampling::kNone && desc.samples == 1;
   native->image =
       owner.createImage({.imageType = vk::ImageType::e2D,
-                         .format = to_native(desc.format),
+                         .format = to_native(device, desc.format),
                          .extent = {static_cast<std::uint32_t>(desc.width),
                                     static_cast<std::uint32_t>(desc.height), 1},
                          .mipLevels = native->subresources.levelCount,
@@ -133,27 +107,29 @@ Image::Image(const Device& device, const ImageDesc& desc) : desc_(desc) {
                          .samples = static_cast<vk::SampleCountFlagBits>(desc.samples),
                          .tiling = is_mapped ? vk::ImageTiling::eLinear : vk::ImageTiling::eOptimal,
                          .usage = usage_of(desc)});
-  native->memory = allocate(device, native->image.getMemoryRequirements(),
-                            {is_mapped ? kMappable : Property::eDeviceLocal, {}});
-  native->image.bindMemory(*native->memory, 0);
+  const vk::MemoryRequirements requirements = native->image.getMemoryRequirements();
+  native->memory = is_mapped
+                       ? MemoryPool::Range(device, requirements, MemoryUse::kMapped, {kMappable})
+                       : MemoryPool::Range(device, requirements, MemoryUse::kImage,
+                                           {Property::eDeviceLocal, {}});
+  native->image.bindMemory(native->memory.memory(), native->memory.offset());
   if (is_mapped) {
     const vk::SubresourceLayout rows =
         native->image.getSubresourceLayout({native->subresources.aspectMask});
     if (rows.rowPitch * desc.height == desc.bytes()) {
-      native->mapped =
-          static_cast<std::uint8_t*>(native->memory.mapMemory(rows.offset, desc.bytes()));
+      native->mapped = native->memory.mapped() + rows.offset;
     }
   }
   native->view = owner.createImageView({.image = *native->image,
                                         .viewType = desc.sampling == Sampling::kRepeatArray
                                                         ? vk::ImageViewType::e2DArray
                                                         : vk::ImageViewType::e2D,
-                                        .format = to_native(desc.format),
+                                        .format = to_native(device, desc.format),
                                         .subresourceRange = native->subresources});
   if (desc.sampling != Sampling::kNone) {
     native->sampler = owner.createSampler(sampler_of(desc.sampling));
   }
-  native_ = native;
+  return native;
 }
 
 }  // namespace shoal::gpu

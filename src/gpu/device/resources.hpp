@@ -29,12 +29,12 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
-/// All formats take four bytes per texel.
+/// All formats take at most four bytes per texel.
 enum class Format {
   kRgba8Unorm,
   kRgba8Srgb,
   kRgb9e5,  ///< three floats that share an exponent
-  kDepth32,
+  kDepth,   ///< the most precise that the device has
 };
 
 /// How shaders sample an image. Unsampled images and depth images are render targets.
@@ -64,6 +64,8 @@ class Image {
   [[nodiscard]] const Native& native() const { return *native_; }
 
  private:
+  static std::shared_ptr<const Native> create(const Device& device, const ImageDesc& desc);
+
   std::shared_ptr<const Native> native_;
   ImageDesc desc_;
 };

@@ -8,6 +8,9 @@ std::vector<DeviceInfo> list_devices() {
   refuse("Vulkan", "this build uses no GPU; use --backend cpu, or build with -DSHOAL_VULKAN=ON");
 }
 
-DeviceInfo choose_device(std::string_view /*choice*/) { return list_devices().front(); }
+DeviceInfo choose_device(std::string_view /*choice*/, DeviceUse /*use*/,
+                         const std::vector<DeviceInfo>& devices) {
+  return devices.front();
+}
 
 }  // namespace shoal::gpu

@@ -96,10 +96,14 @@ void AgentPass::prepare(gpu::CommandList& commands, const Frame& frame, const Vi
   const float max_point_size =
       context_.device.info().max_point_size / context_.constants.supersampling - 2;
   const DotThresholds thresholds{2 * MIN_SPHERE_RADIUS, max_point_size / halo};
-  if (frame.on_device.current && !instance_builder_) instance_builder_.emplace(context_);
-  dot_ranges_ = frame.on_device.current
-                    ? instance_builder_->build(frame.on_device, view, thresholds, batches_)
-                    : upload(commands, frame, view, thresholds);
+  if (InstanceBuilder::can_read(frame.on_device, context_.device)) {
+    if (!instance_builder_) instance_builder_.emplace(context_);
+    dot_ranges_ = instance_builder_->build(frame.on_device, view, thresholds, batches_);
+  } else {
+    Frame fetched;
+    dot_ranges_ = upload(commands, fetch(frame, {}, context_.model, context_.workers, fetched),
+                         view, thresholds);
+  }
   for (AgentBatch& batch : batches_) meshes_.prepare(commands, batch);
 }
 

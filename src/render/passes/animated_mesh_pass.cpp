@@ -62,7 +62,6 @@ AnimatedMeshPass::AnimatedMeshPass(const RenderContext& context, gpu::CommandLis
   for (uint stage = 0; stage < binning_.size(); ++stage) {
     binning_[stage] = {context.device, shader("bin_instances.comp"), context.specialization(stage)};
   }
-  bin_counts_ = {context.device, calls_.size() * BINNING_THREADS * sizeof(uint)};
   if (!context.agent_shadows) return;
   shadow_ =
       context.pipeline({.vertex = shader("animated_mesh_shadow.vert"), .streams = mesh_streams()});
@@ -115,15 +114,22 @@ void AnimatedMeshPass::prepare(gpu::CommandList& commands, AgentBatch& batch) co
       batch.instances.size() < bytes) {
     batch.instances = {context_.device, bytes};
   }
-  const BinningConstants constants{batch.count, static_cast<uint>(calls_.size())};
+  // Each thread has a count for every bin, so with many bins there are fewer threads.
+  const auto bins = static_cast<uint>(calls_.size());
+  const uint groups =
+      batch.count / (BINNING_GROUP_SIZE * std::max(AGENTS_PER_BINNING_THREAD, bins / 2)) + 1;
+  const BinningConstants constants{batch.count, bins, groups * BINNING_GROUP_SIZE};
+  if (const std::size_t bytes = sizeof(uint) * bins * constants.threads;
+      batch.bin_counts.size() < bytes)
+    batch.bin_counts = {context_.device, bytes};
   commands.push_constants(&constants, sizeof constants);
   commands.bind(BIND_AGENTS, batch.agents);
-  commands.bind(BIND_BIN_COUNTS, bin_counts_);
+  commands.bind(BIND_BIN_COUNTS, batch.bin_counts);
   commands.bind(BIND_CALLS, batch.calls);
   commands.bind(BIND_INSTANCES, batch.instances);
   for (uint stage = 0; stage < binning_.size(); ++stage) {
     commands.bind_pipeline(binning_[stage]);
-    commands.dispatch(stage == BINNING_SCAN ? 1 : BINNING_THREADS / BINNING_GROUP_SIZE);
+    commands.dispatch(std::array{groups, bins, 1U, groups}[stage]);
   }
 }
 

@@ -13,6 +13,7 @@ struct AgentBatch {
   /// The agents that are drawn as meshes, grouped into bins, and an indirect draw for each bin.
   gpu::Buffer instances;
   gpu::Buffer calls;
+  gpu::Buffer bin_counts;
 };
 
 /// Draws, with instancing, the agents that are large enough on screen to show their mesh.
@@ -44,9 +45,8 @@ class AnimatedMeshPass {
   std::vector<GpuMesh> meshes_;
   std::vector<gpu::DrawCall> calls_;  ///< templates, with no instances
   std::array<gpu::Pipeline, 2> pipelines_;
-  std::array<gpu::Pipeline, 3> binning_;
+  std::array<gpu::Pipeline, 4> binning_;
   gpu::Pipeline shadow_;
-  gpu::Buffer bin_counts_;
 };
 
 }  // namespace shoal::render

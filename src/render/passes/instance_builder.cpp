@@ -35,6 +35,11 @@ gpu::backend::AgentInputs with_snapshot(gpu::backend::AgentInputs inputs,
 
 }  // namespace
 
+bool InstanceBuilder::can_read(const DeviceFrame& frame, const gpu::Device& device) {
+  return frame.current &&
+         &dynamic_cast<const gpu::backend::DeviceSnapshot&>(*frame.current).device() == &device;
+}
+
 DotRanges InstanceBuilder::build(const DeviceFrame& frame, const ViewUniforms& view,
                                  DotThresholds thresholds, std::vector<AgentBatch>& batches) {
   const World& world = context_.model.world;
@@ -56,10 +61,12 @@ DotRanges InstanceBuilder::build(const DeviceFrame& frame, const ViewUniforms& v
                          .sphere_threshold = thresholds.sphere,
                          .eye = to_vec3(Vec3d(view.eye)),
                          .forward = to_vec3(Vec3d(view.forward))};
-  job.items = sorter_.start(job.current.columns.count, agents);
+  job.items = sorter_.start(dispatcher_, job.current.columns.count, agents, 0,
+                            std::bit_width(ISOSURFACE_KEY));
   dispatcher_.run({shader("build_instances.comp"), world.dimensions, 0, STAGE_SORT_KEYS}, job,
                   agents);
-  job.items = sorter_.sort(0, std::bit_width(ISOSURFACE_KEY));
+  gpu::backend::RadixSorter::sort(dispatcher_, {&sorter_, 1});
+  job.items = sorter_.items().address();
 
   const std::vector<IndexRange> parts = gpu::backend::split_range(agents, AgentBatch::kMaxAgents);
   batches.resize(parts.size());

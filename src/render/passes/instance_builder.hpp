@@ -24,6 +24,8 @@ class InstanceBuilder {
   explicit InstanceBuilder(const RenderContext& context)
       : context_(context), dispatcher_(context.device) {}
 
+  /// Whether the frame is on this device. One that cannot draw may have simulated it.
+  static bool can_read(const DeviceFrame& frame, const gpu::Device& device);
   /// The batches must not be in use by recorded commands.
   DotRanges build(const DeviceFrame& frame, const ViewUniforms& view, DotThresholds thresholds,
                   std::vector<AgentBatch>& batches);
@@ -31,7 +33,7 @@ class InstanceBuilder {
  private:
   const RenderContext& context_;
   gpu::backend::Dispatcher dispatcher_;
-  gpu::backend::RadixSorter sorter_{dispatcher_};
+  gpu::backend::RadixSorter sorter_;
   gpu::Buffer range_starts_;
 };
 

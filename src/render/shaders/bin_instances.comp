@@ -19,7 +19,7 @@ layout(push_constant) uniform Constants { BinningConstants binning; };
 layout(binding = BIND_AGENTS) readonly buffer Agents { AgentInstance agents[]; };
 /// For each bin and thread: the number of agents and, after the scan, their offset in the bin.
 layout(binding = BIND_BIN_COUNTS) buffer BinCounts { uint bin_counts[]; };
-layout(binding = BIND_CALLS) coherent buffer Calls { DrawCall calls[]; };
+layout(binding = BIND_CALLS) buffer Calls { DrawCall calls[]; };
 layout(binding = BIND_INSTANCES) writeonly buffer Instances { MeshInstance instances[]; };
 
 const uint NO_BIN = ~0u;
@@ -45,40 +45,48 @@ uint bin_of(uint index) {
 }
 
 void count(uint thread) {
-  for (uint bin = 0; bin < binning.bins; ++bin) bin_counts[bin * BINNING_THREADS + thread] = 0;
-  for (uint index = thread; index < binning.agents; index += BINNING_THREADS) {
+  for (uint bin = 0; bin < binning.bins; ++bin) bin_counts[bin * binning.threads + thread] = 0;
+  for (uint index = thread; index < binning.agents; index += binning.threads) {
     uint bin = bin_of(index);
-    if (bin != NO_BIN) ++bin_counts[bin * BINNING_THREADS + thread];
+    if (bin != NO_BIN) ++bin_counts[bin * binning.threads + thread];
   }
 }
 
-/// Exclusive prefix sums. Runs as a single workgroup.
-void scan(uint thread) {
-  for (uint bin = thread; bin < binning.bins; bin += BINNING_GROUP_SIZE) {
-    uint total = 0;
-    for (uint k = bin * BINNING_THREADS; k < (bin + 1) * BINNING_THREADS; ++k) {
-      uint bin_count = bin_counts[k];
-      bin_counts[k] = total;
-      total += bin_count;
-    }
-    calls[bin].instances = total;
-  }
-  memoryBarrierBuffer();
+shared uint part_sums[BINNING_GROUP_SIZE];
+
+/// Exclusive prefix sums over the threads. A workgroup takes one bin, and each invocation a part.
+void scan(uint bin, uint lane) {
+  const uint size = binning.threads / BINNING_GROUP_SIZE;
+  const uint first = bin * binning.threads + lane * size;
+  uint sum = 0;
+  for (uint k = first; k < first + size; ++k) sum += bin_counts[k];
+  part_sums[lane] = sum;
   barrier();
+  uint total = 0;
+  for (uint k = 0; k < lane; ++k) total += part_sums[k];
+  for (uint k = first; k < first + size; ++k) {
+    uint bin_count = bin_counts[k];
+    bin_counts[k] = total;
+    total += bin_count;
+  }
+  if (lane == BINNING_GROUP_SIZE - 1) calls[bin].instances = total;
+}
+
+void find_offsets() {
   uint first = 0;
-  for (uint bin = 0; bin < binning.bins && thread == 0; ++bin) {
+  for (uint bin = 0; bin < binning.bins; ++bin) {
     calls[bin].first_instance = first;
     first += calls[bin].instances;
   }
 }
 
 void scatter(uint thread) {
-  for (uint index = thread; index < binning.agents; index += BINNING_THREADS) {
+  for (uint index = thread; index < binning.agents; index += binning.threads) {
     uint bin = bin_of(index);
     if (bin == NO_BIN) continue;
     AgentInstance agent = agents[index];
     vec3 color = color_of(agent.species, agent.velocity);
-    instances[calls[bin].first_instance + bin_counts[bin * BINNING_THREADS + thread]++] =
+    instances[calls[bin].first_instance + bin_counts[bin * binning.threads + thread]++] =
         MeshInstance(agent.position, size_at(agent.position, agent.size), agent.orientation,
                  packUnorm4x8(vec4(sqrt(color), species_shading[agent.species].overrides_color)),
                  agent.phase);
@@ -87,6 +95,7 @@ void scatter(uint thread) {
 
 void main() {
   if (VARIANT == BINNING_COUNT) count(gl_GlobalInvocationID.x);
-  if (VARIANT == BINNING_SCAN) scan(gl_GlobalInvocationID.x);
+  if (VARIANT == BINNING_SCAN) scan(gl_WorkGroupID.x, gl_LocalInvocationID.x);
+  if (VARIANT == BINNING_OFFSETS && gl_LocalInvocationID.x == 0) find_offsets();
   if (VARIANT == BINNING_SCATTER) scatter(gl_GlobalInvocationID.x);
 }

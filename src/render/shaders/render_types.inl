@@ -97,14 +97,16 @@ struct MeshInstance {
 /// last one for agents that only cast a shadow.
 const uint BINS_PER_MESH = 4;
 const uint BINNING_GROUP_SIZE = 64;
-const uint BINNING_THREADS = 1024;
+const uint AGENTS_PER_BINNING_THREAD = 16;
 const uint BINNING_COUNT = 0;
 const uint BINNING_SCAN = 1;
-const uint BINNING_SCATTER = 2;
+const uint BINNING_OFFSETS = 2;
+const uint BINNING_SCATTER = 3;
 
 struct BinningConstants {
   uint agents;
   uint bins;
+  uint threads;  // a multiple of the workgroup size
 };
 
 struct MeshConstants {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace shoal::visual::isosurface {
 namespace {
@@ -136,12 +137,27 @@ void MetaballField::clip_to_box(const GridPoint& block, BlockSamples& samples) c
 
 template <class Visit>
 void MetaballField::for_each_in_reach(std::size_t block, Vec3 position, const Visit& visit) const {
-  for (const std::uint32_t k : block_balls_[block]) {
-    const Metaball& ball = balls_[k];
-    const Vec3d offset = to_vec3d(position) - to_vec3d(ball.center);
-    if (dot(offset, offset) >= squared(ball.reach)) continue;
-    const Falloff falloff(ball);
-    visit(ball, offset, falloff.peak - falloff.rate * dot(offset, offset));
+  // Few of a block's balls reach any one point, so they are first listed without a branch.
+  constexpr std::size_t kBatch = 64;
+  const std::span<const std::uint32_t> indices = block_balls_[block];
+  const Metaball* balls = balls_.data();
+  for (std::size_t first = 0; first < indices.size(); first += kBatch) {
+    std::array<const Metaball*, kBatch> near;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::size_t count = 0;
+    for (const std::uint32_t k : indices.subspan(first, std::min(kBatch, indices.size() - first))) {
+      const Vec3 center = balls[k].center;
+      near[count] = &balls[k];
+      count += squared(position.x - center.x) + squared(position.y - center.y) +
+                           squared(position.z - center.z) <
+                       squared(balls[k].reach)
+                   ? 1
+                   : 0;
+    }
+    for (const Metaball* ball : std::span(near.data(), count)) {
+      const Vec3d offset = to_vec3d(position) - to_vec3d(ball->center);
+      const Falloff falloff(*ball);
+      visit(*ball, offset, std::max(falloff.peak - falloff.rate * dot(offset, offset), 0.0));
+    }
   }
 }
 

@@ -1,8 +1,9 @@
-// Integration, collision response and orientation. Writes the next state and leaves this one
-// intact.
+// Integration, collision response and orientation. Writes the next state, in the order of a
+// spatial index, and leaves this one intact.
 #version 460
 #include "gpu/backend/shaders/kernel.glsl"
 #include "gpu/backend/shaders/agents.glsl"
+#include "gpu/backend/shaders/marks.glsl"
 #include "core/behaviors/law/motion.inl"
 #include "core/behaviors/law/pose.inl"
 
@@ -74,35 +75,23 @@ vec3 external_force(uint id) {
   return k < job.force_count && FORCE_ID(k) == id ? vector_of(job.forces.at[k]) : vec3(0.0);
 }
 
-void update_pose(uint i, uint species, Agent self, vec3 previous_velocity) {
+void update_pose(uint i, uint to, uint species, Agent self, vec3 previous_velocity) {
   const vec4 orientation = uintBitsToFloat(job.agents.columns.quads[ORIENTATIONS].at[i]);
   const vec2 animation = uintBitsToFloat(job.agents.columns.quads[ANIMATION].at[i].xy);
   const Pose pose = next_pose(Pose(orientation.xyz, orientation.w, animation.x, animation.y), self, previous_velocity,
                               Gaits(job.gaits).at[species], PoseRules(job.pose_rule).at[0]);
-  job.next.quads[ORIENTATIONS].at[i] = floatBitsToUint(vec4(pose.axis, pose.w));
-  job.next.quads[ANIMATION].at[i] = floatBitsToUint(vec4(pose.sway, pose.phase, 0.0, 0.0));
-}
-
-void add_to_counter(uint counter, uint low, uint high) {
-  uint carry;
-  dispatch.counters.at[2 * counter] = uaddCarry(dispatch.counters.at[2 * counter], low, carry);
-  dispatch.counters.at[2 * counter + 1] += high + carry;
+  job.next.quads[ORIENTATIONS].at[to] = floatBitsToUint(vec4(pose.axis, pose.w));
+  job.next.quads[ANIMATION].at[to] = floatBitsToUint(vec4(pose.sway, pose.phase, 0.0, 0.0));
 }
 
 void main() {
   if (should_skip()) return;
-  const uint i = invocation();
+  const uint to = invocation();
   const uint size = job.agents.columns.count.at[0];
-  if (i == 0) job.next.count.at[0] = size;
-  // Among obstacles a step may halt and be repeated, so it is counted in a dispatch of its own.
-  if (i == 0 && (STAGE == INTEGRATE_COUNTERS || !HAS_OBSTACLES)) {
-    add_to_counter(COUNTER_AGENT_STEPS, size, 0);
-    add_to_counter(COUNTER_PAIRS, atomicExchange(dispatch.status.at[0].pairs_low, 0),
-                   atomicExchange(dispatch.status.at[0].pairs_high, 0));
-  }
-  if (STAGE == INTEGRATE_COUNTERS) return;
-  if (i >= size) return;
+  if (to == 0) job.next.count.at[0] = dispatch.counts.at[0].agents = size;
+  if (to >= size) return;
 
+  const uint i = job.is_ordered != 0 ? value_of(job.order.at[to]) : to;
   const Agent before = agent_at(job.agents, i);
   const uint species = word_of(job.agents.columns.quads[POSITIONS].at[i]);
   const uvec4 accumulated = job.accumulators.accelerations.at[i];
@@ -112,7 +101,7 @@ void main() {
   if (has_quad(job.next, SMOOTHED)) {
     const uvec4 average = job.agents.columns.quads[SMOOTHED].at[i];
     if (job.smooths != 0) accel = smooth_acceleration(vector_of(average), accel, before.params);
-    job.next.quads[SMOOTHED].at[i] = quad_of(accel, average.w);
+    job.next.quads[SMOOTHED].at[to] = quad_of(accel, average.w);
   }
   accel += vector_of(unsmoothed) + external_force(before.id);
 
@@ -140,17 +129,17 @@ void main() {
   if (world.boundary == BOUNDARY_WRAP) self.position = in_world(wrap(self.position, box));
   self.heading = next_heading(self.heading, self.velocity);
 
-  job.next.quads[POSITIONS].at[i] = quad_of(self.position, species);
-  job.next.quads[VELOCITIES].at[i] = quad_of(self.velocity, self.id);
+  job.next.quads[POSITIONS].at[to] = quad_of(self.position, species);
+  job.next.quads[VELOCITIES].at[to] = quad_of(self.velocity, self.id);
   if (has_quad(job.next, HEADINGS)) {
-    job.next.quads[HEADINGS].at[i] = quad_of(self.heading, unsmoothed.w);
+    job.next.quads[HEADINGS].at[to] = quad_of(self.heading, unsmoothed.w);
   }
-  if (has_quad(job.next, ORIENTATIONS)) update_pose(i, species, self, before.velocity);
-  if (has_quad(job.next, PROGRESS)) job.next.quads[PROGRESS].at[i] = job.accumulators.progress.at[i];
+  if (has_quad(job.next, ORIENTATIONS)) update_pose(i, to, species, self, before.velocity);
+  if (has_quad(job.next, PROGRESS)) job.next.quads[PROGRESS].at[to] = job.accumulators.progress.at[i];
   for (int q = FIRST_CARRIED_QUAD; q < MAX_QUADS; ++q) {
-    if (has_quad(job.next, q)) job.next.quads[q].at[i] = job.agents.columns.quads[q].at[i];
+    if (has_quad(job.next, q)) job.next.quads[q].at[to] = job.agents.columns.quads[q].at[i];
   }
-  if (job.has_deaths != 0) {
-    job.death_flags.at[i] = uvec2((accumulated.w & FLAG_KILLED) != 0 || dies(self, job.dt) ? 1 : 0, i);
-  }
+  const uint rank = job.agents.columns.ranks.at[i];
+  job.next.ranks.at[to] = rank;
+  if (job.has_deaths != 0 && ((accumulated.w & FLAG_KILLED) != 0 || dies(self, job.dt))) mark(job.dead, to, rank);
 }

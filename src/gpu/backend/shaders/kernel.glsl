@@ -1,13 +1,16 @@
 // The prelude of every compute kernel.
 #extension GL_EXT_scalar_block_layout : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
-#extension GL_KHR_shader_subgroup_vote : require
 
 #include "core/behaviors/law/intrinsics.glsl"
 #include "core/geometry/query/collision_types.glsl"
 
+// A kernel whose invocations read each other's writes defines this as `coherent`.
+#ifndef MEMORY_QUALIFIER
+#define MEMORY_QUALIFIER
+#endif
 #define POINTER_TO(Name, Element, alignment) \
-  layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Element at[]; }
+  layout(buffer_reference, scalar, buffer_reference_align = alignment) MEMORY_QUALIFIER buffer Name { Element at[]; }
 
 #include "gpu/backend/shaders/kernel_args.inl"
 
@@ -45,8 +48,8 @@ void request_next_round(uint needed) {
 
 void count_pairs(uint pairs) {
   const uint total = subgroupAdd(pairs);
-  if (subgroupElect() && atomicAdd(dispatch.status.at[0].pairs_low, total) + total < total) {
-    atomicAdd(dispatch.status.at[0].pairs_high, 1);
+  if (subgroupElect() && atomicAdd(dispatch.counts.at[0].pairs_low, total) + total < total) {
+    atomicAdd(dispatch.counts.at[0].pairs_high, 1);
   }
 }
 
@@ -71,11 +74,3 @@ uvec4 quad_of(vec3 v, uint last) { return uvec4(floatBitsToUint(v), last); }
       end = middle;                                \
     }                                              \
   }
-
-/// Counts the sorted items with keys below `limit`. Each invocation passes its own index, and the
-/// one at the boundary writes the count.
-void count_items_below(uint limit, Items items, uint size, uint i, Words count) {
-  if (i <= size && (i == 0 || key_of(items.at[i - 1]) < limit) && (i == size || key_of(items.at[i]) >= limit)) {
-    count.at[0] = i;
-  }
-}

@@ -22,24 +22,29 @@ struct Status {
   word diverged;     // the lowest diverged agent id, or NONE if the halt is for more rounds
   word next_round;   // the dispatch id of the latest round requested
   word rounds_used;  // the maximum over the passes
-  word pairs_low;    // examined in this step; added to the counter only if the step completes
-  word pairs_high;
 };
 POINTER_TO(StatusPointer, Status, 4);
+
+/// The work of one step. The host counts it only if the step completes.
+struct StepCounts {
+  word pairs_low;
+  word pairs_high;
+  word agents;
+};
+POINTER_TO(StepCountsPointer, StepCounts, 4);
+
+/// The most jobs that one dispatch runs side by side, each as one row of workgroups.
+const word MAX_JOBS = 8;
 
 /// What differs between the dispatches of one job.
 struct PushConstants {
   StatusPointer status;
-  Words counters;  // each is two words, the low one first
+  StepCountsPointer counts;
   word dispatch_id;
   word first;  // the index of its first invocation within the job
   word round;
   word rounds;
 };
-
-const word COUNTER_PAIRS = 0;
-const word COUNTER_AGENT_STEPS = 1;
-const word COUNTERS = 2;
 
 // The state.
 
@@ -61,9 +66,10 @@ const int PROGRESS = 6;
 const int FIRST_CARRIED_QUAD = 7;
 const int MAX_QUADS = 8;
 
-/// Agents in id order.
+/// Agents in any order. A step leaves them in that of its largest spatial index.
 struct Columns {
   Words count;
+  Words ranks;  // each agent's place in id order
   Quads quads[MAX_QUADS];
   word present;  // a bit for each quad that is there
   word step;     // the low 32 bits
@@ -79,41 +85,61 @@ struct AgentInputs {
   float age_dt;  // seconds per step, or 0 if the state has no birth column
 };
 
-/// The first stage of stream compaction: gives each agent key 0 to keep it, or 1 to drop it.
-struct CompactJob {
-  Columns columns;
-  Items items;
-  Words strides;  // by species; one agent in this many is kept
-  Words listed;   // ascending ids that override the strides
-  word listed_count;
-  word includes_listed;
+/// A set of indices that can count its members below any index. For each 32 indices it has two
+/// words: a bit for each, and a node of a Fenwick tree. Node 0 is the total.
+struct IndexSet {
+  Words words;
+  word blocks;
+  word unused;
 };
 
-const int COPY_KEPT = 0;
-const int COPY_APPENDED = 1;
-const int COPY_COUNT = 2;
+/// Some agents of a state, for stream compaction.
+struct Marks {
+  IndexSet by_index;
+  IndexSet by_rank;
+};
+
+/// Marks the agents of an `AgentSubset`.
+struct MarkJob {
+  Columns columns;
+  Marks marks;
+  Words strides;  // by species; one agent in this many is marked. 0 marks none
+  Words listed;   // ascending ids that are marked too
+  word listed_count;
+  word unused;
+};
+
+const int COPY_MARKED = 0;
+const int COPY_UNMARKED = 1;
+const int COPY_IN_ID_ORDER = 2;
+const int COPY_APPENDED = 3;
+const int COPY_COUNT = 4;
 
 struct CopyJob {
   Columns from;
   Columns to;
-  Items items;
+  Marks marks;
 };
 
 // Sorting.
 
 const word DIGIT_BITS = 8;
+/// The tiles' histograms are summed in a tree with this many children to a node.
+const word HISTOGRAM_FAN_OUT = 16;
 const int SORT_HISTOGRAM = 0;
 const int SORT_SCATTER = 1;
+const int SORT_ONE_TILE = 2;
 
 struct SortJob {
   Words count;
   Items from;
   Items to;
   Words histograms;  // by tile and digit
+  Words sums;        // the tree's levels above those, from the lowest; zero at first
   word shift;
+  word end_bit;
   word tiles;
   word tile_size;  // a multiple of MAX_GROUP_SIZE
-  word unused;
 };
 
 // Spatial indexes.
@@ -147,8 +173,12 @@ const word LEAF_SIZE = 16;
 const word MAX_UNSORTED = 256;
 /// A node counts the duplicates before it only up to this, which exceeds any k.
 const word MAX_DUPLICATES = 256;
-/// The bits in each word of a Hilbert index, and also the bits per axis over all its words.
-const word HILBERT_BITS = 30;
+/// A tree's sort keys are relative to the Hilbert indices of a sample of this many agents.
+const word SPLITTER_BITS = 10;
+const word SPLITTERS = 1U << SPLITTER_BITS;
+const word TREE_KEY_BITS = 31;
+/// One workgroup builds the nodes of this many levels.
+const word LEVELS_PER_DISPATCH = 5;
 const word QUADS_PER_BOX = 2;
 const word QUADS_PER_MULTIPOLE = 4;
 
@@ -157,15 +187,18 @@ struct Tree {
   Quads multipoles;
 };
 
-const int INDEX_CELL_KEYS = 0;
-const int INDEX_STARTS = 1;
-const int INDEX_BOUNDS = 2;
-const int INDEX_HILBERT_KEYS = 3;
-const int INDEX_GATHER = 4;
-const int INDEX_NODES = 5;
+const int KEYS_SAMPLE = 0;
+const int KEYS_SPLITTERS = 1;
+const int KEYS_WRITE = 2;
 
-/// The bounds buffer: the maximum corner, the negated minimum corner and the member count.
-const word BOUNDS_WORDS = 7;
+/// What is found out about a tree's members before they are sorted. It starts as zeros.
+struct MemberSample {
+  word high[3];  // these two are the corners of the bounds, as ordered integers
+  word negated_low[3];
+  word members;
+  word picks[SPLITTERS];  // the highest scrambled rank in each range of those
+};
+POINTER_TO(MemberSamplePointer, MemberSample, 4);
 
 struct IndexJob {
   Columns columns;
@@ -174,9 +207,12 @@ struct IndexJob {
   Tree tree;
   Words members;  // by species
   Items items;
-  Words bounds;
+  MemberSamplePointer member_sample;
+  Quads splitters;
+  word is_tree;
+  word is_sampled;      // 0 for a grid, or a tree that the host knows to be small
   word non_member_key;  // sorts after every member
-  word level;           // the tree level to build, or the word of the Hilbert index (0 is lowest)
+  word level;           // the lowest tree level to build
 };
 
 // Laws.
@@ -258,20 +294,20 @@ struct LawJob {
 /// An upper bound on what an invocation carries between rounds, in the middle of a sweep.
 const word SWEEP_CARRY_BYTES = 256;
 
-const int INTEGRATE_AGENTS = 0;
-const int INTEGRATE_COUNTERS = 1;
-
 struct IntegrateJob {
   AgentInputs agents;
   Columns next;
   Accumulators accumulators;
-  Items death_flags;  // key 1 for agents that die
+  Items order;  // if `is_ordered`, the values are the agents in the order in which to write them
+  Marks dead;
   Reals box;
   Reals pose_rule;
   Reals gaits;    // by species
   Quads forces;   // from the host; w: the agent's id, ascending
   Words pinched;  // a count, and then the ids
   Quads carry;
+  word is_ordered;
+  word unused;
   word force_count;
   word reports_pinches;
   word has_deaths;

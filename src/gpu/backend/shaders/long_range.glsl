@@ -1,7 +1,5 @@
 // Runs a long-range law, directly or by Barnes-Hut. The actors come in the order of their own tree.
 
-#include "gpu/backend/shaders/tree.glsl"
-
 shared uvec4 source_tile[MAX_GROUP_SIZE];
 
 uint source_count() { return job.others.count.at[0]; }
@@ -77,9 +75,7 @@ vec3 add_multipole(vec3 field, Multipole multipole, vec3 offset, Constants rule)
                                     vec3(p.z, p.y, s.z), s.x + s.y + s.z), rule);
 }
 
-/// Continues the traversal for one round, and returns whether it ended in this round. Except in a
-/// trial, a subgroup traverses together and opens any node that one of its actors needs opened, so
-/// a trial's error is larger than the real sum's.
+/// Continues the traversal for one round, and returns whether it ended in this round.
 bool walk_tree(uvec4 actor, float budget, Constants rule, out vec3 field) {
   const vec3 position = vector_of(actor);
   const uint sources = source_count();
@@ -96,15 +92,19 @@ bool walk_tree(uvec4 actor, float budget, Constants rule, out vec3 field) {
 
   bool coincident = false;
   uint work = 0;
-  uint opened = 0;
+  uint terms = 0;
   for (; walk.leaf < leaves && work < WORK_PER_ROUND; ++work) {
+    // An invocation that is ahead waits, so that a subgroup reads each node once. That only orders
+    // the work: the sum is the same whichever invocations take part in the minimum.
+    const uint progress = 16 * walk.leaf + 15 - walk.level;
+    if (STAGE == LAW_TREE && subgroupMin(progress) != progress) continue;
+
     const Multipole multipole = multipole_of_node(job.tree, node_index(top, walk.level, walk.leaf));
     const vec3 offset = to_centroid(multipole, position);
     const bool is_one_point = multipole.radius == 0.0 && multipole.count > 1.0;
     // Always open a node that may contain the actor, to find coincident agents.
-    bool is_far = dot(offset, offset) > 1.001 * multipole.radius * multipole.radius &&
+    const bool is_far = dot(offset, offset) > 1.001 * multipole.radius * multipole.radius &&
                   can_approximate(offset, offset, multipole.radius, dot(multipole.squares, vec3(1.0)), budget, rule);
-    if (STAGE == LAW_TREE) is_far = subgroupAll(is_far);
 
     if (is_one_point) {
       coincident = coincident || offset == vec3(0.0);
@@ -113,20 +113,20 @@ bool walk_tree(uvec4 actor, float budget, Constants rule, out vec3 field) {
       field = add_multipole(field, multipole, offset, rule);
     } else if (walk.level > 0) {
       --walk.level;
-      ++opened;
       continue;
     } else {
       const uint end = min((walk.leaf + 1) * LEAF_SIZE, sources);
-      for (uint slot = walk.leaf * LEAF_SIZE; slot < end; ++slot, ++work) {
+      for (uint slot = walk.leaf * LEAF_SIZE; slot < end; ++slot, ++work, ++terms) {
         const uvec4 source = job.others.positions.at[slot];
         coincident = coincident || (vector_of(source) == position && source.w != actor.w);
         field = add_source(field, vector_of(source) - position, rule);
       }
     }
+    ++terms;
     walk = skip_node(walk);
   }
 
-  count_pairs(work - opened);
+  count_pairs(terms);
   if (STAGE == LAW_TREE && coincident) flag_actor(actor.w, FLAG_COINCIDENT);
   if (has_next_round()) {
     job.carry.at[gl_GlobalInvocationID.x] = quad_of(field, 16 * walk.leaf + walk.level);

@@ -1,6 +1,7 @@
 // Runs a pair law, over a grid or over the k nearest neighbors.
 
 #include "gpu/backend/shaders/grid.glsl"
+#include "gpu/backend/shaders/knn_search.glsl"
 
 /// Whether the world is too narrow on some axis to search its periodic images separately.
 layout(constant_id = 3) const bool WRAPS_OFFSETS = false;
@@ -34,7 +35,7 @@ void run_knn(uint index, Agent self, Constants rule) {
   const uint row = species_at(index) * job.species_count;
   Sums sums = no_neighbors();
   for (uint rank = 0; rank < job.knn_count; ++rank) {
-    const uint slot = value_of(job.results.at[rank * job.results_stride + gl_GlobalInvocationID.x]);
+    const uint slot = value_of(HEAP(rank));
     if (slot == NONE) continue;
     const uvec4 entry = job.others.positions.at[slot];
     const vec3 offset = minimum_image(vector_of(entry) - self.position);
@@ -43,20 +44,34 @@ void run_knn(uint index, Agent self, Constants rule) {
   finish_actor(index, sums, self, rule);
 }
 
+/// The first and the last cell of a row that the search sphere reaches. They may lie in periodic images.
+ivec2 cells_in_reach(vec3 position, ivec2 row) {
+  const vec2 gap = gap_to_row(job.grid, position, row) / job.range;
+  const vec3 reach = vec3(job.range * sqrt(clamp(1.0001 - dot(gap, gap), 0.0, 1.0)), 0.0, 0.0);
+  return ivec2(cell_in_grid(job.grid, position - reach, job.grid.period).x,
+               cell_in_grid(job.grid, position + reach, job.grid.period).x);
+}
+
 /// Each row of cells in range is one contiguous run of the index, unless a periodic boundary or the
 /// last key splits it. Each round handles one slice of the concatenated runs.
 void run_grid(uint index, Agent self, Constants rule) {
   const uint row = species_at(index) * job.species_count;
   const ivec3 period = ivec3(job.grid.period);
   const ivec3 first = cell_in_grid(job.grid, self.position - job.range, job.grid.period);
-  const ivec3 last = cell_in_grid(job.grid, self.position + job.range, job.grid.period);
+  ivec3 last = cell_in_grid(job.grid, self.position + job.range, job.grid.period);
   const uint done = dispatch.round * WORK_PER_ROUND;
 
   Sums sums = no_neighbors();
   if (dispatch.round > 0) sums = SumsList(job.carry).at[gl_GlobalInvocationID.x];
   bool coincident = false;
   uint candidates = 0;
+  bool starts_row = true;
   for (ivec3 at = first; at.z <= last.z;) {
+    if (starts_row) {
+      const ivec2 reached = cells_in_reach(self.position, at.yz);
+      at.x = reached.x;
+      last.x = reached.y;
+    }
     const ivec3 image = ivec3(greaterThanEqual(at, period)) - ivec3(lessThan(at, ivec3(0)));
     const ivec3 cell = at - image * period;
     const uint key = key_in_grid(job.grid, cell);
@@ -82,7 +97,8 @@ void run_grid(uint index, Agent self, Constants rule) {
 
     candidates += size;
     at.x += cells;
-    if (at.x > last.x) at.xy = ivec2(first.x, at.y + 1);
+    starts_row = at.x > last.x;
+    if (starts_row) ++at.y;
     if (at.y > last.y) at.yz = ivec2(first.y, at.z + 1);
   }
 
@@ -99,5 +115,5 @@ void run_grid(uint index, Agent self, Constants rule) {
 void run_actor(uint index, Agent self) {
   if (STAGE == LAW_UNARY) finish_actor(index, no_neighbors(), self, law_constants());
   if (STAGE == LAW_GRID) run_grid(index, self, law_constants());
-  if (STAGE == LAW_KNN) run_knn(index, self, law_constants());
+  if (STAGE == LAW_KNN && search_knn(index, self)) run_knn(index, self, law_constants());
 }

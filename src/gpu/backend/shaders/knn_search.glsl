@@ -1,28 +1,26 @@
 // Finds each actor's k nearest neighbors. They are kept in a max-heap, interleaved across
 // invocations so that memory accesses coalesce.
-#version 460
-#include "gpu/backend/shaders/kernel.glsl"
 
-layout(binding = 0, scalar) uniform Job { LawJob job; };
-
-#include "gpu/backend/shaders/actors.glsl"
 #include "gpu/backend/shaders/tree.glsl"
 
 /// A heap entry: the bits of a squared distance, and a slot of the spatial index or NONE.
 #define HEAP(rank) job.results.at[(rank) * job.results_stride + gl_GlobalInvocationID.x]
 
-uint work = 0;
+uint knn_work = 0;
 
-/// The state is in id order, so state indices break ties as ids would.
+uint id_at_slot(uint slot) {
+  return word_of(job.agents.columns.quads[VELOCITIES].at[word_of(job.others.positions.at[slot])]);
+}
+
 bool is_further(uvec2 a, uvec2 b) {
   if (a.x != b.x || a.y == b.y) return a.x > b.x;
-  return word_of(job.others.positions.at[a.y]) > word_of(job.others.positions.at[b.y]);
+  return id_at_slot(a.y) > id_at_slot(b.y);
 }
 
 /// Returns the new root.
 uvec2 replace_furthest(uvec2 found) {
   uint hole = 0;
-  for (uint child = 1; child < job.knn_count; child = 2 * hole + 1, ++work) {
+  for (uint child = 1; child < job.knn_count; child = 2 * hole + 1, ++knn_work) {
     uvec2 further = HEAP(child);
     if (child + 1 < job.knn_count && is_further(HEAP(child + 1), further)) {
       further = HEAP(++child);
@@ -60,11 +58,8 @@ uint leaf_near(vec3 position, uint top, uint leaves) {
   return leaf;
 }
 
-void main() {
-  if (should_skip()) return;
-  const uint index = actor_at(invocation());
-  if (index == NONE) return;
-  const Agent self = agent_at(job.agents, index);
+/// Continues the search for one round, and returns whether it ended in this round.
+bool search_knn(uint index, Agent self) {
   const uint others = job.others.count.at[0];
   const uint leaves = leaves_for(others);
   const uint top = top_level_for(leaves);
@@ -82,14 +77,15 @@ void main() {
     const uvec4 previous_round = job.carry.at[gl_GlobalInvocationID.x];
     walk = Walk(previous_round.x, previous_round.y);
     home = previous_round.z;
+    if (walk.leaf >= leaves_under(top)) return false;
   }
 
   uvec2 furthest = HEAP(0);
   uint examined = 0;
-  while (walk.leaf < leaves_under(top) && work < WORK_PER_ROUND) {
+  while (walk.leaf < leaves_under(top) && knn_work < WORK_PER_ROUND) {
     // Each invocation advances to its next leaf first, so that all scan their leaves in lockstep.
     uint leaf = NONE;
-    for (; leaf == NONE && walk.leaf < leaves_under(top) && work < WORK_PER_ROUND; ++work) {
+    for (; leaf == NONE && walk.leaf < leaves_under(top) && knn_work < WORK_PER_ROUND; ++knn_work) {
       const uint first = (walk.leaf ^ home) & ~(leaves_under(walk.level) - 1);
       const uint node = node_index(top, walk.level, first);
       const bool is_near = first < leaves && duplicates_of_node(job.tree, node) <= job.knn_count &&
@@ -98,7 +94,7 @@ void main() {
       walk = is_near && walk.level > 0 ? Walk(walk.leaf, walk.level - 1) : skip_node(walk);
     }
     const uint end = leaf != NONE ? min((leaf + 1) * LEAF_SIZE, others) : 0;
-    for (uint slot = leaf * LEAF_SIZE; slot < end; ++slot, ++work, ++examined) {
+    for (uint slot = leaf * LEAF_SIZE; slot < end; ++slot, ++knn_work, ++examined) {
       const uvec4 entry = job.others.positions.at[slot];
       const vec3 offset = minimum_image(vector_of(entry) - self.position);
       const float squared = dot(offset, offset);
@@ -114,4 +110,5 @@ void main() {
   count_pairs(examined);
   if (has_next_round()) job.carry.at[gl_GlobalInvocationID.x] = uvec4(walk.leaf, walk.level, home, 0);
   if (walk.leaf < leaves_under(top)) request_next_round(0);
+  return walk.leaf >= leaves_under(top);
 }
