@@ -9,7 +9,9 @@
 #include "core/scene/scene_reader.hpp"
 #include "gpu/backend/radix_sorter.hpp"
 #include "gpu/backend/vulkan_backend.hpp"
+#include "io/file_loader.hpp"
 #include "io/scene_file.hpp"
+#include "render/frame_renderer.hpp"
 #include "render/picture.hpp"
 #include "shoal/error.hpp"
 #include "support/agreement.hpp"
@@ -80,6 +82,22 @@ TEST(GpuWork, AFlockExaminesLittleMoreThanThreeTimesItsNeighbors) {
   // The rows that a unit sphere touches hold 12.5 units of volume, or 89 agents, within its reach.
   EXPECT_THAT(simulation->backend().pairs_examined() / 100'000,
               ::testing::AllOf(::testing::Ge(89), ::testing::Le(100)));
+}
+
+TEST(GpuWork, ADrawnFrameWaitsForStepsCameraInstancesAndPixels) {
+  const auto simulation = spawned(scene_of(R"(
+    time = { step = 0.05, fps = 10 }
+    species = [{ count = 2000, min_speed = 1 }])"),
+                                  on_gpu());
+  render::FrameRenderer renderer(*simulation, io::file_loader(), {64, 64});
+  std::uint64_t before = 0;
+  for (int number = 0; number <= 10; ++number) {
+    before = best_device().counts().round_trips;
+    Frame frame;
+    simulation->clock().run_to(number, frame);
+    renderer.render(frame);
+  }
+  EXPECT_EQ(best_device().counts().round_trips - before, 4);
 }
 
 TEST(GpuWork, TheStateIsLeftInCellOrder) {

@@ -54,6 +54,9 @@ class OnEachBackend : public ::testing::TestWithParam<std::string> {
     return test::test_size(plain, full) / (GetParam() == "gpu" ? gpu_divisor : 1);
   }
 
+  /// For runs of thousands of steps, which `gpu` takes only under `scripts/test --full`.
+  static bool skips_long_runs() { return GetParam() == "gpu" && test::test_size(0, 1) == 0; }
+
   /// These agents after some steps.
   static Frame run(const Scene& scene, const std::vector<Agent>& agents, std::size_t steps = 1);
   /// Their change in velocity over one step, divided by the time step.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <map>
 #include <span>
 #include <unordered_map>
@@ -73,14 +74,21 @@ const std::array<CubeCase, 256>& cube_cases() {
 }
 
 std::vector<SurfaceCube> surface_cubes(const Volume& volume) {
-  // Each pass doubles the corners that a mask covers, along one more axis. They all vectorize.
-  std::vector<std::uint8_t> storage(volume.samples.size());
-  const std::span masks(storage);
-  std::ranges::transform(volume.samples, masks.begin(), [](float sample) { return sample > 0; });
+  // Each pass doubles the corners that a mask covers, along one more axis. No bit is shifted out
+  // of its byte, so a word takes eight masks at a time.
+  const std::size_t count = volume.samples.size();
+  std::vector<std::uint8_t> storage(count + sizeof(std::uint64_t));
+  std::uint8_t* masks = storage.data();
+  std::ranges::transform(volume.samples, masks, [](float sample) { return sample > 0; });
   unsigned shift = 1;
   for (const std::size_t stride : volume.strides()) {
-    for (std::size_t i = 0; i + stride < masks.size(); ++i) {
-      masks[i] |= static_cast<std::uint8_t>(masks[i + stride] << shift);
+    for (std::size_t i = 0; i + stride < count; i += sizeof(std::uint64_t)) {
+      std::uint64_t here = 0;
+      std::uint64_t next = 0;
+      std::memcpy(&here, masks + i, sizeof here);
+      std::memcpy(&next, masks + i + stride, sizeof next);
+      here |= next << shift;
+      std::memcpy(masks + i, &here, sizeof here);
     }
     shift *= 2;
   }

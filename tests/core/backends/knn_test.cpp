@@ -209,6 +209,17 @@ TEST_P(NearestSearch, OneFarAgentAddsLittleWork) {
   EXPECT_LT(pairs({}), 20000 * 600);
 }
 
+TEST_P(NearestSearch, AmongManyTightClumpsTakesLittleWork) {
+  std::vector<Agent> agents;
+  for (std::uint32_t i = 0; i < 20000; ++i) {
+    agents.push_back({1000 * Random({1, "clump"}, i % 20).in_cube(3) +
+                      0.05 * Random({1, "agent"}, i).in_cube(3)});
+  }
+  const auto simulation = started(aligning({}), agents, options());
+  simulation->step();
+  EXPECT_LT(simulation->backend().pairs_examined(), 20000 * 500);  // half of a clump
+}
+
 TEST_P(NearestSearch, AmongAgentsAtOnePointTakesLittleWork) {
   const auto simulation = started(aligning({}), std::vector<Agent>(20000), options());
   simulation->step();

@@ -83,6 +83,7 @@ Vec3d final_heading(const std::vector<std::string>& keys, const Options& options
 }
 
 TEST_P(Robustness, FlocksFavorNoDirection) {
+  if (skips_long_runs()) GTEST_SKIP();
   constexpr int kSeeds = 200;
   const std::vector<std::vector<std::string>> rules = {
       {},

@@ -89,6 +89,7 @@ TEST(VicsekNoise, IsUniformOverAnAngleOrACone) {
 SHOAL_ON_FAST_BACKENDS(VicsekOrder);
 
 TEST_P(VicsekOrder, FallsWithNoiseAsInTwoOtherReplications) {
+  if (skips_long_runs()) GTEST_SKIP();
   struct Row {
     double eta;
     double polarization;
@@ -159,6 +160,7 @@ TEST(CouzinNoise, IsANormalAngle) {
 SHOAL_ON_FAST_BACKENDS(CouzinStates);
 
 TEST_P(CouzinStates, AreTheFourOfThePaper) {
+  if (skips_long_runs()) GTEST_SKIP();
   const auto median_order = [](int orientation, int attraction) {
     Scene scene = io::read_scene(fixture("mill.toml"));
     scene.set("behavior.couzin.orientation_radius", orientation, "test");

@@ -94,6 +94,7 @@ double energy_on_unit_sphere(const Frame& frame) {
 SHOAL_ON_FAST_BACKENDS(Thomson);
 
 TEST_P(Thomson, ChargesInASphereFindTheKnownMinima) {
+  if (skips_long_runs()) GTEST_SKIP();
   for (const auto& [count, known] :
        {std::pair{5, 6.474691}, {8, 19.675288}, {12, 49.165253}, {32, 412.261275}}) {
     Scene scene = io::read_scene(fixture("thomson.toml"));

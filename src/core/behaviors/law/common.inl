@@ -135,12 +135,14 @@ real wander(RngState rng, bits id) {
 AgentParams sample_params(AgentParams low, AgentParams high, BitPair key, bits id) {
   const BitPair draw = random_bits(key, id, bits(0U));
   const real speed_fraction = to_uniform(draw.first);
-  const BitPair more = random_bits(key, id, bits(1U));
   AgentParams params = low;
   params.min_speed = fma(speed_fraction, high.min_speed - low.min_speed, low.min_speed);
   params.max_speed = fma(speed_fraction, high.max_speed - low.max_speed, low.max_speed);
   params.drag = fma(to_uniform(draw.second), high.drag - low.drag, low.drag);
-  params.radius = fma(to_uniform(more.first), high.radius - low.radius, low.radius);
-  params.lifespan = fma(to_uniform(more.second), high.lifespan - low.lifespan, low.lifespan);
+  if (any(high.radius > low.radius || high.lifespan > low.lifespan)) {
+    const BitPair more = random_bits(key, id, bits(1U));
+    params.radius = fma(to_uniform(more.first), high.radius - low.radius, low.radius);
+    params.lifespan = fma(to_uniform(more.second), high.lifespan - low.lifespan, low.lifespan);
+  }
   return params;
 }

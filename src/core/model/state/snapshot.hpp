@@ -16,9 +16,8 @@ struct AgentSubset {
 
   /// By species: one agent in this many is selected. Empty selects all agents.
   std::vector<std::uint32_t> strides;
-  /// Sorted ids that are included or excluded regardless of the strides.
+  /// Sorted ids that are included regardless of the strides.
   std::vector<std::uint32_t> listed;
-  bool includes_listed = true;
 };
 
 /// A copy of the state after one step, in GPU memory. Any thread may fetch it while stepping
