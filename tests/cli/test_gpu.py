@@ -117,18 +117,21 @@ def test_with_no_driver_or_no_loader_the_cpu_still_runs():
 
 
 @pytest.mark.parametrize(
-    ("fault", "counts", "cause"),
-    [("FAULT_SUBMISSIONS", range(60, 66), "was lost"), ("FAULT_ALLOCATIONS", (60, 75), "memory")],
+    ("fault", "with_a_table", "with_a_video_too", "cause"),
+    [
+        ("FAULT_SUBMISSIONS", (61, 63, 65), (120, 122, 124), "was lost"),
+        ("FAULT_ALLOCATIONS", (2,), (4,), "memory"),
+    ],
 )
-def test_a_device_that_fails_leaves_complete_files(fault, counts, cause):
+def test_a_device_that_fails_leaves_complete_files(fault, with_a_table, with_a_video_too, cause):
     Path("s.toml").write_text(FOUNTAIN)
     shoal("run", "s.toml", *GPU, "--out", "whole.csv", "--seconds", 12)
     whole = Path("whole.csv").read_text()
-    for count in counts:
-        outputs = ("--out", "t.csv", "--out", "t.gif", "--size", "32x32")[: 2 if count % 2 else 6]
+    for limit in (*with_a_table, *with_a_video_too):
+        outputs = ("--out", "t.csv", "--out", "t.gif", "--size", "32x32")
+        outputs = outputs[:2] if limit in with_a_table else outputs
         for name in ("t.csv", "t.gif"):
             Path(name).unlink(missing_ok=True)
-        limit = count + (60 if len(outputs) > 2 else 0)
         result = shoal("run", "s.toml", *GPU, *outputs, status=1, **with_faults(**{fault: limit}))
         assert cause in result.stderr and "--backend cpu" in result.stderr
         assert set(files()) == {"s.toml", "whole.csv", *outputs[1:4:2]}
