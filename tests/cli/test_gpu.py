@@ -125,7 +125,7 @@ def test_with_no_driver_or_no_loader_the_cpu_still_runs():
 )
 def test_a_device_that_fails_leaves_complete_files(fault, with_a_table, with_a_video_too, cause):
     Path("s.toml").write_text(FOUNTAIN)
-    shoal("run", "s.toml", *GPU, "--out", "whole.csv", "--seconds", 12)
+    shoal("run", "s.toml", *GPU, "--out", "whole.csv", "--seconds", 24)
     whole = Path("whole.csv").read_text()
     for limit in (*with_a_table, *with_a_video_too):
         outputs = ("--out", "t.csv", "--out", "t.gif", "--size", "32x32")

@@ -1,8 +1,20 @@
 #include "core/cpu/search/row_windows.hpp"
 
-#include <algorithm>
-
 namespace shoal::core::cpu {
+
+namespace {
+
+/// The first agent of a nonempty row whose x is not `is_before`. It is a binary search with no
+/// branches, which would be mispredicted half the time.
+template <class IsBefore>
+std::size_t partition_row(const float* x, IndexRange row, const IsBefore& is_before) {
+  std::size_t first = row.begin;
+  for (std::size_t size = row.size(); size > 1; size -= size / 2)
+    first += is_before(x[first + size / 2]) ? size / 2 : 0;
+  return first + (is_before(x[first]) ? 1 : 0);
+}
+
+}  // namespace
 
 Float3 minimum_image_sides(const World& world, float search_radius) {
   Float3 sides{};
@@ -86,15 +98,16 @@ void RowWindows::list_half_shell(const FloatBox& bounds, IndexRange strip) {
     for_each_row(box, [&](Row row) {
       if (!is_shifted && row < own) return;
       IndexRange agents = neighbors_.find(row);
+      if (agents.empty()) return;
       const float first_x = box.low[0] - search_radius_;
       const float last_x = box.high[0] + search_radius_;
       if (!is_shifted && row == own) {
         agents.begin = strip.begin;
       } else if (x[agents.begin] < first_x) {
-        agents.begin = std::lower_bound(x + agents.begin, x + agents.end, first_x) - x;
+        agents.begin = partition_row(x, agents, [=](float at) { return at < first_x; });
       }
       if (!agents.empty() && x[agents.end - 1] > last_x)
-        agents.end = std::upper_bound(x + agents.begin, x + agents.end, last_x) - x;
+        agents.end = partition_row(x, agents, [=](float at) { return at <= last_x; });
       if (!agents.empty()) windows_.push_back({agents});
     });
   });
