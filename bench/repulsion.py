@@ -28,12 +28,12 @@ def error_of(velocity: NDArray[np.float32], position: NDArray[np.float64], step:
     exact = np.empty((CHECKED_AGENTS, 3))
     for i in range(CHECKED_AGENTS):
         away = position[i] - position
-        exact[i] = (np.einsum("ij,ij->i", away, away) + softening() ** 2) ** -1.5 @ away
-    return rms_error(velocity[:CHECKED_AGENTS].astype(np.float64) / step, exact)
+        exact[i] = (np.einsum("ij,ij->i", away, away) + key("softening") ** 2) ** -1.5 @ away
+    return rms_error(velocity[:CHECKED_AGENTS].astype(np.float64) / step, key("strength") * exact)
 
 
-def softening() -> float:
-    return float(tomllib.loads((SCENES / f"{SCENE}.toml").read_text())["behavior"][0]["softening"])
+def key(name: str) -> float:
+    return float(tomllib.loads((SCENES / f"{SCENE}.toml").read_text())["behavior"][0][name])
 
 
 def measure(shoal: Shoal, settings: tuple[object, ...]) -> tuple[NDArray[np.float64], float]:
@@ -56,7 +56,7 @@ def report_repulsion(shoal: Shoal, rounds: int) -> None:
     )
     for label, settings in CASES.items():
         position, error = measure(shoal, settings)
-        peer = PytreegravTree.fastest_within(error, position, softening(), CHECKED_AGENTS)
+        peer = PytreegravTree.fastest_within(error, position, key("softening"), CHECKED_AGENTS)
         tables = {agents: shoal.folder / f"repel-{agents}.csv" for agents in (100_000, 1_000_000)}
         starts = {}
         for agents, table in tables.items():
