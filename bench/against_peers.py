@@ -72,7 +72,9 @@ def compare(shoal: Shoal, workload: Workload, label: str, start: State, rounds: 
     return {name: median(times[name]) / median(times["Shoal"]) for name in PEERS if name in times}
 
 
-def report(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int) -> dict[str, Relative]:
+def report(
+    shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int
+) -> dict[str, Relative]:
     title = "Nanoseconds for an agent and a step, on one core"
     print_header(title, "Workload", "Neighbors", "Shoal", *PEERS, "Fastest of the three / Shoal")
     with one_core():

@@ -47,7 +47,9 @@ def report(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int)
     with one_core():
         for workload, label, start in starts:
             saved = release.saved("start", workload.name, "--from", start.table)
-            timers = [partial(s.seconds_per_agent_step, STEPS, *saved, "--threads", 1) for s in both]
+            timers = [
+                partial(s.seconds_per_agent_step, STEPS, *saved, "--threads", 1) for s in both
+            ]
             compare(f"`{workload.name}`, {label}", "ns", [*timers])
         for scene, steps in SCENES.items():
             compare(f"`{scene}`", "ns", [scene_timer(side, scene, steps) for side in both])

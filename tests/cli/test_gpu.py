@@ -151,9 +151,7 @@ def test_two_runs_give_the_same_hash_at_any_frame_rate():
     with_frames = json.loads(Path("frames.json").read_text())
     assert plain["state_hash"] == with_frames["state_hash"]
     assert plain["agent_steps"] == 120_000
-    assert {"sort keys", "sort", "gather", "behavior flock", "move"} <= set(
-        plain["pass_seconds"]
-    )
+    assert {"sort keys", "sort", "gather", "behavior flock", "move"} <= set(plain["pass_seconds"])
 
 
 @pytest.mark.parametrize(("first", "second"), [("cpu", "gpu"), ("gpu", "cpu")])
