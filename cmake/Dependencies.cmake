@@ -63,3 +63,22 @@ if(SHOAL_MODEL_FILES)
   shoal_find_package(draco libdraco-dev SHOAL_MODEL_FILES)
   shoal_find_module(libwebp libwebp-dev SHOAL_MODEL_FILES)
 endif()
+
+# Debian's shared libshaderc lacks symbols, and its static one lacks its dependencies, which differ
+# from release to release and need each other.
+if(SHOAL_VULKAN AND NOT TARGET Shaderc::shaderc)
+  add_library(Shaderc::shaderc INTERFACE IMPORTED GLOBAL)
+  set(shoal_shaderc_libraries)
+  foreach(name shaderc_combined glslang MachineIndependent GenericCodeGen OSDependent OGLCompiler
+      SPIRV SPIRV-Tools-opt SPIRV-Tools)
+    find_library(SHOAL_LIBRARY_${name} ${name})
+    if(SHOAL_LIBRARY_${name})
+      list(APPEND shoal_shaderc_libraries ${SHOAL_LIBRARY_${name}})
+    endif()
+  endforeach()
+  target_link_libraries(Shaderc::shaderc INTERFACE
+    -Wl,--start-group ${shoal_shaderc_libraries} -Wl,--end-group)
+  shoal_need(SHOAL_LIBRARY_shaderc_combined libshaderc-dev SHOAL_VULKAN)
+  shoal_need(SHOAL_LIBRARY_glslang glslang-dev SHOAL_VULKAN)
+  shoal_need(SHOAL_LIBRARY_SPIRV-Tools spirv-tools SHOAL_VULKAN)
+endif()

@@ -38,7 +38,21 @@ function(shoal_shader source folder result)
   set(${result} ${${result}} ${words} PARENT_SCOPE)
 endfunction()
 
-# The same for all the shaders in the folder FROM. generated/FOLDER/list.inl names each.
+# shoal_shader_text(SOURCE FOLDER RESULT)
+#
+# For GLSL that is completed at run time: expands its includes and macros into a string literal.
+function(shoal_shader_text source folder result)
+  cmake_path(GET source STEM LAST_ONLY name)
+  set(text ${PROJECT_BINARY_DIR}/generated/${folder}/${name}.inl)
+  set(glsl ${GLSLC} -fshader-stage=compute --target-env=vulkan1.2 -I ${PROJECT_SOURCE_DIR}/src ${source})
+  add_custom_command(OUTPUT ${text} DEPENDS ${source} DEPFILE ${text}.d
+    COMMAND ${glsl} -M -MT ${text} -o ${text}.d
+    COMMAND ${glsl} -E -o ${text}.glsl
+    COMMAND ${CMAKE_COMMAND} -DFROM=${text}.glsl -DTO=${text} -P ${PROJECT_SOURCE_DIR}/cmake/EmbedFile.cmake)
+  set(${result} ${${result}} ${text} PARENT_SCOPE)
+endfunction()
+
+# `shoal_shader` for all the shaders in the folder FROM. generated/FOLDER/list.inl names each.
 function(shoal_shaders from folder result)
   file(GLOB shaders CONFIGURE_DEPENDS ${from}/*.comp ${from}/*.frag ${from}/*.vert)
   foreach(shader IN LISTS shaders)

@@ -9,9 +9,10 @@ LAYERS = {
     "core/base": [],
     "core/geometry": ["core/base"],
     "core/behaviors": ["core/geometry"],
+    "core/language": ["core/behaviors"],
     # Scaling or saving a scene compiles it first, so these two use each other.
     "core/scene": ["core/model"],
-    "core/model": ["core/scene", "core/behaviors"],
+    "core/model": ["core/scene", "core/language"],
     "core/cpu": ["core/model"],
     "core/reference": ["core/model"],
     "core/sim": ["core/cpu", "core/reference"],

@@ -13,7 +13,7 @@ export CXX=${CXX:-c++}
 BUILD_PACKAGES=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libtomlplusplus-dev libcli11-dev
   libfmt-dev libxxhash-dev libassimp-dev libdraco-dev libwebp-dev nlohmann-json3-dev libstb-dev
   libmeshoptimizer-dev libpng-dev libglm-dev libvulkan-dev glslc libfast-float-dev
-  libutfcpp-dev libzip-dev libzstd-dev zlib1g-dev pkgconf
+  libshaderc-dev glslang-dev spirv-tools libutfcpp-dev libzip-dev libzstd-dev zlib1g-dev pkgconf
   libglfw3-dev libimgui-dev libgl-dev)
 # What pictures and films need at run time, on a machine with no GPU.
 FILM_PACKAGES=(ffmpeg libvulkan1 mesa-vulkan-drivers)

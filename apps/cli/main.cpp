@@ -83,7 +83,7 @@ void add_override_options(CLI::App& command, Overrides& overrides) {
   add_option(command, "--agents", overrides.agents, "N",
              "Scale all counts to this total, and the world with them, at the same density");
   add_option(command, "--from", overrides.from, "FILE",
-             "Start from the agents in this CSV, PLY or PRT file");
+             "Start from the agents in this CSV, GSD, PLY or PRT file");
 }
 
 void add_hardware_options(CLI::App& command, Options& options, const char* backends) {
@@ -120,7 +120,8 @@ void add_run_options(CLI::App& run, run::RunRequest& request) {
   add("--steps", request.steps, "N", "Length in steps");
   add("--out", request.out, "FILE",
       "Write every frame: as .mp4, .gif or .png; as a scene in .usda or .glb; or as data in .csv, "
-      ".ply, .prt, .vtp, .pvd or .obj. #### makes a file for each frame; a .png without it gets "
+      ".gsd, .ply, .prt, .vtp, .pvd or .obj. #### makes a file for each frame; a .png without it "
+      "gets "
       "the last. An .obj holds the scene's surfaces, and so does a .ply if it has any. Repeatable");
   add("--size", request.size, "WxH", "Of pictures and films; default: 1280x720");
   add("--final", request.final, "FILE", "Write the state after the last step, as a scene or data");

@@ -37,11 +37,13 @@ void print_table(std::string_view heading, std::string_view text, const Schema& 
                  const Schema& shared = {}) {
   fmt::print("\n{}\n\n{}\n\n| Key | Accepts | Default | Unit | Meaning |\n|---|---|---|---|---|\n",
              heading, text);
-  for (const Key key : schema.keys()) {
-    const Parameter& parameter = schema[key];
+  const Parameter* pattern = schema.user_pattern();
+  const Schema listed = pattern != nullptr ? schema.with_user_key(pattern->name) : schema;
+  for (const Key key : listed.keys()) {
+    const Parameter& parameter = listed[key];
     if (shared.find(parameter.name)) continue;
     fmt::print("| `{}`{} | {} | {} | {} | {} |\n", parameter.name,
-               schema.takes_keyframes(key) ? " ◆" : "", accepted_values(parameter),
+               listed.takes_keyframes(key) ? " ◆" : "", accepted_values(parameter),
                default_text(parameter), parameter.unit, parameter.help);
   }
 }
@@ -58,6 +60,9 @@ void print_page() {
   print_table("## `[time]`", "Steps and frames.", keys_of<TimeKeys>());
   print_table("## `[[species]]`", "A `[low, high]` is sampled once for each agent.",
               keys_of<SpeciesKeys>());
+  print_table("## `[[attribute]]`",
+              "A number that each agent carries, for [custom code](../guides/custom-behaviors.md).",
+              keys_of<AttributeKeys>());
   print_table("## `[[behavior]]`", "Every behavior has these keys, and then those of its type.",
               keys_of<BehaviorKeys>());
   for (const BehaviorType& type : behavior_types()) {

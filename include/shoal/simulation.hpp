@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "shoal/options.hpp"
+#include "shoal/pair.hpp"
 #include "shoal/quat.hpp"
 #include "shoal/scene.hpp"
 #include "shoal/vec3.hpp"
@@ -91,12 +92,23 @@ class Simulation {
   /// Each agent's size factor, from 1 down to 0. Empty unless a species has `shrink`.
   [[nodiscard]] std::span<const float> scales() const;
 
+  /// The values of an [[attribute]] at the step that ends at or after `time()`.
+  [[nodiscard]] std::span<const float> attribute(std::string_view name) const;
+  /// Takes one value for each agent.
+  void set_attribute(std::string_view name, std::span<const float> values);
+
+  /// Where the agents would be if the world did not wrap. A wrapping one needs `world.unwrap`.
+  [[nodiscard]] std::vector<std::array<double, 3>> unwrapped_positions() const;
+  /// Each pair of agents that are closer than `radius`, once, in ascending order.
+  [[nodiscard]] std::vector<Pair> pairs(double radius) const;
+
   [[nodiscard]] std::vector<std::string> species_names() const;
+  [[nodiscard]] std::vector<std::string> attribute_names() const;
   /// Likely mistakes in the scene, and problems that arose during the steps so far.
   [[nodiscard]] std::vector<std::string> warnings() const;
 
-  /// A hash of every id, species, position and velocity after the last whole step. It matches the
-  /// one that `shoal run` prints.
+  /// A hash of every id, species, position, velocity and attribute after the last whole step. It
+  /// matches the one that `shoal run` prints.
   [[nodiscard]] std::uint64_t state_hash() const;
 
  private:

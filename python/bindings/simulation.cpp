@@ -49,9 +49,9 @@ nb::object column_by_name(const PySimulation& self, std::string_view name) {
   for_each_column(
       [&]<class T>(const core::ColumnInfo& info, const std::vector<T>& values) {
         if (!info.reaches(core::Visibility::kFrames) || !info.exists(self.engine().model())) return;
-        names.emplace_back(info.name);
+        names.emplace_back(info.name_in(self.engine().model()));
         using Number = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
-        if (info.name == name) array = nb::cast(to_array<Number, T>(values));
+        if (names.back() == name) array = nb::cast(to_array<Number, T>(values));
       },
       self.clock().frame());
   if (array.is_valid()) return array;
@@ -77,6 +77,34 @@ void bind_agents(nb::class_<PySimulation>& type) {
       .def("scales", column<float, &Simulation::scales>)
       .def("set_local_positions", set_column<&core::FrameClock::set_positions>)
       .def("set_velocities", set_column<&core::FrameClock::set_velocities>)
+      .def("attribute_names",
+           [](const PySimulation& self) { return self.simulation.attribute_names(); })
+      .def("attribute",
+           [](const PySimulation& self, std::string_view name) {
+             return to_array<float>(self.simulation.attribute(name));
+           })
+      .def("set_attribute",
+           [](PySimulation& self, std::string_view name, const InputArray<float>& values) {
+             self.simulation.set_attribute(name, to_vector<float>(values));
+           })
+      .def("lacks_images",
+           [](const PySimulation& self) {
+             const core::World& world = self.engine().model().world;
+             return world.boundary == core::Boundary::kWrap && !world.counts_images;
+           })
+      .def("unwrapped_positions",
+           [](const PySimulation& self) {
+             return to_array<double, std::array<double, 3>>(self.simulation.unwrapped_positions());
+           })
+      .def("pairs",
+           [](const PySimulation& self, double radius) {
+             std::vector<Pair> pairs;
+             {
+               const nb::gil_scoped_release released;
+               pairs = self.simulation.pairs(radius);
+             }
+             return to_array<std::uint32_t, Pair>(pairs);
+           })
       .def("accelerate",
            [](PySimulation& self, const Ids& ids, const Vectors& accelerations) {
              core::accelerate(self.engine(), to_vector<std::uint32_t>(ids),
@@ -105,9 +133,10 @@ void bind_agents(nb::class_<PySimulation>& type) {
                                 self.engine().workers(), names);
         }
         nb::dict values;
-        for_each_measurement(found, [&](const char* name, auto value, core::Analysis /*analysis*/) {
-          values[name] = value;
-        });
+        for_each_measurement(self.engine().model(), found,
+                             [&](const char* name, auto value, core::Analysis /*analysis*/) {
+                               values[name] = value;
+                             });
         return values;
       });
 }

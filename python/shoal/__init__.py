@@ -10,15 +10,28 @@
 ((500, 3), (500, 3), (500,))
 """
 
+from shoal._attributes import Attributes
 from shoal._core import version as __version__
 from shoal._errors import Error, InputError
 from shoal._image import Image
+from shoal._pairs import Pairs
 from shoal._scene import Scene, scenes
 from shoal._simulation import Simulation
 from shoal._sweep import sweep
 
-__all__ = ["Error", "Image", "InputError", "Scene", "Simulation", "__version__", "scenes", "sweep"]
+__all__ = [
+    "Attributes",
+    "Error",
+    "Image",
+    "InputError",
+    "Pairs",
+    "Scene",
+    "Simulation",
+    "__version__",
+    "scenes",
+    "sweep",
+]
 
 # Tracebacks and pickles then use the names that are public.
-for _public in (Error, Image, InputError, Scene, Simulation, scenes, sweep):
+for _public in (Attributes, Error, Image, InputError, Pairs, Scene, Simulation, scenes, sweep):
     _public.__module__ = __name__

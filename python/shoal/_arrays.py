@@ -45,6 +45,14 @@ def vectors(given: ArrayLike, dimensions: int, what: str, rows: int | None = Non
     return floats if floats.shape[1] == 3 else np.pad(floats, ((0, 0), (0, 1)))
 
 
+def scalars(given: ArrayLike, what: str, count: int) -> Floats:
+    """A number for each of `count` agents. A single one is for all."""
+    array = _numbers(given, "biuf", what)
+    if array.shape not in ((), (count,)):
+        raise InputError(f"{what}: has the shape {array.shape}; give one number, or ({count},)")
+    return _floats(np.broadcast_to(array, count), what)
+
+
 def is_one_vector(given: ArrayLike, what: str) -> bool:
     array = _numbers(given, "iuf", what)
     return array.ndim == 1 and array.size > 0

@@ -14,10 +14,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from shoal import _arrays, _core, _exports, _toml
 from shoal._arrays import Floats, Ids, read_only
+from shoal._attributes import Attributes
 from shoal._errors import InputError
 from shoal._exports import ExportOptions
 from shoal._image import Image
 from shoal._locking import SimulationLock, poll
+from shoal._pairs import Pairs
 from shoal._scene import AnyPath, Scene
 
 Force = ArrayLike | Callable[["Simulation"], ArrayLike]
@@ -323,6 +325,54 @@ class Simulation:
             scales = self._native.scales()
             return read_only(scales if scales.size > 0 else np.ones(len(self), np.float32))
 
+    @property
+    def attributes(self) -> Attributes:
+        """The scene's attributes by name. Assign to one to change it.
+
+        >>> sim = Simulation(Scene(species=[{"count": 2}], attribute=[{"name": "energy"}]))
+        >>> sim.attributes["energy"] = [0.5, 2]
+        >>> sim.attributes["energy"].tolist()
+        [0.5, 2.0]
+        """
+        return Attributes(self._attribute_names, self._attribute, self._set_attribute)
+
+    def _attribute_names(self) -> list[str]:
+        with self._guard.lock:
+            return self._native.attribute_names()
+
+    def _attribute(self, name: str) -> Floats:
+        with self._guard.lock:
+            return read_only(self._native.attribute(name))
+
+    @_mutating
+    def _set_attribute(self, name: str, values: ArrayLike) -> None:
+        self._native.set_attribute(name, _arrays.scalars(values, name, len(self)))
+
+    @property
+    def unwrapped_positions(self) -> NDArray[np.float64]:
+        """Where the agents would be if the world did not wrap, in double precision.
+
+        A wrapping world needs `world.unwrap`, which reading this at time 0 turns on.
+        """
+        with self._guard.lock:
+            may_start = self._native.lacks_images() and self._native.steps() == 0
+        if may_start:
+            self.set("world.unwrap", True)
+        with self._guard.lock:
+            return read_only(self._native.unwrapped_positions())
+
+    def pairs(self, radius: float) -> Pairs:
+        """Each pair of agents that are closer than `radius`, once.
+
+        >>> sim = Simulation(Scene(species=[{"count": 3}]))
+        >>> sim.positions = [[0, 0, 0], [5, 0, 0], [0, 1, 0]]
+        >>> first, second, offsets, distances = sim.pairs(2)
+        >>> first.tolist(), second.tolist(), distances.tolist()
+        ([0], [2], [1.0])
+        """
+        with self._guard.lock:
+            return Pairs.from_records(self._native.pairs(float(radius)))
+
     def column(self, name: str) -> NDArray[Any]:
         """Any per-agent column that this scene has, such as "position", "heading" or "phase"."""
         with self._guard.lock:
@@ -348,7 +398,7 @@ class Simulation:
 
     @property
     def state_hash(self) -> str:
-        """What `shoal run` prints. It covers each id, species, position and velocity."""
+        """What `shoal run` prints. It covers each id, species, position, velocity and attribute."""
         with self._guard.lock:
             return f"{self._native.state_hash():016x}"
 

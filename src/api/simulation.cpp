@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/scene/scene_reader.hpp"
+#include "core/sim/measure/pairs.hpp"
 #include "core/sim/set_state.hpp"
 
 namespace shoal {
@@ -176,6 +177,43 @@ std::span<const float> Simulation::scales() const { return impl_->engine.clock()
 
 std::vector<std::string> Simulation::species_names() const {
   return impl_->engine.model().species_names();
+}
+
+std::vector<std::string> Simulation::attribute_names() const {
+  return impl_->engine.model().attribute_names();
+}
+
+std::span<const float> Simulation::attribute(std::string_view name) const {
+  return impl_->engine.clock()
+      .frame()
+      .attributes[impl_->engine.model().find_attribute(name, "attribute")];
+}
+
+void Simulation::set_attribute(std::string_view name, std::span<const float> values) {
+  impl_->engine.clock().set_attribute(impl_->engine.model().find_attribute(name, "attribute"),
+                                      values);
+}
+
+std::vector<std::array<double, 3>> Simulation::unwrapped_positions() const {
+  const core::World& world = impl_->engine.model().world;
+  if (world.boundary == core::Boundary::kWrap && !world.counts_images) {
+    core::refuse(
+        "unwrapped_positions",
+        "the agents' crossings have not been counted; set world.unwrap = true from the start");
+  }
+  const core::Frame& frame = impl_->engine.clock().frame();
+  std::vector<std::array<double, 3>> positions(frame.size());
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    const core::Vec3d images = frame.image.empty() ? core::Vec3d() : core::to_vec3d(frame.image[i]);
+    const core::Vec3d p = world.origin + core::to_vec3d(frame.position[i]) + images * world.size;
+    positions[i] = {p.x, p.y, p.z};
+  }
+  return positions;
+}
+
+std::vector<Pair> Simulation::pairs(double radius) const {
+  core::Simulation& engine = impl_->engine;
+  return core::find_pairs(engine.clock().frame(), engine.model().world, radius, engine.workers());
 }
 
 std::vector<std::string> Simulation::warnings() const { return impl_->engine.warnings(); }

@@ -1,6 +1,7 @@
 shoal_sources(sources .)
 shoal_for_each_behavior(backend/unit.cpp.in vulkan cpp law_units)
 shoal_shaders(backend/shaders kernels sources)
+shoal_shader_text(${CMAKE_CURRENT_SOURCE_DIR}/backend/shaders/code.comp.in kernels sources)
 
 shoal_for_each_behavior(backend/shaders/law.comp.in vulkan comp laws)
 foreach(law IN LISTS laws)
@@ -14,6 +15,7 @@ foreach(law IN LISTS laws)
   shoal_shader(${law} vulkan sources ${optional})
 endforeach()
 
-shoal_layer(gpu OPTIMIZE 2 SOURCES ${sources} ${law_units} USES shoal_core ${CMAKE_DL_LIBS})
+shoal_layer(gpu OPTIMIZE 2 SOURCES ${sources} ${law_units}
+  USES shoal_core Shaderc::shaderc ${CMAKE_DL_LIBS})
 # Only the headers: the loader is opened at run time, so that data outputs need no driver.
 target_include_directories(shoal_gpu SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})

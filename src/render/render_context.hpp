@@ -19,6 +19,12 @@ struct RenderContext {
   /// Creates a pipeline for the color pass or, with no fragment shader, for a shadow map.
   [[nodiscard]] gpu::Pipeline pipeline(gpu::GraphicsPipelineDesc desc,
                                        std::uint32_t variant = 0) const;
+  /// See `AgentInstance::color_input`.
+  [[nodiscard]] vec3 color_input(const Frame& frame, std::size_t i) const {
+    if (!assets.look.colors_by_attribute()) return to_glm(frame.velocity[i]);
+    return {frame.attributes[assets.look.color_attribute][i], 0, 0};
+  }
+
   /// Creates a pipeline for strips of `LineVertex`. `width` is in output pixels.
   [[nodiscard]] gpu::Pipeline line_pipeline(float width, bool is_outline) const;
   [[nodiscard]] gpu::SpecConstants specialization(std::uint32_t variant) const;

@@ -36,7 +36,7 @@ inline uvec2 pack_snorm16(vec4 v) {
 struct LineVertex {
   vec3 position;
   float opacity;
-  vec3 velocity;
+  vec3 color_input;
   uint species;
 };
 

@@ -28,6 +28,17 @@ vec2 speed_range(const Frame& frame, const Model& model) {
   return {range.low - slack, range.high + slack};
 }
 
+vec2 color_range(const Frame& frame, const Model& model, const LookConfig& look) {
+  if (look.color_by == ColorBy::kCyclicAttribute)
+    return {0, *model.attributes[look.color_attribute].period};
+  if (look.color_range) return {look.color_range->low, look.color_range->high};
+  if (look.color_by == ColorBy::kSpeed) return speed_range(frame, model);
+  const std::vector<float>& values = frame.attributes[look.color_attribute];
+  if (look.color_by != ColorBy::kAttribute || values.empty()) return {0, 1};
+  const auto [low, high] = std::ranges::minmax(values);
+  return {low, high};
+}
+
 }  // namespace
 
 ViewUniforms make_view_uniforms(const visual::CameraPose& pose, const Frame& frame,
@@ -36,16 +47,15 @@ ViewUniforms make_view_uniforms(const visual::CameraPose& pose, const Frame& fra
   const double diagonal = length(world.size);
   // By default the fog starts near the subject, however far back the camera stands to frame it.
   const double fog_start = look.visibility ? 0 : std::max(pose.distance - 0.3 * diagonal, 0.0);
-  ViewUniforms view{
-      .eye = to_glm(pose.eye),
-      .focal = static_cast<float>(pose.focal * size.height),
-      .right = to_glm(pose.right),
-      .time = static_cast<float>(frame.time / model.timing.speed),
-      .up = to_glm(pose.up),
-      .fog_start = static_cast<float>(fog_start),
-      .forward = to_glm(pose.forward),
-      .resolution = {size.width, size.height},
-      .speed_range = look.color_by == ColorBy::kSpeed ? speed_range(frame, model) : vec2()};
+  ViewUniforms view{.eye = to_glm(pose.eye),
+                    .focal = static_cast<float>(pose.focal * size.height),
+                    .right = to_glm(pose.right),
+                    .time = static_cast<float>(frame.time / model.timing.speed),
+                    .up = to_glm(pose.up),
+                    .fog_start = static_cast<float>(fog_start),
+                    .forward = to_glm(pose.forward),
+                    .resolution = {size.width, size.height},
+                    .color_range = color_range(frame, model, look)};
   if (const double beam = length(pose.beam); beam > 0) {
     view.spotlight = {to_glm(pose.spotlight - pose.eye), 1 / (beam * beam)};
     view.beam = {to_glm((1 / beam) * pose.beam), 0};

@@ -7,11 +7,13 @@
 #include "api/native_host.hpp"
 #include "core/base/device_error.hpp"
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "core/model/compile/compile.hpp"
 #include "core/scene/overrides.hpp"
 #include "core/sim/measure/measure.hpp"
 #include "io/checkpoint/checkpoint_file.hpp"
 #include "io/checkpoint/fingerprints.hpp"
+#include "io/export/scene_format.hpp"
 #include "platform/output_file.hpp"
 #include "run/frame_pipe.hpp"
 #include "run/outputs/output_group.hpp"
@@ -34,12 +36,27 @@ void restore_duration(const Checkpoint& resumed, Scene& scene, RunRequest& reque
   scene.set("time.duration", *duration, scene.source());
 }
 
+/// A GSD file holds image counts, so its run keeps them unless the scene says otherwise. Returns
+/// whether that changed the scene.
+bool unwrap_for_outputs(const RunRequest& request, Scene& scene) {
+  const auto is_gsd = [](const std::filesystem::path& path) {
+    return lower_case(path.extension().string()) == io::kGsdFormat.extension;
+  };
+  const Key key = keys_of<WorldKeys>().unwrap;
+  if (scene.world().is_set(key) ||
+      !(std::ranges::any_of(request.out, is_gsd) || is_gsd(request.final)))
+    return false;
+  scene.world().set(key, true, "--out");
+  return true;
+}
+
 Scene scene_for(RunRequest& request, const std::optional<Checkpoint>& resumed) {
   if (request.scene.empty() && !resumed) {
     refuse("run", "name a scene, as in `shoal run boids-3d`; `shoal scenes` lists them");
   }
   Scene scene = request.scene.empty() ? resumed->scene : api::load_scene(request.scene);
   apply(request.overrides, scene);
+  unwrap_for_outputs(request, scene);
   if (request.scene.empty()) restore_duration(*resumed, scene, request);
   return scene;
 }
@@ -300,6 +317,11 @@ RunReport run_scene(Simulation& simulation, const Checkpoint* resumed, const Run
   }
   std::optional<Run> run;
   return prepare_and_run([&]() -> Run& {
+    const bool has_steps_left =
+        last_step_of(request, simulation.model().timing) > simulation.state_info().step;
+    if (Scene scene = simulation.scene();
+        (has_steps_left || simulation.time() == 0) && unwrap_for_outputs(request, scene))
+      simulation.edit(std::move(scene));
     run.emplace(simulation, request, observer, resumed != nullptr);
     run->open_outputs(resumed);
     return *run;

@@ -47,6 +47,9 @@ std::optional<AgentInspection> inspect(const Simulation& simulation, std::uint32
       .heading = state.heading.empty() ? scalar::Algebra().unit(velocity) : state.heading.get(i),
       .radius = motion.agent_params(state.species[i], id).radius};
 
+  for (std::size_t k = 0; k < model.attributes.size(); ++k)
+    inspection.attributes.push_back(state.attributes[k][i]);
+
   BehaviorScheduler scheduler;
   const StepInput& input =
       scheduler.prepare_step(simulation.scene(), model, simulation.animator(), simulation.time());

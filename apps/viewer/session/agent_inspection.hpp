@@ -31,6 +31,7 @@ struct AgentInspection {
   Vec3d heading;
   double radius = 0;
   std::vector<BehaviorInfluence> influences;
+  std::vector<float> attributes;
 };
 
 /// Returns nothing if the agent is not alive. `time` is at most one step behind the simulation.

@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/behaviors/life/generators.hpp"
 #include "core/model/compile/compile.hpp"
+#include "core/model/compile/compile_behaviors.hpp"
 #include "core/scene/obstacle_keys.hpp"
 #include "io/import/matrix_table.hpp"
 #include "platform/input_file.hpp"
@@ -14,25 +15,18 @@
 namespace shoal::viewer {
 namespace {
 
-bool holds_matrix(const Table& table, Key key) {
-  return (table.schema()[key].kinds & kMatrix) != 0 && table.is_set(key) &&
-         table.value(key).is<Value::List>();
+bool holds_numbers_by_species(const Table& table, Key key) {
+  return table.schema()[key].kinds == kNumbers && table.is_set(key) && !table.is_keyframed(key);
 }
 
-/// Compiles a copy of the scene to resolve each behavior's species, even if the behavior is
-/// disabled or its matrices have the wrong size.
-Model compile_species_lists(Scene scene) {
-  for (Table& table : scene.behaviors()) {
-    for (const Key key : table.schema().keys()) {
-      if (holds_matrix(table, key)) table.reset(key);
-    }
-    // Disjoint time ranges keep the behaviors from conflicting.
-    table.set("enabled", true, kEditOrigin);
-    table.set("start", 2 * (&table - scene.behaviors().data()), kEditOrigin);
-    table.set("end", 2 * (&table - scene.behaviors().data()) + 1, kEditOrigin);
-    table.reset(keys_of<BehaviorKeys>().fade);
-  }
-  return compile(scene);
+/// Resolves each behavior's species, even if it is disabled or its matrices have the wrong size.
+Model compile_species_lists(const Scene& scene) {
+  Scene without_behaviors = scene;
+  without_behaviors.behaviors().clear();
+  Model model = compile(without_behaviors);
+  for (std::size_t k = 0; k < scene.behaviors().size(); ++k)
+    model.behaviors.push_back(resolve_behavior(scene, model, k));
+  return model;
 }
 
 const Behavior& behavior_at(const Model& model, std::size_t table) {
@@ -68,6 +62,22 @@ Matrix remap_matrix(const Matrix& old, const std::vector<std::size_t>& rows,
   return fitted;
 }
 
+/// The numbers of a parameter follow the behavior's species, or else all species.
+Value remap_numbers(const Value::List& old, const Behavior& now, const Model& model,
+                    const Behavior& earlier, const Model& before) {
+  const auto all_of = [](const Model& of) {
+    std::vector<SpeciesId> all(of.species.size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  };
+  const bool is_by_actor = old.size() == earlier.actors.size();
+  Value::List fitted;
+  for (const std::size_t k : earlier_indices(is_by_actor ? now.actors : all_of(model), model,
+                                             is_by_actor ? earlier.actors : all_of(before), before))
+    fitted.push_back(old[std::min(k, old.size() - 1)]);
+  return fitted;
+}
+
 /// Removes `name` from the table's keys. Returns whether that left any key empty.
 bool remove_references(Table& table, std::string_view name) {
   bool has_lost_key = false;
@@ -95,6 +105,13 @@ bool remove_references(Table& table, std::string_view name) {
 
 }  // namespace
 
+bool holds_matrix(const Table& table, Key key) {
+  const Value* value = table.is_set(key) ? &table.value(key) : nullptr;
+  return (table.schema()[key].kinds & kMatrix) != 0 && value != nullptr &&
+         value->is<Value::List>() &&
+         std::ranges::none_of(value->as<Value::List>(), &Value::is_number);
+}
+
 void add_table(Scene& scene, const Model& model, std::string_view section,
                const std::string& kind) {
   Section& tables = scene.section(section, kEditOrigin);
@@ -113,6 +130,11 @@ void add_table(Scene& scene, const Model& model, std::string_view section,
     }
     if (section == "obstacle" && kind != "terrain")
       table.set("scale", world.shortest_side() / 10, kEditOrigin);
+    if (kind == "custom") {
+      table.set("radius", world.shortest_side() / 20, kEditOrigin);
+      table.set("code", "acceleration = -push * sum(direction)\n", kEditOrigin);
+      table.set("parameters.push", 1, kEditOrigin);
+    }
     if (kind == "follow") {
       const auto at = [&](double x, double y) {
         return world.to_value(world.center() + Vec3d(x, y, 0) * world.size);
@@ -144,8 +166,9 @@ void remove_table(Scene& scene, std::string_view section, std::string_view name)
 
 void fit_matrices(Scene& scene, const Scene& earlier) {
   const auto has_matrix = [](const Table& table) {
-    return std::ranges::any_of(table.schema().keys(),
-                               [&](Key key) { return holds_matrix(table, key); });
+    return std::ranges::any_of(table.schema().keys(), [&](Key key) {
+      return holds_matrix(table, key) || holds_numbers_by_species(table, key);
+    });
   };
   if (std::ranges::none_of(scene.behaviors(), has_matrix)) return;
   const Model model = compile_species_lists(scene);
@@ -154,10 +177,14 @@ void fit_matrices(Scene& scene, const Scene& earlier) {
     const auto old = std::ranges::find(before.behaviors, table.name(), &Behavior::name);
     if (old == before.behaviors.end()) continue;
     const Behavior& now = behavior_at(model, &table - scene.behaviors().data());
-    if (now.actors.size() == old->actors.size() && now.neighbors.size() == old->neighbors.size())
-      continue;
+    const bool is_resized =
+        now.actors.size() != old->actors.size() || now.neighbors.size() != old->neighbors.size();
+    if (!is_resized && model.species.size() == before.species.size()) continue;
     for (const Key key : table.schema().keys()) {
-      if (!holds_matrix(table, key)) continue;
+      if (holds_numbers_by_species(table, key))
+        table.replace(key,
+                      remap_numbers(table.value(key).as<Value::List>(), now, model, *old, before));
+      if (!is_resized || !holds_matrix(table, key)) continue;
       table.replace(
           key, Value(remap_matrix(table.matrix(key, old->actors.size(), old->neighbors.size()),
                                   earlier_indices(now.actors, model, old->actors, before),

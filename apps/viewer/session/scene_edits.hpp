@@ -10,6 +10,9 @@
 /// Scene edits that do more than set one key.
 namespace shoal::viewer {
 
+/// Whether the key is set to rows of numbers.
+bool holds_matrix(const Table& table, Key key);
+
 /// The source location that error messages give for a value set in the viewer.
 inline constexpr const char* kEditOrigin = "edit";
 

@@ -128,8 +128,15 @@ void SidePanel::draw_section(std::string_view name, const std::string& noun,
     const TableEditor editor = make_table_editor(ui_, section, section.tables[index]);
     ImGui::PushID((ui_.status->name + editor.path).c_str());
     if (draw_heading(editor, section.name, index == 0)) {
-      if (const auto key = editor.table.schema().find("matrix"))
-        grids_[editor.path].draw(editor, index, *key);
+      for (const Key key : editor.table.schema().keys()) {
+        const std::string& key_name = editor.table.schema()[key].name;
+        const bool is_parameter = !editor.table.schema().user_name(key_name).empty();
+        if (key_name != "matrix" && !(is_parameter && holds_matrix(editor.table, key))) continue;
+        ImGui::PushID(key_name.c_str());
+        if (is_parameter) text(key_name);
+        grids_[editor.path_of(key)].draw(editor, index, key);
+        ImGui::PopID();
+      }
       draw_fields(editor);
     }
     ImGui::PopID();
@@ -165,6 +172,7 @@ void SidePanel::draw_rules() {
 
 void SidePanel::draw_species() {
   draw_section("species", "a species");
+  draw_section("attribute", "an attribute");
   draw_section("surface", "a surface");
 }
 
@@ -217,6 +225,8 @@ void SidePanel::draw_agent() {
   text(fmt::format("at {:.3g}, {:.3g}, {:.3g} m, going {:.3g} m/s", agent.position.x,
                    agent.position.y, agent.position.z, length(agent.velocity)),
        kDim);
+  for (std::size_t k = 0; k < agent.attributes.size(); ++k)
+    text(fmt::format("{} = {:.4g}", packet.model->attributes[k].name, agent.attributes[k]), kDim);
   if (button("Follow it", "Makes the scene's camera travel with it")) {
     ui_.override_camera(std::nullopt);
     ui_.edit([id = agent.id](Scene& scene, const Model&) {

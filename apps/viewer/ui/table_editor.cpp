@@ -9,6 +9,7 @@
 #include "core/base/text.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "viewer/session/scene_edits.hpp"
+#include "viewer/ui/code_editor.hpp"
 #include "viewer/ui/probe.hpp"
 #include "viewer/ui/theme.hpp"
 
@@ -123,7 +124,10 @@ void draw_word_choice(const TableEditor& editor, Key key) {
   const std::string current =
       value != nullptr ? value->as<std::string>() : strip_markup(parameter.default_text);
   if (!ImGui::BeginCombo("##words", current.c_str())) return;
-  for (const std::string& word : parameter.choices) {
+  std::vector<std::string> words = parameter.choices;
+  if (parameter.name == "color_by")
+    std::ranges::copy(editor.ui.status->model->attribute_names(), std::back_inserter(words));
+  for (const std::string& word : words) {
     if (ImGui::Selectable(word.c_str(), word == current)) editor.set(key, word);
     probe_mark(editor.path_of(key) + "=" + word);
   }
@@ -178,7 +182,15 @@ void draw_field(const TableEditor& editor, Key key) {
   ImGui::PushID(parameter.name.c_str());
   ImGui::BeginGroup();
   ImGui::AlignTextToFramePadding();
-  text(parameter.name, editor.table.is_set(key) ? kWhite : kDim);
+  const std::string_view user_name = editor.table.schema().user_name(parameter.name);
+  text(user_name.empty() ? parameter.name : user_name, editor.table.is_set(key) ? kWhite : kDim);
+  if (parameter.kinds == kCode) {
+    tooltip(strip_markup(parameter.help));
+    ImGui::SetNextItemWidth(-1);
+    draw_code_editor(editor, key);
+    ImGui::EndGroup();
+    return ImGui::PopID();
+  }
   ImGui::SameLine(std::max(ems(8.6F), ImGui::GetItemRectSize().x + ems(0.5F)));
   ImGui::SetNextItemWidth(-1);
   draw_control(editor, key);
@@ -213,8 +225,8 @@ bool is_advanced(const Table& table, Key key) {
   if (name.starts_with("spawn.") || name == "name") return true;
   return !table.is_set(key) && name != "model.file" &&
          (name.find('.') != std::string::npos ||
-          is_among({"start", "end", "fade", "units", "up", "with", "matrix_seed", "in_turn", "file",
-                    "mass", "density", "banking", "stride", "shrink", "agents"}));
+          is_among({"when", "start", "end", "fade", "units", "up", "with", "matrix_seed", "in_turn",
+                    "file", "mass", "density", "banking", "stride", "shrink", "agents"}));
 }
 
 }  // namespace
@@ -266,9 +278,13 @@ void draw_color_picker(const TableEditor& editor, Key key) {
 void draw_fields(const TableEditor& editor) {
   std::vector<Key> advanced;
   for (const Key key : editor.table.schema().keys()) {
-    if (has_own_control(editor.table, editor.table.schema()[key].name)) continue;
+    const std::string& name = editor.table.schema()[key].name;
+    const bool is_removed =
+        !editor.table.schema().user_name(name).empty() && !editor.table.is_set(key);
+    if (is_removed || has_own_control(editor.table, name)) continue;
     is_advanced(editor.table, key) ? advanced.push_back(key) : draw_field(editor, key);
   }
+  if (editor.table.schema().user_pattern() != nullptr) draw_parameter_adder(editor);
   if (advanced.empty()) return;
   const bool is_open = ImGui::TreeNodeEx("More", ImGuiTreeNodeFlags_NoTreePushOnOpen);
   probe_mark(editor.path + " more");

@@ -7,14 +7,14 @@
 namespace shoal::viewer {
 namespace {
 
-void load_font(float scale) {
+void load_font(const char* name, float size, float scale) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   // Latin, Greek and Cyrillic, for the names of species and files.
   static constexpr std::array<ImWchar, 7> kRanges = {0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2027, 0};
   for (const char* folder : {"truetype/dejavu", "dejavu-sans-fonts", "TTF", "dejavu"}) {
-    const auto file = std::filesystem::path("/usr/share/fonts") / folder / "DejaVuSans.ttf";
+    const auto file = std::filesystem::path("/usr/share/fonts") / folder / name;
     if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) continue;
-    atlas.AddFontFromFileTTF(file.c_str(), 15 * scale, nullptr, kRanges.data());
+    atlas.AddFontFromFileTTF(file.c_str(), size * scale, nullptr, kRanges.data());
     return;
   }
   ImFontConfig config;
@@ -24,8 +24,11 @@ void load_font(float scale) {
 
 }  // namespace
 
+ImFont* code_font() { return ImGui::GetIO().Fonts->Fonts.back(); }
+
 void apply_theme(float scale) {
-  load_font(scale);
+  load_font("DejaVuSans.ttf", 15, scale);
+  load_font("DejaVuSansMono.ttf", 13, scale);
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowBorderSize = 0;
   style.WindowPadding = {10, 6};

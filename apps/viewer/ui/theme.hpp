@@ -21,6 +21,9 @@ inline constexpr ImU32 kWhite = IM_COL32(236, 240, 246, 255);
 /// `scale` is the display's content scale.
 void apply_theme(float scale);
 
+/// Of fixed width.
+ImFont* code_font();
+
 /// Converts font heights, the UI's unit of size, to pixels.
 inline float ems(float count) { return count * ImGui::GetFontSize(); }
 inline ImU32 to_imgui_color(Color color) { return IM_COL32(color[0], color[1], color[2], 255); }

@@ -29,6 +29,7 @@ void UiState::open(const std::string& name) {
   show_spiral(std::nullopt);
   override_camera(std::nullopt);
   slider_ranges.clear();
+  code_drafts.clear();
 }
 
 void UiState::show_spiral(std::optional<Table> keys) {

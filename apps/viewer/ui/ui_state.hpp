@@ -8,6 +8,16 @@
 
 namespace shoal::viewer {
 
+/// What is typed in a code editor, which may not be what runs.
+struct CodeDraft {
+  std::string text;
+  std::string running;  ///< as of the last frame
+  std::string mistake;
+  std::optional<double> typed_at;  ///< unless it has been tried since
+  bool is_focused = false;
+  std::shared_ptr<const Scene> scene;  ///< as of the last frame
+};
+
 /// State and actions that all parts of the UI share. Used only on the UI thread.
 struct UiState {
   /// Sends a command that needs only the session.
@@ -44,6 +54,7 @@ struct UiState {
   std::string requested_tab;  ///< the tab to select on the next frame
   std::uint64_t gesture = 0;  ///< counts mouse presses, to group edits for undo
   std::map<std::string, Bounds> slider_ranges;
+  std::map<std::string, CodeDraft> code_drafts;  ///< by the key's path
 };
 
 }  // namespace shoal::viewer

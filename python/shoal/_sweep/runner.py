@@ -6,6 +6,10 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from shoal import _core
 from shoal._errors import Error, InputError
@@ -13,7 +17,9 @@ from shoal._locking import poll
 from shoal._scene import Scene
 from shoal._simulation import Simulation, collected_warnings
 
-Callback = Callable[[Simulation], Mapping[str, float]]
+Callback = Callable[[Simulation], Mapping[str, ArrayLike]]
+#: A number, or an array as nested lists, which JSON can hold.
+Sample = float | list[Any]
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Result:
-    series: dict[str, list[float]] = field(default_factory=dict)  #: `time`, and the measurements
+    series: dict[str, list[Sample]] = field(default_factory=dict)  #: `time`, and the measurements
     state_hash: str | None = None
     error: str | None = None
     warnings: list[str] = field(default_factory=list)
@@ -78,7 +84,7 @@ def _run_and_measure(scene: Scene, config: SweepConfig, threads: int) -> Result:
     for step in measured_steps(scene, config):
         poll()
         simulation.step(max(step - simulation.steps, 0))
-        row = {"time": simulation.time, **simulation.measure()}
+        row: dict[str, Sample] = {"time": simulation.time, **simulation.measure()}
         if measure is not None:
             row |= _checked(measure(simulation), row)
         rows.append(row)
@@ -88,11 +94,18 @@ def _run_and_measure(scene: Scene, config: SweepConfig, threads: int) -> Result:
     return Result(series, simulation.state_hash)
 
 
-def _checked(custom: object, built_in: Mapping[str, float]) -> dict[str, float]:
+def _checked(custom: object, built_in: Mapping[str, Sample]) -> dict[str, Sample]:
     if not isinstance(custom, Mapping):
         raise InputError(
-            f"measure: returned {type(custom).__name__}; return a dictionary of numbers"
+            f"measure: returned {type(custom).__name__}; return a dictionary of numbers or arrays"
         )
     for name in custom.keys() & {*built_in, "seed", "state_hash", "error"}:
         raise InputError(f'measure: "{name}" is one of the sweep\'s own columns; rename it')
-    return {str(name): float(value) for name, value in custom.items()}
+    return {str(name): _sample(str(name), value) for name, value in custom.items()}
+
+
+def _sample(name: str, value: ArrayLike) -> Sample:
+    array = np.asarray(value)
+    if array.dtype.kind not in "biuf":
+        raise InputError(f'measure: "{name}" is {type(value).__name__}; return real numbers')
+    return list(array.astype(float).tolist()) if array.ndim > 0 else float(array)

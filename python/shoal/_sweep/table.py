@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from shoal._sweep.runner import Result
+from shoal._sweep.runner import Result, Sample
 
 
 def _cell(value: Any) -> Any:
@@ -16,11 +16,20 @@ def _cell(value: Any) -> Any:
     return tuple(map(_cell, value)) if isinstance(value, list | tuple) else value
 
 
-def _summary(series: Mapping[str, list[float]]) -> dict[str, float]:
-    row = {}
-    for name, values in series.items():
-        if name != "time":
-            row[f"{name}_mean"], row[f"{name}_var"] = float(np.mean(values)), float(np.var(values))
+def _value(sample: Any) -> Any:
+    return np.array(sample) if np.ndim(sample) > 0 else float(sample)
+
+
+def _summary(series: Mapping[str, list[Sample]]) -> dict[str, Any]:
+    """Arrays are averaged element by element. Those whose shape changes have no mean."""
+    row: dict[str, Any] = {}
+    for name, samples in series.items():
+        if len({np.shape(sample) for sample in samples}) > 1:
+            row[name] = [_value(sample) for sample in samples]
+        elif name != "time":
+            values = np.array(samples)
+            row[f"{name}_mean"] = _value(values.mean(axis=0))
+            row[f"{name}_var"] = _value(values.var(axis=0))
     return row
 
 
@@ -32,7 +41,11 @@ def table_of(
         shared = {path: _cell(value) for path, value in label.items()}
         shared |= {"state_hash": result.state_hash, "error": result.error}
         if series and not result.error:
-            samples = zip(*result.series.values(), strict=True)
+            columns = (
+                [np.array(s) if isinstance(s, list) else s for s in column]
+                for column in result.series.values()
+            )
+            samples = zip(*columns, strict=True)
             rows += [shared | dict(zip(result.series, sample, strict=True)) for sample in samples]
         else:
             rows.append(shared | _summary(result.series))

@@ -68,6 +68,14 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& know
                      : "use " + list_choices(known);
 }
 
+bool is_identifier_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && text[0] > '9' && std::ranges::all_of(text, is_identifier_character);
+}
+
 std::size_t find_invalid_utf8(std::string_view text) {
   const auto invalid = utf8::find_invalid(text.begin(), text.end());
   return invalid == text.end() ? std::string_view::npos : invalid - text.begin();

@@ -23,6 +23,13 @@ bool is_utf8(std::string_view text);
 /// The remedy for text that is not.
 inline constexpr std::string_view kSaveAsUtf8 = "this is not UTF-8 text; save the file as UTF-8";
 
+inline bool is_utf8_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
+/// An ASCII letter, a digit or an underscore.
+bool is_identifier_character(char c);
+/// Whether it is made of those, and starts with no digit.
+bool is_identifier(std::string_view text);
+
 /// Lowers ASCII letters and leaves all others alone.
 std::string lower_case(std::string_view text);
 

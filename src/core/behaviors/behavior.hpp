@@ -52,9 +52,16 @@ struct BehaviorKeys : Schema {
                   .help = "It fades in for this long after `start`, and out for this long "
                           "before `end`.",
                   .fixed = true});
+  Key when = add({.name = "when",
+                  .kinds = kCode,
+                  .default_text = "always",
+                  .help = "An expression that gives each agent a weight from 0 to 1. It scales an "
+                          "acceleration. All else acts where it is 0.5 or more."});
 };
 
 inline constexpr int kMaxNeighbors = 255;
+/// A search radius that is further than any two agents can be apart.
+inline constexpr double kAnyDistance = 1e16;
 
 /// The keys of every behavior that reacts to neighbors.
 struct PairKeys : BehaviorKeys {
@@ -83,6 +90,7 @@ enum class LawKind {
   kPairs,      ///< sums over the neighbors within a radius, or the k nearest of them
   kRaycast,    ///< is given the first clear direction, if the path ahead is blocked
   kLongRange,  ///< a pair law whose radius may be unlimited, and that can approximate clusters
+  kCode,       ///< has no law, and runs only the user's code
 };
 
 /// What a behavior needs to know about a species that it acts on.
@@ -160,6 +168,9 @@ struct LawData {
 
   /// Set if every pair interacts: the allowed RMS error, as a fraction of the RMS field.
   std::optional<double> tolerance;
+
+  /// The constants of the behavior's program, if it has `code` or `when`.
+  std::vector<double> code_constants;
 
   std::string_view gain_key;  ///< the key that a message blames if the acceleration diverges
   std::vector<std::string> warnings;

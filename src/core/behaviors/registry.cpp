@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/behaviors/behavior.hpp"
+#include "core/behaviors/custom/keys.hpp"
 
 namespace shoal::core {
 
@@ -16,6 +17,7 @@ std::span<const BehaviorType> behavior_types() {
 #define SHOAL_BEHAVIOR(name, folder) behaviors::folder::name##_type(),
 #include <behaviors.inl>
 #undef SHOAL_BEHAVIOR
+      custom_behavior_type(),  // last, as no back end has a law for it
   };
   return types;
 }

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "core/cpu/code_runner.hpp"
 #include "core/cpu/kernels/kernel.hpp"
 
 namespace shoal::core::cpu {
@@ -61,13 +62,18 @@ class CpuBackend final : public Backend {
     resize_buffers();
   }
 
-  std::optional<std::uint32_t> step(const StepInput& input) override {
+  std::optional<StepFailure> step(const StepInput& input) override {
     if (plan_revision_ != input.revision) update_plan(input);
     sort_agents();
     for (Column<float>& slot : accumulators_.progress) std::ranges::fill(slot, 0.0F);
-    for (const Pass& pass : plan_.passes) run_pass(pass, input);
+    code_.begin_step(input, state_, accumulators_);
+    run_passes(input);
     if (input.forces) add_forces(*input.forces);
-    return integrate(input.collision_world);
+    StepResult result = integrate(input.collision_world);
+    if (const auto check = code_.failed_check()) return StepFailure{.check = check};
+    if (!result.diverged.empty()) return StepFailure{std::ranges::min(result.diverged)};
+    commit(std::move(result));
+    return std::nullopt;
   }
 
   void apply_changes(std::span<const std::uint32_t> removed, const State& born) override {
@@ -78,6 +84,7 @@ class CpuBackend final : public Backend {
   }
 
   [[nodiscard]] std::vector<std::uint32_t> pinched() override { return pinched_; }
+  [[nodiscard]] State parents() override { return std::exchange(parents_, {}); }
   [[nodiscard]] const State& state() const override { return state_; }
   [[nodiscard]] std::string_view hardware() const override { return name_of(simd_); }
   [[nodiscard]] std::uint64_t pairs_examined() const override { return pairs_; }
@@ -109,7 +116,8 @@ class CpuBackend final : public Backend {
     const std::size_t trees = (has_field ? 1 : 0) + (plan.trees.empty() ? 0 : 1);
     return static_cast<std::size_t>(copies * static_cast<double>(bytes_per_agent(model)) +
                                     row_table_bytes / agents) +
-           accumulator_bytes + plan.cell_lists.size() * sort_bytes +
+           CodeRunner::bytes_per_agent(model) + accumulator_bytes +
+           plan.cell_lists.size() * sort_bytes +
            trees * FarField::bytes_per_agent(model.world.dimensions);
   }
 
@@ -122,6 +130,8 @@ class CpuBackend final : public Backend {
     accumulators_.acceleration.resize(state_.size(), state_.dimensions);
     accumulators_.unsmoothed.resize(state_.size(),
                                     needs_unsmoothed(*model_) ? state_.dimensions : 0);
+    const bool overrides = std::ranges::any_of(model_->behaviors, &Behavior::overrides_heading);
+    accumulators_.heading_rule.resize(state_.size(), overrides ? state_.dimensions : 0);
     accumulators_.bank.resize(state_.bank.size());
     for (Column<float>& slot : accumulators_.progress) slot.resize(state_.progress[0].size());
     accumulators_.flags.resize(state_.size());
@@ -156,52 +166,75 @@ class CpuBackend final : public Backend {
     }
   }
 
-  void run_pass(const Pass& pass, const StepInput& input) {
-    const ActiveBehavior& active = input.behaviors[pass.behavior_index];
-    const BehaviorType& type = *active.behavior->type;
-    const LawKernels kernels =
-        kKernels[index_of(type)](simd_, state_.dimensions, active.law->options);
-    const bool skips_smoothing = type.is_heading_rule && !accumulators_.unsmoothed.empty();
-    Job job{.constants = *constants_,
-            .collision_world = input.collision_world,
-            .active = active,
-            .pass = pass,
-            .state = state_,
-            .accumulators = accumulators_,
-            .total = skips_smoothing ? accumulators_.unsmoothed : accumulators_.acceleration};
-    const auto body = [&](IndexRange range) { pairs_ += kernels.run(job, range); };
-    if (!pass.sources.empty()) {
-      pairs_ += far_field_.sum(kernels.long_range, *active.law, pass, state_, accumulators_.flags,
-                               workers_);
-      job.field = &far_field_.field();
+  /// The choice depends on the active behaviors alone, as it sets the order of summation.
+  VectorColumn& total_for(const Behavior& behavior, const StepInput& input) {
+    if (!behavior.type->is_heading_rule) return accumulators_.acceleration;
+    const auto overrides = [](const ActiveBehavior& a) { return a.behavior->overrides_heading(); };
+    if (std::ranges::any_of(input.behaviors, overrides)) return accumulators_.heading_rule;
+    return accumulators_.unsmoothed.empty() ? accumulators_.acceleration : accumulators_.unsmoothed;
+  }
+
+  void run_passes(const StepInput& input) {
+    const Behavior* previous = nullptr;
+    for (const Pass& pass : plan_.passes) {
+      const ActiveBehavior& active = input.behaviors[pass.behavior_index];
+      const Behavior& behavior = *active.behavior;
+      Job job{.constants = *constants_,
+              .collision_world = input.collision_world,
+              .active = active,
+              .pass = pass,
+              .state = state_,
+              .accumulators = accumulators_,
+              .total = total_for(behavior, input)};
+      if (behavior.is_weighted)
+        (behavior.is_response ? job.neighbor_weights : job.weights) = accumulators_.weights.data();
+      if (std::exchange(previous, &behavior) != &behavior && behavior.program)
+        code_.run(job, std::bind_front(&CpuBackend::search, this));
+      if (behavior.type->kind != LawKind::kCode) run_law(job);
     }
-    if (pass.search_radius == 0) {
-      workers_.for_ranges(state_.size(), active.law->points.empty() ? kLightGrain : kCollisionGrain,
-                          body);
-    } else if (pass.knn_count > 0) {
-      const KnnQuery query{.actors = trees_[pass.actor_index],
-                           .neighbors = trees_[pass.neighbor_index],
-                           .world = constants_->world,
-                           .count = pass.knn_count,
-                           .radius_squared = pass.radius_squared,
-                           .view_threshold = static_cast<float>(active.law->view_threshold)};
-      job.knn = &query;
-      job.find_knn = knn_kernel(simd_, state_.dimensions);
-      const std::size_t actors = query.actors.size();
-      workers_.for_ranges(actors, search_grain(actors, actors), body);
+  }
+
+  void run_law(Job job) {
+    const Pass& pass = job.pass;
+    const LawData& law = *job.active.law;
+    const LawKernels kernels =
+        kKernels[index_of(*job.active.behavior->type)](simd_, state_.dimensions, law.options);
+    if (!pass.sources.empty()) {
+      pairs_ +=
+          far_field_.sum(kernels.long_range, law, pass, state_, accumulators_.flags, workers_);
+      job.field = &far_field_.field();
     } else if (pass.is_half_shell) {
       job.actors = job.neighbors = &cell_lists_[pass.actor_index];
       pairs_ += half_shell_.sum(*job.actors, state_.size(),
                                 std::bind_front(kernels.half_shell, std::cref(job)), workers_);
       job.actors = job.neighbors = nullptr;
       job.field = &half_shell_.field();
-      workers_.for_ranges(state_.size(), kLightGrain, body);
-    } else {
+    } else if (pass.search_radius > 0) {
+      return search(job, kernels.run);
+    }
+    workers_.for_ranges(state_.size(), law.points.empty() ? kLightGrain : kCollisionGrain,
+                        [&](IndexRange range) { pairs_ += kernels.run(job, range); });
+  }
+
+  void search(Job job, const std::function<std::uint64_t(const Job&, IndexRange)>& kernel) {
+    const Pass& pass = job.pass;
+    const auto body = [&](IndexRange range) { pairs_ += kernel(job, range); };
+    if (pass.knn_count == 0) {
       job.actors = &cell_lists_[pass.actor_index];
       job.neighbors = &cell_lists_[pass.neighbor_index];
-      workers_.for_ranges(job.actors->size(),
-                          search_grain(job.actors->size(), job.neighbors->size()), body);
+      return workers_.for_ranges(job.actors->size(),
+                                 search_grain(job.actors->size(), job.neighbors->size()), body);
     }
+    const KnnQuery query{.actors = trees_[pass.actor_index],
+                         .neighbors = trees_[pass.neighbor_index],
+                         .world = constants_->world,
+                         .count = pass.knn_count,
+                         .radius_squared = pass.radius_squared,
+                         .view_threshold = static_cast<float>(job.active.law->view_threshold)};
+    job.knn = &query;
+    job.find_knn = knn_kernel(simd_, state_.dimensions);
+    workers_.for_ranges(query.actors.size(), search_grain(query.actors.size(), query.actors.size()),
+                        body);
   }
 
   void add_forces(const ExternalForces& forces) {
@@ -213,7 +246,8 @@ class CpuBackend final : public Backend {
     });
   }
 
-  std::optional<std::uint32_t> integrate(const CollisionWorldView& collision_world) {
+  /// Writes only the scratch state, so that a step that fails changes nothing.
+  StepResult integrate(const CollisionWorldView& collision_world) {
     const bool has_obstacles = collision_world.node_count > 0;
     const IntegrateKernel kernel = integrate_kernel(simd_, state_.dimensions, has_obstacles);
     std::mutex mutex;
@@ -222,29 +256,36 @@ class CpuBackend final : public Backend {
         state_.size(), has_obstacles ? kCollisionGrain : kLightGrain, [&](IndexRange range) {
           const StepResult result =
               kernel(*constants_, collision_world, state_, accumulators_, scratch_, range);
-          if (result.dead.empty() && result.diverged.empty() && result.pinched.empty()) return;
-          const std::scoped_lock lock(mutex);
-          std::ranges::copy(result.dead, std::back_inserter(merged.dead));
-          std::ranges::copy(result.diverged, std::back_inserter(merged.diverged));
-          std::ranges::copy(result.pinched, std::back_inserter(merged.pinched));
+          for (const auto list : {&StepResult::dead, &StepResult::diverged, &StepResult::pinched,
+                                  &StepResult::parents}) {
+            if ((result.*list).empty()) continue;
+            const std::scoped_lock lock(mutex);
+            std::ranges::copy(result.*list, std::back_inserter(merged.*list));
+          }
         });
-    if (!merged.diverged.empty()) return std::ranges::min(merged.diverged);
+    return merged;
+  }
 
+  void commit(StepResult merged) {
     for (VectorColumn State::*moved :
-         {&State::position, &State::velocity, &State::heading, &State::smoothed}) {
+         {&State::position, &State::velocity, &State::heading, &State::smoothed, &State::image}) {
       std::swap(state_.*moved, scratch_.*moved);
     }
     state_.bank.swap(scratch_.bank);
     std::swap(state_.progress, accumulators_.progress);
+    if (CodeRunner::commit(accumulators_, state_)) {
+      species_counts_ = count_by_species(state_, model_->species.size());
+      plan_revision_.reset();
+    }
     pinched_ = std::move(merged.pinched);
     workers_.for_ranges(state_.phase.size(), kLightGrain, [&](IndexRange range) {
       pose_kernel(simd_)(*constants_, scratch_.velocity, state_, range);
     });
     ++state_.step;
     agent_steps_ += state_.size();
+    if (!merged.parents.empty()) parents_ = subset_of(state_, merged.parents);
     std::ranges::sort(merged.dead);
     if (!merged.dead.empty()) apply_changes(merged.dead, {});
-    return std::nullopt;
   }
 
   Simd simd_;
@@ -259,10 +300,12 @@ class CpuBackend final : public Backend {
   std::vector<KnnTree> trees_;
   FarField far_field_;
   HalfShellSum half_shell_;
+  CodeRunner code_{simd_, workers_};
   State state_;
   State scratch_;  ///< sorting and integration write here, then swap with `state_`
   Accumulators accumulators_;
   std::vector<std::uint32_t> pinched_;
+  State parents_;
   std::atomic<std::uint64_t> pairs_ = 0;
   std::uint64_t agent_steps_ = 0;
 };

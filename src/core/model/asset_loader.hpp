@@ -39,6 +39,7 @@ struct AgentFile {
   State state;
   Vec3d origin;  ///< of their positions: the world's, unless it is open and they are far from there
   std::vector<std::string> warnings;
+  std::optional<Vec3d> world_size;  ///< of the file's box, if the scene is to take that on
 };
 
 /// Which node's animation to load from a glTF file.

@@ -3,9 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/error.hpp"
 #include "core/base/parameters/keyframes.hpp"
+#include "core/base/text.hpp"
 
 namespace shoal::core {
+
+void World::set_box(const Vec3d& center, const Vec3d& sides) {
+  for (int axis = 0; axis < dimensions; ++axis) {
+    low[axis] = static_cast<float>(center[axis] - sides[axis] / 2);
+    high[axis] = static_cast<float>(center[axis] + sides[axis] / 2);
+    size[axis] = static_cast<float>(high[axis] - low[axis]);
+  }
+}
 
 double World::shortest_side() const {
   return std::min({size.x, size.y, dimensions == 3 ? size.z : size.y});
@@ -45,7 +55,28 @@ std::int64_t Model::peak_agents() const {
 }
 
 bool Model::has_births_or_deaths() const {
-  return !emitters.empty() || needs_age() || std::ranges::any_of(behaviors, &Behavior::is_response);
+  return !emitters.empty() || has_lifespans() || writes(language::Target::kOffspring) ||
+         std::ranges::any_of(behaviors, &Behavior::may_kill);
+}
+
+bool Model::has_lifespans() const {
+  return std::ranges::any_of(species, [](const Species& s) { return s.lifespan.has_value(); });
+}
+
+bool Model::writes(language::Target target) const {
+  return std::ranges::any_of(behaviors, [&](const Behavior& b) { return b.writes(target); });
+}
+
+std::vector<std::string> Model::attribute_names() const {
+  std::vector<std::string> names;
+  for (const AttributeConfig& entry : attributes) names.push_back(entry.name);
+  return names;
+}
+
+std::size_t Model::find_attribute(std::string_view name, std::string_view where) const {
+  const auto found = std::ranges::find(attributes, name, &AttributeConfig::name);
+  if (found != attributes.end()) return found - attributes.begin();
+  refuse(where, "no [[attribute]] is named {}; {}", quote(name), suggest(name, attribute_names()));
 }
 
 std::vector<std::string> Model::species_names() const {
@@ -81,7 +112,9 @@ bool Model::needs_progress() const {
 bool Model::needs_scale() const { return std::ranges::any_of(species, &Species::shrinks); }
 
 bool Model::needs_age() const {
-  return std::ranges::any_of(species, [](const Species& s) { return s.lifespan.has_value(); });
+  return has_lifespans() || std::ranges::any_of(behaviors, [](const Behavior& b) {
+           return b.program && b.program->reads(language::Op::kAge);
+         });
 }
 
 }  // namespace shoal::core

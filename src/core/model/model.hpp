@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,7 +13,9 @@
 #include "core/base/parameters/table.hpp"
 #include "core/behaviors/behavior.hpp"
 #include "core/geometry/transform.hpp"
+#include "core/language/program.hpp"
 #include "core/model/timing.hpp"
+#include "core/scene/attribute_keys.hpp"
 #include "core/scene/scene_keys.hpp"
 
 namespace shoal::core {
@@ -32,7 +35,11 @@ struct World {
   Vec3d high;
   Vec3d size;
   std::uint64_t seed = 1;
+  bool counts_images = false;    ///< whether it wraps, and agents keep count of their crossings
   std::filesystem::path agents;  ///< initial-state file; empty if agents are spawned
+
+  /// Sets the corners and the sides. `center` is relative to `origin`.
+  void set_box(const Vec3d& center, const Vec3d& sides);
 
   [[nodiscard]] Vec3d center() const { return 0.5 * (low + high); }
   /// A key's point, relative to `origin`.
@@ -105,6 +112,13 @@ struct Species {
   [[nodiscard]] bool has_max_speed() const { return max_speed.low != kNoSpeedLimit; }
 };
 
+/// A compiled [[attribute]] table.
+struct AttributeConfig {
+  std::string name;
+  Range initial;
+  std::optional<double> period;  ///< rounded to a float
+};
+
 /// When a behavior or an emitter is active, in seconds. `fade` ramps both ends linearly.
 struct TimeRange {
   double start = -HUGE_VAL;
@@ -137,6 +151,20 @@ struct Behavior {
   bool is_time_varying = false;  ///< if so, its law is prepared again for each step
   int progress_slot = -1;        ///< its component of the `progress` column, if it has one
   bool is_response = false;      ///< actors and neighbors are swapped; may kill its actors
+  /// Its `code` and its `when`, which run before any law. Null if it has neither.
+  std::shared_ptr<const language::Program> program;
+  /// Whether `when` weights a built-in law's actors or, in a response, its neighbors.
+  bool is_weighted = false;
+
+  [[nodiscard]] bool writes(language::Target target) const {
+    return program && program->writes(target);
+  }
+  [[nodiscard]] bool is_heading_rule() const {
+    return type->is_heading_rule || writes(language::Target::kVelocity);
+  }
+  /// Whether it is a heading rule that replaces any earlier one where it acts.
+  [[nodiscard]] bool overrides_heading() const { return program && is_heading_rule(); }
+  [[nodiscard]] bool may_kill() const { return is_response || writes(language::Target::kDead); }
 };
 
 /// A compiled [[emitter]] table.
@@ -153,13 +181,18 @@ struct Emitter {
 struct MeasureConfig {
   std::vector<SpeciesId> species;  ///< empty for all
   std::optional<double> link_distance;
+
+  [[nodiscard]] bool includes(std::size_t id) const {
+    return species.empty() || std::ranges::count(species, id) > 0;
+  }
 };
 
 /// A validated, compiled scene. Immutable.
 struct Model {
   World world;
   Timing timing;
-  std::vector<Species> species;     ///< each kind is a separate species
+  std::vector<Species> species;  ///< each kind is a separate species
+  std::vector<AttributeConfig> attributes;
   std::vector<Behavior> behaviors;  ///< enabled ones only
   std::vector<Emitter> emitters;    ///< enabled ones only
   MeasureConfig measure;
@@ -169,9 +202,15 @@ struct Model {
   [[nodiscard]] std::int64_t agent_count() const;
   /// The initial count plus each emitter's estimated peak.
   [[nodiscard]] std::int64_t peak_agents() const;
-  /// Whether the scene itself adds or removes agents: by emitters, lifespans or catching.
+  /// Whether the scene itself adds or removes agents: by emitters, lifespans, catching or code.
   [[nodiscard]] bool has_births_or_deaths() const;
+  [[nodiscard]] bool has_lifespans() const;
+  /// Whether the code of any behavior has this result.
+  [[nodiscard]] bool writes(language::Target target) const;
   [[nodiscard]] std::vector<std::string> species_names() const;
+  [[nodiscard]] std::vector<std::string> attribute_names() const;
+  /// Throws InputError, citing `where`, for an unknown name.
+  [[nodiscard]] std::size_t find_attribute(std::string_view name, std::string_view where) const;
   /// Whether anything reads these columns of the state.
   [[nodiscard]] bool needs_heading() const { return needs_pose() || steers_by_heading(); }
   [[nodiscard]] bool needs_smoothing() const;

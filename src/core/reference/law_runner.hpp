@@ -81,6 +81,10 @@ Effect run_pairs(const StepContext& context, const ActiveBehavior& active, std::
   const Neighborhood found = find_neighbors(context, active, row, i);
   typename Law::Sums sums = law.no_neighbors();
   for (const auto& [offset, j] : found.neighbors) {
+    // A response comes right after the behavior whose `when` weights its neighbors.
+    if (behavior.is_response && behavior.is_weighted &&
+        evaluate(context, (&active)[-1], j).weight < 0.5)
+      continue;
     const typename Law::Neighbor other{
         .offset = offset,
         .distance_squared = dot(offset, offset) + law.MIN_DISTANCE_SQUARED,

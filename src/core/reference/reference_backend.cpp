@@ -5,6 +5,7 @@
 
 #include "core/geometry/queries.hpp"
 #include "core/model/step/pose_data.hpp"
+#include "core/reference/code_runner.hpp"
 #include "core/reference/law_runner.hpp"
 
 namespace shoal::core::reference {
@@ -29,34 +30,36 @@ class ReferenceBackend final : public Backend {
     model_ = std::move(model);
     state_ = std::move(state);
     // In id order, a sum does not depend on how the state was stored.
-    const Column<std::uint32_t> order = id_order(state_, workers_);
-    for_each_array(
-        [&](const ArrayInfo&, auto& column) {
-          const auto unsorted = column;
-          for (std::size_t k = 0; k < column.size(); ++k) column[k] = unsorted[order[k]];
-        },
-        state_);
+    state_ = subset_of(state_, id_order(state_, workers_));
   }
 
-  std::optional<std::uint32_t> step(const StepInput& input) override {
+  std::optional<StepFailure> step(const StepInput& input) override {
     const MotionData motion(*model_);
     State next = state_;
-    Column<StepOutcome> outcomes(state_.size());
+    std::vector<StepOutcome> outcomes(state_.size());
     workers_.for_each(state_.size(), 64, [&](std::size_t i) {
       outcomes[i] = advance({*model_, motion, state_, input}, i, next);
     });
+    std::optional<StepFailure> failure;
     std::vector<std::uint32_t> dead;
+    std::vector<std::uint32_t> parents;
     pinched_.clear();
-    for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      if (outcomes[i] == StepOutcome::kDiverges) return state_.id[i];
-      if (outcomes[i] == StepOutcome::kDies) dead.push_back(state_.id[i]);
-      if (outcomes[i] == StepOutcome::kIsPinched) pinched_.push_back(state_.id[i]);
+    for (std::uint32_t i = 0; i < outcomes.size(); ++i) {
+      const StepOutcome& outcome = outcomes[i];
+      if (outcome.failure && (!failure || outcome.failure->check.value_or(UINT32_MAX) <
+                                              failure->check.value_or(UINT32_MAX)))
+        failure = outcome.failure;
+      if (outcome.dies) dead.push_back(state_.id[i]);
+      if (outcome.reproduces) parents.push_back(i);
+      if (outcome.is_pinched && !outcome.dies) pinched_.push_back(state_.id[i]);
     }
+    if (failure) return failure;
     for (const ActiveBehavior& active : input.behaviors) count_pairs(*active.behavior);
     update_poses({*model_, motion, next, input}, next);
     ++next.step;
     agent_steps_ += state_.size();
     state_ = std::move(next);
+    parents_ = subset_of(state_, parents);
     if (!dead.empty()) apply_changes(dead, {});
     return std::nullopt;
   }
@@ -68,6 +71,7 @@ class ReferenceBackend final : public Backend {
   }
 
   [[nodiscard]] std::vector<std::uint32_t> pinched() override { return pinched_; }
+  [[nodiscard]] State parents() override { return parents_; }
   [[nodiscard]] const State& state() const override { return state_; }
   [[nodiscard]] std::string_view hardware() const override { return "scalar"; }
   [[nodiscard]] std::uint64_t pairs_examined() const override { return pairs_; }
@@ -83,7 +87,7 @@ class ReferenceBackend final : public Backend {
     for (std::size_t i = 0; i < next.phase.size(); ++i) {
       set_pose(next, i,
                PoseData::Law().next_pose(pose_at(state_, i), agent_at<PoseData::Law>(context, i),
-                                         state_.velocity.get(i), poses.gaits[state_.species[i]],
+                                         state_.velocity.get(i), poses.gaits[next.species[i]],
                                          poses.rule));
     }
   }
@@ -98,9 +102,83 @@ class ReferenceBackend final : public Backend {
   std::shared_ptr<const Model> model_;
   State state_;
   std::vector<std::uint32_t> pinched_;
+  State parents_;
   std::uint64_t pairs_ = 0;
   std::uint64_t agent_steps_ = 0;
 };
+
+/// The effect of one behavior, given the attributes that the earlier ones have left.
+Effect effect_of(const StepContext& context, const ActiveBehavior& active, std::size_t i,
+                 Attributes& attributes) {
+  const Behavior& behavior = *active.behavior;
+  const std::size_t row =
+      std::ranges::find(behavior.actors, context.state.species[i]) - behavior.actors.begin();
+  if (row == behavior.actors.size()) return {};
+  const Effect of_code =
+      behavior.program ? run_code(context, active, row, i, attributes) : Effect();
+  if (behavior.type->kind == LawKind::kCode) return of_code;
+  Effect effect = kLaws[index_of(*behavior.type)](active.law->options)(context, active, row, i);
+  const double weight = active.fade * of_code.weight;
+  effect.acceleration = weight > 0 ? weight * effect.acceleration : Vec3d();
+  effect.bank *= weight;
+  effect.weight = of_code.weight;
+  effect.replaces_heading = of_code.replaces_heading;
+  effect.failed_check = of_code.failed_check;
+  return effect;
+}
+
+/// The attributes that the behaviors before this one leave agent `i` with.
+Attributes attributes_before(const StepContext& context, const ActiveBehavior& active,
+                             std::size_t i) {
+  Attributes attributes = stored_attributes(context.state, i);
+  for (const ActiveBehavior& earlier : context.input.behaviors) {
+    if (earlier.behavior == active.behavior) break;
+    if (earlier.behavior->writes(language::Target::kAttribute))
+      effect_of(context, earlier, i, attributes);
+  }
+  return attributes;
+}
+
+/// All that the behaviors of a step do to an agent.
+struct Totals : Effect {
+  Vec3d heading_rule;
+  std::array<double, kProgressSlots> path_progress{};
+  Attributes attributes;
+};
+
+Totals sum_effects(const StepContext& context, std::size_t i) {
+  Totals total{.attributes = stored_attributes(context.state, i)};
+  for (const ActiveBehavior& active : context.input.behaviors) {
+    const Effect effect = effect_of(context, active, i, total.attributes);
+    if (effect.replaces_heading) {
+      total.heading_rule = Vec3d();
+      total.bank = 0;
+      total.velocity = effect.velocity;
+    }
+    Vec3d& sum = active.behavior->type->is_heading_rule ? total.heading_rule : total.acceleration;
+    sum = sum + effect.acceleration;
+    total.coincident = total.coincident || effect.coincident;
+    total.bank += effect.bank;
+    total.kills = total.kills || effect.kills;
+    total.reproduces = total.reproduces || effect.reproduces;
+    if (effect.species) total.species = effect.species;
+    if (!total.failed_check) total.failed_check = effect.failed_check;
+    if (active.behavior->progress_slot >= 0)
+      total.path_progress[active.behavior->progress_slot] += effect.progress;
+  }
+  return total;
+}
+
+/// An agent that is born during a step only moves in the rest of it.
+void store_results(const Totals& total, bool is_whole_step, std::size_t i, State& next) {
+  if (!next.bank.empty()) next.bank[i] = static_cast<float>(total.bank);
+  for (int slot = 0; slot < kProgressSlots && !next.progress[0].empty(); ++slot)
+    next.progress[slot][i] = static_cast<float>(total.path_progress[slot]);
+  if (!is_whole_step) return;
+  next.species[i] = total.species.value_or(next.species[i]);
+  for (std::size_t k = 0; k < kMaxAttributes && !next.attributes[k].empty(); ++k)
+    next.attributes[k][i] = total.attributes[k];
+}
 
 }  // namespace
 
@@ -160,32 +238,18 @@ std::vector<RaySample> cast_rays(const StepContext& context, const LawData& law,
 }
 
 Effect evaluate(const StepContext& context, const ActiveBehavior& active, std::size_t i) {
-  const Behavior& behavior = *active.behavior;
-  const auto row = std::ranges::find(behavior.actors, context.state.species[i]);
-  if (row == behavior.actors.end()) return {};
-  const LawFunction law = kLaws[index_of(*behavior.type)](active.law->options);
-  Effect effect = law(context, active, row - behavior.actors.begin(), i);
-  effect.acceleration = active.fade * effect.acceleration;
-  effect.bank *= active.fade;
-  return effect;
+  Attributes attributes =
+      active.behavior->program ? attributes_before(context, active, i) : Attributes();
+  return effect_of(context, active, i, attributes);
 }
 
 StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
   const State& state = context.state;
-  Effect total;
-  Vec3d unsmoothed =
-      context.input.forces ? to_vec3d(context.input.forces->of(state.id[i])) : Vec3d();
-  std::array<double, kProgressSlots> progress{};
-  for (const ActiveBehavior& active : context.input.behaviors) {
-    const Effect effect = evaluate(context, active, i);
-    Vec3d& sum = active.behavior->type->is_heading_rule ? unsmoothed : total.acceleration;
-    sum = sum + effect.acceleration;
-    total.coincident = total.coincident || effect.coincident;
-    total.bank += effect.bank;
-    total.kills = total.kills || effect.kills;
-    if (active.behavior->progress_slot >= 0)
-      progress[active.behavior->progress_slot] += effect.progress;
-  }
+  Totals total = sum_effects(context, i);
+  if (total.failed_check) return {StepFailure{state.id[i], total.failed_check}};
+  const Vec3d unsmoothed =
+      total.heading_rule +
+      (context.input.forces ? to_vec3d(context.input.forces->of(state.id[i])) : Vec3d());
 
   MotionData::Law law;
   const MotionData& motion = context.motion;
@@ -202,10 +266,12 @@ StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
         self.position + law.jitter(self, {motion.jitter_key.first, motion.jitter_key.second},
                                    state.id[i], static_cast<std::uint32_t>(state.step));
   }
-  self.velocity = law.next_velocity(self, total.acceleration + unsmoothed,
-                                    law.drag_factors(self.params.drag, dt));
+  self.velocity = total.velocity.value_or(self.velocity);
+  self.velocity = law.next_velocity(
+      self, total.acceleration + unsmoothed,
+      law.drag_unless(total.velocity.has_value(), law.drag_factors(self.params.drag, dt), dt));
   self.position = add_scaled(self.position, dt, self.velocity);
-  if (!law.is_bounded(self)) return StepOutcome::kDiverges;
+  if (!law.is_bounded(self)) return {StepFailure{state.id[i]}};
 
   const MotionData::Law::Agent free = self;
   bool is_pinched = false;
@@ -219,16 +285,19 @@ StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
     is_pinched = end.is_pinched;
   }
   self.velocity = law.keep_moving(self, free, state.position.get(i), dt);
+  const Vec3d unwrapped = self.position;
   if (motion.boundary == Boundary::kWrap) self.position = law.wrap(self.position, motion.box);
+  if (!next.image.empty())
+    next.image.set(i,
+                   state.image.get(i) + law.images_between(unwrapped, self.position, motion.box));
 
   next.position.set(i, self.position);
   next.velocity.set(i, self.velocity);
   if (!next.heading.empty()) next.heading.set(i, law.next_heading(self.heading, self.velocity));
-  if (!next.bank.empty()) next.bank[i] = static_cast<float>(total.bank);
-  for (int slot = 0; slot < kProgressSlots && !next.progress[0].empty(); ++slot)
-    next.progress[slot][i] = static_cast<float>(progress[slot]);
-  if (total.kills || law.dies(self, dt)) return StepOutcome::kDies;
-  return is_pinched ? StepOutcome::kIsPinched : StepOutcome::kLives;
+  store_results(total, context.fraction == 1, i, next);
+  return {.is_pinched = is_pinched,
+          .dies = total.kills || law.dies(self, dt),
+          .reproduces = total.reproduces};
 }
 
 std::unique_ptr<Backend> make_backend(const ThreadPool& workers) {

@@ -24,7 +24,18 @@ struct Effect {
   double progress = 0;
   bool coincident = false;  ///< with a neighbor
   bool kills = false;
+
+  // These come from its `code` and its `when`.
+  double weight = 1;              ///< of its built-in law
+  bool replaces_heading = false;  ///< whether it undoes the earlier heading rules
+  std::optional<Vec3d> velocity;
+  std::optional<SpeciesId> species;
+  bool reproduces = false;
+  std::optional<std::uint32_t> failed_check;
 };
+
+/// An agent's attributes, as the behaviors of a step change them.
+using Attributes = std::array<float, kMaxAttributes>;
 
 struct Neighborhood {
   struct Neighbor {
@@ -56,7 +67,12 @@ std::vector<RaySample> cast_rays(const StepContext& context, const LawData& law,
 /// The effect of one behavior on the agent at index `i` of the state.
 Effect evaluate(const StepContext& context, const ActiveBehavior& active, std::size_t i);
 
-enum class StepOutcome { kLives, kIsPinched, kDies, kDiverges };
+struct StepOutcome {
+  std::optional<StepFailure> failure;
+  bool is_pinched = false;
+  bool dies = false;
+  bool reproduces = false;
+};
 
 /// Advances agent `i` by one step, into the same index of `next`. Does not update its pose.
 StepOutcome advance(const StepContext& context, std::size_t i, State& next);

@@ -6,7 +6,7 @@ namespace shoal::core {
 
 enum class Style { kSky, kUnderwater, kDark };
 enum class Quality { kFast, kBest };
-enum class ColorBy { kSpecies, kSpeed, kHeading };
+enum class ColorBy { kSpecies, kSpeed, kHeading, kAttribute, kCyclicAttribute };
 
 /// The schema of [camera].
 struct CameraKeys : MovableKeys {
@@ -97,10 +97,15 @@ struct LookKeys : Schema {
                          .default_text = "set by the style",
                          .help = "The color of the ground plane."});
   Key color_by = add({.name = "color_by",
-                      .kinds = kChoice,
+                      .kinds = kChoice | kName,
                       .choices = {"species", "speed", "heading"},
                       .default_value = "species",
-                      .help = "What the color of an agent shows."});
+                      .help = "What the color of an agent shows. A name is that of an attribute."});
+  Key color_range =
+      add({.name = "color_range",
+           .kinds = kRange,
+           .default_text = "from the speed limits, or from each frame's agents",
+           .help = "The speeds, or the values of an attribute, at the ends of the color scale."});
   Key trails = add({.name = "trails",
                     .kinds = kFlag | kNumber,
                     .default_value = false,

@@ -8,6 +8,7 @@
 #include "core/base/text.hpp"
 #include "core/behaviors/behavior.hpp"
 #include "core/model/compile/obstacle_config.hpp"
+#include "core/scene/attribute_keys.hpp"
 #include "core/scene/emitter_keys.hpp"
 #include "core/scene/look_keys.hpp"
 #include "core/scene/measure_keys.hpp"
@@ -102,6 +103,7 @@ Scene::Scene(std::string source, std::filesystem::path folder)
       sections_{{{"world", false, {Table(keys_of<WorldKeys>(), "world", source_)}},
                  {"time", false, {Table(keys_of<TimeKeys>(), "time", source_)}},
                  {"species", true, {}, "", &keys_of<SpeciesKeys>()},
+                 {"attribute", true, {}, "", &keys_of<AttributeKeys>()},
                  {"behavior", true, {}, "type"},
                  {"obstacle", true, {}, "shape"},
                  {"target", true, {}, "", &keys_of<TargetKeys>()},

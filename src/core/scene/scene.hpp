@@ -52,18 +52,19 @@ class Scene {
   [[nodiscard]] const Table& time() const { return sections_[1].tables[0]; }
   std::vector<Table>& species() { return sections_[2].tables; }
   [[nodiscard]] const std::vector<Table>& species() const { return sections_[2].tables; }
-  std::vector<Table>& behaviors() { return sections_[3].tables; }
-  [[nodiscard]] const std::vector<Table>& behaviors() const { return sections_[3].tables; }
-  std::vector<Table>& obstacles() { return sections_[4].tables; }
-  [[nodiscard]] const std::vector<Table>& obstacles() const { return sections_[4].tables; }
-  std::vector<Table>& targets() { return sections_[5].tables; }
-  [[nodiscard]] const std::vector<Table>& targets() const { return sections_[5].tables; }
-  std::vector<Table>& emitters() { return sections_[6].tables; }
-  [[nodiscard]] const std::vector<Table>& emitters() const { return sections_[6].tables; }
-  [[nodiscard]] const std::vector<Table>& surfaces() const { return sections_[7].tables; }
-  [[nodiscard]] const Table& camera() const { return sections_[8].tables[0]; }
-  [[nodiscard]] const Table& look() const { return sections_[9].tables[0]; }
-  [[nodiscard]] const Table& measure() const { return sections_[10].tables[0]; }
+  [[nodiscard]] const std::vector<Table>& attributes() const { return sections_[3].tables; }
+  std::vector<Table>& behaviors() { return sections_[4].tables; }
+  [[nodiscard]] const std::vector<Table>& behaviors() const { return sections_[4].tables; }
+  std::vector<Table>& obstacles() { return sections_[5].tables; }
+  [[nodiscard]] const std::vector<Table>& obstacles() const { return sections_[5].tables; }
+  std::vector<Table>& targets() { return sections_[6].tables; }
+  [[nodiscard]] const std::vector<Table>& targets() const { return sections_[6].tables; }
+  std::vector<Table>& emitters() { return sections_[7].tables; }
+  [[nodiscard]] const std::vector<Table>& emitters() const { return sections_[7].tables; }
+  [[nodiscard]] const std::vector<Table>& surfaces() const { return sections_[8].tables; }
+  [[nodiscard]] const Table& camera() const { return sections_[9].tables[0]; }
+  [[nodiscard]] const Table& look() const { return sections_[10].tables[0]; }
+  [[nodiscard]] const Table& measure() const { return sections_[11].tables[0]; }
 
   [[nodiscard]] const auto& sections() const { return sections_; }
   /// Throws InputError for an unknown name.
@@ -100,7 +101,7 @@ class Scene {
   std::string source_;
   std::filesystem::path folder_;
   std::shared_ptr<const std::string> text_;
-  std::array<Section, 11> sections_;
+  std::array<Section, 12> sections_;
 };
 
 std::vector<std::string> names_of(const std::vector<Table>& tables);

@@ -38,6 +38,11 @@ struct WorldKeys : Schema {
                       .default_value = "walls",
                       .help = "What happens at the edges. In an open world, the box only sets "
                               "where agents start."});
+  Key unwrap = add({.name = "unwrap",
+                    .kinds = kFlag,
+                    .default_text = "`true` with custom code or a GSD output",
+                    .help = "In a wrapping world, counts how often each agent crosses each side, "
+                            "which gives its unwrapped position."});
   Key seed = add({.name = "seed",
                   .kinds = kInteger,
                   .default_value = 1,
@@ -46,7 +51,7 @@ struct WorldKeys : Schema {
   Key agents = add({.name = "agents.file",
                     .kinds = kFile,
                     .default_text = "none",
-                    .help = "Initial agents to load instead of spawning: a CSV table, PLY or "
+                    .help = "Initial agents to load instead of spawning: a CSV table, GSD, PLY or "
                             "PRT points, or a save from Tom Mohr's Particle Life. Relative to "
                             "the scene file; `agents` is short for this."});
   Key agents_units = add(agents_key(units_key(), "The unit of that file, by name or in meters."));
@@ -169,7 +174,7 @@ struct SpeciesKeys : Schema {
   Key mass = add({.name = "mass",
                   .default_value = 1,
                   .bounds = kPositive,
-                  .help = "Divides the force from `repel`."});
+                  .help = "Divides the force from `repel`. Custom code can read it."});
   Key density = add({.name = "density",
                      .default_text = "none",
                      .bounds = kPositive,

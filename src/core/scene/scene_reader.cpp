@@ -90,6 +90,7 @@ bool is_empty_table(const toml::node& node) { return node.is_table() && node.as_
 
 /// Whether `name` stands for a group of keys, as "spawn" does.
 bool is_subtable(const Table& table, std::string_view name) {
+  if (!table.schema().user_name(fmt::format("{}.NAME", name)).empty()) return true;
   return std::ranges::any_of(table.schema().names(), [&](const std::string& key) {
     return key.starts_with(name) && key[name.size()] == '.';
   });
@@ -124,7 +125,8 @@ void for_each_value(const toml::node& node, const std::string& key,
 /// Copies a parsed TOML document into a Scene, recording the line of each value.
 class SceneReader {
  public:
-  SceneReader(Scene& scene, std::string source) : scene_(scene), source_(std::move(source)) {}
+  SceneReader(Scene& scene, std::string source, std::string_view text)
+      : scene_(scene), source_(std::move(source)), text_(text) {}
 
   void read(const toml::table& root) {
     if (const toml::node* version = root.get("version")) check_version(*version);
@@ -209,7 +211,21 @@ class SceneReader {
       if (!is_subtable(table, key)) table.refuse_unknown(key, origin(node));
       return;
     }
+    table.declare(key, origin(node));
     table.set(key, to_value(node, key, origin(node)), origin(node));
+    const std::optional<Key> found = table.schema().find(key);
+    if (found && table.schema()[*found].kinds == kCode) table.set_literal(*found, literal_of(node));
+  }
+
+  [[nodiscard]] StringLiteral literal_of(const toml::node& node) const {
+    const auto [line, column] = node.source().begin;
+    std::string_view rest = text_;
+    for (std::size_t k = 1; k < line; ++k) rest.remove_prefix(rest.find('\n') + 1);
+    for (std::size_t k = 1; k < column || rest.find_first_of("\"'") != 0;) {
+      rest.remove_prefix(1);
+      if (!is_utf8_continuation(rest.at(0))) ++k;
+    }
+    return {source_, {line, column}, std::string(consume_token(rest))};
   }
 
   void fill(Table& table, const toml::node& node) const {
@@ -219,6 +235,7 @@ class SceneReader {
 
   Scene& scene_;
   std::string source_;
+  std::string_view text_;
 };
 
 /// A hint for common mistakes on a rejected line, such as curly quotes, that are hard to see or
@@ -269,7 +286,7 @@ toml::table parse_toml(std::string_view toml, const std::string& source) {
 Scene parse_scene(std::string_view toml, const std::string& source,
                   const std::filesystem::path& folder) {
   Scene scene(source, folder);
-  SceneReader(scene, source).read(parse_toml(toml, source));
+  SceneReader(scene, source, toml).read(parse_toml(toml, source));
   scene.set_text(toml);
   return scene;
 }
@@ -298,7 +315,7 @@ std::vector<TableLines> locate_tables(const Scene& scene) {
 void add_from_text(Scene& scene, std::string_view section, const std::optional<std::string>& name,
                    const std::optional<Value>& kind, std::string_view toml,
                    const std::string& source) {
-  SceneReader(scene, source)
+  SceneReader(scene, source, toml)
       .read_table(scene.section(section, source), name, kind, parse_toml(toml, source));
 }
 

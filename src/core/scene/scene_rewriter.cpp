@@ -158,7 +158,7 @@ class SceneRewriter {
     const TableLines* renamed = nullptr;
     for (const TableLines& lines : located_) {
       const Table& old = lines.section->tables[lines.index];
-      if (&old.schema() != &table.schema()) continue;
+      if (!table.schema().extends(old.schema())) continue;
       if (old.name() == table.name()) return &lines;
       if (lines.index == index && std::ranges::count(names, old.name()) == 0) renamed = &lines;
     }

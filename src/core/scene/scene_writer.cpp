@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/text.hpp"
 #include "core/model/compile/compile.hpp"
 
 namespace shoal::core {
@@ -17,10 +18,26 @@ std::string format_value(const Value& value) {
   return out + "]";
 }
 
+/// Code keeps its lines.
+std::string format_code(std::string_view code) {
+  if (code.find('\n') == std::string_view::npos) return quote(code);
+  std::string out = "\"\"\"";
+  for (std::size_t start = 0; start <= code.size();) {
+    const std::size_t end = std::min(code.find('\n', start), code.size());
+    const std::string line = quote(code.substr(start, end - start));
+    out += '\n' + line.substr(1, line.size() - 2);
+    start = end + 1;
+  }
+  return out + "\"\"\"";
+}
+
 }  // namespace
 
 std::string key_to_toml(const Table& table, Key key) {
-  return fmt::format("{} = {}", table.schema()[key].name, format_value(table.value(key)));
+  const Parameter& parameter = table.schema()[key];
+  return fmt::format(
+      "{} = {}", parameter.name,
+      parameter.kinds == kCode ? format_code(table.text(key)) : format_value(table.value(key)));
 }
 
 std::string scene_to_toml(const Scene& scene) { return unresolved_scene_toml(resolved(scene)); }

@@ -37,9 +37,7 @@ void rewind_births(Frame& frame, const std::vector<Birth>& births, double lag, c
     const Vec3d position = to_vec3d(frame.position[k]);
     const Vec3d moved =
         position + back * model.world.minimum_image(to_vec3d(birth.position) - position);
-    frame.position[k] =
-        to_vec3(model.world.boundary == Boundary::kWrap ? MotionData::Law().wrap(moved, motion.box)
-                                                        : moved);
+    move_in_frame(frame, k, moved, motion);
     frame.velocity[k] =
         to_vec3((1 - back) * to_vec3d(frame.velocity[k]) + back * to_vec3d(birth.velocity));
   }

@@ -14,4 +14,8 @@ namespace shoal::core {
 std::string explain_divergence(const Scene& scene, const Model& model, const State& state,
                                const StepInput& input, std::uint32_t id);
 
+/// The error message for a check of custom code that fails in the step after `step`.
+std::string explain_failed_check(const Scene& scene, const Model& model, std::int64_t step,
+                                 std::uint32_t number);
+
 }  // namespace shoal::core

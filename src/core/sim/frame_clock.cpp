@@ -184,9 +184,20 @@ void FrameClock::set_velocities(std::span<const Vec3> velocities) {
   set_column({&Frame::velocity, &Birth::velocity, core::set_velocities, "velocities"}, velocities);
 }
 
+void FrameClock::set_attribute(std::size_t attribute, std::span<const float> values) {
+  if (!may_hide_births()) return core::set_attribute(simulation_, attribute, values);
+  require_one_per_agent(values.size(), frame().size(),
+                        simulation_.model().attributes[attribute].name);
+  Frame all = last_step();
+  for (std::size_t k = 0; k < values.size(); ++k)
+    all.attributes[attribute][std::ranges::lower_bound(all.id, frame_.id[k]) - all.id.begin()] =
+        values[k];
+  core::set_attribute(simulation_, attribute, all.attributes[attribute]);
+}
+
 void FrameClock::set_column(const SettableColumn& column, std::span<const Vec3> values) {
   if (lag_ == 0) return column.set(simulation_, values);
-  require_one_per_agent(values, frame().size(), column.name);
+  require_one_per_agent(values.size(), frame().size(), column.name);
   fetch_previous();
   Frame previous = previous_;
   std::vector<Birth> births = simulation_.last_births_;

@@ -64,6 +64,7 @@ class FrameClock {
   /// new value for the rest of the step. Other rows are unchanged.
   void set_positions(std::span<const Vec3> positions);
   void set_velocities(std::span<const Vec3> velocities);
+  void set_attribute(std::size_t attribute, std::span<const float> values);
   /// Moves the clock up to the last step.
   void snap_to_step() {
     lag_ = 0;

@@ -20,10 +20,9 @@ void set_velocity(State& state, std::size_t i, const Vec3d& velocity) {
 
 }  // namespace
 
-void require_one_per_agent(std::span<const Vec3> vectors, std::size_t agents,
-                           std::string_view where) {
-  if (vectors.size() == agents) return;
-  refuse(where, "was given {} for {}; give one for each", pluralize(vectors.size(), "row"),
+void require_one_per_agent(std::size_t rows, std::size_t agents, std::string_view where) {
+  if (rows == agents) return;
+  refuse(where, "was given {} for {}; give one for each", pluralize(rows, "row"),
          pluralize(agents, "agent"));
 }
 
@@ -35,7 +34,7 @@ Vec3d checked_vector(Vec3 vector, std::string_view where) {
 
 void set_positions(Simulation& simulation, std::span<const Vec3> positions) {
   State state = simulation.state();
-  require_one_per_agent(positions, state.size(), "positions");
+  require_one_per_agent(positions.size(), state.size(), "positions");
   const Column<std::uint32_t> order = id_order(state, simulation.workers());
   for (std::size_t k = 0; k < order.size(); ++k) {
     state.position.set(order[k], checked_vector(positions[k], "positions"));
@@ -46,7 +45,7 @@ void set_positions(Simulation& simulation, std::span<const Vec3> positions) {
 
 void set_velocities(Simulation& simulation, std::span<const Vec3> velocities) {
   State state = simulation.state();
-  require_one_per_agent(velocities, state.size(), "velocities");
+  require_one_per_agent(velocities.size(), state.size(), "velocities");
   const Column<std::uint32_t> order = id_order(state, simulation.workers());
   for (std::size_t k = 0; k < order.size(); ++k) {
     set_velocity(state, order[k], checked_vector(velocities[k], "velocities"));
@@ -54,9 +53,21 @@ void set_velocities(Simulation& simulation, std::span<const Vec3> velocities) {
   simulation.replace_state(std::move(state));
 }
 
+void set_attribute(Simulation& simulation, std::size_t attribute, std::span<const float> values) {
+  State state = simulation.state();
+  const std::string& name = simulation.model().attributes[attribute].name;
+  require_one_per_agent(values.size(), state.size(), name);
+  const Column<std::uint32_t> order = id_order(state, simulation.workers());
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    if (!std::isfinite(values[k])) refuse(name, "cannot take {}; use finite numbers", values[k]);
+    state.attributes[attribute][order[k]] = values[k];
+  }
+  simulation.replace_state(std::move(state));
+}
+
 void accelerate(Simulation& simulation, std::span<const std::uint32_t> ids,
                 std::span<const Vec3> accelerations) {
-  require_one_per_agent(accelerations, ids.size(), "force");
+  require_one_per_agent(accelerations.size(), ids.size(), "force");
   for (const Vec3 acceleration : accelerations) checked_vector(acceleration, "force");
   simulation.set_forces(std::make_shared<ExternalForces>(
       ExternalForces{{ids.begin(), ids.end()}, {accelerations.begin(), accelerations.end()}}));

@@ -14,6 +14,7 @@
 #include "core/reference/reference_backend.hpp"
 #include "core/scene/emitter_keys.hpp"
 #include "core/sim/divergence.hpp"
+#include "core/sim/offspring.hpp"
 
 namespace shoal::core {
 namespace {
@@ -85,14 +86,24 @@ void Simulation::require_capacity(std::size_t agents, std::size_t extra_bytes,
 void Simulation::set_origin(const Vec3d& origin) {
   if (length(origin - model_->world.origin) == 0) return;
   agents_origin_ = origin;
-  model_ = std::make_shared<Model>(compile(scene_, origin));
+  recompile_world();
+}
+
+void Simulation::set_world_size(const Vec3d& size, const std::string& where) {
+  scene_.world().set(keys_of<WorldKeys>().size, Value(size, model_->world.dimensions), where);
+  recompile_world();
+}
+
+void Simulation::recompile_world() {
+  model_ = std::make_shared<Model>(compile(scene_, agents_origin_));
   animator_ = ObstacleAnimator(scene_, model_->world, assets_, in_memory_meshes_,
                                model_->timing.time_of_step(model_->timing.first_step()));
 }
 
 void Simulation::start(std::size_t extra_bytes) {
   if (const std::string file = model_->world.agents.string(); !file.empty()) {
-    auto [state, origin, warnings] = loader_.load_agents(scene_.world(), *model_);
+    auto [state, origin, warnings, size] = loader_.load_agents(scene_.world(), *model_);
+    if (size) set_world_size(*size, file);
     set_origin(origin);
     agent_file_warnings_ = std::move(warnings);
     scene_warnings_.reset();
@@ -149,7 +160,7 @@ std::int64_t Simulation::step_batch(std::int64_t maximum, EditMotion edits) {
   clock_.snap_to_step();
   if (pending_) pending_->flush(*backend_);
   if (model_->has_births_or_deaths()) pending_.reset();
-  std::optional<std::uint32_t> diverged;
+  std::optional<StepFailure> diverged;
   std::exception_ptr failure;
   std::int64_t taken = 0;
   try {
@@ -160,12 +171,12 @@ std::int64_t Simulation::step_batch(std::int64_t maximum, EditMotion edits) {
     failure = std::current_exception();  // the steps before it still count
   }
   if (!diverged) diverged = backend_->finish();
-  if (diverged) report_divergence(*diverged);
+  if (diverged) report(*diverged);
   if (failure) std::rethrow_exception(failure);
   return taken;
 }
 
-std::optional<std::uint32_t> Simulation::queue_step(EditMotion edits) {
+std::optional<StepFailure> Simulation::queue_step(EditMotion edits) {
   std::shared_ptr<const ExternalForces> forces = std::exchange(forces_, nullptr);
   if (const std::optional<ObstacleChange> change = animator_.teleport_pending(scene_, time())) {
     if (const auto diverged = backend_->finish()) return diverged;
@@ -183,8 +194,12 @@ std::optional<std::uint32_t> Simulation::queue_step(EditMotion edits) {
   std::vector<Birth> births;
   const State spawned = emit(input, edits, births);
   if (const auto diverged = backend_->step(input)) return diverged;
-  if (input.reports_pinches) {
+  const bool may_reproduce = input.writes(language::Target::kOffspring);
+  if (input.reports_pinches || may_reproduce) {
     if (const auto diverged = backend_->finish()) return diverged;
+  }
+  const State parents = may_reproduce ? backend_->parents() : State();
+  if (input.reports_pinches) {
     if (std::vector<std::uint32_t> ids = backend_->pinched(); !ids.empty()) {
       apply(eject_pinched(
           {scene_, *model_, mesh_samplers_, animator_.last_move(), backend_->state(), workers_},
@@ -193,7 +208,20 @@ std::optional<std::uint32_t> Simulation::queue_step(EditMotion edits) {
   }
   if (spawned.next_id > backend_->state_info().next_id) backend_->apply_changes({}, spawned);
   last_births_ = std::move(births);
+  if (parents.size() > 0) add_offspring(parents);
+  // Another species may have a larger body.
+  may_be_wedged_ = may_be_wedged_ || input.writes(language::Target::kSpecies);
   return std::nullopt;
+}
+
+void Simulation::add_offspring(const State& parents) {
+  const StateInfo now = backend_->state_info();
+  require_growth(static_cast<double>(parents.size()), now.size, now.next_id, scene_.source());
+  const CollisionWorld at_rest = animator_.has_moved() ? animator_.at_rest() : CollisionWorld();
+  const CollisionWorld& obstacles = animator_.has_moved() ? at_rest : animator_.collision_world();
+  backend_->apply_changes(
+      {}, make_offspring(parents, *model_, obstacles.view(), now.next_id, workers_));
+  may_be_wedged_ = true;
 }
 
 void Simulation::apply(const std::vector<Ejection>& ejections) {
@@ -204,10 +232,12 @@ void Simulation::apply(const std::vector<Ejection>& ejections) {
 }
 
 /// Rewinds the animator and the scheduler, which may be ahead at steps that the GPU discarded.
-void Simulation::report_divergence(std::uint32_t id) {
+void Simulation::report(const StepFailure& failure) {
   animator_.teleport_to(scene_, time());
+  if (failure.check)
+    throw Error(explain_failed_check(scene_, *model_, state_info().step, *failure.check));
   const StepInput& input = scheduler_.prepare_step(scene_, *model_, animator_, time());
-  throw Error(explain_divergence(scene_, *model_, state(), input, id));
+  throw Error(explain_divergence(scene_, *model_, state(), input, failure.agent));
 }
 
 State Simulation::emit(const StepInput& input, EditMotion edits, std::vector<Birth>& births) {

@@ -113,15 +113,18 @@ class Simulation {
  private:
   friend class FrameClock;
 
-  /// Recompiles an open world around agents that are about to be loaded.
+  /// These recompile the world around agents that are about to be loaded.
   void set_origin(const Vec3d& origin);
+  void set_world_size(const Vec3d& size, const std::string& where);
+  void recompile_world();
 
   PendingChanges& pending_changes();
   void flush_changes() const;
   std::int64_t step_batch(std::int64_t maximum, EditMotion edits);
-  std::optional<std::uint32_t> queue_step(EditMotion edits);
+  std::optional<StepFailure> queue_step(EditMotion edits);
+  void add_offspring(const State& parents);
   void apply(const std::vector<Ejection>& ejections);
-  [[noreturn]] void report_divergence(std::uint32_t id);
+  [[noreturn]] void report(const StepFailure& failure);
   /// Refuses to add `count` agents if that would exceed a limit or the available memory.
   void require_growth(double count, std::size_t alive, std::uint64_t next_id,
                       std::string_view where);
@@ -163,8 +166,9 @@ class Simulation {
   double planned_end_ = 0;
 };
 
-/// Adapts a state from the model that produced it to another. Species are matched by name, and the
-/// time is preserved if the step length differs. Refuses an incompatible model, citing `where`.
+/// Adapts a state from the model that produced it to another. Species and attributes are matched by
+/// name, and the time is preserved if the step length differs. Refuses an incompatible model,
+/// citing `where`.
 void migrate_state(State& state, const Model& from, const Model& to, std::string_view where);
 
 }  // namespace shoal::core

@@ -88,7 +88,9 @@ void Simulation::edit(Scene scene, Counts counts) {
 
   // Nothing is refused from here on.
   const bool has_new_origin = length(model->world.origin - model_->world.origin) > 0;
-  if (model->timing.step != model_->timing.step || has_new_origin) clock_.snap_to_step();
+  if (model->timing.step != model_->timing.step || has_new_origin ||
+      model->attribute_names() != model_->attribute_names())
+    clock_.snap_to_step();
   if (has_new_origin) emitters = EmitterSystem(scene, assets_);
   const Key contains = keys_of<ObstacleKeys>().contains;
   if (std::ranges::all_of(scene.obstacles(), [&](const Table& table) {
@@ -193,6 +195,15 @@ void migrate_state(State& state, const Model& from, const Model& to, std::string
   const Vec3d shift = from.world.origin - to.world.origin;
   for (std::size_t i = 0; i < state.size() && length(shift) > 0; ++i)
     state.position.set(i, state.position.get(i) + shift);
+
+  decltype(state.attributes) attributes;
+  for (std::size_t k = 0; k < to.attributes.size(); ++k) {
+    const auto found =
+        std::ranges::find(from.attributes, to.attributes[k].name, &AttributeConfig::name);
+    if (found != from.attributes.end())
+      attributes[k] = std::move(state.attributes[found - from.attributes.begin()]);
+  }
+  state.attributes = std::move(attributes);
 
   // Progress along one path means nothing on another.
   for (int slot = 0; slot < kProgressSlots; ++slot) {

@@ -13,18 +13,24 @@ static_assert(SLOT_position == 4 * POSITIONS && SLOT_species == 4 * POSITIONS + 
               SLOT_velocity == 4 * VELOCITIES && SLOT_id == 4 * VELOCITIES + 3 &&
               SLOT_heading == 4 * HEADINGS && SLOT_smoothed == 4 * SMOOTHED &&
               SLOT_orientation == 4 * ORIENTATIONS && SLOT_sway == 4 * ANIMATION &&
-              SLOT_phase == SLOT_sway + 1 && SLOT_progress == 4 * PROGRESS);
+              SLOT_phase == SLOT_sway + 1 && SLOT_progress == 4 * PROGRESS &&
+              SLOT_image == 4 * IMAGES &&
+              column_info::kFirstAttributeSlot == 4 * FIRST_ATTRIBUTE_QUAD &&
+              column_info::kFirstAttributeSlot + kMaxAttributes ==
+                  4 * std::size_t{FIRST_CARRIED_QUAD});
 
 /// Whether each column has words of its own, within `MAX_QUADS`.
 constexpr bool are_slots_valid() {
   std::array<int, 4 * MAX_QUADS> users{};
-  users[SLOT_phase + 1] = users[SLOT_phase + 2] = 1;  // the integrator clears these
+  users[SLOT_phase + 1] = users[SLOT_phase + 2] = users[SLOT_image + 3] =
+      1;  // the integrator clears these
   const auto use = [&](int slot, std::size_t bytes) {
     for (std::size_t k = 0; slot >= 0 && 4 * k < bytes; ++k) ++users.at(slot + k);
   };
 #define SHOAL_COLUMN(name, type, ...) use(SLOT_##name, sizeof(type));
 #include "core/model/state/columns.inl"
 #undef SHOAL_COLUMN
+  use(column_info::kFirstAttributeSlot, kMaxAttributes * sizeof(float));
   return std::ranges::max(users) == 1;
 }
 static_assert(are_slots_valid());

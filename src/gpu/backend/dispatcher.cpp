@@ -11,7 +11,8 @@ static_assert(MAX_GROUP_SIZE <= kMaxGroupSize && sizeof(PushConstants) <= kMaxPu
 constexpr std::size_t kBlockBytes = std::size_t{1} << 16U;
 /// The largest uniform-buffer offset alignment that any device requires.
 constexpr std::size_t kAlignment = 256;
-constexpr Status kStatusOk{.halted_at = NONE, .diverged = NONE, .rounds_used = 1};
+constexpr Status kStatusOk{
+    .halted_at = NONE, .diverged = NONE, .failed_check = NONE, .rounds_used = 1};
 
 }  // namespace
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "gpu/backend/code_shader.hpp"
+
 namespace shoal::gpu::backend {
 
 #define SHOAL_BEHAVIOR(name, law) CompiledLaw law##_law();
@@ -107,19 +109,31 @@ void choose_actor_index(Pass& pass, const std::vector<IndexPlan>& indexes) {
 }  // namespace
 
 Plan::Plan(const Model& model, std::span<const ActiveBehavior> active_behaviors)
-    : has_deaths(model.needs_age()) {
+    : has_deaths(model.has_lifespans()) {
   const SpeciesCounts species_counts = assumed_counts(model);
   for (const ActiveBehavior& active : active_behaviors) {
     const Behavior& behavior = *active.behavior;
-    has_heading_rules = has_heading_rules || behavior.type->is_heading_rule;
-    has_deaths = has_deaths || behavior.is_response;
+    has_heading_rules |= behavior.is_heading_rule();
+    has_deaths |= behavior.may_kill();
+    has_parents |= behavior.writes(language::Target::kOffspring);
+    has_weights |= behavior.is_weighted;
+    changes_species |= behavior.writes(language::Target::kSpecies);
+    changes_attributes |= behavior.writes(language::Target::kAttribute);
+    std::optional<CompiledLaw> code;
+    if (behavior.program) {
+      code = compile_program(*behavior.program);
+      temporaries = std::max<std::size_t>(temporaries, behavior.program->temporaries);
+    }
+    const CompiledLaw law =
+        behavior.type->kind == LawKind::kCode ? code.value() : kLaws[index_of(*behavior.type)]();
     const Method method = method_of(active);
     for (const PairBlock& block : method == Method::kGrid
                                       ? split_by_radius(active, species_counts)
                                       : std::vector{single_block(active, species_counts)}) {
       Pass pass{.behavior_index = static_cast<std::size_t>(&active - active_behaviors.data()),
                 .behavior = &behavior,
-                .law = kLaws[index_of(*behavior.type)](),
+                .law = law,
+                .code = std::exchange(code, std::nullopt),
                 .method = method,
                 .block = block,
                 .knn_count = static_cast<word>(

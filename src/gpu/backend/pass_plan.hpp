@@ -24,6 +24,7 @@ struct Pass {
   std::size_t behavior_index = 0;  ///< into StepInput::behaviors
   const Behavior* behavior = nullptr;
   CompiledLaw law;
+  std::optional<CompiledLaw> code;  ///< the behavior's program, in the first of its passes
   Method method = Method::kUnary;
   PairBlock block;
   word knn_count = 0;
@@ -52,6 +53,11 @@ struct Plan {
   std::vector<word> tables;
   bool has_heading_rules = false;
   bool has_deaths = false;
+  bool has_parents = false;
+  bool has_weights = false;
+  bool changes_species = false;
+  bool changes_attributes = false;
+  std::size_t temporaries = 0;
 };
 
 }  // namespace shoal::gpu::backend

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/model/step/backend.hpp"
+
 namespace shoal::gpu::backend {
 namespace {
 
@@ -13,11 +15,17 @@ constexpr float kMinTolerance = 1e-5F;
 
 float squared(double length) { return static_cast<float>(std::min(length * length, 1e38)); }
 
+word weighting_of(const Behavior& behavior) {
+  if (!behavior.is_weighted) return WEIGHT_NONE;
+  return behavior.is_response ? WEIGHT_NEIGHBORS : WEIGHT_ACTORS;
+}
+
 }  // namespace
 
 LawUniforms::LawUniforms(const ActiveBehavior& active)
     : options(active.law->options),
       constants(active.law->constants.begin(), active.law->constants.end()),
+      code_constants(active.law->code_constants.begin(), active.law->code_constants.end()),
       fade(static_cast<float>(active.fade)),
       range(static_cast<float>(active.law->range)),
       view_threshold(static_cast<float>(active.law->view_threshold)),
@@ -30,10 +38,11 @@ struct PassRunner::PassContext {
   std::size_t slots;  ///< an upper bound on the length of the actor order
   WithObstacles<LawJob> data;
   LawJob& job = data.job;
+  int options = 0;  ///< of the law or, while a program runs, the number of its pass
 
   [[nodiscard]] Kernel kernel(int stage) const {
     const bool wraps = stage == LAW_GRID && job.wrap_sides != Vec3();
-    return {pass.law.shader, step.model.world.dimensions, law.options, stage, wraps};
+    return {pass.law.shader, step.model.world.dimensions, options, stage, wraps};
   }
   /// A kernel that is shared by all laws.
   [[nodiscard]] Kernel kernel(std::string_view name) const {
@@ -43,14 +52,16 @@ struct PassRunner::PassContext {
 };
 
 void PassRunner::run(const StepContext& step, const Pass& pass, const LawUniforms& law) {
-  if (step.view.max_count_of(pass.block.actors) == 0) return;
+  const bool has_actors = step.view.max_count_of(pass.block.actors) > 0;
+  // The weights of `when` serve the behavior's later passes too.
+  if (!has_actors && !(pass.code && pass.behavior->is_weighted)) return;
   PassContext context{step, pass, law, step.view.max_count};
   context.data.world = step.collision_world;
   LawJob& job = context.job;
   job = {.agents = step.agents,
          .accumulators = step.accumulators,
          .actor_order = {step.view.columns.count},
-         .constants = dispatcher_.put(law.constants),
+
          .actors = step.tables + pass.actors_table,
          .pairs = step.tables + pass.pairs_table,
          .point_list = step.tables + pass.points_table,
@@ -59,6 +70,9 @@ void PassRunner::run(const StepContext& step, const Pass& pass, const LawUniform
          .point_list_size = pass.points,
          .knn_count = pass.knn_count,
          .progress_slot = static_cast<word>(pass.behavior->progress_slot),
+         .weighting = weighting_of(*pass.behavior),
+         .first_check = StepFailure::number_of(*pass.behavior),
+         .cutoff_squared = squared(pass.block.radius),
          .fade = law.fade,
          .view_threshold = law.view_threshold,
          .tolerance = law.tolerance};
@@ -75,7 +89,30 @@ void PassRunner::run(const StepContext& step, const Pass& pass, const LawUniform
   }
 
   dispatcher_.begin_timer("behavior " + pass.behavior->name);
-  switch (pass.method) {
+  if (pass.code) run_code(context);
+  if (!has_actors || pass.behavior->type->kind == LawKind::kCode) return;
+  job.constants = dispatcher_.put(law.constants);
+  context.options = law.options;
+  run_law(context);
+}
+
+void PassRunner::run_code(PassContext& context) {
+  context.job.constants = dispatcher_.put(context.law.code_constants);
+  context.options = 0;
+  for (const language::Pass& pass : context.pass.behavior->program->passes) {
+    if (pass.is_over_pairs()) {
+      run_law(context);
+    } else {
+      dispatcher_.run({context.pass.code->shader, context.step.model.world.dimensions,
+                       context.options, LAW_ALL_AGENTS},
+                      context.data, context.step.view.max_count);
+    }
+    ++context.options;
+  }
+}
+
+void PassRunner::run_law(PassContext& context) {
+  switch (context.pass.method) {
     case Method::kUnary:
       return dispatcher_.run(context.kernel(LAW_UNARY), context.data, context.slots);
     case Method::kGrid:

@@ -10,6 +10,7 @@ struct LawUniforms {
 
   int options;
   std::vector<float> constants;
+  std::vector<float> code_constants;
   float fade;
   float range;
   float view_threshold;
@@ -41,6 +42,8 @@ class PassRunner {
   /// Runs `count` invocations in rounds. Each invocation carries `bytes` from round to round.
   void run_in_rounds(PassContext& context, int stage, std::size_t count, std::size_t bytes,
                      word rounds);
+  void run_code(PassContext& context);
+  void run_law(PassContext& context);
   void search_grid(PassContext& context);
   void search_knn(PassContext& context);
   void sum_long_range(PassContext& context);

@@ -11,6 +11,7 @@ StepQueue::StepQueue(Dispatcher& dispatcher, const std::shared_ptr<const Model>&
       work_done_(work_done),
       recorder_(dispatcher, model),
       states_{DeviceState(*model), DeviceState(*model)},
+      parents_(*model),
       max_by_species_(count_by_species(state, model->species.size())),
       info_{state.step, state.size(), state.next_id} {
   states_[0].upload(dispatcher, state, workers);
@@ -19,6 +20,7 @@ StepQueue::StepQueue(Dispatcher& dispatcher, const std::shared_ptr<const Model>&
 }
 
 void StepQueue::push(StepCommand command) {
+  if (command.plan->changes_species) std::ranges::fill(max_by_species_, info_.size);
   commands_.push_back({std::move(command), info_});
   ++info_.step;
 }
@@ -34,11 +36,14 @@ void StepQueue::push(ChangeCommand command) {
 void StepQueue::record(const StepCommand& command, std::int64_t step) {
   DeviceState& current = states_[current_];
   DeviceState& next = states_[1 - current_];
-  if (current.max_count() == 0) return;
+  if (current.max_count() == 0) return parents_.set_max_count(dispatcher_, 0);
   recorder_.record(command, {current.columns(step), current.max_count(), max_by_species_}, next,
-                   marks_);
-  if (command.plan->has_deaths) {
+                   marks_, parent_marks_);
+  if (command.plan->has_deaths || command.plan->has_parents)
     dispatcher_.begin_timer("births and deaths");
+  if (command.plan->has_parents)
+    parents_.compact(dispatcher_, next, parent_marks_.marks(), COPY_MARKED);
+  if (command.plan->has_deaths) {
     current.compact(dispatcher_, next, marks_.marks(), COPY_UNMARKED);
   } else {
     current_ = 1 - current_;
@@ -87,12 +92,22 @@ Status StepQueue::submit() {
   return status;
 }
 
-std::optional<std::uint32_t> StepQueue::finish() {
-  std::optional<std::uint32_t> diverged;
+State StepQueue::parents(const Model& model) {
+  State parents;
+  if (parents_.max_count() == 0) return parents;
+  parents.step = info_.step;
+  parents_.download(dispatcher_, model, workers_, expected_parents_, parents);
+  expected_parents_ = 2 * parents.size() + 64;
+  return parents;
+}
+
+std::optional<StepFailure> StepQueue::finish() {
+  std::optional<StepFailure> failure;
   while (!commands_.empty()) {
     const Status status = submit();
-    if (status.diverged != NONE) {
-      diverged = status.diverged;
+    if (status.diverged != NONE || status.failed_check != NONE) {
+      failure = {status.diverged};
+      if (status.failed_check != NONE) failure->check = status.failed_check;
       info_ = commands_.front().before;
       commands_.clear();
     }
@@ -102,7 +117,7 @@ std::optional<std::uint32_t> StepQueue::finish() {
   }
   info_.size = device_state().max_count();
   for (std::size_t& max_count : max_by_species_) max_count = std::min(max_count, info_.size);
-  return diverged;
+  return failure;
 }
 
 }  // namespace shoal::gpu::backend

@@ -33,8 +33,10 @@ class StepQueue {
   void push(StepCommand command);
   void push(ChangeCommand command);
   [[nodiscard]] std::size_t size() const { return commands_.size(); }
-  /// Executes the queued commands. If agents diverge, returns the lowest of their ids.
-  std::optional<std::uint32_t> finish();
+  /// Executes the queued commands.
+  std::optional<StepFailure> finish();
+  /// See `Backend::parents`. It waits for the device.
+  State parents(const Model& model);
   std::vector<std::uint32_t> pinched() { return recorder_.pinched(); }
 
   /// As of the end of the queue. Until `finish`, the size includes agents that die in queued steps.
@@ -60,8 +62,11 @@ class StepQueue {
   WorkDone& work_done_;
   Buffer step_counts_;  ///< by command
   AgentMarks marks_;
+  AgentMarks parent_marks_;
   StepRecorder recorder_;
   std::array<DeviceState, 2> states_;
+  DeviceState parents_;  ///< those of the last step
+  std::size_t expected_parents_ = 0;
   std::size_t current_ = 0;
   SpeciesCounts max_by_species_;
   StateInfo info_;

@@ -20,9 +20,11 @@ StepRecorder::StepRecorder(Dispatcher& dispatcher, std::shared_ptr<const Model> 
 std::size_t StepRecorder::bytes_per_agent(const Model& model) {
   const Plan plan(model, activate_all(model));
   const SpeciesCounts species_counts = expected_counts(model);
-  auto bytes = static_cast<double>(std::min<std::size_t>(plan.indexes.size(), MAX_JOBS) *
-                                       RadixSorter::kBytesPerItem +
-                                   (plan.has_heading_rules ? 2 : 1) * kQuadBytes);
+  auto bytes = static_cast<double>(
+      std::min<std::size_t>(plan.indexes.size(), MAX_JOBS) * RadixSorter::kBytesPerItem +
+      (plan.has_heading_rules ? 2 : 1) * kQuadBytes +
+      (plan.temporaries + model.attributes.size() + (plan.has_weights ? 1 : 0)) * sizeof(float) +
+      (plan.has_parents ? DeviceState(model).bytes_per_agent() : 0));
   for (const IndexPlan& index : plan.indexes) {
     bytes += static_cast<double>(SpatialIndex::bytes_per_agent(index)) *
              (population(index.members, species_counts) + 1) /
@@ -50,8 +52,19 @@ Accumulators StepRecorder::clear_accumulators(const Plan& plan, std::size_t agen
   const auto cleared = [&](Buffer& buffer) {
     return dispatcher_.reserve_zeros(buffer, agents * kQuadBytes);
   };
-  return {cleared(accelerations_), plan.has_heading_rules ? cleared(unsmoothed_) : 0,
-          model_->needs_progress() ? cleared(progress_) : 0};
+  const std::size_t column = agents * sizeof(float);
+  const std::size_t attributes = plan.changes_attributes ? model_->attributes.size() : 0;
+  return {.accelerations = cleared(accelerations_),
+          .unsmoothed = plan.has_heading_rules ? cleared(unsmoothed_) : 0,
+          .progress = model_->needs_progress() ? cleared(progress_) : 0,
+          .weights = plan.has_weights ? dispatcher_.reserve(weights_, column) : 0,
+          .temporaries = plan.temporaries > 0
+                             ? dispatcher_.reserve(temporaries_, plan.temporaries * column)
+                             : 0,
+          .attributes =
+              attributes > 0 ? dispatcher_.reserve_zeros(attributes_, attributes * column) : 0,
+          .stride = static_cast<word>(agents),
+          .attribute_count = static_cast<word>(attributes)};
 }
 
 void StepRecorder::build_indexes(const Plan& plan, const StateView& view) {
@@ -99,7 +112,7 @@ std::vector<std::uint32_t> StepRecorder::pinched() {
 }
 
 void StepRecorder::record(const StepCommand& command, const StateView& view, DeviceState& next,
-                          AgentMarks& dead) {
+                          AgentMarks& dead, AgentMarks& parents) {
   const Plan& plan = *command.plan;
   if (std::exchange(uploaded_plan_, &plan) != &plan) tables_ = dispatcher_.put(plan.tables);
   const CollisionWorldView collision_world = command.collision_world.put(dispatcher_);
@@ -110,6 +123,7 @@ void StepRecorder::record(const StepCommand& command, const StateView& view, Dev
   next.set_max_count(dispatcher_, view.max_count);
   integrate_job_.accumulators = clear_accumulators(plan, view.max_count);
   if (plan.has_deaths) integrate_job_.dead = dead.clear(dispatcher_, view.max_count);
+  if (plan.has_parents) integrate_job_.parents = parents.clear(dispatcher_, view.max_count);
   if (command.reports_pinches) {
     integrate_job_.pinched = dispatcher_.reserve(pinched_, (1 + view.max_count) * sizeof(word));
     dispatcher_.commands().clear(pinched_, sizeof(word));
@@ -125,6 +139,7 @@ void StepRecorder::record(const StepCommand& command, const StateView& view, Dev
   integrate_job_.next = next.columns();
   integrate_job_.has_heading_rules = plan.has_heading_rules ? 1 : 0;
   integrate_job_.has_deaths = plan.has_deaths ? 1 : 0;
+  integrate_job_.has_parents = plan.has_parents ? 1 : 0;
   integrate_job_.reports_pinches = command.reports_pinches ? 1 : 0;
   put_forces(command.forces.get());
 

@@ -28,9 +28,9 @@ class StepRecorder {
   /// Call before the first step after each `Dispatcher::finish`. `rounds` is how many to record for
   /// kernels that may need several.
   void begin(word rounds);
-  /// Reads `view` and writes `next`. If the plan has deaths, it marks those of `next` who die.
+  /// Reads `view` and writes `next`. It marks those of `next` who die or reproduce, if any can.
   void record(const StepCommand& command, const StateView& view, DeviceState& next,
-              AgentMarks& dead);
+              AgentMarks& dead, AgentMarks& parents);
 
   /// See `Backend::pinched`. It waits for the device.
   std::vector<std::uint32_t> pinched();
@@ -48,6 +48,9 @@ class StepRecorder {
   Buffer accelerations_;
   Buffer unsmoothed_;
   Buffer progress_;
+  Buffer weights_;
+  Buffer temporaries_;
+  Buffer attributes_;
   Buffer pinched_;
   Buffer carry_;
 

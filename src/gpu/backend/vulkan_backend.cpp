@@ -40,7 +40,7 @@ class VulkanBackend final : public Backend {
     plan_.reset();
   }
 
-  std::optional<std::uint32_t> step(const StepInput& input) override {
+  std::optional<StepFailure> step(const StepInput& input) override {
     rethrow_failure();
     if (!plan_ || plan_revision_ != input.revision) {
       const auto previous = std::exchange(plan_, std::make_shared<Plan>(*model_, input.behaviors));
@@ -67,10 +67,10 @@ class VulkanBackend final : public Backend {
     is_mirrored_ = false;
   }
 
-  std::optional<std::uint32_t> finish() override {
+  std::optional<StepFailure> finish() override {
     const auto start = std::chrono::steady_clock::now();
     const std::int64_t steps = std::exchange(steps_queued_, 0);
-    const std::optional<std::uint32_t> diverged = guarded([&] { return queue_->finish(); });
+    const std::optional<StepFailure> diverged = guarded([&] { return queue_->finish(); });
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     if (steps > 0) {
       const double affordable = kSubmissionSeconds * static_cast<double>(steps) / elapsed.count();
@@ -83,6 +83,10 @@ class VulkanBackend final : public Backend {
 
   [[nodiscard]] std::vector<std::uint32_t> pinched() override {
     return guarded([&] { return queue_->pinched(); });
+  }
+
+  [[nodiscard]] State parents() override {
+    return guarded([&] { return queue_->parents(*model_); });
   }
 
   [[nodiscard]] std::int64_t preferred_batch_steps() const override { return batch_steps_; }

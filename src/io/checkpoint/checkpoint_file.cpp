@@ -208,8 +208,9 @@ class CheckpointReader {
     require(
         std::ranges::all_of(state.species, [&](SpeciesId s) { return s < model.species.size(); }));
     for_each_array(
-        [&](const ArrayInfo&, const auto& column) {
-          require(std::ranges::all_of(column, [](double x) { return std::abs(x) < 1e16; }));
+        [&](const ArrayInfo& info, const auto& column) {
+          const double limit = info.column.attribute < 0 ? 1e16 : HUGE_VAL;
+          require(std::ranges::all_of(column, [&](double x) { return std::abs(x) < limit; }));
         },
         state);
   }

@@ -19,6 +19,7 @@ struct WriteContext {
   const ThreadPool& workers;
   std::span<const visual::Isosurface> surfaces;  ///< the frame's, for a format that holds them
   ExportSpace space;
+  std::size_t omitted_columns = 0;  ///< at the end of a table of measurements
 };
 
 /// A format's approximate output size per item and frame, in bytes.
@@ -45,6 +46,14 @@ struct FrameFormat {
 inline float radius_of(const Frame& frame, std::size_t i, const MotionData& motion) {
   return static_cast<float>(motion.agent_params(frame.species[i], frame.id[i]).radius) *
          frame.scale_of(i);
+}
+
+/// Formats one cell, quoted if it contains a quote or any common separator.
+inline std::string csv_cell(std::string_view text) {
+  if (text.find_first_of("\",;\t\n") == std::string_view::npos) return std::string(text);
+  std::string cell = "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
 }
 
 /// The frame and time cells that start each CSV row.

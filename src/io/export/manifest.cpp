@@ -4,9 +4,14 @@
 
 namespace shoal::io {
 
-Manifest::Manifest(const ExportJob& job, std::vector<bool> listed)
-    : is_listed(std::move(listed)), obstacles(job.obstacles) {
+Manifest::Manifest(const ExportJob& job, std::vector<bool> listed, Entries entries)
+    : is_listed(std::move(listed)),
+      appears(is_listed.size()),
+      obstacles(job.obstacles),
+      species_change(job.model.writes(language::Target::kSpecies)),
+      entries_(entries) {
   std::vector<std::uint32_t> ids;
+  std::vector<SpeciesId> species;
   job.for_each_frame([&](const ExportFrame& snapshot) {
     const Frame& frame = snapshot.frame;
     if (frame_count++ == 0) {
@@ -14,14 +19,30 @@ Manifest::Manifest(const ExportJob& job, std::vector<bool> listed)
       first_camera = snapshot.camera;
     }
     last_frame = frame.number;
-    if (frame.id != ids) {
+    if (frame.id != ids || frame.species != species) {
       population_changes = frame_count > 1;
-      record_deaths(ids, frame);
+      // `record_births` takes this back for those that are still there.
+      for (std::size_t i = 0; i < ids.size(); ++i) {
+        Agent* agent = is_listed[species[i]] ? find(ids[i], species[i], agents.size()) : nullptr;
+        if (agent != nullptr) agent->death = frame_count - 1;
+      }
       ids = frame.id;
+      species = frame.species;
       record_births(frame, job.model);
     }
     record_obstacles(snapshot);
   });
+}
+
+std::uint64_t Manifest::key_of(std::uint32_t id, SpeciesId species) const {
+  return std::uint64_t{id} << 16U | (entries_ == Entries::kOnePerSpecies ? species : 0U);
+}
+
+Manifest::Agent* Manifest::find(std::uint32_t id, SpeciesId species, std::size_t count) {
+  const auto key = [&](const Agent& agent) { return key_of(agent.id, agent.species); };
+  Agent* found =
+      std::ranges::lower_bound(agents.data(), agents.data() + count, key_of(id, species), {}, key);
+  return found != agents.data() + count && key(*found) == key_of(id, species) ? found : nullptr;
 }
 
 void Manifest::record_births(const Frame& frame, const Model& model) {
@@ -29,30 +50,22 @@ void Manifest::record_births(const Frame& frame, const Model& model) {
   const std::ptrdiff_t known = std::ssize(agents);
   for (std::size_t i = 0; i < frame.size(); ++i) {
     const SpeciesId species = frame.species[i];
-    if (!is_listed[species] ||
-        std::ranges::binary_search(std::span(agents).first(known), frame.id[i], {}, &Agent::id)) {
+    if (!is_listed[species]) continue;
+    appears[species] = true;
+    if (Agent* agent = find(frame.id[i], species, known)) {
+      agent->death = kAbsent;
       continue;
     }
-    const Species& kind = model.species[species];
-    const double length = kind.length.at(motion.agent_params(species, frame.id[i]).radius);
-    agents.push_back({frame.id[i], species, static_cast<float>(length), frame.position[i],
+    agents.push_back({frame.id[i], species, full_length(frame, i, model, motion), frame.position[i],
                       frame.orientation.empty() ? Quat() : frame.orientation[i], frame_count - 1,
                       kAbsent});
   }
   if (known == std::ssize(agents)) return;
   // Newborns have the highest ids as a rule, so this seldom moves anything.
+  const auto key = [&](const Agent& agent) { return key_of(agent.id, agent.species); };
   const auto middle = agents.begin() + known;
-  const auto first = std::ranges::lower_bound(agents.begin(), middle, middle->id, {}, &Agent::id);
-  std::ranges::inplace_merge(first, middle, agents.end(), {}, &Agent::id);
-}
-
-void Manifest::record_deaths(std::span<const std::uint32_t> earlier_ids, const Frame& frame) {
-  std::vector<std::uint32_t> dead;
-  std::ranges::set_difference(earlier_ids, frame.id, std::back_inserter(dead));
-  for (const std::uint32_t id : dead) {
-    const auto agent = std::ranges::lower_bound(agents, id, {}, &Agent::id);
-    if (agent != agents.end() && agent->id == id) agent->death = frame_count - 1;
-  }
+  const auto first = std::ranges::lower_bound(agents.begin(), middle, key(*middle), {}, key);
+  std::ranges::inplace_merge(first, middle, agents.end(), {}, key);
 }
 
 void Manifest::record_obstacles(const ExportFrame& snapshot) {
@@ -76,9 +89,17 @@ void Manifest::record_obstacles(const ExportFrame& snapshot) {
   }
 }
 
-std::size_t Manifest::row_of(const Agent& agent, const Frame& frame) {
-  const auto found = std::ranges::lower_bound(frame.id, agent.id);
-  return found != frame.id.end() && *found == agent.id ? found - frame.id.begin() : kAbsent;
+std::size_t Manifest::row_of(const Agent& agent, const Frame& frame) const {
+  const std::size_t row = std::ranges::lower_bound(frame.id, agent.id) - frame.id.begin();
+  const bool is_there =
+      row < frame.size() && is_listed[frame.species[row]] &&
+      key_of(frame.id[row], frame.species[row]) == key_of(agent.id, agent.species);
+  return is_there ? row : kAbsent;
+}
+
+float full_length(const Frame& frame, std::size_t i, const Model& model, const MotionData& motion) {
+  const double radius = motion.agent_params(frame.species[i], frame.id[i]).radius;
+  return static_cast<float>(model.species[frame.species[i]].length.at(radius));
 }
 
 std::vector<std::optional<ObstaclePlacement>> Manifest::placements_in(

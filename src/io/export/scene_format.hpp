@@ -38,6 +38,7 @@ struct SceneFormat {
 
 extern const SceneFormat kUsdFormat;
 extern const SceneFormat kGlbFormat;
+extern const SceneFormat kGsdFormat;
 
 /// A GLB has one node per agent, and other programs become very slow beyond this many.
 inline constexpr std::size_t kMaxGlbAgents = 10'000;

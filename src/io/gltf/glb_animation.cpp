@@ -29,8 +29,11 @@ NodePose decompose(const Affine& transform, ShapeWeights weights) {
           weights};
 }
 
-NodeAnimation::NodeAnimation(Document& document, Morphs morphs, const World* world)
-    : document_(document), morphs_(morphs), world_(world) {}
+NodeAnimation::NodeAnimation(Document& document, Morphs morphs, const World* world,
+                             std::size_t attributes)
+    : document_(document), morphs_(morphs), world_(world) {
+  while (attributes_.size() < attributes) attributes_.push_back(&document.new_stream());
+}
 
 void NodeAnimation::add(double time, const std::optional<NodePose>& pose) {
   if (last_frame_time_) {
@@ -77,6 +80,8 @@ void NodeAnimation::add_key(double time, NodePose pose) {
   positions_.write(bytes_of(pose.position));
   orientations_.write(bytes_of(q));
   scales_.write(bytes_of(pose.scale));
+  for (std::size_t k = 0; k < attributes_.size(); ++k)
+    attributes_[k]->write(bytes_of(pose.attributes[k]));
   if (morphs_.poses > 1) add_weights(pose.phase);
   if (morphs_.has_shape) weights_.write(bytes_of(pose.weights));
 }
@@ -91,8 +96,17 @@ void NodeAnimation::add_weights(float phase) {
   weights_.write(std::string_view(weights).substr(1));
 }
 
+std::string NodeAnimation::add_attributes(const Model& model) {
+  std::string members;
+  for (std::size_t k = 0; k < attributes_.size(); ++k) {
+    members += fmt::format(R"({}"{}":{})", k > 0 ? "," : "", model.attributes[k].name,
+                           document_.add_accessor(*attributes_[k], kFloat));
+  }
+  return members.empty() ? "" : fmt::format(R"(,"attributes":{{{}}})", members);
+}
+
 void NodeAnimation::finish(std::string_view members) {
-  const auto& [p, q, s, phase, weights] = first_;
+  const auto& [p, q, s, phase, weights, attributes] = first_;
   const std::string rest_weights =
       morphs_.has_shape ? fmt::format(R"(,"weights":[{},{}])", weights[0], weights[1]) : "";
   const std::size_t node = document_.add(

@@ -16,6 +16,7 @@ struct NodePose {
   Vec3 scale{1, 1, 1};
   float phase = 0;         ///< of an agent
   ShapeWeights weights{};  ///< of an obstacle
+  std::array<float, kMaxAttributes> attributes{};
 };
 
 NodePose decompose(const Affine& transform, ShapeWeights weights = {});
@@ -31,10 +32,13 @@ struct Morphs {
 class NodeAnimation {
  public:
   /// `world` is null unless the boundary wraps.
-  NodeAnimation(Document& document, Morphs morphs, const World* world);
+  NodeAnimation(Document& document, Morphs morphs, const World* world, std::size_t attributes = 0);
 
   /// Call once per frame, with nullopt if the node is absent.
   void add(double time, const std::optional<NodePose>& pose);
+  /// Adds an accessor for each attribute, with its value at each key. Returns a JSON member that
+  /// lists them, after a comma, or nothing.
+  std::string add_attributes(const Model& model);
   /// Adds the node, with the additional JSON `members`, and those of its channels that vary.
   void finish(std::string_view members);
 
@@ -52,6 +56,7 @@ class NodeAnimation {
   platform::SpillFile::Stream& scales_ = document_.new_stream();
   platform::SpillFile::Stream& weights_ = document_.new_stream();
 
+  std::vector<platform::SpillFile::Stream*> attributes_;
   std::optional<double> last_frame_time_;
   bool was_present_ = false;
   NodePose first_;

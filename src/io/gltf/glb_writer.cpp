@@ -138,13 +138,15 @@ class GlbWriter {
   explicit GlbWriter(const ExportJob& job)
       : job_(job),
         world_(job.model.world),
-        manifest_(job, std::vector(job.model.species.size(), true)),
+        manifest_(job, std::vector(job.model.species.size(), true),
+                  Manifest::Entries::kOnePerSpecies),
         document_(job.path),
         camera_(document_, {}, nullptr) {
     const World* wrapping = world_.boundary == Boundary::kWrap ? &world_ : nullptr;
     for (const Manifest::Agent& agent : manifest_.agents) {
-      agents_.emplace_back(
-          document_, Morphs{pose_count(animated_mesh_of(agent.species), job.pose_count)}, wrapping);
+      agents_.emplace_back(document_,
+                           Morphs{pose_count(animated_mesh_of(agent.species), job.pose_count)},
+                           wrapping, job.model.attributes.size());
     }
     for (const Manifest::Instance& instance : manifest_.instances) {
       obstacles_.emplace_back(document_, Morphs{.has_shape = instance.obstacle->deforms}, wrapping);
@@ -165,9 +167,11 @@ class GlbWriter {
     for (std::size_t k = 0; k < agents_.size(); ++k) {
       const Manifest::Agent& agent = manifest_.agents[k];
       const std::string& species = job_.model.species[agent.species].name;
-      agents_[k].finish(fmt::format(R"("name":{},"mesh":{},"extras":{{"id":{},"species":{}}})",
+      const std::string attributes = agents_[k].add_attributes(job_.model);
+      agents_[k].finish(fmt::format(R"("name":{},"mesh":{},"extras":{{"id":{},"species":{}{}}})",
                                     quote(fmt::format("{} {}", species, agent.id)),
-                                    mesh_index_of(agent.species), agent.id, quote(species)));
+                                    mesh_index_of(agent.species), agent.id, quote(species),
+                                    attributes));
     }
     if (job_.space.has_origin()) document_.add_root(world_.origin);
     document_.write_to(file);
@@ -200,7 +204,7 @@ class GlbWriter {
       obstacles_[k++].add(time, pose);
     }
     for (std::size_t k = 0; k < agents_.size(); ++k) {
-      const std::size_t i = Manifest::row_of(manifest_.agents[k], frame);
+      const std::size_t i = manifest_.row_of(manifest_.agents[k], frame);
       std::optional<NodePose> pose;
       if (i != Manifest::kAbsent) {
         const float size = manifest_.agents[k].length * frame.scale_of(i);
@@ -209,6 +213,8 @@ class GlbWriter {
                 is_posed ? frame.orientation[i] : Quat(),
                 {size, size, size},
                 is_posed ? frame.phase[i] : 0};
+        for (std::size_t a = 0; a < job_.model.attributes.size(); ++a)
+          pose->attributes[a] = frame.attributes[a][i];
       }
       agents_[k].add(time, pose);
     }

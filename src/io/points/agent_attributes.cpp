@@ -74,13 +74,18 @@ std::vector<std::string> readable_attributes(const Model& model) {
   std::vector<std::string> names;
   if (model.needs_pose()) names.assign(kQuaternionNames.begin(), kQuaternionNames.end());
   for (const Attribute& attribute : attributes_of({}, model, Visibility::kTables)) {
-    names.emplace_back(attribute.info->name);
+    names.emplace_back(attribute.name);
   }
   return names;
 }
 
 void apply_attributes(const AgentRows& table, const Affine& rotation, const Model& model,
                       State& state) {
+  if (!table.images.empty() && model.world.counts_images) {
+    state.image.resize(state.size(), state.dimensions);
+    for (std::size_t i = 0; i < state.size(); ++i)
+      state.image.set(i, rotation.transform_vector(table.images[table.rows[i].index]));
+  }
   if (table.attributes.empty()) return;
   fit_columns(state, model);  // for those that the table lacks
   apply_orientations(table, rotation, state);
@@ -88,7 +93,8 @@ void apply_attributes(const AgentRows& table, const Affine& rotation, const Mode
   for_each_column(
       [&]<class T>(const ColumnInfo& info, T& column) {
         if constexpr (std::is_same_v<T, Column<float>>) {
-          const std::vector<float>* values = find_attribute(table, info.name);
+          const std::vector<float>* values =
+              column.empty() ? nullptr : find_attribute(table, info.name_in(model));
           for (std::size_t i = 0; i < column.size() && values != nullptr; ++i) {
             const float value = (*values)[table.rows[i].index];
             column[i] =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cfloat>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -30,6 +31,9 @@ struct AgentReadOptions {
   [[nodiscard]] std::string_view field_name(std::size_t field) const {
     return field < kAttributes ? kAgentFieldNames[field] : attributes[field - kAttributes];
   }
+  [[nodiscard]] static double largest_value(std::size_t field) {
+    return field < kAttributes ? kMaxCoordinate : FLT_MAX;
+  }
   [[nodiscard]] std::size_t field_count() const { return kAttributes + attributes.size(); }
 
   /// These throw InputError located at `where`. Names match case-insensitively if unambiguous.
@@ -57,6 +61,9 @@ struct AgentRows {
   std::vector<AgentRow> rows;  ///< those of the last frame, in id order
   /// By name, those of the options' attributes that the file has, each by `AgentRow::index`.
   std::map<std::string, std::vector<float>, std::less<>> attributes;
+  /// The sides of the file's box, if it has one. Its positions are then relative to the center.
+  std::optional<Vec3d> box;
+  std::vector<Vec3d> images;  ///< by `AgentRow::index`, if it has them
   std::vector<std::string> warnings;
 
   /// The file and the row's location, for messages.

@@ -7,6 +7,7 @@
 #include "io/import/mohr_save.hpp"
 #include "io/import/zip_archive.hpp"
 #include "io/points/agent_attributes.hpp"
+#include "io/points/gsd_reader.hpp"
 #include "io/points/ply_reader.hpp"
 #include "io/points/prt_reader.hpp"
 #include "io/points/text_table_reader.hpp"
@@ -26,6 +27,7 @@ AgentRows read_rows(const std::filesystem::path& path, const AgentReadOptions& o
 
   std::string bytes = platform::read_bytes(path, kMaxTableBytes);
   if (is_zip(bytes)) return read_mohr_particles(bytes, source, options);
+  if (is_gsd(bytes) || extension == ".gsd") return read_gsd_points(bytes, source, options);
   if (is_prt(bytes) || extension == ".prt") return read_prt_points(bytes, source, options);
   if (is_ply(bytes) || extension == ".ply")
     return read_ply_points(std::move(bytes), source, options);
@@ -60,6 +62,31 @@ Vec3d origin_of(const std::vector<AgentRow>& agents, const World& world) {
   return world.origin + origin_for(region, world.size);
 }
 
+/// The world takes on a file's box, unless the scene gives a size of its own or has no sides.
+std::optional<Vec3d> size_from_file(AgentRows& table, const Affine& conversion, const Table& keys,
+                                    const World& world) {
+  const Vec3d size = abs(conversion.transform_vector(table.box.value_or(Vec3d())));
+  double excess = 0;
+  double difference = 0;
+  for (int axis = 0; axis < world.dimensions; ++axis) {
+    if (!(size[axis] >= kPositive.low && size[axis] <= kPositive.high)) return std::nullopt;
+    excess = std::max(excess, size[axis] / world.size[axis] - 1);
+    difference = std::max(difference, std::abs(size[axis] / world.size[axis] - 1));
+  }
+  constexpr double kRounding = 1e-6;
+  if (world.boundary == Boundary::kOpen || difference < kRounding) return std::nullopt;
+  if (!keys.is_set(keys_of<WorldKeys>().size)) return size;
+  const std::string remedy =
+      fmt::format("to match it, set world.size = {}", Value(size, world.dimensions).to_toml());
+  if (world.boundary == Boundary::kWrap && excess > kRounding)
+    refuse(table.source,
+           "its box is larger than the world, so its agents would wrap onto each other; {}",
+           remedy);
+  table.images.clear();
+  table.warnings.push_back(fmt::format("{}: its box is not the world's; {}", table.source, remedy));
+  return std::nullopt;
+}
+
 AgentReadOptions read_options(const Table& world, const Model& model) {
   const auto& keys = keys_of<WorldKeys>();
   // With z up, even a 2D world needs the file's z.
@@ -81,11 +108,18 @@ AgentReadOptions read_options(const Table& world, const Model& model) {
 }  // namespace
 
 AgentFile read_agent_table(const std::filesystem::path& path, const Table& world,
-                           const Model& model) {
+                           const Model& scene_model) {
   const auto& keys = keys_of<WorldKeys>();
+  Model model = scene_model;
   AgentRows table = read_rows(path, read_options(world, model));
   const Affine conversion = import_transform(world, keys.agents_units, keys.agents_up, table.space);
   convert(table, conversion, model.world.dimensions);
+  const std::optional<Vec3d> size = size_from_file(table, conversion, world, model.world);
+  const Vec3d center = world.point(keys.center, model.world.dimensions);
+  if (size) model.world.set_box(center - model.world.origin, *size);
+  for (AgentRow& row : table.rows) {
+    for (int axis = 0; axis < 3 && table.box; ++axis) row.motion[axis] += center[axis];
+  }
   const std::vector<AgentRow>& agents = table.rows;
   const Vec3d origin = origin_of(agents, model.world);
 
@@ -108,7 +142,7 @@ AgentFile read_agent_table(const std::filesystem::path& path, const Table& world
   if (agents.empty())
     table.warnings.push_back(table.source +
                              ": this has no agents; check that it is the right file");
-  return {std::move(state), origin, std::move(table.warnings)};
+  return {std::move(state), origin, std::move(table.warnings), size};
 }
 
 }  // namespace shoal::io

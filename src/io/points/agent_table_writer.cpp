@@ -9,14 +9,6 @@
 namespace shoal::io {
 namespace {
 
-/// Formats one cell, quoted if it contains a quote or any common separator.
-std::string csv_cell(std::string_view text) {
-  if (text.find_first_of("\",;\t\n") == std::string_view::npos) return std::string(text);
-  std::string cell = "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
-
 /// `std::to_chars` gives the shortest text that reads back to the same number.
 template <class Number>
 void put_cells(fmt::memory_buffer& row, std::initializer_list<Number> numbers) {
@@ -66,7 +58,7 @@ std::string header(const Model& model) {
   std::string line = "frame,time,id,species,x,y,z,vx,vy,vz";
   if (model.needs_pose()) line += ",qx,qy,qz,qw";
   for (const Attribute& attribute : attributes_of({}, model, Visibility::kTables)) {
-    line += fmt::format(",{}", attribute.info->name);
+    line += fmt::format(",{}", attribute.name);
   }
   return line + '\n';
 }

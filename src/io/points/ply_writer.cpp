@@ -29,7 +29,7 @@ void write_ply(platform::ByteSink& file, const Frame& frame, const WriteContext&
                          model.needs_pose() ? kOrientationProperties : ""));
   const auto attributes = attributes_of(frame, model, Visibility::kExports);
   for (const Attribute& attribute : attributes) {
-    file.write(fmt::format("property float {}\n", attribute.info->name));
+    file.write(fmt::format("property float {}\n", attribute.name));
   }
   file.write("end_header\n");
 

@@ -31,9 +31,10 @@ void PointCloudBuilder::add(const PointRecord& point) {
   if (point[kSpecies])
     row.species = species_of(read_integer(*point[kSpecies], "species", row), row);
   const auto bounded = [&](std::size_t field, double number) {
-    if (std::abs(number) <= kMaxCoordinate) return number;
+    const double limit = AgentReadOptions::largest_value(field);
+    if (std::abs(number) <= limit) return number;
     refuse(agents_.origin(row), "{} cannot be {:g}; keep it within {:g}",
-           quote(options_.field_name(field)), number, kMaxCoordinate);
+           quote(options_.field_name(field)), number, limit);
   };
   for (std::size_t field = kX; field <= kVz; ++field) {
     row.motion[field] =

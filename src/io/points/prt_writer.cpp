@@ -25,8 +25,8 @@ std::vector<ChannelDesc> channels_of(const Model& model) {
       {"ID", Type::kInt32, 1},         {"Species", Type::kInt32, 1}};
   if (model.needs_pose()) channels.push_back({"Orientation", Type::kFloat32, 4});
   for (const Attribute& attribute : attributes_of({}, model, Visibility::kExports)) {
-    std::string name(attribute.info->name);
-    name[0] = static_cast<char>(name[0] - 'a' + 'A');
+    std::string name(attribute.name);
+    if (name[0] >= 'a') name[0] = static_cast<char>(name[0] - 'a' + 'A');
     channels.push_back({name, Type::kFloat32, 1});
   }
   return channels;

@@ -54,6 +54,13 @@ TableHeader::TableHeader(const TableReader& rows, const AgentReadOptions& option
   for (std::size_t field = 0; field < options.field_count(); ++field) {
     columns_.push_back(find_columns(headings_, options.field_name(field), options.columns));
   }
+  // A column with the very name of an attribute, such as "t", is not also read as the time.
+  for (std::size_t field = 0; field < kAttributes; ++field) {
+    if (options.columns.contains(options.field_name(field))) continue;
+    std::erase_if(columns_[field], [&](std::size_t k) {
+      return std::ranges::count(options.attributes, headings_[k].text, lower_case) > 0;
+    });
+  }
   if (options.dimensions == 2) columns_[kZ] = columns_[kVz] = {};
   for (int axis = 0; axis < options.dimensions; ++axis) {
     if (has(axis)) continue;

@@ -139,9 +139,10 @@ class TextTableReader {
 
   double bounded_number(std::size_t field) {
     const double value = number(field);
-    if (std::abs(value) <= kMaxCoordinate) return value;
+    const double limit = AgentReadOptions::largest_value(field);
+    if (std::abs(value) <= limit) return value;
     refuse(rows_.origin(), "{} cannot be {}; keep it within {:g}", heading(field), cell(field),
-           kMaxCoordinate);
+           limit);
   }
 
   /// Trackers leave all coordinates blank, or mark them, where they have lost an animal. One blank

@@ -91,7 +91,7 @@ void write_vtp(platform::ByteSink& file, const Frame& frame, const WriteContext&
     });
   }
   for (const Attribute& attribute : attributes_of(frame, model, Visibility::kExports)) {
-    arrays.declare(attribute.info->name, "Float32", 1,
+    arrays.declare(attribute.name, "Float32", 1,
                    [attribute](Index i) { return attribute.values[i]; });
   }
   file.write("</PointData>\n<Points>\n");

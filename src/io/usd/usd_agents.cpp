@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "io/usd/instance_slots.hpp"
 #include "io/usd/usd_prims.hpp"
@@ -40,7 +41,7 @@ class AttributeTracks {
   AttributeTracks(const UsdContext& context, bool has_cyclic) : job_(context.job) {
     for (const Attribute& attribute : attributes_of({}, job_.model, Visibility::kExports)) {
       if (!has_cyclic && attribute.info->interpolation == Interpolation::kCyclic) continue;
-      const std::string declaration = fmt::format("float[] primvars:{}", attribute.info->name);
+      const std::string declaration = fmt::format("float[] primvars:{}", attribute.name);
       tracks_.emplace_back(attribute.info, Track(context.spill, declaration, true, "vertex"));
     }
   }
@@ -81,8 +82,7 @@ class AgentInstancer final : public Prim {
         angular_velocities_(agents_.size()),
         first_prototype_(manifest_.is_listed.size()),
         radii_(manifest_.is_listed.size()) {
-    std::vector<bool> appears(manifest_.is_listed.size());
-    for (const Manifest::Agent& agent : manifest_.agents) appears[agent.species] = true;
+    const std::vector<bool>& appears = manifest_.appears;
     for (std::size_t species = 0, prototypes = 0; species < appears.size(); ++species) {
       if (!appears[species]) continue;
       species_.push_back(species);
@@ -97,7 +97,7 @@ class AgentInstancer final : public Prim {
     slots_.advance();
     std::vector<std::size_t> rows(agents_.size());
     job_.workers.for_each(rows.size(), kLightGrain,
-                          [&](Index k) { rows[k] = Manifest::row_of(agents_[k], frame); });
+                          [&](Index k) { rows[k] = manifest_.row_of(agents_[k], frame); });
     update_agents(number, frame, rows);
 
     const ExportSpace& space = job_.space;
@@ -190,6 +190,8 @@ class AgentInstancer final : public Prim {
                                 quantize(angular_velocity.z)});
       agents_[k].position = frame.position[rows[k]];
       agents_[k].orientation = rotation;
+      if (std::exchange(agents_[k].species, frame.species[rows[k]]) != frame.species[rows[k]])
+        agents_[k].length = full_length(frame, rows[k], job_.model, motion_);
     });
     const auto add_angular_velocities = [&](std::int64_t at) {
       angular_velocity_track_.add(at, angular_velocities_.size(), job_.workers,
@@ -203,6 +205,7 @@ class AgentInstancer final : public Prim {
   const ExportJob& job_;
   const Manifest& manifest_;
   platform::SpillFile& spill_;
+  MotionData motion_{job_.model};
   AttributeTracks attributes_;
   InstanceSlots slots_;
   std::vector<Manifest::Agent>& agents_ = slots_.occupants();
@@ -213,7 +216,8 @@ class AgentInstancer final : public Prim {
   std::vector<double> radii_;
 
   Track ids_{spill_, "int64[] ids", slots_.has_reused_slots()};
-  Track species_track_{spill_, "int[] primvars:species", slots_.has_reused_slots(), "vertex"};
+  Track species_track_{spill_, "int[] primvars:species",
+                       slots_.has_reused_slots() || manifest_.species_change, "vertex"};
   Track prototypes_{spill_, "int[] protoIndices", true};
   Track positions_{spill_, "point3f[] positions", true};
   Track orientations_{spill_, "quath[] orientations", true};

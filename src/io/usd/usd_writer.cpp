@@ -41,7 +41,7 @@ void write_usd(platform::ByteSink& file, const ExportJob& job) {
     has_mesh.push_back(material.mesh >= 0);
     is_dot.push_back(material.mesh < 0 && !material.in_isosurface);
   }
-  const Manifest manifest(job, has_mesh);
+  const Manifest manifest(job, has_mesh, Manifest::Entries::kOnePerAgent);
   platform::SpillFile spill(job.path);
   const usd::UsdContext context{job, manifest, spill};
   const std::array prims = {make_agent_instancer(context), make_agent_points(context, is_dot),

@@ -144,7 +144,7 @@ AgentInstance AgentPass::agent_at(const Frame& frame, std::size_t i) const {
                             : motion_.agent_params(frame.species[i], frame.id[i]).radius;
   AgentInstance agent{.position = to_glm(frame.position[i]),
                       .size = static_cast<float>(species.length.at(radius)) * frame.scale_of(i),
-                      .velocity = to_glm(frame.velocity[i]),
+                      .color_input = context_.color_input(frame, i),
                       .species = frame.species[i]};
   if (!frame.phase.empty()) {
     agent.orientation = pack_snorm16({to_glm(frame.orientation[i]), frame.orientation[i].w});

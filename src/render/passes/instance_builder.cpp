@@ -43,6 +43,7 @@ bool InstanceBuilder::can_read(const DeviceFrame& frame, const gpu::Device& devi
 DotRanges InstanceBuilder::build(const DeviceFrame& frame, const ViewUniforms& view,
                                  DotThresholds thresholds, std::vector<AgentBatch>& batches) {
   const World& world = context_.model.world;
+  const LookConfig& look = context_.assets.look;
   const std::size_t agents = frame.current->size();
   const gpu::backend::AgentInputs inputs =
       gpu::backend::put_agent_inputs(dispatcher_, context_.model);
@@ -55,6 +56,9 @@ DotRanges InstanceBuilder::build(const DeviceFrame& frame, const ViewUniforms& v
                          .species = dispatcher_.put(species_params(context_)),
                          .range_starts = range_starts_.address(),
                          .wraps = world.boundary == Boundary::kWrap ? 1U : 0U,
+                         .color_attribute = look.colors_by_attribute()
+                                                ? static_cast<word>(look.color_attribute)
+                                                : gpu::backend::NONE,
                          .lag = static_cast<float>(frame.lag),
                          .focal = view.focal,
                          .quad_threshold = thresholds.quad,

@@ -43,7 +43,7 @@ void TrailPass::update(const Frame& frame) {
     if (!AgentSubset::selects(frame.id[i], stride_)) continue;
     now.ids.push_back(frame.id[i]);
     now.vertices.push_back(
-        {to_glm(frame.position[i]), 1, to_glm(frame.velocity[i]), frame.species[i]});
+        {to_glm(frame.position[i]), 1, context_.color_input(frame, i), frame.species[i]});
   }
   while (history_.size() > 2 && frame.time - history_[history_.size() - 2].time >= seconds_)
     history_.pop_back();

@@ -19,24 +19,31 @@ float pixels_of(vec3 position, float size) {
   return size * view.focal / max(depth_of(position), 1e-12);
 }
 
-/// From blue for slow, through teal and yellow, to red for fast.
-vec3 color_of_speed(float speed) {
-  float fraction = 3.0 * saturate((speed - view.speed_range.x) / (view.speed_range.y - view.speed_range.x));
+float place_on_scale(float value) {
+  return saturate((value - view.color_range.x) / max(view.color_range.y - view.color_range.x, 1e-30));
+}
+
+/// From blue for low, through teal and yellow, to red for high.
+vec3 color_of_value(float value) {
+  float fraction = 3.0 * place_on_scale(value);
   vec3 color = mix(vec3(0.05, 0.12, 0.9), vec3(0.02, 0.7, 0.6), saturate(fraction));
   color = mix(color, vec3(1.0, 0.75, 0.08), saturate(fraction - 1.0));
   return mix(color, vec3(1.0, 0.09, 0.04), saturate(fraction - 2.0));
 }
 
-/// A hue wheel over the horizontal directions, with red towards +x.
-vec3 color_of_heading(vec3 velocity) {
-  vec2 dir = (IS_2D ? velocity.xy : velocity.xz) / max(length(velocity), 1e-20);
+/// A hue wheel, with red towards +x. A shorter direction is grayer.
+vec3 hue_of(vec2 dir) {
   vec3 wave = dir.x * vec3(1.0, -0.5, -0.5) + dir.y * vec3(0.0, 0.866, -0.866);
   vec3 root = 0.63 + 0.37 * wave;
   return root * root;
 }
 
-vec3 color_of(uint species, vec3 velocity) {
-  if (COLOR_BY == 1) return color_of_speed(length(velocity));
-  if (COLOR_BY == 2) return color_of_heading(velocity);
+/// COLOR_BY is a `ColorBy`.
+vec3 color_of(uint species, vec3 color_input) {
+  if (COLOR_BY == 1) return color_of_value(length(color_input));
+  if (COLOR_BY == 2) return hue_of((IS_2D ? color_input.xy : color_input.xz) / max(length(color_input), 1e-20));
+  if (COLOR_BY == 3) return color_of_value(color_input.x);
+  float angle = 6.2831853 * place_on_scale(color_input.x);
+  if (COLOR_BY == 4) return hue_of(vec2(cos(angle), sin(angle)));
   return species_shading[species].color;
 }

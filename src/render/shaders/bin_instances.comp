@@ -85,7 +85,7 @@ void scatter(uint thread) {
     uint bin = bin_of(index);
     if (bin == NO_BIN) continue;
     AgentInstance agent = agents[index];
-    vec3 color = color_of(agent.species, agent.velocity);
+    vec3 color = color_of(agent.species, agent.color_input);
     instances[calls[bin].first_instance + bin_counts[bin * binning.threads + thread]++] =
         MeshInstance(agent.position, size_at(agent.position, agent.size), agent.orientation,
                  packUnorm4x8(vec4(sqrt(color), species_shading[agent.species].overrides_color)),

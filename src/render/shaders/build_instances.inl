@@ -23,6 +23,7 @@ struct BuildInstancesArgs {
   Words range_starts;  // in draw order, the first sphere, quad and isosurface agent
   word first_in_batch;
   word wraps;
+  word color_attribute;  // or NONE
   float lag;
   float focal;
   float quad_threshold;  // in pixels

@@ -6,7 +6,7 @@
 #include "render/shaders/agent_appearance.glsl"
 
 layout(location = 0) in vec4 position_and_size;
-layout(location = 1) in vec3 velocity;
+layout(location = 1) in vec3 color_input;
 layout(location = 2) in uint species;
 layout(location = 3) in vec4 orientation;
 
@@ -30,7 +30,7 @@ void main() {
   vec3 position = position_and_size.xyz;
   float size = size_at(position, position_and_size.w);
   float pixels = pixels_of(position, size);
-  vec3 color = color_of(species, velocity);
+  vec3 color = color_of(species, color_input);
   float radius = max(0.5 * pixels, MIN_RADIUS * (size + 1e-20) / (position_and_size.w + 1e-20));
   float glow = scene.glow;
   bool is_drawn = VARIANT != DOTS_CORES || radius > MIN_SPHERE_RADIUS;

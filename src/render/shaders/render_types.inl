@@ -30,7 +30,7 @@ struct ViewUniforms {
   vec3 forward;
   float shadow_texel;  // meters
   vec2 resolution;
-  vec2 speed_range;  // the range of the speed color scale
+  vec2 color_range;  // the values at the ends of the color scale
   vec4 spotlight;    // position relative to the eye; w is 1 / range^2
   vec4 beam;         // the spotlight's direction
 };
@@ -62,8 +62,8 @@ const uint FIRST_SCENE_CONSTANT = 10;
 /// An agent, as the shaders read it.
 struct AgentInstance {
   vec3 position;
-  float size;  // from nose to tail
-  vec3 velocity;
+  float size;        // from nose to tail
+  vec3 color_input;  // its velocity or, in x, the attribute that colors it
   uint species;
   uvec2 orientation;  // a quaternion, in 16-bit SNORM
   float phase;

@@ -56,9 +56,20 @@ bool FrameJournal::resume(const ResumeContext& resumed, Warnings& warnings) {
 bool FrameJournal::adopt_bookmark(const Chunks& chunks) {
   return std::ranges::any_of(chunks, [&](const auto& chunk) {
     const auto& [name, bookmark] = chunk;
-    const auto next = name == kind_ + bookmark ? part_file.resume(bookmark) : std::nullopt;
+    if (!name.ends_with(bookmark) || name.size() == bookmark.size()) return false;
+    const std::string kind = name.substr(0, name.size() - bookmark.size());
+    // Counts by species and means of attributes come last, and a table may be older than they are.
+    const bool is_extended = content_ == Content::kRowsOfAllFrames && kind.back() == '\n' &&
+                             kind_.starts_with(kind.substr(0, kind.size() - 1) + ',');
+    const auto next = kind == kind_ || is_extended ? part_file.resume(bookmark) : std::nullopt;
     next_frame_ = next.value_or(0);
-    return next.has_value();
+    if (!next) return false;
+    for (bool is_quoted = false; const char c : std::string_view(kind_).substr(kind.size() - 1)) {
+      is_quoted = is_quoted != (c == '"');
+      added_columns_ += c == ',' && !is_quoted ? 1 : 0;
+    }
+    kind_ = kind;
+    return true;
   });
 }
 

@@ -28,6 +28,8 @@ class FrameJournal {
   /// Returns false if the journal already has this frame. Call once per frame to be written.
   bool accept_frame(std::int64_t frame);
   void save(Chunks& chunks);
+  /// How many columns at the end of a table of measurements it was begun without.
+  [[nodiscard]] std::size_t added_columns() const { return added_columns_; }
 
   platform::PartFile part_file;
 
@@ -41,6 +43,7 @@ class FrameJournal {
   std::string kind_;
   const OutputContext& context_;
   Content content_;
+  std::size_t added_columns_ = 0;
   std::int64_t next_frame_ = 0;
   std::int64_t last_frame_of_output_ = -1;  ///< if it is known to be of this run
 };

@@ -11,8 +11,11 @@ namespace {
 double bytes_per_frame(const io::BytesPerItem& bytes_per, const ExpectedCounts& counts,
                        const Model& model) {
   constexpr double kHeaderBytes = 150;
+  constexpr double kAttributeShare = 0.1;  // an agent is about ten numbers
   return kHeaderBytes +
-         counts.agents * (bytes_per.agent + (model.needs_pose() ? bytes_per.pose : 0)) +
+         counts.agents *
+             (bytes_per.agent + (model.needs_pose() ? bytes_per.pose : 0) +
+              kAttributeShare * bytes_per.agent * static_cast<double>(model.attributes.size())) +
          counts.surface_vertices * bytes_per.surface_vertex;
 }
 
@@ -42,6 +45,10 @@ class TableOutput final : public Output {
 
   void resume(const ResumeContext& resumed, Warnings& warnings) override {
     if (journal_) has_frames_ = journal_->resume(resumed, warnings);
+    if (journal_ && journal_->added_columns() > 0)
+      warnings.push_back(
+          path_.string() +
+          " keeps the columns that it began with; choose another name for the newer ones");
   }
 
   [[nodiscard]] std::vector<DiskNeed> disk_needs(const ExpectedCounts& counts) const override {
@@ -61,7 +68,9 @@ class TableOutput final : public Output {
         journal_ ? static_cast<platform::ByteSink&>(journal_->part_file) : stream_.value();
     if (journal_ ? journal_->part_file.size() == 0 : !has_frames_) table.write(header_);
     has_frames_ = true;
-    format_.write(table, frame, make_write_context(context_, output_frame.surfaces));
+    io::WriteContext write_context = make_write_context(context_, output_frame.surfaces);
+    if (journal_) write_context.omitted_columns = journal_->added_columns();
+    format_.write(table, frame, write_context);
   }
 
   void save(Chunks& chunks) override {

@@ -15,7 +15,7 @@ std::vector<std::pair<std::string_view, OutputFormat>> data_formats(bool has_sur
     all.emplace_back(format->extension, OutputFormat{.frames = format});
   }
   all.emplace_back(".pvd", OutputFormat{.frames = &io::kVtpFormat, .is_collection = true});
-  for (const io::SceneFormat* format : {&io::kUsdFormat, &io::kGlbFormat}) {
+  for (const io::SceneFormat* format : {&io::kUsdFormat, &io::kGlbFormat, &io::kGsdFormat}) {
     all.emplace_back(format->extension, OutputFormat{.scene = format});
   }
   return all;

@@ -19,10 +19,12 @@ std::string journal_kind(const io::SceneFormat& format, const Simulation& simula
   std::string kind = fmt::format("{} {} {}", format.extension, model.needs_pose(),
                                  surface_configs(simulation.scene(), model).size());
   for (const std::string& name : model.species_names()) kind += ' ' + quote(name);
+  for (const std::string& name : model.attribute_names()) kind += ' ' + name;
+  if (&format == &io::kGsdFormat && model.world.counts_images) kind += " with images";
   return kind;
 }
 
-/// A USD or GLB file. Frames go to a journal, from which `finish` builds the file.
+/// A USD, GLB or GSD file. Frames go to a journal, from which `finish` builds the file.
 class SceneOutput final : public Output {
  public:
   SceneOutput(const std::filesystem::path& path, const io::SceneFormat& format,
@@ -60,7 +62,7 @@ class SceneOutput final : public Output {
     const bool is_glb = &format_ == &io::kGlbFormat;
     const double dots = counts.dots + (is_glb ? counts.in_surfaces : 0);
     const double mesh_agents = is_glb ? counts.agents - dots : counts.meshes;
-    const double deforming = is_glb ? 0 : bytes_of_deforming_obstacles();
+    const double deforming = &format_ != &io::kUsdFormat ? 0 : bytes_of_deforming_obstacles();
     const double surfaces = counts.surface_vertices * bytes_per.surface_vertex;
     const double bytes =
         bytes_of_meshes() + counts.total * format_.entry_bytes +
@@ -112,6 +114,11 @@ class SceneOutput final : public Output {
                [&](const auto& visit) { replay_frames(visit); }});
     file.commit();
 
+    const World& world = simulation_.model().world;
+    if (&format_ == &io::kGsdFormat && world.boundary == Boundary::kWrap && !world.counts_images) {
+      warnings.push_back(path_.string() +
+                         " has no image counts; for those, set world.unwrap = true from the start");
+    }
     if (&format_ != &io::kGlbFormat) return;
     if (selection.space().meters_per_unit != 1 || selection.space().is_z_up) {
       warnings.push_back(path_.string() +

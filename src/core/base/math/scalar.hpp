@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 
@@ -28,6 +30,8 @@ inline real select(mask condition, real yes, real no) { return condition ? yes :
 inline real zero_unless(mask condition, real x) { return condition ? x : 0; }
 inline real to_real(bits x) { return x; }
 inline bits to_bits(real x) { return static_cast<bits>(x); }
+inline real from_pattern(bits x) { return std::bit_cast<float>(x); }
+inline mask is_finite(real x) { return std::abs(x) <= FLT_MAX; }  // as a float
 inline bool any(mask condition) { return condition; }
 inline bits fetch(const std::uint32_t* words, bits index) { return words[index]; }
 

@@ -55,7 +55,7 @@ struct KindRule {
   bool (*matches)(const Value&);
 };
 
-constexpr std::array<KindRule, 15> kKindRules = {{
+constexpr std::array<KindRule, 17> kKindRules = {{
     {kFlag, "true or false", [](const Value& v) { return v.is<bool>(); }},
     {kInteger, "a whole number",
      [](const Value& v) { return v.is_number() && v.number() == std::floor(v.number()); }},
@@ -67,7 +67,9 @@ constexpr std::array<KindRule, 15> kKindRules = {{
     {kVector, "[x, y, z]", [](const Value& v) { return is_numbers(v, 2, 3); }},
     {kQuaternion, "a quaternion [x, y, z, w]", [](const Value& v) { return is_numbers(v, 4, 4); }},
     {kMatrix, "rows of numbers", is_matrix},
+    {kNumbers, "a list of numbers", [](const Value& v) { return is_numbers(v, 1, SIZE_MAX); }},
     {kText, "text in quotes", is_text},
+    {kCode, "code in quotes", is_text},
     {kName,
      "a name in quotes: one line of up to 100 bytes, with no space at either end, that does not "
      "start with = + - @ or *",
@@ -125,7 +127,7 @@ std::string Parameter::validate(const Value& value) const {
     const std::string& word = value.as<std::string>();
     if (std::ranges::find(choices, word) != choices.end()) return "";
     // An extension distinguishes a file name from a misspelled choice.
-    if ((kinds & kFile) == 0 || word.find('.') == std::string::npos) {
+    if ((kinds & kName) == 0 && ((kinds & kFile) == 0 || word.find('.') == std::string::npos)) {
       return fmt::format("cannot be {}; {}", value.brief(), suggest(word, choices));
     }
   }
@@ -166,7 +168,32 @@ Key Schema::key(std::string_view name) const {
 
 bool Schema::takes_keyframes(Key key) const {
   return timeline_ == Timeline::kKeyframed && !(*this)[key].fixed &&
-         ((*this)[key].kinds & (kNumber | kVector | kMatrix | kPoints)) != 0;
+         ((*this)[key].kinds & (kNumber | kNumbers | kVector | kMatrix | kPoints)) != 0;
+}
+
+std::string_view Schema::user_name(std::string_view key_name) const {
+  if (!pattern_) return {};
+  const std::size_t prefix = pattern_->name.find('.') + 1;
+  if (!key_name.starts_with(pattern_->name.substr(0, prefix))) return {};
+  key_name.remove_prefix(prefix);
+  if (key_name.ends_with(kBySpecies)) key_name.remove_suffix(kBySpecies.size());
+  return key_name;
+}
+
+Schema Schema::with_user_key(std::string_view key_name) const {
+  Parameter added = pattern_.value();
+  added.name = key_name;
+  if (!key_name.ends_with(fmt::format(".{}", user_name(key_name)))) added.kinds = kNumbers;
+  Schema extended = *this;
+  extended.add(std::move(added));
+  return extended;
+}
+
+bool Schema::extends(const Schema& other) const {
+  if (!pattern_ || !other.pattern_) return this == &other;
+  const auto rest =
+      std::ranges::mismatch(other.parameters_, parameters_, {}, &Parameter::name, &Parameter::name);
+  return rest.in1 == other.parameters_.end();
 }
 
 Key Schema::add(Parameter parameter) {

@@ -28,6 +28,8 @@ enum ValueKind : unsigned {
   kPoints = 1U << 13U,  ///< [[x, y, z], ...]
   kQuaternion = 1U << 14U,
   kFiles = 1U << 15U,
+  kNumbers = 1U << 16U,  ///< a list of any length
+  kCode = 1U << 17U,     ///< text in the language of custom behaviors
 };
 
 /// Limits on each number in a value. The defaults keep squares and sums within float range.
@@ -66,7 +68,7 @@ enum class Key : std::size_t {};
 /// The parameters of one kind of table. A schema declares each as a member:
 ///
 ///     struct SpringKeys : Schema {
-///       Key stiffness = add({.name = "stiffness", .fallback = 1, .help = "..."});
+///       Key stiffness = add({.name = "stiffness", .default_value = 1, .help = "..."});
 ///     };
 class Schema {
  public:
@@ -85,13 +87,26 @@ class Schema {
   [[nodiscard]] Key key(std::string_view name) const;
   [[nodiscard]] bool takes_keyframes(Key key) const;
 
+  /// The pattern of the keys that a user may add, such as `parameters.NAME`. Null if there is none.
+  [[nodiscard]] const Parameter* user_pattern() const { return pattern_ ? &*pattern_ : nullptr; }
+  /// What stands for NAME in a key of that pattern, or else nothing.
+  [[nodiscard]] std::string_view user_name(std::string_view key_name) const;
+  /// A copy with one more key of that pattern. `NAME.by_species` takes a list of numbers.
+  [[nodiscard]] Schema with_user_key(std::string_view key_name) const;
+  /// Whether it is `other`, or that with more of the user's keys.
+  [[nodiscard]] bool extends(const Schema& other) const;
+
+  static constexpr std::string_view kBySpecies = ".by_species";
+
  protected:
   explicit Schema(Timeline timeline) : timeline_(timeline) {}
   Key add(Parameter parameter);
+  void allow_user_keys(Parameter pattern) { pattern_ = std::move(pattern); }
 
  private:
   Timeline timeline_ = Timeline::kFixed;
   std::vector<Parameter> parameters_;
+  std::optional<Parameter> pattern_;
 };
 
 /// The shared instance of a schema.

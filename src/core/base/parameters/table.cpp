@@ -1,6 +1,7 @@
 #include "core/base/parameters/table.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 #include "core/base/error.hpp"
 #include "core/base/parameters/keyframes.hpp"
@@ -15,12 +16,51 @@ Table::Table(const Schema& schema, std::string_view section, std::string origin)
       origin_(std::move(origin)),
       entries_(schema.keys().size()) {}
 
+void Table::declare(std::string_view name, std::string_view origin) {
+  constexpr std::size_t kMaxUserKeys = 200;
+  const std::string_view user_name = schema_->user_name(name);
+  if (user_name.empty() || schema_->find(name)) return;
+  if (!is_identifier(user_name)) {
+    refuse(origin,
+           "{} in {} is not a name for code; use letters, digits and underscores, and a table "
+           "only as {{ by_species = [...] }} or for keyframes",
+           quote(user_name), label());
+  }
+  const auto is_users = [&](const std::string& key) { return !schema_->user_name(key).empty(); };
+  if (std::cmp_greater_equal(std::ranges::count_if(schema_->names(), is_users), kMaxUserKeys))
+    refuse(origin, "{} has more than {} parameters; use fewer", label(), kMaxUserKeys);
+  own_schema_ = std::make_shared<const Schema>(schema_->with_user_key(name));
+  schema_ = own_schema_.get();
+  entries_.emplace_back();
+}
+
+bool Table::code_mentions(std::string_view word) const {
+  for (const Key key : schema_->keys()) {
+    if ((*schema_)[key].kinds != kCode || find(key) == nullptr || word.empty()) continue;
+    const std::string code = ' ' + text(key) + ' ';
+    for (std::size_t at = 0; (at = code.find(word, at + 1)) < code.size() - word.size();) {
+      if (!is_identifier_character(code[at - 1]) &&
+          !is_identifier_character(code[at + word.size()]))
+        return true;
+    }
+  }
+  return false;
+}
+
+void Table::set_literal(Key key, StringLiteral literal) {
+  entries_[index(key)]->literal = std::make_shared<const StringLiteral>(std::move(literal));
+}
+
 void Table::set(std::string_view name, Value value, std::string origin) {
+  if (code_mentions(schema_->user_name(name))) declare(name, origin);
   if (const std::optional<Key> key = schema_->find(name)) {
     set(*key, std::move(value), std::move(origin));
     return;
   }
-  for (const std::string& first : schema_->names()) {
+  std::vector<std::string> names = schema_->names();
+  if (const Parameter* pattern = schema_->user_pattern())
+    names.insert(names.begin(), pattern->name);
+  for (const std::string& first : names) {
     if (!first.starts_with(std::string(name) + ".")) continue;
     // A subtable whose first key is `file` may be written as just the path.
     if (first.ends_with(".file") && value.is<std::string>()) {
@@ -43,6 +83,12 @@ void Table::set(Key key, Value value, std::string origin) {
                                   ? "cannot be keyframed; use " + parameter.describe_accepted()
                                   : parameter.validate(value);
   if (!problem.empty()) refuse(origin, "{} in {} {}", quote(parameter.name), label(), problem);
+  // A user's key replaces the other form of itself, with or without `by_species`.
+  if (const std::string_view name = schema_->user_name(parameter.name); !name.empty()) {
+    for (const Key other : schema_->keys()) {
+      if (schema_->user_name((*schema_)[other].name) == name) reset(other);
+    }
+  }
   entries_[index(key)] = Entry{std::move(value), std::move(origin)};
 }
 
@@ -94,6 +140,7 @@ double Table::integral_until(Key key, double time) const {
 
 Table Table::at(double time) const {
   Table evaluated(*schema_, section_, origin_);
+  evaluated.own_schema_ = own_schema_;
   for (std::size_t k = 0; k < entries_.size(); ++k) {
     const std::optional<Entry>& entry = entries_[k];
     if (!entry) continue;
@@ -180,6 +227,30 @@ Matrix Table::matrix(Key key, std::size_t rows, std::size_t columns) const {
 
 std::string Table::message(Key key, std::string_view text) const {
   return fmt::format("{}: {} in {} {}", origin(key), quote((*schema_)[key].name), label(), text);
+}
+
+std::string Table::message_at(Key key, std::size_t offset, std::string_view problem) const {
+  constexpr std::size_t kMaxShownBytes = 200;
+  const std::string_view code = text(key);
+  const TextPosition in_code = TextPosition().after(code.substr(0, offset));
+  const StringLiteral* literal = is_set(key) ? entries_[index(key)]->literal.get() : nullptr;
+  std::string where = origin(key);
+  if (literal != nullptr) {
+    const TextPosition typed = literal->locate(offset);
+    where = fmt::format("{}:{}:{}", literal->file, typed.line, typed.column);
+  }
+  const bool shows_lines = literal != nullptr && std::ranges::count(literal->typed, '\n') >=
+                                                     std::ranges::count(code, '\n');
+  const std::string place =
+      shows_lines ? "" : fmt::format(", line {}, column {}", in_code.line, in_code.column);
+  std::string message = fmt::format("{}: {} in {}{}: {}", where, quote((*schema_)[key].name),
+                                    label(), place, problem);
+  const std::size_t start = code.substr(0, offset).rfind('\n') + 1;
+  std::string line(code.substr(start, code.find('\n', start) - start));
+  std::ranges::replace_if(
+      line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  if (line.empty() || line.size() > kMaxShownBytes) return message;
+  return fmt::format("{}\n    {}\n    {:>{}}", message, line, '^', in_code.column);
 }
 
 void Table::reject(Key key, std::string_view text) const { throw InputError(message(key, text)); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "core/base/math/matrix.hpp"
 #include "core/base/math/scalar.hpp"
 #include "core/base/parameters/parameter.hpp"
+#include "core/base/parameters/string_literal.hpp"
 #include "shoal/error.hpp"
 
 namespace shoal::core {
@@ -30,6 +32,11 @@ class Table {
   /// line or the API. A string given for a subtable, such as `model`, sets its key `file`.
   void set(std::string_view name, Value value, std::string origin);
   void set(Key key, Value value, std::string origin);
+  /// Adds a key of the schema's `user_pattern`, if the name is one. `set` adds only those that the
+  /// table's code mentions, so that it still refuses a misspelled one.
+  void declare(std::string_view name, std::string_view origin);
+  /// Records how a string that is set was typed, so that messages can point into it.
+  void set_literal(Key key, StringLiteral literal);
   /// Sets a value derived from the current one, keeping its origin.
   void replace(Key key, Value value) { set(key, std::move(value), origin(key)); }
   /// Returns a key to its default.
@@ -44,7 +51,9 @@ class Table {
   /// Where the key was set, or else where the table starts.
   [[nodiscard]] const std::string& origin(Key key) const;
 
-  [[nodiscard]] bool is_set(Key key) const { return entries_[index(key)].has_value(); }
+  [[nodiscard]] bool is_set(Key key) const {
+    return index(key) < entries_.size() && entries_[index(key)].has_value();
+  }
   /// The value that was set, else the default. Null if the default is computed.
   [[nodiscard]] const Value* find(Key key) const;
 
@@ -89,6 +98,8 @@ class Table {
 
   /// Formats a diagnostic: `reef.toml:14: "radius" in behavior "flock" <text>`
   [[nodiscard]] std::string message(Key key, std::string_view text) const;
+  /// A diagnostic for a place within a key's text. It gives the column, and shows the line.
+  [[nodiscard]] std::string message_at(Key key, std::size_t offset, std::string_view problem) const;
   /// Throws InputError with that diagnostic.
   [[noreturn]] void reject(Key key, std::string_view text) const;
   [[noreturn]] void refuse_unknown(std::string_view name, std::string_view origin) const;
@@ -97,12 +108,15 @@ class Table {
   struct Entry {
     Value value;
     std::string origin;
+    std::shared_ptr<const StringLiteral> literal;
   };
 
   [[nodiscard]] Vec3d to_vec3d(const Value& given, Key key, int dimensions) const;
+  [[nodiscard]] bool code_mentions(std::string_view word) const;
   static std::size_t index(Key key) { return static_cast<std::size_t>(key); }
 
   const Schema* schema_;
+  std::shared_ptr<const Schema> own_schema_;  ///< `schema_`, once the user has added a key
   std::optional<Key> name_key_;
   std::string_view section_;
   std::string origin_;

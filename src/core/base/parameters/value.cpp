@@ -37,7 +37,7 @@ std::string Value::brief() const {
   std::size_t max_length = 60;
   std::string text = to_toml();
   if (text.size() <= max_length) return text;
-  while ((text[max_length] & 0xC0) == 0x80) --max_length;  // not in the middle of a UTF-8 character
+  while (is_utf8_continuation(text[max_length])) --max_length;
   return text.substr(0, max_length) + "...";
 }
 

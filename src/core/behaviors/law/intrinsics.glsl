@@ -15,6 +15,9 @@ real zero_unless(mask condition, real x) { return condition ? x : 0.0; }
 real inversesqrt_plus(real x, real addend) { return inversesqrt(x) + addend; }
 real to_real(bits x) { return float(x); }
 bits to_bits(real x) { return uint(x); }
+real from_pattern(bits x) { return uintBitsToFloat(x); }
+/// Tests the bits, because a shader compiler may assume that no float is NaN.
+mask is_finite(real x) { return (floatBitsToUint(x) & 0x7FFFFFFFu) < 0x7F800000u; }
 bool any(mask condition) { return condition; }
 #define fetch(words, index) words[index]
 real add_dot(real sum, vec3 a, vec3 b) { return sum + dot(a, b); }

@@ -30,6 +30,13 @@ DragFactors drag_factors(real drag, real dt) {
   return factors;
 }
 
+/// In a step for which custom code has assigned the velocity, there is no drag.
+DragFactors drag_unless(mask is_assigned, DragFactors factors, real dt) {
+  factors.decay = select(is_assigned, real(1.0), factors.decay);
+  factors.impulse = select(is_assigned, dt, factors.impulse);
+  return factors;
+}
+
 /// Drag and the acceleration, and then the speed limits.
 vec3 next_velocity(Agent self, vec3 acceleration, DragFactors drag) {
   const vec3 free = add_scaled(drag.decay * self.velocity, drag.impulse, acceleration);
@@ -64,6 +71,13 @@ vec3 wrap(vec3 p, Box box) {
   return vec3(wrap_axis(p.x, box.low.x, box.last.x, box.size.x),
               wrap_axis(p.y, box.low.y, box.last.y, box.size.y),
               wrap_axis(p.z, box.low.z, box.last.z, box.size.z));
+}
+
+/// How many times `wrap` has taken the side of the box off each coordinate.
+vec3 images_between(vec3 unwrapped, vec3 wrapped, Box box) {
+  const vec3 shift = unwrapped - wrapped;
+  return vec3(floor(shift.x / box.size.x + 0.5), floor(shift.y / box.size.y + 0.5),
+              floor(shift.z / max(box.size.z, 1e-20) + 0.5));
 }
 
 struct AxisMotion {

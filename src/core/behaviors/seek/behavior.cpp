@@ -1,4 +1,5 @@
 #include <algorithm>
+
 #include "core/behaviors/steering.hpp"
 
 namespace shoal::core::scalar {
@@ -12,9 +13,6 @@ namespace {
 
 using Law = scalar::SeekLaw<3>;
 constexpr Law kLaw;
-
-/// Further than any two agents can be apart.
-constexpr double kUnlimitedRadius = 1e16;
 
 struct FleeKeys : SteeringKeys<BehaviorKeys> {
   Key target = add({.name = "target",
@@ -45,7 +43,7 @@ template <int kSense>
 LawData prepare(const Table& table, const PrepareContext& context) {
   const auto& keys = keys_of<FleeKeys>();
   const bool is_species = context.neighbor_species_count > 0;
-  const double radius = table.number_or(keys.radius, kUnlimitedRadius);
+  const double radius = table.number_or(keys.radius, kAnyDistance);
   const Law::Constants constants{
       .target = is_species ? Vec3d() : context.position(table, keys.target),
       .period = period_of<Law>(context),
@@ -71,13 +69,13 @@ LawData prepare_prey(const Table& table, const PrepareContext& context) {
   const double prey_speed =
       std::ranges::max(context.species, {}, &SpeciesInfo::max_speed).max_speed;
   const double reach =
-      std::min(radius + (prey_speed + context.max_neighbor_speed) * context.dt, kUnlimitedRadius);
+      std::min(radius + (prey_speed + context.max_neighbor_speed) * context.dt, kAnyDistance);
   return {.options = kLaw.CAUGHT,
           .constants = flatten_fields(Law::Constants{.radius_squared = reach * reach,
                                                      .catch_radius_squared = radius * radius,
                                                      .dt = context.dt}),
           .radii = Matrix(context.species.size(), context.neighbor_species_count, reach),
-          .enough_neighbors = reach < kUnlimitedRadius ? 0 : kSeekersWithoutLimits,
+          .enough_neighbors = reach < kAnyDistance ? 0 : kSeekersWithoutLimits,
           .gain_key = "weight"};
 }
 

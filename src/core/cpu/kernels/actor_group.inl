@@ -20,7 +20,8 @@ struct ResultWriter {
 
   HWY_INLINE void add(real value, Column<float>& total) const {
     value = real(job.active.fade) * value;
-    if (state_indices != nullptr || group.size() != kLanes) return scatter(value, total);
+    if (state_indices != nullptr || group.size() != kLanes || job.weights != nullptr)
+      return scatter(value, total);
     const real before = load(&total[group.begin]);
     store(select(acting, before + value, before), &total[group.begin]);
   }
@@ -28,7 +29,10 @@ struct ResultWriter {
   HWY_NOINLINE void scatter(real value, Column<float>& total) const {
     std::array<float, kLanes> values;
     store(value, values.data());
-    for_lanes(acting, [&](int lane, std::size_t index) { total[index] += values[lane]; });
+    for_lanes(acting, [&](int lane, std::size_t index) {
+      const float weight = job.weights != nullptr ? job.weights[index] : 1;
+      if (weight > 0) total[index] += weight * values[lane];
+    });
   }
 
   HWY_NOINLINE void set_flag(mask selected, std::uint8_t flag) const {

@@ -35,6 +35,14 @@ HWY_INLINE void append_ids(std::vector<std::uint32_t>& list, mask selected,
   }
 }
 
+HWY_NOINLINE void clear_flags(Column<std::uint8_t>& flags, IndexRange agents,
+                              std::vector<std::uint32_t>& parents) {
+  for (std::uint32_t i = agents.begin; i < agents.end; ++i) {
+    if ((flags[i] & Accumulators::kReproduces) != 0) parents.push_back(i);
+  }
+  std::fill_n(&flags[agents.begin], kLanes, 0);
+}
+
 /// Ranges end on a vector boundary or at the end of the state, so stores overrun only into padding.
 template <int D, bool kHasObstacles>
 HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
@@ -74,7 +82,7 @@ HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
 
     const bits flags = load(&accumulators.flags[i]);
     const auto has = [&](std::uint32_t flag) HWY_ATTR { return equal(flags & flag, flag); };
-    if (any(!equal(flags, 0U))) std::fill_n(&accumulators.flags[i], kLanes, 0);
+    if (any(!equal(flags, 0U))) clear_flags(accumulators.flags, {i, i + count}, result.parents);
     const mask coincident = has(Accumulators::kCoincident);
     if (any(coincident)) {
       Vector<D> jitter = law.jitter(self, {motion.jitter_key.first, motion.jitter_key.second},
@@ -85,7 +93,16 @@ HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
       drag = self.params.drag;
       factors = law.drag_factors(drag, dt);
     }
-    self.velocity = law.next_velocity(self, acceleration, factors);
+    auto factors_now = factors;
+    if (!accumulators.heading_rule.empty()) {
+      const mask is_assigned = has(Accumulators::kSetsVelocity);
+      Vector<D> steered = load<D>(accumulators.heading_rule, i);
+      store(Vector<D>(), accumulators.heading_rule, i);
+      acceleration = select(is_assigned, acceleration, acceleration + steered);
+      self.velocity = select(is_assigned, steered, self.velocity);
+      factors_now = law.drag_unless(is_assigned, factors, dt);
+    }
+    self.velocity = law.next_velocity(self, acceleration, factors_now);
     self.position = add_scaled(self.position, dt, self.velocity);
 
     const mask is_valid = law.is_bounded(self);
@@ -108,9 +125,13 @@ HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
     }
     if ((kHasObstacles || motion.boundary == Boundary::kWalls) && any(self.params.min_speed > 0.0))
       self.velocity = law.keep_moving(self, free, load<D>(state.position, i), dt);
+    Vector<D> unwrapped = self.position;
     if (motion.boundary == Boundary::kWrap && any(law.is_outside(self.position, box))) {
       self.position = law.wrap(self.position, box);
     }
+    if (!state.image.empty())
+      store(load<D>(state.image, i) + law.images_between(unwrapped, self.position, box), next.image,
+            i);
     store(self.position, next.position, i);
     store(self.velocity, next.velocity, i);
     if (!state.heading.empty())

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <bit>
+#include <cfloat>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -58,7 +60,15 @@ struct Job {
   KnnKernel find_knn;
   const VectorColumn* field;  ///< if the pairs are already summed; indexed like the state
   Accumulators& accumulators;
-  VectorColumn& total;  ///< the accumulator that receives the acceleration
+  VectorColumn& total;            ///< the accumulator that receives the acceleration
+  const float* weights;           ///< these two are indexed like the state, and null without `when`
+  const float* neighbor_weights;  ///< for a response
+
+  /// Whether `when` turns off the neighbor `j` of a search with these `state_indices`.
+  [[nodiscard]] bool ignores(const std::uint32_t* state_indices, std::size_t j) const {
+    return neighbor_weights != nullptr &&
+           neighbor_weights[state_indices != nullptr ? state_indices[j] : j] < 0.5F;
+  }
 };
 
 /// Runs a law on a range of actors. Returns the number of pairs examined.
@@ -73,11 +83,26 @@ struct LawKernels {
   LongRangeKernels long_range{};         ///< null except for a long-range law
 };
 
+/// The arguments of one pass of a behavior's program.
+struct CodeJob {
+  const Job& job;
+  const language::Pass& pass;
+  const float* constants;                   ///< padded, as a `Column` is
+  std::vector<Column<float>>& temporaries;  ///< indexed like the state
+  std::atomic<std::uint32_t>& failed_check;
+};
+
+/// Runs an agent pass on a range of the state, or a pair pass on a range of actors. Returns the
+/// number of pairs examined.
+using CodeKernel = std::uint64_t (*)(const CodeJob& job, IndexRange range);
+CodeKernel code_kernel(Simd simd, int dimensions, bool is_over_pairs);
+
 /// The ids of the agents that died, diverged or were pinched by obstacles in a step.
 struct StepResult {
   std::vector<std::uint32_t> dead;
   std::vector<std::uint32_t> diverged;
   std::vector<std::uint32_t> pinched;
+  std::vector<std::uint32_t> parents;  ///< as indices
 };
 
 /// Integrates a range of agents over one step, into the vector columns of `next`.

@@ -22,6 +22,9 @@ HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn, Acto
   group.load(job, actors, slots.begin, species);
   auto sums = law.no_neighbors();
   for (const auto [j, lanes] : knn.entries) {
+    if constexpr (requires { &Law::is_killed; }) {
+      if (job.ignores(job.knn->neighbors.state_indices(), j)) continue;
+    }
     // Lanes that did not select this neighbor see it as the agent itself, which adds nothing.
     typename Law::Neighbor other;
     other.is_other = lanes_of(lanes);

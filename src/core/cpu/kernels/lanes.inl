@@ -105,6 +105,7 @@ HWY_INLINE bits fetch(const std::uint32_t* words, bits index) {
 }
 
 HWY_INLINE real abs(real x) { return hn::Abs(x.v); }
+HWY_INLINE mask is_finite(real x) { return abs(x) <= FLT_MAX; }
 HWY_INLINE real floor(real x) { return hn::Floor(x.v); }
 HWY_INLINE real sqrt(real x) { return hn::Sqrt(x.v); }
 HWY_INLINE real min(real a, real b) { return hn::Min(a.v, b.v); }
@@ -141,7 +142,7 @@ HWY_INLINE real inversesqrt_plus(real x, real addend) {
 }
 HWY_INLINE real inversesqrt(real x) { return inversesqrt_plus(x, 0.0); }
 
-/// For x <= 80. The error is within 2e-7, and exp(0) is exact.
+/// For x <= 88. The error is within 2e-7, and exp(0) is exact.
 HWY_INLINE real exp(real x) {
   x = max(x, -80.0);
   const real octaves = floor(fma(x, std::numbers::log2e, 0.5));

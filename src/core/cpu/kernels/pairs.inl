@@ -85,11 +85,12 @@ class PairsBySpecies {
 template <class Law, bool kWraps>
 HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
                                         const ActorGroup<Law>& group, const real* pairs,
-                                        const State& others,
+                                        const Job& job,
                                         const CandidateScanner<Law::DIMENSIONS>& scanner,
                                         const PeriodicImage& image) {
   using vec3 = typename Law::vec3;
   Law law;
+  const State& others = job.neighbors->agents();
   const VectorColumn& headings = others.heading.empty() ? others.position : others.heading;
   PeriodicBox<Law::DIMENSIONS> periodic_box(scanner.rows().wrap_sides());
   vec3 from = group.self.position - vec3(image.shift[0], image.shift[1], image.shift[2]);
@@ -104,6 +105,9 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
 #pragma GCC unroll 2
   for (std::size_t k = image.candidates.begin; k < image.candidates.end; ++k) {
     const std::size_t j = candidates[k];
+    if constexpr (requires { &Law::is_killed; }) {
+      if (job.ignores(job.neighbors->state_indices(), j)) continue;
+    }
     typename Law::Neighbor other;
     other.offset = offset_to(j);
     other.distance_squared = add_dot(law.MIN_DISTANCE_SQUARED, other.offset, other.offset);
@@ -141,7 +145,7 @@ std::uint64_t run_pairs(const Job& job, IndexRange range) {
       writer.prefetch(Law::DIMENSIONS);
       typename Law::Sums sums = Law().no_neighbors();
       for (const PeriodicImage& image : scanner.rows().images()) {
-        if (!image.candidates.empty()) add(sums, group, pairs.data(), others, scanner, image);
+        if (!image.candidates.empty()) add(sums, group, pairs.data(), job, scanner, image);
       }
       group.finish(sums, writer);
       if (may_coincide(job, slots)) {

@@ -14,7 +14,11 @@ HWY_INLINE mask acting_lanes(const Pass& pass, bits species, std::size_t count) 
 /// Accumulates the accelerations of a full vector of agents, starting at index `i`.
 template <int D>
 HWY_INLINE void add_acceleration(const Job& job, std::size_t i, mask lanes,
-                                 const Vector<D>& acceleration) {
+                                 Vector<D> acceleration) {
+  if (job.weights != nullptr) {
+    lanes = lanes && load(job.weights + i) > 0.0;
+    acceleration = load(job.weights + i) * acceleration;
+  }
   Vector<D> before = load<D>(job.total, i);
   store(select(lanes, before + real(job.active.fade) * acceleration, before), job.total, i);
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/system.hpp"
+#include "core/model/compile/compile_attributes.hpp"
 #include "core/model/compile/compile_behaviors.hpp"
 #include "core/model/compile/compile_emitters.hpp"
 #include "core/model/compile/compile_species.hpp"
@@ -42,11 +43,14 @@ World compile_world(const Scene& scene, const std::optional<Vec3d>& origin) {
   world.origin = origin && world.boundary == Boundary::kOpen
                      ? *origin
                      : origin_of(scene, world, {center - 0.5 * size, center + 0.5 * size});
-  for (int axis = 0; axis < world.dimensions; ++axis) {
-    world.low[axis] = static_cast<float>(center[axis] - world.origin[axis] - size[axis] / 2);
-    world.high[axis] = static_cast<float>(center[axis] - world.origin[axis] + size[axis] / 2);
-    world.size[axis] = static_cast<float>(world.high[axis] - world.low[axis]);
-  }
+  world.set_box(center - world.origin, size);
+  const auto is_custom = [](const Table& behavior) {
+    return behavior.schema().find("code").has_value();
+  };
+  world.counts_images =
+      world.boundary == Boundary::kWrap &&
+      (table.is_set(keys.unwrap) ? table.flag(keys.unwrap)
+                                 : std::ranges::any_of(scene.behaviors(), is_custom));
   return world;
 }
 
@@ -89,6 +93,7 @@ Model compile(const Scene& scene, const std::optional<Vec3d>& origin) {
     model.warnings.push_back(scene.source() + ": there are no agents; add a [[species]]");
   }
 
+  model.attributes = compile_attributes(scene);
   check_obstacles_and_targets(scene, model.world);
   compile_behaviors(scene, model);
   compile_emitters(scene, model);

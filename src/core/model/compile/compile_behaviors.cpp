@@ -8,6 +8,7 @@
 
 #include "core/base/memory.hpp"
 #include "core/base/text.hpp"
+#include "core/model/compile/compile_code.hpp"
 #include "core/model/compile/resolve_names.hpp"
 
 namespace shoal::core {
@@ -31,27 +32,6 @@ std::vector<SpeciesId> find_neighbors(const Scene& scene, const Model& model, co
   }
   return is_target || is_point ? std::vector<SpeciesId>()
                                : resolve_species(scene, model, table, key);
-}
-
-/// Resolves a behavior's species, targets and time range. Its law is not yet prepared.
-Behavior resolve_behavior(const Scene& scene, const Model& model, std::size_t index) {
-  const Table& table = scene.behaviors()[index];
-  Behavior behavior{.name = table.name(),
-                    .table = index,
-                    .type = find_behavior_type(table.text(behavior_keys().type)),
-                    .time_range = read_time_range(table, behavior_keys().start, behavior_keys().end,
-                                                  table.number(behavior_keys().fade)),
-                    .target_refs = resolve_targets(scene, table)};
-  if (table.is_set(behavior_keys().species)) {
-    behavior.actors = resolve_species(scene, model, table, behavior_keys().species);
-  } else {
-    behavior.actors.resize(model.species.size());
-    std::iota(behavior.actors.begin(), behavior.actors.end(), 0);
-  }
-  if (behavior.type->kind == LawKind::kPairs || behavior.type->kind == LawKind::kLongRange) {
-    behavior.neighbors = find_neighbors(scene, model, table, behavior);
-  }
-  return behavior;
 }
 
 PrepareContext make_context(const Model& model, const Behavior& behavior, double time) {
@@ -103,6 +83,7 @@ std::optional<Behavior> make_response(const Scene& scene, const Model& model, Be
   if (key.empty() || !table.is_set(table.schema().key(key))) return std::nullopt;
   std::swap(behavior.actors, behavior.neighbors);
   behavior.is_response = true;
+  behavior.program = nullptr;
   return with_law(scene, model, std::move(behavior));
 }
 
@@ -132,16 +113,23 @@ int free_progress_slot(const Behavior& behavior, const Model& model) {
   return slot < kProgressSlots ? slot : -1;
 }
 
+/// Whether it is a heading rule that would leave nothing to an earlier one.
+bool always_steers(const Table& table, const Behavior& behavior) {
+  return behavior.is_heading_rule() && !table.is_set(behavior_keys().when) &&
+         (!behavior.program || behavior.program->always_sets_velocity);
+}
+
 void refuse_second_heading_rule(const Table& table, const Behavior& behavior, const Model& model) {
   for (const Behavior& other : model.behaviors) {
     const auto shared = std::ranges::find_first_of(behavior.actors, other.actors);
-    if (!other.type->is_heading_rule || shared == behavior.actors.end() ||
+    if (!other.is_heading_rule() || shared == behavior.actors.end() ||
         other.time_range.end <= behavior.time_range.start ||
         behavior.time_range.end <= other.time_range.start) {
       continue;
     }
     table.reject(behavior_keys().type,
-                 fmt::format("is a second heading rule for species {}, after {}; separate them by "
+                 fmt::format("is a second heading rule for species {}, after {}; give it a "
+                             "\"when\", or separate them by "
                              "\"species\", or by \"start\" and \"end\"",
                              quote(model.species[*shared].name), quote(other.name)));
   }
@@ -157,18 +145,40 @@ double pair_table_bytes(const LawData& law, std::size_t species) {
 
 }  // namespace
 
+Behavior resolve_behavior(const Scene& scene, const Model& model, std::size_t index) {
+  const Table& table = scene.behaviors()[index];
+  Behavior behavior{.name = table.name(),
+                    .table = index,
+                    .type = find_behavior_type(table.text(behavior_keys().type)),
+                    .time_range = read_time_range(table, behavior_keys().start, behavior_keys().end,
+                                                  table.number(behavior_keys().fade)),
+                    .target_refs = resolve_targets(scene, table)};
+  if (table.is_set(behavior_keys().species)) {
+    behavior.actors = resolve_species(scene, model, table, behavior_keys().species);
+  } else {
+    behavior.actors.resize(model.species.size());
+    std::iota(behavior.actors.begin(), behavior.actors.end(), 0);
+  }
+  if (behavior.type->kind != LawKind::kUnary && behavior.type->kind != LawKind::kRaycast) {
+    behavior.neighbors = find_neighbors(scene, model, table, behavior);
+  }
+  return behavior;
+}
+
 void compile_behaviors(const Scene& scene, Model& model) {
   double step_bytes = 0;
   for (std::size_t index = 0; index < scene.behaviors().size(); ++index) {
     const Table& table = scene.behaviors()[index];
-    Behavior behavior = with_law(scene, model, resolve_behavior(scene, model, index));
+    Behavior behavior = resolve_behavior(scene, model, index);
+    const std::vector<std::string> code_warnings = compile_code(scene, model, behavior);
+    behavior = with_law(scene, model, std::move(behavior));
     std::optional<Behavior> response = make_response(scene, model, behavior);
     if (!table.flag(behavior_keys().enabled)) continue;
     step_bytes += pair_table_bytes(behavior.law, model.species.size());
     require_memory(step_bytes, scene.source(), "the rules between all species",
                    "use fewer species or fewer behaviors");
 
-    if (behavior.type->is_heading_rule) refuse_second_heading_rule(table, behavior, model);
+    if (always_steers(table, behavior)) refuse_second_heading_rule(table, behavior, model);
     if (behavior.law.reads_progress) behavior.progress_slot = free_progress_slot(behavior, model);
     if (behavior.law.reads_progress && behavior.progress_slot < 0) {
       model.warnings.push_back(table.message(
@@ -178,6 +188,7 @@ void compile_behaviors(const Scene& scene, Model& model) {
                       kProgressSlots)));
     }
     std::ranges::copy(behavior.law.warnings, std::back_inserter(model.warnings));
+    std::ranges::copy(code_warnings, std::back_inserter(model.warnings));
     if (behavior.time_range.fade > 0 && !table.is_set(behavior_keys().start) &&
         !table.is_set(behavior_keys().end)) {
       model.warnings.push_back(
@@ -202,6 +213,7 @@ LawData prepare_law(const Scene& scene, const Model& model, const Behavior& beha
     const Value* max_neighbors = table.find(keys_of<PairKeys>().neighbors);
     law.neighbors = max_neighbors == nullptr ? 0 : static_cast<int>(max_neighbors->number());
   }
+  if (behavior.program) prepare_code(table, model, behavior, time, find_target, law);
   return law;
 }
 

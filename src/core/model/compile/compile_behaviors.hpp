@@ -10,6 +10,9 @@ namespace shoal::core {
 /// Compiles the [[behavior]] tables into a model that already has its world, timing and species.
 void compile_behaviors(const Scene& scene, Model& model);
 
+/// A behavior with its species, targets and time range, but no law or program yet.
+Behavior resolve_behavior(const Scene& scene, const Model& model, std::size_t index);
+
 /// Returns the position of the scene's target with this index.
 using TargetFinder = std::function<Vec3d(std::size_t)>;
 

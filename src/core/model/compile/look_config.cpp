@@ -38,6 +38,22 @@ std::optional<double> floor_of(const Scene& scene, const World& world, const Loo
   return is_wanted ? std::optional(world.low.y) : std::nullopt;
 }
 
+void read_coloring(const Table& table, const Model& model, LookConfig& look) {
+  const Key key = look_keys().color_by;
+  if (table.is_set(look_keys().color_range))
+    look.color_range = table.range(look_keys().color_range);
+  look.color_by = table.choice<ColorBy>(key);
+  if (!look.colors_by_attribute()) return;
+  std::vector<std::string> known = model.attribute_names();
+  look.color_attribute = std::ranges::find(known, table.text(key)) - known.begin();
+  if (look.color_attribute == known.size()) {
+    std::ranges::copy(table.schema()[key].choices, std::back_inserter(known));
+    table.reject(key, fmt::format("cannot be {}; {}", quote(table.text(key)),
+                                  suggest(table.text(key), known)));
+  }
+  if (model.attributes[look.color_attribute].period) look.color_by = ColorBy::kCyclicAttribute;
+}
+
 void warn_unused_keys(const Scene& scene, const LookConfig& look, bool follows, Model& model) {
   const auto check = [&](const Table& table, Key key, bool is_used, std::string_view where) {
     if (is_used || !table.is_set(key)) return;
@@ -47,6 +63,9 @@ void warn_unused_keys(const Scene& scene, const LookConfig& look, bool follows, 
   const bool is_3d = model.world.dimensions == 3;
   check(scene.camera(), camera.offset, follows, "without \"follow\"");
   check(scene.camera(), camera.field_of_view, is_3d, "in 2D, where \"zoom\" sets the view");
+  check(scene.look(), look_keys().color_range,
+        look.color_by == ColorBy::kSpeed || look.color_by == ColorBy::kAttribute,
+        "with this \"color_by\"");
   check(scene.look(), look_keys().floor, is_3d, "in 2D");
   check(scene.look(), look_keys().visibility, is_3d, "in 2D");
   check(scene.look(), look_keys().floor_color, look.floor.has_value(), "without a \"floor\"");
@@ -61,10 +80,11 @@ LookConfig compile_look(const Scene& scene, const Model& model) {
   const Value& trails = table.value(look_keys().trails);
   LookConfig look{.style = style_of(table, model),
                   .clouds = table.number(look_keys().clouds),
-                  .color_by = table.choice<ColorBy>(look_keys().color_by),
+
                   .trails = trails.is_number() ? trails.number() : (trails.as<bool>() ? 0.5 : 0),
                   .exposure = std::exp2(table.number(look_keys().exposure)),
                   .is_transparent = table.flag(look_keys().transparent)};
+  read_coloring(table, model, look);
   look.glow = table.number_or(look_keys().glow, look.style == Style::kDark ? 1 : 0);
   if (table.is_set(look_keys().sky)) {
     for (const std::string& file : table.names(look_keys().sky))

@@ -22,11 +22,15 @@ struct LookConfig {
   std::optional<double> floor;  ///< height
   Color floor_color{};
   ColorBy color_by = ColorBy::kSpecies;
+  std::size_t color_attribute = 0;
+  std::optional<Range> color_range;
   double trails = 0;  ///< seconds
   double glow = 0;
   double exposure = 1;  ///< linear factor
   std::optional<Quality> quality;
   bool is_transparent = false;
+
+  [[nodiscard]] bool colors_by_attribute() const { return color_by >= ColorBy::kAttribute; }
 };
 
 LookConfig compile_look(const Scene& scene, const Model& model);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/language/program.hpp"
 #include "core/model/spawning/spawn_sampler.hpp"
 #include "core/model/step/pose_data.hpp"
 
@@ -29,6 +30,27 @@ void place_or_refuse(const SpawnSampler& sampler, const SpawnRequest& request, c
 Vec3d initial_heading(const Model& model, RandomKey key, SpeciesId species, std::uint32_t id) {
   if (const std::optional<Vec3d>& given = model.species[species].spawn.direction) return *given;
   return Random(key, id).direction(model.world.dimensions);
+}
+
+/// Draws the attributes that the state lacks, and wraps those that have a period.
+void fit_attributes(State& state, const Model& model) {
+  for (std::size_t k = 0; k < model.attributes.size(); ++k) {
+    const auto& [name, initial, period] = model.attributes[k];
+    Column<float>& values = state.attributes[k];
+    if (values.empty()) {
+      values.resize(state.size());
+      const RandomKey key(model.world.seed, "attribute " + name);
+      for (std::size_t i = 0; i < state.size(); ++i) {
+        const double fraction = Random(key, state.id[i]).uniform();
+        values[i] = static_cast<float>(initial.low + fraction * (initial.high - initial.low));
+      }
+    }
+    for (float& value : values) {
+      if (period)
+        value = static_cast<float>(language::apply(language::Op::kModulo, {value, *period}));
+      value = period && std::abs(value) >= *period ? 0 : value + 0.0F;
+    }
+  }
 }
 
 }  // namespace
@@ -78,6 +100,7 @@ void fit_columns(State& state, const Model& model) {
   const bool derive_heading = model.needs_heading() && state.heading.empty();
   const bool derive_pose = model.needs_pose() && state.orientation[0].empty();
   const bool derive_birth = model.needs_age() && state.birth.empty();
+  fit_attributes(state, model);
   resize_columns(state, model, state.size());
   if (derive_birth) std::ranges::fill(state.birth, static_cast<std::uint32_t>(state.step));
 
@@ -88,7 +111,11 @@ void fit_columns(State& state, const Model& model) {
   for (std::size_t i = 0; i < state.size(); ++i) {
     state.next_id = std::max(state.next_id, std::uint64_t{state.id[i]} + 1);
     if (model.world.boundary == Boundary::kWrap) {
-      state.position.set(i, law.wrap(state.position.get(i), motion.box));
+      const Vec3d given = state.position.get(i);
+      state.position.set(i, law.wrap(given, motion.box));
+      if (!state.image.empty())
+        state.image.set(
+            i, state.image.get(i) + law.images_between(given, state.position.get(i), motion.box));
     }
     if (derive_heading) {
       const Vec3d velocity = state.velocity.get(i);

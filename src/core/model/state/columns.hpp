@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <string_view>
+#include <utility>
 
 #include "core/model/model.hpp"
 #include "shoal/quat.hpp"
@@ -41,6 +43,11 @@ struct ColumnInfo {
   bool is_seen_by_neighbors;
   /// Its first word in the GPU's packed state, or -1 if the state does not hold it.
   int gpu_slot;
+  int attribute = -1;  ///< its index among the scene's attributes, if it is one
+
+  [[nodiscard]] std::string_view name_in(const Model& model) const {
+    return attribute < 0 ? name : model.attributes[attribute].name;
+  }
 
   [[nodiscard]] constexpr bool is_in_state() const { return gpu_slot >= 0; }
   [[nodiscard]] constexpr bool reaches(Visibility level) const { return visibility >= level; }
@@ -59,6 +66,27 @@ namespace column_info {
   static_assert(!(name).reaches(Visibility::kTables) || std::is_same_v<type, float>);
 #include "core/model/state/columns.inl"
 #undef SHOAL_COLUMN
+
+inline constexpr int kFirstAttributeSlot = 32;
+
+/// A checkpoint holds them by number, as its scene has their names.
+inline constexpr std::array<std::string_view, kMaxAttributes> kAttributeTags = {
+    "attr0", "attr1", "attr2",  "attr3",  "attr4",  "attr5",  "attr6",  "attr7",
+    "attr8", "attr9", "attr10", "attr11", "attr12", "attr13", "attr14", "attr15"};
+
+template <int kIndex>
+bool has_attribute(const Model& model) {
+  return std::ssize(model.attributes) > kIndex;
+}
+
+/// A value between two steps could be one that no rule gives, such as half of a state.
+inline constexpr auto attributes = []<int... kIndex>(std::integer_sequence<int, kIndex...>) {
+  return std::array{ColumnInfo{"", kAttributeTags[kIndex], has_attribute<kIndex>,
+                               Interpolation::kNone, Visibility::kExports, false,
+                               kFirstAttributeSlot + kIndex, kIndex}...};
+}
+(std::make_integer_sequence<int, kMaxAttributes>());
+
 }  // namespace column_info
 
 /// Calls `visit(info, column...)` with the same column of each of `agents`, which are states or
@@ -66,7 +94,11 @@ namespace column_info {
 template <class Visit, class... Agents>
 void for_each_column(const Visit& visit, Agents&... agents) {
 #define SHOAL_COLUMN(name, ...) visit(column_info::name, agents.name...);
+#define SHOAL_ATTRIBUTE_COLUMNS                    \
+  for (std::size_t k = 0; k < kMaxAttributes; ++k) \
+    visit(column_info::attributes[k], agents.attributes[k]...);
 #include "core/model/state/columns.inl"
+#undef SHOAL_ATTRIBUTE_COLUMNS
 #undef SHOAL_COLUMN
 }
 

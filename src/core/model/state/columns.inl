@@ -3,7 +3,7 @@
 // A row becomes a member of `State` and of `Frame`, and is sorted, saved, interpolated, uploaded,
 // exported and given to Python with no other change. `ColumnInfo` explains the fields. A new column
 // starts at zero. Add it at the end, as saved records hold columns in this order, and give it the
-// next GPU slot from 28 on.
+// next GPU slot from 48 on.
 
 // clang-format off
 //           name         type           stored as  exists if                interpolation  visibility neighbors GPU slot
@@ -28,4 +28,10 @@ SHOAL_COLUMN(scale,       float,         "",        model.needs_scale(),     kLi
 SHOAL_COLUMN(progress,    Float4,        "path",    model.needs_progress(),  kNone,         kState,    false,    24)
 // Its age in seconds, which follows from `birth`.
 SHOAL_COLUMN(age,         float,         "",        model.needs_age(),       kLinear,       kExports,  false,    -1)
+// How many times the agent has crossed the sides of a wrapping world, net, along each axis.
+SHOAL_COLUMN(image,       Vec3,          "i",       model.world.counts_images, kNone,       kFrames,   false,    28)
+// The scene's own attributes come here, with the GPU slots from 32 to 47.
+#ifdef SHOAL_ATTRIBUTE_COLUMNS
+SHOAL_ATTRIBUTE_COLUMNS
+#endif
 // clang-format on

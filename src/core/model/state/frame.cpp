@@ -42,12 +42,13 @@ class Interpolator {
     return now + static_cast<float>(lag_) * (then - now);
   }
 
-  Vec3 operator()(Interpolation kind, Vec3 now, Vec3 then) const {
-    const Vec3d change = to_vec3d(then) - to_vec3d(now);
-    if (kind != Interpolation::kPosition) return to_vec3(to_vec3d(now) + lag_ * change);
-    const Vec3d position = to_vec3d(now) + lag_ * world_.minimum_image(change);
-    const bool wraps = world_.boundary == Boundary::kWrap;
-    return to_vec3(wraps ? MotionData::Law().wrap(position, motion_.box) : position);
+  Vec3 operator()(Interpolation /*kind*/, Vec3 now, Vec3 then) const {
+    return to_vec3(to_vec3d(now) + lag_ * (to_vec3d(then) - to_vec3d(now)));
+  }
+
+  void move(Frame& frame, std::size_t i, Vec3 then) const {
+    const Vec3d now = to_vec3d(frame.position[i]);
+    move_in_frame(frame, i, now + lag_ * world_.minimum_image(to_vec3d(then) - now), motion_);
   }
 
   Quat operator()(Interpolation /*kind*/, Quat now, Quat then) const {
@@ -101,7 +102,8 @@ std::vector<Attribute> attributes_of(const Frame& frame, const Model& model, Vis
   for_each_column(
       [&]<class T>(const ColumnInfo& info, const std::vector<T>& column) {
         if constexpr (std::is_same_v<T, float>) {
-          if (info.reaches(level) && info.exists(model)) attributes.push_back({&info, column});
+          if (info.reaches(level) && info.exists(model))
+            attributes.push_back({&info, info.name_in(model), column});
         }
       },
       frame);
@@ -117,6 +119,16 @@ std::size_t frame_bytes_per_agent(const Model& model) {
       },
       empty);
   return bytes;
+}
+
+void move_in_frame(Frame& frame, std::size_t i, const Vec3d& position, const MotionData& motion) {
+  MotionData::Law law;
+  const Vec3d wrapped =
+      motion.boundary == Boundary::kWrap ? law.wrap(position, motion.box) : position;
+  frame.position[i] = to_vec3(wrapped);
+  if (frame.image.empty()) return;
+  frame.image[i] =
+      to_vec3(to_vec3d(frame.image[i]) + law.images_between(position, wrapped, motion.box));
 }
 
 void capture(const State& state, const Model& model, const ThreadPool& workers, Frame& frame) {
@@ -154,6 +166,10 @@ void interpolate(Frame& frame, const Frame& previous, double lag, const Model& m
         [&]<class T>(const ColumnInfo& info, std::vector<T>& now, const std::vector<T>& then) {
           if (info.interpolation == Interpolation::kNone || now.empty()) return;
           if constexpr (std::is_same_v<T, Vec3>) {
+            if (info.interpolation == Interpolation::kPosition) {
+              for (const auto [k, j] : matches) interpolator.move(frame, k, then[j]);
+              return;
+            }
             if (info.interpolation == Interpolation::kHeading) {
               for (const auto [k, j] : matches) {
                 now[k] = to_vec3(

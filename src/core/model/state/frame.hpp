@@ -32,6 +32,7 @@ struct Frame {
 #define SHOAL_COLUMN(name, type, ...) std::vector<type> name;
 #include "core/model/state/columns.inl"
 #undef SHOAL_COLUMN
+  std::array<std::vector<float>, kMaxAttributes> attributes;
   /// Obstacles and targets are filled in for the frames of a run, and not by `capture`.
   std::vector<ObstacleInstance> obstacles;
   std::vector<Vec3d> targets;
@@ -47,6 +48,7 @@ struct Frame {
 /// A float column that formats write under its own name.
 struct Attribute {
   const ColumnInfo* info;
+  std::string_view name;
   std::span<const float> values;
 };
 
@@ -54,6 +56,9 @@ struct Attribute {
 std::vector<Attribute> attributes_of(const Frame& frame, const Model& model, Visibility level);
 
 std::size_t frame_bytes_per_agent(const Model& model);
+
+/// Gives agent `i` a position that may lie across a side of a wrapping world from its present one.
+void move_in_frame(Frame& frame, std::size_t i, const Vec3d& position, const MotionData& motion);
 
 /// Copies the agents of a state into `frame`, whose memory it reuses.
 void capture(const State& state, const Model& model, const ThreadPool& workers, Frame& frame);

@@ -34,6 +34,19 @@ void append(State& state, const State& born) {
       state, born);
 }
 
+State subset_of(const State& state, std::span<const std::uint32_t> indices) {
+  State subset(state.dimensions, 0);
+  subset.step = state.step;
+  subset.next_id = state.next_id;
+  for_each_array(
+      [&](const ArrayInfo&, const auto& from, auto& to) {
+        to.resize(from.empty() ? 0 : indices.size());
+        for (std::size_t k = 0; k < to.size(); ++k) to[k] = from[indices[k]];
+      },
+      state, subset);
+  return subset;
+}
+
 std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids) {
   if (ids.empty()) return {};
   // A filter on the low bits of the id skips the binary search for nearly all surviving agents.
@@ -79,7 +92,7 @@ void resize_columns(State& state, const Model& model, std::size_t size) {
 }
 
 bool have_same_columns(const Model& a, const Model& b) {
-  bool are_same = true;
+  bool are_same = a.attribute_names() == b.attribute_names();
   for_each_column(
       [&](const ColumnInfo& info) { are_same = are_same && info.exists(a) == info.exists(b); });
   return are_same;
@@ -163,6 +176,11 @@ std::uint64_t state_hash(const State& state, const ThreadPool& workers) {
       }
     });
     hasher.add(records.data(), records.size() * sizeof(Record));
+  }
+  for (const Column<float>& attribute : state.attributes) {
+    std::vector<float> values(attribute.size());
+    for (std::size_t k = 0; k < values.size(); ++k) values[k] = attribute[order[k]];
+    if (!values.empty()) hasher.add(values.data(), values.size() * sizeof(float));
   }
   return hasher.value();
 }

@@ -49,6 +49,7 @@ struct State {
 #define SHOAL_COLUMN(name, type, ...) StateColumn<type> name;
 #include "core/model/state/columns.inl"
 #undef SHOAL_COLUMN
+  std::array<Column<float>, kMaxAttributes> attributes;
 
   State() = default;
   /// Allocates ids, species, positions and velocities, all zero.
@@ -107,6 +108,9 @@ bool have_same_columns(const Model& a, const Model& b);
 /// `born` must have the same columns as `state`, unless `state` has no agents.
 void append(State& state, const State& born);
 
+/// A copy of the agents at these indices.
+State subset_of(const State& state, std::span<const std::uint32_t> indices);
+
 /// Swap-removes the agents with these ids, which must be sorted, and returns their species.
 std::vector<SpeciesId> erase(State& state, std::span<const std::uint32_t> ids);
 
@@ -118,7 +122,7 @@ std::vector<std::size_t> count_by_species(const State& state, std::size_t specie
 /// The agents' indices in the state, sorted by id.
 Column<std::uint32_t> id_order(const State& state, const ThreadPool& workers);
 
-/// A hash of every agent's id, species, position and velocity, in id order.
+/// A hash of every agent's id, species, position, velocity and attributes, in id order.
 std::uint64_t state_hash(const State& state, const ThreadPool& workers);
 
 }  // namespace shoal::core

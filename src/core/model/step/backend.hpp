@@ -21,6 +21,17 @@ struct StateInfo {
   std::uint64_t next_id = 0;
 };
 
+/// Why a step was not taken.
+struct StepFailure {
+  /// The number of a program's check among all of a model. Those that run first are the lowest.
+  static std::uint32_t number_of(const Behavior& behavior, int check = 0) {
+    return static_cast<std::uint32_t>(behavior.table) << 16U | static_cast<std::uint32_t>(check);
+  }
+
+  std::uint32_t agent = 0;             ///< the lowest id of those that diverged, if no check failed
+  std::optional<std::uint32_t> check;  ///< the lowest number of those that failed
+};
+
 /// Advances a simulation by whole steps. It owns the state, in host or device memory.
 ///
 /// A GPU back end may only queue `step` and `apply_changes`. Until `finish`, the only valid calls
@@ -37,16 +48,19 @@ class Backend {
   /// Takes ownership of a state whose columns fit the model.
   virtual void load(std::shared_ptr<const Model> model, State state) = 0;
 
-  /// Takes one step, and removes the agents that die in it. If agents diverge, this or `finish`
-  /// returns the lowest of their ids, and the state is left as it was before that step.
-  [[nodiscard]] virtual std::optional<std::uint32_t> step(const StepInput& input) = 0;
+  /// Takes one step, and removes the agents that die in it. If it fails, this or `finish` says why,
+  /// and the state is left as it was before that step.
+  [[nodiscard]] virtual std::optional<StepFailure> step(const StepInput& input) = 0;
   /// Removes the agents with these ids, which must be sorted, and adds `born`.
   virtual void apply_changes(std::span<const std::uint32_t> removed, const State& born) = 0;
   /// Waits for the queued work.
-  [[nodiscard]] virtual std::optional<std::uint32_t> finish() { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<StepFailure> finish() { return std::nullopt; }
   /// The ids of the agents that the obstacles left no room for in the last step, in any order.
   /// Its input must have asked for them, and it must have finished.
   [[nodiscard]] virtual std::vector<std::uint32_t> pinched() = 0;
+  /// The agents whose code asked for offspring in the last step, as they were at its end, even if
+  /// they died in it. They are in any order. The step must have finished.
+  [[nodiscard]] virtual State parents() = 0;
   /// How many steps to queue before each `finish`.
   [[nodiscard]] virtual std::int64_t preferred_batch_steps() const { return 1; }
 

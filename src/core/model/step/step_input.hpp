@@ -39,6 +39,12 @@ struct StepInput {
   CollisionWorldView collision_world{};
   std::shared_ptr<const ExternalForces> forces;  ///< usually null
   bool reports_pinches = false;                  ///< whether `Backend::pinched` will be asked for
+
+  /// Whether the code of an active behavior has this result.
+  [[nodiscard]] bool writes(language::Target target) const {
+    return std::ranges::any_of(behaviors,
+                               [&](const ActiveBehavior& a) { return a.behavior->writes(target); });
+  }
 };
 
 /// Every behavior, with its parameters at time 0.

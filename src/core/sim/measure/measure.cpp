@@ -17,10 +17,10 @@ namespace {
 /// In mean nearest-neighbor distances. A uniform random cloud stays connected at this, even in 2D.
 constexpr double kDefaultLinkFactor = 4;
 
-std::set<Analysis> analyses_for(std::span<const std::string> names) {
+std::set<Analysis> analyses_for(const Model& model, std::span<const std::string> names) {
   std::set<Analysis> analyses;
   std::vector<std::string> known;
-  for_each_measurement({}, [&](const char* name, double /*value*/, Analysis analysis) {
+  for_each_measurement(model, {}, [&](const char* name, double /*value*/, Analysis analysis) {
     known.emplace_back(name);
     if (names.empty() || std::ranges::count(names, known.back()) > 0) analyses.insert(analysis);
   });
@@ -29,6 +29,22 @@ std::set<Analysis> analyses_for(std::span<const std::string> names) {
     refuse("measure", "there is no measurement {}; {}", quote(name), suggest(name, known));
   }
   return analyses;
+}
+
+/// With a period, it is the direction of the mean of the values as points on a circle.
+double attribute_mean(const Frame& frame, std::size_t attribute, const Model& model,
+                      const std::vector<bool>& is_included) {
+  const std::optional<double> period = model.attributes[attribute].period;
+  const double radians = 2 * std::numbers::pi / period.value_or(1);
+  Vec3d sums;
+  for (std::size_t i = 0; i < frame.attributes[attribute].size(); ++i) {
+    if (!is_included[frame.species[i]]) continue;
+    const double value = frame.attributes[attribute][i];
+    sums = sums + (period ? Vec3d(std::cos(radians * value), std::sin(radians * value), 1)
+                          : Vec3d(value, 0, 1));
+  }
+  if (!period) return sums.x / std::max(sums.z, 1.0);
+  return std::fmod(std::atan2(sums.y, sums.x) / radians + *period, *period);
 }
 
 void measure_shape(const PointTree& points, const Model& model, Measurements& result) {
@@ -50,7 +66,7 @@ void measure_shape(const PointTree& points, const Model& model, Measurements& re
 
 Measurements measure(const Frame& frame, const Model& model, const ThreadPool& workers,
                      std::span<const std::string> names) {
-  const std::set<Analysis> analyses = analyses_for(names);
+  const std::set<Analysis> analyses = analyses_for(model, names);
   std::vector<bool> is_included(model.species.size(), model.measure.species.empty());
   for (const SpeciesId species : model.measure.species) is_included[species] = true;
   std::vector<Vec3> points;
@@ -85,6 +101,12 @@ Measurements measure(const Frame& frame, const Model& model, const ThreadPool& w
                       .polarization = length(headings) / count,
                       .rotation = length(turning) / count,
                       .mean_speed = speeds / count};
+  result.by_species.resize(model.species.size());
+  for (const SpeciesId species : frame.species)
+    result.by_species[species] += is_included[species] ? 1 : 0;
+  for (std::size_t k = 0; k < model.attributes.size() && analyses.contains(Analysis::kAttributes);
+       ++k)
+    result.attribute_means.push_back(attribute_mean(frame, k, model, is_included));
   if (*analyses.rbegin() < Analysis::kSpacing) return result;
 
   const PointTree tree(points, world.dimensions, workers);

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "core/model/compile/compile_attributes.hpp"
 #include "core/model/state/frame.hpp"
 
 namespace shoal::core {
@@ -23,14 +24,16 @@ struct Measurements {
   double width = 0;
   double length = 0;
   double tilt = 0;  ///< degrees between the shortest axis and the vertical
+  std::vector<std::size_t> by_species;
+  std::vector<double> attribute_means;
 };
 
 /// The computations that the measurements come from, the cheapest first.
-enum class Analysis { kMotion, kRotation, kSpacing, kGroups };
+enum class Analysis { kMotion, kAttributes, kRotation, kSpacing, kGroups };
 
 /// Calls `visit(name, value, analysis)` on each measurement, in the order of the CSV columns.
 template <class Visit>
-void for_each_measurement(const Measurements& result, const Visit& visit) {
+void for_each_measurement(const Model& model, const Measurements& result, const Visit& visit) {
   visit("agents", result.agents, Analysis::kMotion);
   visit("polarization", result.polarization, Analysis::kMotion);
   visit("rotation", result.rotation, Analysis::kRotation);
@@ -42,6 +45,15 @@ void for_each_measurement(const Measurements& result, const Visit& visit) {
   visit("width", result.width, Analysis::kGroups);
   visit("length", result.length, Analysis::kGroups);
   visit("tilt", result.tilt, Analysis::kGroups);
+  const auto entry = [](const auto& list, std::size_t k) { return k < list.size() ? list[k] : 0; };
+  for (std::size_t s = 0; s < model.species.size() && model.species.size() > 1; ++s) {
+    if (!model.measure.includes(s)) continue;
+    const std::string name = std::string(kSpeciesCountPrefix) + model.species[s].name;
+    visit(name.c_str(), entry(result.by_species, s), Analysis::kMotion);
+  }
+  for (std::size_t k = 0; k < model.attributes.size(); ++k)
+    visit(model.attributes[k].name.c_str(), entry(result.attribute_means, k),
+          Analysis::kAttributes);
 }
 
 /// A frame stands for the last whole step at or before it. Of those that share one, the first does.

@@ -20,9 +20,6 @@ POINTER_TO(Boxes, Box, 4);
 POINTER_TO(PoseRules, PoseConstants, 4);
 POINTER_TO(Gaits, Gait, 4);
 
-/// Tests the bits, because a shader compiler may assume that no float is NaN.
-bool is_finite(float x) { return (floatBitsToUint(x) & 0x7FFFFFFFu) < 0x7F800000u; }
-
 #include "gpu/backend/shaders/partial_sweep.glsl"
 
 /// What an invocation keeps for the next round, in the middle of `slide`.
@@ -84,6 +81,15 @@ void update_pose(uint i, uint to, uint species, Agent self, vec3 previous_veloci
   job.next.quads[ANIMATION].at[to] = floatBitsToUint(vec4(pose.sway, pose.phase, 0.0, 0.0));
 }
 
+uvec4 attribute_changes(uint i, int quad) {
+  uvec4 changes = uvec4(0);
+  for (int part = 0; part < 4; ++part) {
+    const uint k = 4 * (quad - FIRST_ATTRIBUTE_QUAD) + part;
+    if (k < job.accumulators.attribute_count) changes[part] = job.accumulators.attributes.at[k * job.accumulators.stride + i];
+  }
+  return changes;
+}
+
 void main() {
   if (should_skip()) return;
   const uint to = invocation();
@@ -93,8 +99,9 @@ void main() {
 
   const uint i = job.is_ordered != 0 ? value_of(job.order.at[to]) : to;
   const Agent before = agent_at(job.agents, i);
-  const uint species = word_of(job.agents.columns.quads[POSITIONS].at[i]);
   const uvec4 accumulated = job.accumulators.accelerations.at[i];
+  uint species = word_of(job.agents.columns.quads[POSITIONS].at[i]);
+  if (accumulated.w >> SPECIES_SHIFT != 0) species = (accumulated.w >> SPECIES_SHIFT) - 1;
   uvec4 unsmoothed = uvec4(0);
   if (job.has_heading_rules != 0) unsmoothed = job.accumulators.unsmoothed.at[i];
   vec3 accel = vector_of(accumulated);
@@ -103,14 +110,17 @@ void main() {
     if (job.smooths != 0) accel = smooth_acceleration(vector_of(average), accel, before.params);
     job.next.quads[SMOOTHED].at[to] = quad_of(accel, average.w);
   }
-  accel += vector_of(unsmoothed) + external_force(before.id);
+  const bool is_assigned = (accumulated.w & FLAG_SETS_VELOCITY) != 0;
+  accel += (is_assigned ? vec3(0.0) : vector_of(unsmoothed)) + external_force(before.id);
 
   Agent self = before;
   if ((accumulated.w & FLAG_COINCIDENT) != 0) {
     const BitPair key = BitPair(job.first_jitter_key, job.second_jitter_key);
     self.position += in_world(jitter(self, key, self.id, job.agents.columns.step));
   }
-  self.velocity = in_world(next_velocity(self, accel, drag_factors(self.params.drag, job.dt)));
+  if (is_assigned) self.velocity = vector_of(unsmoothed);
+  const DragFactors drag = drag_unless(is_assigned, drag_factors(self.params.drag, job.dt), job.dt);
+  self.velocity = in_world(next_velocity(self, accel, drag));
   self.position = add_scaled(self.position, job.dt, self.velocity);
   const vec3 change = job.dt * (vector_of(accumulated) + vector_of(unsmoothed));
   if (!is_finite(dot(change, change) + dot(self.velocity, self.velocity)) || !is_bounded(self)) {
@@ -126,7 +136,12 @@ void main() {
   self.velocity = in_world(self.velocity);
   if (HAS_OBSTACLES && !resolve_contact(self, before.position)) return;
   self.velocity = in_world(keep_moving(self, free, before.position, job.dt));
+  const vec3 unwrapped = self.position;
   if (world.boundary == BOUNDARY_WRAP) self.position = in_world(wrap(self.position, box));
+  if (has_quad(job.next, IMAGES)) {
+    const vec3 images = vector_of(job.agents.columns.quads[IMAGES].at[i]) + images_between(unwrapped, self.position, box);
+    job.next.quads[IMAGES].at[to] = quad_of(in_world(images), 0);
+  }
   self.heading = next_heading(self.heading, self.velocity);
 
   job.next.quads[POSITIONS].at[to] = quad_of(self.position, species);
@@ -136,10 +151,14 @@ void main() {
   }
   if (has_quad(job.next, ORIENTATIONS)) update_pose(i, to, species, self, before.velocity);
   if (has_quad(job.next, PROGRESS)) job.next.quads[PROGRESS].at[to] = job.accumulators.progress.at[i];
+  for (int q = FIRST_ATTRIBUTE_QUAD; q < FIRST_CARRIED_QUAD && has_quad(job.next, q); ++q) {
+    job.next.quads[q].at[to] = job.agents.columns.quads[q].at[i] ^ attribute_changes(i, q);
+  }
   for (int q = FIRST_CARRIED_QUAD; q < MAX_QUADS; ++q) {
     if (has_quad(job.next, q)) job.next.quads[q].at[to] = job.agents.columns.quads[q].at[i];
   }
   const uint rank = job.agents.columns.ranks.at[i];
   job.next.ranks.at[to] = rank;
   if (job.has_deaths != 0 && ((accumulated.w & FLAG_KILLED) != 0 || dies(self, job.dt))) mark(job.dead, to, rank);
+  if (job.has_parents != 0 && (accumulated.w & FLAG_REPRODUCES) != 0) mark(job.parents, to, rank);
 }

@@ -18,10 +18,11 @@ POINTER_TO(Quads, uvec4, 16);
 
 /// The outcome of a submission. Its dispatches have ascending ids.
 struct Status {
-  word halted_at;    // a dispatch id; later dispatches do nothing
-  word diverged;     // the lowest diverged agent id, or NONE if the halt is for more rounds
-  word next_round;   // the dispatch id of the latest round requested
-  word rounds_used;  // the maximum over the passes
+  word halted_at;     // a dispatch id; later dispatches do nothing
+  word diverged;      // the lowest diverged agent id, or NONE
+  word failed_check;  // the lowest `StepFailure::check`, or NONE
+  word next_round;    // the dispatch id of the latest round requested
+  word rounds_used;   // the maximum over the passes
 };
 POINTER_TO(StatusPointer, Status, 4);
 
@@ -62,9 +63,11 @@ const int SMOOTHED = 3;    // the smoothed acceleration; w: birth
 const int ORIENTATIONS = 4;
 const int ANIMATION = 5;  // x: sway, y: phase
 const int PROGRESS = 6;
+const int IMAGES = 7;
+const int FIRST_ATTRIBUTE_QUAD = 8;
 /// The integrator copies the quads from this one on, for columns that it knows nothing of.
-const int FIRST_CARRIED_QUAD = 7;
-const int MAX_QUADS = 8;
+const int FIRST_CARRIED_QUAD = 12;
+const int MAX_QUADS = 13;
 
 /// Agents in any order. A step leaves them in that of its largest spatial index.
 struct Columns {
@@ -219,13 +222,26 @@ struct IndexJob {
 
 const word FLAG_COINCIDENT = 1;
 const word FLAG_KILLED = 2;
+const word FLAG_SETS_VELOCITY = 4;  // `unsmoothed` holds a velocity
+const word FLAG_REPRODUCES = 8;
+/// The flags from this bit on hold a new species plus 1, or 0.
+const word SPECIES_SHIFT = 16;
 
 /// Per-agent sums over the behaviors of a step, indexed like the state.
 struct Accumulators {
   Quads accelerations;  // w: flags
   Quads unsmoothed;     // accelerations from heading rules; w: bank
   Quads progress;       // written, not summed
+  Reals weights;        // from the last `when` of a built-in behavior
+  Reals temporaries;    // of the program that is running; each column has `stride` elements
+  Words attributes;     // the same, with each attribute's new bits XOR its old, so 0 is no change
+  word stride;
+  word attribute_count;  // 0 unless code assigns any
 };
+
+const word WEIGHT_NONE = 0;
+const word WEIGHT_ACTORS = 1;
+const word WEIGHT_NEIGHBORS = 2;
 
 const int LAW_UNARY = 0;
 const int LAW_GRID = 1;
@@ -234,6 +250,7 @@ const int LAW_DIRECT = 3;
 const int LAW_SAMPLE = 4;
 const int LAW_TRIAL = 5;
 const int LAW_TREE = 6;
+const int LAW_ALL_AGENTS = 7;  // an agent pass of a program
 
 const word MAX_DIRECT_SOURCES = 4096;
 /// The tree's error is measured on a sample of the actors, for each of several trial budgets.
@@ -282,7 +299,9 @@ struct LawJob {
   word end_ray;
   word is_direct;      // whatever the number of sources
   word progress_slot;  // or NONE
-  word unused;
+  word weighting;
+  word first_check;      // the `StepFailure::check` of its program's first
+  float cutoff_squared;  // for custom code
   float fade;
   float range;  // the search radius, or the ray length
   float radius_squared;
@@ -300,6 +319,7 @@ struct IntegrateJob {
   Accumulators accumulators;
   Items order;  // if `is_ordered`, the values are the agents in the order in which to write them
   Marks dead;
+  Marks parents;
   Reals box;
   Reals pose_rule;
   Reals gaits;    // by species
@@ -307,7 +327,7 @@ struct IntegrateJob {
   Words pinched;  // a count, and then the ids
   Quads carry;
   word is_ordered;
-  word unused;
+  word has_parents;
   word force_count;
   word reports_pinches;
   word has_deaths;

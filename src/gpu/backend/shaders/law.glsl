@@ -3,10 +3,12 @@
 Constants law_constants() { return ConstantsList(job.constants).at[0]; }
 
 void accumulate(uint index, vec3 accel, float bank) {
+  const float weight = job.fade * (job.weighting == WEIGHT_ACTORS ? job.accumulators.weights.at[index] : 1.0);
+  if (weight <= 0.0) return;
   Quads totals = job.is_heading_rule != 0 ? job.accumulators.unsmoothed : job.accumulators.accelerations;
   uvec4 total = totals.at[index];
-  if (job.is_heading_rule != 0) total.w = floatBitsToUint(uintBitsToFloat(total.w) + job.fade * bank);
-  totals.at[index] = quad_of(vector_of(total) + job.fade * accel, total.w);
+  if (job.is_heading_rule != 0) total.w = floatBitsToUint(uintBitsToFloat(total.w) + weight * bank);
+  totals.at[index] = quad_of(vector_of(total) + weight * accel, total.w);
 }
 
 #if defined(LAW_KIND_Unary)
