@@ -47,8 +47,8 @@ def sweep(
         skip: The seconds at the start of each run that are not measured.
         interval: The seconds between measurements. Default: a frame.
         measure: Gets the `Simulation` at each of those times, and returns a dictionary of
-            further numbers or arrays. Each run gets its own copy of an object, so one may keep state. A
-            function is shared by concurrent runs, and may not.
+            further numbers or arrays. Each run gets its own copy of an object, so one may keep
+            state. A function is shared by concurrent runs, and may not.
         measure_key: Names this version of `measure`. Runs with a `measure` are cached only under
             such a key, so change it whenever the function, or anything that it uses, changes.
         series: Gives a row for each sample time, in place of means and variances.

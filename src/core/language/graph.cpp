@@ -70,7 +70,7 @@ std::optional<NodeId> Graph::fold(Op op, const Operands& operands) {
     if (!literal_of(operands[k])) return std::nullopt;
     values[k] = nodes_[operands[k]].literal;
   }
-  const double result = apply(op, values);
+  const double result = apply_operation(op, values);
   return std::abs(result) <= FLT_MAX ? std::optional(literal(result)) : std::nullopt;
 }
 

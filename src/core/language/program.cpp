@@ -17,7 +17,7 @@ int operand_count(Op op) {
   return op == Op::kOther ? 1 : 0;
 }
 
-double apply(Op op, const std::array<double, 4>& operands) {
+double apply_operation(Op op, const std::array<double, 4>& operands) {
   using Functions = scalar::Elementary<3>;
   static constexpr std::array kFunctions = {
 #define SHOAL_OPERATION(op, ...) &Functions::apply_##op,
@@ -49,7 +49,7 @@ std::vector<double> Program::constants(std::vector<double> input_values) const {
   for (const Instruction& uniform : uniforms) {
     input_values.push_back(uniform.op == Op::kLiteral
                                ? uniform.literal
-                               : apply(uniform.op, operands_of(uniform, input_values)));
+                               : apply_operation(uniform.op, operands_of(uniform, input_values)));
   }
   return input_values;
 }

@@ -51,7 +51,7 @@ constexpr bool is_column(Op op) { return op >= Op::kPosition && op <= Op::kTempo
 int operand_count(Op op);
 
 /// An arithmetic operation, in double precision.
-double apply(Op op, const std::array<double, 4>& operands);
+double apply_operation(Op op, const std::array<double, 4>& operands);
 
 /// Computes one value, in static single assignment form.
 struct Instruction {

@@ -32,7 +32,7 @@ inline real make(Op op, real a, real b = {}, real c = {}, real d = {}) {
     if (graph == nullptr) continue;
     return {*graph, graph->make(op, {a.in(*graph), b.in(*graph), c.in(*graph), d.in(*graph)})};
   }
-  return apply(op, {a.plain, b.plain, c.plain, d.plain});
+  return apply_operation(op, {a.plain, b.plain, c.plain, d.plain});
 }
 
 inline real operator+(real a, real b) { return make(Op::kAdd, a, b); }

@@ -38,7 +38,7 @@ class CodeRun {
     for (const Instruction& instruction : pass.instructions) {
       const Op op = instruction.op;
       if (is_arithmetic(op)) {
-        values.push_back(language::apply(op, operands_of(instruction, values)));
+        values.push_back(language::apply_operation(op, operands_of(instruction, values)));
       } else if (pair != nullptr && op >= Op::kIsNeighbor) {
         values.push_back(load_of_pair(instruction, *pair));
       } else {

@@ -21,7 +21,7 @@ AgentInstance instance_at(AgentInputs agents, uint index) {
   if (params.shrinks != 0) size *= max(1.0 - agent.age / agent.params.lifespan, 0.0);
   vec3 color_input = agent.velocity;
   if (job.color_attribute != NONE) {
-    const Quads quad = agents.columns.quads[FIRST_ATTRIBUTE_QUAD + job.color_attribute / 4];
+    Quads quad = agents.columns.quads[FIRST_ATTRIBUTE_QUAD + job.color_attribute / 4];
     color_input = vec3(Reals(quad).at[4 * index + job.color_attribute % 4], 0.0, 0.0);
   }
   return AgentInstance(agent.position, size, color_input, species, uvec2(0), 0.0, 0);

@@ -47,7 +47,8 @@ void fit_attributes(State& state, const Model& model) {
     }
     for (float& value : values) {
       if (period)
-        value = static_cast<float>(language::apply(language::Op::kModulo, {value, *period}));
+        value =
+            static_cast<float>(language::apply_operation(language::Op::kModulo, {value, *period}));
       value = period && std::abs(value) >= *period ? 0 : value + 0.0F;
     }
   }
