@@ -12,6 +12,7 @@ from bench import (
     against_release,
     animals,
     chart,
+    custom_code,
     drawing,
     exports,
     from_python,
@@ -29,6 +30,7 @@ PARTS = (
     "peers",
     "gromacs",
     "release",
+    "custom",
     "scaling",
     "extremes",
     "obstacles",
@@ -80,7 +82,7 @@ def main() -> None:
             (workload, label, shoal.state(workload, label, "--steps", steps))
             for workload in workloads
             for label, steps in STATES.items()
-            if {"peers", "release", "scaling"} & set(parts)
+            if {"peers", "release", "custom", "scaling"} & set(parts)
         ]
         times = against_peers.report(shoal, starts, options.rounds) if "peers" in parts else {}
         if "gromacs" in parts:
@@ -90,6 +92,8 @@ def main() -> None:
             chart.draw(times, options.chart)
         if "release" in parts:
             against_release.report(shoal, starts, 2 * options.rounds)
+        if "custom" in parts:
+            custom_code.report(shoal, starts, 2 * options.rounds)
         if "scaling" in parts:
             scaling.report_ratios(shoal, starts, 2 * options.rounds)
         if "extremes" in parts:

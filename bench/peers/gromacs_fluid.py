@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 INSTALLED = Path(__file__).resolve().parents[2] / "build/gromacs"
 VERSION = "2026.3"
@@ -18,6 +19,7 @@ BUILDS = {"AVX_512": "avx512f", "AVX2_256": "avx2"}
 SIDE_ATOMS = 46
 ATOMS = SIDE_ATOMS**3
 DENSITY = 11.94
+SPACING = float(DENSITY ** (-1 / 3))
 MELTING_STEPS = 300
 TOPOLOGY = f"""
 [ defaults ]
@@ -55,6 +57,10 @@ def find_program() -> Path | None:
     return next((program for program in programs if program.exists()), None)
 
 
+def lattice() -> NDArray[np.float64]:
+    return SPACING * np.indices((SIDE_ATOMS,) * 3, np.float64).reshape(3, -1).T
+
+
 class GromacsFluid:
     def __init__(self, program: Path, folder: Path) -> None:
         self.program, self.folder = program, folder
@@ -65,10 +71,8 @@ class GromacsFluid:
         self.run("mdrun", "-nt", "1", "-deffnm", "melt", "-nsteps", str(MELTING_STEPS))
 
     def write_lattice(self) -> None:
-        spacing = DENSITY ** (-1 / 3)
-        points = spacing * np.indices((SIDE_ATOMS,) * 3).reshape(3, -1).T
-        atoms = (f"{1:5}A    {'A':>5}{1:5}{x:8.3f}{y:8.3f}{z:8.3f}" for x, y, z in points)
-        box = f"{spacing * SIDE_ATOMS:10.5f}" * 3
+        atoms = (f"{1:5}A    {'A':>5}{1:5}{x:8.3f}{y:8.3f}{z:8.3f}" for x, y, z in lattice())
+        box = f"{SPACING * SIDE_ATOMS:10.5f}" * 3
         (self.folder / "lattice.gro").write_text("\n".join(["fluid", str(ATOMS), *atoms, box, ""]))
 
     def run(self, *arguments: str) -> None:
