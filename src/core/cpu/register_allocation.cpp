@@ -1,5 +1,6 @@
 #include "core/cpu/register_allocation.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace shoal::core::cpu {
@@ -16,7 +17,7 @@ std::vector<std::size_t> last_readers(const language::Pass& pass) {
   for (const language::Output& output : pass.outputs)
     last[output.value] = last[output.condition] = kUntilTheEnd;
   for (const language::Reduction& r : pass.reductions)
-    last[r.condition] = last[r.scale] = last[r.value] = kUntilTheEnd;
+    last[r.condition] = last[r.scale] = last[r.factor] = last[r.value] = kUntilTheEnd;
   return last;
 }
 
@@ -37,6 +38,16 @@ RegisterPlan allocate_registers(const language::Pass& pass, std::size_t block, s
   }
 
   std::vector<std::size_t> last = last_readers(pass);
+  const auto find_load = [&](language::Op op) {
+    return static_cast<std::size_t>(
+        std::ranges::find(instructions, op, &language::Instruction::op) - instructions.begin());
+  };
+  if (const std::size_t inverse = find_load(language::Op::kInverseDistance);
+      inverse < last.size()) {
+    const std::size_t is_neighbor = find_load(language::Op::kIsNeighbor);
+    plan.registers[inverse] = plan.registers[is_neighbor];
+    last[inverse] = last[is_neighbor] = kUntilTheEnd;
+  }
   std::vector<RegisterPlan::Register> unused;
   for (std::size_t k = 0; k < instructions.size(); ++k) {
     if (!is_arithmetic(instructions[k].op)) continue;

@@ -16,7 +16,8 @@ struct RegisterPlan {
 };
 
 /// A linear scan. A value that varies takes `block` vectors, which are used again after its last
-/// reader, so that a pass stays in the L1 cache. Any other takes `copies`. All loads come first.
+/// reader, so that a pass stays in the L1 cache. Any other takes `copies`. All loads come first,
+/// and `kInverseDistance` shares the register of `kIsNeighbor`.
 RegisterPlan allocate_registers(const language::Pass& pass, std::size_t block, std::size_t copies);
 
 }  // namespace shoal::core::cpu

@@ -15,18 +15,6 @@ real modulo(real a, real b) {
   return select(abs(same_sign) >= abs(b), same_sign - b, same_sign);
 }
 
-/// One Newton step takes the intrinsic to full precision.
-real refined_inversesqrt(real x) {
-  const real y = inversesqrt(x);
-  return fma(0.5 * y, fma(-(x * y), y, 1.0), y);
-}
-
-/// Exact for a perfect square, and faster than `sqrt` where the inverse is needed too.
-real sqrt_from_inverse(real x, real inverse) {
-  const real root = x * inverse;
-  return fma(0.5 * inverse, fma(-root, root, x), root);
-}
-
 real any_exp(real x) {
   const mask is_in_range = x <= 88.0;
   return select(is_in_range, exp(zero_unless(is_in_range, x)), x * infinity());

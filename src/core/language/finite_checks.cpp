@@ -55,7 +55,7 @@ FiniteChecks::Failure FiniteChecks::failure_of(NodeId id) const {
 
 FiniteChecks::Failure FiniteChecks::of_reduction(NodeId id) const {
   const Node node = graph_[id];
-  const auto [condition, scale, value, unused] = node.operands;
+  const auto [condition, scale, value, factor] = node.operands;
   const mask in_term = node.op == Op::kSum ? failures_[scale].hidden || failures_[value].hidden
                                            : failures_[value].either();
   // A term that fails for every agent and neighbor alike is not worth a sum of its own.
@@ -64,7 +64,7 @@ FiniteChecks::Failure FiniteChecks::of_reduction(NodeId id) const {
   const mask in_pair = failures_[condition].hidden || (mask{real(graph_, condition)} && in_term);
   const bool is_needed = !is_uniform && in_pair.value.in(graph_) != Graph::kZero;
   return {is_not_finite({graph_, id}),
-          is_needed ? make(Op::kSum, in_pair.value, 1.0, 1.0) > 0.0 : in_term};
+          is_needed ? make(Op::kSum, in_pair.value, 1.0, 1.0, 1.0) > 0.0 : in_term};
 }
 
 FiniteChecks::Failure FiniteChecks::of_arithmetic(NodeId id) const {

@@ -23,13 +23,13 @@ mask counted(const Call& call, std::size_t k) {
   return k < call.arguments.size() ? is_neighbor && call.arguments[k].condition() : is_neighbor;
 }
 
-real count_of(mask condition) { return make(Op::kSum, condition.value, 1.0, 1.0); }
+real count_of(mask condition) { return make(Op::kSum, condition.value, 1.0, 1.0, 1.0); }
 
 TypedValue sum_of(const Call& call) {
   const TypedValue& term = call.arguments[0];
-  const auto total = [&](real part) {
+  const auto total = [&](real part) -> real {
     if (part.in(call.graph) == Graph::kZero) return part;
-    return make(Op::kSum, counted(call, 1).value, term.scale, part);
+    return make(Op::kSum, counted(call, 1).value, term.scale, part, 1.0);
   };
   if (term.type != Type::kVector) return total(term.number());
   return Vector3(total(term.parts.x), total(term.parts.y), total(term.parts.z));
@@ -44,7 +44,7 @@ TypedValue mean_of(const Call& call) {
 
 real largest_of(const Call& call, real x) {
   const mask condition = counted(call, 1);
-  return zero_unless(count_of(condition) > 0.0, make(Op::kLargest, condition.value, 1.0, x));
+  return zero_unless(count_of(condition) > 0.0, make(Op::kLargest, condition.value, 1.0, x, 1.0));
 }
 
 template <Op kOp>

@@ -8,7 +8,7 @@ namespace shoal::core::language {
 namespace {
 
 unsigned dependence_of_load(Op op) {
-  if (op == Op::kOffset || op == Op::kDistanceSquared) return Node::kOnOffset;
+  if (op >= Op::kOffset && op <= Op::kInverseDistance) return Node::kOnOffset;
   if (op >= Op::kIsNeighbor && op <= Op::kPairDraw) return Node::kOnNeighbor;
   return op >= Op::kPosition && op <= Op::kDraw ? Node::kOnAgent : 0U;
 }
@@ -37,6 +37,7 @@ NodeId Graph::make(Op op, Operands operands) {
   if (const auto id = simplify_logic(op, operands)) return *id;
   if (const auto id = lift_to_neighbor(op, operands)) return *id;
   if (const auto id = cancel_origin(op, operands[0], operands[1])) return *id;
+  if (const auto id = gather_terms(op, operands[0], operands[1])) return *id;
   return intern({op, operands});
 }
 
@@ -100,6 +101,20 @@ std::optional<NodeId> Graph::cancel_origin(Op op, NodeId a, NodeId b) {
   const Operands parts = nodes_[is_first ? a : b].operands;
   const NodeId moved = make(Op::kSubtract, {is_first ? b : a, parts[1]});
   return is_first ? make(op, {parts[0], moved}) : make(op, {moved, parts[0]});
+}
+
+/// In a function of the offset, (x + a) + b becomes x + (a + b) if that takes a and b out of the
+/// pair loop. So does a difference, or a product.
+std::optional<NodeId> Graph::gather_terms(Op op, NodeId a, NodeId b) {
+  const auto is_sum = [](Op any) { return any == Op::kAdd || any == Op::kSubtract; };
+  const Node inner = nodes_[a];
+  const bool is_product = op == Op::kMultiply && inner.op == op;
+  if (!(is_product || (is_sum(op) && is_sum(inner.op))) || (inner.depends & Node::kOnOffset) == 0 ||
+      nodes_[b].is_per_pair() || nodes_[inner.operands[1]].is_per_pair()) {
+    return std::nullopt;
+  }
+  const Op between = is_product ? op : (op == inner.op ? Op::kAdd : Op::kSubtract);
+  return make(inner.op, {inner.operands[0], make(between, {inner.operands[1], b})});
 }
 
 std::optional<NodeId> Graph::simplify_arithmetic(Op op, NodeId a, NodeId b) {

@@ -49,6 +49,7 @@ class Graph {
   std::optional<NodeId> lift_to_neighbor(Op op, Operands operands);
   std::optional<NodeId> cancel_origin(Op op, NodeId a, NodeId b);
   std::optional<NodeId> simplify_arithmetic(Op op, NodeId a, NodeId b);
+  std::optional<NodeId> gather_terms(Op op, NodeId a, NodeId b);
   std::optional<NodeId> simplify_logic(Op op, const Operands& operands);
 
   std::vector<Node> nodes_;

@@ -80,9 +80,8 @@ std::optional<TypedValue> ExpressionCompiler::of_pair(const Word& name) {
     return std::nullopt;
   require_neighbor(name);
   if (name.text == "offset") return load_vector(Op::kOffset);
-  const real inverse = make(Op::kInverseSqrt, load(Op::kDistanceSquared));
-  if (name.text == "direction") return TypedValue(load_vector(Op::kOffset), inverse);
-  return make(Op::kSqrtFromInverse, load(Op::kDistanceSquared), inverse);
+  if (name.text == "distance") return load(Op::kDistance);
+  return TypedValue(load_vector(Op::kOffset), load(Op::kInverseDistance));
 }
 
 TypedValue ExpressionCompiler::parameter(std::size_t index, const Word& name) {

@@ -13,7 +13,7 @@ int operand_count(Op op) {
 #undef SHOAL_OPERATION
   };
   if (is_arithmetic(op)) return kCounts[static_cast<std::size_t>(op)];
-  if (op == Op::kSum || op == Op::kLargest) return 3;
+  if (op == Op::kSum || op == Op::kLargest) return 4;
   return op == Op::kOther ? 1 : 0;
 }
 

@@ -31,9 +31,12 @@ enum class Op {
   kBySpecies,  ///< the constant at `index` plus the agent's species
   kDraw,       ///< a uniform random number, for the call site `index`
   // Only in a pair pass.
-  kIsNeighbor,  ///< 0 for a candidate that is out of range, or that lies on the agent
+  /// 0 for a candidate that is out of range or lies on the agent, and else any positive number.
+  kIsNeighbor,
   kOffset,
   kDistanceSquared,
+  kDistance,
+  kInverseDistance,
   kByPair,  ///< a field of `LawData::pair_fields`
   kPairDraw,
 
@@ -62,11 +65,13 @@ struct Instruction {
   double literal = 0;
 };
 
-/// Over the neighbors for which `condition` holds, the sum of scale·value or the largest value.
+/// Over the neighbors for which `condition` holds, the sum of scale·factor·value or the largest
+/// value.
 struct Reduction {
   Op op;
   int condition;
   int scale;
+  int factor;
   int value;
   int temporary;  ///< which takes the result
 };

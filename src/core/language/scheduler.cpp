@@ -3,44 +3,21 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/language/fusion.hpp"
+
 namespace shoal::core::language {
 namespace {
 
 bool is_reduction(const Node& node) { return node.op == Op::kSum || node.op == Op::kLargest; }
 
-/// Joins two operations of the pair loop into one, as each costs an interpreter a store.
-void fuse(Node& node, const std::vector<Node>& nodes) {
-  const auto [a, b, c, d] = node.operands;
-  const auto is_pair_op = [&](NodeId id, Op op) {
-    return nodes[id].op == op && nodes[id].is_per_pair();
-  };
-  const auto absorb = [&](Op op, NodeId inner, NodeId third, NodeId fourth = Graph::kZero) {
-    node.op = op;
-    node.operands = {nodes[inner].operands[0], nodes[inner].operands[1], third, fourth};
-  };
-  if (node.op == Op::kSelect && is_pair_op(a, Op::kLess)) return absorb(Op::kSelectIfLess, a, b, c);
-  if ((node.op != Op::kAdd && node.op != Op::kSubtract) || a == b) return;
-  const bool adds = node.op == Op::kAdd;
-  if (is_pair_op(a, Op::kMultiply))
-    return absorb(adds ? Op::kMultiplyAdd : Op::kMultiplySubtract, a, b);
-  if (is_pair_op(b, Op::kMultiply)) absorb(adds ? Op::kMultiplyAdd : Op::kNegatedMultiplyAdd, b, a);
-}
-
 class PassScheduler {
  public:
-  PassScheduler(const Graph& graph, Program& program) : nodes_(graph.nodes()), program_(program) {
+  PassScheduler(Graph& graph, Program& program)
+      : is_neighbor_(graph.load(Op::kIsNeighbor)), nodes_(graph.nodes()), program_(program) {
     for (const Input& input : program.inputs) input_count_ += input.size;
-    for (Node& node : nodes_) {
-      for (NodeId& operand : node.operands) operand = unannotated(operand);
-      fuse(node, nodes_);
-    }
   }
 
   void run(std::vector<Output> outputs) {
-    for (Output& output : outputs) {
-      output.value = unannotated(output.value);
-      output.condition = unannotated(output.condition);
-    }
     const std::vector<NodeId> live =
         needed_by(roots_of(outputs), [](const Node&) { return false; });
     std::map<int, std::vector<NodeId>> reductions_by_stage;
@@ -59,11 +36,6 @@ class PassScheduler {
 
  private:
   using IsLoaded = bool (*)(const Node&);
-
-  [[nodiscard]] NodeId unannotated(NodeId id) const {
-    const bool is_annotation = nodes_[id].op == Op::kMayFail || nodes_[id].op == Op::kTested;
-    return is_annotation ? nodes_[id].operands[0] : id;
-  }
 
   static std::vector<NodeId> roots_of(const std::vector<Output>& outputs) {
     std::vector<NodeId> roots = {Graph::kOne};
@@ -144,23 +116,25 @@ class PassScheduler {
   }
 
   Pass pair_pass(const std::vector<NodeId>& reductions) {
-    std::vector<NodeId> roots;
+    std::vector<NodeId> roots = {is_neighbor_};
     for (const NodeId id : reductions)
-      roots.insert(roots.end(), nodes_[id].operands.begin(), nodes_[id].operands.begin() + 3);
+      roots.insert(roots.end(), nodes_[id].operands.begin(), nodes_[id].operands.end());
     Pass pass;
     const auto places = emit(
         roots, [](const Node& node) { return !node.is_per_pair() || node.op == Op::kOther; }, pass);
     for (const NodeId id : reductions) {
-      const auto [condition, scale, value, unused] = renumbered(id, places).operands;
-      pass.reductions.push_back({nodes_[id].op, condition, scale, value, load_of(id).index});
+      const auto [condition, scale, value, factor] = renumbered(id, places).operands;
+      pass.reductions.push_back(
+          {nodes_[id].op, condition, scale, factor, value, load_of(id).index});
     }
     std::ranges::sort(pass.reductions, {}, [](const Reduction& r) {
-      return std::tuple(r.op, r.condition, r.scale, r.temporary);
+      return std::tuple(r.op, r.condition, r.scale, r.factor, r.temporary);
     });
     return pass;
   }
 
-  std::vector<Node> nodes_;
+  NodeId is_neighbor_;  ///< every pair pass loads it
+  const std::vector<Node>& nodes_;
   Program& program_;
   int input_count_ = 0;
   std::map<NodeId, int> constants_;
@@ -170,7 +144,12 @@ class PassScheduler {
 
 }  // namespace
 
-void schedule(const Graph& graph, std::vector<Output> outputs, Program& program) {
+void schedule(Graph& graph, std::vector<Output> outputs, Program& program) {
+  const std::vector<NodeId> fused = fuse_operations(graph);
+  for (Output& output : outputs) {
+    output.value = fused[output.value];
+    output.condition = fused[output.condition];
+  }
   PassScheduler(graph, program).run(std::move(outputs));
 }
 

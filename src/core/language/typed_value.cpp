@@ -28,19 +28,20 @@ bool have_same_parts(const TypedValue& a, const TypedValue& b) {
          is_same(a.parts.z, b.parts.z);
 }
 
-/// `distance` is made of its square and its inverse, which saves roots and divisions.
-bool is_distance(real x) { return node_of(x).op == Op::kSqrtFromInverse; }
-real square_of(real distance) { return {*distance.graph, node_of(distance).operands[0]}; }
-real inverse_of(real distance) { return {*distance.graph, node_of(distance).operands[1]}; }
+/// The pair loop also has the square and the inverse of `distance`, which saves divisions.
+bool is_distance(real x) { return node_of(x).op == Op::kDistance; }
+real square_of(real distance) {
+  return {*distance.graph, distance.graph->load(Op::kDistanceSquared)};
+}
+real inverse_of(real distance) {
+  return {*distance.graph, distance.graph->load(Op::kInverseDistance)};
+}
 
 real product(real a, real b) { return is_distance(a) && is_same(a, b) ? square_of(a) : a * b; }
 
 real quotient(real a, real b) {
   if (is_distance(b)) return a * inverse_of(b);
-  if (node_of(b).op == Op::kDistanceSquared) {
-    const real inverse = make(Op::kInverseSqrt, b);
-    return a * (inverse * inverse);
-  }
+  if (node_of(b).op == Op::kDistanceSquared) return a * (inverse_of(b) * inverse_of(b));
   // A reciprocal is hoisted out of the pair loop. Elsewhere whole quotients must come out whole.
   if ((node_of(a).depends & Node::kOnOffset) != 0 && !node_of(b).is_per_pair())
     return a * may_fail(1.0 / b);

@@ -92,6 +92,8 @@ class CodeRun {
     if (instruction.op == Op::kIsNeighbor) return 1;
     if (instruction.op == Op::kOffset) return pair.offset[instruction.index];
     if (instruction.op == Op::kDistanceSquared) return dot(pair.offset, pair.offset);
+    if (instruction.op == Op::kDistance) return length(pair.offset);
+    if (instruction.op == Op::kInverseDistance) return 1 / length(pair.offset);
     if (instruction.op == Op::kPairDraw)
       return draw(instruction.index, state_.id[pair.other.i_] + 1);
     const std::vector<SpeciesId>& columns = active_.behavior->neighbors;
@@ -118,7 +120,7 @@ class CodeRun {
       for (const language::Reduction& r : pass.reductions) {
         if (values[r.condition] == 0) continue;
         double& total = temporaries_[r.temporary];
-        total = r.op == Op::kSum ? total + values[r.scale] * values[r.value]
+        total = r.op == Op::kSum ? total + values[r.scale] * values[r.factor] * values[r.value]
                                  : std::max(total, values[r.value]);
       }
     }

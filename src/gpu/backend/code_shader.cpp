@@ -23,7 +23,8 @@ constexpr std::array kOpFunctions = {
     "load_attribute", "load_latest_attribute", "load_temporary", "load_age",
     "load_mass",      "load_body_radius",      "load_drag",      "load_id",
     "load_species",   "load_by_species",       "load_draw",      "load_is_neighbor",
-    "load_offset",    "load_distance_squared", "load_by_pair",   "load_pair_draw"};
+    "load_offset",    "load_distance_squared", "load_distance",  "load_inverse_distance",
+    "load_by_pair",   "load_pair_draw"};
 constexpr std::array kTargetFunctions = {
     "store_temporary",       "store_attribute", "store_acceleration", "store_velocity",
     "store_no_heading_rule", "store_weight",    "store_species",      "store_dead",
@@ -117,9 +118,9 @@ void run_agent_pass(uint i) {{
       const std::string total = fmt::format("sums.at[{}]", k++);
       if (r.op == Op::kLargest)
         starts += fmt::format("{} = {:e};\n", total, language::kLowestFloat);
-      const std::string next =
-          r.op == Op::kSum ? fmt::format("fma({}, {}, {})", name(r.scale), name(r.value), total)
-                           : fmt::format("max({}, {})", name(r.value), total);
+      const std::string next = r.op == Op::kSum ? fmt::format("fma({} * {}, {}, {})", name(r.scale),
+                                                              name(r.factor), name(r.value), total)
+                                                : fmt::format("max({}, {})", name(r.value), total);
       steps += fmt::format("{0} = select({1} > 0.0, {2}, {0});\n", total, name(r.condition), next);
       stores += fmt::format("store_temporary(i, {}, {});\n", r.temporary, total);
     }

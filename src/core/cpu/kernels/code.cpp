@@ -28,6 +28,7 @@ namespace {
 
 #include "core/cpu/kernels/interpreter.inl"
 #include "core/cpu/kernels/code_agents.inl"
+#include "core/cpu/kernels/reductions.inl"
 #include "core/cpu/kernels/code_pairs.inl"
 // clang-format on
 

@@ -4,41 +4,6 @@
 // Each total takes its terms in the order of the candidates, and a candidate that is no neighbor
 // leaves it as it is. So neither the vector width nor the size of a block changes a result.
 
-/// Reductions that share their condition and their scale, as the parts of a vector do.
-struct ReductionGroup {
-  static constexpr std::size_t kMaxSize = 3;
-
-  void (*run)(const ReductionGroup& group, std::size_t count);
-  Register condition;
-  Register scale;
-  std::array<Register, kMaxSize> values;
-  real* totals;
-};
-
-/// Each total is a chain of dependent additions, so several run side by side.
-template <std::size_t kSize, bool kIsSum>
-HWY_FLATTEN void reduce(const ReductionGroup& shared, std::size_t count) {
-  ReductionGroup group = shared;
-  std::array<real, kSize> totals;
-  for (std::size_t n = 0; n < kSize; ++n) totals[n] = group.totals[n];
-  for (; count > 0; --count) {
-    const mask is_counted = *group.condition.data > 0.0;
-    const real scale = zero_unless(is_counted, *group.scale.data);
-    group.condition.data += group.condition.stride;
-    group.scale.data += group.scale.stride;
-#pragma GCC unroll 3
-    for (std::size_t n = 0; n < kSize; ++n) {
-      const real value = *group.values[n].data;
-      group.values[n].data += group.values[n].stride;
-      totals[n] = kIsSum ? fma(scale, zero_unless(is_counted, value), totals[n])
-                         : select(is_counted && value > totals[n], value, totals[n]);
-    }
-  }
-  for (std::size_t n = 0; n < kSize; ++n) group.totals[n] = totals[n];
-}
-
-inline constexpr std::array kSumKernels = {reduce<1, true>, reduce<2, true>, reduce<3, true>};
-
 /// The agents of one side of a search.
 struct SearchSide {
   const State& agents;
@@ -54,11 +19,7 @@ class PairInterpreter {
  public:
   HWY_NOINLINE PairInterpreter(const CodeJob& code, SearchSide actors, SearchSide others)
       : code_(code), actors_(actors), others_(others) {
-    geometry_.fill(unused_.data());
     for (const Interpreter::Load& load : interpreter_.loads()) add_load(load);
-    const std::vector<language::Reduction>& all = code.pass.reductions;
-    for (std::size_t first = 0; first < all.size();)
-      first += add_group(std::span(all).subspan(first), &totals_[first]);
   }
   HWY_NOINLINE ~PairInterpreter() = default;
 
@@ -82,7 +43,9 @@ class PairInterpreter {
       totals_[k++] = reduction.op == language::Op::kSum ? 0.0F : language::kLowestFloat;
   }
 
-  template <bool kWraps>
+  [[nodiscard]] bool has_roots() const { return geometry_.has_roots; }
+
+  template <bool kWraps, bool kHasRoots>
   HWY_NOINLINE HWY_FLATTEN void add_candidates(std::span<const std::uint32_t> candidates,
                                                const Float3& shift, const Float3& wrap_sides) {
     const PeriodicBox<D> box(wrap_sides);
@@ -96,7 +59,7 @@ class PairInterpreter {
     for (const std::uint32_t j : candidates) {
       Vector<D> offset = positions.broadcast(j) - from;
       if (kWraps) offset = box.minimum_image(offset);
-      count = record(geometry, count, j, offset, dot(offset, offset) < radius_squared);
+      count = record<kHasRoots>(geometry, count, j, offset, dot(offset, offset) < radius_squared);
       if (HWY_UNLIKELY(count == kBlock)) run_block(std::exchange(count, 0));
     }
     count_ = count;
@@ -108,7 +71,7 @@ class PairInterpreter {
     for (const auto [j, lanes] : knn.entries) {
       Vector<D> offset = broadcast<D>(others_.agents.position, j) - from;
       if (knn.may_wrap) offset = box.minimum_image(offset);
-      count_ = record(geometry_, count_, j, offset, lanes_of(lanes));
+      count_ = record<true>(geometry_, count_, j, offset, lanes_of(lanes));
       if (count_ == kBlock) run_block(std::exchange(count_, 0));
     }
   }
@@ -134,8 +97,14 @@ class PairInterpreter {
   }
 
  private:
-  /// The registers of the three offsets, the squared distance and `kIsNeighbor`.
-  using Geometry = std::array<real*, 5>;
+  /// The registers of the loads that follow from the offset. Each is null if nothing reads it.
+  struct Geometry {
+    std::array<real*, 3> offset;
+    real* squared;
+    real* distance;
+    real* is_neighbor;  ///< which is also the inverse distance, if either root is read
+    bool has_roots;
+  };
 
   struct ColumnLoad {
     const float* from;
@@ -144,57 +113,52 @@ class PairInterpreter {
 
   void add_load(const Interpreter::Load& load) {
     const language::Instruction& what = load.instruction;
+    using language::Op;
     if (is_column(what.op)) {
-      (what.is_of_neighbor ? of_others_ : of_actors_).push_back({column_of(code_, what), load.to});
-    } else if (what.op == language::Op::kOffset) {
-      geometry_[what.index] = load.to.data;
-    } else if (what.op == language::Op::kDistanceSquared) {
-      geometry_[3] = load.to.data;
-    } else if (what.op == language::Op::kIsNeighbor) {
-      geometry_[4] = load.to.data;
+      if (reductions_.is_read(what))
+        (what.is_of_neighbor ? of_others_ : of_actors_)
+            .push_back({column_of(code_, what), load.to});
+    } else if (what.op == Op::kOffset) {
+      geometry_.offset[what.index] = load.to.data;
+    } else if (what.op == Op::kDistanceSquared) {
+      geometry_.squared = load.to.data;
+    } else if (what.op == Op::kDistance || what.op == Op::kInverseDistance) {
+      geometry_.has_roots = true;
+      if (what.op == Op::kDistance) geometry_.distance = load.to.data;
+    } else if (what.op == Op::kIsNeighbor) {
+      geometry_.is_neighbor = load.to.data;
     } else {
       of_pairs_.push_back(load);
     }
   }
 
-  /// Groups some of the first reductions, and returns how many.
-  std::size_t add_group(std::span<const language::Reduction> rest, real* totals) {
-    const language::Reduction& first = rest[0];
-    ReductionGroup group{reduce<1, false>,
-                         interpreter_[first.condition],
-                         interpreter_[first.scale],
-                         {interpreter_[first.value]},
-                         totals};
-    std::size_t size = 1;
-    for (; first.op == language::Op::kSum && size < std::min(rest.size(), ReductionGroup::kMaxSize);
-         ++size) {
-      const language::Reduction& next = rest[size];
-      if (next.op != first.op || next.condition != first.condition || next.scale != first.scale)
-        break;
-      group.values[size] = interpreter_[next.value];
-    }
-    if (first.op == language::Op::kSum) group.run = kSumKernels[size - 1];
-    groups_.push_back(group);
-    return size;
-  }
-
   /// Adds a candidate to the block, unless it is a neighbor of no actor. Returns the new count.
-  HWY_INLINE std::size_t record(const Geometry& geometry, std::size_t count, std::uint32_t j,
+  template <bool kHasRoots>
+  HWY_INLINE std::size_t record(const Geometry& to, std::size_t count, std::uint32_t j,
                                 const Vector<D>& offset, mask is_in_range) {
     const real squared = dot(offset, offset);
     const mask is_neighbor = is_in_range && squared > Elementary<3>().MIN_DISTANCE_SQUARED;
-    geometry[0][count] = offset.x;
-    geometry[1][count] = offset.y;
-    if (D == 3) geometry[2][count] = offset.z;
-    geometry[3][count] = squared;
-    geometry[4][count] = zero_unless(is_neighbor, 1.0);
+    for (int axis = 0; axis < D; ++axis) {
+      if (to.offset[axis] != nullptr) to.offset[axis][count] = offset[axis];
+    }
+    if (to.squared != nullptr) to.squared[count] = squared;
+    if constexpr (kHasRoots) {
+      // One Newton step takes both to full precision, and a perfect square's root is exact.
+      const real inverse = inversesqrt(squared);
+      const real root = squared * inverse;
+      const real error = 0.5 * fnma(root, inverse, 1.0);
+      if (to.distance != nullptr) to.distance[count] = fma(root, error, root);
+      to.is_neighbor[count] = zero_unless(is_neighbor, fma(inverse, error, inverse));
+    } else {
+      to.is_neighbor[count] = zero_unless(is_neighbor, 1.0);
+    }
     candidates_[count] = j;
     return count + (any(is_neighbor) ? 1 : 0);
   }
 
   HWY_NOINLINE HWY_FLATTEN void run_block(std::size_t count) {
     for (const Interpreter::Load& load : of_pairs_) load_pairs(load, count);
-    if (others_.state_indices != nullptr && !of_others_.empty()) {
+    if (others_.state_indices != nullptr) {
       for (std::size_t k = 0; k < count; ++k)
         candidates_[k] = others_.state_indices[candidates_[k]];
     }
@@ -203,7 +167,8 @@ class PairInterpreter {
       for (std::size_t k = 0; k < count; ++k) to.data[k] = from[candidates_[k]];
     }
     interpreter_.run(count);
-    for (const ReductionGroup& group : groups_) group.run(group, count);
+    for (const ReductionGroup& group : reductions_.groups)
+      group.run(group, candidates_.data(), count);
   }
 
   HWY_INLINE void load_pairs(const Interpreter::Load& load, std::size_t count) const {
@@ -231,9 +196,8 @@ class PairInterpreter {
   std::vector<ColumnLoad> of_actors_;
   std::vector<ColumnLoad> of_others_;
   std::vector<Interpreter::Load> of_pairs_;
-  std::vector<ReductionGroup> groups_;
+  ReductionGrouper reductions_{code_, interpreter_, totals_.get()};
   Geometry geometry_{};
-  std::array<real, kBlock> unused_;  ///< takes the geometry that the pass does not read
   std::array<std::uint32_t, kBlock> candidates_{};
   std::size_t count_ = 0;
   IndexRange group_;
@@ -264,8 +228,11 @@ std::uint64_t run_pair_pass(const CodeJob& code, IndexRange range) {
                            {job.neighbors->agents(), job.neighbors->state_indices()});
   CandidateScanner<D> scanner(job, range);
   const Float3& wrap_sides = scanner.rows().wrap_sides();
-  const auto add = wrap_sides == Float3{} ? &PairInterpreter<D>::template add_candidates<false>
-                                          : &PairInterpreter<D>::template add_candidates<true>;
+  using Pairs = PairInterpreter<D>;
+  constexpr std::array kVariants = {
+      &Pairs::template add_candidates<false, false>, &Pairs::template add_candidates<false, true>,
+      &Pairs::template add_candidates<true, false>, &Pairs::template add_candidates<true, true>};
+  const auto add = kVariants[(wrap_sides != Float3{} ? 2 : 0) + (pairs.has_roots() ? 1 : 0)];
   std::uint64_t examined = 0;
   while (scanner.next_strip()) {
     while (scanner.next_group()) {

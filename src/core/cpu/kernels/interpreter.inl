@@ -2,7 +2,7 @@
 // dispatching an operation is shared by the whole block. Compiled once per instruction set.
 
 /// The vectors of one register. Some ten registers fit in the L1 cache.
-inline constexpr std::size_t kBlock = kLanes == 16 ? 16 : 32;
+inline constexpr std::size_t kBlock = 32;
 /// Each loop does this many vectors at once. A value that is the same for the whole block is
 /// stored only so many times, and read with a stride of 0.
 inline constexpr std::size_t kUnroll = 4;
@@ -57,7 +57,7 @@ inline constexpr std::array kOperations = {
 class Interpreter {
  public:
   struct Load {
-    language::Instruction instruction;
+    const language::Instruction& instruction;
     Register to;
   };
 
