@@ -1,4 +1,5 @@
-set(targets agent_table checkpoint gltf import model_file mohr_save ply prt radiance scene setting)
+set(targets agent_table checkpoint code gltf gsd import model_file mohr_save ply prt radiance scene
+  setting)
 list(TRANSFORM targets APPEND .cpp OUTPUT_VARIABLE sources)
 
 # In any other build, the sources are listed only for clang-tidy.

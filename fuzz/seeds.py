@@ -150,6 +150,21 @@ def settings() -> list[bytes]:
     return [line.encode() for line in sorted(lines)]
 
 
+def programs() -> list[bytes]:
+    """The code of the built-in scenes, and some that uses the fuzz target's own names."""
+    own = [
+        "theta += dt * K * mean(sin(other.theta - theta) / distance)\fenergy < 0.5",
+        "a = M * other.size * direction\nacceleration = limit(sum(a, distance < 1), 2) + wind",
+        "if species == prey and chance(count(other.species == hunter)):\n    dead = True\n"
+        "elif 0 < energy <= 1:\n    offspring = not dead\nelse:\n    species = 'hunter1'",
+        "v = steer(targets.lure - position, 2, 3)\nv.y -= noise(position) // 2 % 3\n"
+        "velocity = turn(velocity, v, dt) if largest(normal()) > 1 else random_direction()",
+    ]
+    scenes = [tomllib.loads(path.read_text()) for path in (ROOT / "scenes").glob("*.toml")]
+    rules = [rule for scene in scenes for rule in scene.get("behavior", [])]
+    return [code.encode() for code in own + [rule["code"] for rule in rules if "code" in rule]]
+
+
 def seeds() -> dict[str, list[bytes]]:
     scenes = [*(ROOT / "scenes").glob("*.toml"), *FIXTURES.glob("*.toml")]
     preset = "10 -20 30 40 80 80 90 90 " * 4 + "100 200 300 400 0.5 "
@@ -157,7 +172,9 @@ def seeds() -> dict[str, list[bytes]]:
     return {
         "agent_table": [*csv_variants(TABLE), *ply_files(), *prt_files(), zipped_save()],
         "checkpoint": [path.read_bytes() for path in FIXTURES.glob("*.shoal")],
+        "code": programs(),
         "gltf": gltf_files(),
+        "gsd": [(FIXTURES / "two-frames.gsd").read_bytes()],
         "import": [
             *csv_variants(",red,blue\nred,0.5,-1\nblue,0.25,1\n"),
             MATRIX.encode(),

@@ -22,7 +22,10 @@ unsanitized = pytest.mark.skipif(BUILD.name == "sanitizers", reason="sanitizers 
 sys.path.insert(0, str(BUILD / "python"))
 os.environ["PYTHONPATH"] = str(BUILD / "python")
 # The packages are tested only when their folder is named, after scripts/package.
-collect_ignore = ["packages", *(["python", "motion"] if BUILD.name == "sanitizers" else [])]
+collect_ignore = [
+    "packages",
+    *(["python", "motion", "custom"] if BUILD.name == "sanitizers" else []),
+]
 # A shell's background job starts with Ctrl-C ignored, and would pass that on to its children.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -36,7 +36,7 @@ def read_ply(path):
 
 
 def parse_prt(path):
-    """Rerotations the file's metadata and records, following Thinkbox's specification."""
+    """Returns the file's metadata and records, following Thinkbox's specification."""
     data = Path(path).read_bytes()
     magic, length, signature, version, count = struct.unpack_from("<8si32siq", data)
     assert magic == b"\xc0PRT\r\n\x1a\n"

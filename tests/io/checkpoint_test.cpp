@@ -38,7 +38,8 @@ TEST_F(CheckpointFile, Version3ResumesWithEveryColumn) {
   Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v3-columns.shoal"));
   for_each_array(
       [](const ArrayInfo& info, const auto& array) {
-        const bool is_new = &info.column == &column_info::progress;
+        const bool is_new = &info.column == &column_info::progress ||
+                            &info.column == &column_info::image || info.column.attribute >= 0;
         EXPECT_EQ(array.size(), info.column.is_in_state() && !is_new ? 12 : 0) << info.column.name;
       },
       checkpoint.state);

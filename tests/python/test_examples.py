@@ -44,6 +44,15 @@ def test_the_python_in_the_docs_runs(page):
     output_of(sys.executable, "-W", "error::UserWarning", "-c", "\n".join(blocks))
 
 
+def test_the_guide_to_custom_behaviors_reaches_its_plot():
+    page = "docs/guides/custom-behaviors.md"
+    Path("sync.toml").write_text(code_blocks(page, "toml")[0])
+    script = code_blocks(page, "python")[0] + "print(*runs.disc_mean * np.sqrt(1 + runs[J]))"
+    ratios = [float(word) for word in output_of(sys.executable, "-c", script).split()]
+    assert ratios == pytest.approx([1] * 6, abs=0.02)
+    assert Path("swarmalator-radius.png").exists()
+
+
 def test_the_examples_in_the_docstrings_give_what_they_show():
     finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner()
     tests = doctest.DocTestFinder(recurse=False).find(shoal)

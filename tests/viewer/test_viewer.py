@@ -313,3 +313,26 @@ def test_with_no_display_a_video_is_suggested():
     for command in ("view", "spiral"):
         message = shoal(command, status=2, env=environment).stderr
         assert "no display" in message and "shoal run SCENE --out" in message
+
+
+def test_code_is_edited_as_it_runs_and_a_mistake_leaves_the_old_code(launch):
+    rule = 'behavior = [{ type = "custom", code = "u += 1" }]'
+    Path("code.toml").write_text(
+        f'species = [{{ count = 9 }}]\nattribute = [{{ name = "u" }}]\n{rule}'
+    )
+    window = launch("view", "code.toml")
+    window.click("behavior.custom.code")
+    window.do("key", "ctrl+End")
+    window.do("type", " + rate")
+    probe = window.wait(lambda probe: "behavior.custom.code mistake" in probe["marks"])
+    assert probe["playing"]
+    assert scene_of(probe)["behavior"][0]["code"] == "u += 1"
+
+    window.click("Add a parameter")
+    window.do("type", "rate")
+    window.do("key", "Return")
+    probe = window.wait(lambda probe: "u += 1 + rate" in probe["scene"])
+    assert scene_of(probe)["behavior"][0]["parameters"] == {"rate": 1}
+    window.wait(lambda probe: "behavior.custom.code mistake" not in probe["marks"])
+    after = edited(window, lambda: window.drag("behavior.custom.parameters.rate", 40, 0))
+    assert after["behavior"][0]["parameters"]["rate"] != 1

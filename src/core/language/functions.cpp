@@ -94,8 +94,8 @@ TypedValue turned(const Call& call) {
 }
 
 TypedValue steering(const Call& call) {
-  const Laws::Steering rule{.max_steer = max(call.number(2), 0.0), .speed = call.number(1)};
-  const Vector3 change = Laws().steer(call.vector(0), {.velocity = call.velocity}, rule);
+  const Vector3 desired = call.number(1) * Laws().unit(call.vector(0));
+  const Vector3 change = Laws().clamp_length(desired - call.velocity, max(call.number(2), 0.0));
   return select(Laws().is_zero(call.vector(0)), Vector3(0.0), change);
 }
 

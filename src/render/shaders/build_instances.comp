@@ -19,12 +19,7 @@ AgentInstance instance_at(AgentInputs agents, uint index) {
   const SpeciesDrawParams params = SpeciesDrawTable(job.species).at[species];
   float size = fma(params.size_per_radius, agent.params.radius, params.size);
   if (params.shrinks != 0) size *= max(1.0 - agent.age / agent.params.lifespan, 0.0);
-  vec3 color_input = agent.velocity;
-  if (job.color_attribute != NONE) {
-    Quads quad = agents.columns.quads[FIRST_ATTRIBUTE_QUAD + job.color_attribute / 4];
-    color_input = vec3(Reals(quad).at[4 * index + job.color_attribute % 4], 0.0, 0.0);
-  }
-  return AgentInstance(agent.position, size, color_input, species, uvec2(0), 0.0, 0);
+  return AgentInstance(agent.position, size, agent.velocity, species, uvec2(0), 0.0, 0);
 }
 
 uint previous_id(uint index) { return word_of(job.previous.columns.quads[VELOCITIES].at[index]); }
@@ -50,8 +45,13 @@ AgentInstance interpolated(uint index) {
     if (job.wraps != 0) back -= box.size * roundEven(back / max(box.size, 1e-20));
     agent.position += job.lag * back;
     if (job.wraps != 0) agent.position = in_world(wrap(agent.position, box));
-    if (job.color_attribute == NONE) agent.color_input = mix(agent.color_input, before.color_input, job.lag);
+    agent.color_input = mix(agent.color_input, before.color_input, job.lag);
     agent.size = mix(agent.size, before.size, job.lag);
+  }
+  if (job.color_attribute != NONE) {
+    const uint quad = FIRST_ATTRIBUTE_QUAD + job.color_attribute / 4;
+    const uint bits = job.current.columns.quads[quad].at[index][job.color_attribute % 4];
+    agent.color_input = vec3(uintBitsToFloat(bits), 0.0, 0.0);
   }
   if (!has_quad(job.current.columns, ORIENTATIONS)) return agent;
 

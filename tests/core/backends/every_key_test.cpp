@@ -26,7 +26,9 @@ Scene everything(const std::vector<std::string>& assignments) {
                 {{ type = "vicsek", species = "c", with = ["a", "b"], radius = 2 }},
                 {{ type = "couzin", species = "d", with = ["a", "b"], turn_rate = 9000 }},
                 {{ type = "murmuration", species = "e", with = ["a", "b"], roost_radius = 1 }},
-                {{ type = "force" }}, {{ type = "noise" }}, {{ type = "repel", softening = 0.1, radius = 2 }}]
+                {{ type = "force" }}, {{ type = "noise" }}, {{ type = "repel", softening = 0.1, radius = 2 }},
+                {{ type = "custom", radius = 2, parameters = {{ k = 1 }}, code = "acceleration = k * sum(offset) + mood * heading" }}]
+    attribute = [{{ name = "mood", initial = 3 }}]
     emitter = [{{ species = "b", position = {{ keys = [[0, [0, 0, 1]], [1, [0, 1, 1]]] }} }}]
     obstacle = [{{ shape = "sphere", position = [0, 2, 2] }}, {{ shape = "box", size = 1, position = [2, 2, 0] }},
                 {{ shape = "capsule", position = [-2, 1, 1] }}, {{ shape = "torus", position = [0, 1, -2] }},
@@ -155,6 +157,11 @@ const std::map<std::string, std::vector<std::string>>& changes() {
       {"feature_size", {"3"}},
       {"caves", {"1"}},
       {"resolution", {"9"}},
+      {"when", {"id % 2 == 0"}},
+      {"code", {"acceleration = heading"}},
+      {"parameters.k", {"2"}},
+      {"initial", {"1"}},
+      {"period", {"2"}},
       {"obstacle.mesh.units", {"0.5"}},
       {"obstacle.mesh.up", {"z"}}};
   return all;
@@ -166,7 +173,7 @@ bool is_covered_elsewhere(const std::string& key, const std::string& path) {
       "time.duration", "time.warmup",   "time.fps", "time.speed",   "time.first_frame",
       "name",          "type",          "shape",    "color",        "finish",
       "model.clip",    "model.forward", "model.up", "model.wiggle", "file",
-      "node",          "units",         "up",       "spawn.file"};
+      "node",          "units",         "up",       "spawn.file",   "unwrap"};
   // These have no effect on a symmetric shape, leave no free space in this scene, or need more
   // agents than it has.
   const std::set<std::string> no_effect = {"obstacle.sphere.rotation", "obstacle.plane.scale",
@@ -204,7 +211,7 @@ TEST_P(EveryKey, ThatShouldMoveAgentsDoes) {
       }
     }
   }
-  EXPECT_EQ(tried.size(), 5 + behavior_types().size() + shape_types().size());
+  EXPECT_EQ(tried.size(), 6 + behavior_types().size() + shape_types().size());
 }
 
 }  // namespace
