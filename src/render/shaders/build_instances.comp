@@ -49,9 +49,9 @@ AgentInstance interpolated(uint index) {
     agent.size = mix(agent.size, before.size, job.lag);
   }
   if (job.color_attribute != NONE) {
-    const uint quad = FIRST_ATTRIBUTE_QUAD + job.color_attribute / 4;
-    const uint bits = job.current.columns.quads[quad].at[index][job.color_attribute % 4];
-    agent.color_input = vec3(uintBitsToFloat(bits), 0.0, 0.0);
+    const uint slot = FIRST_ATTRIBUTE_QUAD + job.color_attribute / 4;
+    const uint stored = job.current.columns.quads[slot].at[index][job.color_attribute % 4];
+    agent.color_input = vec3(uintBitsToFloat(stored), 0.0, 0.0);
   }
   if (!has_quad(job.current.columns, ORIENTATIONS)) return agent;
 
