@@ -2,6 +2,7 @@
 
 import csv
 import json
+from collections import Counter
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -92,6 +93,7 @@ def test_measurements_follow_from_the_table():
             "largest_group": 1103,
             **dict(zip(("thickness", "width", "length"), 2 * np.sqrt(5 * variances), strict=True)),
             "tilt": np.degrees(np.arccos(abs(axes[1, 0]))),
+            **Counter(f"agents_{row['species']}" for row in rows),
         },
         abs=1e-6,
         rel=1e-6,

@@ -11,6 +11,7 @@ from tests.motion.worlds import OPEN, each_backend, norm, simulate
 pytestmark = each_backend
 
 
+@pytest.mark.filterwarnings("ignore:.*uses no reduction")
 @pytest.mark.parametrize(
     ("code", "expected"),
     [
@@ -30,8 +31,9 @@ pytestmark = each_backend
     ],
 )
 def test_statements(backend, code, expected):
-    keys = {"radius": 4} if "(" in code.replace("sign(", "").split("length")[0] else {}
-    assert after_a_step(backend, custom(code, **keys)).attributes["w"] == approx(expected, abs=1e-5)
+    assert after_a_step(backend, custom(code, radius=4)).attributes["w"] == approx(
+        expected, abs=1e-5
+    )
 
 
 def test_with_and_neighbors_choose_the_neighbors(backend):
@@ -67,6 +69,23 @@ def test_parameters_have_keyframes_and_can_be_set(backend):
     sim.set("behavior.custom.code", "w = w / k")
     sim.step()
     assert sim.attributes["w"][0] == approx(1.06)
+
+
+@pytest.mark.parametrize(("first", "ages"), [([], [2] * 5), ([custom("w = 1")], [2] * 4 + [1])])
+def test_code_that_an_edit_brings_reads_the_age_so_far(backend, first, ages):
+    sim = row_of_four(backend, {"type": "force"}, *first)
+    sim.step(2)
+    sim.spawn("cod", 1)
+    sim.step(2)
+    sim.set("behavior.force.when", "age > 1.5")
+    assert sim.column("age").tolist() == ages
+
+
+def test_numbers_by_species_have_keyframes(backend):
+    size = {"by_species": {"keys": [[0, [1, 2]], [1, [3, 8]]]}}
+    sim = row_of_four(backend, custom("w = size", parameters={"size": size}))
+    sim.step(2)
+    assert sim.attributes["w"].tolist() == [2, 2, 5, 5]
 
 
 def test_a_periodic_attribute_wraps_and_its_mean_is_circular(backend):

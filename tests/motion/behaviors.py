@@ -35,6 +35,11 @@ def keys_of(name, similar):
             "speed": 3 * s,
             "sigma": 0,
         },
+        "custom": {
+            "radius": 3 * s,
+            "parameters": {"s": s},
+            "code": "acceleration = sum((other.velocity - velocity + offset) * exp(-distance / s))",
+        },
         "flee": {**steering, "target": goal, "radius": 6 * s},
         "flock": {**steering, "radius": 2.5 * s, "separation_radius": s},
         "follow": {
@@ -67,7 +72,7 @@ def keys_of(name, similar):
 
 
 BEHAVIORS = (
-    *("avoid", "couzin", "flee", "flock", "follow", "force", "heading_flock", "life"),
+    *("avoid", "couzin", "custom", "flee", "flock", "follow", "force", "heading_flock", "life"),
     *("murmuration", "noise", "orbit", "repel", "seek", "spring", "vicsek"),
 )
 SAME = Similarity()

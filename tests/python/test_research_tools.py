@@ -81,6 +81,12 @@ def test_gsd_and_freud_read_a_trajectory(dimensions):
     assert 2 * counts / shells / 400**2 * 6**dimensions == approx(theirs.rdf, rel=1e-3)
 
 
+def test_a_plane_with_z_up_has_a_box_that_freud_takes():
+    gas(2).export("end.gsd", up="z")
+    with gsd.hoomd.open("end.gsd") as frames:
+        assert freud.AABBQuery.from_system(frames[0]).box.volume > 0
+
+
 def write_start(box=(8, 6, 4, 0, 0, 0)):
     """Two frames. The second leaves out what has not changed."""
     with gsd.hoomd.open("start.gsd", "w") as file:

@@ -112,9 +112,9 @@ bool Model::needs_progress() const {
 bool Model::needs_scale() const { return std::ranges::any_of(species, &Species::shrinks); }
 
 bool Model::needs_age() const {
-  return has_lifespans() || std::ranges::any_of(behaviors, [](const Behavior& b) {
-           return b.program && b.program->reads(language::Op::kAge);
-         });
+  // An edit may make any code read it.
+  return has_lifespans() ||
+         std::ranges::any_of(behaviors, [](const Behavior& b) { return b.program != nullptr; });
 }
 
 }  // namespace shoal::core

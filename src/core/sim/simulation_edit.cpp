@@ -219,6 +219,11 @@ void migrate_state(State& state, const Model& from, const Model& to, std::string
     }
     state.step = step;
   }
+
+  // A new lifespan counts from now, and new code sees the agents as old as the run.
+  if (!from.needs_age() && to.needs_age() && !to.has_lifespans())
+    state.birth.assign(state.size(),
+                       static_cast<std::uint32_t>(std::min(to.timing.first_step(), state.step)));
 }
 
 }  // namespace shoal::core

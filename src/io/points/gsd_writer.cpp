@@ -34,6 +34,8 @@ std::vector<float> box_of(const Frame& frame, const World& world, const ExportSp
   Vec3d size = world.size;
   for (std::size_t i = 0; i < frame.size() && world.boundary == Boundary::kOpen; ++i)
     size = max(size, 2.001 * abs(to_vec3d(frame.position[i]) - world.center()));
+  // With z up, a plane is no longer that of x and y, so its box is 3D and needs a thickness.
+  if (world.dimensions == 2 && space.is_z_up) size.z = std::min(size.x, size.y);
   const Vec3 sides = space.point(to_vec3(size));
   return {std::abs(sides.x), std::abs(sides.y), std::abs(sides.z), 0, 0, 0};
 }

@@ -40,7 +40,7 @@ class PairFinder {
                j < end && x[j] <= box.high[0] + reach_; ++j) {
             if (agents.id[j] <= agents.id[i]) continue;
             const Vec3d offset = world_.minimum_image(agents.position.get(j) - from);
-            if (dot(offset, offset) < radius_ * radius_ && is_in_image(offset, j, box))
+            if (dot(offset, offset) < radius_ * radius_ && is_in_image(offset, j, box, rows))
               visit(Pair{agents.id[i], agents.id[j], to_vec3(offset)});
           }
         }
@@ -50,11 +50,13 @@ class PairFinder {
 
  private:
   /// In a small world the windows of several images hold one agent, and only the nearest counts.
-  [[nodiscard]] bool is_in_image(const Vec3d& offset, std::size_t j,
-                                 const cpu::FloatBox& box) const {
+  [[nodiscard]] bool is_in_image(const Vec3d& offset, std::size_t j, const cpu::FloatBox& box,
+                                 const cpu::RowWindows& rows) const {
     const Vec3d apart = cells_.agents().position.get(j) - offset;
     for (int axis = 0; axis < world_.dimensions && world_.boundary == Boundary::kWrap; ++axis) {
-      if (std::abs(apart[axis] - box.low[axis]) > 0.5 * world_.size[axis]) return false;
+      const bool has_images = rows.wrap_sides()[axis] == 0;
+      if (has_images && std::abs(apart[axis] - box.low[axis]) > 0.5 * world_.size[axis])
+        return false;
     }
     return true;
   }
