@@ -221,9 +221,11 @@ void migrate_state(State& state, const Model& from, const Model& to, std::string
   }
 
   // A new lifespan counts from now, and new code sees the agents as old as the run.
-  if (!from.needs_age() && to.needs_age() && !to.has_lifespans())
-    state.birth.assign(state.size(),
-                       static_cast<std::uint32_t>(std::min(to.timing.first_step(), state.step)));
+  if (!from.needs_age() && to.needs_age() && !to.has_lifespans()) {
+    const std::int64_t start = std::min(to.timing.first_step(), state.step);
+    state.birth.resize(state.size());
+    std::ranges::fill(state.birth, static_cast<std::uint32_t>(start));
+  }
 }
 
 }  // namespace shoal::core
