@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "gpu/device/enumerate.hpp"
+#include "viewer/ui/code_editor.hpp"
 #include "viewer/ui/probe.hpp"
 #include "viewer/ui/side_panel.hpp"
 #include "viewer/ui/theme.hpp"
@@ -105,7 +106,9 @@ class Viewer {
     const float top =
         draw_pane("toolbar", {0, 0}, {display.x, 0}, [&] { draw_toolbar(ui_, files_); });
     const float bottom = display.y - ems(1) - 2 * ImGui::GetStyle().WindowPadding.y;
-    const float left = ui_.shows_panel ? display.x - ems(24.4F) : display.x;
+    const float code = ui_.status && ui_.status->scene ? code_editor_width(*ui_.status->scene) : 0;
+    const float panel = std::max(ems(24.4F), std::min(code, std::floor(display.x / 2)));
+    const float left = ui_.shows_panel ? display.x - panel : display.x;
     draw_pane("status", {0, bottom}, {display.x, display.y - bottom},
               [&] { draw_status_bar(ui_); });
     if (left < ems(2) || bottom < top + ems(2)) return;

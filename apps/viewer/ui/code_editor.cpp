@@ -71,6 +71,18 @@ void draw_code_editor(const TableEditor& editor, Key key) {
   probe_mark(editor.path_of(key) + " mistake");
 }
 
+float code_editor_width(const Scene& scene) {
+  float widest = 0;
+  ImGui::PushFont(code_font());
+  for (const Table& table : scene.behaviors()) {
+    if (table.schema().find("code"))
+      widest =
+          std::max(widest, ImGui::CalcTextSize(table.text(table.schema().key("code")).c_str()).x);
+  }
+  ImGui::PopFont();
+  return ems(5) * std::ceil((widest + ems(3)) / ems(5));
+}
+
 void draw_parameter_adder(const TableEditor& editor) {
   if (button("Add a parameter", "A number that the code can read, with a slider"))
     ImGui::OpenPopup("parameter");
