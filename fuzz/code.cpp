@@ -26,8 +26,7 @@ void parse(std::string_view bytes) {
   simulation.start();
   try {
     simulation.step();
-  } catch (const Error&) {
-    // Code may divide by zero.
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): code may divide by zero
   }
 }
 

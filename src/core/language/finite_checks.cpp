@@ -32,7 +32,8 @@ FiniteChecks::Failure FiniteChecks::failure_of(NodeId id) const {
     return mask{real(graph_, graph_.make(Op::kOther, {condition.value.in(graph_)}))};
   };
   const auto chosen = [&](mask Failure::*part) {
-    return mask{select(first, (failures_[b].*part).value, (failures_[c].*part).value)};
+    return mask{select(first, (failures_[node.operands[1]].*part).value,
+                       (failures_[node.operands[2]].*part).value)};
   };
   switch (node.op) {
     case Op::kMayFail:

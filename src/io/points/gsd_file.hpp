@@ -26,7 +26,8 @@ struct Header {
 };
 
 enum class Type : std::uint8_t {
-  kUint8 = 1,
+  kNone,
+  kUint8,
   kUint16,
   kUint32,
   kUint64,

@@ -4,9 +4,9 @@
 /// In 2D nothing reads `z`, so the compiler removes the work of computing it.
 template <int kDimensions>
 struct Vector {
-  real x{};
-  real y{};
-  real z{};
+  real x{};  // NOLINT(readability-redundant-member-init): it may be a double
+  real y{};  // NOLINT(readability-redundant-member-init): it may be a double
+  real z{};  // NOLINT(readability-redundant-member-init): it may be a double
 
   Vector() = default;
   explicit Vector(real all) : x(all), y(all), z(all) {}

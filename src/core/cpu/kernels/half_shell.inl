@@ -88,9 +88,10 @@ template <int D>
 HWY_NOINLINE void flag_coincident(const Job& job, IndexRange group, bits species) {
   const float* x = job.actors->agents().position[0].data();
   const IndexRange row = job.actors->find(job.actors->row_of(group.begin));
-  const std::ranges::iota_view<std::size_t, std::size_t> tied(
-      std::lower_bound(x + row.begin, x + group.begin, x[group.begin]) - x,
-      std::upper_bound(x + group.end, x + row.end, x[group.end - 1]) - x);
+  const float* first = std::lower_bound(x + row.begin, x + group.begin, x[group.begin]);
+  const float* last = std::upper_bound(x + group.end, x + row.end, x[group.end - 1]);
+  std::vector<std::uint32_t> tied(last - first);
+  std::iota(tied.begin(), tied.end(), static_cast<std::uint32_t>(first - x));
   const ResultWriter writer{job, group, job.actors->state_indices(),
                             acting_lanes(job.pass, species, group.size())};
   writer.set_flag(find_coincident<D>(job, group.begin, tied), Accumulators::kCoincident);

@@ -43,6 +43,16 @@ HWY_NOINLINE void clear_flags(Column<std::uint8_t>& flags, IndexRange agents,
   std::fill_n(&flags[agents.begin], kLanes, 0);
 }
 
+template <int D>
+HWY_INLINE void wrap_and_count(Vector<D>& position, typename Motion<D>::Box& box,
+                               const State& state, State& next, std::size_t i) {
+  Motion<D> law;
+  Vector<D> unwrapped = position;
+  if (any(law.is_outside(position, box))) position = law.wrap(position, box);
+  if (!state.image.empty())
+    store(load<D>(state.image, i) + law.images_between(unwrapped, position, box), next.image, i);
+}
+
 /// Ranges end on a vector boundary or at the end of the state, so stores overrun only into padding.
 template <int D, bool kHasObstacles>
 HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
@@ -125,13 +135,8 @@ HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
     }
     if ((kHasObstacles || motion.boundary == Boundary::kWalls) && any(self.params.min_speed > 0.0))
       self.velocity = law.keep_moving(self, free, load<D>(state.position, i), dt);
-    Vector<D> unwrapped = self.position;
-    if (motion.boundary == Boundary::kWrap && any(law.is_outside(self.position, box))) {
-      self.position = law.wrap(self.position, box);
-    }
-    if (!state.image.empty())
-      store(load<D>(state.image, i) + law.images_between(unwrapped, self.position, box), next.image,
-            i);
+    if (motion.boundary == Boundary::kWrap) wrap_and_count<D>(self.position, box, state, next, i);
+
     store(self.position, next.position, i);
     store(self.velocity, next.velocity, i);
     if (!state.heading.empty())

@@ -10,8 +10,8 @@
 #include <functional>
 #include <memory>
 #include <numbers>
+#include <numeric>
 #include <optional>
-#include <ranges>
 #include <span>
 #include <vector>
 

@@ -95,6 +95,27 @@ void gather_rows(const ColumnInfo& info, const auto& from, const Column<std::uin
   }
 }
 
+template <class T>
+void interpolate_column(const ColumnInfo& info, std::vector<T>& now, const std::vector<T>& then,
+                        const auto& matches, const Interpolator& interpolator, Frame& frame) {
+  if (info.interpolation == Interpolation::kNone || now.empty()) return;
+  if constexpr (std::is_same_v<T, Vec3>) {
+    if (info.interpolation == Interpolation::kPosition) {
+      for (const auto [k, j] : matches) interpolator.move(frame, k, then[j]);
+      return;
+    }
+    if (info.interpolation == Interpolation::kHeading) {
+      for (const auto [k, j] : matches) {
+        now[k] =
+            to_vec3(MotionData::Law().next_heading(to_vec3d(now[k]), to_vec3d(frame.velocity[k])));
+      }
+      return;
+    }
+  }
+  if (then.empty()) return;  // an edit has added the column since
+  for (const auto [k, j] : matches) now[k] = interpolator(info.interpolation, now[k], then[j]);
+}
+
 }  // namespace
 
 std::vector<Attribute> attributes_of(const Frame& frame, const Model& model, Visibility level) {
@@ -163,24 +184,8 @@ void interpolate(Frame& frame, const Frame& previous, double lag, const Model& m
     const auto matches =
         match_rows(frame, {first, std::min(first + kLightGrain, frame.size())}, previous);
     for_each_column(
-        [&]<class T>(const ColumnInfo& info, std::vector<T>& now, const std::vector<T>& then) {
-          if (info.interpolation == Interpolation::kNone || now.empty()) return;
-          if constexpr (std::is_same_v<T, Vec3>) {
-            if (info.interpolation == Interpolation::kPosition) {
-              for (const auto [k, j] : matches) interpolator.move(frame, k, then[j]);
-              return;
-            }
-            if (info.interpolation == Interpolation::kHeading) {
-              for (const auto [k, j] : matches) {
-                now[k] = to_vec3(
-                    MotionData::Law().next_heading(to_vec3d(now[k]), to_vec3d(frame.velocity[k])));
-              }
-              return;
-            }
-          }
-          if (then.empty()) return;  // an edit has added the column since
-          for (const auto [k, j] : matches)
-            now[k] = interpolator(info.interpolation, now[k], then[j]);
+        [&](const ColumnInfo& info, auto& now, const auto& then) {
+          interpolate_column(info, now, then, matches, interpolator, frame);
         },
         frame, previous);
   });
