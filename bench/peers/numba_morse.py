@@ -12,19 +12,24 @@ def morse(p: Floats, starts: Ints, side: f32, cells: Ints, potential: Floats) ->
     ca, la, cr, lr = potential
     force = np.zeros_like(p)
     near, shifts = np.empty(27, np.int32), np.empty((27, 3), np.float32)
+    # Listing the neighbors first keeps the compiler from taking exponentials of all candidates.
+    xs, ys = np.empty(len(p) + 1, np.float32), np.empty(len(p) + 1, np.float32)
     for cell in range(len(starts) - 1):
         count = adjacent_cells(cell, side, cells, near, shifts)
         for i in range(starts[cell], starts[cell + 1]):
-            fx = fy = f32(0)
+            found = 0
             for k in range(count):
                 x, y = p[i, 0] - shifts[k, 0], p[i, 1] - shifts[k, 1]
                 for j in range(np.uint32(starts[near[k]]), np.uint32(starts[near[k] + 1])):
                     dx, dy = p[j, 0] - x, p[j, 1] - y
                     d2 = dx * dx + dy * dy
-                    if f32(0) < d2 < f32(1):
-                        d = np.sqrt(d2)
-                        f = (ca / la * np.exp(-d / la) - cr / lr * np.exp(-d / lr)) / d
-                        fx, fy = fx + f * dx, fy + f * dy
+                    xs[found], ys[found] = dx, dy
+                    found += (d2 > f32(0)) & (d2 < f32(1))
+            fx = fy = f32(0)
+            for n in range(found):
+                d = np.sqrt(xs[n] * xs[n] + ys[n] * ys[n])
+                f = (ca / la * np.exp(-d / la) - cr / lr * np.exp(-d / lr)) / d
+                fx, fy = fx + f * xs[n], fy + f * ys[n]
             force[i, 0], force[i, 1] = fx, fy
     return force
 
