@@ -176,7 +176,7 @@ def test_the_portable_archive_checks_a_gpu_with_only_its_driver():
     Path("upper").mkdir(), Path("work").mkdir()
     layers = f"userxattr,lowerdir={loader.parent},upperdir=upper,workdir=work"
     no_loader = in_mount_namespace(
-        f"mount -t overlay -o {layers} none {loader.parent}", f"rm {loader.parent}/libvulkan.so*"
+        f"mount -t overlay -o {layers} none {loader.parent}", f"rm -f {loader.parent}/libvulkan.so*"
     )
     assert subprocess.run([*no_loader, PROGRAM, "devices"], capture_output=True).returncode == 2
     assert "all checks passed" in output_of(*no_loader, program, "check-gpu")
