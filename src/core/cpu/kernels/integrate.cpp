@@ -43,6 +43,13 @@ HWY_NOINLINE void clear_flags(Column<std::uint8_t>& flags, IndexRange agents,
   std::fill_n(&flags[agents.begin], kLanes, 0);
 }
 
+HWY_INLINE void take_bank(const State& state, Accumulators& accumulators, State& next,
+                          std::size_t i) {
+  if (state.bank.empty()) return;
+  store(load(&accumulators.bank[i]) + 0.0, &next.bank[i]);
+  store(real(0.0), &accumulators.bank[i]);
+}
+
 template <int D>
 HWY_INLINE void wrap_and_count(Vector<D>& position, typename Motion<D>::Box& box,
                                const State& state, State& next, std::size_t i) {
@@ -85,10 +92,7 @@ HWY_FLATTEN StepResult integrate(const KernelConstants& constants,
       store(Vector<D>(), accumulators.unsmoothed, i);
     }
 
-    if (!state.bank.empty()) {
-      store(load(&accumulators.bank[i]) + 0.0, &next.bank[i]);
-      store(real(0.0), &accumulators.bank[i]);
-    }
+    take_bank(state, accumulators, next, i);
 
     const bits flags = load(&accumulators.flags[i]);
     const auto has = [&](std::uint32_t flag) HWY_ATTR { return equal(flags & flag, flag); };
