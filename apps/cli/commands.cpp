@@ -169,7 +169,7 @@ ExitStatus check(const std::string& name, const Overrides& overrides) {
       "{} is valid: {} of {} species in {}D, {}{}, {}, {}\n", name,
       pluralize(simulation.state().size(), "agent"), model.species.size(), model.world.dimensions,
       model.emitters.empty() ? "" : pluralize(model.emitters.size(), "emitter") + ", ",
-      pluralize(std::ranges::count(model.behaviors, false, &Behavior::is_response), "behavior"),
+      pluralize(std::ranges::count(model.behaviors, false, &Behavior::is_auxiliary), "behavior"),
       pluralize(steps, "step"), pluralize(model.timing.last_frame_by(steps) + 1, "frame"));
   for (const std::string& line : simulation.animator().describe_meshes()) fmt::print("{}\n", line);
   for (const std::string& line : assets.descriptions) fmt::print("{}\n", line);

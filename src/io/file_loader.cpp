@@ -7,6 +7,7 @@
 #include "io/assets/mesh_file.hpp"
 #include "io/assets/motion_file.hpp"
 #include "io/assets/sky_file.hpp"
+#include "io/fields/vector_grid_file.hpp"
 #include "io/points/agent_table_reader.hpp"
 
 namespace shoal::io {
@@ -24,6 +25,13 @@ class FileLoader final : public visual::RenderAssetLoader {
     return read_agent_table(file, world, model);
   }
 
+  [[nodiscard]] VectorGrid load_grid(const std::filesystem::path& file) const override {
+    return read_vector_grid(file);
+  }
+  [[nodiscard]] std::optional<PointFile> load_points(
+      const std::filesystem::path& file) const override {
+    return read_point_file(file);
+  }
 #if SHOAL_MODEL_FILES
   [[nodiscard]] MeshFile load_mesh(const MeshSource& source) const override {
     return read_mesh_file(source);

@@ -16,20 +16,24 @@ namespace {
 
 const SpeciesKeys& species_keys() { return keys_of<SpeciesKeys>(); }
 
-AnimatedMesh load_mesh(const Table& table, MeshKind kind, const Scene& scene, int dimensions,
-                       const RenderAssetLoader& loader) {
+AnimatedMesh load_mesh(const Table& table, MeshKind kind, ClipSet clips, const Scene& scene,
+                       int dimensions, const RenderAssetLoader& loader) {
   switch (kind) {
     case MeshKind::kTriangle:
       return make_triangle(dimensions);
     case MeshKind::kBird:
-      return make_bird();
+      return make_bird(clips);
+    case MeshKind::kBeetle:
+      return make_beetle();
     case MeshKind::kFish:
       return make_fish();
     case MeshKind::kShark:
       return make_shark();
     default:
       return load_for_key(table, species_keys().model, [&] {
-        return loader.load_animated_mesh(animated_mesh_source_of(table, scene.folder()));
+        AnimatedMeshSource source = animated_mesh_source_of(table, scene.folder());
+        source.wanted = clips;
+        return loader.load_animated_mesh(source);
       });
   }
 }
@@ -45,14 +49,23 @@ Color default_color(const Model& model, std::size_t species, Style style) {
 }
 
 /// Equal for species that can share a mesh.
-std::string mesh_cache_key(const Table& table) {
-  std::string cache_key;
-  for (const Key key :
-       {species_keys().model, species_keys().model_clip, species_keys().model_forward,
-        species_keys().model_up, species_keys().model_wiggle}) {
+std::string mesh_cache_key(const Table& table, ClipSet clips) {
+  std::vector<Key> keys = model_file_keys();
+  keys.insert(keys.end(),
+              {species_keys().model, species_keys().motion.file, species_keys().motion.node});
+  std::string cache_key = clips.to_string();
+  for (const Key key : keys)
     cache_key += (table.is_set(key) ? table.value(key).to_toml() : "") + ',';
-  }
   return cache_key + (table.is_set(species_keys().model_length) ? "" : "fitted");
+}
+
+/// Only these are baked.
+ClipSet clips_played_by(const Model& model, SpeciesId id) {
+  ClipSet clips;
+  clips[kGlideClip] = model.species[id].flaps_by_effort;
+  clips[kRestClip] = model.moves_by(LOCOMOTION_PERCH, id);
+  clips[kWalkClip] = model.moves_by(LOCOMOTION_WALK, id);
+  return clips;
 }
 
 }  // namespace
@@ -70,7 +83,8 @@ RenderAssets::RenderAssets(const Scene& scene, const Model& model, const RenderA
     SpeciesMaterial& material = materials[id];
     const Table& table = scene.species()[species.table];
     if (species.mesh_kind == MeshKind::kDot || material.in_isosurface) continue;
-    const std::string cache_key = mesh_cache_key(table);
+    const ClipSet clips = clips_played_by(model, id);
+    const std::string cache_key = mesh_cache_key(table, clips);
     material.mesh = static_cast<int>(std::ranges::find(cache_keys, cache_key) - cache_keys.begin());
     if (material.mesh < std::ssize(cache_keys)) continue;
 
@@ -79,14 +93,16 @@ RenderAssets::RenderAssets(const Scene& scene, const Model& model, const RenderA
                    fmt::format("makes more than {} different models; share some", kMaxMeshes));
     }
     cache_keys.push_back(cache_key);
-    meshes.push_back(load_mesh(table, species.mesh_kind, scene, model.world.dimensions, loader));
-    if (!species.has_length) fit_wings(meshes.back());
+    meshes.push_back(
+        load_mesh(table, species.mesh_kind, clips, scene, model.world.dimensions, loader));
+    if (!species.has_length && !meshes.back().own_length) fit_wings(meshes.back());
     if (species.mesh_kind != MeshKind::kFile) continue;
     descriptions.push_back(
         fmt::format("the model of species {} has {}, with {}; its motion is {}",
                     quote(table.name()), pluralize(meshes.back().lods[0].size() / 3, "triangle"),
                     meshes.back().axes_summary, meshes.back().animation_summary));
   }
+  set_playback(scene, model);
   if (!look.sky.empty()) {
     sky = load_for_key(scene.look(), keys_of<LookKeys>().sky,
                        [&] { return loader.load_sky(look.sky); });
@@ -94,6 +110,30 @@ RenderAssets::RenderAssets(const Scene& scene, const Model& model, const RenderA
   AssetCache assets(loader, workers);
   camera_motion = motion_of(scene.camera(), scene.folder(), assets);
   update_colors(scene, model);
+}
+
+std::string RenderAssets::meshes_key(const Scene& scene, const Model& model) {
+  std::string key;
+  for (std::size_t id = 0; id < model.species.size(); ++id) {
+    const Table& table = scene.species()[model.species[id].table];
+    key += mesh_cache_key(table, clips_played_by(model, id)) +
+           table.value(species_keys().motion.start).to_toml();
+  }
+  return key;
+}
+
+void RenderAssets::set_playback(const Scene& scene, const Model& model) {
+  for (std::size_t id = 0; id < materials.size(); ++id) {
+    const Species& species = model.species[id];
+    SpeciesMaterial& material = materials[id];
+    if (material.mesh < 0) continue;
+    const Table& table = scene.species()[species.table];
+    const AnimatedMesh& mesh = meshes[material.mesh];
+    const bool has_clock = species.is_hero && !table.is_set(species_keys().stride);
+    material.clips = make_clip_table(
+        mesh, has_clock ? std::optional(table.number(species_keys().motion.start)) : std::nullopt);
+    if (!species.has_length) material.own_length = mesh.own_length;
+  }
 }
 
 void RenderAssets::update_colors(const Scene& scene, const Model& model) {
@@ -104,6 +144,8 @@ void RenderAssets::update_colors(const Scene& scene, const Model& model) {
     material.color = has_explicit_color || material.in_isosurface
                          ? species.color
                          : default_color(model, id, look.style);
+    material.second_color = species.second_color.value_or(material.color);
+    material.tint = species.tint;
     material.overrides_color = species.mesh_kind == MeshKind::kFile && !material.in_isosurface &&
                                (has_explicit_color || look.color_by != ColorBy::kSpecies);
   }

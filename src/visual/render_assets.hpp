@@ -10,6 +10,7 @@
 #include "core/model/node_motion.hpp"
 #include "core/scene/obstacle_keys.hpp"
 #include "visual/mesh/animated_mesh.hpp"
+#include "visual/mesh/clip_table.hpp"
 #include "visual/render_asset_loader.hpp"
 
 namespace shoal::visual {
@@ -25,7 +26,14 @@ struct RenderAssets {
     Color color{};
     bool overrides_color = false;  ///< the agent's color replaces the mesh's own
     bool in_isosurface = false;    ///< drawn as an isosurface, not as single agents
+    Color second_color{};          ///< each agent has its own mix of the two
+    double tint = 0;
+    ClipBlend::ClipTable clips{};
+    std::optional<double> own_length;  ///< replaces the species' `length`
   };
+
+  /// Equal for scenes whose assets differ at most in what `update_colors` sets.
+  static std::string meshes_key(const Scene& scene, const Model& model);
 
   /// Throws InputError for an invalid model, sky or motion file.
   RenderAssets(const Scene& scene, const Model& model, const RenderAssetLoader& loader,
@@ -49,6 +57,9 @@ struct RenderAssets {
   std::optional<Panorama> sky;
   std::shared_ptr<const NodeMotion> camera_motion;
   std::vector<std::string> descriptions;  ///< human-readable, of the models loaded from files
+
+ private:
+  void set_playback(const Scene& scene, const Model& model);
 };
 
 /// An [[obstacle]]'s finish and color, with defaults resolved. A hidden one has no color.

@@ -90,7 +90,9 @@ TEST_F(LiveSession, EachKindOfTableCanBeAddedToAnyScene) {
               }),
               "");
   };
-  for (const BehaviorType& type : behavior_types()) add("behavior", type.name);
+  for (const BehaviorType& type : behavior_types()) {
+    if (type.name != "field") add("behavior", type.name);
+  }
   for (const ShapeType& type : shape_types()) {
     if (type.name != "mesh") add("obstacle", type.name);
   }

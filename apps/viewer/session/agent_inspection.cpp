@@ -51,13 +51,13 @@ std::optional<AgentInspection> inspect(const Simulation& simulation, std::uint32
     inspection.attributes.push_back(state.attributes[k][i]);
 
   BehaviorScheduler scheduler;
-  const StepInput& input =
-      scheduler.prepare_step(simulation.scene(), model, simulation.animator(), simulation.time());
+  const StepInput& input = scheduler.prepare_step(simulation.scene(), model, simulation.animator(),
+                                                  simulation.time(), simulation.asset_finder());
   const reference::StepContext view{model, motion, state, input};
   for (const ActiveBehavior& active : input.behaviors) {
     const Behavior& behavior = *active.behavior;
     const auto row = std::ranges::find(behavior.actors, state.species[i]);
-    if (row == behavior.actors.end() || behavior.is_response) continue;
+    if (row == behavior.actors.end() || behavior.is_auxiliary()) continue;
     BehaviorInfluence influence{behavior.name, reference::evaluate(view, active, i).acceleration};
     if (behavior.type->kind == LawKind::kRaycast) {
       influence.range = active.law->range;

@@ -42,11 +42,7 @@ std::string pipeline_key(const RenderPacket& packet, ImageSize size) {
   text += packet.model->world.to_value({}).to_toml();
   for (const char* keys : {"dimensions", "size", "center", "boundary"})
     text += serialize_keys(scene.world(), keys);
-  for (const Table& species : scene.species()) {
-    for (const char* keys : {"kinds", "model.f", "model.c", "model.u", "model.w"})
-      text += serialize_keys(species, keys);
-    text += serialize_keys(species, "model.length").empty() ? "fitted" : "";
-  }
+  text += visual::RenderAssets::meshes_key(scene, *packet.model);
   for (const Table& surface : scene.surfaces()) text += serialize_keys(surface, "species");
   return text + serialize_keys(scene.look()) + serialize_keys(scene.camera(), "motion");
 }

@@ -84,7 +84,7 @@ bool remove_references(Table& table, std::string_view name) {
   for (const Key key : table.schema().keys()) {
     const bool is_camera = table.section() == "camera";
     if (!table.is_set(key) ||
-        (table.schema()[key].kinds & (is_camera ? kText : kNames | kTarget)) == 0) {
+        (table.schema()[key].kinds & (is_camera ? kText : kNames | kTarget | kObstacles)) == 0) {
       continue;
     }
     const Value& value = table.value(key);
@@ -101,6 +101,34 @@ bool remove_references(Table& table, std::string_view name) {
     }
   }
   return has_lost_key;
+}
+
+/// Gives the scene's last behavior the keys that it cannot do without.
+void fill_in_behavior(Scene& scene, const Model& model, const std::string& kind) {
+  const World& world = model.world;
+  const auto at = [&](double x, double y) {
+    return world.to_value(world.center() + Vec3d(x, y, 0) * world.size);
+  };
+  Table& table = scene.behaviors().back();
+  if (kind == "custom") {
+    table.set("radius", world.shortest_side() / 20, kEditOrigin);
+    table.set("code", "acceleration = -push * sum(direction)\n", kEditOrigin);
+    table.set("parameters.push", 1, kEditOrigin);
+  }
+  if (kind == "follow")
+    table.set("points", Value::List{at(-0.3, -0.2), at(0.3, -0.2), at(0, 0.3)}, kEditOrigin);
+  if (kind == "form") table.set("text", "Shoal", kEditOrigin);
+  if (kind == "perch" || kind == "walk") {
+    if (scene.obstacles().empty()) {
+      scene.add(scene.section("obstacle", kEditOrigin), "plane", kEditOrigin)
+          .set("position", at(0, -0.49), kEditOrigin);
+      scene.assign_default_names();
+    }
+    table.set("on", scene.obstacles().front().name(), kEditOrigin);
+  } else if (table.schema().find("max_steer") &&
+             !std::ranges::all_of(model.species, &Species::has_max_speed)) {
+    table.set("speed", world.shortest_side() / 10, kEditOrigin);
+  }
 }
 
 }  // namespace
@@ -130,22 +158,7 @@ void add_table(Scene& scene, const Model& model, std::string_view section,
     }
     if (section == "obstacle" && kind != "terrain")
       table.set("scale", world.shortest_side() / 10, kEditOrigin);
-    if (kind == "custom") {
-      table.set("radius", world.shortest_side() / 20, kEditOrigin);
-      table.set("code", "acceleration = -push * sum(direction)\n", kEditOrigin);
-      table.set("parameters.push", 1, kEditOrigin);
-    }
-    if (kind == "follow") {
-      const auto at = [&](double x, double y) {
-        return world.to_value(world.center() + Vec3d(x, y, 0) * world.size);
-      };
-      table.set("points", Value::List{at(-0.3, -0.2), at(0.3, -0.2), at(0, 0.3)}, kEditOrigin);
-    }
-    const auto speed =
-        table.schema().find("max_steer") ? table.schema().find("speed") : std::nullopt;
-    if (speed && !std::ranges::all_of(model.species, &Species::has_max_speed)) {
-      table.set(*speed, world.shortest_side() / 10, kEditOrigin);
-    }
+    if (section == "behavior") fill_in_behavior(scene, model, kind);
   }
   scene.assign_default_names();
 }

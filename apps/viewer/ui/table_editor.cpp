@@ -134,13 +134,13 @@ void draw_word_choice(const TableEditor& editor, Key key) {
   ImGui::EndCombo();
 }
 
-void draw_species_choice(const TableEditor& editor, Key key) {
+void draw_name_choice(const TableEditor& editor, Key key, const std::vector<Table>& tables) {
   std::vector<std::string> chosen =
       editor.table.is_set(key) ? editor.table.names(key) : std::vector<std::string>();
   std::string current = chosen.empty() ? strip_markup(editor.table.schema()[key].default_text) : "";
   for (const std::string& name : chosen) current += (current.empty() ? "" : ", ") + name;
   if (!ImGui::BeginCombo("##species", current.c_str())) return;
-  for (const std::string& name : names_of(editor.ui.status->scene->species())) {
+  for (const std::string& name : names_of(tables)) {
     bool is_chosen = std::ranges::count(chosen, name) > 0;
     if (!ImGui::Checkbox(name.c_str(), &is_chosen)) continue;
     if (std::erase(chosen, name) == 0) chosen.push_back(name);
@@ -171,7 +171,9 @@ void draw_control(const TableEditor& editor, Key key) {
   } else if (accepts(parameter, kChoice) && (value == nullptr || value->is<std::string>())) {
     draw_word_choice(editor, key);
   } else if (parameter.name == "species" || parameter.name == "with") {
-    draw_species_choice(editor, key);
+    draw_name_choice(editor, key, editor.ui.status->scene->species());
+  } else if (parameter.kinds == kObstacles) {
+    draw_name_choice(editor, key, editor.ui.status->scene->obstacles());
   } else {
     draw_text_input(editor, key);
   }
@@ -226,7 +228,8 @@ bool is_advanced(const Table& table, Key key) {
   return !table.is_set(key) && name != "model.file" &&
          (name.find('.') != std::string::npos ||
           is_among({"when", "start", "end", "fade", "units", "up", "with", "matrix_seed", "in_turn",
-                    "file", "mass", "density", "banking", "stride", "shrink", "agents"}));
+                    "file", "mass", "density", "banking", "stride", "walk_stride", "tint",
+                    "flapping", "shrink", "agents"}));
 }
 
 }  // namespace
@@ -255,8 +258,8 @@ TableEditor make_table_editor(UiState& ui, const Section& section, const Table& 
 }
 
 void draw_color_picker(const TableEditor& editor, Key key) {
-  Color color =
-      editor.table.is_set(key) ? parse_color(editor.table.text(key)) : Color{128, 128, 128};
+  Color color = editor.table.is_set(key) ? parse_color(editor.table.names(key).front())
+                                         : Color{128, 128, 128};
   const Model& model = *editor.ui.status->model;
   for (std::size_t id = model.species.size(); editor.table.section() == "species" && id-- > 0;) {
     if (&editor.ui.status->scene->species()[model.species[id].table] == &editor.table)
@@ -271,8 +274,11 @@ void draw_color_picker(const TableEditor& editor, Key key) {
   const auto channel = [](float fraction) {
     return std::lround(255 * std::clamp(fraction, 0.0F, 1.0F));
   };
-  editor.set(key, fmt::format("#{:02x}{:02x}{:02x}", channel(parts.x), channel(parts.y),
-                              channel(parts.z)));
+  const std::string picked =
+      fmt::format("#{:02x}{:02x}{:02x}", channel(parts.x), channel(parts.y), channel(parts.z));
+  const bool is_pair = editor.table.is_set(key) && editor.table.value(key).is<Value::List>();
+  editor.set(key,
+             is_pair ? Value(Value::List{picked, editor.table.names(key).back()}) : Value(picked));
 }
 
 void draw_fields(const TableEditor& editor) {

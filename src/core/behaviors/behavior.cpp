@@ -20,6 +20,12 @@ PairKeys::PairKeys(int default_neighbors) {
   neighbors = add(std::move(key));
 }
 
+Vec3d PrepareContext::velocity(const Table& table, Key point) const {
+  // Faster than a crossing of the world in ten steps, it is a jump.
+  const Vec3d move = position(table, point) - position(previous_table(), point);
+  return length(move) < 0.1 * length(size) ? (1 / dt) * move : Vec3d();
+}
+
 double LawData::max_radius() const {
   double longest = 0;
   for (std::size_t row = 0; row < radii.rows(); ++row) {

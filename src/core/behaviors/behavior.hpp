@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +15,7 @@
 #include "core/base/math/matrix.hpp"
 #include "core/base/math/random.hpp"
 #include "core/base/parameters/table.hpp"
+#include "core/behaviors/locomotion/locomotion_types.hpp"
 #include "core/geometry/collision_types.hpp"
 
 namespace shoal::core {
@@ -36,14 +39,16 @@ struct BehaviorKeys : Schema {
   Key enabled = add(
       {.name = "enabled", .kinds = kFlag, .default_value = true, .help = "`false` turns it off."});
   Key start = add({.name = "start",
+                   .kinds = kNumber | kRange,
                    .default_text = "always, the warm-up included",
                    .unit = "s",
-                   .help = "When it begins to act.",
+                   .help = "When it begins to act. A range gives each agent its own time.",
                    .fixed = true});
   Key end = add({.name = "end",
+                 .kinds = kNumber | kRange,
                  .default_text = "never",
                  .unit = "s",
-                 .help = "When it stops.",
+                 .help = "When it stops. An agent has the same percentile in both ranges.",
                  .fixed = true});
   Key fade = add({.name = "fade",
                   .default_value = 0,
@@ -102,6 +107,25 @@ struct SpeciesInfo {
   double max_speed = 0;  ///< these three are the extremes among its agents
   double min_drag = 0;
   double min_mass = 1;
+  Range radius;
+  bool is_hero = false;
+};
+
+/// What a law needs from the running simulation, which compiling a scene cannot give it.
+enum class HostData {
+  kNone,
+  kGrid,       ///< its `file`, as a `VectorGrid`
+  kFormation,  ///< points, and the number of its own in each agent's `progress`
+  kPerches,    ///< a spot in each agent's `anchor`
+  kGround,     ///< a place on its obstacles for each agent at the start
+};
+
+struct VectorGrid;
+
+/// These are null until the simulation runs.
+struct LawAssets {
+  std::shared_ptr<const VectorGrid> grid;
+  std::shared_ptr<const std::vector<Vec3>> points;
 };
 
 /// The scene data that `BehaviorType::prepare` needs besides the behavior's own table.
@@ -109,16 +133,26 @@ struct PrepareContext {
   int dimensions = 3;
   std::vector<SpeciesInfo> species;    ///< in the order of the `species` key
   std::size_t neighbor_species_count;  ///< the length of the `with` key
+  std::vector<SpeciesInfo> neighbors;  ///< those species
+  bool has_obstacle_target = false;    ///< whether that key names obstacles instead
   double max_neighbor_speed = 0;       ///< the highest speed limit among those species
   double dt = 0;
-  double time = 0;  ///< at the start of the step
-  RandomKey key;    ///< from the seed and the behavior's name
+  double time = 0;       ///< at the start of the step
+  RandomKey key;         ///< from the seed and the behavior's name
+  RandomKey params_key;  ///< see `MotionData`
   bool wraps = false;
   bool has_walls = false;
   Vec3d origin;  ///< see `World::origin`
   Vec3d center;  ///< of the world's box
   Vec3d size;
   const Table* keyframed_table = nullptr;  ///< the behavior's table before evaluation at `time`
+
+  /// The table as it was a step earlier.
+  std::function<Table()> previous_table;
+  LawAssets data;
+
+  /// How fast a key's point moved in the last step. It is zero across a jump.
+  [[nodiscard]] Vec3d velocity(const Table& table, Key point) const;
 
   /// A key's point, in the coordinates of the state.
   [[nodiscard]] Vec3d position(const Table& table, Key point) const {
@@ -141,6 +175,16 @@ typename Law::Period period_of(const PrepareContext& context) {
 double view_threshold(double view_angle);
 inline constexpr double kFullView = -2;
 
+/// Sets of the fields of a law's `Guidance`, with a bit for each real.
+enum GuidanceFields : unsigned {
+  kGuidesVelocity = 0x080F,  ///< with `control` and `stopping`
+  kGuidesContacts = 0x07F0,
+  kGuidesSupport = 0x1000,
+  kGuidesAlarm = 0x2000,
+};
+inline constexpr std::size_t kGuidanceFields = 14;
+inline constexpr std::size_t kAlarmField = 13;
+
 /// A behavior's keys, compiled into the numbers that its law reads.
 struct LawData {
   int options = 0;                ///< which variant of the law runs
@@ -150,9 +194,16 @@ struct LawData {
   bool reads_progress = false;
   bool reads_time = false;  ///< if so, it is prepared again for each step
 
+  unsigned guides = 0;  ///< the `GuidanceFields` that its `guidance` gives
+  std::optional<LocomotionRule> locomotion;
+
   /// The law's `points` array. For a raycast law, the directions to try, with +z forward.
   std::vector<Vec3> points;
-  double range = 0;  ///< the length of a raycast law's rays, in meters
+  std::shared_ptr<const std::vector<Vec3>> shared_points;  ///< replaces a list too long to copy
+  /// The scene's obstacles that it names, by index. A law with `add_surface` and no `locomotion` is
+  /// given their nearest point.
+  std::vector<int> obstacles;
+  double range = 0;  ///< in meters, of a raycast law's rays or of the search for that point
 
   /// Pair laws only. Each matrix has a row per acting species and a column per neighbor species. A
   /// law whose radii differ must be a plain sum that adds nothing for a zeroed `Pair`, because back
@@ -176,6 +227,10 @@ struct LawData {
   std::vector<std::string> warnings;
 
   [[nodiscard]] double max_radius() const;
+  [[nodiscard]] const std::vector<Vec3>& all_points() const {
+    return shared_points ? *shared_points : points;
+  }
+  [[nodiscard]] bool searches_surfaces() const { return !obstacles.empty() && !locomotion; }
 };
 
 /// One entry of the registry. Each folder beside this file defines one.
@@ -188,8 +243,12 @@ struct BehaviorType {
   /// Replaces generated values, such as a random matrix, with explicit ones before a scene is
   /// saved. May be null.
   void (*resolve)(Table& table, const PrepareContext& context) = nullptr;
-  /// The key that names a pair law's neighbor species. If it holds a point, there are none.
+  /// The key that names a pair law's neighbor species. If it holds a point, there are none. If
+  /// it is empty, the neighbors are the actors, and only while they can be startled.
   std::string_view neighbor_key = "with";
+  bool sees_all_species = false;  ///< by default, and not just its actors
+  HostData needs = HostData::kNone;
+  bool is_internal = false;  ///< it is not in the registry, and runs the law of its namesake there
   /// Whether its law defines `central_weight`, so that a back end may evaluate each pair once.
   bool is_central_force = false;
   /// A heading rule sets the velocity directly. Its acceleration is never smoothed, and only one
@@ -211,7 +270,8 @@ std::size_t index_of(const BehaviorType& type);
 /// Instantiates a law, bound to `data.points`.
 template <class Law>
 Law make_law(const LawData& data) {
-  return {.points = data.points.data(), .point_count = static_cast<int>(data.points.size())};
+  const std::vector<Vec3>& points = data.all_points();
+  return {.points = points.data(), .point_count = static_cast<int>(points.size())};
 }
 
 /// A law's `RngState` at a time in seconds.

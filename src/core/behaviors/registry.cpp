@@ -34,6 +34,7 @@ const BehaviorType* find_behavior_type(std::string_view name) {
 }
 
 std::size_t index_of(const BehaviorType& type) {
+  if (type.is_internal) return index_of(*find_behavior_type(type.name));
   return static_cast<std::size_t>(&type - behavior_types().data());
 }
 

@@ -15,6 +15,8 @@ struct Accumulators {
   VectorColumn heading_rule;
   Column<float> bank;
   StateColumn<Float4> progress;  ///< written, not summed, and cleared before each step
+  /// The fields of `Guidance`. Those that no law gives are empty.
+  std::array<Column<float>, kGuidanceFields> guidance;
   Column<std::uint8_t> flags;
 
   Column<float> weights;  ///< from the last `when` of a built-in behavior

@@ -57,19 +57,21 @@ class CpuBackend final : public Backend {
   void load(std::shared_ptr<const Model> model, State state) override {
     model_ = std::move(model);
     state_ = std::move(state);
-    constants_ = std::make_unique<KernelConstants>(*model_);
+    constants_ = std::make_unique<KernelConstants>(*model_, SpeciesData(*model_));
+    guidance_fields_ = model_->guidance_fields();
     species_counts_ = count_by_species(state_, model_->species.size());
     resize_buffers();
   }
 
   std::optional<StepFailure> step(const StepInput& input) override {
     if (plan_revision_ != input.revision) update_plan(input);
+    if (input.species) constants_ = std::make_unique<KernelConstants>(*model_, *input.species);
     sort_agents();
     for (Column<float>& slot : accumulators_.progress) std::ranges::fill(slot, 0.0F);
     code_.begin_step(input, state_, accumulators_);
     run_passes(input);
     if (input.forces) add_forces(*input.forces);
-    StepResult result = integrate(input.collision_world);
+    StepResult result = integrate(input);
     if (const auto check = code_.failed_check()) return StepFailure{.check = check};
     if (!result.diverged.empty()) return StepFailure{std::ranges::min(result.diverged)};
     commit(std::move(result));
@@ -106,7 +108,7 @@ class CpuBackend final : public Backend {
     const std::size_t accumulator_bytes =
         (1 + (needs_unsmoothed(model) ? 1 : 0) + (has_half_shell ? 1 : 0)) *
             model.world.dimensions * sizeof(float) +
-        1;
+        std::popcount(model.guidance_fields()) * sizeof(float) + 1;
     const std::size_t sort_bytes = 2 * sizeof(std::uint32_t) + 2;
     double row_table_bytes = 0;
     for (const CellListPlan& list : plan.cell_lists)
@@ -134,6 +136,8 @@ class CpuBackend final : public Backend {
     accumulators_.heading_rule.resize(state_.size(), overrides ? state_.dimensions : 0);
     accumulators_.bank.resize(state_.bank.size());
     for (Column<float>& slot : accumulators_.progress) slot.resize(state_.progress[0].size());
+    for (std::size_t k = 0; k < kGuidanceFields; ++k)
+      accumulators_.guidance[k].resize((guidance_fields_ >> k & 1U) != 0 ? state_.size() : 0);
     accumulators_.flags.resize(state_.size());
     plan_revision_.reset();
   }
@@ -212,8 +216,10 @@ class CpuBackend final : public Backend {
     } else if (pass.search_radius > 0) {
       return search(job, kernels.run);
     }
-    workers_.for_ranges(state_.size(), law.points.empty() ? kLightGrain : kCollisionGrain,
-                        [&](IndexRange range) { pairs_ += kernels.run(job, range); });
+    workers_.for_ranges(
+        state_.size(),
+        law.points.empty() && !law.searches_surfaces() ? kLightGrain : kCollisionGrain,
+        [&](IndexRange range) { pairs_ += kernels.run(job, range); });
   }
 
   void search(Job job, const std::function<std::uint64_t(const Job&, IndexRange)>& kernel) {
@@ -247,31 +253,37 @@ class CpuBackend final : public Backend {
   }
 
   /// Writes only the scratch state, so that a step that fails changes nothing.
-  StepResult integrate(const CollisionWorldView& collision_world) {
-    const bool has_obstacles = collision_world.node_count > 0;
-    const IntegrateKernel kernel = integrate_kernel(simd_, state_.dimensions, has_obstacles);
+  StepResult integrate(const StepInput& input) {
+    const bool has_obstacles = input.collision_world.node_count > 0;
+    const IntegrateKernel kernel = integrate_kernel(simd_, state_.dimensions, has_obstacles,
+                                                    guidance_fields_ != 0 || input.locomotion);
     std::mutex mutex;
     StepResult merged;
-    workers_.for_ranges(
-        state_.size(), has_obstacles ? kCollisionGrain : kLightGrain, [&](IndexRange range) {
-          const StepResult result =
-              kernel(*constants_, collision_world, state_, accumulators_, scratch_, range);
-          for (const auto list : {&StepResult::dead, &StepResult::diverged, &StepResult::pinched,
-                                  &StepResult::parents}) {
-            if ((result.*list).empty()) continue;
-            const std::scoped_lock lock(mutex);
-            std::ranges::copy(result.*list, std::back_inserter(merged.*list));
-          }
-        });
+    workers_.for_ranges(state_.size(), has_obstacles ? kCollisionGrain : kLightGrain,
+                        [&](IndexRange range) {
+                          const StepResult result =
+                              kernel(*constants_, input, state_, accumulators_, scratch_, range);
+                          for (const auto list : {&StepResult::dead, &StepResult::diverged,
+                                                  &StepResult::pinched, &StepResult::parents}) {
+                            if ((result.*list).empty()) continue;
+                            const std::scoped_lock lock(mutex);
+                            std::ranges::copy(result.*list, std::back_inserter(merged.*list));
+                          }
+                        });
     return merged;
   }
 
   void commit(StepResult merged) {
     for (VectorColumn State::*moved :
-         {&State::position, &State::velocity, &State::heading, &State::smoothed, &State::image}) {
+         {&State::position, &State::velocity, &State::heading, &State::smoothed, &State::image,
+          &State::anchor, &State::normal}) {
       std::swap(state_.*moved, scratch_.*moved);
     }
-    state_.bank.swap(scratch_.bank);
+    for (Column<float> State::*moved :
+         {&State::bank, &State::state, &State::alarm, &State::stopping, &State::support,
+          &State::timer, &State::height}) {
+      (state_.*moved).swap(scratch_.*moved);
+    }
     std::swap(state_.progress, accumulators_.progress);
     if (CodeRunner::commit(accumulators_, state_)) {
       species_counts_ = count_by_species(state_, model_->species.size());
@@ -292,6 +304,7 @@ class CpuBackend final : public Backend {
   const ThreadPool& workers_;
   std::shared_ptr<const Model> model_;
   std::unique_ptr<KernelConstants> constants_;
+  unsigned guidance_fields_ = 0;
   std::vector<std::size_t> species_counts_;
   Plan plan_;
   std::optional<std::uint64_t>
@@ -312,8 +325,8 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-KernelConstants::KernelConstants(const Model& model)
-    : world(model.world), motion(model), poses(model) {
+KernelConstants::KernelConstants(const Model& model, const SpeciesData& species)
+    : world(model.world), motion(species.motion), poses(species.poses) {
   const std::size_t fields = flatten_fields(MotionData::Law::AgentParams{}).size();
   agent_params = SpeciesTable(2 * fields, model.species.size());
   for (std::size_t k = 0; k < fields; ++k) {

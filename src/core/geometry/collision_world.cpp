@@ -1,8 +1,9 @@
 #include "core/geometry/collision_world.hpp"
-#include "core/geometry/queries.hpp"
 
 #include <algorithm>
 #include <cmath>
+
+#include "core/geometry/queries.hpp"
 
 namespace shoal::core {
 namespace {
@@ -13,11 +14,6 @@ struct ColliderEntry {
   std::size_t tag;
   const Mesh* mesh;
 };
-
-Axes to_axes(const Affine& transform) {
-  return {to_vec3(transform.axes[0]), to_vec3(transform.axes[1]), to_vec3(transform.axes[2]),
-          to_vec3(transform.origin)};
-}
 
 /// The collider for a body translated by `shift`, and its bounds over the whole step.
 ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift, const Domain& domain) {
@@ -35,8 +31,7 @@ ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift, const Do
   const bool moves = body.before != body.after;
   if (moves) {
     const Affine before = Affine{.origin = shift} * DecomposedTransform(body.before).composed();
-    displacement = after * before.inverse();
-    for (int axis = 0; axis < 3; ++axis) displacement.axes[axis][axis] -= 1;
+    displacement = displacement_between(before, after);
     for (unsigned k = 0; k < 8; ++k) {
       max_distance = std::max(
           max_distance, length(after(local_bounds.corner(k)) - before(local_bounds.corner(k))));
@@ -62,6 +57,7 @@ ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift, const Do
   entry.collider = {
       .mesh = shape.mesh ? shape.mesh->view() : MeshView(),
       .shape = shape.kind,
+      .obstacle = static_cast<int>(body.tag),
       .is_container = shape.is_container ? 1 : 0,
       .moves = moves ? 1 : 0,
       .margin = static_cast<float>(margin),
@@ -78,6 +74,11 @@ ColliderEntry make_entry(const KinematicBody& body, const Vec3d& shift, const Do
 }
 
 }  // namespace
+
+Axes to_axes(const Affine& transform) {
+  return {to_vec3(transform.axes[0]), to_vec3(transform.axes[1]), to_vec3(transform.axes[2]),
+          to_vec3(transform.origin)};
+}
 
 std::vector<Vec3d> periodic_images(const Shape& shape, const Aabb& bounds, const Domain& domain) {
   const Aabb& box = domain.box;

@@ -34,6 +34,8 @@ struct KinematicBody {
   double speed_scale = 1;  ///< see `Collider`
 };
 
+Axes to_axes(const Affine& transform);
+
 /// The world's box and its boundary condition.
 struct Domain {
   Aabb box;

@@ -4,6 +4,14 @@
 
 namespace shoal::core {
 
+Vec3d sample_triangle(const Triangle& triangle, Random& random) {
+  const double u = random.uniform();
+  const double v = random.uniform();
+  const auto [low, high] = std::minmax(u, v);
+  return low * to_vec3d(triangle.a) + (high - low) * to_vec3d(triangle.b) +
+         (1 - high) * to_vec3d(triangle.c);
+}
+
 SurfaceSampler::SurfaceSampler(std::shared_ptr<const Mesh> mesh, const Affine& transform)
     : mesh_(std::move(mesh)), transform_(transform) {
   double total = 0;
@@ -20,11 +28,7 @@ SurfacePoint SurfaceSampler::sample(Random& random) const {
       mesh_->triangles()[std::upper_bound(cumulative_areas_.begin(), cumulative_areas_.end() - 1,
                                           area) -
                          cumulative_areas_.begin()];
-  const double u = random.uniform();
-  const double v = random.uniform();
-  const auto [low, high] = std::minmax(u, v);
-  const Vec3d position = low * to_vec3d(triangle.a) + (high - low) * to_vec3d(triangle.b) +
-                         (1 - high) * to_vec3d(triangle.c);
+  const Vec3d position = sample_triangle(triangle, random);
   return {transform_(position), transform_.transform_vector(to_vec3d(triangle.normal))};
 }
 

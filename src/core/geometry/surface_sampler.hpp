@@ -15,6 +15,8 @@ struct SurfacePoint {
   Vec3d outward;  ///< not normalized; zero if undefined
 };
 
+Vec3d sample_triangle(const Triangle& triangle, Random& random);
+
 /// Samples points uniformly by area on the surface of a mesh.
 class SurfaceSampler {
  public:

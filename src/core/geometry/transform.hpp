@@ -49,6 +49,13 @@ struct Affine {
 Affine operator*(const Affine& a, const Affine& b);
 bool operator==(const Affine& a, const Affine& b);
 
+/// Maps a point that `before` has placed to how far `after` places it from there.
+inline Affine displacement_between(const Affine& before, const Affine& after) {
+  Affine displacement = after * before.inverse();
+  for (int axis = 0; axis < 3; ++axis) displacement.axes[axis][axis] -= 1;
+  return displacement;
+}
+
 /// A transform split into a positive scale along each axis, followed by an isometry, which includes
 /// any mirroring. Shear is dropped.
 struct DecomposedTransform {

@@ -220,17 +220,32 @@ class Compiler {
     outputs_.push_back({target, index, value.in(graph_), condition.value.in(graph_)});
   }
 
+  /// The behavior's fade for this agent, which is 0 outside its own times.
+  real staggered_fade() {
+    const int first = expressions_.declare(Input::Kind::kStagger, 0, 5);
+    const auto part = [&](int k) { return expressions_.load(Op::kInput, first + k); };
+    const real draw = expressions_.load(Op::kCueDraw);
+    const real since = part(0) - draw * part(1);
+    const real until = part(2) + draw * part(3);
+    return min(max(min(since, until) * part(4), 0.0), 1.0);
+  }
+
   void add_weight() {
-    const mask acts = is_actor_ && weight_ >= 0.5;
+    const real fade = scope_.is_staggered ? staggered_fade() : 1.0;
+    const mask acts = is_actor_ && weight_ >= 0.5 && fade > 0.0;
     if (scope_.is_heading_rule) output(Target::kClearHeadingRule, 0, 0.0, acts);
     output(Target::kWeight, 0,
-           scope_.is_heading_rule ? acts.value : zero_unless(is_actor_, weight_), {1.0});
+           fade * (scope_.is_heading_rule ? acts.value : zero_unless(is_actor_, weight_)), {1.0});
   }
 
   void add_results() {
+    real fade = scope_.fades ? expressions_.input(Input::Kind::kFade) : 1.0;
+    if (scope_.is_staggered) {
+      fade = staggered_fade();
+      is_actor_ = is_actor_ && fade > 0.0;
+    }
     const mask assigns = is_actor_ && weight_ >= 0.5;
     const mask accelerates = is_actor_ && weight_ > 0.0;
-    const real fade = scope_.fades ? expressions_.input(Input::Kind::kFade) : 1.0;
     const Vector3 acceleration = get("acceleration").vector();
     runs_ = assigns;
     for (int axis = 0; axis < scope_.dimensions; ++axis) {

@@ -70,6 +70,11 @@ real uniform_draw(real first_key, real second_key, bits site, bits other, bits i
   return min(fma(to_uniform(draw.second), 1.0 / 16777216.0, to_uniform(draw.first)), 0.99999994);
 }
 
+/// A draw that is the same in every step, from a site that no call in code has.
+real cue_draw(real first_key, real second_key, bits id) {
+  return uniform_draw(first_key, second_key, bits(0xFFFFU), bits(0U), id, bits(0U));
+}
+
 /// `to_real` for any 32 bits.
 real id_as_real(bits id) { return fma(to_real(id >> 16), 65536.0, to_real(id & bits(0xFFFFU))); }
 

@@ -33,6 +33,10 @@ TypedValue ExpressionCompiler::named(const Word& name) {
       index && scope_.meaning_of(name.text).empty()) {
     return only_species(scope_.species[*index], name);
   }
+  // Where nothing perches or walks, every agent is free.
+  if (const auto* state = std::ranges::find(kStateNames, name.text); state != kStateNames.end())
+    return real(static_cast<double>(state - kStateNames.begin()));
+  if (name.text == "state") return real(0.0);
   if (name.text == "other" || name.text == "targets") {
     fail(name.offset, "{} is not a value; write {}.NAME", quote(name.text), name.text);
   }
@@ -63,6 +67,7 @@ std::optional<TypedValue> ExpressionCompiler::of_agent(std::string_view name) {
   if (name == "species") return load(Op::kSpecies);
   const auto attribute = index_by_name(scope_.attributes, name);
   if (attribute) return load(Op::kAttribute, static_cast<int>(*attribute));
+  if (name == "state" && scope_.has_states) return load(Op::kState);
   return std::nullopt;
 }
 
@@ -125,6 +130,7 @@ TypedValue ExpressionCompiler::of_neighbor(const Word& name) {
     fail(name.offset, "{} has no number for some species of \"with\"; give one for every species",
          quote(name.text));
   }
+  if (name.text == "state") return real(0.0);
   std::vector<std::string> known = agent_names();
   for (const Scope::Attribute& attribute : scope_.attributes) known.push_back(attribute.name);
   fail(name.offset, "a neighbor has no {}; {}", quote(name.text), suggest(name.text, known));

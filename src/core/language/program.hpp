@@ -18,6 +18,7 @@ enum class Op {
   kPosition,
   kVelocity,
   kHeading,
+  kState,
   kAttribute,        ///< from before the step
   kLatestAttribute,  ///< as the behaviors so far have left it
   kTemporary,        ///< what an earlier pass of this program has stored
@@ -29,6 +30,7 @@ enum class Op {
   kId,
   kSpecies,
   kBySpecies,  ///< the constant at `index` plus the agent's species
+  kCueDraw,    ///< the agent's percentile in a staggered `start` and `end`
   kDraw,       ///< a uniform random number, for the call site `index`
   // Only in a pair pass.
   /// 0 for a candidate that is out of range or lies on the agent, and else any positive number.
@@ -118,6 +120,9 @@ struct Input {
     kTime,
     kTimeStep,
     kFade,
+    /// The time since the first start, the width of the starts, the time until the first end, the
+    /// width of the ends, and 1 over `fade`.
+    kStagger,
     kIsActor,    ///< 0 or 1 for each species
     kTarget,     ///< the three coordinates of the target `index`
     kParameter,  ///< one number, three, or one for each species

@@ -28,6 +28,8 @@ const std::vector<std::string>& agent_names() {
 std::string_view Scope::meaning_of(std::string_view name) const {
   if (is_keyword(name)) return "a keyword";
   if (std::ranges::count(built_in_names(), name) > 0) return "a built-in name";
+  if (has_states && (name == "state" || std::ranges::count(kStateNames, name) > 0))
+    return "a built-in name";
   if (find_function(name) != nullptr) return "a function";
   if (std::ranges::count(attributes, name, &Attribute::name) > 0) return "an attribute";
   return std::ranges::count(parameters, name, &Parameter::name) > 0 ? "a parameter" : "";
@@ -44,6 +46,10 @@ std::vector<std::string> Scope::readable_names() const {
   for (const Attribute& attribute : attributes) names.push_back(attribute.name);
   for (const Parameter& parameter : parameters) names.push_back(parameter.name);
   std::ranges::copy(built_in_names(), std::back_inserter(names));
+  if (has_states) {
+    names.emplace_back("state");
+    names.insert(names.end(), kStateNames.begin(), kStateNames.end());
+  }
   for (const SpeciesName& entry : species) names.push_back(entry.name);
   return names;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,8 @@ struct Scope {
   std::vector<std::string> targets;
   bool acts_on_all = true;
   bool fades = false;
+  bool is_staggered = false;     ///< each agent then has a fade of its own
+  bool has_states = false;       ///< without them, the names of states are free for other uses
   bool is_heading_rule = false;  ///< a built-in one
 
   /// What the name means in code already, such as "an attribute". Empty if it is free. The name of
@@ -49,6 +52,10 @@ struct Scope {
   /// All that an expression may read, besides locals.
   [[nodiscard]] std::vector<std::string> readable_names() const;
 };
+
+/// By the values of the `state` column.
+inline constexpr std::array<std::string_view, 4> kStateNames = {"free", "landing", "perched",
+                                                                "walking"};
 
 /// The names that may follow `other.`, besides attributes.
 const std::vector<std::string>& agent_names();

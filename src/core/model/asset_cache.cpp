@@ -82,6 +82,18 @@ std::shared_ptr<const NodeMotion> AssetCache::motion(const MotionSource& source)
                        [&] { return std::make_shared<NodeMotion>(loader_.load_motion(source)); });
 }
 
+std::shared_ptr<const VectorGrid> AssetCache::grid(const std::filesystem::path& file) {
+  return get_or_create(grids_, file.string(),
+                       [&] { return std::make_shared<VectorGrid>(loader_.load_grid(file)); });
+}
+
+std::shared_ptr<const PointFile> AssetCache::points(const std::filesystem::path& file) {
+  return get_or_create(points_, file.string(), [&] {
+    std::optional<PointFile> loaded = loader_.load_points(file);
+    return loaded ? std::make_shared<PointFile>(std::move(*loaded)) : nullptr;
+  });
+}
+
 std::vector<std::string> AssetCache::warnings() const {
   std::set<std::string> lines;
   for (const auto& [key, entry] : meshes_) {

@@ -33,6 +33,9 @@ class AssetCache {
   std::shared_ptr<const MeshAsset> mesh(const MeshSource& source);
   std::shared_ptr<const MeshAsset> terrain(const Terrain& terrain);
   std::shared_ptr<const NodeMotion> motion(const MotionSource& source);
+  std::shared_ptr<const VectorGrid> grid(const std::filesystem::path& file);
+  /// Null if the file is a mesh.
+  std::shared_ptr<const PointFile> points(const std::filesystem::path& file);
 
   /// What was repaired or left out in the mesh files that are in use.
   [[nodiscard]] std::vector<std::string> warnings() const;
@@ -47,6 +50,8 @@ class AssetCache {
   const ThreadPool& workers_;
   std::map<std::string, std::weak_ptr<const MeshAsset>> meshes_;
   std::map<std::string, std::weak_ptr<const NodeMotion>> motions_;
+  std::map<std::string, std::weak_ptr<const VectorGrid>> grids_;
+  std::map<std::string, std::weak_ptr<const PointFile>> points_;
 };
 
 }  // namespace shoal::core

@@ -4,6 +4,14 @@
 
 namespace shoal::core {
 
+namespace {
+
+[[noreturn]] void refuse_any_file(const std::filesystem::path& file) {
+  refuse(file.string(), "this build reads no files; build Shoal with -DSHOAL_FILES=ON");
+}
+
+}  // namespace
+
 void AssetLoader::refuse_model_file(const std::filesystem::path& file) {
   refuse(file.string(),
          "this build reads no model or sky files; build Shoal with -DSHOAL_MODEL_FILES=ON");
@@ -16,8 +24,15 @@ NodeMotion AssetLoader::load_motion(const MotionSource& source) const {
 }
 
 AgentFile AssetLoader::load_agents(const Table& /*world*/, const Model& model) const {
-  refuse(model.world.agents.string(),
-         "this build reads no files; build Shoal with -DSHOAL_FILES=ON");
+  refuse_any_file(model.world.agents);
+}
+
+VectorGrid AssetLoader::load_grid(const std::filesystem::path& file) const {
+  refuse_any_file(file);
+}
+
+std::optional<PointFile> AssetLoader::load_points(const std::filesystem::path& file) const {
+  refuse_any_file(file);
 }
 
 }  // namespace shoal::core

@@ -4,19 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "core/behaviors/field/vector_grid.hpp"
 #include "core/geometry/mesh.hpp"
+#include "core/geometry/transform_keys.hpp"
 #include "core/model/node_motion.hpp"
 #include "core/model/state/state.hpp"
 
 namespace shoal::core {
 
 class Table;
-
-/// A file's unit and up axis.
-struct FileSpace {
-  double meters_per_unit = 1;
-  Vec3d up{0, 1, 0};  ///< a coordinate axis
-};
 
 /// Which triangles to load from a mesh file.
 struct MeshSource {
@@ -42,6 +38,12 @@ struct AgentFile {
   std::optional<Vec3d> world_size;  ///< of the file's box, if the scene is to take that on
 };
 
+/// The positions in a file of points, in its own units.
+struct PointFile {
+  std::vector<Vec3d> points;
+  FileSpace space;
+};
+
 /// Which node's animation to load from a glTF file.
 struct MotionSource {
   std::filesystem::path file;
@@ -57,6 +59,10 @@ class AssetLoader {
 
   [[nodiscard]] virtual MeshFile load_mesh(const MeshSource& source) const;
   [[nodiscard]] virtual NodeMotion load_motion(const MotionSource& source) const;
+  [[nodiscard]] virtual VectorGrid load_grid(const std::filesystem::path& file) const;
+  /// Empty if the file is a mesh.
+  [[nodiscard]] virtual std::optional<PointFile> load_points(
+      const std::filesystem::path& file) const;
   /// The initial agents, from `model.world.agents`. `world` is the scene's [world] table.
   [[nodiscard]] virtual AgentFile load_agents(const Table& world, const Model& model) const;
 

@@ -37,6 +37,13 @@ Vec3d World::minimum_image(Vec3d offset) const {
   return offset;
 }
 
+Species Species::at(double time) const {
+  Species now = *this;
+  for (const auto& [member, keyframes] : keyframed)
+    now.*member = range_of(value_at(keyframes, time));
+  return now;
+}
+
 double TimeRange::weight(double time) const {
   if (nudged_later(time) < start || nudged_later(time) >= end) return 0;
   return fade == 0 ? 1 : std::clamp(std::min(time - start, end - time) / fade, 0.0, 1.0);
@@ -86,7 +93,12 @@ std::vector<std::string> Model::species_names() const {
 }
 
 bool Model::steers_by_heading(double before) const {
-  return std::ranges::any_of(species, [](const Species& s) { return s.min_speed.high > 0; }) ||
+  return std::ranges::any_of(species,
+                             [](const Species& s) {
+                               return s.min_speed.high > 0 ||
+                                      std::ranges::count(s.keyframed, &Species::min_speed,
+                                                         &KeyframedRange::member) > 0;
+                             }) ||
          std::ranges::any_of(behaviors, [&](const Behavior& b) {
            return b.law.reads_heading && b.time_range.start < before;
          });
@@ -113,8 +125,34 @@ bool Model::needs_scale() const { return std::ranges::any_of(species, &Species::
 
 bool Model::needs_age() const {
   // An edit may make any code read it.
-  return has_lifespans() ||
-         std::ranges::any_of(behaviors, [](const Behavior& b) { return b.program != nullptr; });
+  return has_lifespans() || std::ranges::any_of(behaviors, &Behavior::has_code);
+}
+
+bool Model::needs_clips() const {
+  return needs_pose() && (has_states() || std::ranges::any_of(species, &Species::flaps_by_effort));
+}
+
+bool Model::varies_length() const {
+  return std::ranges::any_of(species, [](const Species& s) { return s.length.spread > 0; });
+}
+
+unsigned Model::guidance_fields() const {
+  unsigned fields = 0;
+  for (const Behavior& behavior : behaviors) fields |= behavior.law.guides;
+  return fields;
+}
+
+bool Model::has_heroes() const { return std::ranges::any_of(species, &Species::is_hero); }
+
+bool Model::has_keyframed_species() const {
+  return std::ranges::any_of(species, [](const Species& s) { return !s.keyframed.empty(); });
+}
+
+bool Model::moves_by(int kind, SpeciesId id) const {
+  return std::ranges::any_of(behaviors, [&](const Behavior& b) {
+    return b.law.locomotion && b.law.locomotion->kind == kind &&
+           std::ranges::count(b.actors, id) > 0;
+  });
 }
 
 }  // namespace shoal::core

@@ -82,8 +82,17 @@ inline constexpr double kNoSpeedLimit = 1e30;
 struct BodyLength {
   double fixed = 0;
   double per_radius = 0;
+  double spread = 0;  ///< an agent's differs from that by up to this fraction
 
   [[nodiscard]] double at(double radius) const { return fixed + per_radius * radius; }
+};
+
+struct Species;
+
+/// A key of a species that changes over time.
+struct KeyframedRange {
+  Range Species::*member;
+  Value::Keyframes keyframes;
 };
 
 /// A compiled [[species]] table, or one kind of it. Ranges are sampled once per agent.
@@ -91,7 +100,7 @@ struct Species {
   std::string name;
   std::size_t table = 0;  ///< index of its [[species]] in the scene
   std::int64_t count = 0;
-  Range min_speed;
+  Range min_speed;  ///< these three are those at the start of the warm-up
   Range max_speed;
   Range drag;
   Range radius;
@@ -106,8 +115,18 @@ struct Species {
   bool has_length = false;  ///< if not, a mesh with wings is made to fit in the radius
   double banking = 0;
   BodyLength stride;
+  BodyLength walk_stride;
+  bool flaps_by_effort = false;
   Color color{};
+  std::optional<Color> second_color;
+  double tint = 0;
   SpawnConfig spawn;
+  bool is_hero = false;
+  std::vector<KeyframedRange> keyframed;
+
+  /// A copy with its keyframes evaluated.
+  [[nodiscard]] Species at(double time) const;
+  [[nodiscard]] bool varies_color() const { return second_color || tint > 0; }
 
   [[nodiscard]] bool has_max_speed() const { return max_speed.low != kNoSpeedLimit; }
 };
@@ -129,6 +148,12 @@ struct TimeRange {
   [[nodiscard]] double weight(double time) const;
 };
 
+struct Stagger {
+  Range start;
+  Range end;
+  double fade = 0;
+};
+
 /// A key of a behavior that names a [[target]].
 struct TargetRef {
   Key key;
@@ -147,14 +172,19 @@ struct Behavior {
   std::vector<SpeciesId> neighbors;  ///< in the order of the law's columns
   TimeRange time_range;
   std::vector<TargetRef> target_refs;
-  LawData law;                   ///< at time 0, with any targets at the origin
-  bool is_time_varying = false;  ///< if so, its law is prepared again for each step
-  int progress_slot = -1;        ///< its component of the `progress` column, if it has one
-  bool is_response = false;      ///< actors and neighbors are swapped; may kill its actors
+  /// Set if `start` or `end` is a range. Its program then fades it for each agent, and `time_range`
+  /// only spans them all.
+  std::optional<Stagger> stagger;
+  std::vector<std::string> obstacles;  ///< those that it is `on`, or that are its target
+  LawData law;                         ///< at time 0, with any targets at the origin
+  bool is_time_varying = false;        ///< if so, its law is prepared again for each step
+  int progress_slot = -1;              ///< its component of the `progress` column, if it has one
+  bool is_response = false;            ///< actors and neighbors are swapped; may kill its actors
   /// Its `code` and its `when`, which run before any law. Null if it has neither.
   std::shared_ptr<const language::Program> program;
   /// Whether `when` weights a built-in law's actors or, in a response, its neighbors.
   bool is_weighted = false;
+  bool has_code = false;  ///< whether the user wrote any of its program
 
   [[nodiscard]] bool writes(language::Target target) const {
     return program && program->writes(target);
@@ -164,6 +194,8 @@ struct Behavior {
   }
   /// Whether it is a heading rule that replaces any earlier one where it acts.
   [[nodiscard]] bool overrides_heading() const { return program && is_heading_rule(); }
+  /// Whether it only serves the behavior before it, whose table it shares.
+  [[nodiscard]] bool is_auxiliary() const { return is_response || type->is_internal; }
   [[nodiscard]] bool may_kill() const { return is_response || writes(language::Target::kDead); }
 };
 
@@ -219,6 +251,21 @@ struct Model {
   [[nodiscard]] bool needs_bank() const;
   [[nodiscard]] bool needs_progress() const;
   [[nodiscard]] bool needs_scale() const;
+  [[nodiscard]] bool needs_alarm() const { return (guidance_fields() & kGuidesAlarm) != 0; }
+  [[nodiscard]] bool needs_stopping() const {
+    return (guidance_fields() & (kGuidesVelocity | kGuidesSupport)) != 0;
+  }
+  [[nodiscard]] bool needs_clips() const;
+  /// Whether any species perches or walks.
+  [[nodiscard]] bool has_states() const { return (guidance_fields() & kGuidesSupport) != 0; }
+  [[nodiscard]] bool varies_length() const;
+
+  /// The `GuidanceFields` that any of its laws gives.
+  [[nodiscard]] unsigned guidance_fields() const;
+  [[nodiscard]] bool has_heroes() const;
+  [[nodiscard]] bool has_keyframed_species() const;
+  /// Whether a behavior with a `LocomotionRule` of this kind acts on a species.
+  [[nodiscard]] bool moves_by(int kind, SpeciesId id) const;
   /// Whether headings affect the motion before this time.
   [[nodiscard]] bool steers_by_heading(double before = HUGE_VAL) const;
 };

@@ -63,6 +63,10 @@ class CodeRun {
         return state_.velocity[k][i_];
       case Op::kHeading:
         return state_.heading[k][i_];
+      case Op::kState:
+        return state_.state[i_];
+      case Op::kCueDraw:
+        return scalar::Elementary<3>().cue_draw(constants_[0], constants_[1], state_.id[i_]);
       case Op::kAttribute:
         return state_.attributes[k][i_];
       case Op::kLatestAttribute:

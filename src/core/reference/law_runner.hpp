@@ -30,7 +30,15 @@ typename Law::Agent agent_at(const StepContext& context, std::size_t i) {
               context.motion.agent_params(state.species[i], state.id[i])),
           .id = state.id[i],
           .age = state.age_in_steps(i) * context.motion.dt,
-          .bank = state.bank.empty() ? 0 : state.bank[i]};
+          .bank = state.bank.empty() ? 0 : state.bank[i],
+          .alarm = state.alarm.empty() ? 0 : state.alarm[i]};
+}
+
+template <class Law>
+void set_guidance(Law& law, const typename Law::Sums& sums, const typename Law::Agent& self,
+                  const typename Law::Constants& constants, Effect& effect) {
+  if constexpr (requires { &Law::guidance; })
+    effect.guidance = std::bit_cast<decltype(effect.guidance)>(law.guidance(sums, self, constants));
 }
 
 template <class Law>
@@ -43,8 +51,10 @@ Effect run_unary(const StepContext& context, const ActiveBehavior& active, std::
     const int slot = active.behavior->progress_slot;
     if (slot >= 0) self.progress = context.state.progress[slot][i];
     const auto sums = law.scan_points(self, constants);
-    return {.acceleration = law.acceleration(sums, self, constants),
-            .progress = law.next_progress(sums, constants)};
+    Effect effect{.acceleration = law.acceleration(sums, self, constants),
+                  .progress = law.next_progress(sums, constants)};
+    set_guidance(law, sums, self, constants, effect);
+    return effect;
   } else {
     return {.acceleration = law.acceleration(self, constants)};
   }
@@ -90,10 +100,24 @@ Effect run_pairs(const StepContext& context, const ActiveBehavior& active, std::
         .distance_squared = dot(offset, offset) + law.MIN_DISTANCE_SQUARED,
         .heading = state.heading.empty() ? Vec3d() : state.heading.get(j),
         .velocity = state.velocity.get(j),
-        .is_other = true};
+        .is_other = true,
+        .id = state.id[j],
+        .alarm = state.alarm.empty() ? 0 : state.alarm[j]};
     sums = law.add_neighbor(sums, self, other, pairs[state.species[j]], constants);
   }
+  if constexpr (requires { &Law::add_surface; }) {
+    if (const auto surface = find_surface(context, *active.law, i)) {
+      sums = law.add_surface(sums, self,
+                             {.offset = surface->offset,
+                              .distance_squared = dot(surface->offset, surface->offset),
+                              .velocity = surface->velocity,
+                              .is_other = true},
+                             constants);
+    }
+  }
+
   Effect effect{.coincident = found.coincident};
+  set_guidance(law, sums, self, constants, effect);
   effect.acceleration = law.acceleration(sums, self, constants);
   if constexpr (requires { &Law::next_bank; }) effect.bank = law.next_bank(sums, self, constants);
   if constexpr (requires { &Law::is_killed; }) {

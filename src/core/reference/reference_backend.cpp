@@ -4,9 +4,17 @@
 #include <array>
 
 #include "core/geometry/queries.hpp"
+#include "core/geometry/surface_queries.hpp"
+#include "core/model/step/locomotion.hpp"
 #include "core/model/step/pose_data.hpp"
 #include "core/reference/code_runner.hpp"
 #include "core/reference/law_runner.hpp"
+
+namespace shoal::core::scalar {
+#define SHOAL_LAW_NAME Animating
+#define SHOAL_LAW_FILE "core/behaviors/law/clips.inl"
+#include "core/behaviors/law/wrap_law.inl"
+}  // namespace shoal::core::scalar
 
 namespace shoal::core::reference {
 
@@ -34,7 +42,8 @@ class ReferenceBackend final : public Backend {
   }
 
   std::optional<StepFailure> step(const StepInput& input) override {
-    const MotionData motion(*model_);
+    const SpeciesData species = input.species ? *input.species : SpeciesData(*model_);
+    const MotionData& motion = species.motion;
     State next = state_;
     std::vector<StepOutcome> outcomes(state_.size());
     workers_.for_each(state_.size(), 64, [&](std::size_t i) {
@@ -55,7 +64,7 @@ class ReferenceBackend final : public Backend {
     }
     if (failure) return failure;
     for (const ActiveBehavior& active : input.behaviors) count_pairs(*active.behavior);
-    update_poses({*model_, motion, next, input}, next);
+    update_poses({*model_, motion, next, input}, species.poses, next);
     ++next.step;
     agent_steps_ += state_.size();
     state_ = std::move(next);
@@ -82,13 +91,28 @@ class ReferenceBackend final : public Backend {
 
  private:
   /// `context` refers to the state after the step.
-  void update_poses(const StepContext& context, State& next) const {
-    const PoseData poses(*model_);
+  void update_poses(const StepContext& context, const PoseData& poses, State& next) const {
+    using Law = scalar::Animating<3>;
+    const auto rule = std::bit_cast<Law::PoseConstants>(poses.rule);
+    const auto clips = clip_arrays(next);
     for (std::size_t i = 0; i < next.phase.size(); ++i) {
-      set_pose(next, i,
-               PoseData::Law().next_pose(pose_at(state_, i), agent_at<PoseData::Law>(context, i),
-                                         state_.velocity.get(i), poses.gaits[next.species[i]],
-                                         poses.rule));
+      const Law::Agent self = agent_at<Law>(context, i);
+      const auto gait = std::bit_cast<Law::Gait>(poses.gaits[next.species[i]]);
+      auto pose = std::bit_cast<Law::Pose>(pose_at(state_, i));
+      if (next.effort.empty()) {
+        pose = Law().next_pose(pose, self, state_.velocity.get(i), gait, rule);
+      } else {
+        std::vector<double> fields;
+        for (const float* column : clips) fields.push_back(column[i]);
+        const bool has_states = !next.state.empty();
+        const Law::Animation animation = Law().next_animation(
+            {pose, from_fields<Law::Clips>(fields)}, self, state_.velocity.get(i),
+            has_states ? next.state[i] : 0, has_states ? next.normal.get(i) : rule.up, gait, rule);
+        fields = flatten_fields(animation.clips);
+        for (std::size_t k = 0; k < clips.size(); ++k) clips[k][i] = static_cast<float>(fields[k]);
+        pose = animation.pose;
+      }
+      set_pose(next, i, std::bit_cast<PoseData::Law::Pose>(pose));
     }
   }
 
@@ -121,6 +145,10 @@ Effect effect_of(const StepContext& context, const ActiveBehavior& active, std::
   const double weight = active.fade * of_code.weight;
   effect.acceleration = weight > 0 ? weight * effect.acceleration : Vec3d();
   effect.bank *= weight;
+  for (std::size_t k = 0; k < kGuidanceFields; ++k) {
+    const bool is_given = weight > 0 && (active.law->guides >> k & 1U) != 0;
+    effect.guidance[k] = is_given ? (k == kAlarmField ? 1 : weight) * effect.guidance[k] : 0;
+  }
   effect.weight = of_code.weight;
   effect.replaces_heading = of_code.replaces_heading;
   effect.failed_check = of_code.failed_check;
@@ -159,6 +187,10 @@ Totals sum_effects(const StepContext& context, std::size_t i) {
     sum = sum + effect.acceleration;
     total.coincident = total.coincident || effect.coincident;
     total.bank += effect.bank;
+    for (std::size_t k = 0; k < kGuidanceFields; ++k) {
+      double& field = total.guidance[k];
+      field = k == kAlarmField ? std::max(field, effect.guidance[k]) : field + effect.guidance[k];
+    }
     total.kills = total.kills || effect.kills;
     total.reproduces = total.reproduces || effect.reproduces;
     if (effect.species) total.species = effect.species;
@@ -169,12 +201,32 @@ Totals sum_effects(const StepContext& context, std::size_t i) {
   return total;
 }
 
+/// Walls and obstacles. Returns whether they pinch the agent.
+bool collide(const StepContext& context, const Vec3d& from, double dt,
+             MotionData::Law::Agent& self) {
+  MotionData::Law law;
+  const MotionData::Law::Agent free = self;
+  bool is_pinched = false;
+  if (context.motion.boundary == Boundary::kWalls)
+    self = law.collide_with_walls(self, context.motion.box);
+  if (context.input.collision_world.node_count > 0) {
+    const auto end = scalar::Queries{context.input.collision_world}.slide(
+        from, {self.position, self.velocity}, self.params.radius, self.params.bounce, dt, true);
+    self.position = end.position;
+    self.velocity = end.velocity;
+    is_pinched = end.is_pinched;
+  }
+  self.velocity = law.keep_moving(self, free, from, dt);
+  return is_pinched;
+}
+
 /// An agent that is born during a step only moves in the rest of it.
 void store_results(const Totals& total, bool is_whole_step, std::size_t i, State& next) {
   if (!next.bank.empty()) next.bank[i] = static_cast<float>(total.bank);
   for (int slot = 0; slot < kProgressSlots && !next.progress[0].empty(); ++slot)
     next.progress[slot][i] = static_cast<float>(total.path_progress[slot]);
   if (!is_whole_step) return;
+  if (!next.alarm.empty()) next.alarm[i] = static_cast<float>(total.guidance[kAlarmField]);
   next.species[i] = total.species.value_or(next.species[i]);
   for (std::size_t k = 0; k < kMaxAttributes && !next.attributes[k].empty(); ++k)
     next.attributes[k][i] = total.attributes[k];
@@ -217,6 +269,17 @@ Neighborhood find_neighbors(const StepContext& context, const ActiveBehavior& ac
     found.neighbors.resize(std::min(found.neighbors.size(), knn_count));
   }
   return found;
+}
+
+std::optional<SurfaceNeighbor> find_surface(const StepContext& context, const LawData& law,
+                                            std::size_t i) {
+  if (!law.searches_surfaces()) return std::nullopt;
+  const std::optional<NearestSurface> surface = nearest_surface(
+      context.input.collision_world, context.state.position.get(i), law.range, law.obstacles);
+  if (!surface) return std::nullopt;
+  const Vec3d in_world(1, 1, context.state.dimensions - 2);
+  return SurfaceNeighbor{-surface->distance * (in_world * surface->normal),
+                         (1 / context.motion.dt) * (in_world * surface->move)};
 }
 
 std::vector<RaySample> cast_rays(const StepContext& context, const LawData& law, std::size_t i) {
@@ -266,25 +329,27 @@ StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
         self.position + law.jitter(self, {motion.jitter_key.first, motion.jitter_key.second},
                                    state.id[i], static_cast<std::uint32_t>(state.step));
   }
+  const auto guidance = std::bit_cast<MotionData::Law::Guidance>(total.guidance);
+  if (!next.stopping.empty()) {
+    next.stopping[i] = static_cast<float>(law.next_stopping(state.stopping[i], guidance, dt));
+    self.params.min_speed *= 1 - next.stopping[i];
+  }
   self.velocity = total.velocity.value_or(self.velocity);
   self.velocity = law.next_velocity(
       self, total.acceleration + unsmoothed,
       law.drag_unless(total.velocity.has_value(), law.drag_factors(self.params.drag, dt), dt));
-  self.position = add_scaled(self.position, dt, self.velocity);
+  self = law.move_guided(self, guidance, dt);
   if (!law.is_bounded(self)) return {StepFailure{state.id[i]}};
 
-  const MotionData::Law::Agent free = self;
-  bool is_pinched = false;
-  if (motion.boundary == Boundary::kWalls) self = law.collide_with_walls(self, motion.box);
-  if (context.input.collision_world.node_count > 0) {
-    const auto end = scalar::Queries{context.input.collision_world}.slide(
-        state.position.get(i), {self.position, self.velocity}, self.params.radius,
-        self.params.bounce, dt, true);
-    self.position = end.position;
-    self.velocity = end.velocity;
-    is_pinched = end.is_pinched;
+  Locomotion steered{self.position, self.velocity};
+  if (context.input.locomotion) {
+    const auto support = static_cast<float>(guidance.support);
+    Locomotor(context.input, motion, state).apply(i, {&steered, 1}, &support, next);
+    self.position = steered.position;
+    self.velocity = steered.velocity;
+    if (steered.is_steered) self.params.min_speed = 0;
   }
-  self.velocity = law.keep_moving(self, free, state.position.get(i), dt);
+  const bool is_pinched = !steered.is_placed && collide(context, state.position.get(i), dt, self);
   const Vec3d unwrapped = self.position;
   if (motion.boundary == Boundary::kWrap) self.position = law.wrap(self.position, motion.box);
   if (!next.image.empty())
@@ -293,7 +358,9 @@ StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
 
   next.position.set(i, self.position);
   next.velocity.set(i, self.velocity);
-  if (!next.heading.empty()) next.heading.set(i, law.next_heading(self.heading, self.velocity));
+  if (!next.heading.empty())
+    next.heading.set(
+        i, steered.is_steered ? steered.heading : law.next_heading(self.heading, self.velocity));
   store_results(total, context.fraction == 1, i, next);
   return {.is_pinched = is_pinched,
           .dies = total.kills || law.dies(self, dt),

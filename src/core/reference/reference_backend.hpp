@@ -24,6 +24,7 @@ struct Effect {
   double progress = 0;
   bool coincident = false;  ///< with a neighbor
   bool kills = false;
+  std::array<double, kGuidanceFields> guidance{};
 
   // These come from its `code` and its `when`.
   double weight = 1;              ///< of its built-in law
@@ -51,6 +52,15 @@ struct Neighborhood {
 /// the behavior's actors.
 Neighborhood find_neighbors(const StepContext& context, const ActiveBehavior& active,
                             std::size_t row, std::size_t i);
+
+struct SurfaceNeighbor {
+  Vec3d offset;
+  Vec3d velocity;
+};
+
+/// The nearest point of the obstacles that a law reacts to, if any is in its range.
+std::optional<SurfaceNeighbor> find_surface(const StepContext& context, const LawData& law,
+                                            std::size_t i);
 
 /// A direction that a raycast law tries.
 struct RaySample {

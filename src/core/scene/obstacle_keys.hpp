@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/scene/transform_keys.hpp"
+#include "core/geometry/transform_keys.hpp"
+#include "core/scene/motion_keys.hpp"
 
 namespace shoal::core {
 
@@ -17,23 +18,7 @@ struct MovableKeys : Schema {
                       .help = help})) {}
 
   Key position;
-  Key motion_file = add({.name = "motion.file",
-                         .kinds = kFile,
-                         .default_text = "a mesh's own `file`",
-                         .help = "A glTF file that supplies the animation."});
-  Key motion_node = add({.name = "motion.node",
-                         .kinds = kText,
-                         .default_text = "none",
-                         .help = "The node of that file to move with."});
-  Key motion_clip = add({.name = "motion.clip",
-                         .kinds = kText,
-                         .default_text = "the first that moves the node",
-                         .help = "The animation clip to play."});
-  Key motion_start = add({.name = "motion.start",
-                          .default_value = 0,
-                          .unit = "s",
-                          .help = "The time on that file's clock that plays at time 0.",
-                          .fixed = true});
+  MotionKeys motion{[this](Parameter key) { return add(std::move(key)); }, "a mesh's own `file`"};
   Key units = add(units_key());
   Key up = add(up_key());
 };

@@ -1,5 +1,7 @@
 #include "core/scene/scale_to_agents.hpp"
 
+#include <utility>
+
 #include "core/base/error.hpp"
 #include "core/base/math/portable_math.hpp"
 #include "core/base/text.hpp"
@@ -57,7 +59,9 @@ class LayoutScaler {
     for (const Key key : table.schema().keys()) {
       const Parameter& parameter = table.schema()[key];
       if ((parameter.kinds & (kTarget | kPoints)) != 0) position(table, key);
-      if (parameter.is_layout) length(table, key);
+      // Lettering of no given height already fills the world, as does a grid of no given size.
+      if (parameter.is_layout && (parameter.name != "scale" || has_own_size(table)))
+        length(table, key);
     }
   }
 
@@ -76,16 +80,25 @@ class LayoutScaler {
   /// A target or a camera. It has no scale, so its motion is scaled by its unit.
   void movable(Table& table) const {
     const auto& keys = keys_of<TargetKeys>();
-    if (table.is_set(keys.motion_node)) {
+    if (table.is_set(keys.motion.node)) {
       const double meters = scalar::length(import_transform(table, FileSpace()).axes[0]);
       table.set(keys.units, factor_ * meters, origin_);
     }
-    if (table.is_set(keys.motion_node) || is_a<TargetKeys>(table))
+    if (table.is_set(keys.motion.node) || is_a<TargetKeys>(table))
       default_to_zero(table, keys.position);
     position(table, keys.position);
   }
 
  private:
+  static bool has_own_size(const Table& table) {
+    const auto is_set = [&](const char* name) {
+      return table.schema().find(name) && table.is_set(table.schema().key(name));
+    };
+    if (!is_set("file")) return is_set("height");
+    return table.schema().find("text") || is_set("size") ||
+           lower_case(table.text(table.schema().key("file"))).ends_with(".fga");
+  }
+
   static bool holds_numbers(const Table& table, Key key) {
     const Value* value = table.find(key);
     while (value != nullptr && value->is<Value::List>() && !value->as<Value::List>().empty())
@@ -120,19 +133,24 @@ class LayoutScaler {
 
 std::vector<std::int64_t> scaled_counts(const Scene& scene, std::int64_t total,
                                         std::int64_t present) {
-  const Key key = keys_of<SpeciesKeys>().count;
+  const auto& keys = keys_of<SpeciesKeys>();
   std::vector<std::int64_t> counts;
   std::int64_t running_count = 0;
   for (const Table& table : scene.species()) {
     // Rounding the running total makes the counts add up exactly.
     const std::int64_t before = (running_count * total + present / 2) / present;
-    running_count += table.integer(key);
+    running_count += keys.count_of(table);
     counts.push_back((running_count * total + present / 2) / present - before);
+  }
+  for (std::size_t k = 0; k < counts.size(); ++k) {
+    if (!keys.is_hero(scene.species()[k])) continue;
+    const std::int64_t surplus = std::exchange(counts[k], 0);
+    *std::ranges::max_element(counts) += surplus;
   }
   // A species that rounds to 0, such as a lone predator, takes one agent from the largest.
   for (std::size_t k = 0; k < counts.size(); ++k) {
     std::int64_t& largest = *std::ranges::max_element(counts);
-    if (counts[k] > 0 || scene.species()[k].integer(key) == 0 || largest < 2) continue;
+    if (counts[k] > 0 || keys.count_of(scene.species()[k]) == 0 || largest < 2) continue;
     --largest;
     counts[k] = 1;
   }
@@ -156,13 +174,16 @@ void scale_to_agents(Scene& scene, std::int64_t total, const std::string& origin
   }
 
   const double ratio = static_cast<double>(total) / static_cast<double>(present);
-  const LayoutScaler scale(model.world, portable::root(ratio, model.world.dimensions), origin);
+  // Agents that perch or walk keep their density on the surfaces.
+  const LayoutScaler scale(
+      model.world, portable::root(ratio, model.has_states() ? 2 : model.world.dimensions), origin);
   scale.length(scene.world(), keys_of<WorldKeys>().size);
 
   const auto& species = keys_of<SpeciesKeys>();
   const std::vector<std::int64_t> counts = scaled_counts(scene, total, present);
   for (Table& table : scene.species()) {
-    table.set(species.count, counts[&table - scene.species().data()], origin);
+    if (!species.is_hero(table))
+      table.set(species.count, counts[&table - scene.species().data()], origin);
     scale.spawn_shape(table, species.spawn, species.spawn_center);
   }
   const auto& emitter = keys_of<EmitterKeys>();

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 
+#include "core/scene/motion_keys.hpp"
 #include "core/scene/spawn_keys.hpp"
 
 namespace shoal::core {
@@ -12,7 +15,10 @@ inline constexpr std::int64_t kMaxAgents = 2'000'000'000;
 inline constexpr int kMaxSpecies = 1024;
 
 enum class Boundary { kWrap, kWalls, kOpen };
-enum class MeshKind { kDot, kTriangle, kBird, kFish, kShark, kFile };
+enum class MeshKind { kDot, kTriangle, kBird, kFish, kShark, kBeetle, kFile };
+
+/// What an agent's model plays.
+enum ClipKind : std::size_t { kFlyClip, kGlideClip, kRestClip, kWalkClip, kClipKinds };
 
 /// The schema of [world].
 struct WorldKeys : Schema {
@@ -124,6 +130,7 @@ struct SpeciesKeys : Schema {
   Key count = add({.name = "count",
                    .kinds = kInteger,
                    .default_value = 1000,
+                   .default_text = "`1000`, or `1` with `motion`",
                    .bounds = {0, kMaxAgents},
                    .help = "The initial number of agents."});
   Key kinds =
@@ -138,21 +145,24 @@ struct SpeciesKeys : Schema {
                        .bounds = kNotNegative,
                        .unit = "m/s",
                        .help = "The lower speed limit. An agent at rest starts along its last "
-                               "heading."});
+                               "heading.",
+                       .animated = true});
   Key max_speed = add({.name = "max_speed",
                        .kinds = kNumber | kRange,
                        .default_text = "none",
                        .bounds = kNotNegative,
                        .unit = "m/s",
                        .help = "The upper speed limit. If both limits are ranges, an agent has "
-                               "the same percentile in each."});
+                               "the same percentile in each.",
+                       .animated = true});
   Key drag = add({.name = "drag",
                   .kinds = kNumber | kRange,
                   .default_value = 0,
                   .bounds = kNotNegative,
                   .unit = "1/s",
                   .help = "Linear drag. To keep a fraction k of the speed every 1/60 s, use "
-                          "-60 ln k."});
+                          "-60 ln k.",
+                  .animated = true});
   Key smoothing =
       add({.name = "smoothing",
            .default_value = 0,
@@ -191,17 +201,23 @@ struct SpeciesKeys : Schema {
                     .default_value = false,
                     .help = "Shrinks an agent to 0 over its `lifespan`, in images and outputs."});
   Key color = add({.name = "color",
-                   .kinds = kColor,
+                   .kinds = kColor | kColorRange,
                    .default_text = "a model file's own, else from a palette",
-                   .help = "Its color in images, and in outputs that store one."});
+                   .help = "Its color in images, and in outputs that store one. Of two, each agent "
+                           "has its own mix."});
+  Key tint = add({.name = "tint",
+                  .default_value = 0,
+                  .bounds = kFraction,
+                  .help = "Each agent is brighter or darker by up to this fraction."});
   Key model = add({.name = "model.file",
                    .kinds = kChoice | kFile,
-                   .choices = {"dot", "triangle", "bird", "fish", "shark"},
+                   .choices = {"dot", "triangle", "bird", "fish", "shark", "beetle"},
                    .default_value = "dot",
                    .help = "A built-in model or a model file; `model` is short for this. All "
                            "but dots have an orientation and an animation phase."});
   Key model_length =
       add({.name = "model.length",
+           .kinds = kNumber | kRange,
            .default_text = "twice its `radius`, or less so that wings fit",
            .bounds = kPositive,
            .unit = "m",
@@ -209,9 +225,19 @@ struct SpeciesKeys : Schema {
                    "`radius`, it is the mean."});
   Key model_clip = add({.name = "model.clip",
                         .kinds = kText,
-                        .default_text = "one named for swimming or flying, else the first",
-                        .help = "The animation clip, played once per `stride`. `\"\"` plays "
-                                "none."});
+                        .default_text = "none",
+                        .help = "Short for `model.clips.fly`."});
+  /// In the order of `ClipKind`.
+  std::array<Key, kClipKinds> model_clips = {
+      add_clip("fly", "one named for swimming or flying, else the first",
+               "The clip of an agent that is free or landing, played once per `stride`. `\"\"` "
+               "plays none."),
+      add_clip("glide", "one named for gliding, else the widest pose",
+               "The clip between bursts of wingbeats, with `flapping = \"effort\"`."),
+      add_clip("rest", "one named for resting or idling, else the wings folded",
+               "The clip of a perched agent."),
+      add_clip("walk", "one named for walking, else that of `fly`",
+               "The clip of a walking agent, played once per `walk_stride`.")};
   Key model_forward = add_axis("model.forward", "`\"z\"`, unless its shape says x",
                                "The axis of the file that the model's nose points along.");
   Key model_up = add_axis("model.up", "what the file says, else `\"y\"`",
@@ -231,6 +257,26 @@ struct SpeciesKeys : Schema {
                     .bounds = kPositive,
                     .unit = "m",
                     .help = "The distance it travels per beat of its wings or tail."});
+  Key walk_stride = add({.name = "walk_stride",
+                         .default_text = "`stride` if that is set, else 0.6 of its length",
+                         .bounds = kPositive,
+                         .unit = "m",
+                         .help = "The distance it walks per cycle of its legs."});
+  Key flapping = add({.name = "flapping",
+                      .kinds = kChoice,
+                      .choices = {"distance", "effort"},
+                      .default_value = "distance",
+                      .help = "By effort, it beats hard at take-off and in a climb, glides in a "
+                              "descent, and otherwise mixes bursts with glides."});
+  /// A hero's. They mean what a target's do.
+  MotionKeys motion{[this](Parameter key) { return add(std::move(key)); }, "none"};
+  Key motion_units = add(renamed(units_key(), "motion.units"));
+  Key motion_up = add(renamed(up_key(), "motion.up"));
+  Key motion_target = add({.name = "motion.target",
+                           .kinds = kTarget,
+                           .default_text = "none",
+                           .help = "A `[[target]]` to follow in place of a node. Either makes the "
+                                   "species a hero: one agent, which nothing else moves."});
   Key spawn_center = add({.name = "spawn.center",
                           .kinds = kVector,
                           .default_text = "the world's; for a `file`, the origin",
@@ -242,7 +288,23 @@ struct SpeciesKeys : Schema {
                   },
                   "`\"mesh\"` with a `file`, else `\"box\"`"};
 
+  [[nodiscard]] bool is_hero(const Table& table) const {
+    return std::ranges::any_of(std::array{motion.file, motion.node, motion_target},
+                               [&](Key key) { return table.is_set(key); });
+  }
+  [[nodiscard]] std::int64_t count_of(const Table& table) const {
+    return is_hero(table) && !table.is_set(count) ? 1 : table.integer(count);
+  }
+
  private:
+  static Parameter renamed(Parameter parameter, const char* key_name) {
+    parameter.name = key_name;
+    return parameter;
+  }
+  Key add_clip(const std::string& role, std::string_view fallback, std::string_view help) {
+    return add(
+        {.name = "model.clips." + role, .kinds = kText, .default_text = fallback, .help = help});
+  }
   Key add_axis(std::string key_name, std::string_view fallback, std::string_view help) {
     return add({.name = std::move(key_name),
                 .kinds = kChoice,

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "core/scene/transform_keys.hpp"
+#include "core/geometry/transform_keys.hpp"
 
 namespace shoal::core {
 

@@ -18,7 +18,8 @@ void finish_birth_step(State& born, const std::vector<Birth>& births, const Mode
     return !active.behavior->neighbors.empty() || active.behavior->type->kind == LawKind::kRaycast;
   });
   input.forces.reset();
-  const MotionData motion(model);
+  input.locomotion.reset();
+  const MotionData motion = input.species ? input.species->motion : MotionData(model);
   const State at_birth = born;
   workers.for_each(born.size(), 256, [&](std::size_t i) {
     if (births[i].lag < kSameInstant) return;

@@ -149,6 +149,7 @@ CheckpointView Simulation::save(double end_time) const {
   clock_.save(chunks);
   animator_.save(chunks);
   emitters_.save(chunks);
+  sites_.save(chunks);
   return {scene_for_checkpoint(scene_, end_time), state(), std::move(chunks)};
 }
 
@@ -176,10 +177,14 @@ void Simulation::restore(Checkpoint& checkpoint, std::size_t extra_bytes, std::s
     refuse(where, "agent {} is outside the scene's walls; enlarge world.size", state.id[i]);
   }
   require_capacity(state.size(), extra_bytes, where);
+  const std::vector<std::string> edits = edits_between(checkpoint.scene, scene_);
+  fit_columns(state, *model_);
+  animator_.teleport_to(scene_, model_->timing.time_of_step(state.step));
+  sites_.restore(*model_, checkpoint.chunks);
+  if (!edits.empty()) sites_.revise(site_context(), state, room_notes_);
   start(std::move(state));
 
   // What an edited scene has placed elsewhere starts there, and does not sweep there.
-  const std::vector<std::string> edits = edits_between(checkpoint.scene, scene_);
   const auto is_edited = [&](std::string_view path) {
     return std::ranges::any_of(edits, [&](const auto& edit) { return edit.starts_with(path); });
   };

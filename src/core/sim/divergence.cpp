@@ -12,7 +12,7 @@ namespace shoal::core {
 std::string explain_divergence(const Scene& scene, const Model& model, const State& state,
                                const StepInput& input, std::uint32_t id) {
   const auto index = static_cast<std::size_t>(std::ranges::find(state.id, id) - state.id.begin());
-  const MotionData motion(model);
+  const MotionData motion = input.species ? input.species->motion : MotionData(model);
   std::string cause =
       scene.time().message(keys_of<TimeKeys>().step, "is the likely cause; lower it");
   double strongest = 0;
@@ -33,7 +33,8 @@ std::string explain_divergence(const Scene& scene, const Model& model, const Sta
 
 std::string explain_failed_check(const Scene& scene, const Model& model, std::int64_t step,
                                  std::uint32_t number) {
-  const Behavior& behavior = *std::ranges::find(model.behaviors, number >> 16U, &Behavior::table);
+  const Behavior& behavior =
+      *std::ranges::find(model.behaviors, StepFailure::table_of(number), &Behavior::table);
   const language::Check& check =
       behavior.program->checks.at(number - StepFailure::number_of(behavior));
   const Table& table = scene.behaviors()[behavior.table];

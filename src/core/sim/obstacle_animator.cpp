@@ -7,6 +7,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/model/compile/compile_species.hpp"
+#include "core/model/compile/resolve_names.hpp"
 
 namespace shoal::core {
 namespace {
@@ -99,6 +101,17 @@ ObstacleAnimator::ObstacleAnimator(const Scene& scene, const World& world, Asset
     : world_(world) {
   for (const Table& table : scene.targets())
     targets_.push_back(load(table, scene, world, assets, in_memory));
+  for (std::size_t index = 0; index < scene.species().size(); ++index) {
+    const std::optional<Table> target = hero_target_of(scene.species()[index]);
+    if (!target) continue;
+    const AnimatedObject object = load(*target, scene, world, assets, in_memory);
+    const bool turns = std::ranges::any_of(object.motion->links, [](const NodeMotion::Link& link) {
+      return link.rotation.active_span().has_value();
+    });
+    const bool has_orientation =
+        world.dimensions == 3 && (turns || has_own_model(scene.species()[index], scene.folder()));
+    heroes_.emplace(index, Hero{*target, object, has_orientation});
+  }
   for (std::size_t index = 0; index < scene.obstacles().size(); ++index) {
     const Table& table = scene.obstacles()[index];
     if (!table.flag(keys_of<ObstacleKeys>().enabled)) continue;
@@ -293,6 +306,24 @@ Vec3d ObstacleAnimator::target_position(const Scene& scene, std::size_t index, d
   return transform_of(targets_[index], scene.targets()[index].at(time), time).origin;
 }
 
+const KinematicBody* ObstacleAnimator::find_body(std::size_t obstacle) const {
+  const std::optional<std::size_t> index = body_of(obstacle);
+  return index ? &bodies_[*index] : nullptr;
+}
+
+HeroPose ObstacleAnimator::hero_pose(const Scene& scene, std::size_t species, double time) const {
+  const auto found = heroes_.find(species);
+  if (found == heroes_.end()) {
+    const std::size_t target = resolve_targets(scene, scene.species()[species]).at(0).target;
+    return {target_position(scene, target, time)};
+  }
+  const Hero& hero = found->second;
+  const Affine rigid = DecomposedTransform(transform_of(hero.object, hero.target, time)).rigid;
+  if (!hero.has_orientation) return {rigid.origin};
+  const auto& [x, y, z] = rigid.axes;
+  return {rigid.origin, Quaternion::from_axes(cross(y, z), y, z)};
+}
+
 bool ObstacleAnimator::target_jumps(const Scene& scene, std::size_t index, double from,
                                     double to) const {
   return targets_[index].jumps(scene.targets()[index], from, to);
@@ -385,6 +416,8 @@ std::vector<std::string> ObstacleAnimator::warnings(const Scene& scene, TimeSpan
   for (std::size_t index = 0; index < targets_.size(); ++index) {
     warn_of_unplayed_motion(scene.targets()[index], targets_[index].motion.get(), run, lines);
   }
+  for (const auto& [species, hero] : heroes_)
+    warn_of_unplayed_motion(hero.target, hero.object.motion.get(), run, lines);
   for (const KinematicBody& body : bodies_) warn_of_obstacle(scene, body.tag, run, lines);
   return lines;
 }

@@ -8,6 +8,7 @@
 
 #include "core/base/serialization.hpp"
 #include "core/model/asset_cache.hpp"
+#include "core/model/compile/compile_behaviors.hpp"
 #include "core/model/compile/obstacle_config.hpp"
 #include "core/model/state/frame.hpp"
 
@@ -39,8 +40,14 @@ struct ObstacleChange {
   std::vector<Vec3d> jumps;  ///< the translation of each that was teleported
 };
 
-/// Animates a scene's obstacles and targets, and builds the CollisionWorld for each step. Every
-/// call must be given that same scene.
+struct HeroPose {
+  Vec3d position;
+  /// Its node's. Empty if it faces along its path, as the node never turns and is not its model.
+  std::optional<Quaternion> orientation;
+};
+
+/// Animates a scene's obstacles, targets and heroes, and builds the CollisionWorld for each step.
+/// Every call must be given that same scene.
 class ObstacleAnimator {
  public:
   /// Loads their files, and places the obstacles as they are at `time`.
@@ -85,6 +92,14 @@ class ObstacleAnimator {
   /// The obstacles where the scene puts them at `time`, as they will be after pending teleports.
   [[nodiscard]] std::vector<ObstacleInstance> obstacles_at(const Scene& scene, double time) const;
   [[nodiscard]] Vec3d target_position(const Scene& scene, std::size_t index, double time) const;
+  /// It refers to the scene and to this.
+  [[nodiscard]] TargetFinder target_finder(const Scene& scene) const {
+    return [&](std::size_t index, double time) { return target_position(scene, index, time); };
+  }
+  /// That of the scene's obstacle with this index. Null if it is not enabled.
+  [[nodiscard]] const KinematicBody* find_body(std::size_t obstacle) const;
+  /// For the hero of the [[species]] with this index.
+  [[nodiscard]] HeroPose hero_pose(const Scene& scene, std::size_t species, double time) const;
   /// Whether a target moves discontinuously in (from, to].
   [[nodiscard]] bool target_jumps(const Scene& scene, std::size_t index, double from,
                                   double to) const;
@@ -118,6 +133,13 @@ class ObstacleAnimator {
     }
   };
 
+  /// One that follows a node.
+  struct Hero {
+    Table target;
+    AnimatedObject object;
+    bool has_orientation;
+  };
+
   [[nodiscard]] static AnimatedObject load(const Table& table, const Scene& scene,
                                            const World& world, AssetCache& assets,
                                            const InMemoryMeshes& in_memory);
@@ -132,6 +154,7 @@ class ObstacleAnimator {
 
   World world_;
   std::vector<AnimatedObject> targets_;
+  std::map<std::size_t, Hero> heroes_;     ///< by the index of their [[species]]
   std::vector<AnimatedObject> obstacles_;  ///< enabled ones only
   std::vector<KinematicBody> bodies_;  ///< parallel to `obstacles_`, tagged with the scene index
   bool has_moving_collider_ = false;   ///< in `collision_world_`

@@ -29,7 +29,14 @@ State make_offspring(const State& parents, const Model& model, const CollisionWo
     }
     born.position.set(i, child.position);
   });
+  // It has its parent's place, and none of its claims to a perch or a point.
   born.birth = {};
+  for (Column<float>* column : {&born.state, &born.support, &born.timer})
+    std::ranges::fill(*column, 0.0F);
+  for (const Behavior& behavior : model.behaviors) {
+    if (behavior.type->needs == HostData::kFormation)
+      std::ranges::fill(born.progress[behavior.progress_slot], 0.0F);
+  }
   fit_columns(born, model);
   return born;
 }

@@ -14,6 +14,7 @@
 #include "core/reference/reference_backend.hpp"
 #include "core/scene/emitter_keys.hpp"
 #include "core/sim/divergence.hpp"
+#include "core/sim/heroes.hpp"
 #include "core/sim/offspring.hpp"
 
 namespace shoal::core {
@@ -42,8 +43,9 @@ std::string largest_count_origin(const Scene& scene, const Model& model) {
     return scene.emitters()[largest.table].origin(keys_of<EmitterKeys>().rate);
   }
   const Key count = keys_of<SpeciesKeys>().count;
-  const auto largest = std::ranges::max_element(
-      scene.species(), {}, [&](const Table& table) { return table.integer(count); });
+  const auto largest = std::ranges::max_element(scene.species(), {}, [&](const Table& table) {
+    return keys_of<SpeciesKeys>().count_of(table);
+  });
   return largest == scene.species().end() ? scene.source() : largest->origin(count);
 }
 
@@ -60,7 +62,8 @@ Simulation::Simulation(Scene scene, const Options& options, const Host& host, co
       animator_(scene_, model_->world, assets_, in_memory_meshes_,
                 model_->timing.time_of_step(model_->timing.first_step())),
       mesh_samplers_(load_species_samplers(scene_)),
-      emitters_(scene_, assets_) {
+      emitters_(scene_, assets_),
+      behavior_files_(scene_, *model_, assets_) {
   backend_->upload_meshes(animator_.meshes());
 }
 
@@ -109,12 +112,18 @@ void Simulation::start(std::size_t extra_bytes) {
     scene_warnings_.reset();
     require_capacity(state.size(), extra_bytes, file);
     require_free_positions(state, file);
+    fit_columns(state, *model_);
+    place_heroes(scene_, *model_, animator_, state);
+    sites_.start(site_context(), false, state, room_notes_);
     start(std::move(state));
     return;
   }
   require_capacity(model_->peak_agents(), extra_bytes, "");
-  backend_->load(model_, core::spawn(scene_, *model_, animator_.collision_world(), mesh_samplers_,
-                                     workers_, room_notes_));
+  State state = core::spawn(scene_, *model_, animator_.collision_world(), mesh_samplers_, workers_,
+                            room_notes_);
+  place_heroes(scene_, *model_, animator_, state);
+  sites_.start(site_context(), true, state, room_notes_);
+  backend_->load(model_, std::move(state));
 }
 
 void Simulation::start(State state) {
@@ -135,6 +144,7 @@ void Simulation::require_free_positions(const State& state, std::string_view whe
   const MotionData motion(*model_);
   const FreeSpace space(scene_, animator_.collision_world());
   for (std::size_t i = 0; i < state.size(); ++i) {
+    if (model_->species[state.species[i]].is_hero) continue;
     Vec3d position = state.position.get(i);
     const Vec3d given = position + world.origin;
     if (world.boundary == Boundary::kWalls && !world.contains(position)) {
@@ -183,9 +193,16 @@ std::optional<StepFailure> Simulation::queue_step(EditMotion edits) {
     apply(eject_covered({scene_, *model_, mesh_samplers_, *change, backend_->state(), workers_},
                         room_notes_));
   }
+  if (sites_.is_due(*model_, backend_->state_info())) {
+    if (const auto diverged = backend_->finish()) return diverged;
+    State state = backend_->state();
+    sites_.update(site_context(), state, room_notes_);
+    backend_->load(model_, std::move(state));
+  }
   animator_.advance(scene_, time(), model_->timing.time_of_step(backend_->state_info().step + 1),
                     edits);
-  StepInput& input = scheduler_.prepare_step(scene_, *model_, animator_, time());
+  StepInput& input = scheduler_.prepare_step(scene_, *model_, animator_, time(), asset_finder());
+  check_hero_paths(scene_, *model_, animator_, time(), room_notes_);
   input.forces = std::move(forces);
   input.reports_pinches =
       (std::exchange(may_be_wedged_, false) && input.collision_world.node_count > 0) ||
@@ -214,6 +231,13 @@ std::optional<StepFailure> Simulation::queue_step(EditMotion edits) {
   return std::nullopt;
 }
 
+AssetFinder Simulation::asset_finder() const {
+  return [this](const Behavior& behavior) {
+    return LawAssets{behavior_files_.of(behavior).grid,
+                     sites_.points_of(site_context(), behavior, time())};
+  };
+}
+
 void Simulation::add_offspring(const State& parents) {
   const StateInfo now = backend_->state_info();
   require_growth(static_cast<double>(parents.size()), now.size, now.next_id, scene_.source());
@@ -236,7 +260,8 @@ void Simulation::report(const StepFailure& failure) {
   animator_.teleport_to(scene_, time());
   if (failure.check)
     throw Error(explain_failed_check(scene_, *model_, state_info().step, *failure.check));
-  const StepInput& input = scheduler_.prepare_step(scene_, *model_, animator_, time());
+  const StepInput& input =
+      scheduler_.prepare_step(scene_, *model_, animator_, time(), asset_finder());
   throw Error(explain_divergence(scene_, *model_, state(), input, failure.agent));
 }
 
@@ -276,7 +301,14 @@ void Simulation::require_growth(double count, std::size_t alive, std::uint64_t n
   checked_capacity_ = alive + growth;
 }
 
+void Simulation::refuse_hero(SpeciesId species) const {
+  if (!model_->species[species].is_hero) return;
+  refuse("spawn", "species {} is a hero, which is one agent; spawn another species",
+         quote(model_->species[species].name));
+}
+
 std::uint32_t Simulation::spawn(SpeciesId species, std::size_t count, std::optional<Vec3d> center) {
+  refuse_hero(species);
   require_growth(static_cast<double>(count), pending_changes().size(), pending_changes().next_id(),
                  "spawn");
   if (center && model_->world.dimensions == 2) center->z = 0;
@@ -289,6 +321,7 @@ std::uint32_t Simulation::spawn(SpeciesId species, std::size_t count, std::optio
 std::uint32_t Simulation::spawn(State spawned) {
   require_growth(static_cast<double>(spawned.size()), pending_changes().size(),
                  pending_changes().next_id(), "spawn");
+  for (const SpeciesId species : spawned.species) refuse_hero(species);
   require_free_positions(spawned, "spawn");
   const auto first = static_cast<std::uint32_t>(pending_changes().next_id());
   std::iota(spawned.id.begin(), spawned.id.end(), first);
@@ -300,6 +333,7 @@ void Simulation::queue_spawn(State spawned) {
   spawned.step = backend_->state_info().step;
   fit_columns(spawned, *model_);
   pending_changes().add(spawned);
+  sites_.mark_added();
   may_be_wedged_ = true;
 }
 

@@ -15,6 +15,7 @@
 #include "core/sim/frame_clock.hpp"
 #include "core/sim/host.hpp"
 #include "core/sim/pending_changes.hpp"
+#include "core/sim/sites/site_planner.hpp"
 #include "shoal/options.hpp"
 
 namespace shoal::core {
@@ -81,6 +82,8 @@ class Simulation {
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const std::shared_ptr<const Model>& shared_model() const { return model_; }
   [[nodiscard]] const ObstacleAnimator& animator() const { return animator_; }
+  /// What the laws of the next step need from files and formations. It refers to this.
+  [[nodiscard]] AssetFinder asset_finder() const;
   /// The input of the last step.
   [[nodiscard]] const StepInput& last_input() const { return scheduler_.last_input(); }
   /// The agents that emitters made in the last step, in id order.
@@ -118,6 +121,10 @@ class Simulation {
   void set_world_size(const Vec3d& size, const std::string& where);
   void recompile_world();
 
+  [[nodiscard]] SiteContext site_context() const {
+    return {scene_, *model_, animator_, mesh_samplers_, behavior_files_, workers_};
+  }
+  void refuse_hero(SpeciesId species) const;
   PendingChanges& pending_changes();
   void flush_changes() const;
   std::int64_t step_batch(std::int64_t maximum, EditMotion edits);
@@ -149,6 +156,8 @@ class Simulation {
   ObstacleAnimator animator_;
   SurfaceSamplers mesh_samplers_;  ///< by [[species]]
   EmitterSystem emitters_;
+  BehaviorFiles behavior_files_;
+  SitePlanner sites_;
   BehaviorScheduler scheduler_;
   std::shared_ptr<const ExternalForces> forces_;
   std::vector<Birth> last_births_;

@@ -22,10 +22,12 @@ std::vector<std::uint32_t> youngest_ids(const State& state, std::vector<std::int
   return ids;
 }
 
-std::vector<std::string> paths_in_slot(const Model& model, int slot) {
-  std::vector<std::string> names;
+/// The name of the behavior that has this component of `progress` at a time, or nothing.
+std::string path_in_slot(const Model& model, int slot, double time) {
+  std::string names;
   for (const Behavior& behavior : model.behaviors) {
-    if (behavior.progress_slot == slot) names.push_back(behavior.name);
+    if (behavior.progress_slot == slot && behavior.time_range.weight(time) > 0)
+      names += quote(behavior.name);
   }
   return names;
 }
@@ -86,6 +88,12 @@ void Simulation::edit(Scene scene, Counts counts) {
     append(next, spawned);
   }
 
+  BehaviorFiles files(scene, *model, assets_);
+  SitePlanner sites = sites_;
+  std::set<std::string> site_notes;
+  if (next.next_id != state_info().next_id) sites.mark_added();
+  sites.revise({scene, *model, animator, samplers, files, workers_}, next, site_notes);
+
   // Nothing is refused from here on.
   const bool has_new_origin = length(model->world.origin - model_->world.origin) > 0;
   if (model->timing.step != model_->timing.step || has_new_origin ||
@@ -104,6 +112,9 @@ void Simulation::edit(Scene scene, Counts counts) {
   model_ = std::move(model);
   mesh_samplers_ = std::move(samplers);
   emitters_ = std::move(emitters);
+  behavior_files_ = std::move(files);
+  sites_ = std::move(sites);
+  room_notes_.merge(site_notes);
   animator_ = std::move(animator);
   scheduler_ = {};
   pending_.reset();
@@ -149,6 +160,11 @@ void Simulation::add_obstacle(Table obstacle, std::optional<TriangleSoup> soup) 
 
 void Simulation::remove_obstacle(std::string_view name) {
   const std::string origin = "remove_obstacle";
+  for (const Behavior& behavior : model_->behaviors) {
+    if (std::ranges::count(behavior.obstacles, name) == 0) continue;
+    refuse(origin, "behavior {} names obstacle {}; edit that first", quote(behavior.name),
+           quote(name));
+  }
   animator_.remove(scene_.find("obstacle", name, origin));
   in_memory_meshes_.erase(std::string(name));
   scene_.remove("obstacle", name, origin);
@@ -207,7 +223,8 @@ void migrate_state(State& state, const Model& from, const Model& to, std::string
 
   // Progress along one path means nothing on another.
   for (int slot = 0; slot < kProgressSlots; ++slot) {
-    if (paths_in_slot(from, slot) != paths_in_slot(to, slot))
+    const double time = from.timing.time_of_step(state.step);
+    if (path_in_slot(from, slot, time) != path_in_slot(to, slot, time))
       std::ranges::fill(state.progress[slot], 0.0F);
   }
 

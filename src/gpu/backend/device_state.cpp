@@ -16,14 +16,20 @@ static_assert(SLOT_position == 4 * POSITIONS && SLOT_species == 4 * POSITIONS + 
               SLOT_phase == SLOT_sway + 1 && SLOT_progress == 4 * PROGRESS &&
               SLOT_image == 4 * IMAGES &&
               column_info::kFirstAttributeSlot == 4 * FIRST_ATTRIBUTE_QUAD &&
-              column_info::kFirstAttributeSlot + kMaxAttributes ==
-                  4 * std::size_t{FIRST_CARRIED_QUAD});
+              column_info::kFirstAttributeSlot + kMaxAttributes == 4 * std::size_t{STATES});
+static_assert(SLOT_effort == SLOT_sway + 2 && SLOT_burst == SLOT_sway + 3 &&
+              SLOT_state == 4 * STATES && SLOT_alarm == SLOT_state + 1 &&
+              SLOT_stopping == SLOT_state + 2 && SLOT_support == SLOT_state + 3 &&
+              SLOT_anchor == 4 * ANCHORS && SLOT_timer == SLOT_anchor + 3 &&
+              SLOT_normal == 4 * NORMALS && SLOT_height == SLOT_normal + 3 &&
+              SLOT_clip_glide == 4 * CLIPS && SLOT_clip_rest == SLOT_clip_glide + 1 &&
+              SLOT_clip_walk == SLOT_clip_glide + 2);
+static_assert(GUIDANCE_FIELDS == kGuidanceFields && ALARM_FIELD == kAlarmField);
 
 /// Whether each column has words of its own, within `MAX_QUADS`.
 constexpr bool are_slots_valid() {
   std::array<int, 4 * MAX_QUADS> users{};
-  users[SLOT_phase + 1] = users[SLOT_phase + 2] = users[SLOT_image + 3] =
-      1;  // the integrator clears these
+  users[SLOT_clip_walk + 1] = users[SLOT_image + 3] = 1;  // the integrator clears these
   const auto use = [&](int slot, std::size_t bytes) {
     for (std::size_t k = 0; slot >= 0 && 4 * k < bytes; ++k) ++users.at(slot + k);
   };
@@ -182,8 +188,7 @@ const Marks& AgentMarks::select(Dispatcher& dispatcher, const DeviceState& state
   return marks_;
 }
 
-AgentInputs put_agent_inputs(Dispatcher& dispatcher, const Model& model) {
-  const MotionData motion(model);
+AgentInputs put_agent_inputs(Dispatcher& dispatcher, const Model& model, const MotionData& motion) {
   std::vector<float> params;
   for (std::size_t s = 0; s < model.species.size(); ++s) {
     append_fields(params, motion.min_params[s]);

@@ -69,6 +69,6 @@ void append_fields(std::vector<float>& floats, const Struct& value) {
 }
 
 /// Uploads the model's per-species agent parameters. The caller fills in the columns.
-AgentInputs put_agent_inputs(Dispatcher& dispatcher, const Model& model);
+AgentInputs put_agent_inputs(Dispatcher& dispatcher, const Model& model, const MotionData& motion);
 
 }  // namespace shoal::gpu::backend

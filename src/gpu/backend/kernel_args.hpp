@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/behaviors/locomotion/locomotion_types.hpp"
 #include "core/geometry/collision_types.hpp"
 #include "gpu/device/resources.hpp"
 

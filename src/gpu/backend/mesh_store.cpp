@@ -3,15 +3,6 @@
 #include <bit>
 
 namespace shoal::gpu::backend {
-namespace {
-
-template <class Element>
-void point_at(Address address, ArrayOf<Element>& array) {
-  array = std::bit_cast<ArrayOf<Element>>(address);
-}
-
-}  // namespace
-
 CollisionWorldView CollisionWorldCopy::put(Dispatcher& dispatcher) const {
   CollisionWorldView on_device = view;
   point_at(dispatcher.put(nodes), on_device.nodes);

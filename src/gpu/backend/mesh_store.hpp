@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <map>
 #include <memory>
 #include <vector>
@@ -8,6 +9,12 @@
 #include "gpu/backend/dispatcher.hpp"
 
 namespace shoal::gpu::backend {
+
+/// Makes an array of the types that C++ and GLSL share refer to device memory.
+template <class Element>
+void point_at(Address address, ArrayOf<Element>& array) {
+  array = std::bit_cast<ArrayOf<Element>>(address);
+}
 
 /// A host copy of a collision world, whose mesh pointers are device addresses.
 struct CollisionWorldCopy {

@@ -46,8 +46,14 @@ std::size_t add_table(std::vector<word>& tables, const SpeciesMask& species) {
 
 void add_tables(Pass& pass, const LawData& law, std::vector<word>& tables) {
   pass.actors_table = add_table(tables, pass.block.actors);
+  pass.obstacles_table = tables.size() * sizeof(word);
+  if (law.searches_surfaces()) {
+    tables.insert(tables.end(), law.obstacles.begin(), law.obstacles.end());
+    pass.obstacles = law.obstacles.size();
+  }
+  pass.guides = law.guides;
   pass.points_table = tables.size() * sizeof(word);
-  for (const Vec3 point : law.points) {
+  for (const Vec3 point : law.all_points()) {
     for (const float part : {point.x, point.y, point.z})
       tables.push_back(std::bit_cast<word>(part));
   }
@@ -138,7 +144,7 @@ Plan::Plan(const Model& model, std::span<const ActiveBehavior> active_behaviors)
                 .block = block,
                 .knn_count = static_cast<word>(
                     std::max(active.law->neighbors, active.law->enough_neighbors)),
-                .points = static_cast<word>(active.law->points.size())};
+                .points = static_cast<word>(active.law->all_points().size())};
       add_tables(pass, *active.law, tables);
       passes.push_back(std::move(pass));
     }

@@ -34,6 +34,9 @@ struct Pass {
   std::size_t actors_table = 0;
   std::size_t pairs_table = 0;
   std::size_t points_table = 0;
+  std::size_t obstacles_table = 0;
+  word obstacles = 0;
+  word guides = 0;
 
   /// Slightly more than the law's radius, so that rounding in a search loses no neighbor.
   [[nodiscard]] double search_radius() const {

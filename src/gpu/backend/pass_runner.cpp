@@ -65,15 +65,19 @@ void PassRunner::run(const StepContext& step, const Pass& pass, const LawUniform
          .actors = step.tables + pass.actors_table,
          .pairs = step.tables + pass.pairs_table,
          .point_list = step.tables + pass.points_table,
+         .obstacles = step.tables + pass.obstacles_table,
          .is_heading_rule = pass.behavior->type->is_heading_rule ? 1U : 0U,
          .species_count = static_cast<word>(step.model.species.size()),
          .point_list_size = pass.points,
+         .obstacle_count = pass.obstacles,
+         .guides = pass.guides,
          .knn_count = pass.knn_count,
          .progress_slot = static_cast<word>(pass.behavior->progress_slot),
          .weighting = weighting_of(*pass.behavior),
          .first_check = StepFailure::number_of(*pass.behavior),
          .cutoff_squared = squared(pass.block.radius),
          .fade = law.fade,
+         .range = law.range,
          .view_threshold = law.view_threshold,
          .tolerance = law.tolerance};
   if (pass.actor_index) {
@@ -197,7 +201,7 @@ void PassRunner::cast_rays(PassContext& context) {
       context.step.collision_world.boundary != BOUNDARY_WALLS)
     return;
   LawJob& job = context.job;
-  job.range = context.law.range;
+
   job.results = dispatcher_.reserve(results_, context.slots * sizeof(word));
   job.raycast_stage = RAYCAST_AHEAD;
   job.end_ray = 1;

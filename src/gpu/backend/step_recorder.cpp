@@ -23,7 +23,9 @@ std::size_t StepRecorder::bytes_per_agent(const Model& model) {
   auto bytes = static_cast<double>(
       std::min<std::size_t>(plan.indexes.size(), MAX_JOBS) * RadixSorter::kBytesPerItem +
       (plan.has_heading_rules ? 2 : 1) * kQuadBytes +
-      (plan.temporaries + model.attributes.size() + (plan.has_weights ? 1 : 0)) * sizeof(float) +
+      (plan.temporaries + model.attributes.size() + std::popcount(model.guidance_fields()) +
+       (plan.has_weights ? 1 : 0)) *
+          sizeof(float) +
       (plan.has_parents ? DeviceState(model).bytes_per_agent() : 0));
   for (const IndexPlan& index : plan.indexes) {
     bytes += static_cast<double>(SpatialIndex::bytes_per_agent(index)) *
@@ -34,18 +36,29 @@ std::size_t StepRecorder::bytes_per_agent(const Model& model) {
 }
 
 void StepRecorder::begin(word rounds) {
-  const MotionData motion(*model_);
-  const PoseData poses(*model_);
+  const SpeciesData species(*model_);
+  const MotionData& motion = species.motion;
   rounds_ = rounds;
   uploaded_plan_ = nullptr;
-  integrate_job_ = {.agents = put_agent_inputs(dispatcher_, *model_),
-                    .box = put_fields(dispatcher_, std::vector{motion.box}),
-                    .pose_rule = put_fields(dispatcher_, std::vector{poses.rule}),
-                    .gaits = put_fields(dispatcher_, poses.gaits),
+  integrate_job_ = {.box = put_fields(dispatcher_, std::vector{motion.box}),
+                    .pose_rule = put_fields(dispatcher_, std::vector{species.poses.rule}),
                     .smooths = model_->needs_smoothing() ? 1U : 0U,
                     .first_jitter_key = motion.jitter_key.first,
                     .second_jitter_key = motion.jitter_key.second,
                     .dt = static_cast<float>(motion.dt)};
+  put_species(species);
+}
+
+void StepRecorder::put_species(const SpeciesData& species) {
+  integrate_job_.agents = put_agent_inputs(dispatcher_, *model_, species.motion);
+  integrate_job_.gaits = put_fields(dispatcher_, species.poses.gaits);
+}
+
+void StepRecorder::put_locomotion(const LocomotionInput& locomotion) {
+  LocomotionView& view = integrate_job_.locomotion = locomotion.view();
+  point_at(dispatcher_.put(locomotion.rules), view.rules);
+  point_at(dispatcher_.put(locomotion.supports), view.supports);
+  point_at(dispatcher_.put(locomotion.obstacles), view.obstacles);
 }
 
 Accumulators StepRecorder::clear_accumulators(const Plan& plan, std::size_t agents) {
@@ -53,18 +66,22 @@ Accumulators StepRecorder::clear_accumulators(const Plan& plan, std::size_t agen
     return dispatcher_.reserve_zeros(buffer, agents * kQuadBytes);
   };
   const std::size_t column = agents * sizeof(float);
+  const word guides = model_->guidance_fields();
   const std::size_t attributes = plan.changes_attributes ? model_->attributes.size() : 0;
-  return {.accelerations = cleared(accelerations_),
-          .unsmoothed = plan.has_heading_rules ? cleared(unsmoothed_) : 0,
-          .progress = model_->needs_progress() ? cleared(progress_) : 0,
-          .weights = plan.has_weights ? dispatcher_.reserve(weights_, column) : 0,
-          .temporaries = plan.temporaries > 0
-                             ? dispatcher_.reserve(temporaries_, plan.temporaries * column)
-                             : 0,
-          .attributes =
-              attributes > 0 ? dispatcher_.reserve_zeros(attributes_, attributes * column) : 0,
-          .stride = static_cast<word>(agents),
-          .attribute_count = static_cast<word>(attributes)};
+  return {
+      .accelerations = cleared(accelerations_),
+      .unsmoothed = plan.has_heading_rules ? cleared(unsmoothed_) : 0,
+      .progress = model_->needs_progress() ? cleared(progress_) : 0,
+      .weights = plan.has_weights ? dispatcher_.reserve(weights_, column) : 0,
+      .temporaries =
+          plan.temporaries > 0 ? dispatcher_.reserve(temporaries_, plan.temporaries * column) : 0,
+      .attributes =
+          attributes > 0 ? dispatcher_.reserve_zeros(attributes_, attributes * column) : 0,
+      .guidance =
+          guides != 0 ? dispatcher_.reserve_zeros(guidance_, std::popcount(guides) * column) : 0,
+      .stride = static_cast<word>(agents),
+      .attribute_count = static_cast<word>(attributes),
+      .guidance_fields = guides};
 }
 
 void StepRecorder::build_indexes(const Plan& plan, const StateView& view) {
@@ -116,6 +133,8 @@ void StepRecorder::record(const StepCommand& command, const StateView& view, Dev
   const Plan& plan = *command.plan;
   if (std::exchange(uploaded_plan_, &plan) != &plan) tables_ = dispatcher_.put(plan.tables);
   const CollisionWorldView collision_world = command.collision_world.put(dispatcher_);
+  if (command.species) put_species(*command.species);
+  if (command.locomotion) put_locomotion(*command.locomotion);
   integrate_job_.agents.columns = view.columns;
 
   // All that must start as zeros is cleared together, behind one barrier.
@@ -146,6 +165,7 @@ void StepRecorder::record(const StepCommand& command, const StateView& view, Dev
   const bool has_obstacles = collision_world.node_count > 0;
   const Kernel integrate{.shader = shader("integrate.comp"),
                          .dimensions = model_->world.dimensions,
+                         .options = command.locomotion ? INTEGRATE_LOCOMOTION : 0,
                          .flag = has_obstacles};
   WithObstacles<IntegrateJob> data{integrate_job_, collision_world};
   if (!has_obstacles) return dispatcher_.run(integrate, data, view.max_count);

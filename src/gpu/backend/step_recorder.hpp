@@ -15,6 +15,8 @@ struct StepCommand {
   CollisionWorldCopy collision_world;
   std::shared_ptr<const ExternalForces> forces;
   bool reports_pinches = false;
+  std::shared_ptr<const SpeciesData> species;
+  std::shared_ptr<const LocomotionInput> locomotion;
 };
 
 /// Records the dispatches of a step: index building, the passes and integration.
@@ -39,6 +41,8 @@ class StepRecorder {
   Accumulators clear_accumulators(const Plan& plan, std::size_t agents);
   void build_indexes(const Plan& plan, const StateView& view);
   void put_forces(const ExternalForces* forces);
+  void put_species(const SpeciesData& species);
+  void put_locomotion(const LocomotionInput& locomotion);
 
   Dispatcher& dispatcher_;
   std::shared_ptr<const Model> model_;
@@ -51,6 +55,7 @@ class StepRecorder {
   Buffer weights_;
   Buffer temporaries_;
   Buffer attributes_;
+  Buffer guidance_;
   Buffer pinched_;
   Buffer carry_;
 

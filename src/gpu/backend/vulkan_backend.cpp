@@ -55,7 +55,9 @@ class VulkanBackend final : public Backend {
                              {input.behaviors.begin(), input.behaviors.end()},
                              meshes_.copy(input.collision_world),
                              input.forces,
-                             input.reports_pinches});
+                             input.reports_pinches,
+                             input.species,
+                             input.locomotion});
     is_mirrored_ = false;
     ++steps_queued_;
     return std::nullopt;

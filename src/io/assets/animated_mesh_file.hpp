@@ -9,6 +9,7 @@ namespace shoal::io {
 visual::AnimatedMesh read_animated_mesh_file(const AnimatedMeshSource& source);
 
 /// The file's default scene, with the clip that `source` selects.
-visual::Rig read_rig(ModelFile& file, const AnimatedMeshSource& source, TextureSet& textures);
+visual::Rig read_rig(ModelFile& file, const AnimatedMeshSource& source, TextureSet& textures,
+                     ClipKind kind = kFlyClip);
 
 }  // namespace shoal::io

@@ -22,7 +22,7 @@ Chunks input_fingerprints(const Simulation& simulation) {
     Hasher hasher;
     hasher.add(triangles.data(), triangles.size());
     fingerprints["the mesh of obstacle " + quote(table.name())] = bytes_of(hasher.value());
-    if (!table.is_set(keys_of<MeshKeys>().motion_node)) table.reset(keys_of<MeshKeys>().file);
+    if (!table.is_set(keys_of<MeshKeys>().motion.node)) table.reset(keys_of<MeshKeys>().file);
   }
   scene.world().reset(keys_of<WorldKeys>().agents);
   scene.remap_files([&](const std::filesystem::path& path) {

@@ -3,11 +3,18 @@
 #include <optional>
 #include <vector>
 
+#include "core/model/appearance.hpp"
 #include "visual/render_assets.hpp"
 
 namespace shoal::io {
 
-/// A mesh's vertex colors and textures with one species' color baked in, as the shaders compute it.
+/// Other programs give an instance no color of its own, so a species whose colors vary is exported
+/// in a few shades, and each agent takes the nearest.
+std::size_t shade_count(const visual::RenderAssets::SpeciesMaterial& material);
+std::size_t shade_for(const visual::RenderAssets::SpeciesMaterial& material,
+                      const Appearance::Variation& variation);
+
+/// A mesh's vertex colors and textures with one shade of a species baked in, as the shaders would.
 struct BakedMaterial {
   /// The triangles that share a material.
   struct Part {
@@ -16,22 +23,13 @@ struct BakedMaterial {
   };
 
   BakedMaterial(const visual::AnimatedMesh& mesh,
-                const visual::RenderAssets::SpeciesMaterial& material);
+                const visual::RenderAssets::SpeciesMaterial& material, std::size_t shade);
 
   std::vector<Vec3> colors;  ///< linear RGB, per vertex
   std::vector<Part> parts;
 };
 
 inline double roughness_of(double gloss) { return 0.9 - 0.7 * gloss; }
-
-/// A static mesh has only one pose.
-inline std::size_t pose_count(const visual::AnimatedMesh& mesh, std::size_t wanted) {
-  return mesh.poses.size() == 1 ? 1 : wanted;
-}
-
-/// Returns `count` poses, evenly spaced over the mesh's animation cycle.
-std::vector<std::vector<visual::AnimatedMesh::Vertex>> resample_poses(
-    const visual::AnimatedMesh& mesh, std::size_t count);
 
 /// A copy with only the finest LOD, to be drawn double-sided. The duplicate back faces of wings and
 /// fins are removed, because in a ray tracer they would shadow the front faces.

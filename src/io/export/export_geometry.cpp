@@ -1,6 +1,6 @@
 #include "io/export/export_geometry.hpp"
 
-#include "visual/mesh/tessellate.hpp"
+#include "core/geometry/tessellate.hpp"
 #include "visual/mesh/weld.hpp"
 
 namespace shoal::io {
@@ -76,10 +76,10 @@ TriMesh make_tri_mesh(const ExportObstacle& obstacle, const World& world) {
   if (obstacle.deforms) {
     std::array<Shape, 2> targets = {obstacle.shape, obstacle.shape};
     targets[0].radius = targets[1].core = 0;
-    return weld_triangles(visual::tessellate(obstacle.shape),
-                          {visual::tessellate(targets[0]), visual::tessellate(targets[1])});
+    return weld_triangles(tessellate(obstacle.shape),
+                          {tessellate(targets[0]), tessellate(targets[1])});
   }
-  if (obstacle.shape.kind != SHAPE_PLANE) return make_tri_mesh(visual::tessellate(obstacle.shape));
+  if (obstacle.shape.kind != SHAPE_PLANE) return make_tri_mesh(tessellate(obstacle.shape));
   const auto far = static_cast<float>(length(world.center()) + 2 * length(world.size));
   const std::array<Vec3, 4> at = {{{-far, 0, -far}, {-far, 0, far}, {far, 0, far}, {far, 0, -far}}};
   return make_tri_mesh(std::array{Triangle{at[0], at[1], at[2]}, Triangle{at[0], at[2], at[3]}});

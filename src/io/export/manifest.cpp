@@ -5,7 +5,8 @@
 namespace shoal::io {
 
 Manifest::Manifest(const ExportJob& job, std::vector<bool> listed, Entries entries)
-    : is_listed(std::move(listed)),
+    : looks(job.assets, job.model),
+      is_listed(std::move(listed)),
       appears(is_listed.size()),
       obstacles(job.obstacles),
       species_change(job.model.writes(language::Target::kSpecies)),
@@ -28,7 +29,7 @@ Manifest::Manifest(const ExportJob& job, std::vector<bool> listed, Entries entri
       }
       ids = frame.id;
       species = frame.species;
-      record_births(frame, job.model);
+      record_births(frame);
     }
     record_obstacles(snapshot);
   });
@@ -45,8 +46,7 @@ Manifest::Agent* Manifest::find(std::uint32_t id, SpeciesId species, std::size_t
   return found != agents.data() + count && key(*found) == key_of(id, species) ? found : nullptr;
 }
 
-void Manifest::record_births(const Frame& frame, const Model& model) {
-  const MotionData motion(model);
+void Manifest::record_births(const Frame& frame) {
   const std::ptrdiff_t known = std::ssize(agents);
   for (std::size_t i = 0; i < frame.size(); ++i) {
     const SpeciesId species = frame.species[i];
@@ -56,9 +56,9 @@ void Manifest::record_births(const Frame& frame, const Model& model) {
       agent->death = kAbsent;
       continue;
     }
-    agents.push_back({frame.id[i], species, full_length(frame, i, model, motion), frame.position[i],
-                      frame.orientation.empty() ? Quat() : frame.orientation[i], frame_count - 1,
-                      kAbsent});
+    agents.push_back(
+        {frame.id[i], species, looks.length(species, frame.id[i]), looks.position(frame, i),
+         frame.orientation.empty() ? Quat() : frame.orientation[i], frame_count - 1, kAbsent});
   }
   if (known == std::ssize(agents)) return;
   // Newborns have the highest ids as a rule, so this seldom moves anything.
@@ -95,11 +95,6 @@ std::size_t Manifest::row_of(const Agent& agent, const Frame& frame) const {
       row < frame.size() && is_listed[frame.species[row]] &&
       key_of(frame.id[row], frame.species[row]) == key_of(agent.id, agent.species);
   return is_there ? row : kAbsent;
-}
-
-float full_length(const Frame& frame, std::size_t i, const Model& model, const MotionData& motion) {
-  const double radius = motion.agent_params(frame.species[i], frame.id[i]).radius;
-  return static_cast<float>(model.species[frame.species[i]].length.at(radius));
 }
 
 std::vector<std::optional<ObstaclePlacement>> Manifest::placements_in(

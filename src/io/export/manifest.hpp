@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/export/scene_format.hpp"
+#include "visual/agent_looks.hpp"
 
 namespace shoal::io {
 
@@ -45,6 +46,7 @@ struct Manifest {
 
   static constexpr std::size_t kAbsent = SIZE_MAX;
 
+  visual::AgentLooks looks;
   std::vector<bool> is_listed;
   std::vector<bool> appears;              ///< by species, among those that are listed
   std::vector<Agent> agents;              ///< in id order
@@ -58,7 +60,7 @@ struct Manifest {
   visual::CameraPose first_camera;
 
  private:
-  void record_births(const Frame& frame, const Model& model);
+  void record_births(const Frame& frame);
   [[nodiscard]] std::uint64_t key_of(std::uint32_t id, SpeciesId species) const;
   /// Among the first `count` agents. Null if there is none.
   Agent* find(std::uint32_t id, SpeciesId species, std::size_t count);
@@ -68,8 +70,5 @@ struct Manifest {
   /// Keyed by name and periodic image. Hidden obstacles map to `kAbsent`.
   std::map<std::pair<std::string, std::uint32_t>, std::size_t> instance_index_;
 };
-
-/// The length of the model of agent `i`, at its full size.
-float full_length(const Frame& frame, std::size_t i, const Model& model, const MotionData& motion);
 
 }  // namespace shoal::io

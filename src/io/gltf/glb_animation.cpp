@@ -25,7 +25,7 @@ NodePose decompose(const Affine& transform, ShapeWeights weights) {
   return {to_vec3(transform.origin),
           {axis.x, axis.y, axis.z, static_cast<float>(rotation.w)},
           to_vec3({mirror * placement.scale.x, placement.scale.y, placement.scale.z}),
-          0,
+          {},
           weights};
 }
 
@@ -82,31 +82,21 @@ void NodeAnimation::add_key(double time, NodePose pose) {
   scales_.write(bytes_of(pose.scale));
   for (std::size_t k = 0; k < attributes_.size(); ++k)
     attributes_[k]->write(bytes_of(pose.attributes[k]));
-  if (morphs_.poses > 1) add_weights(pose.phase);
+  if (morphs_.poses > 1) weights_.write(bytes_of(pose.pose_weights).substr(1));
   if (morphs_.has_shape) weights_.write(bytes_of(pose.weights));
 }
 
-void NodeAnimation::add_weights(float phase) {
-  const float poses_done = phase * static_cast<float>(morphs_.poses);
-  const auto before = static_cast<std::size_t>(poses_done);
-  const auto fraction = std::lrint(255 * (poses_done - static_cast<float>(before)));
-  std::string weights(morphs_.poses, '\0');
-  weights[before % morphs_.poses] = static_cast<char>(255 - fraction);
-  weights[(before + 1) % morphs_.poses] = static_cast<char>(fraction);
-  weights_.write(std::string_view(weights).substr(1));
-}
-
-std::string NodeAnimation::add_attributes(const Model& model) {
+std::string NodeAnimation::add_attributes(std::span<const Attribute> names) {
   std::string members;
   for (std::size_t k = 0; k < attributes_.size(); ++k) {
-    members += fmt::format(R"({}"{}":{})", k > 0 ? "," : "", model.attributes[k].name,
+    members += fmt::format(R"({}"{}":{})", k > 0 ? "," : "", names[k].name,
                            document_.add_accessor(*attributes_[k], kFloat));
   }
   return members.empty() ? "" : fmt::format(R"(,"attributes":{{{}}})", members);
 }
 
 void NodeAnimation::finish(std::string_view members) {
-  const auto& [p, q, s, phase, weights, attributes] = first_;
+  const auto& [p, q, s, pose_weights, weights, attributes] = first_;
   const std::string rest_weights =
       morphs_.has_shape ? fmt::format(R"(,"weights":[{},{}])", weights[0], weights[1]) : "";
   const std::size_t node = document_.add(

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/model/model.hpp"
+#include "core/model/state/frame.hpp"
 #include "io/export/export_geometry.hpp"
 #include "io/gltf/glb_document.hpp"
 #include "shoal/quat.hpp"
@@ -14,9 +15,9 @@ struct NodePose {
   Vec3 position;
   Quat orientation;
   Vec3 scale{1, 1, 1};
-  float phase = 0;         ///< of an agent
-  ShapeWeights weights{};  ///< of an obstacle
-  std::array<float, kMaxAttributes> attributes{};
+  std::vector<std::uint8_t> pose_weights;  ///< of an agent; see `ExportPoses::weights`
+  ShapeWeights weights{};                  ///< of an obstacle
+  std::vector<float> attributes;
 };
 
 NodePose decompose(const Affine& transform, ShapeWeights weights = {});
@@ -38,14 +39,13 @@ class NodeAnimation {
   void add(double time, const std::optional<NodePose>& pose);
   /// Adds an accessor for each attribute, with its value at each key. Returns a JSON member that
   /// lists them, after a comma, or nothing.
-  std::string add_attributes(const Model& model);
+  std::string add_attributes(std::span<const Attribute> names);
   /// Adds the node, with the additional JSON `members`, and those of its channels that vary.
   void finish(std::string_view members);
 
  private:
   void add_key(double time, NodePose pose);
   void add_wrap(double from, double to, const NodePose& next);
-  void add_weights(float phase);
 
   Document& document_;
   Morphs morphs_;

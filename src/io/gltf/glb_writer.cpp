@@ -6,6 +6,7 @@
 
 #include "core/base/text.hpp"
 #include "io/export/baked_material.hpp"
+#include "io/export/export_poses.hpp"
 #include "io/export/manifest.hpp"
 #include "io/gltf/glb_animation.hpp"
 #include "io/image/png_writer.hpp"
@@ -54,11 +55,11 @@ std::string targets_member(const std::vector<std::string>& targets) {
 /// The accessors shared by all species that use the same mesh.
 struct SharedGeometry {
   SharedGeometry(Document& document, const visual::AnimatedMesh& mesh, std::size_t count) {
-    const auto poses = resample_poses(mesh, count);
-    attributes = add_pose(document, poses[0]);
-    for (std::size_t k = 1; k < poses.size(); ++k) {
-      targets.push_back(add_pose(document, poses[k], poses[0]));
-    }
+    const ExportPoses poses(mesh, count, ExportPoses::Blending::kMorphs);
+    const std::vector<visual::AnimatedMesh::Vertex> base = poses.vertices(0);
+    attributes = add_pose(document, base);
+    for (std::size_t k = 1; k < poses.size(); ++k)
+      targets.push_back(add_pose(document, poses.vertices(k), base));
     if (mesh.textures.empty()) return;
     std::vector<std::array<float, 2>> uvs;
     uvs.reserve(mesh.attributes.size());
@@ -133,6 +134,15 @@ std::size_t add_camera(Document& document, const ExportJob& job, const visual::C
                 job.aspect, 2 * std::atan(half), depths));
 }
 
+/// The columns that each agent's node lists. Its transform and its weights show the others.
+std::vector<Attribute> listed_attributes(const Frame& frame, const Model& model) {
+  std::vector<Attribute> attributes = attributes_of(frame, model, Visibility::kExports);
+  std::erase_if(attributes, [](const Attribute& a) {
+    return a.info->attribute < 0 && a.info != &column_info::state;
+  });
+  return attributes;
+}
+
 class GlbWriter {
  public:
   explicit GlbWriter(const ExportJob& job)
@@ -144,9 +154,8 @@ class GlbWriter {
         camera_(document_, {}, nullptr) {
     const World* wrapping = world_.boundary == Boundary::kWrap ? &world_ : nullptr;
     for (const Manifest::Agent& agent : manifest_.agents) {
-      agents_.emplace_back(document_,
-                           Morphs{pose_count(animated_mesh_of(agent.species), job.pose_count)},
-                           wrapping, job.model.attributes.size());
+      agents_.emplace_back(document_, Morphs{poses_of(agent.species).size()}, wrapping,
+                           listed_attributes({}, job.model).size());
     }
     for (const Manifest::Instance& instance : manifest_.instances) {
       obstacles_.emplace_back(document_, Morphs{.has_shape = instance.obstacle->deforms}, wrapping);
@@ -167,11 +176,10 @@ class GlbWriter {
     for (std::size_t k = 0; k < agents_.size(); ++k) {
       const Manifest::Agent& agent = manifest_.agents[k];
       const std::string& species = job_.model.species[agent.species].name;
-      const std::string attributes = agents_[k].add_attributes(job_.model);
+      const std::string attributes = agents_[k].add_attributes(listed_attributes({}, job_.model));
       agents_[k].finish(fmt::format(R"("name":{},"mesh":{},"extras":{{"id":{},"species":{}{}}})",
                                     quote(fmt::format("{} {}", species, agent.id)),
-                                    mesh_index_of(agent.species), agent.id, quote(species),
-                                    attributes));
+                                    mesh_index_of(agent), agent.id, quote(species), attributes));
     }
     if (job_.space.has_origin()) document_.add_root(world_.origin);
     document_.write_to(file);
@@ -183,14 +191,22 @@ class GlbWriter {
     return mesh < 0 ? sphere_ : job_.assets.meshes[mesh];
   }
 
-  std::size_t mesh_index_of(SpeciesId species) {
-    if (const auto known = meshes_.find(species); known != meshes_.end()) return known->second;
+  [[nodiscard]] ExportPoses poses_of(SpeciesId species) const {
+    return {animated_mesh_of(species), job_.pose_count, ExportPoses::Blending::kMorphs};
+  }
+
+  std::size_t mesh_index_of(const Manifest::Agent& agent) {
+    const SpeciesId species = agent.species;
+    const std::size_t shade =
+        shade_for(job_.assets.materials[species], manifest_.looks.variation(species, agent.id));
+    if (const auto known = meshes_.find({species, shade}); known != meshes_.end())
+      return known->second;
     const visual::AnimatedMesh& mesh = animated_mesh_of(species);
     const SharedGeometry& geometry =
         geometries_.try_emplace(&mesh, document_, mesh, job_.pose_count).first->second;
-    return meshes_[species] =
+    return meshes_[{species, shade}] =
                add_species(document_, job_.model.species[species].name, mesh, geometry,
-                           BakedMaterial(mesh, job_.assets.materials[species]));
+                           BakedMaterial(mesh, job_.assets.materials[species], shade));
   }
 
   void add(const ExportFrame& snapshot) {
@@ -203,21 +219,28 @@ class GlbWriter {
       if (placement) pose = decompose(placement->transform, placement->weights);
       obstacles_[k++].add(time, pose);
     }
+    const std::vector<Attribute> attributes = listed_attributes(frame, job_.model);
     for (std::size_t k = 0; k < agents_.size(); ++k) {
       const std::size_t i = manifest_.row_of(manifest_.agents[k], frame);
-      std::optional<NodePose> pose;
-      if (i != Manifest::kAbsent) {
-        const float size = manifest_.agents[k].length * frame.scale_of(i);
-        const bool is_posed = !frame.phase.empty();
-        pose = {frame.position[i],
-                is_posed ? frame.orientation[i] : Quat(),
-                {size, size, size},
-                is_posed ? frame.phase[i] : 0};
-        for (std::size_t a = 0; a < job_.model.attributes.size(); ++a)
-          pose->attributes[a] = frame.attributes[a][i];
-      }
-      agents_[k].add(time, pose);
+      agents_[k].add(time, i == Manifest::kAbsent
+                               ? std::nullopt
+                               : std::optional(pose_of(manifest_.agents[k], frame, i, attributes)));
     }
+  }
+
+  [[nodiscard]] NodePose pose_of(const Manifest::Agent& agent, const Frame& frame, std::size_t i,
+                                 std::span<const Attribute> attributes) const {
+    const float size = agent.length * frame.scale_of(i);
+    NodePose pose{.position = manifest_.looks.position(frame, i), .scale = {size, size, size}};
+    for (const Attribute& attribute : attributes)
+      pose.attributes.push_back(i < attribute.values.size() ? attribute.values[i] : 0);
+    if (frame.phase.empty()) return pose;
+    const double timing = manifest_.looks.variation(agent.species, agent.id).timing;
+    pose.orientation = frame.orientation[i];
+    pose.pose_weights = poses_of(agent.species)
+                            .weights(job_.assets.materials[agent.species].clips,
+                                     visual::AgentLooks::clip_state(frame, i, timing), frame.time);
+    return pose;
   }
 
   const ExportJob& job_;
@@ -229,7 +252,7 @@ class GlbWriter {
   std::vector<NodeAnimation> obstacles_;
   std::vector<NodeAnimation> agents_;
   std::map<const visual::AnimatedMesh*, SharedGeometry> geometries_;
-  std::map<SpeciesId, std::size_t> meshes_;
+  std::map<std::pair<SpeciesId, std::size_t>, std::size_t> meshes_;  ///< by species and shade
 };
 
 void write_glb(platform::ByteSink& file, const ExportJob& job) { GlbWriter(job).write_to(file); }

@@ -4,7 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/scene/transform_keys.hpp"
+#include "core/geometry/transform_keys.hpp"
 
 namespace shoal::io {
 namespace {

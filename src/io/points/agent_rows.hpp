@@ -27,6 +27,8 @@ struct AgentReadOptions {
   bool has_unit = false;                ///< whether it gives the file's unit
   bool has_deaths = false;              ///< so that a frame of its own runs may have fewer agents
 
+  bool reads_positions_only = false;  ///< z may then be missing, and any species will do
+
   /// The name of an `AgentField`, or of an attribute.
   [[nodiscard]] std::string_view field_name(std::size_t field) const {
     return field < kAttributes ? kAgentFieldNames[field] : attributes[field - kAttributes];

@@ -8,6 +8,7 @@
 #include "io/import/zip_archive.hpp"
 #include "io/points/agent_attributes.hpp"
 #include "io/points/gsd_reader.hpp"
+#include "io/points/ply_file.hpp"
 #include "io/points/ply_reader.hpp"
 #include "io/points/prt_reader.hpp"
 #include "io/points/text_table_reader.hpp"
@@ -106,6 +107,29 @@ AgentReadOptions read_options(const Table& world, const Model& model) {
 }
 
 }  // namespace
+
+std::optional<PointFile> read_point_file(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (std::ranges::count(std::array{".gltf", ".glb", ".obj", ".stl", ".fbx"}, extension) > 0)
+    return std::nullopt;
+  if (extension == ".ply") {
+    const PlyFile file(platform::read_bytes(path, kMaxTableBytes), path.string());
+    const auto has_faces = [](const PlyFile::Element& element) {
+      return element.name == "face" && element.count > 0;
+    };
+    if (std::ranges::any_of(file.elements(), has_faces)) return std::nullopt;
+  }
+  const AgentRows table = read_rows(path, {.dimensions = 3,
+                                           .species = {"point"},
+                                           .columns = {{"species", ""}},
+                                           .has_deaths = true,
+                                           .reads_positions_only = true});
+  if (table.rows.empty()) refuse(table.source, "has no points; check that it is the right file");
+  PointFile file{.space = table.space};
+  for (const AgentRow& row : table.rows)
+    file.points.emplace_back(row.motion[0], row.motion[1], row.motion[2]);
+  return file;
+}
 
 AgentFile read_agent_table(const std::filesystem::path& path, const Table& world,
                            const Model& scene_model) {

@@ -13,4 +13,7 @@ namespace shoal::io {
 AgentFile read_agent_table(const std::filesystem::path& path, const Table& world,
                            const Model& model);
 
+/// Reads only the positions of such a file. Empty if it is a mesh, as its extension or faces say.
+std::optional<PointFile> read_point_file(const std::filesystem::path& path);
+
 }  // namespace shoal::io

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/base/text.hpp"
+#include "core/model/appearance.hpp"
 #include "io/export/frame_format.hpp"
 #include "io/export/header_comments.hpp"
 #include "io/stream/parallel_write.hpp"
@@ -35,12 +36,13 @@ void write_ply(platform::ByteSink& file, const Frame& frame, const WriteContext&
 
   const ExportSpace& space = context.space;
   const MotionData motion(model);
+  const Appearance appearance(model);
   write_parallel(file, frame.size(), context.workers,
                  [&](fmt::memory_buffer& block, std::size_t i) {
                    put_bytes(block, space.position(frame.position[i]),
                              space.velocity(frame.velocity[i], model.timing.speed),
                              space.length(radius_of(frame, i, motion)), frame.id[i],
-                             frame.species[i], model.species[frame.species[i]].color);
+                             frame.species[i], appearance.color(frame.species[i], frame.id[i]));
                    if (!frame.orientation.empty())
                      put_bytes(block, space.orientation(frame.orientation[i]));
                    for (const Attribute& attribute : attributes)

@@ -28,7 +28,7 @@ void PointCloudBuilder::add(const PointRecord& point) {
   const auto index = static_cast<std::uint32_t>(agents_.rows.size());
   AgentRow row{.id = index, .index = index, .location = index};
   if (point[kId]) row.id = read_integer(*point[kId], "id", row);
-  if (point[kSpecies])
+  if (point[kSpecies] && !options_.reads_positions_only)
     row.species = species_of(read_integer(*point[kSpecies], "species", row), row);
   const auto bounded = [&](std::size_t field, double number) {
     const double limit = AgentReadOptions::largest_value(field);

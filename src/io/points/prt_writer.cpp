@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/model/appearance.hpp"
 #include "io/export/frame_format.hpp"
 #include "io/stream/parallel_write.hpp"
 #include "io/stream/zlib_writer.hpp"
@@ -77,9 +78,7 @@ void write_prt(platform::ByteSink& file, const Frame& frame, const WriteContext&
   const Model& model = context.model;
   const ExportSpace& space = context.space;
   const MotionData motion(model);
-  std::vector<Vec3> colors;
-  colors.reserve(model.species.size());
-  for (const Species& species : model.species) colors.push_back(to_vec3(to_linear(species.color)));
+  const Appearance appearance(model);
 
   file.write(prt_header(frame, context));
   const auto attributes = attributes_of(frame, model, Visibility::kExports);
@@ -88,8 +87,9 @@ void write_prt(platform::ByteSink& file, const Frame& frame, const WriteContext&
                  [&](fmt::memory_buffer& block, std::size_t i) {
                    put_bytes(block, space.position(frame.position[i]),
                              space.velocity(frame.velocity[i], model.timing.speed),
-                             colors[frame.species[i]], space.length(radius_of(frame, i, motion)),
-                             frame.id[i], std::int32_t{frame.species[i]});
+                             to_vec3(to_linear(appearance.color(frame.species[i], frame.id[i]))),
+                             space.length(radius_of(frame, i, motion)), frame.id[i],
+                             std::int32_t{frame.species[i]});
                    if (!frame.orientation.empty())
                      put_bytes(block, space.orientation(frame.orientation[i]));
                    for (const Attribute& attribute : attributes)

@@ -63,7 +63,7 @@ TableHeader::TableHeader(const TableReader& rows, const AgentReadOptions& option
   }
   if (options.dimensions == 2) columns_[kZ] = columns_[kVz] = {};
   for (int axis = 0; axis < options.dimensions; ++axis) {
-    if (has(axis)) continue;
+    if (has(axis) || (axis == kZ && options.reads_positions_only)) continue;
     refuse(origin_, "there is no column {}; add it, {}or name it in world.agents.columns",
            options.field_name(axis), axis == 2 ? "set world.dimensions = 2, " : "");
   }

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "core/model/appearance.hpp"
 #include "io/export/frame_format.hpp"
 #include "io/stream/parallel_write.hpp"
 
@@ -66,6 +67,7 @@ void write_vtp(platform::ByteSink& file, const Frame& frame, const WriteContext&
   const Model& model = context.model;
   const ExportSpace& space = context.space;
   const MotionData motion(model);
+  const Appearance appearance(model);
   using Index = std::size_t;
 
   file.write(fmt::format(R"(<?xml version="1.0"?>
@@ -83,7 +85,7 @@ void write_vtp(platform::ByteSink& file, const Frame& frame, const WriteContext&
   arrays.declare("radius", "Float32", 1,
                  [&](Index i) { return space.length(radius_of(frame, i, motion)); });
   arrays.declare("color", "UInt8", 3,
-                 [&](Index i) { return model.species[frame.species[i]].color; });
+                 [&](Index i) { return appearance.color(frame.species[i], frame.id[i]); });
   if (model.needs_pose()) {
     arrays.declare("orientation", "Float32", 4, [&](Index i) {
       const Quat q = space.orientation(frame.orientation[i]);

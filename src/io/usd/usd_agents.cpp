@@ -4,6 +4,7 @@
 #include <numbers>
 #include <utility>
 
+#include "io/export/export_poses.hpp"
 #include "io/usd/instance_slots.hpp"
 #include "io/usd/usd_prims.hpp"
 
@@ -24,10 +25,15 @@ Vec3d rotation_vector(Quat from, Quat to) {
 /// The radius of a sphere about a mesh's origin that holds the bounding box of each of its poses.
 double bounding_radius(const visual::AnimatedMesh& mesh) {
   Vec3d reach;
-  for (const auto& pose : mesh.poses) {
-    for (const auto& [position, normal] : pose) reach = max(reach, abs(Vec3d(position)));
+  for (const auto pose : all_poses(mesh)) {
+    for (const auto& [position, normal] : pose.get()) reach = max(reach, abs(Vec3d(position)));
   }
   return length(reach);
+}
+
+Vec3 quantized(const Vec3d& color) {
+  const auto part = [](double linear) { return static_cast<float>(std::rint(1e4 * linear) / 1e4); };
+  return {part(color.x), part(color.y), part(color.z)};
 }
 
 void include_sphere(Aabb& bounds, Vec3 center, double radius) {
@@ -88,7 +94,11 @@ class AgentInstancer final : public Prim {
       species_.push_back(species);
       first_prototype_[species] = prototypes;
       radii_[species] = bounding_radius(mesh_of(species));
-      prototypes += pose_count_of(species);
+      const ExportPoses& poses = poses_
+                                     .try_emplace(species, mesh_of(species), job_.pose_count,
+                                                  ExportPoses::Blending::kOnePose)
+                                     .first->second;
+      prototypes += poses.size() * shade_count(job_.assets.materials[species]);
     }
   }
 
@@ -129,13 +139,12 @@ class AgentInstancer final : public Prim {
                      size_of(k) * radii_[agents_[k].species]);
     }
     extent_.add(number, extent_of(bounds));
-    const auto phase_of = [&](Index k) { return is_present(k) ? frame.phase[rows[k]] : 0.0F; };
     attributes_.add(number, frame, rows);
-    hold_in(prototypes_, [&](Index k) {
-      const std::size_t poses = pose_count_of(agents_[k].species);
-      return first_prototype_[agents_[k].species] +
-             std::lrint(phase_of(k) * static_cast<float>(poses)) % poses;
-    });
+    hold_in(prototypes_, [&](Index k) { return prototype_of(agents_[k], frame, rows[k]); });
+    if (std::ranges::any_of(job_.model.species, &Species::varies_color))
+      hold_in(colors_, [&](Index k) {
+        return quantized(manifest_.looks.color(agents_[k].species, agents_[k].id));
+      });
     if (!manifest_.population_changes) return;
     std::vector<std::uint32_t> absent;
     for (Index k = 0; k < agents_.size(); ++k) {
@@ -151,6 +160,7 @@ class AgentInstancer final : public Prim {
                                &scales_, &velocities_, &angular_velocity_track_, &extent_}) {
       track->write_to(file);
     }
+    colors_.write_to(file);
     attributes_.write_to(file);
     hidden_.write_to(file);
     std::string paths;
@@ -167,8 +177,19 @@ class AgentInstancer final : public Prim {
   [[nodiscard]] const visual::AnimatedMesh& mesh_of(SpeciesId species) const {
     return job_.assets.meshes[job_.assets.materials[species].mesh];
   }
-  [[nodiscard]] std::size_t pose_count_of(SpeciesId species) const {
-    return pose_count(mesh_of(species), job_.pose_count);
+  /// A species has a prototype for each pose of each shade.
+  [[nodiscard]] std::size_t prototype_of(const Manifest::Agent& agent, const Frame& frame,
+                                         std::size_t row) const {
+    const visual::RenderAssets::SpeciesMaterial& material = job_.assets.materials[agent.species];
+    const Appearance::Variation variation = manifest_.looks.variation(agent.species, agent.id);
+    const ExportPoses& poses = poses_.at(agent.species);
+    const std::size_t pose =
+        row == Manifest::kAbsent
+            ? 0
+            : poses.nearest(material.clips,
+                            visual::AgentLooks::clip_state(frame, row, variation.timing),
+                            frame.time);
+    return first_prototype_[agent.species] + shade_for(material, variation) * poses.size() + pose;
   }
 
   /// Updates the agents to this frame. Angular velocities are forward differences, so they are
@@ -188,10 +209,10 @@ class AgentInstancer final : public Prim {
       angular_velocities_[k] =
           job_.space.direction({quantize(angular_velocity.x), quantize(angular_velocity.y),
                                 quantize(angular_velocity.z)});
-      agents_[k].position = frame.position[rows[k]];
+      agents_[k].position = manifest_.looks.position(frame, rows[k]);
       agents_[k].orientation = rotation;
       if (std::exchange(agents_[k].species, frame.species[rows[k]]) != frame.species[rows[k]])
-        agents_[k].length = full_length(frame, rows[k], job_.model, motion_);
+        agents_[k].length = manifest_.looks.length(agents_[k].species, agents_[k].id);
     });
     const auto add_angular_velocities = [&](std::int64_t at) {
       angular_velocity_track_.add(at, angular_velocities_.size(), job_.workers,
@@ -205,7 +226,7 @@ class AgentInstancer final : public Prim {
   const ExportJob& job_;
   const Manifest& manifest_;
   platform::SpillFile& spill_;
-  MotionData motion_{job_.model};
+  std::map<SpeciesId, ExportPoses> poses_;
   AttributeTracks attributes_;
   InstanceSlots slots_;
   std::vector<Manifest::Agent>& agents_ = slots_.occupants();
@@ -218,6 +239,8 @@ class AgentInstancer final : public Prim {
   Track ids_{spill_, "int64[] ids", slots_.has_reused_slots()};
   Track species_track_{spill_, "int[] primvars:species",
                        slots_.has_reused_slots() || manifest_.species_change, "vertex"};
+  Track colors_{spill_, "color3f[] primvars:color",
+                slots_.has_reused_slots() || manifest_.species_change, "vertex"};
   Track prototypes_{spill_, "int[] protoIndices", true};
   Track positions_{spill_, "point3f[] positions", true};
   Track orientations_{spill_, "quath[] orientations", true};
@@ -236,15 +259,7 @@ class AgentPoints final : public Prim {
         spill_(context.spill),
         attributes_(context, false),
         is_dot_(std::move(is_dot)),
-        population_changes_(context.manifest.population_changes) {
-    for (const visual::RenderAssets::SpeciesMaterial& material : job_.assets.materials) {
-      const auto quantize = [](double linear) {
-        return static_cast<float>(std::rint(1e4 * linear) / 1e4);
-      };
-      const Vec3d linear = to_linear(material.color);
-      colors_.push_back({quantize(linear.x), quantize(linear.y), quantize(linear.z)});
-    }
-  }
+        population_changes_(context.manifest.population_changes) {}
 
   void add(std::int64_t number, const ExportFrame& snapshot) override {
     const Frame& frame = snapshot.frame;
@@ -261,7 +276,8 @@ class AgentPoints final : public Prim {
     };
     add_to(ids_, [&](Index i) { return frame.id[i]; });
     add_to(species_, [&](Index i) { return frame.species[i]; });
-    add_to(color_track_, [&](Index i) { return colors_[frame.species[i]]; });
+    add_to(color_track_,
+           [&](Index i) { return quantized(looks_.color(frame.species[i], frame.id[i])); });
     const auto width_of = [&](Index i) { return space.length(2 * radius_of(frame, i, motion)); };
     add_to(widths_, width_of);
     Aabb bounds;
@@ -293,7 +309,7 @@ class AgentPoints final : public Prim {
   std::vector<bool> is_dot_;
   bool population_changes_;
   bool has_any_ = false;
-  std::vector<Vec3> colors_;  ///< by species
+  visual::AgentLooks looks_{job_.assets, job_.model};
   std::vector<std::uint32_t> rows_;
 
   Track ids_{spill_, "int64[] ids", population_changes_};

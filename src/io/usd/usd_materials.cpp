@@ -1,5 +1,6 @@
 #include "io/usd/usd_materials.hpp"
 
+#include "io/export/export_poses.hpp"
 #include "io/image/png_writer.hpp"
 
 namespace shoal::io::usd {
@@ -112,15 +113,19 @@ std::vector<std::string> UsdMaterials::write_prototypes(platform::ByteSink& file
   const std::string name = species_names_.add(job_.model.species[species].name);
   meshes_.insert(material.mesh);
 
-  // Only the first pose has materials. The others reference it for all but points and normals.
+  // Only the first pose of a shade has materials. The others reference it for all but points and
+  // normals.
+  const ExportPoses poses(mesh, job_.pose_count, ExportPoses::Blending::kOnePose);
   std::vector<std::string> prims;
-  for (std::size_t pose = 0; pose < pose_count(mesh, job_.pose_count); ++pose) {
-    prims.push_back(fmt::format("{}_{:02}", name, pose));
+  for (std::size_t k = 0; k < shade_count(material) * poses.size(); ++k) {
+    const std::size_t pose = k % poses.size();
+    prims.push_back(fmt::format("{}_{:02}", name, k));
     const std::string references =
         fmt::format("references = [</Shoal/Figures/figure{}_{:02}>{}]; ", material.mesh, pose,
-                    pose == 0 ? "" : fmt::format(", <{}/{}>", kPrototypes, prims[0]));
+                    pose == 0 ? "" : fmt::format(", <{}/{}>", kPrototypes, prims[k - pose]));
     file.write(open_prim("Mesh", prims.back(), references));
-    if (pose == 0) write_baked_material(file, name, mesh, BakedMaterial(mesh, material));
+    if (pose == 0)
+      write_baked_material(file, name, mesh, BakedMaterial(mesh, material, k / poses.size()));
     file.write("  }\n");
   }
   return prims;
@@ -130,9 +135,9 @@ void UsdMaterials::write_mesh_poses(platform::ByteSink& file, int number) const 
   const visual::AnimatedMesh& mesh = job_.assets.meshes[number];
   const ExportSpace& space = job_.space;
   const AttributeWriter attributes{file, job_.workers};
-  const auto poses = resample_poses(mesh, job_.pose_count);
+  const ExportPoses poses(mesh, job_.pose_count, ExportPoses::Blending::kOnePose);
   for (std::size_t pose = 0; pose < poses.size(); ++pose) {
-    const std::vector<visual::AnimatedMesh::Vertex>& vertices = poses[pose];
+    const std::vector<visual::AnimatedMesh::Vertex> vertices = poses.vertices(pose);
     file.write(fmt::format("  over \"figure{}_{:02}\" {{\n", number, pose));
     attributes.add_points(vertices.size(),
                           [&](std::size_t k) { return space.direction(vertices[k].position); });

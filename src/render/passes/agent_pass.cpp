@@ -73,19 +73,21 @@ SpeciesShading make_impostor(const visual::AnimatedMesh& mesh) {
 }  // namespace
 
 AgentPass::AgentPass(const RenderContext& context, gpu::CommandList& commands)
-    : context_(context), motion_(context.model), meshes_(context, commands) {
+    : context_(context), looks_(context.assets, context.model), meshes_(context, commands) {
   std::ranges::transform(context.assets.meshes, std::back_inserter(impostors_), make_impostor);
   refresh(commands);
 }
 
 void AgentPass::refresh(gpu::CommandList& commands) {
-  motion_ = MotionData(context_.model);
+  looks_ = {context_.assets, context_.model};
   std::vector<SpeciesShading> shadings;
-  for (const auto [mesh, color, overrides_color, in_isosurface] : context_.assets.materials) {
-    SpeciesShading shading = mesh < 0 ? SpeciesShading() : impostors_[mesh];
-    shading.color = to_glm(to_linear(color));
-    shading.mesh = mesh;
-    shading.overrides_color = overrides_color ? 1 : 0;
+  for (const visual::RenderAssets::SpeciesMaterial& material : context_.assets.materials) {
+    SpeciesShading shading = material.mesh < 0 ? SpeciesShading() : impostors_[material.mesh];
+    shading.color = to_glm(to_linear(material.color));
+    shading.second_color = to_glm(to_linear(material.second_color));
+    shading.tint = static_cast<float>(material.tint);
+    shading.mesh = material.mesh;
+    shading.overrides_color = material.overrides_color ? 1 : 0;
     shadings.push_back(shading);
   }
   commands.upload(species_, shadings);
@@ -98,7 +100,7 @@ void AgentPass::prepare(gpu::CommandList& commands, const Frame& frame, const Vi
   const DotThresholds thresholds{2 * MIN_SPHERE_RADIUS, max_point_size / halo};
   if (InstanceBuilder::can_read(frame.on_device, context_.device)) {
     if (!instance_builder_) instance_builder_.emplace(context_);
-    dot_ranges_ = instance_builder_->build(frame.on_device, view, thresholds, batches_);
+    dot_ranges_ = instance_builder_->build(frame.on_device, frame.time, view, thresholds, batches_);
   } else {
     Frame fetched;
     dot_ranges_ = upload(commands, fetch(frame, {}, context_.model, context_.workers, fetched),
@@ -138,18 +140,30 @@ DotRanges AgentPass::upload(gpu::CommandList& commands, const Frame& frame,
 }
 
 AgentInstance AgentPass::agent_at(const Frame& frame, std::size_t i) const {
-  const Species& species = context_.model.species[frame.species[i]];
-  const double radius = species.radius.low == species.radius.high
-                            ? species.radius.low
-                            : motion_.agent_params(frame.species[i], frame.id[i]).radius;
-  AgentInstance agent{.position = to_glm(frame.position[i]),
-                      .size = static_cast<float>(species.length.at(radius)) * frame.scale_of(i),
+  const SpeciesId species = frame.species[i];
+  const Appearance::Variation variation = looks_.variation(species, frame.id[i]);
+  AgentInstance agent{.position = to_glm(looks_.position(frame, i)),
+                      .size = looks_.length(species, frame.id[i]) * frame.scale_of(i),
                       .color_input = context_.color_input(frame, i),
-                      .species = frame.species[i]};
+                      .species = species};
+  float second_weight = 0;
   if (!frame.phase.empty()) {
+    visual::ClipBlend blend;
+    const auto state = visual::AgentLooks::clip_state(frame, i, variation.timing);
+    const auto pair = blend.strongest_clips(state);
+    const auto pose = [&](int kind) {
+      return static_cast<uint>(blend.packed_pose(context_.assets.materials[species].clips, kind,
+                                                 state, static_cast<float>(frame.time)));
+    };
     agent.orientation = pack_snorm16({to_glm(frame.orientation[i]), frame.orientation[i].w});
-    agent.phase = frame.phase[i];
+    agent.poses = pose(pair.first) | (pair.second_weight > 0 ? pose(pair.second) << 16U : 0);
+    second_weight = pair.second_weight;
   }
+  const auto byte = [](double fraction) {
+    return static_cast<uint>(256 * std::min(fraction, 0.999));
+  };
+  agent.shades =
+      byte(second_weight) | byte(variation.color) << 8U | byte(variation.brightness) << 16U;
   return agent;
 }
 
@@ -163,7 +177,7 @@ void AgentPass::draw_dots(gpu::CommandList& commands, uint variant, IndexRange a
     dot_pipelines_[variant] = context_.pipeline(
         {.vertex = shader("dot.vert"),
          .fragment = shader("dot.frag"),
-         .streams = {{{kFloat4, kFloat3, kUint, kSnorm16x4, kFloat, kUint}, as_quads}},
+         .streams = {{{kFloat4, kFloat3, kUint, kSnorm16x4, kUint, kUnorm8x4}, as_quads}},
          .topology = as_quads ? gpu::Topology::kTriangleStrips : gpu::Topology::kPoints,
          .depth = context_.is_2d ? gpu::DepthMode::kIgnore : depth,
          .blends = true},

@@ -3,6 +3,7 @@
 #include "core/model/state/frame.hpp"
 #include "render/passes/draw_order.hpp"
 #include "render/passes/instance_builder.hpp"
+#include "visual/agent_looks.hpp"
 
 namespace shoal::render {
 
@@ -34,7 +35,7 @@ class AgentPass {
   void draw_dots(gpu::CommandList& commands, uint variant, IndexRange agents);
 
   const RenderContext& context_;
-  MotionData motion_;
+  visual::AgentLooks looks_;
   AnimatedMeshPass meshes_;
   std::vector<SpeciesShading> impostors_;  ///< by mesh
   gpu::Buffer species_;

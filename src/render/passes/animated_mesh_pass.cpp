@@ -19,7 +19,7 @@ struct PackedAttributes {
 /// The per-instance stream, and then the per-vertex one.
 std::vector<gpu::VertexStream> mesh_streams() {
   using enum gpu::VertexFormat;
-  return {{{kFloat4, kSnorm16x4, kUnorm8x4, kFloat}, true}, {{kUnorm8x4, kFloat3}}};
+  return {{{kFloat4, kSnorm16x4, kUnorm8x4, kFloat4, kFloat}, true}, {{kUnorm8x4, kFloat3}}};
 }
 
 /// Quantizes the position and octahedrally encodes the normal. vertex_animation.glsl decodes them.
@@ -34,7 +34,7 @@ uvec2 pack(const visual::AnimatedMesh::Vertex& vertex, float scale) {
 
 float max_coordinate(const visual::AnimatedMesh& mesh) {
   double scale = 1e-6;
-  for (const std::vector<visual::AnimatedMesh::Vertex>& pose : mesh.poses) {
+  for (const std::vector<visual::AnimatedMesh::Vertex>& pose : all_poses(mesh)) {
     for (const visual::AnimatedMesh::Vertex& vertex : pose) {
       scale = std::max(scale, max_component(abs(to_vec3d(vertex.position))));
     }
@@ -63,15 +63,21 @@ AnimatedMeshPass::AnimatedMeshPass(const RenderContext& context, gpu::CommandLis
     binning_[stage] = {context.device, shader("bin_instances.comp"), context.specialization(stage)};
   }
   if (!context.agent_shadows) return;
+  const bool cross_fades = std::ranges::any_of(
+      context.assets.meshes, [](const auto& mesh) { return !mesh.other_clips.empty(); });
   shadow_ =
-      context.pipeline({.vertex = shader("animated_mesh_shadow.vert"), .streams = mesh_streams()});
+      context.pipeline({.vertex = shader("animated_mesh_shadow.vert"), .streams = mesh_streams()},
+                       cross_fades ? MESH_CROSS_FADES : 0);
 }
 
 void AnimatedMeshPass::add(const visual::AnimatedMesh& mesh, gpu::CommandList& commands) {
   GpuMesh& gpu_mesh = meshes_.emplace_back();
-  gpu_mesh.constants = {static_cast<uint>(mesh.attributes.size()),
-                        static_cast<uint>(mesh.poses.size()), max_coordinate(mesh),
-                        static_cast<float>(mesh.gloss)};
+  std::vector<const visual::AnimatedMesh::Poses*> clips = {&mesh.poses};
+  for (const auto& [kind, clip] : mesh.other_clips) clips.push_back(&clip.poses);
+  std::size_t poses = 0;
+  for (const auto* clip : clips) poses += visual::stored_pose_count(*clip);
+  gpu_mesh.constants = {static_cast<uint>(mesh.attributes.size()), static_cast<uint>(poses),
+                        max_coordinate(mesh), static_cast<float>(mesh.gloss)};
   std::ranges::transform(
       mesh.attributes,
       commands.stage<PackedAttributes>(gpu_mesh.attributes, mesh.attributes.size()).begin(),
@@ -80,11 +86,12 @@ void AnimatedMeshPass::add(const visual::AnimatedMesh& mesh, gpu::CommandList& c
             packUnorm4x8(vec4(sqrt(to_glm(to_linear(attributes.color))), attributes.tint / 255.0)),
             {attributes.u, attributes.v, attributes.texture}};
       });
-  auto packed =
-      commands.stage<uvec2>(gpu_mesh.poses, mesh.poses.size() * mesh.attributes.size()).begin();
-  for (const std::vector<visual::AnimatedMesh::Vertex>& pose : mesh.poses) {
-    for (const visual::AnimatedMesh::Vertex& vertex : pose)
-      *packed++ = pack(vertex, gpu_mesh.constants.position_scale);
+  auto packed = commands.stage<uvec2>(gpu_mesh.poses, poses * mesh.attributes.size()).begin();
+  for (const auto* clip : clips) {
+    for (std::size_t k = 0; k < visual::stored_pose_count(*clip); ++k) {
+      for (const visual::AnimatedMesh::Vertex& vertex : (*clip)[k % clip->size()])
+        *packed++ = pack(vertex, gpu_mesh.constants.position_scale);
+    }
   }
 
   std::vector<std::uint32_t> indices;
@@ -97,14 +104,15 @@ void AnimatedMeshPass::add(const visual::AnimatedMesh& mesh, gpu::CommandList& c
   commands.upload(gpu_mesh.indices, indices);
   gpu_mesh.textures = upload_textures(mesh.textures, commands);
 
-  const uint texturing = mesh.textures.empty() ? 0 : 1;
-  if (!pipelines_[texturing]) {
-    pipelines_[texturing] = context_.pipeline({.vertex = shader("animated_mesh.vert"),
-                                               .fragment = shader("animated_mesh.frag"),
-                                               .streams = mesh_streams()},
-                                              texturing);
+  const uint variant =
+      (mesh.textures.empty() ? 0 : MESH_TEXTURED) | (clips.size() > 1 ? MESH_CROSS_FADES : 0);
+  if (!pipelines_[variant]) {
+    pipelines_[variant] = context_.pipeline({.vertex = shader("animated_mesh.vert"),
+                                             .fragment = shader("animated_mesh.frag"),
+                                             .streams = mesh_streams()},
+                                            variant);
   }
-  gpu_mesh.pipeline = pipelines_[texturing];
+  gpu_mesh.pipeline = pipelines_[variant];
 }
 
 void AnimatedMeshPass::prepare(gpu::CommandList& commands, AgentBatch& batch) const {

@@ -44,7 +44,7 @@ class AnimatedMeshPass {
   const RenderContext& context_;
   std::vector<GpuMesh> meshes_;
   std::vector<gpu::DrawCall> calls_;  ///< templates, with no instances
-  std::array<gpu::Pipeline, 2> pipelines_;
+  std::array<gpu::Pipeline, MESH_VARIANTS> pipelines_;
   std::array<gpu::Pipeline, 4> binning_;
   gpu::Pipeline shadow_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/model/step/pose_data.hpp"
 #include "gpu/backend/device_snapshot.hpp"
 
 namespace shoal::render {
@@ -12,6 +13,7 @@ using gpu::backend::AgentInputs;
 using gpu::backend::Items;
 using gpu::backend::Reals;
 using gpu::backend::Words;
+using ClipTable = visual::ClipBlend::ClipTable;
 
 #include "render/shaders/build_instances.inl"
 
@@ -19,9 +21,11 @@ std::vector<SpeciesDrawParams> species_params(const RenderContext& context) {
   std::vector<SpeciesDrawParams> params;
   for (const Species& species : context.model.species) {
     const auto& material = context.assets.materials[params.size()];
-    params.push_back({static_cast<float>(species.length.fixed),
-                      static_cast<float>(species.length.per_radius), species.shrinks ? 1U : 0U,
-                      material.mesh < 0 ? 1U : 0U, material.in_isosurface ? 1U : 0U});
+    const BodyLength size = material.own_length ? BodyLength{*material.own_length} : species.length;
+    params.push_back({material.clips, static_cast<float>(size.fixed),
+                      static_cast<float>(size.per_radius), static_cast<float>(size.spread),
+                      species.shrinks ? 1U : 0U, material.mesh < 0 ? 1U : 0U,
+                      material.in_isosurface ? 1U : 0U});
   }
   return params;
 }
@@ -40,26 +44,30 @@ bool InstanceBuilder::can_read(const DeviceFrame& frame, const gpu::Device& devi
          &dynamic_cast<const gpu::backend::DeviceSnapshot&>(*frame.current).device() == &device;
 }
 
-DotRanges InstanceBuilder::build(const DeviceFrame& frame, const ViewUniforms& view,
+DotRanges InstanceBuilder::build(const DeviceFrame& frame, double time, const ViewUniforms& view,
                                  DotThresholds thresholds, std::vector<AgentBatch>& batches) {
   const World& world = context_.model.world;
   const LookConfig& look = context_.assets.look;
   const std::size_t agents = frame.current->size();
   const gpu::backend::AgentInputs inputs =
-      gpu::backend::put_agent_inputs(dispatcher_, context_.model);
+      gpu::backend::put_agent_inputs(dispatcher_, context_.model, MotionData(context_.model));
   std::vector<float> box;
   gpu::backend::append_fields(box, MotionData(context_.model).box);
+  std::vector<float> variation;
+  gpu::backend::append_fields(variation, PoseData::variation_rng(context_.model));
   dispatcher_.commands().upload(range_starts_, std::vector<word>(3, agents));
   BuildInstancesArgs job{.current = with_snapshot(inputs, frame.current),
                          .previous = with_snapshot(inputs, frame.previous),
                          .box = dispatcher_.put(box),
                          .species = dispatcher_.put(species_params(context_)),
+                         .variation = dispatcher_.put(variation),
                          .range_starts = range_starts_.address(),
                          .wraps = world.boundary == Boundary::kWrap ? 1U : 0U,
                          .color_attribute = look.colors_by_attribute()
                                                 ? static_cast<word>(look.color_attribute)
                                                 : gpu::backend::NONE,
                          .lag = static_cast<float>(frame.lag),
+                         .time = static_cast<float>(time),
                          .focal = view.focal,
                          .quad_threshold = thresholds.quad,
                          .sphere_threshold = thresholds.sphere,

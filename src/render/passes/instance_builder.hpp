@@ -27,8 +27,8 @@ class InstanceBuilder {
   /// Whether the frame is on this device. One that cannot draw may have simulated it.
   static bool can_read(const DeviceFrame& frame, const gpu::Device& device);
   /// The batches must not be in use by recorded commands.
-  DotRanges build(const DeviceFrame& frame, const ViewUniforms& view, DotThresholds thresholds,
-                  std::vector<AgentBatch>& batches);
+  DotRanges build(const DeviceFrame& frame, double time, const ViewUniforms& view,
+                  DotThresholds thresholds, std::vector<AgentBatch>& batches);
 
  private:
   const RenderContext& context_;

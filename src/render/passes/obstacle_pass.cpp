@@ -4,9 +4,9 @@
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
 
+#include "core/geometry/tessellate.hpp"
 #include "core/model/compile/obstacle_config.hpp"
 #include "render/noise_texture.hpp"
-#include "visual/mesh/tessellate.hpp"
 
 namespace shoal::render {
 namespace {
@@ -116,8 +116,7 @@ const ObstaclePass::GpuMesh& ObstaclePass::cached_mesh(gpu::CommandList& command
 
   mesh.shape = shape;
   if (!shape.mesh)
-    mesh.tessellation =
-        shape.kind == SHAPE_PLANE ? visual::horizon_disc() : visual::tessellate(shape);
+    mesh.tessellation = shape.kind == SHAPE_PLANE ? horizon_disc() : tessellate(shape);
   const ObstacleMesh built = build_obstacle_mesh(mesh.triangles(), mesh.is_rock, context_.workers);
   commands.upload(mesh.vertices, built.vertices);
   commands.upload(mesh.indices, built.indices);

@@ -39,11 +39,15 @@ vec3 hue_of(vec2 dir) {
 }
 
 /// COLOR_BY is a `ColorBy`.
-vec3 color_of(uint species, vec3 color_input) {
+vec3 color_of(uint species, vec3 color_input, vec4 shades) {
   if (COLOR_BY == 1) return color_of_value(length(color_input));
   if (COLOR_BY == 2) return hue_of((IS_2D ? color_input.xy : color_input.xz) / max(length(color_input), 1e-20));
   if (COLOR_BY == 3) return color_of_value(color_input.x);
   float angle = 6.2831853 * place_on_scale(color_input.x);
   if (COLOR_BY == 4) return hue_of(vec2(cos(angle), sin(angle)));
-  return species_shading[species].color;
+  return mix(species_shading[species].color, species_shading[species].second_color, shades.y);
+}
+
+float brightness_of(uint species, vec4 shades) {
+  return 1.0 + species_shading[species].tint * (2.0 * shades.z - 1.0);
 }

@@ -1,4 +1,4 @@
-// An animated mesh. Variant 1 is textured and alpha-tested.
+// An animated mesh. A textured one is alpha-tested.
 #version 460
 #include "render/shaders/common.glsl"
 #include "render/shaders/depth_test.glsl"
@@ -12,7 +12,7 @@ layout(location = 0) out vec4 result;
 
 void main() {
   vec3 color = lit;
-  if (VARIANT == 1) {
+  if ((VARIANT & MESH_TEXTURED) != 0) {
     vec4 texel = mix(texture(textures, texturing.xyz), vec4(1.0), step(texturing.z, -0.5));
     if (texel.a < 0.4) discard;
     color *= mix(texel.rgb, vec3(0.3 + 0.7 * luminance(texel.rgb)), texturing.w);

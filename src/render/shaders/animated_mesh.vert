@@ -5,8 +5,8 @@
 #include "render/shaders/shading.glsl"
 #include "render/shaders/vertex_animation.glsl"
 
-layout(location = 4) in vec4 vertex_color;  // the square root of the color; alpha is the tint
-layout(location = 5) in vec3 uv_layer;
+layout(location = 5) in vec4 vertex_color;  // the square root of the color; alpha is the tint
+layout(location = 6) in vec3 uv_layer;
 
 layout(location = 0) out vec3 lit;
 layout(location = 1) out vec3 inscatter;  // including the specular reflection
@@ -34,7 +34,7 @@ void main() {
   // Translucency: some sunlight passes through a thin body.
   float facing = dot(normal, scene.sun);
   vec3 irradiance = sunlight * max(facing, 0.0) + 0.14 * sunlight * (1.0 - max(facing, 0.0));
-  lit = albedo * fog.transmittance * (irradiance + daylight * ambient_on(normal) +
+  lit = brightness_and_poses.x * albedo * fog.transmittance * (irradiance + daylight * ambient_on(normal) +
                                   spotlight_on(position - view.eye, normal));
   inscatter = fog.inscatter + fog.transmittance * specular_on(normal, fog.dir, mesh.gloss, sunlight);
 }

@@ -85,11 +85,13 @@ void scatter(uint thread) {
     uint bin = bin_of(index);
     if (bin == NO_BIN) continue;
     AgentInstance agent = agents[index];
-    vec3 color = color_of(agent.species, agent.color_input);
+    vec4 shades = unpackUnorm4x8(agent.shades);
+    vec3 color = color_of(agent.species, agent.color_input, shades);
     instances[calls[bin].first_instance + bin_counts[bin * binning.threads + thread]++] =
         MeshInstance(agent.position, size_at(agent.position, agent.size), agent.orientation,
                  packUnorm4x8(vec4(sqrt(color), species_shading[agent.species].overrides_color)),
-                 agent.phase);
+                 brightness_of(agent.species, shades),
+                 float(agent.poses & 0xFFFFu) / 128.0, float(agent.poses >> 16) / 128.0, shades.x, 0.0);
   }
 }
 

@@ -4,12 +4,15 @@
 #include "gpu/backend/shaders/kernel.glsl"
 #include "gpu/backend/shaders/agents.glsl"
 #include "core/behaviors/law/motion.inl"
+#include "core/behaviors/law/variation.inl"
+#include "visual/mesh/clip_blend.inl"
 #include "render/shaders/build_instances.inl"
 #include "render/shaders/render_types.inl"
 
 layout(binding = 0, scalar) uniform Job { BuildInstancesArgs job; };
 
 POINTER_TO(Boxes, Box, 4);
+POINTER_TO(RngStates, RngState, 4);
 POINTER_TO(SpeciesDrawTable, SpeciesDrawParams, 4);
 POINTER_TO(AgentInstances, AgentInstance, 16);
 
@@ -17,9 +20,10 @@ AgentInstance instance_at(AgentInputs agents, uint index) {
   const Agent agent = agent_at(agents, index);
   const uint species = word_of(agents.columns.quads[POSITIONS].at[index]);
   const SpeciesDrawParams params = SpeciesDrawTable(job.species).at[species];
-  float size = fma(params.size_per_radius, agent.params.radius, params.size);
+  float size = length_of(ScaledLength(params.size, params.size_per_radius, params.size_spread), agent.params.radius,
+                         RngStates(job.variation).at[0], agent.id);
   if (params.shrinks != 0) size *= max(1.0 - agent.age / agent.params.lifespan, 0.0);
-  return AgentInstance(agent.position, size, agent.velocity, species, uvec2(0), 0.0, 0);
+  return AgentInstance(agent.position, size, agent.velocity, species, uvec2(0), 0, 0);
 }
 
 uint previous_id(uint index) { return word_of(job.previous.columns.quads[VELOCITIES].at[index]); }
@@ -33,6 +37,38 @@ uint previous_index(uint index) {
   if (index < count && previous_id(index) == id) return index;
   LOWER_BOUND(found, count, previous_id, id)
   return found < count && previous_id(found) == id ? found : NONE;
+}
+
+// A macro, as a function would copy all the addresses of the columns.
+#define floats_of(agents, quad, index) \
+  (has_quad(agents.columns, quad) ? uintBitsToFloat(agents.columns.quads[quad].at[index]) : vec4(0.0))
+
+AgentInstance posed(AgentInstance agent, uint index, uint previous, float timing) {
+  vec4 orientation = floats_of(job.current, ORIENTATIONS, index);
+  vec4 weights = floats_of(job.current, CLIPS, index);
+  const vec4 cycle = floats_of(job.current, ANIMATION, index);
+  float phase = cycle.y;
+  if (previous != NONE) {
+    const vec4 last_cycle = floats_of(job.previous, ANIMATION, previous);
+    orientation = normalize(mix(orientation, floats_of(job.previous, ORIENTATIONS, previous), job.lag));
+    weights = mix(weights, floats_of(job.previous, CLIPS, previous), job.lag);
+    phase -= job.lag * fract(phase - last_cycle.y);
+  }
+  agent.orientation = uvec2(packSnorm2x16(orientation.xy), packSnorm2x16(orientation.zw));
+
+  const SpeciesDrawParams params = SpeciesDrawTable(job.species).at[agent.species];
+  if (params.is_dot != 0) return agent;
+  const ClipState state = clip_state(weights.x, weights.y, weights.z, fract(phase), timing);
+  const ClipPair pair = strongest_clips(state);
+  agent.poses = uint(packed_pose(params.clips, pair.first, state, job.time)) |
+                uint(packed_pose(params.clips, pair.second, state, job.time)) << 16;
+  agent.shades |= packUnorm4x8(vec4(pair.second_weight, 0.0, 0.0, 0.0));
+
+  const vec4 normal_and_height = floats_of(job.current, NORMALS, index);
+  const vec3 drop = vec3(0.0, sinking(params.clips, state, normal_and_height.w, agent.size), 0.0);
+  const vec3 twice = 2.0 * cross(orientation.xyz, drop);
+  agent.position -= drop + orientation.w * twice + cross(orientation.xyz, twice);
+  return agent;
 }
 
 AgentInstance interpolated(uint index) {
@@ -53,18 +89,10 @@ AgentInstance interpolated(uint index) {
     const uint stored = job.current.columns.quads[slot].at[index][job.color_attribute % 4];
     agent.color_input = vec3(uintBitsToFloat(stored), 0.0, 0.0);
   }
-  if (!has_quad(job.current.columns, ORIENTATIONS)) return agent;
-
-  vec4 orientation = uintBitsToFloat(job.current.columns.quads[ORIENTATIONS].at[index]);
-  agent.phase = uintBitsToFloat(job.current.columns.quads[ANIMATION].at[index]).y;
-  if (previous != NONE) {
-    const vec4 before = uintBitsToFloat(job.previous.columns.quads[ORIENTATIONS].at[previous]);
-    orientation = normalize(mix(orientation, before, job.lag));
-    agent.phase -= job.lag * fract(agent.phase - uintBitsToFloat(job.previous.columns.quads[ANIMATION].at[previous]).y);
-  }
-  agent.orientation = uvec2(packSnorm2x16(orientation.xy), packSnorm2x16(orientation.zw));
-  agent.phase = fract(agent.phase);
-  return agent;
+  const uint id = word_of(job.current.columns.quads[VELOCITIES].at[index]);
+  const Variation variation = variation_of(RngStates(job.variation).at[0], id);
+  agent.shades = packUnorm4x8(vec4(0.0, variation.color, variation.brightness, 0.0));
+  return has_quad(job.current.columns, ORIENTATIONS) ? posed(agent, index, previous, variation.timing) : agent;
 }
 
 float depth_of(AgentInstance agent) {

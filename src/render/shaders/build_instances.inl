@@ -6,8 +6,10 @@ const int STAGE_INSTANCES = 1;
 const word ISOSURFACE_KEY = 0xFFFF;
 
 struct SpeciesDrawParams {
+  ClipTable clips;
   float size;
   float size_per_radius;
+  float size_spread;
   word shrinks;
   word is_dot;
   word in_isosurface;
@@ -19,12 +21,14 @@ struct BuildInstancesArgs {
   Items items;
   Reals box;
   Reals species;  // by species
+  Reals variation;
   Reals batch;
   Words range_starts;  // in draw order, the first sphere, quad and isosurface agent
   word first_in_batch;
   word wraps;
   word color_attribute;  // or NONE
   float lag;
+  float time;
   float focal;
   float quad_threshold;  // in pixels
   float sphere_threshold;

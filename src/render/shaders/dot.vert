@@ -9,6 +9,7 @@ layout(location = 0) in vec4 position_and_size;
 layout(location = 1) in vec3 color_input;
 layout(location = 2) in uint species;
 layout(location = 3) in vec4 orientation;
+layout(location = 5) in vec4 shades;
 
 layout(location = 0) flat out vec4 disc;   // center, radius and halo radius, in pixels
 layout(location = 1) flat out vec4 base_color;  // color and opacity
@@ -30,7 +31,7 @@ void main() {
   vec3 position = position_and_size.xyz;
   float size = size_at(position, position_and_size.w);
   float pixels = pixels_of(position, size);
-  vec3 color = color_of(species, color_input);
+  vec3 color = color_of(species, color_input, shades);
   float radius = max(0.5 * pixels, MIN_RADIUS * (size + 1e-20) / (position_and_size.w + 1e-20));
   float glow = scene.glow;
   bool is_drawn = VARIANT != DOTS_CORES || radius > MIN_SPHERE_RADIUS;
@@ -49,7 +50,7 @@ void main() {
   radius = max(radius, MIN_RADIUS);
   float outer = radius * (1.0 + MAX_HALO_WIDTH * min(glow, 1.0)) + 0.5;
   Fog fog = fog_along(ray_to(position));
-  base_color = vec4(color * fog.transmittance, opacity);
+  base_color = vec4(brightness_of(species, shades) * color * fog.transmittance, opacity);
   haze = vec4(fog.inscatter, glow);
   if (!IS_DARK) sun = scene.sun * mat3(view.right, view.up, -view.forward);
 

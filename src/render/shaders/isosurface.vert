@@ -19,7 +19,7 @@ vec3 srgb_to_linear(vec3 srgb) {
 
 void main() {
   gl_Position = project(position);
-  vec3 albedo = COLOR_BY == 1 || COLOR_BY == 2 ? color_of(0, velocity) : srgb_to_linear(vertex_color.rgb);
+  vec3 albedo = COLOR_BY == 1 || COLOR_BY == 2 ? color_of(0, velocity, vec4(0.5)) : srgb_to_linear(vertex_color.rgb);
   Fog fog = fog_along(ray_to(position));
   vec3 transmittance = fog.transmittance * daylight_at(position.y);
 

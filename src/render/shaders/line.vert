@@ -15,7 +15,7 @@ layout(location = 0) out vec4 color;
 void main() {
   gl_Position = project(position_and_opacity.xyz);
   Fog fog = fog_along(ray_to(position_and_opacity.xyz));
-  vec3 base_color = VARIANT == 1 ? outline_color.rgb : color_of(species, color_input);
+  vec3 base_color = VARIANT == 1 ? outline_color.rgb : color_of(species, color_input, vec4(0.5));
   color = vec4(tone_map(base_color * fog.transmittance + fog.inscatter), 1.0) *
           size_at(position_and_opacity.xyz, position_and_opacity.w);
 }

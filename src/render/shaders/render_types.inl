@@ -66,8 +66,8 @@ struct AgentInstance {
   vec3 color_input;  // its velocity or, in x, the attribute that colors it
   uint species;
   uvec2 orientation;  // a quaternion, in 16-bit SNORM
-  float phase;
-  uint padding;
+  uint poses;         // the `packed_pose` of its two strongest clips, the second in the high half
+  uint shades;        // in 8-bit UNORM: the second's weight, and its `color` and `brightness`
 };
 
 /// How a species is drawn. The impostor is the dot that replaces its mesh at a distance.
@@ -79,8 +79,10 @@ struct SpeciesShading {
   float impostor_radius;  // both radii are fractions of the agent's size
   float bounding_radius;
   float overrides_color;  // 1 if the agent's color replaces the mesh's own
-  float padding;
+  float tint;
   vec3 impostor_areas;  // projected area along its own x, y and z, relative to the mean
+  float padding;
+  vec3 second_color;
   float padding2;
 };
 
@@ -90,7 +92,11 @@ struct MeshInstance {
   float size;
   uvec2 orientation;
   uint color;  // the square root of the color in bytes; alpha is `overrides_color`
-  float phase;
+  float brightness;
+  float first_pose;  // these two are indices, with the fraction of the way to the next
+  float second_pose;
+  float second_weight;
+  float padding;
 };
 
 /// Agents are grouped into bins, each with an indirect draw. Each mesh has a bin per LOD, and a
@@ -108,6 +114,11 @@ struct BinningConstants {
   uint bins;
   uint threads;  // a multiple of the workgroup size
 };
+
+/// The bits of an animated mesh's shader variant.
+const uint MESH_TEXTURED = 1;
+const uint MESH_CROSS_FADES = 2;
+const uint MESH_VARIANTS = 4;
 
 struct MeshConstants {
   uint vertices;

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "io/export/baked_material.hpp"
+#include "io/export/export_poses.hpp"
 #include "io/file_loader.hpp"
 #include "platform/output_file.hpp"
 #include "run/outputs/frame_journal.hpp"
@@ -140,7 +141,9 @@ class SceneOutput final : public Output {
     for (const visual::AnimatedMesh& mesh : assets_.meshes) {
       bytes += format_.mesh_vertex_bytes *
                static_cast<double>(mesh.attributes.size() *
-                                   (1 + io::pose_count(mesh, context_.selection.poses())));
+                                   (1 + io::ExportPoses(mesh, context_.selection.poses(),
+                                                        io::ExportPoses::Blending::kOnePose)
+                                            .size()));
     }
     for (const io::ExportObstacle& obstacle : obstacles_) {
       constexpr std::size_t kPrimitiveTriangles = 2000;

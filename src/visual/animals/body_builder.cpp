@@ -42,6 +42,28 @@ std::vector<double> evenly_spaced(int steps, double last) {
   return numbers;
 }
 
+double eased(double x, double from, double to) {
+  return scalar::Algebra().cubic_ease(std::clamp((x - from) / (to - from), 0.0, 1.0));
+}
+
+Vec3d footstep(double phase, double lift) {
+  const double swing = 2 * (phase - std::floor(phase)) - 1;
+  if (swing < 0) return {0, 0, -0.3 * (swing + 0.5)};
+  return {0, lift * sin_turns(swing / 2), 0.3 * (eased(swing, 0, 1) - 0.5)};
+}
+
+void BodyBuilder::add_vertex(const PositionFn& position, double row, double column) {
+  const auto add_to = [&](ClipKind clip, AnimatedMesh::Poses& poses) {
+    for (std::size_t k = 0; k < poses.size(); ++k) {
+      const Moment moment{clip, static_cast<double>(k) / static_cast<double>(poses.size())};
+      const Vec3d point = position(row, column, moment);
+      poses[k].push_back({to_vec3(deformation_ ? deformation_(point, moment) : point)});
+    }
+  };
+  add_to(kFlyClip, mesh_.poses);
+  for (auto& [kind, clip] : mesh_.other_clips) add_to(kind, clip.poses);
+}
+
 void BodyBuilder::add_patch(std::span<const double> rows, std::span<const double> columns,
                             const PositionFn& position, const AttributesFn& attributes,
                             bool is_tube) {
@@ -52,18 +74,16 @@ void BodyBuilder::add_patch(std::span<const double> rows, std::span<const double
       if (is_tube && c + 1 == width) {
         grid.push_back(grid[grid.size() - c]);
       } else if (c > 0 &&
-                 length(position(row, columns[c], 0) - position(row, columns[c - 1], 0)) < 1e-9) {
+                 length(position(row, columns[c], {}) - position(row, columns[c - 1], {})) < 1e-9) {
         grid.push_back(grid.back());
       } else {
         grid.push_back(mesh_.attributes.size());
         mesh_.attributes.push_back(attributes(row, columns[c]));
-        for (std::size_t k = 0; k < mesh_.poses.size(); ++k) {
-          const double phase = static_cast<double>(k) / static_cast<double>(mesh_.poses.size());
-          mesh_.poses[k].push_back({to_vec3(position(row, columns[c], phase))});
-        }
+        add_vertex(position, row, columns[c]);
       }
     }
   }
+
   const auto add_triangle = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
     std::vector<std::uint32_t>& lod = mesh_.lods[lod_];
     if (a == b || b == c || c == a) return;
@@ -80,7 +100,7 @@ void BodyBuilder::add_patch(std::span<const double> rows, std::span<const double
 
 void BodyBuilder::add_body(std::span<const CrossSection> sections, std::span<const double> rows,
                            int sides, const AttributesFn& attributes) {
-  const auto position = [&](double row, double turns, double /*phase*/) {
+  const auto position = [&](double row, double turns, Moment /*moment*/) {
     return Vec3d(spline_at(sections, &CrossSection::half_width, row) * sin_turns(turns),
                  spline_at(sections, &CrossSection::y, row) +
                      spline_at(sections, &CrossSection::half_height, row) * cos_turns(turns),
@@ -101,7 +121,7 @@ void BodyBuilder::add_fin(const Fin& fin, double shade) {
   };
   for (const double side : {1.0, -1.0}) {
     if (side < 0 && fin.edge[1].x == 0) break;
-    const auto position = [&](double out, double across, double /*phase*/) {
+    const auto position = [&](double out, double across, Moment /*moment*/) {
       const Vec3d edge = across < 0.5
                              ? interpolate_linear(fin.edge[0], fin.edge[1], 2 * across)
                              : interpolate_linear(fin.edge[1], fin.edge[2], 2 * across - 1);
@@ -113,6 +133,26 @@ void BodyBuilder::add_fin(const Fin& fin, double shade) {
   }
 }
 
+void BodyBuilder::add_limbs(const std::function<std::vector<Vec3d>(Moment, double)>& joints,
+                            std::span<const double> radii, const Vec3d& across, int sides,
+                            AnimatedMesh::VertexAttributes attributes) {
+  const int last = static_cast<int>(radii.size()) - 1;
+  for (const double side : {1.0, -1.0}) {
+    const auto position = [&](double row, double turns, Moment moment) {
+      const std::vector<Vec3d> points = joints(moment, side);
+      const int k = static_cast<int>(row);
+      const Vec3d along =
+          scalar::Algebra().unit(points[std::min(k + 1, last)] - points[std::max(k - 1, 0)]);
+      const Vec3d up = scalar::Algebra().unit(cross(along, across));
+      const Vec3d rim = side * sin_turns(turns) * cross(along, up) + cos_turns(turns) * up;
+      return Vec3d(side, 1, 1) * (points[k] + radii[k] * rim);
+    };
+    add_patch(
+        evenly_spaced(last, last), evenly_spaced(sides), position,
+        [&](double, double) { return attributes; }, true);
+  }
+}
+
 void BodyBuilder::add_eyes(const Vec3d& center, double radius, Color iris) {
   const std::vector<double> rings =
       lod_ == 0 ? std::vector{0.0, 0.62, 0.68, 1.0} : std::vector{0.0, 1.0};
@@ -120,7 +160,7 @@ void BodyBuilder::add_eyes(const Vec3d& center, double radius, Color iris) {
     return AnimatedMesh::VertexAttributes{out < 0.65 || lod_ > 0 ? Color{8, 8, 10} : iris};
   };
   for (const double side : {1.0, -1.0}) {
-    const auto position = [&](double out, double turns, double /*phase*/) {
+    const auto position = [&](double out, double turns, Moment /*moment*/) {
       const Vec3d dome(0.5 * (1 - out * out), out * cos_turns(turns),
                        out * sin_turns(-side * turns));
       return Vec3d(side, 1, 1) * (center + radius * dome);
@@ -130,7 +170,7 @@ void BodyBuilder::add_eyes(const Vec3d& center, double radius, Color iris) {
 }
 
 AnimatedMesh BodyBuilder::finish() {
-  for (std::vector<AnimatedMesh::Vertex>& pose : mesh_.poses) {
+  for (std::vector<AnimatedMesh::Vertex>& pose : all_poses(mesh_)) {
     for (const std::vector<std::uint32_t>& lod : mesh_.lods) smooth_normals(pose, lod);
   }
   for (std::size_t k = 0; k < AnimatedMesh::kLodCount; ++k) {

@@ -41,8 +41,16 @@ Interval interval_of(const Rig& rig) {
   return interval.start <= interval.end ? interval : Interval{0, 0};
 }
 
+std::vector<Affine> posed_nodes(const Rig& rig, double time) {
+  std::vector<Affine> nodes = node_transforms(rig.nodes, time);
+  if (!rig.origin_node) return nodes;
+  const Affine to_origin = DecomposedTransform(nodes[*rig.origin_node]).rigid.inverse();
+  for (Affine& node : nodes) node = to_origin * node;
+  return nodes;
+}
+
 Pose pose_at(const Rig& rig, double time) {
-  const std::vector<Affine> nodes = node_transforms(rig.nodes, time);
+  const std::vector<Affine> nodes = posed_nodes(rig, time);
   Pose pose;
   for (const Rig::Part& part : rig.parts) {
     const Deformer deform(part, nodes, time);
@@ -56,7 +64,7 @@ Pose pose_at(const Rig& rig, double time) {
 
 /// Merges the parts into one mesh, with no poses yet.
 AnimatedMesh join_parts(const Rig& rig, double time) {
-  const std::vector<Affine> nodes = node_transforms(rig.nodes, time);
+  const std::vector<Affine> nodes = posed_nodes(rig, time);
   AnimatedMesh mesh;
   std::vector<std::uint32_t>& triangles = mesh.lods[0];
   double gloss = 0;
@@ -96,18 +104,19 @@ Vec3d root_motion_between(const Pose& first, const Pose& last) {
 
 }  // namespace
 
-BakedAnimation bake_animation(const Rig& rig, bool may_wiggle) {
+BakedAnimation bake_animation(const Rig& rig, bool may_wiggle, std::size_t clips) {
   const auto [start, end] = interval_of(rig);
   BakedAnimation baked{join_parts(rig, start), end - start};
 
+  baked.mesh.clip_span = {start, end};
   const std::size_t vertices = baked.mesh.attributes.size();
   const std::size_t min_poses = baked.seconds > 0 || may_wiggle ? kMinPoses : 1;
-  const std::size_t max_poses =
-      std::min(kMaxPoses, kMaxPosedVertices / (vertices + kMaxCoarseVertices));
+  const std::size_t max_poses = std::min(
+      kMaxPoses - (clips > 1 ? 1 : 0), kMaxPosedVertices / clips / (vertices + kMaxCoarseVertices));
   if (max_poses < min_poses) {
     refuse(rig.file, "has {} vertices, and an animated mesh is limited to {}; simplify the model",
            format_count(vertices),
-           format_count(kMaxPosedVertices / min_poses - kMaxCoarseVertices));
+           format_count(kMaxPosedVertices / clips / min_poses - kMaxCoarseVertices));
   }
   const std::size_t count =
       baked.seconds > 0 ? std::clamp<std::size_t>(std::llround(kPosesPerSecond * baked.seconds),

@@ -13,7 +13,7 @@ struct BakedAnimation {
 
 /// Samples the rig's clip into poses. Pose k of n is at k/n of the way from its first key to its
 /// last. Throws InputError if there are too many vertices for its poses, or for those that a wiggle
-/// would add.
-BakedAnimation bake_animation(const Rig& rig, bool may_wiggle);
+/// would add. The mesh will have `clips` clips in all, which share that limit.
+BakedAnimation bake_animation(const Rig& rig, bool may_wiggle, std::size_t clips = 1);
 
 }  // namespace shoal::visual

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "visual/baking/held_poses.hpp"
 #include "visual/baking/mesh_sampling.hpp"
 #include "visual/baking/simplify.hpp"
 #include "visual/mesh/weld.hpp"
@@ -24,17 +25,6 @@ constexpr std::size_t kCoarsestTriangles = 56;
 static_assert(3 * (kMaxMiddleTriangles + kCoarsestTriangles) <= kMaxCoarseVertices);
 
 constexpr std::size_t kErrorSamples = 8000;
-
-/// The pose that is most spread out, in which no wing is folded away.
-const std::vector<AnimatedMesh::Vertex>& widest_pose(const AnimatedMesh& mesh) {
-  return *std::ranges::max_element(mesh.poses, {},
-                                   [](const std::vector<AnimatedMesh::Vertex>& pose) {
-                                     double spread = 0;
-                                     for (const auto& [position, normal] : pose)
-                                       spread += position.x * position.x;
-                                     return spread;
-                                   });
-}
 
 /// Labels each vertex with its chart, by union-find. A chart is a connected region with no seam in
 /// its attributes.
@@ -66,7 +56,7 @@ double oriented_distance(const Vec3d& position, const Vec3d& normal, const MeshS
 /// Builds the coarser LODs of a mesh, appending the vertices that they need.
 class LodBuilder {
  public:
-  explicit LodBuilder(AnimatedMesh& mesh) : mesh_(mesh), pose_(widest_pose(mesh)) {
+  explicit LodBuilder(AnimatedMesh& mesh) : mesh_(mesh), pose_(widest_pose(mesh.poses)) {
     for (const AnimatedMesh::Vertex& vertex : pose_)
       positions_.push_back(canonical_position(vertex));
     position_remap_ = first_occurrences(positions_);
@@ -142,7 +132,8 @@ class LodBuilder {
           corner, {to_srgb((1.0 / std::max(count, 1)) * color), mesh_.attributes[corner].tint});
     }
     for (std::uint32_t& index : triangles) index = created[index];
-    for (std::vector<AnimatedMesh::Vertex>& pose : mesh_.poses) smooth_normals(pose, triangles);
+    for (std::vector<AnimatedMesh::Vertex>& pose : all_poses(mesh_))
+      smooth_normals(pose, triangles);
     return triangles;
   }
 
@@ -157,7 +148,8 @@ class LodBuilder {
   }
 
   std::uint32_t add_vertex(std::uint32_t pose_source, AnimatedMesh::VertexAttributes attributes) {
-    for (std::vector<AnimatedMesh::Vertex>& pose : mesh_.poses) pose.push_back(pose[pose_source]);
+    for (std::vector<AnimatedMesh::Vertex>& pose : all_poses(mesh_))
+      pose.push_back(pose[pose_source]);
     mesh_.attributes.push_back(attributes);
     return mesh_.attributes.size() - 1;
   }

@@ -37,6 +37,16 @@ std::string name_of_axis(const Vec3d& axis) {
   return fmt::format("{}{}", axis[index] < 0 ? "-" : "", "xyz"[index]);
 }
 
+void transform_poses(AnimatedMesh& mesh, const Vec3d& center, const Affine& rotation,
+                     double scale) {
+  for (std::vector<AnimatedMesh::Vertex>& pose : all_poses(mesh)) {
+    for (auto& [position, normal] : pose) {
+      position = to_vec3(scale * rotation.transform_vector(to_vec3d(position) - center));
+      normal = to_vec3(rotation.transform_vector(to_vec3d(normal)));
+    }
+  }
+}
+
 Vec3d choose_up(const AnimatedMeshSource& source, const Vec3d& file_up) {
   const Vec3d up = source.up.value_or(file_up);
   if (!source.forward || std::abs(dot(*source.forward, up)) < 0.5) return up;
@@ -48,10 +58,10 @@ Vec3d choose_up(const AnimatedMeshSource& source, const Vec3d& file_up) {
 
 }  // namespace
 
-void remove_root_motion(AnimatedMesh& mesh, const Vec3d& root_motion) {
-  for (std::size_t k = 0; k < mesh.poses.size(); ++k) {
-    const Vec3d travel = (static_cast<double>(k) / mesh.poses.size()) * root_motion;
-    for (auto& [position, normal] : mesh.poses[k]) position = to_vec3(to_vec3d(position) - travel);
+void remove_root_motion(AnimatedMesh::Poses& poses, const Vec3d& root_motion) {
+  for (std::size_t k = 0; k < poses.size(); ++k) {
+    const Vec3d travel = (static_cast<double>(k) / poses.size()) * root_motion;
+    for (auto& [position, normal] : poses[k]) position = to_vec3(to_vec3d(position) - travel);
   }
 }
 
@@ -68,12 +78,15 @@ void normalize_mesh(AnimatedMesh& mesh, const AnimatedMeshSource& source, const 
   const double scale = 1 / dot(bounds.size(), abs(forward));
   mesh.axes_summary =
       fmt::format(R"(forward = "{}" and up = "{}")", name_of_axis(forward), name_of_axis(up));
-  for (std::vector<AnimatedMesh::Vertex>& pose : mesh.poses) {
-    for (auto& [position, normal] : pose) {
-      position = to_vec3(scale * rotation.transform_vector(to_vec3d(position) - bounds.center()));
-      normal = to_vec3(rotation.transform_vector(to_vec3d(normal)));
-    }
-  }
+  transform_poses(mesh, bounds.center(), rotation, scale);
+}
+
+void normalize_in_place(AnimatedMesh& mesh, const Affine& import) {
+  const DecomposedTransform conversion(import);
+  const double size = std::max(max_component(mean_bounds(mesh).size()), 1e-20);
+  mesh.own_length = size * conversion.scale.x;
+  mesh.axes_summary = "the axes of its node";
+  transform_poses(mesh, {}, conversion.rigid, 1 / size);
 }
 
 }  // namespace shoal::visual

@@ -10,14 +10,25 @@
 namespace shoal::visual {
 namespace {
 
-/// Scores how strongly a clip's name suggests steady locomotion.
-int locomotion_score(const std::string& clip) {
+/// Scores how strongly a clip's name suggests this kind. 0 is not at all.
+int name_score(const std::string& clip, ClipKind kind) {
   // Exporters put the armature's name first, as in "Butterfly|Idle".
   const std::string name = lower_case(clip.substr(clip.rfind('|') + 1));
   const auto has = [&](std::initializer_list<std::string_view> words) {
     return std::ranges::any_of(words, [&](auto word) { return name.find(word) != name.npos; });
   };
-  const int gait = has({"swim", "fly", "flap", "flight"}) ? 3 : has({"run"}) ? 2 : has({"walk"});
+  const bool is_flight = has({"swim", "fly", "flap", "flight"});
+  if (kind == kGlideClip) return has({"glid", "soar"}) ? 1 : 0;
+  if (kind == kRestClip) {
+    return is_flight                       ? 0
+           : has({"rest", "perch", "sit"}) ? 3
+           : has({"idle", "stand"})        ? 2
+                                           : has({"survey", "look"});
+  }
+  const int gait = kind == kWalkClip ? (has({"walk", "crawl"}) ? 2 : has({"run", "hop", "trot"}))
+                                     : (is_flight      ? 3
+                                        : has({"run"}) ? 2
+                                                       : has({"walk"}));
   const bool is_plain = !has({"fast", "slow", "impulse", "idle", "start", "stop", "left", "right",
                               "back", "jump", "attack", "death"});
   return gait == 0 ? 0 : gait + (is_plain ? 3 : 0);
@@ -48,14 +59,19 @@ void Rig::check_memory(std::size_t vertices, std::size_t morphs) const {
 }
 
 std::optional<std::size_t> choose_clip(std::vector<std::string>& names,
-                                       const AnimatedMeshSource& source) {
+                                       const AnimatedMeshSource& source, ClipKind kind) {
   for (std::size_t k = 0; k < names.size(); ++k) {
     if (names[k].empty()) names[k] = std::to_string(k);
   }
-  if (source.clip ? source.clip->empty() : names.empty()) return std::nullopt;
-  if (!source.clip) return std::ranges::max_element(names, {}, locomotion_score) - names.begin();
-
-  const std::string& wanted = *source.clip;
+  const std::optional<std::string>& given = source.clips[kind];
+  if (given ? given->empty() : names.empty()) return std::nullopt;
+  if (!given) {
+    const auto score = [&](const std::string& name) { return name_score(name, kind); };
+    const auto best = std::ranges::max_element(names, {}, score);
+    return kind == kFlyClip || score(*best) > 0 ? std::optional<std::size_t>(best - names.begin())
+                                                : std::nullopt;
+  }
+  const std::string& wanted = *given;
   auto found = std::ranges::find(names, wanted);
   if (found == names.end()) {
     found = std::ranges::find_if(names, [&](auto& name) { return name.ends_with('|' + wanted); });

@@ -59,11 +59,13 @@ struct Rig {
   std::optional<std::string> clip;
   std::vector<Node> nodes;
   std::vector<Part> parts;
+  /// If set, poses are relative to this node, but for its scale.
+  std::optional<int> origin_node;
 };
 
-/// The index of the requested clip or, by default, of the one most likely to be locomotion. Unnamed
-/// clips are named by their index.
+/// The index of the requested clip or, by default, of the one whose name suits the kind best. Only
+/// `kFlyClip` takes one of any name. Unnamed clips are named by their index.
 std::optional<std::size_t> choose_clip(std::vector<std::string>& names,
-                                       const AnimatedMeshSource& source);
+                                       const AnimatedMeshSource& source, ClipKind kind = kFlyClip);
 
 }  // namespace shoal::visual

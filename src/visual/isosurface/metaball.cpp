@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/model/appearance.hpp"
+
 namespace shoal::visual::isosurface {
 namespace {
 
@@ -61,6 +63,7 @@ std::vector<Metaball> make_metaballs(const Frame& frame, const Model& model,
   std::vector<bool> is_member(model.species.size());
   for (const SpeciesId id : config.species) is_member[id] = true;
   const MotionData motion(model);
+  const Appearance appearance(model);
 
   std::vector<Metaball> balls;
   for (std::size_t i = 0; i < frame.size(); ++i) {
@@ -82,7 +85,7 @@ std::vector<Metaball> make_metaballs(const Frame& frame, const Model& model,
     Metaball& ball = balls.emplace_back(sized_metaball(config, radius, frame.scale_of(i)));
     ball.center = to_vec3(grid.from_world(position));
     ball.velocity = frame.velocity[i];
-    ball.color = model.species[species].color;
+    ball.color = appearance.color(species, frame.id[i]);
   }
   for (int axis = 0; axis < 3; ++axis) add_periodic_images(balls, grid.box, axis);
   return balls;

@@ -23,16 +23,16 @@ void smooth_normals(std::span<AnimatedMesh::Vertex> pose,
 void fit_wings(AnimatedMesh& mesh) {
   double lateral = 0;
   double radius = 0;
-  for (const auto& pose : mesh.poses) {
-    for (const AnimatedMesh::Vertex& vertex : pose) {
+  for (const auto pose : all_poses(mesh)) {
+    for (const AnimatedMesh::Vertex& vertex : pose.get()) {
       const Vec3d p = to_vec3d(vertex.position);
       lateral = std::max(lateral, length(Vec3d(p.x, p.y, 0)));
       radius = std::max(radius, length(p));
     }
   }
   if (lateral <= 0.5) return;
-  for (auto& pose : mesh.poses) {
-    for (AnimatedMesh::Vertex& vertex : pose)
+  for (const auto pose : all_poses(mesh)) {
+    for (AnimatedMesh::Vertex& vertex : pose.get())
       vertex.position = to_vec3((0.5 / radius) * to_vec3d(vertex.position));
   }
 }

@@ -2,6 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,11 +12,13 @@
 #include "core/base/color.hpp"
 #include "core/base/image.hpp"
 #include "core/geometry/collision_types.hpp"
+#include "core/model/node_motion.hpp"
+#include "core/scene/scene_keys.hpp"
 #include "layers.hpp"
 
 namespace shoal::visual {
 
-/// An agent's mesh, with one animation cycle baked into poses. Forward is +z and up is +y. It is 1
+/// An agent's mesh, with its animation cycles baked into poses. Forward is +z and up is +y. It is 1
 /// unit long from nose to tail, unless `fit_wings` has shrunk it, and centered on the origin.
 struct AnimatedMesh {
   /// Levels of detail, finest first. The coarsest is for meshes up to a few tens of pixels long.
@@ -33,9 +38,17 @@ struct AnimatedMesh {
     Vec3 normal;
   };
 
+  /// Evenly spaced over a cycle, which loops. Each has a vertex for each entry of `attributes`.
+  using Poses = std::vector<std::vector<Vertex>>;
+
+  struct Clip {
+    Poses poses;
+    double seconds = 0;  ///< in which it plays; 0 if it follows the agent's phase
+  };
+
   std::vector<VertexAttributes> attributes;
-  /// Evenly spaced over the cycle, which loops. Each has a vertex for each entry of `attributes`.
-  std::vector<std::vector<Vertex>> poses;
+  Poses poses;  ///< of `kFlyClip`, which also stands in for any clip that it lacks
+  std::map<ClipKind, Clip> other_clips;
   /// Three indices per triangle. Front faces are counterclockwise.
   std::array<std::vector<std::uint32_t>, kLodCount> lods;
   /// Squares of one size, alpha-tested at 0.5.
@@ -45,7 +58,23 @@ struct AnimatedMesh {
   std::string animation_summary;  ///< human-readable, such as `the clip "Run" (1.2 s)`
   std::string axes_summary;       ///< human-readable: the file's axes that became forward and up
   std::vector<std::string> warnings;  ///< what was repaired or left out in reading its file
+  TimeSpan clip_span;                 ///< of `kFlyClip`, on its file's clock
+  std::optional<double> own_length;   ///< in meters, of a hero's own model
+
+  [[nodiscard]] const Poses& poses_of(ClipKind kind) const {
+    return other_clips.contains(kind) ? other_clips.at(kind).poses : poses;
+  }
 };
+
+/// The poses of all its clips.
+template <class Mesh>
+auto all_poses(Mesh& mesh) {
+  std::vector<std::reference_wrapper<std::remove_reference_t<decltype(mesh.poses[0])>>> all(
+      mesh.poses.begin(), mesh.poses.end());
+  for (auto& [kind, clip] : mesh.other_clips)
+    all.insert(all.end(), clip.poses.begin(), clip.poses.end());
+  return all;
+}
 
 /// Sets each vertex normal to the area-weighted mean of the adjacent face normals.
 void smooth_normals(std::span<AnimatedMesh::Vertex> pose, std::span<const std::uint32_t> triangles);

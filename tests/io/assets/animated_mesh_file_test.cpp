@@ -88,9 +88,9 @@ TEST_F(AnimatedMeshFiles, PlayTheirSteadiestGaitOrTheClipThatIsNamed) {
   EXPECT_THAT(add("Death"), HasSubstr("Idle"));
   EXPECT_THAT(add("Swim_Fast"), HasSubstr("Swim_Fast"));
   EXPECT_THAT(add("Swim_Normal"), HasSubstr("Swim_Normal"));
-  EXPECT_THAT(read({.clip = "Idle"}).animation_summary, HasSubstr("Butterfly|Idle"));
-  EXPECT_EQ(read({.clip = ""}).poses.size(), 1);
-  EXPECT_THAT(refusal([&] { read({.clip = "Daeth"}); }),
+  EXPECT_THAT(read({.clips = {"Idle"}}).animation_summary, HasSubstr("Butterfly|Idle"));
+  EXPECT_EQ(read({.clips = {""}}).poses.size(), 1);
+  EXPECT_THAT(refusal([&] { read({.clips = {"Daeth"}}); }),
               names_file("a.glb", "did you mean \"Death\"?"));
 }
 

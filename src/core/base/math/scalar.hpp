@@ -34,6 +34,7 @@ inline real from_pattern(bits x) { return std::bit_cast<float>(x); }
 inline mask is_finite(real x) { return std::abs(x) <= FLT_MAX; }  // as a float
 inline bool any(mask condition) { return condition; }
 inline bits fetch(const std::uint32_t* words, bits index) { return words[index]; }
+inline real fetch(const float* values, bits index) { return values[index]; }
 
 #include "core/base/math/vector.inl"
 

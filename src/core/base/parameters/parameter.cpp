@@ -22,6 +22,10 @@ bool is_numbers(const Value& value, std::size_t min_size, std::size_t max_size) 
          std::ranges::all_of(value.as<List>(), &Value::is_number);
 }
 
+bool is_names(const Value& value) {
+  return is_text(value) || (value.is<List>() && std::ranges::all_of(value.as<List>(), is_text));
+}
+
 bool is_matrix(const Value& value) {
   return value.is<List>() && std::ranges::all_of(value.as<List>(), [](const Value& row) {
            return is_numbers(row, 0, SIZE_MAX);
@@ -55,7 +59,7 @@ struct KindRule {
   bool (*matches)(const Value&);
 };
 
-constexpr std::array<KindRule, 17> kKindRules = {{
+constexpr std::array<KindRule, 19> kKindRules = {{
     {kFlag, "true or false", [](const Value& v) { return v.is<bool>(); }},
     {kInteger, "a whole number",
      [](const Value& v) { return v.is_number() && v.number() == std::floor(v.number()); }},
@@ -74,11 +78,14 @@ constexpr std::array<KindRule, 17> kKindRules = {{
      "a name in quotes: one line of up to 100 bytes, with no space at either end, that does not "
      "start with = + - @ or *",
      is_name},
-    {kNames, "a list of names",
-     [](const Value& v) {
-       return is_text(v) || (v.is<List>() && std::ranges::all_of(v.as<List>(), is_text));
-     }},
+    {kNames, "a list of names", is_names},
+    {kObstacles, "the names of obstacles", is_names},
     {kColor, "a color such as \"#4fa3d1\"", is_color},
+    {kColorRange, "two colors",
+     [](const Value& v) {
+       return v.is<List>() && v.as<List>().size() == 2 &&
+              std::ranges::all_of(v.as<List>(), is_color);
+     }},
     {kFile, "a file's path in quotes", is_file},
     {kFiles, "a list of paths",
      [](const Value& v) { return v.is<List>() && std::ranges::all_of(v.as<List>(), is_file); }},
@@ -167,7 +174,7 @@ Key Schema::key(std::string_view name) const {
 }
 
 bool Schema::takes_keyframes(Key key) const {
-  return timeline_ == Timeline::kKeyframed && !(*this)[key].fixed &&
+  return (timeline_ == Timeline::kKeyframed || (*this)[key].animated) && !(*this)[key].fixed &&
          ((*this)[key].kinds & (kNumber | kNumbers | kVector | kMatrix | kPoints)) != 0;
 }
 

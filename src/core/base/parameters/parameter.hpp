@@ -28,8 +28,10 @@ enum ValueKind : unsigned {
   kPoints = 1U << 13U,  ///< [[x, y, z], ...]
   kQuaternion = 1U << 14U,
   kFiles = 1U << 15U,
-  kNumbers = 1U << 16U,  ///< a list of any length
-  kCode = 1U << 17U,     ///< text in the language of custom behaviors
+  kNumbers = 1U << 16U,    ///< a list of any length
+  kCode = 1U << 17U,       ///< text in the language of custom behaviors
+  kObstacles = 1U << 18U,  ///< the names of obstacles
+  kColorRange = 1U << 19U,
 };
 
 /// Limits on each number in a value. The defaults keep squares and sums within float range.
@@ -55,6 +57,7 @@ struct Parameter {
   std::string_view help;
   bool fixed = false;      ///< never keyframed, even in a keyframed schema
   bool is_layout = false;  ///< a behavior's length that grows with the world, under `--agents`
+  bool animated = false;   ///< may be keyframed, even in a schema that is not
 
   /// Describes the accepted values, such as "a number or [low, high]".
   [[nodiscard]] std::string describe_accepted() const;

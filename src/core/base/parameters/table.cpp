@@ -170,9 +170,9 @@ std::vector<std::string> Table::names(Key key) const {
   return names;
 }
 
-Range Table::range(Key key) const {
-  if (value(key).is_number()) return {number(key), number(key)};
-  const auto& ends = value(key).as<Value::List>();
+Range range_of(const Value& value) {
+  if (value.is_number()) return {value.number(), value.number()};
+  const auto& ends = value.as<Value::List>();
   return {ends[0].number(), ends[1].number()};
 }
 

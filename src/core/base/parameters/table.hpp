@@ -22,6 +22,9 @@ struct Range {
   double high = 0;
 };
 
+/// Of a number, or of a list of two.
+Range range_of(const Value& value);
+
 /// One table of a scene, such as [world] or one [[behavior]]: the keys that were set, and where.
 class Table {
  public:
@@ -75,7 +78,7 @@ class Table {
   [[nodiscard]] std::int64_t integer(Key key) const;
   [[nodiscard]] const std::string& text(Key key) const { return value(key).as<std::string>(); }
   [[nodiscard]] std::vector<std::string> names(Key key) const;
-  [[nodiscard]] Range range(Key key) const;
+  [[nodiscard]] Range range(Key key) const { return range_of(value(key)); }
   /// A single number applies to every axis. A 2D world ignores `z`.
   [[nodiscard]] Vec3d point(Key key, int dimensions) const;
   /// Like `point`, but normalized.

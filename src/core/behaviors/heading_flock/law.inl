@@ -56,7 +56,7 @@ vec3 acceleration(Sums sums, Agent self, Constants rule) {
   const vec3 tether = nearest_image(self.position - rule.anchor, rule.period);
   const vec3 cohesion = has_option(TETHER) ? unit(tether + to_center) - tether : unit(to_center);
   const vec3 social = add_scaled(cohesion - sums.repulsion, fraction, sums.headings);
-  const real speed = rule.speed * fma(rule.speed_variation, wander(rule.rng, self.id), 1.0);
+  const real speed = rule.speed * fma(rule.speed_variation, smooth_noise(rule.rng, self.id), 1.0);
   const vec3 direction = add_scaled(rule.inertia * self.heading, 1.0 - rule.inertia, social);
   return acceleration_to(speed * direction, self, rule.dt);
 }

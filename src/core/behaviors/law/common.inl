@@ -10,6 +10,12 @@ const float MIN_DISTANCE_SQUARED = 1e-24F;
 
 const float GRAVITY = 9.81F;
 
+/// The values of the `state` column.
+const float STATE_FREE = 0.0F;
+const float STATE_LANDING = 1.0F;
+const float STATE_PERCHED = 2.0F;
+const float STATE_WALKING = 3.0F;
+
 /// One agent's physical parameters, sampled from its species' ranges.
 struct AgentParams {
   real min_speed;
@@ -42,6 +48,7 @@ struct Agent {
   real age;       // 0 if no species has a lifespan
   real bank;      // the result of its heading rule's `next_bank` in the last step, or 0
   real progress;  // the same for the `next_progress` of the law that it is given to
+  real alarm;     // see alarm.inl
 };
 
 /// A candidate neighbor. Back ends also pass agents that are out of range, and the agent itself. A
@@ -52,7 +59,11 @@ struct Neighbor {
   vec3 heading;
   vec3 velocity;
   mask is_other;
+  bits id;
+  real alarm;
 };
+
+#include "core/behaviors/law/guidance.inl"
 
 /// `threshold` is c·|c|, where c is the cosine of half the view angle. Comparing signed squares
 /// tests cos(angle) >= c without a square root.
@@ -121,14 +132,22 @@ real noise_knot(RngState rng, bits id, bits counter) {
   return to_uniform(random_draw(rng, id, counter).first);
 }
 
+/// An agent's own number from `low` to `low` + `width`, which never changes.
+real draw_once(real low, real width, RngState rng, bits id) {
+  return fma(noise_knot(rng, id, bits(0x800001U)), width, low);
+}
+
 /// Per-agent value noise from 0 to 1. It eases to a new value once a second.
-real wander(RngState rng, bits id) {
+real smooth_noise(RngState rng, bits id) {
   const real time = rng.fraction + noise_knot(rng, id, bits(0x800000U));
   const bits counter = to_bits(rng.whole + floor(time));
   const real from = noise_knot(rng, id, counter & bits(0x7FFFFFU));
   const real to = noise_knot(rng, id, (counter + bits(1U)) & bits(0x7FFFFFU));
   return fma(cubic_ease(time - floor(time)), to - from, from);
 }
+
+/// The random numbers of an agent's radius and of its lifespan.
+BitPair size_draw(BitPair key, bits id) { return random_bits(key, id, bits(1U)); }
 
 /// Samples an agent's parameters uniformly between `low` and `high`. The two speeds share one
 /// random number, so that the minimum stays below the maximum.
@@ -140,7 +159,7 @@ AgentParams sample_params(AgentParams low, AgentParams high, BitPair key, bits i
   params.max_speed = fma(speed_fraction, high.max_speed - low.max_speed, low.max_speed);
   params.drag = fma(to_uniform(draw.second), high.drag - low.drag, low.drag);
   if (any(high.radius > low.radius || high.lifespan > low.lifespan)) {
-    const BitPair more = random_bits(key, id, bits(1U));
+    const BitPair more = size_draw(key, id);
     params.radius = fma(to_uniform(more.first), high.radius - low.radius, low.radius);
     params.lifespan = fma(to_uniform(more.second), high.lifespan - low.lifespan, low.lifespan);
   }

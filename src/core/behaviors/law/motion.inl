@@ -37,14 +37,36 @@ DragFactors drag_unless(mask is_assigned, DragFactors factors, real dt) {
   return factors;
 }
 
-/// Drag and the acceleration, and then the speed limits.
-vec3 next_velocity(Agent self, vec3 acceleration, DragFactors drag) {
-  const vec3 free = add_scaled(drag.decay * self.velocity, drag.impulse, acceleration);
+vec3 within_speed_limits(vec3 free, Agent self) {
   const real speed = length(free);
   const real limited = clamp_between(speed, self.params.min_speed, self.params.max_speed);
   // Dividing by the speed keeps an overflow visible, as NaN, where a limit would hide it as 0.
   const vec3 scaled = (limited / speed + (speed - speed)) * free;  // NOLINT(misc-*)
   return select(is_zero(free), self.params.min_speed * self.heading, scaled);
+}
+
+/// Drag and the acceleration, and then the speed limits.
+vec3 next_velocity(Agent self, vec3 acceleration, DragFactors drag) {
+  return within_speed_limits(add_scaled(drag.decay * self.velocity, drag.impulse, acceleration),
+                             self);
+}
+
+/// The fraction of `min_speed` that is lifted. It comes back over half a second.
+real next_stopping(real stopping, Guidance guidance, real dt) {
+  return max(max(min(guidance.stopping, 1.0), fma(-2.0, dt, stopping)), 0.0);
+}
+
+/// Moves an agent that has its `next_velocity`. With no guidance, that is all that it does.
+Agent move_guided(Agent self, Guidance guidance, real dt) {
+  // Contacts are solved side by side, so their full sum would overshoot.
+  const real share = 1.0 / max(max(sqrt(guidance.contacts), 0.25 * guidance.contacts), 1.0);
+  const vec3 steered = add_scaled((1.0 / max(guidance.control, 1.0)) * guidance.velocity,
+                                  max(1.0 - guidance.control, 0.0), self.velocity);
+  const vec3 velocity = add_scaled(steered, share, guidance.impulse);
+  self.position = add_scaled(add_scaled(self.position, dt, velocity), share, guidance.displacement);
+  const mask is_guided = guidance.control + guidance.contacts > 0.0 || !is_zero(guidance.velocity);
+  self.velocity = select(is_guided, within_speed_limits(velocity, self), self.velocity);
+  return self;
 }
 
 /// A small random displacement for an agent that coincides with a neighbor, since no law can

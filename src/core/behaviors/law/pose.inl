@@ -1,6 +1,8 @@
 // An agent's orientation and animation phase. These never affect its motion, and are 3D even in a
 // 2D world.
 
+#include "core/behaviors/law/variation.inl"
+
 /// `axis` and `w` are the orientation quaternion. A model's +z is forward and its +y is up.
 struct Pose {
   vec3 axis;
@@ -12,8 +14,12 @@ struct Pose {
 /// A species' animation parameters.
 struct Gait {
   real banking;
-  real stride;  // meters per cycle, plus the next for each meter of the agent's radius
-  real stride_per_radius;
+  ScaledLength stride;  // meters per cycle
+  ScaledLength walk_stride;
+  real cruise_speed;  // if its wingbeats follow its effort, and otherwise 0
+  real is_posed;      // 1 for a hero that takes the orientation below
+  vec3 axis;
+  real w;
 };
 
 /// Shared by all agents. Limits are tangents of half the angle that one step allows.
@@ -25,6 +31,7 @@ struct PoseConstants {
   real turn_response;
   real sway_response;
   real roll_response;
+  RngState variation;
 };
 
 vec3 rotate_vector(Pose pose, vec3 v) {
@@ -69,20 +76,39 @@ Pose roll(Pose pose, vec3 lift, PoseConstants rule) {
   return rotate_pose(pose, clamp_between(pull, -rule.max_roll, rule.max_roll) * forward);
 }
 
-/// `self` is the agent after the step.
-Pose next_pose(Pose pose, Agent self, vec3 previous_velocity, Gait gait, PoseConstants rule) {
+/// A hero's orientation, with the sign that is nearest to its last.
+Pose take_orientation(Pose pose, Gait gait) {
+  const mask is_posed = gait.is_posed > 0.0;
+  const real sense = select(add_dot(pose.w * gait.w, pose.axis, gait.axis) < 0.0, real(-1.0), 1.0);
+  pose.axis = select(is_posed, sense * gait.axis, pose.axis);
+  pose.w = select(is_posed, sense * gait.w, pose.w);
+  return pose;
+}
+
+/// `self` is the agent after the step. It turns its back to `up`, and banks from there.
+Pose orient(Pose pose, Agent self, vec3 previous_velocity, vec3 up, Gait gait, PoseConstants rule) {
   const vec3 side = cross(rule.up, self.heading);
   // The clamp keeps a collision with a wall from counting as a turn.
   const real sideways = dot(self.velocity - previous_velocity, side) / rule.dt;
   const real sway = clamp_between(sideways, -3.0 * GRAVITY, 3.0 * GRAVITY);
   pose.sway = fma(rule.sway_response, sway - pose.sway, pose.sway);
   pose.sway = zero_unless(abs(pose.sway) > 1e-20, pose.sway);
-
   pose = align_forward(pose, self.heading, rule);
-  pose = roll(pose, add_scaled(GRAVITY * rule.up, gait.banking * pose.sway, side), rule);
+  pose = roll(pose, add_scaled(GRAVITY * up, gait.banking * pose.sway, side), rule);
+  if (any(gait.is_posed > 0.0)) pose = take_orientation(pose, gait);
+  return pose;
+}
 
-  const real stride = max(fma(gait.stride_per_radius, self.params.radius, gait.stride), 1e-6);
-  const real phase = fma(length(self.velocity), rule.dt / stride, pose.phase);
+/// Plays the cycle once for each `stride` of travel at `speed`.
+Pose advance_phase(Pose pose, real speed, real stride, PoseConstants rule) {
+  const real phase = fma(speed, rule.dt / max(stride, 1e-6), pose.phase);
   pose.phase = phase - floor(phase);
   return pose;
+}
+
+/// For a scene with one clip. clips.inl has the rest.
+Pose next_pose(Pose pose, Agent self, vec3 previous_velocity, Gait gait, PoseConstants rule) {
+  return advance_phase(orient(pose, self, previous_velocity, rule.up, gait, rule),
+                       length(self.velocity),
+                       length_of(gait.stride, self.params.radius, rule.variation, self.id), rule);
 }

@@ -17,6 +17,13 @@ struct SHOAL_LAW_NAME {
   const Vec3* points = nullptr;
   int point_count = 0;
 
+  /// `points[index]`, for an index that differs from agent to agent.
+  vec3 point_at(bits index) const {
+    const auto* parts = reinterpret_cast<const float*>(points);
+    const bits first = index * bits(3U);
+    return {fetch(parts, first), fetch(parts + 1, first), fetch(parts + 2, first)};
+  }
+
 // GCC keeps a const struct in memory (GCC bug 100453), which makes a pair loop three times slower.
 // The GLSL build still enforces const.
 #if defined(__GNUC__) && !defined(__clang__)

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/math/portable_math.hpp"
+#include "core/behaviors/perch/keys.hpp"
 
 namespace shoal::core::scalar {
 #define SHOAL_LAW_NAME MurmurationLaw
@@ -37,6 +38,17 @@ struct MurmurationKeys : PairKeys {
                         .bounds = kPositive,
                         .unit = "s",
                         .help = "About how long it takes to get back to that speed."});
+  Key speed_tolerance =
+      add({.name = "speed_tolerance",
+           .default_value = 2,
+           .bounds = kNotNegative,
+           .unit = "m/s",
+           .help = "Within this of `speed`, the pull back to it fades to nothing."});
+  Key speed_matching = add({.name = "speed_matching",
+                            .default_value = 20,
+                            .bounds = kNotNegative,
+                            .unit = "1/s",
+                            .help = "The rate at which it takes on its neighbors' speed."});
   Key separation_radius = add({.name = "separation_radius",
                                .default_value = 2.6,
                                .bounds = kPositive,
@@ -103,6 +115,12 @@ struct MurmurationKeys : PairKeys {
                        .bounds = kPositive,
                        .unit = "s",
                        .help = "About how long it takes to roll."});
+  StartleKeys startle{[this](Parameter key) { return add(std::move(key)); }, 8, 22, 2};
+  Key zigzag = add({.name = "startle.zigzag",
+                    .default_value = 60,
+                    .bounds = {0, 89},
+                    .unit = "degrees",
+                    .help = "How far a startled bird rolls, one way and then the other."});
 };
 
 /// The roost's drift from its center. Around a fixed roost, flocks that have split circle forever
@@ -138,13 +156,20 @@ LawData prepare(const Table& table, const PrepareContext& context) {
   const auto response = [&](Key time) {
     return 1 - portable::exp(-context.dt / table.number(time));
   };
-  const double bank = table.number(keys.max_bank) / 360;
+  const auto tangent = [&](Key degrees) {
+    const double turns = table.number(degrees) / 360;
+    return portable::cos_turns(turns - 0.25) / portable::cos_turns(turns);
+  };
+  const bool has_waves = table.is_set(keys.startle.by);
+  const double wave_speed = table.number(keys.startle.spread);
   const Vec3d roost =
       table.is_set(keys.roost) ? context.position(table, keys.roost) : context.center;
   const double distance_flown = context.keyframed_table->integral_until(keys.speed, context.time);
   const Law::Constants constants{
       .speed = table.number(keys.speed),
       .speed_response = response(keys.speed_time),
+      .inverse_speed_tolerance = 1 / std::max(table.number(keys.speed_tolerance), 1e-12),
+      .matching_response = 1 - portable::exp(-context.dt * table.number(keys.speed_matching)),
       .inverse_separation_radius = 1 / table.number(keys.separation_radius),
       .separation = table.number(keys.separation),
       .cohesion = table.number(keys.cohesion),
@@ -156,15 +181,18 @@ LawData prepare(const Table& table, const PrepareContext& context) {
       .homing = table.number(keys.homing),
       .leveling = table.number(keys.leveling),
       .climb_damping = 0.5 * std::sqrt(table.number(keys.leveling)),
-      .max_bank = portable::cos_turns(bank - 0.25) / portable::cos_turns(bank),
+      .max_bank = tangent(keys.max_bank),
       .roll_response = response(keys.roll_time),
+      .inverse_wave_speed = wave_speed > 0 ? 1 / wave_speed : 0,
+      .zigzag = tangent(keys.zigzag),
       .dt = context.dt,
       .rng = rng_at_time<Law>(context.key, context.time)};
-  return {.options = context.dimensions == 2 ? kLaw.PLANAR : 0,
+  return {.options = (context.dimensions == 2 ? kLaw.PLANAR : 0) | (has_waves ? kLaw.WAVES : 0),
           .constants = flatten_fields(constants),
           .reads_heading = true,
           .reads_bank = true,
           .reads_time = true,
+          .guides = has_waves && wave_speed > 0 ? kGuidesAlarm : 0U,
           .radii = Matrix(context.species.size(), context.neighbor_species_count,
                           table.number(keys.radius)),
           .view_threshold = view_threshold(table.number(keys.view_angle)),

@@ -2,12 +2,17 @@
 // Hildenbrandt, Carere and Hemelrijk 2010). An agent's `bank` is the tangent of its roll angle
 // towards its local +x.
 
+#include "core/behaviors/law/alarm.inl"
+
 const int PLANAR = 1;  // 2D, seen from above, so nothing sinks
-const int VARIANTS = 2;
+const int WAVES = 2;   // birds pass an alarm on, and zigzag when it reaches them
+const int VARIANTS = 4;
 
 struct Constants {
   real speed;
   real speed_response;  // the fraction of the speed error that one step removes
+  real inverse_speed_tolerance;
+  real matching_response;  // the same for the difference from its neighbors' speed
   real inverse_separation_radius;
   real separation;
   real cohesion;
@@ -21,6 +26,8 @@ struct Constants {
   real climb_damping;
   real max_bank;
   real roll_response;
+  real inverse_wave_speed;
+  real zigzag;  // the largest bank that it adds
   real dt;
   RngState rng;
 };
@@ -34,6 +41,8 @@ struct Sums {
   vec3 bearings;
   vec3 repulsion;
   real count;
+  real speeds;
+  real alarm;
 };
 
 Sums no_neighbors() {
@@ -42,6 +51,8 @@ Sums no_neighbors() {
   sums.bearings = vec3(0.0);
   sums.repulsion = vec3(0.0);
   sums.count = 0.0;
+  sums.speeds = 0.0;
+  sums.alarm = 0.0;
   return sums;
 }
 
@@ -55,6 +66,11 @@ Sums add_neighbor(Sums sums, Agent self, Neighbor other, Pair pair, Constants ru
   sums.bearings = add_scaled(sums.bearings, inverse, other.offset);
   sums.repulsion = add_scaled(sums.repulsion, overlap * overlap * inverse, other.offset);
   sums.count = sums.count + weight;
+  sums.speeds = fma(weight, dot(other.velocity, other.heading), sums.speeds);
+  if (has_option(WAVES)) {
+    sums.alarm = max(sums.alarm, relayed_alarm(other, other.distance_squared * inverse,
+                                               rule.inverse_wave_speed, rule.dt));
+  }
   return sums;
 }
 
@@ -83,19 +99,36 @@ vec3 desired_acceleration(Sums sums, Agent self, Constants rule) {
       (rule.cohesion * dot(inward, inward)) * inward +
       fraction * (rule.alignment * sums.headings - rule.separation * sums.repulsion);
   const real veer =
-      rule.whim * fma(wander(rule.rng, self.id), 2.0, -1.0) + homing_acceleration(self, rule);
+      rule.whim * fma(smooth_noise(rule.rng, self.id), 2.0, -1.0) + homing_acceleration(self, rule);
   const real below = nearest_image(rule.roost - self.position, rule.period).y;
   const real spring = rule.leveling * below - rule.climb_damping * self.velocity.y;
   const real climb = has_option(PLANAR) ? real(0.0) : spring;
   return add_scaled(social, veer, side_of(self)) + vec3(0.0, climb, 0.0);
 }
 
+/// A startled bird rolls one way and then the other (Hemelrijk, van Zuidam and Hildenbrandt 2015).
+real zigzag_bank(Agent self, Constants rule) {
+  const float ZIGZAG_TIME = 0.9F;
+  const real turns = (self.alarm - ALARM_LEAD) * (1.0 / ZIGZAG_TIME);
+  return zero_unless(turns > 0.0 && turns < 1.0, rule.zigzag * cos_sin_turns(turns).y);
+}
+
 real next_bank(Sums sums, Agent self, Constants rule) {
-  const real needed = dot(desired_acceleration(sums, self, rule), side_of(self)) * (1.0 / GRAVITY);
+  real needed = dot(desired_acceleration(sums, self, rule), side_of(self)) * (1.0 / GRAVITY);
+  if (has_option(WAVES)) needed = needed + zigzag_bank(self, rule);
   const real bank =
       fma(rule.roll_response, clamp_between(needed, -rule.max_bank, rule.max_bank) - self.bank,
           self.bank);
   return zero_unless(abs(bank) > 1e-20, bank);
+}
+
+/// One step's change of speed. The pull to the cruising speed is marginal: flat near it and steep
+/// far from it, so that matching can correlate speeds across the flock (Cavagna et al. 2022).
+real speed_change(Sums sums, real speed, Constants rule) {
+  const real error = rule.speed - speed;
+  const real excess = min(abs(error) * rule.inverse_speed_tolerance, 1.0);
+  const real lag = fma(-sums.count, speed, sums.speeds) / max(sums.count, 1.0);
+  return fma(rule.matching_response, lag, excess * excess * rule.speed_response * error);
 }
 
 /// Sideways acceleration comes only from banked lift.
@@ -116,11 +149,17 @@ vec3 acceleration(Sums sums, Agent self, Constants rule) {
     const real max_braking = 0.25 * rule.speed * rule.speed_response / rule.dt;
     push = add_scaled(push, max(-max_braking - dot(push, self.heading), 0.0), self.heading);
   }
-  const real gain = rule.speed_response * (rule.speed - speed);
+  const real gain = speed_change(sums, speed, rule);
   const vec3 velocity = add_scaled(add_scaled(self.velocity, gain, self.heading), rule.dt, push);
   // However it is crowded, a bird does not brake into a stall.
   const real stall_speed = min(0.5 * rule.speed, speed);
   const vec3 flying =
       select(length(velocity) < stall_speed, stall_speed * unit(velocity), velocity);
   return acceleration_to(flying, self, rule.dt);
+}
+
+Guidance guidance(Sums sums, Agent self, Constants rule) {
+  Guidance result = no_guidance();
+  result.alarm = zero_unless(!is_startled(self.alarm), sums.alarm);
+  return result;
 }

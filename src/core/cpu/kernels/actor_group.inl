@@ -92,6 +92,13 @@ struct ActorGroup {
       writer.add(acceleration[axis], writer.job.total[axis]);
     if constexpr (requires { &Law::next_bank; })
       writer.add(law.next_bank(sums, self, constants), writer.job.accumulators.bank);
+    if constexpr (requires { &Law::guidance; }) {
+      if (writer.job.active.law->guides != 0) {
+        auto guidance = law.guidance(sums, self, constants);
+        add_guidance(writer.job, reinterpret_cast<const real*>(&guidance), writer.acting,
+                     writer.group.begin, writer.state_indices);
+      }
+    }
     if constexpr (requires { &Law::is_killed; }) {
       if (const mask killed = law.is_killed(sums, self, constants); any(killed))
         writer.kill_in_sight(killed, to_3d(self.position), to_3d(law.killer_offset(sums)));
@@ -102,6 +109,45 @@ struct ActorGroup {
   typename Law::Constants constants;
   bool has_params = false;
 };
+
+/// The nearest point of a law's obstacles, for each agent of a vector.
+struct SurfaceLanes {
+  Vector<3> offset;
+  Vector<3> velocity;
+  real is_found;
+};
+
+HWY_NOINLINE inline void find_surfaces(const Job& job, std::size_t i, mask acting,
+                                       SurfaceLanes& found) {
+  auto* parts = reinterpret_cast<float*>(&found);
+  std::fill_n(parts, sizeof found / sizeof(float), 0.0F);
+  for (std::uint32_t lanes = lane_bits(acting); lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    const std::optional<NearestSurface> surface =
+        nearest_surface(job.collision_world, job.state.position.get(i + lane),
+                        job.active.law->range, job.active.law->obstacles);
+    if (!surface) continue;
+    for (int axis = 0; axis < job.state.dimensions; ++axis) {
+      parts[axis * kLanes + lane] = static_cast<float>(-surface->distance * surface->normal[axis]);
+      parts[(3 + axis) * kLanes + lane] =
+          static_cast<float>(surface->move[axis] / job.constants.motion.dt);
+    }
+    parts[6 * kLanes + lane] = 1;
+  }
+}
+
+template <class Law>
+HWY_NOINLINE HWY_FLATTEN void sum_surfaces(const Job& job, std::size_t i, mask acting,
+                                           const ActorGroup<Law>& group, typename Law::Sums& sums) {
+  SurfaceLanes found;
+  find_surfaces(job, i, acting, found);
+  typename Law::Neighbor surface{};
+  surface.offset = typename Law::vec3(found.offset);
+  surface.distance_squared = dot(surface.offset, surface.offset);
+  surface.velocity = typename Law::vec3(found.velocity);
+  surface.is_other = found.is_found > 0.0;
+  sums = Law().add_surface(Law().no_neighbors(), group.self, surface, group.constants);
+}
 
 /// Runs a pair law that has no neighbors to search, or finishes a long-range law.
 template <class Law>
@@ -115,6 +161,9 @@ std::uint64_t run_without_search(const Job& job, IndexRange range, ActorGroup<La
     group.load(job, job.state, i, species);
     if constexpr (requires { sums.field; }) {
       if (job.field != nullptr) sums.field = load<Law::DIMENSIONS>(*job.field, i);
+    }
+    if constexpr (requires { &Law::add_surface; }) {
+      if (job.active.law->searches_surfaces()) sum_surfaces(job, i, acting, group, sums);
     }
     group.finish(sums, {job, {i, i + count}, nullptr, acting});
   }

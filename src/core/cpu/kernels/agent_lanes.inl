@@ -110,6 +110,7 @@ HWY_INLINE void load_columns(const KernelConstants& constants, const State& stat
     agents.age = to_real(now - load(&state.birth[i])) * constants.motion.dt;
   }
   if (!state.bank.empty()) agents.bank = load(&state.bank[i]);
+  if (!state.alarm.empty()) agents.alarm = load(&state.alarm[i]);
 }
 
 template <class Law>

@@ -24,6 +24,8 @@ HWY_NOINLINE HWY_FLATTEN void load_property(const CodeJob& code, const language:
   const bits species = load_species(state, i, count);
   if (what.op == Op::kDraw) {
     draw(code, what.index, 0, &state.id[i], to);
+  } else if (what.op == Op::kCueDraw) {
+    to = law.cue_draw(code.constants[0], code.constants[1], load(&state.id[i]));
   } else if (what.op == Op::kAge) {
     to = to_real(bits(static_cast<std::uint32_t>(state.step)) - load(&state.birth[i])) *
          constants.motion.dt;

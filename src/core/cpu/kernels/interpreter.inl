@@ -111,6 +111,8 @@ inline const float* column_of(const CodeJob& code, const language::Instruction& 
       return state.velocity[load.index].data();
     case language::Op::kHeading:
       return state.heading[load.index].data();
+    case language::Op::kState:
+      return state.state.data();
     case language::Op::kTemporary:
       return code.temporaries[load.index].data();
     case language::Op::kLatestAttribute:

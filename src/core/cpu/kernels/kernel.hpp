@@ -25,6 +25,8 @@
 #include "core/cpu/simd.hpp"
 #include "core/cpu/species_table.hpp"
 #include "core/geometry/collision_world.hpp"
+#include "core/geometry/surface_queries.hpp"
+#include "core/model/step/locomotion.hpp"
 #include "core/model/step/motion_data.hpp"
 #include "core/model/step/pose_data.hpp"
 
@@ -36,7 +38,7 @@ inline constexpr std::size_t kMaxLanes = 16;
 
 /// The model's constants, laid out for the kernels.
 struct KernelConstants {
-  explicit KernelConstants(const Model& model);
+  KernelConstants(const Model& model, const SpeciesData& species);
 
   World world;
   MotionData motion;
@@ -106,12 +108,12 @@ struct StepResult {
 };
 
 /// Integrates a range of agents over one step, into the vector columns of `next`.
-using IntegrateKernel = StepResult (*)(const KernelConstants& constants,
-                                       const CollisionWorldView& collision_world,
+using IntegrateKernel = StepResult (*)(const KernelConstants& constants, const StepInput& input,
                                        const State& state, Accumulators& accumulators, State& next,
                                        IndexRange range);
 
-IntegrateKernel integrate_kernel(Simd simd, int dimensions, bool has_obstacles);
+/// `is_guided` is for a model with any guidance or locomotion.
+IntegrateKernel integrate_kernel(Simd simd, int dimensions, bool has_obstacles, bool is_guided);
 
 /// Updates the poses of a range of agents that have just moved, given their previous velocities.
 using PoseKernel = void (*)(const KernelConstants& constants, const VectorColumn& previous,

@@ -17,6 +17,7 @@ HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn, Acto
   const State& actors = job.knn->actors.agents();
   const State& others = job.knn->neighbors.agents();
   const VectorColumn& headings = others.heading.empty() ? others.position : others.heading;
+  const Column<float>& alarms = others.alarm.empty() ? others.position[0] : others.alarm;
   const IndexRange slots = knn.group;
   const bits species = load_species(actors, slots.begin, slots.size());
   group.load(job, actors, slots.begin, species);
@@ -34,6 +35,8 @@ HWY_NOINLINE HWY_FLATTEN void sum_knn(const Job& job, const KnnResult& knn, Acto
     other.distance_squared = add_dot(law.MIN_DISTANCE_SQUARED, other.offset, other.offset);
     other.heading = broadcast<D>(headings, j);
     other.velocity = broadcast<D>(others.velocity, j);
+    other.id = others.id[j];
+    other.alarm = alarms[j];
     sums = law.add_neighbor(sums, group.self, other,
                             pair_with<Law>(job.pass, others.species[j], species), group.constants);
   }

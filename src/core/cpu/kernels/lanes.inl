@@ -104,6 +104,10 @@ HWY_INLINE bits fetch(const std::uint32_t* words, bits index) {
   return hn::GatherIndex(Words(), words, hn::BitCast(Ints(), index.v));
 }
 
+HWY_INLINE real fetch(const float* values, bits index) {
+  return hn::GatherIndex(Floats(), values, hn::BitCast(Ints(), index.v));
+}
+
 HWY_INLINE real abs(real x) { return hn::Abs(x.v); }
 HWY_INLINE mask is_finite(real x) { return abs(x) <= FLT_MAX; }
 HWY_INLINE real floor(real x) { return hn::Floor(x.v); }

@@ -92,6 +92,7 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
   Law law;
   const State& others = job.neighbors->agents();
   const VectorColumn& headings = others.heading.empty() ? others.position : others.heading;
+  const Column<float>& alarms = others.alarm.empty() ? others.position[0] : others.alarm;
   PeriodicBox<Law::DIMENSIONS> periodic_box(scanner.rows().wrap_sides());
   vec3 from = group.self.position - vec3(image.shift[0], image.shift[1], image.shift[2]);
   const VectorPointers<Law::DIMENSIONS> positions(others.position);
@@ -114,6 +115,8 @@ HWY_NOINLINE HWY_FLATTEN void add_image(typename Law::Sums& HWY_RESTRICT total,
     other.heading = broadcast<Law::DIMENSIONS>(headings, j);
     other.velocity = broadcast<Law::DIMENSIONS>(others.velocity, j);
     other.is_other = !equal(group.self.id, others.id[j]);
+    other.id = others.id[j];
+    other.alarm = alarms[j];
     const real* pair = pairs + PairsBySpecies::kStride<Law> * others.species[j];
     sums = law.add_neighbor(sums, group.self, other,
                             *reinterpret_cast<const typename Law::Pair*>(pair), group.constants);

@@ -15,29 +15,56 @@ namespace {
 #include "core/cpu/kernels/agent_lanes.inl"
 
 #define SHOAL_LAW_NAME Posing
-#define SHOAL_LAW_FILE "core/behaviors/law/pose.inl"
+#define SHOAL_LAW_FILE "core/behaviors/law/clips.inl"
 #include "core/behaviors/law/wrap_law.inl"
 
-HWY_FLATTEN void update_poses(const KernelConstants& constants,
+template <class Struct, std::size_t kCount>
+HWY_INLINE Struct load_fields(const std::array<float*, kCount>& arrays, std::size_t i) {
+  return from_fields<Struct>([&](std::size_t k) HWY_ATTR { return load(arrays[k] + i); });
+}
+
+template <class Struct, std::size_t kCount>
+HWY_INLINE void store_fields(Struct& value, const std::array<float*, kCount>& arrays,
+                             std::size_t i) {
+  for (std::size_t k = 0; k < kCount; ++k)
+    store(reinterpret_cast<const real*>(&value)[k] + 0.0, arrays[k] + i);
+}
+
+template <bool kHasClips>
+HWY_FLATTEN void update_range(const KernelConstants& constants,
                               const VectorColumn& previous_velocity, State& state,
                               IndexRange range) {
   using Law = Posing<3>;
   const std::vector<double> numbers = flatten_fields(constants.poses.rule);
   auto rule =
       from_fields<Law::PoseConstants>([&](std::size_t k) HWY_ATTR { return real(numbers[k]); });
-  const auto arrays = pose_arrays(state);
+  const auto poses = pose_arrays(state);
+  const auto clips = clip_arrays(state);
+  const bool has_states = !state.state.empty();
   for (std::size_t i = range.begin; i < range.end; i += kLanes) {
     const bits species = load_species(state, i, std::min(kLanes, range.end - i));
-    Law::Pose next = Law().next_pose(
-        from_fields<Law::Pose>([&](std::size_t k) HWY_ATTR { return load(arrays[k] + i); }),
-        load_agents<Law>(constants, state, i, species), load<3>(previous_velocity, i),
-        from_fields<Law::Gait>([&](std::size_t k)
-                                   HWY_ATTR { return look_up(constants.gaits, k, species); }),
-        rule);
-    for (std::size_t k = 0; k < arrays.size(); ++k) {
-      store(reinterpret_cast<const real*>(&next)[k] + 0.0, arrays[k] + i);
+    Law::Agent self = load_agents<Law>(constants, state, i, species);
+    auto gait = from_fields<Law::Gait>(
+        [&](std::size_t k) HWY_ATTR { return look_up(constants.gaits, k, species); });
+    auto pose = load_fields<Law::Pose>(poses, i);
+    if constexpr (kHasClips) {
+      Law::Animation next = Law().next_animation(
+          {pose, load_fields<Law::Clips>(clips, i)}, self, load<3>(previous_velocity, i),
+          has_states ? load(&state.state[i]) : real(0.0),
+          has_states ? load<3>(state.normal, i) : rule.up, gait, rule);
+      store_fields(next.clips, clips, i);
+      pose = next.pose;
+    } else {
+      pose = Law().next_pose(pose, self, load<3>(previous_velocity, i), gait, rule);
     }
+    store_fields(pose, poses, i);
   }
+}
+
+void update_poses(const KernelConstants& constants, const VectorColumn& previous_velocity,
+                  State& state, IndexRange range) {
+  (state.effort.empty() ? update_range<false> : update_range<true>)(constants, previous_velocity,
+                                                                    state, range);
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ struct Triangle {
 ARRAY_OF(BvhNodes, BvhNode);
 ARRAY_OF(Triangles, Triangle);
 ARRAY_OF(Cells, word);
+ARRAY_OF(Indices, int);
 
 /// A distance field cell is four bytes. The lowest is q, where no surface lies within
 /// (q·FIELD_ROOT_STEP)² cells of the center. The other three are the offset from the center to a
@@ -56,6 +57,7 @@ struct Axes {
 struct Collider {
   MeshView mesh;
   int shape;
+  int obstacle;      // its index in the scene
   int is_container;  // 1 if agents are kept inside it
   int moves;
   float margin;       // its contribution to the contact margin

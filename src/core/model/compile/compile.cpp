@@ -88,13 +88,20 @@ Vec3d origin_for(const Aabb& region, const Vec3d& world_size) {
 
 Model compile(const Scene& scene, const std::optional<Vec3d>& origin) {
   Model model{.world = compile_world(scene, origin), .timing = compile_timing(scene.time())};
-  model.species = compile_species(scene.species(), model.world, model.warnings);
+  model.species =
+      compile_species(scene.species(), model.world,
+                      model.timing.time_of_step(model.timing.first_step()), model.warnings);
   if (model.species.empty()) {
     model.warnings.push_back(scene.source() + ": there are no agents; add a [[species]]");
   }
 
   model.attributes = compile_attributes(scene);
   check_obstacles_and_targets(scene, model.world);
+  for (const Table& species : scene.species()) {
+    resolve_targets(scene, species);
+    if (const auto target = hero_target_of(species))
+      check_placed_object(*target, scene, model.world);
+  }
   compile_behaviors(scene, model);
   compile_emitters(scene, model);
   check_surfaces(scene, model);

@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/language/scope.hpp"
+#include "core/model/compile/resolve_names.hpp"
 
 namespace shoal::core {
 namespace {
@@ -12,7 +13,10 @@ namespace {
 constexpr std::size_t kMaxAttributeName = 31;
 
 /// The columns of agent files, of measurements and of sweeps that are no names of the language.
-constexpr std::array<std::string_view, 38> kOutputColumns = {"frame",
+constexpr std::array<std::string_view, 41> kOutputColumns = {"frame",
+                                                             "clip_glide",
+                                                             "clip_rest",
+                                                             "clip_walk",
                                                              "x",
                                                              "y",
                                                              "z",
@@ -69,7 +73,7 @@ std::string_view conflict_of(const std::string& name, const language::Scope& ear
 std::vector<AttributeConfig> compile_attributes(const Scene& scene) {
   const auto& keys = keys_of<AttributeKeys>();
   std::vector<AttributeConfig> attributes;
-  language::Scope earlier;
+  language::Scope earlier{.has_states = has_states(scene)};
   for (const Table& table : scene.attributes()) {
     const std::string& name = table.name();
     if (attributes.size() == kMaxAttributes)

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "core/base/parameters/keyframes.hpp"
 #include "core/base/text.hpp"
 #include "core/behaviors/custom/keys.hpp"
 #include "core/language/compiler.hpp"
+#include "core/model/compile/resolve_names.hpp"
 
 namespace shoal::core {
 namespace {
@@ -74,6 +76,8 @@ Scope scope_of(const Scene& scene, const Model& model, const Behavior& behavior)
               .targets = names_of(scene.targets()),
               .acts_on_all = behavior.actors.size() == model.species.size(),
               .fades = behavior.time_range.fade > 0,
+              .is_staggered = behavior.stagger.has_value(),
+              .has_states = has_states(scene),
               .is_heading_rule = behavior.type->is_heading_rule};
   for (int id = 0; id < scope.species_count; ++id) {
     const std::size_t table = model.species[id].table;
@@ -126,7 +130,8 @@ std::vector<std::string> compile_code(const Scene& scene, const Model& model, Be
   language::Source source;
   if (table.is_set(custom_keys().when)) source.when = table.text(custom_keys().when);
   if (behavior.type->kind == LawKind::kCode) source.code = table.text(custom_keys().code);
-  if (!source.when && !source.code) return {};
+  behavior.has_code = source.when || source.code;
+  if (!behavior.has_code && !behavior.stagger) return {};
   std::vector<language::CodeError> doubts;
   try {
     behavior.program = std::make_shared<language::Program>(
@@ -148,7 +153,8 @@ void prepare_code(const Table& table, const Model& model, const Behavior& behavi
   const std::vector<Key> keys = parameter_keys(table);
   const auto values_of = [&](const Input& input) -> std::vector<double> {
     using enum Input::Kind;
-    law.reads_time |= input.kind == kTime || input.kind == kFade || input.kind == kTarget;
+    law.reads_time |= input.kind == kTime || input.kind == kFade || input.kind == kStagger ||
+                      input.kind == kTarget;
     switch (input.kind) {
       case kRandomKey:
         return words_of({model.world.seed, "code of " + behavior.name});
@@ -160,13 +166,19 @@ void prepare_code(const Table& table, const Model& model, const Behavior& behavi
         return {model.timing.step};
       case kFade:
         return {behavior.time_range.weight(time)};
+      case kStagger: {
+        const auto& [start, end, fade] = behavior.stagger.value();
+        const double now = nudged_later(time);
+        return {now - start.low, start.high - start.low, end.low - now, end.high - end.low,
+                fade > 0 ? 1 / fade : 1e20};
+      }
       case kIsActor: {
         std::vector<double> is_actor(model.species.size());
         for (const SpeciesId species : behavior.actors) is_actor[species] = 1;
         return is_actor;
       }
       case kTarget:
-        return coordinates_of(model.world.origin + find_target(input.index));
+        return coordinates_of(model.world.origin + find_target(input.index, time));
       case kParameter:
         break;
     }

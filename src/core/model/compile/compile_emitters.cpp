@@ -22,7 +22,14 @@ std::vector<SpeciesId> species_of(const Scene& scene, const Model& model, Table 
     }
     table.replace(emitter_keys().species, scene.species().front().name());
   }
-  return resolve_species(scene, model, table, emitter_keys().species);
+  std::vector<SpeciesId> species = resolve_species(scene, model, table, emitter_keys().species);
+  for (const SpeciesId id : species) {
+    if (!model.species[id].is_hero) continue;
+    table.reject(emitter_keys().species,
+                 fmt::format("would add to the hero {}, which is one agent; name another",
+                             quote(model.species[id].name)));
+  }
+  return species;
 }
 
 double peak_rate(const Table& table) {

@@ -94,19 +94,6 @@ Shape shape_of(const Table& obstacle, int dimensions) {
   return shape;
 }
 
-Quaternion rotation_of(const Table& table, Key key, int dimensions) {
-  const Value& value = table.value(key);
-  if (value.is_number()) {
-    return Quaternion::from_degrees(value.number() * scalar::Algebra().up_axis(dimensions));
-  }
-  if (component_count(value) == 2) {
-    table.reject(key, "has two numbers; use one angle, or three for x, y and z");
-  }
-  const Vec3d components = table.point(key, 3);
-  if (component_count(value) == 3) return Quaternion::from_degrees(components);
-  return Quaternion{components, value.as<Value::List>()[3].number()}.normalized();
-}
-
 Affine placement_of(const Table& object, const World& world) {
   Vec3d position = is_a<TerrainKeys>(object) ? world.origin + world.center() : Vec3d();
   if (object.is_set(obstacle_keys().position))
@@ -116,22 +103,6 @@ Affine placement_of(const Table& object, const World& world) {
                       scale_of(object, world.dimensions));
 }
 
-Affine import_transform(const Table& table, Key units, Key up, FileSpace space) {
-  if (table.is_set(units)) {
-    constexpr std::array kMeters = {1.0, 0.01, 0.001, 1000.0, 0.0254, 0.3048, 0.9144};
-    space.meters_per_unit = table.value(units).is_number()
-                                ? table.number(units)
-                                : kMeters[table.choice<std::size_t>(units)];
-  }
-  if (table.is_set(up)) space.up = Affine().axes[table.choice<std::size_t>(up)];
-
-  // The smallest rotation that takes the file's up axis to +y. For z-up, it matches Blender's
-  // exporters.
-  const Vec3d x = space.up.x == 0 ? Vec3d(1, 0, 0) : Vec3d(0, -space.up.x, 0);
-  return Affine::scaling(Vec3d(space.meters_per_unit)) *
-         Affine{{x, space.up, cross(x, space.up)}}.inverse();
-}
-
 Affine import_transform(const Table& object, FileSpace space) {
   return import_transform(object, obstacle_keys().units, obstacle_keys().up, space);
 }
@@ -139,22 +110,20 @@ Affine import_transform(const Table& object, FileSpace space) {
 std::optional<MotionSource> motion_source_of(const Table& object,
                                              const std::filesystem::path& folder) {
   const auto is_set = [&](Key key) { return object.is_set(key); };
-  if (std::ranges::none_of(std::array{obstacle_keys().motion_file, obstacle_keys().motion_node,
-                                      obstacle_keys().motion_clip, obstacle_keys().motion_start},
-                           is_set)) {
+  if (std::ranges::none_of(obstacle_keys().motion.all(), is_set)) {
     return std::nullopt;
   }
-  const Key file = !is_set(obstacle_keys().motion_file) && is_a<MeshKeys>(object)
+  const Key file = !is_set(obstacle_keys().motion.file) && is_a<MeshKeys>(object)
                        ? keys_of<MeshKeys>().file
-                       : obstacle_keys().motion_file;
-  for (const Key key : {file, obstacle_keys().motion_node}) {
+                       : obstacle_keys().motion.file;
+  for (const Key key : {file, obstacle_keys().motion.node}) {
     if (is_set(key)) continue;
     object.reject(key, "is missing; write motion = { file = \"shot.glb\", node = \"Name\" }");
   }
   return MotionSource{
-      folder / object.text(file), object.text(obstacle_keys().motion_node),
-      is_set(obstacle_keys().motion_clip) ? object.text(obstacle_keys().motion_clip) : "",
-      object.number(obstacle_keys().motion_start)};
+      folder / object.text(file), object.text(obstacle_keys().motion.node),
+      is_set(obstacle_keys().motion.clip) ? object.text(obstacle_keys().motion.clip) : "",
+      object.number(obstacle_keys().motion.start)};
 }
 
 std::shared_ptr<const NodeMotion> motion_of(const Table& object,
@@ -163,7 +132,7 @@ std::shared_ptr<const NodeMotion> motion_of(const Table& object,
   const std::optional<MotionSource> source = motion_source_of(object, folder);
   if (!source) return nullptr;
   return load_for_key(object,
-                      object.is_set(obstacle_keys().motion_file) ? obstacle_keys().motion_file
+                      object.is_set(obstacle_keys().motion.file) ? obstacle_keys().motion.file
                                                                  : keys_of<MeshKeys>().file,
                       [&] { return assets.motion(*source); });
 }
@@ -174,7 +143,7 @@ void warn_of_unplayed_motion(const Table& object, const NodeMotion* motion, Time
       motion != nullptr ? motion->span_if_outside(run) : std::nullopt;
   if (!span) return;
   warnings.push_back(object.message(
-      obstacle_keys().motion_node,
+      obstacle_keys().motion.node,
       fmt::format(
           "moves from {0:g} to {1:g} s on its file's clock, and the run covers {2:g} to {3:g} s, "
           "so it stands still; set motion.start = {0:g}",

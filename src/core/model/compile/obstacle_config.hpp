@@ -30,11 +30,10 @@ bool is_a(const Table& table) {
 
 /// For a mesh or a terrain, the caller supplies the triangles.
 Shape shape_of(const Table& obstacle, int dimensions);
-Quaternion rotation_of(const Table& table, Key key, int dimensions);
+
 /// From `position`, and an obstacle's `rotation` and `scale`. It is not relative to `world.origin`.
 Affine placement_of(const Table& object, const World& world);
-/// Converts a file's units and up axis to Shoal's. `units` and `up` override the file's own.
-Affine import_transform(const Table& table, Key units, Key up, FileSpace space);
+/// By its keys `units` and `up`.
 Affine import_transform(const Table& object, FileSpace space);
 
 std::optional<MotionSource> motion_source_of(const Table& object,

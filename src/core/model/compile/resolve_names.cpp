@@ -28,11 +28,33 @@ std::vector<SpeciesId> resolve_species(const Scene& scene, const Model& model, c
       const bool accepts_target = (table.schema()[key].kinds & kTarget) != 0;
       std::vector<std::string> known = model.species_names();
       if (accepts_target) std::ranges::copy(names_of(scene.targets()), std::back_inserter(known));
+      const bool accepts_obstacle = (table.schema()[key].kinds & kObstacles) != 0;
+      if (accepts_obstacle)
+        std::ranges::copy(names_of(scene.obstacles()), std::back_inserter(known));
+      if (accepts_obstacle && std::ranges::count(names_of(scene.obstacles()), name) > 0)
+        table.reject(key, "lists both species and obstacles; use a behavior for each");
       table.reject(key, fmt::format("lists {}, which is not a species{}; {}", quote(name),
-                                    accepts_target ? " or a target" : "", suggest(name, known)));
+                                    accepts_obstacle ? ", a target or an obstacle"
+                                    : accepts_target ? " or a target"
+                                                     : "",
+                                    suggest(name, known)));
     }
   }
   return found;
+}
+
+std::vector<std::string> resolve_obstacles(const Scene& scene, const Table& table, Key key) {
+  const std::vector<std::string> known = names_of(scene.obstacles());
+  std::vector<std::string> names = table.names(key);
+  if (names.empty()) table.reject(key, "is empty; list an obstacle");
+  for (const std::string& name : names) {
+    if (std::ranges::count(names, name) > 1)
+      table.reject(key, fmt::format("lists {} twice; remove one", quote(name)));
+    if (std::ranges::count(known, name) > 0) continue;
+    table.reject(key, fmt::format("lists {}, which is not an [[obstacle]]; {}", quote(name),
+                                  suggest(name, known)));
+  }
+  return names;
 }
 
 std::vector<TargetRef> resolve_targets(const Scene& scene, const Table& table) {
@@ -54,10 +76,21 @@ std::vector<TargetRef> resolve_targets(const Scene& scene, const Table& table) {
   return refs;
 }
 
+bool has_states(const Scene& scene) {
+  return std::ranges::any_of(scene.behaviors(), [](const Table& table) {
+    const HostData needs = find_behavior_type(table.text(keys_of<BehaviorKeys>().type))->needs;
+    return table.flag(keys_of<BehaviorKeys>().enabled) &&
+           (needs == HostData::kPerches || needs == HostData::kGround);
+  });
+}
+
 TimeRange read_time_range(const Table& table, Key start, Key end, double fade) {
-  const TimeRange range{table.number_or(start, -HUGE_VAL), table.number_or(end, HUGE_VAL), fade};
-  if (range.end < range.start) {
-    table.reject(end, fmt::format("is before \"start\", which is {}; raise it", range.start));
+  const Range first = table.is_set(start) ? table.range(start) : Range{-HUGE_VAL, -HUGE_VAL};
+  const Range last = table.is_set(end) ? table.range(end) : Range{HUGE_VAL, HUGE_VAL};
+  const TimeRange range{first.low, last.high, fade};
+  if (last.low < first.low || last.high < first.high) {
+    table.reject(
+        end, fmt::format("is before \"start\", which is {}; raise it", table.value(start).brief()));
   }
   return range;
 }

@@ -124,7 +124,8 @@ void fit_columns(State& state, const Model& model) {
                                ? initial_heading(model, heading_key, state.species[i], state.id[i])
                                : law.unit(velocity));
     }
-    if (derive_pose) set_pose(state, i, poses.initial_pose(state.id[i], state.heading.get(i)));
+    if (derive_pose)
+      set_pose(state, i, poses.initial_pose(state.id[i], state.heading.get(i), poses.rule.up));
   }
 }
 

@@ -3,7 +3,7 @@
 // A row becomes a member of `State` and of `Frame`, and is sorted, saved, interpolated, uploaded,
 // exported and given to Python with no other change. `ColumnInfo` explains the fields. A new column
 // starts at zero. Add it at the end, as saved records hold columns in this order, and give it the
-// next GPU slot from 48 on.
+// next GPU slot from 64 on.
 
 // clang-format off
 //           name         type           stored as  exists if                interpolation  visibility neighbors GPU slot
@@ -34,4 +34,24 @@ SHOAL_COLUMN(image,       Vec3,          "i",       model.world.counts_images, k
 #ifdef SHOAL_ATTRIBUTE_COLUMNS
 SHOAL_ATTRIBUTE_COLUMNS
 #endif
+// One of the STATE values of behaviors/law/common.inl.
+SHOAL_COLUMN(state,       float,         "state",   model.has_states(),      kNone,         kExports,  false,    48)
+// See behaviors/law/alarm.inl.
+SHOAL_COLUMN(alarm,       float,         "alarm",   model.needs_alarm(),     kNone,         kState,    true,     49)
+// The fraction of its minimum speed that is lifted.
+SHOAL_COLUMN(stopping,    float,         "stopping", model.needs_stopping(), kNone,         kState,    false,    50)
+// These five are those of the `Mover` in behaviors/locomotion.
+SHOAL_COLUMN(support,     float,         "support", model.has_states(),      kNone,         kState,    false,    51)
+SHOAL_COLUMN(anchor,      Vec3,          "anchor",  model.has_states(),      kNone,         kState,    false,    52)
+SHOAL_COLUMN(timer,       float,         "timer",   model.has_states(),      kNone,         kState,    false,    55)
+SHOAL_COLUMN(normal,      Vec3,          "normal",  model.has_states(),      kNone,         kState,    false,    56)
+SHOAL_COLUMN(height,      float,         "height",  model.has_states(),      kNone,         kFrames,   false,    59)
+// These five are the `Clips` of behaviors/law/clips.inl.
+SHOAL_COLUMN(clip_glide,  float,         "glide",   model.needs_clips(),     kLinear,       kExports,  false,    60)
+SHOAL_COLUMN(clip_rest,   float,         "rest",    model.needs_clips(),     kLinear,       kExports,  false,    61)
+SHOAL_COLUMN(clip_walk,   float,         "walk",    model.needs_clips(),     kLinear,       kExports,  false,    62)
+SHOAL_COLUMN(effort,      float,         "effort",  model.needs_clips(),     kNone,         kState,    false,    22)
+SHOAL_COLUMN(burst,       float,         "burst",   model.needs_clips(),     kNone,         kState,    false,    23)
+// The length of its model, if that differs within a species. It follows from the agent's id.
+SHOAL_COLUMN(length,      float,         "",        model.varies_length(),   kNone,         kExports,  false,    -1)
 // clang-format on

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/geometry/transform.hpp"
+#include "core/model/appearance.hpp"
 
 namespace shoal::core {
 namespace {
@@ -161,6 +162,7 @@ void capture(const State& state, const Model& model, const ThreadPool& workers, 
       },
       frame, state);
   const MotionData motion(model);
+  const Appearance appearance(model);
   workers.for_ranges(state.size(), kLightGrain, [&](IndexRange range) {
     for_each_column(
         [&](const ColumnInfo& info, auto& to, const auto& from) {
@@ -169,6 +171,9 @@ void capture(const State& state, const Model& model, const ThreadPool& workers, 
         frame, state);
     for (std::size_t k = range.begin; k < range.end && !frame.scale.empty(); ++k) {
       frame.scale[k] = scale_of(state, order[k], model, motion);
+    }
+    for (std::size_t k = range.begin; k < range.end && !frame.length.empty(); ++k) {
+      frame.length[k] = static_cast<float>(appearance.length(frame.species[k], frame.id[k]));
     }
     for (std::size_t k = range.begin; k < range.end && !frame.age.empty(); ++k) {
       frame.age[k] = static_cast<float>(state.age_in_steps(order[k]) * model.timing.step);

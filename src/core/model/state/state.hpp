@@ -99,6 +99,13 @@ auto pose_arrays(AnyState& state) {
   return std::array{x.data(), y.data(), z.data(), w.data(), state.sway.data(), state.phase.data()};
 }
 
+/// The same for the `Clips` in behaviors/law/clips.inl.
+template <class AnyState>
+auto clip_arrays(AnyState& state) {
+  return std::array{state.clip_glide.data(), state.clip_rest.data(), state.clip_walk.data(),
+                    state.effort.data(), state.burst.data()};
+}
+
 /// Gives a state the columns that the model needs, with `size` elements, and frees the others.
 /// A column that it lacked is zero.
 void resize_columns(State& state, const Model& model, std::size_t size);

@@ -28,6 +28,8 @@ struct StepFailure {
     return static_cast<std::uint32_t>(behavior.table) << 16U | static_cast<std::uint32_t>(check);
   }
 
+  static std::size_t table_of(std::uint32_t number) { return number >> 16U; }
+
   std::uint32_t agent = 0;             ///< the lowest id of those that diverged, if no check failed
   std::optional<std::uint32_t> check;  ///< the lowest number of those that failed
 };

@@ -7,11 +7,11 @@
 
 namespace shoal::core {
 
-MotionData::MotionData(const Model& model)
+MotionData::MotionData(const Model& model, std::optional<double> time)
     : dt(model.timing.step),
       boundary(model.world.boundary),
       box{.low = model.world.low, .high = model.world.high, .size = model.world.size},
-      params_key(model.world.seed, "traits"),
+      params_key(params_key_of(model)),
       jitter_key(model.world.seed, "parting") {
   for (int axis = 0; axis < model.world.dimensions; ++axis) {
     // The float just below 0 is a denormal, which is slow.
@@ -19,12 +19,16 @@ MotionData::MotionData(const Model& model)
     box.last[axis] =
         high == 0 ? -1e-20F : std::nextafter(high, std::numeric_limits<float>::lowest());
   }
-  for (const Species& species : model.species) {
+  for (const Species& initial : model.species) {
+    const auto now =
+        time && !initial.keyframed.empty() ? std::optional(initial.at(*time)) : std::nullopt;
+    const Species& species = now ? *now : initial;
     const Range lifespan = species.lifespan.value_or(Range{Law().NO_LIFESPAN, Law().NO_LIFESPAN});
     const auto at = [&](double Range::*end) {
       return Law::AgentParams{
           .min_speed = species.min_speed.*end,
-          .max_speed = species.max_speed.*end,
+          // What would steer a hero has no effect, but must be finite.
+          .max_speed = species.is_hero ? 0 : species.max_speed.*end,
           .drag = species.drag.*end,
           .radius = species.radius.*end,
           .response = species.smoothing > 0 ? 1 - portable::exp(-dt / species.smoothing) : 1,

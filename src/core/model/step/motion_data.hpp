@@ -14,11 +14,14 @@ namespace scalar {
 #include "core/behaviors/law/wrap_law.inl"
 }  // namespace scalar
 
+inline RandomKey params_key_of(const Model& model) { return {model.world.seed, "traits"}; }
+
 /// The constants of the law of motion, computed once and shared by all back ends.
 struct MotionData {
   using Law = scalar::Motion<3>;
 
-  explicit MotionData(const Model& model);
+  /// Keyframes are evaluated at `time`, or else at the start of the warm-up.
+  explicit MotionData(const Model& model, std::optional<double> time = {});
 
   /// One agent's parameters. They are never stored, but derived from the seed and its id.
   [[nodiscard]] Law::AgentParams agent_params(SpeciesId species, std::uint32_t id) const;

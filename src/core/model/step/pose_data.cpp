@@ -21,6 +21,17 @@ constexpr double kRollTime = 0.15;
 /// The same for the forward axis.
 constexpr double kTurnTime = 0.08;
 
+PoseData::Law::ScaledLength to_law(const BodyLength& body) {
+  return {body.fixed, body.per_radius, body.spread};
+}
+
+/// Midway between its limits. With no maximum, it is that of a starling.
+double cruise_speed_of(const Species& species) {
+  const auto& [low, high] = std::tie(species.min_speed, species.max_speed);
+  return species.has_max_speed() ? std::max((low.low + low.high + high.low + high.high) / 4, 1e-6)
+                                 : 10;
+}
+
 double tan_half_angle(double turns) {
   const double half = std::min(turns, 0.25) / 2;
   return portable::sin_turns(half) / portable::cos_turns(half);
@@ -28,7 +39,8 @@ double tan_half_angle(double turns) {
 
 }  // namespace
 
-PoseData::PoseData(const Model& model) : phase_key(model.world.seed, "phase") {
+PoseData::PoseData(const Model& model, std::optional<double> time)
+    : phase_key(model.world.seed, "phase") {
   const double dt = model.timing.step;
   rule = {.up = Law().up_axis(model.world.dimensions),
           .dt = dt,
@@ -36,15 +48,21 @@ PoseData::PoseData(const Model& model) : phase_key(model.world.seed, "phase") {
           .max_roll = tan_half_angle(kMaxRollRate * dt),
           .turn_response = 1 - portable::exp(-dt / kTurnTime),
           .sway_response = 1 - portable::exp(-dt / kSwayTime),
-          .roll_response = 1 - portable::exp(-dt / kRollTime)};
+          .roll_response = 1 - portable::exp(-dt / kRollTime),
+          .variation = variation_rng(model)};
   for (const Species& species : model.species) {
-    gaits.push_back({model.world.dimensions == 3 ? species.banking : 0, species.stride.fixed,
-                     species.stride.per_radius});
+    gaits.push_back({.banking = model.world.dimensions == 3 ? species.banking : 0,
+                     .stride = to_law(species.stride),
+                     .walk_stride = to_law(species.walk_stride),
+                     .cruise_speed = species.flaps_by_effort
+                                         ? cruise_speed_of(time ? species.at(*time) : species)
+                                         : 0});
   }
 }
 
-PoseData::Law::Pose PoseData::initial_pose(std::uint32_t id, const Vec3d& heading) const {
-  const Vec3d side = Law().side_axis(heading, rule.up);
+PoseData::Law::Pose PoseData::initial_pose(std::uint32_t id, const Vec3d& heading,
+                                           const Vec3d& up) const {
+  const Vec3d side = Law().side_axis(heading, up);
   const Quaternion level = Quaternion::from_axes(side, cross(heading, side), heading);
   const double phase = std::floor(Random(phase_key, id).uniform() * 0x1p24) * 0x1p-24;
   return {.axis = level.axis, .w = level.w, .sway = 0, .phase = phase};

@@ -16,10 +16,16 @@ namespace scalar {
 struct PoseData {
   using Law = scalar::Posing<3>;
 
-  explicit PoseData(const Model& model);
+  /// `time` is as for `MotionData`.
+  explicit PoseData(const Model& model, std::optional<double> time = {});
 
-  /// Facing along `heading` with no roll, at a random phase.
-  [[nodiscard]] Law::Pose initial_pose(std::uint32_t id, const Vec3d& heading) const;
+  static Law::RngState variation_rng(const Model& model) {
+    return rng_at_time<Law>({model.world.seed, "variation"}, 0);
+  }
+
+  /// Facing along `heading` with its back to `up`, at a random phase.
+  [[nodiscard]] Law::Pose initial_pose(std::uint32_t id, const Vec3d& heading,
+                                       const Vec3d& up) const;
 
   Law::PoseConstants rule;
   std::vector<Law::Gait> gaits;  ///< by species

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "core/geometry/collision_types.hpp"
-#include "core/model/model.hpp"
+#include "core/model/step/motion_data.hpp"
+#include "core/model/step/pose_data.hpp"
 
 namespace shoal::core {
 
@@ -30,6 +31,32 @@ struct ExternalForces {
   }
 };
 
+/// The species' parameters at one time.
+struct SpeciesData {
+  explicit SpeciesData(const Model& model, std::optional<double> time = {})
+      : motion(model, time), poses(model, time) {}
+
+  MotionData motion;
+  PoseData poses;
+};
+
+/// The arrays of a `LocomotionView`.
+struct LocomotionInput {
+  std::vector<LocomotionRule> rules;
+  std::vector<Support> supports;
+  std::vector<int> obstacles;
+  bool obstacles_move = false;
+  int steps_per_look = 1;
+
+  [[nodiscard]] LocomotionView view() const {
+    return {{rules.data()},
+            {supports.data()},
+            {obstacles.data()},
+            obstacles_move ? 1 : 0,
+            steps_per_look};
+  }
+};
+
 /// Everything time-dependent that one step needs. Back ends never see keyframes or future values,
 /// so a later edit cannot change an earlier step.
 struct StepInput {
@@ -37,8 +64,11 @@ struct StepInput {
   /// Changes when the list of behaviors does, or any law data other than options and constants.
   std::uint64_t revision = 0;
   CollisionWorldView collision_world{};
-  std::shared_ptr<const ExternalForces> forces;  ///< usually null
-  bool reports_pinches = false;                  ///< whether `Backend::pinched` will be asked for
+  /// Null unless a species is keyframed or is a hero. It then replaces the model's.
+  std::shared_ptr<const SpeciesData> species;
+  std::shared_ptr<const LocomotionInput> locomotion;  ///< null in a model with no states or heroes
+  std::shared_ptr<const ExternalForces> forces;       ///< usually null
+  bool reports_pinches = false;  ///< whether `Backend::pinched` will be asked for
 
   /// Whether the code of an active behavior has this result.
   [[nodiscard]] bool writes(language::Target target) const {

@@ -3,6 +3,7 @@
 #include "gpu/backend/shaders/agents.glsl"
 
 #define points Vectors(job.point_list).at
+#define point_at(index) points[index]
 #define point_count int(job.point_list_size)
 POINTER_TO(Vectors, vec3, 4);
 

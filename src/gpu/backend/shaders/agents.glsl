@@ -17,6 +17,7 @@ Agent agent_at(AgentInputs agents, uint index) {
   agent.heading = vector_of(heading);
   agent.bank = uintBitsToFloat(heading.w);
   agent.progress = 0.0;
+  agent.alarm = uintBitsToFloat(load_column(agents.columns, SLOT_alarm, index));
   agent.age = 0.0;
   if (agents.age_dt > 0.0) {
     const uint birth = load_column(agents.columns, SLOT_birth, index);

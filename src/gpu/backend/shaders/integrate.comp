@@ -5,7 +5,7 @@
 #include "gpu/backend/shaders/agents.glsl"
 #include "gpu/backend/shaders/marks.glsl"
 #include "core/behaviors/law/motion.inl"
-#include "core/behaviors/law/pose.inl"
+#include "core/behaviors/law/clips.inl"
 
 layout(constant_id = 3) const bool HAS_OBSTACLES = false;
 
@@ -15,6 +15,9 @@ layout(binding = 0, scalar) uniform Job {
 };
 
 #include "core/geometry/query/queries.inl"
+
+#define locomotion job.locomotion
+#include "core/behaviors/locomotion/locomotion.inl"
 
 POINTER_TO(Boxes, Box, 4);
 POINTER_TO(PoseRules, PoseConstants, 4);
@@ -72,13 +75,53 @@ vec3 external_force(uint id) {
   return k < job.force_count && FORCE_ID(k) == id ? vector_of(job.forces.at[k]) : vec3(0.0);
 }
 
-void update_pose(uint i, uint to, uint species, Agent self, vec3 previous_velocity) {
-  const vec4 orientation = uintBitsToFloat(job.agents.columns.quads[ORIENTATIONS].at[i]);
-  const vec2 animation = uintBitsToFloat(job.agents.columns.quads[ANIMATION].at[i].xy);
-  const Pose pose = next_pose(Pose(orientation.xyz, orientation.w, animation.x, animation.y), self, previous_velocity,
-                              Gaits(job.gaits).at[species], PoseRules(job.pose_rule).at[0]);
-  job.next.quads[ORIENTATIONS].at[to] = floatBitsToUint(vec4(pose.axis, pose.w));
-  job.next.quads[ANIMATION].at[to] = floatBitsToUint(vec4(pose.sway, pose.phase, 0.0, 0.0));
+vec4 floats_at(int quad, uint i) {
+  return has_quad(job.next, quad) ? uintBitsToFloat(job.agents.columns.quads[quad].at[i]) : vec4(0.0);
+}
+
+void update_pose(uint i, uint to, uint species, Agent self, vec3 previous_velocity, Mover mover) {
+  const vec4 orientation = floats_at(ORIENTATIONS, i);
+  const vec4 cycle = floats_at(ANIMATION, i);
+  const vec4 weights = floats_at(CLIPS, i);
+  const Gait gait = Gaits(job.gaits).at[species];
+  const PoseConstants rule = PoseRules(job.pose_rule).at[0];
+  Animation next = Animation(Pose(orientation.xyz, orientation.w, cycle.x, cycle.y),
+                             Clips(weights.x, weights.y, weights.z, cycle.z, cycle.w));
+  if (has_quad(job.next, CLIPS)) {
+    next = next_animation(next, self, previous_velocity, mover.state, mover.normal, gait, rule);
+    job.next.quads[CLIPS].at[to] = floatBitsToUint(vec4(next.clips.glide, next.clips.rest, next.clips.walk, 0.0));
+  } else {
+    next.pose = next_pose(next.pose, self, previous_velocity, gait, rule);
+  }
+  job.next.quads[ORIENTATIONS].at[to] = floatBitsToUint(vec4(next.pose.axis, next.pose.w));
+  job.next.quads[ANIMATION].at[to] = floatBitsToUint(vec4(next.pose.sway, next.pose.phase, next.clips.effort, next.clips.burst));
+}
+
+Guidance guidance_at(uint i) {
+  float f[GUIDANCE_FIELDS];
+  for (int k = 0; k < GUIDANCE_FIELDS; ++k) {
+    const bool is_given = (job.accumulators.guidance_fields >> k & 1u) != 0;
+    f[k] = is_given ? job.accumulators.guidance.at[guidance_element(job.accumulators, k, i)] : 0.0;
+  }
+  return Guidance(in_world(vec3(f[0], f[1], f[2])), f[3], in_world(vec3(f[4], f[5], f[6])),
+                  in_world(vec3(f[7], f[8], f[9])), f[10], f[11], f[12], f[13]);
+}
+
+Mover mover_at(uint i, Agent self, vec4 states) {
+  const vec4 anchor = floats_at(ANCHORS, i);
+  const vec4 normal = floats_at(NORMALS, i);
+  return Mover(self.position, self.velocity, self.heading, states.x, states.w, anchor.xyz, normal.xyz,
+               anchor.w, normal.w, false, false);
+}
+
+void store_states(uint to, Mover mover, float alarm, float stopping) {
+  if (has_quad(job.next, STATES)) {
+    if (is_on_approach_or_perch(mover)) stopping = 1.0;
+    job.next.quads[STATES].at[to] = floatBitsToUint(vec4(mover.state, alarm, stopping, mover.support));
+  }
+  if (!has_quad(job.next, ANCHORS)) return;
+  job.next.quads[ANCHORS].at[to] = floatBitsToUint(vec4(mover.anchor, mover.timer));
+  job.next.quads[NORMALS].at[to] = floatBitsToUint(vec4(mover.normal, mover.height));
 }
 
 uvec4 attribute_changes(uint i, int quad) {
@@ -120,8 +163,14 @@ void main() {
   }
   if (is_assigned) self.velocity = vector_of(unsmoothed);
   const DragFactors drag = drag_unless(is_assigned, drag_factors(self.params.drag, job.dt), job.dt);
+  const bool is_guided = job.accumulators.guidance_fields != 0;
+  Guidance guidance = no_guidance();
+  if (is_guided) guidance = guidance_at(i);
+  const vec4 states = floats_at(STATES, i);
+  const float stopping = next_stopping(states.z, guidance, job.dt);
+  self.params.min_speed *= 1.0 - stopping;
   self.velocity = in_world(next_velocity(self, accel, drag));
-  self.position = add_scaled(self.position, job.dt, self.velocity);
+  self = move_guided(self, guidance, job.dt);
   const vec3 change = job.dt * (vector_of(accumulated) + vector_of(unsmoothed));
   if (!is_finite(dot(change, change) + dot(self.velocity, self.velocity)) || !is_bounded(self)) {
     atomicMin(dispatch.status.at[0].diverged, self.id);
@@ -129,12 +178,23 @@ void main() {
     return;
   }
 
+  Mover mover = mover_at(i, self, states);
+  if (has_option(INTEGRATE_LOCOMOTION)) {
+    Agent start = before;
+    start.params = self.params;
+    const int first_species = int(word_of(job.agents.columns.quads[POSITIONS].at[i]));
+    mover = locomote(mover, start, first_species, guidance.support, job.agents.columns.step, job.dt);
+    self.position = mover.position;
+    self.velocity = mover.velocity;
+    if (mover.is_steered) self.params.min_speed = 0.0;
+  }
+
   const Box box = Boxes(job.box).at[0];
   const Agent free = self;
-  if (world.boundary == BOUNDARY_WALLS) self = collide_with_walls(self, box);
+  if (world.boundary == BOUNDARY_WALLS && !mover.is_placed) self = collide_with_walls(self, box);
   self.position = in_world(self.position);
   self.velocity = in_world(self.velocity);
-  if (HAS_OBSTACLES && !resolve_contact(self, before.position)) return;
+  if (HAS_OBSTACLES && !mover.is_placed && !resolve_contact(self, before.position)) return;
   self.velocity = in_world(keep_moving(self, free, before.position, job.dt));
   const vec3 unwrapped = self.position;
   if (world.boundary == BOUNDARY_WRAP) self.position = in_world(wrap(self.position, box));
@@ -142,16 +202,17 @@ void main() {
     const vec3 images = vector_of(job.agents.columns.quads[IMAGES].at[i]) + images_between(unwrapped, self.position, box);
     job.next.quads[IMAGES].at[to] = quad_of(in_world(images), 0);
   }
-  self.heading = next_heading(self.heading, self.velocity);
+  self.heading = mover.is_steered ? mover.heading : next_heading(self.heading, self.velocity);
 
   job.next.quads[POSITIONS].at[to] = quad_of(self.position, species);
   job.next.quads[VELOCITIES].at[to] = quad_of(self.velocity, self.id);
   if (has_quad(job.next, HEADINGS)) {
     job.next.quads[HEADINGS].at[to] = quad_of(self.heading, unsmoothed.w);
   }
-  if (has_quad(job.next, ORIENTATIONS)) update_pose(i, to, species, self, before.velocity);
+  if (has_quad(job.next, ORIENTATIONS)) update_pose(i, to, species, self, before.velocity, mover);
+  store_states(to, mover, guidance.alarm, stopping);
   if (has_quad(job.next, PROGRESS)) job.next.quads[PROGRESS].at[to] = job.accumulators.progress.at[i];
-  for (int q = FIRST_ATTRIBUTE_QUAD; q < FIRST_CARRIED_QUAD && has_quad(job.next, q); ++q) {
+  for (int q = FIRST_ATTRIBUTE_QUAD; q < STATES && has_quad(job.next, q); ++q) {
     job.next.quads[q].at[to] = job.agents.columns.quads[q].at[i] ^ attribute_changes(i, q);
   }
   for (int q = FIRST_CARRIED_QUAD; q < MAX_QUADS; ++q) {

@@ -4,6 +4,7 @@
 
 #include "core/behaviors/law/intrinsics.glsl"
 #include "core/geometry/query/collision_types.glsl"
+#include "core/behaviors/locomotion/locomotion_types.inl"
 
 // A kernel whose invocations read each other's writes defines this as `coherent`.
 #ifndef MEMORY_QUALIFIER
@@ -23,6 +24,10 @@ layout(push_constant, scalar) uniform Pushed { PushConstants dispatch; };
 /// An agent's bits in a scalar column, or 0 if the column's quad is not there.
 #define load_column(columns, slot, index) \
   (has_quad(columns, slot / 4) ? columns.quads[slot / 4].at[index][slot % 4] : 0u)
+
+/// Where an agent's value of one of the `guidance_fields` lies in `guidance`.
+#define guidance_element(accumulators, field, index) \
+  (bitCount(accumulators.guidance_fields & ((1u << (field)) - 1u)) * accumulators.stride + (index))
 
 uint invocation() { return dispatch.first + gl_GlobalInvocationID.x; }
 

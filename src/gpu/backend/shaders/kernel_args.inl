@@ -61,13 +61,17 @@ const int VELOCITIES = 1;  // w: id
 const int HEADINGS = 2;    // w: what a heading rule keeps
 const int SMOOTHED = 3;    // the smoothed acceleration; w: birth
 const int ORIENTATIONS = 4;
-const int ANIMATION = 5;  // x: sway, y: phase
+const int ANIMATION = 5;  // sway, phase, effort and burst
 const int PROGRESS = 6;
 const int IMAGES = 7;
 const int FIRST_ATTRIBUTE_QUAD = 8;
+const int STATES = 12;   // state, alarm, stopping and support
+const int ANCHORS = 13;  // w: timer
+const int NORMALS = 14;  // w: height
+const int CLIPS = 15;    // glide, rest and walk
 /// The integrator copies the quads from this one on, for columns that it knows nothing of.
-const int FIRST_CARRIED_QUAD = 12;
-const int MAX_QUADS = 13;
+const int FIRST_CARRIED_QUAD = 16;
+const int MAX_QUADS = 17;
 
 /// Agents in any order. A step leaves them in that of its largest spatial index.
 struct Columns {
@@ -235,9 +239,15 @@ struct Accumulators {
   Reals weights;        // from the last `when` of a built-in behavior
   Reals temporaries;    // of the program that is running; each column has `stride` elements
   Words attributes;     // the same, with each attribute's new bits XOR its old, so 0 is no change
+  Reals guidance;       // the same, with a column for each of `guidance_fields`
   word stride;
   word attribute_count;  // 0 unless code assigns any
+  word guidance_fields;  // the `GuidanceFields` of the model
+  word unused;
 };
+
+const int GUIDANCE_FIELDS = 14;
+const int ALARM_FIELD = 13;
 
 const word WEIGHT_NONE = 0;
 const word WEIGHT_ACTORS = 1;
@@ -286,12 +296,15 @@ struct LawJob {
   Words actors;  // by species
   Reals pairs;   // by the actor's species and the neighbor's
   Reals point_list;
-  Quads carry;    // state kept between rounds, by invocation
-  Items results;  // k nearest neighbors by rank and invocation, or each actor's best ray score
+  Words obstacles;  // if it reacts to their nearest point
+  Quads carry;      // state kept between rounds, by invocation
+  Items results;    // k nearest neighbors by rank and invocation, or each actor's best ray score
   word is_ordered;
   word is_heading_rule;
   word species_count;
   word point_list_size;
+  word obstacle_count;
+  word guides;
   word knn_count;
   word results_stride;
   word raycast_stage;
@@ -313,6 +326,9 @@ struct LawJob {
 /// An upper bound on what an invocation carries between rounds, in the middle of a sweep.
 const word SWEEP_CARRY_BYTES = 256;
 
+/// The option of the integrator for a step with a `LocomotionView`.
+const int INTEGRATE_LOCOMOTION = 1;
+
 struct IntegrateJob {
   AgentInputs agents;
   Columns next;
@@ -326,6 +342,7 @@ struct IntegrateJob {
   Quads forces;   // from the host; w: the agent's id, ascending
   Words pinched;  // a count, and then the ids
   Quads carry;
+  LocomotionView locomotion;
   word is_ordered;
   word has_parents;
   word force_count;

@@ -101,7 +101,7 @@ bool search_knn(uint index, Agent self) {
       const uvec2 found = uvec2(floatBitsToUint(squared), slot);
       if (found.x > furthest.x || entry.w == index) continue;
       if (vector_of(entry) == self.position) flag_actor(index, FLAG_COINCIDENT);
-      const Neighbor other = Neighbor(offset, squared + MIN_DISTANCE_SQUARED, vec3(0.0), vec3(0.0), true);
+      const Neighbor other = Neighbor(offset, squared + MIN_DISTANCE_SQUARED, vec3(0.0), vec3(0.0), true, 0, 0.0);
       if (squared >= job.radius_squared || !in_view(self.heading, other, job.view_threshold)) continue;
       if (is_further(furthest, found)) furthest = replace_furthest(found);
     }

@@ -3,9 +3,8 @@
 #include <vector>
 
 #include "core/geometry/collision_world.hpp"
-#include "layers.hpp"
 
-namespace shoal::visual {
+namespace shoal::core {
 
 inline constexpr int kDefaultSegments = 16;
 
@@ -16,4 +15,4 @@ std::vector<Triangle> tessellate(const Shape& shape, int segments = kDefaultSegm
 /// A disc that faces +y and reaches the horizon, made of rings whose radii grow tenfold from 1.
 std::vector<Triangle> horizon_disc();
 
-}  // namespace shoal::visual
+}  // namespace shoal::core

@@ -1,10 +1,10 @@
-#include "visual/mesh/tessellate.hpp"
+#include "core/geometry/tessellate.hpp"
 
 #include <array>
 
 #include "core/base/math/portable_math.hpp"
 
-namespace shoal::visual {
+namespace shoal::core {
 namespace {
 
 using portable::cos_turns;
@@ -39,7 +39,7 @@ void add_arc(std::vector<Vec3d>& outline, const Vec3d& center, double radius, do
   }
 }
 
-std::vector<Triangle> box(const Aabb& bounds) {
+std::vector<Triangle> box_faces(const Aabb& bounds) {
   std::vector<Triangle> triangles;
   for (unsigned axis = 0; axis < 3; ++axis) {
     const unsigned out = 1U << axis;
@@ -55,7 +55,7 @@ std::vector<Triangle> box(const Aabb& bounds) {
 }  // namespace
 
 std::vector<Triangle> tessellate(const Shape& shape, int segments) {
-  if (shape.kind == SHAPE_BOX) return box(shape.bounds());
+  if (shape.kind == SHAPE_BOX) return box_faces(shape.bounds());
   std::vector<Vec3d> outline;
   if (shape.kind == SHAPE_TORUS) {
     add_arc(outline, {shape.core, 0, 0}, shape.radius, 0, 1, segments);
@@ -73,4 +73,4 @@ std::vector<Triangle> horizon_disc() {
   return lathe(outline, 8);
 }
 
-}  // namespace shoal::visual
+}  // namespace shoal::core

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/base/parameters/parameter.hpp"
+#include "core/base/parameters/table.hpp"
+#include "core/geometry/transform.hpp"
 
 /// Transform and file-space keys that several schemas share.
 namespace shoal::core {
@@ -40,5 +41,16 @@ inline Parameter scale_key() {
           .bounds = {-1e6, 1e6},
           .help = "Along the local axes. A negative number mirrors."};
 }
+
+/// A file's unit and up axis.
+struct FileSpace {
+  double meters_per_unit = 1;
+  Vec3d up{0, 1, 0};  ///< a coordinate axis
+};
+
+Quaternion rotation_of(const Table& table, Key key, int dimensions);
+
+/// Converts a file's units and up axis to Shoal's. `units` and `up` override the file's own.
+Affine import_transform(const Table& table, Key units, Key up, FileSpace space);
 
 }  // namespace shoal::core

@@ -1,0 +1,26 @@
+#include "core/geometry/surface_queries.hpp"
+
+#include "core/geometry/queries.hpp"
+
+namespace shoal::core {
+namespace scalar {
+namespace {
+
+struct NearestQueries : Queries {
+#include "core/geometry/query/nearest.inl"
+};
+
+}  // namespace
+}  // namespace scalar
+
+std::optional<NearestSurface> nearest_surface(const CollisionWorldView& world, const Vec3d& point,
+                                              double reach, std::span<const int> obstacles) {
+  scalar::NearestQueries queries{{world}};
+  const auto contact = queries.nearest_contact(
+      point, reach, {{obstacles.data()}, 0, static_cast<int>(obstacles.size()), false});
+  if (contact.collider < 0) return std::nullopt;
+  return NearestSurface{contact.distance, contact.normal,
+                        queries.surface_velocity(contact, point, 1), contact.place};
+}
+
+}  // namespace shoal::core

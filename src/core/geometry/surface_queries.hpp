@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "core/geometry/collision_types.hpp"
+
+namespace shoal::core {
+
+struct NearestSurface {
+  double distance;  ///< negative inside a primitive shape
+  Vec3d normal;     ///< from the surface towards the point
+  Vec3d move;       ///< of the surface there, in the step
+  int place;        ///< of its obstacle in the list
+};
+
+/// The nearest point within `reach`, of the obstacles with these indices in the scene.
+std::optional<NearestSurface> nearest_surface(const CollisionWorldView& world, const Vec3d& point,
+                                              double reach, std::span<const int> obstacles);
+
+}  // namespace shoal::core
