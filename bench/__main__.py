@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from bench import (
+    acting,
     against_gromacs,
     against_peers,
     against_release,
@@ -37,6 +38,7 @@ PARTS = (
     "edits",
     "repel",
     "animals",
+    "acting",
     "drawing",
     "viewer",
     "exports",
@@ -106,6 +108,8 @@ def main() -> None:
             repulsion.report_repulsion(shoal, options.rounds)
         if "animals" in parts:
             animals.report_animals(shoal, 2 * options.rounds)
+        if "acting" in parts:
+            acting.report_acting(shoal, 2 * options.rounds)
         if "drawing" in parts:
             drawing.report_drawing(shoal, options.rounds)
         if "viewer" in parts:

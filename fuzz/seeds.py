@@ -81,6 +81,11 @@ def prt_files() -> list[bytes]:
     ]
 
 
+def npy_file() -> bytes:
+    header = b"{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1, 1, 3), }\n"
+    return b"\x93NUMPY\1\0" + struct.pack(f"<H{len(header)}s6f", len(header), header, *range(6))
+
+
 def model_files() -> list[bytes]:
     corners = "vertex 0 0 0\nvertex 1,5 0 0\nvertex 0 .5 +3\n"
     return [
@@ -191,6 +196,7 @@ def seeds() -> dict[str, list[bytes]]:
         ],
         "scene": [path.read_bytes() for path in scenes],
         "setting": settings(),
+        "vector_grid": [(FIXTURES / "eddy.fga").read_bytes(), npy_file()],
     }
 
 

@@ -73,7 +73,7 @@ def test_the_program_works_without_model_files_or_vulkan():
     assert "-DSHOAL_MODEL_FILES=ON" in run(ROOT / "tests/fixtures/scene-v1-set.toml").stderr
 
 
-NEW_ROW = 'SHOAL_COLUMN(mood, float, "mood", true, kLinear, kExports, false, 48)\n'
+NEW_ROW = 'SHOAL_COLUMN(mood, float, "mood", true, kLinear, kExports, false, 64)\n'
 #: Stands in for a behavior that would write the column.
 SET_MOOD = "if (state.step == 0) state.mood[i] = 0.5F * static_cast<float>(state.id[i]);\n"
 IN_PYTHON = """

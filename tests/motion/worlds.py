@@ -9,6 +9,7 @@ import shoal
 
 each_backend = pytest.mark.parametrize("backend", ["cpu", "gpu", "reference"])
 OPEN = {"boundary": "open"}
+FREE, LANDING, PERCHED, WALKING = range(4)
 
 
 def simulate(backend="cpu", **tables):
@@ -69,3 +70,9 @@ def obj(name, *meshes):
 
 def in_box(positions, half_size, center=(0, 0, 0)):
     return (np.abs(positions - center) < half_size).all(axis=-1)
+
+
+def rotate(orientations, vector):
+    """By unit quaternions (x, y, z, w)."""
+    twice = 2 * np.cross(orientations[..., :3], vector)
+    return vector + orientations[..., 3:] * twice + np.cross(orientations[..., :3], twice)

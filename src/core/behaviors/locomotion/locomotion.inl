@@ -28,8 +28,7 @@ Mover locomote(Mover mover, Agent self, int species, real support, bits step, re
   if (mover.state == STATE_WALKING) mover.support = 0.0;  // its anchor is no spot
   if (support >= 0.5 && rule.kind == LOCOMOTION_PERCH && has_support(mover, rule) &&
       wants_to_perch(self, rule)) {
-    const bool looks = (step + self.id) % bits(locomotion.steps_per_look) == bits(0U);
-    return perch(mover, self, rule, looks, dt);
+    return perch(mover, self, rule, step, dt);
   }
   return fly_free(mover, self, rule, dt);
 }

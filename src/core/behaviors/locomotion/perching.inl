@@ -1,24 +1,29 @@
 // Landing, sitting and taking off. `anchor` is where the bird's center sits, in the space of its
 // support. While it lands, `normal` points away from the obstacle that it last saw, with a length
-// from 0 at the limit of its sight to 1 in contact, and `timer` is what is left of a detour. After
-// it leaves, `timer` is what is left of its take-off.
+// from 0 at the limit of its sight to 1 in contact, and `timer` is what is left of a detour: round
+// a roof, or over a wall if it is negative. After it leaves, `timer` is what is left of its take-off.
 
 const float TAKE_OFF_TIME = 0.9F;
 const float DETOUR_TIME = 1.0F;
+const float CLIMB_TIME = 0.5F;
 /// The rise over the run at which a landing begins. It steepens from there.
 const float GLIDE_SLOPE = 0.35F;
 /// The part of `max_steer` that slows it. Its turns then fit in half the distance that is left.
 const float BRAKING_SHARE = 0.25F;
 
-bool wants_to_perch(Agent self, LocomotionRule rule) {
-  if (is_startled(self.alarm)) return false;
+BitPair draw_for(Agent self, LocomotionRule rule, bits number) {
   BitPair key;
   key.first = rule.first_key;
   key.second = rule.second_key;
+  return random_bits(key, self.id, number);
+}
+
+bool wants_to_perch(Agent self, LocomotionRule rule) {
+  if (is_startled(self.alarm)) return false;
   real leave = rule.leave.low;
   real land = rule.land.low;
   if (rule.leave.width + rule.land.width > 0.0) {
-    const BitPair draw = random_bits(key, self.id, bits(0U));
+    const BitPair draw = draw_for(self, rule, bits(0U));
     leave = fma(to_uniform(draw.first), rule.leave.width, leave);
     land = fma(to_uniform(draw.second), rule.land.width, land);
   }
@@ -27,23 +32,25 @@ bool wants_to_perch(Agent self, LocomotionRule rule) {
   return land <= 0.0 || rule.starts_perched != 0;
 }
 
-/// The way to a spot at `offset`. It first gains the height to come in from above, and it circles
-/// down where it would have to drop steeply.
-vec3 approach_direction(vec3 offset, real cruise, real max_steer) {
+/// The way to a spot at `offset`. It first gains the height to come in from above. It circles down
+/// where it would have to drop steeply, unless an obstacle is near.
+vec3 approach_direction(vec3 offset, real cruise, real max_steer, real nearness) {
   const real circuit = 0.5 * cruise * cruise / max_steer;  // about the height of its approach
   const real run = length(level_part(offset));
   const real too_low = max(min(GLIDE_SLOPE * run, circuit) + offset.y, 0.0);
   const real rise = offset.y + GLIDE_SLOPE * min(run, 3.0 * circuit) + 3.0 * too_low;
-  const real steepest = 0.8 + circuit * circuit / max(dot(offset, offset), 1e-20);
+  const real steepest = fma(10.0, nearness, 0.8) + circuit * circuit / max(dot(offset, offset), 1e-20);
   return unit(vec3(offset.x,
                    clamp_between(rise, -steepest * max(run, 0.05 * abs(offset.y)),
                                  1.2 * max(run, abs(offset.y))),
                    offset.z));
 }
 
-/// Looks for obstacles, nearer and nearer as the spot comes close.
-Mover look_around(Mover mover, Agent self, vec3 direction, real distance) {
+/// Looks for obstacles, nearer and nearer as the spot comes close. One that lies between the bird
+/// and the spot starts a detour, as sliding along it might never get the bird round.
+Mover look_around(Mover mover, Agent self, vec3 direction, vec3 offset) {
   const real radius = self.params.radius;
+  const real distance = length(offset);
   const real sight = min(fma(0.5, length(self.velocity), 2.0 * radius), 0.3 * distance);
   mover.normal = vec3(0.0);
   if (distance < 3.0 * radius) return mover;
@@ -52,10 +59,22 @@ Mover look_around(Mover mover, Agent self, vec3 direction, real distance) {
       self.position);
   const real nearness = clamp_between(1.0 - (contact.distance - radius) / sight, 0.0, 1.0);
   mover.normal = nearness * contact.normal;
-  // Sliding along a roof that lies between it and the spot would never get it round the edge.
-  if (nearness > 0.4 && abs(contact.normal.y) > 0.3 && dot(direction, contact.normal) < -0.6)
+  if (nearness < 0.3 || dot(offset, contact.normal) > -contact.distance) return mover;
+
+  const bool is_climbing = mover.timer < 0.0 && contact.normal.y > -0.3;
+  if (is_climbing || (abs(contact.normal.y) <= 0.3 && mover.timer <= 0.0)) {
+    if (dot(level_direction(offset, direction), contact.normal) < -0.1) mover.timer = -CLIMB_TIME;
+  } else if (abs(contact.normal.y) > 0.3 && nearness > 0.4 && dot(direction, contact.normal) < -0.6) {
     mover.timer = DETOUR_TIME;
+  }
   return mover;
+}
+
+/// It is new every few seconds, so that a detour that fails is not repeated for ever.
+vec3 random_bearing(Agent self, LocomotionRule rule, bits step, real dt) {
+  const bits period = step / bits(int(4.0 / dt) + 1);
+  const vec3 bearing = cos_sin_turns(to_uniform(draw_for(self, rule, period + bits(1U)).first));
+  return vec3(bearing.x, 0.0, bearing.y);
 }
 
 /// Turns a direction along the obstacle that the bird has seen, and up it if that is a wall.
@@ -78,7 +97,7 @@ vec3 landing_heading(vec3 level_heading, vec3 velocity, real speed, real cruise)
 }
 
 /// `offset` and `drift` are the spot's at the start of the step, and its velocity.
-Mover land(Mover mover, Agent self, vec3 offset, vec3 drift, LocomotionRule rule, bool looks,
+Mover land(Mover mover, Agent self, vec3 offset, vec3 drift, LocomotionRule rule, bits step,
            real dt) {
   const real cruise = max(flight_speed(self, rule.speed), 1e-6);
   const real distance = length(offset);
@@ -88,16 +107,20 @@ Mover land(Mover mover, Agent self, vec3 offset, vec3 drift, LocomotionRule rule
     mover.normal = vec3(0.0);
   }
   mover.state = STATE_LANDING;
-  mover.timer = max(mover.timer - dt, 0.0);
+  mover.timer = mover.timer - clamp_between(mover.timer, -dt, dt);
 
-  vec3 direction = approach_direction(offset, cruise, rule.max_steer);
-  if (looks) mover = look_around(mover, self, direction, distance);
+  const real nearness = length(mover.normal);
+  vec3 direction = approach_direction(offset, cruise, rule.max_steer, nearness);
+  if ((step + self.id) % bits(locomotion.steps_per_look) == bits(0U)) mover = look_around(mover, self, direction, offset);
   const bool is_detour = mover.timer > 0.0;
-  if (is_detour) direction = unit(add_scaled(facing, 0.7 * sign_of(direction.y), world_up()));
+  if (is_detour) {
+direction = unit(add_scaled(add_scaled(facing, 0.4, random_bearing(self, rule, step, dt)), 0.7 * sign_of(direction.y), world_up()));
+}
+  if (mover.timer < 0.0) direction = unit(add_scaled(level_direction(offset, facing), 0.3, world_up()));
   direction = deflect(direction, mover.normal, facing, is_detour);
 
   const real braking = BRAKING_SHARE * rule.max_steer;
-  const real speed = min(min(cruise, sqrt(2.0 * braking * distance)), distance / dt);
+  const real speed = min(min(fma(-0.5, nearness, 1.0) * cruise, sqrt(2.0 * braking * distance)), distance / dt);
   const real lag = clamp_between(0.1 * distance / max(speed, 1e-9), dt, 0.25);
   const vec3 relative =
       fly_towards(self.velocity - drift, direction, speed, rule.max_steer, lag, dt);
@@ -120,7 +143,7 @@ bool is_pressed(vec3 position, real radius, int s) {
              .collider != NO_CONTACT;
 }
 
-Mover perch(Mover mover, Agent self, LocomotionRule rule, bool looks, real dt) {
+Mover perch(Mover mover, Agent self, LocomotionRule rule, bits step, real dt) {
   const int s = support_index(mover, rule);
   const vec3 spot = transform_point(locomotion.supports.at[s].to_world, mover.anchor);
   const vec3 carried = carry(s, spot - carry(s, spot));
@@ -135,7 +158,7 @@ Mover perch(Mover mover, Agent self, LocomotionRule rule, bool looks, real dt) {
                            : length(offset) < kick * dt + rounding &&
                                  length(self.velocity - drift) < 2.0 * kick + rounding / dt;
   if (!is_down || is_pressed(spot, self.params.radius, s))
-    return land(mover, self, offset, drift, rule, looks, dt);
+    return land(mover, self, offset, drift, rule, step, dt);
 
   mover.state = STATE_PERCHED;
   mover.position = world.boundary == BOUNDARY_WRAP ? self.position + offset + carried : spot;
