@@ -7,43 +7,49 @@ from bench.obstacles import STEPS, boulder, write_mesh
 from bench.program import Shoal
 from bench.rounds import interleave, print_header, print_row, ratio
 
-
-AGENTS = 100_000
-SCENE = f"""
-world = {{ boundary = "open", size = 400 }}
-species = [{{ count = {AGENTS}, radius = 0.1, min_speed = 2, max_speed = 5 }}]
-
-[[obstacle]]
-name = "boulder"
-file = "boulder.obj"
+FLOCK = """
+world = { boundary = "open", size = 400 }
+species = [{ count = 100000, radius = 0.1, min_speed = 2, max_speed = 5 }]
 
 [[behavior]]
 type = "flock"
 radius = 1.5
 separation_radius = 0.5
-
+"""
+ACTING = """
 [[behavior]]
 on = "boulder"
+{keys}
+
+[[obstacle]]
+name = "boulder"
+file = "boulder.obj"
+scale = {width}
+
+[time]
+warmup = {warmup}
 """
-#: The keys of the last behavior, and the seconds that pass before it is timed.
+PERCH = 'type = "perch"\nperched = true\n'
+#: The behavior's keys, the warm-up, and a width of the mesh that gives about 30 neighbors.
 CASES = {
-    "Perched": ('type = "perch"\nperched = true', 0.1),
-    "Taking off": ('type = "perch"\nperched = true\nleave = 0', 0.3),
-    "Landing": ('type = "perch"\nperched = true\nleave = 0\nland = 1.5', 2.5),
-    "Walking": ('type = "walk"\nmax_slope = 180', 1),
+    "Perched": (PERCH, 0.1, 280),
+    "Taking off": (PERCH + "leave = -0.3", 0.3, 280),
+    "Landing": (PERCH + "leave = -2.5\nland = -1", 2.5, 280),
+    "Walking": ('type = "walk"\nmax_slope = 180', 1, 95),
 }
 
 
 def report_acting(shoal: Shoal, rounds: int) -> None:
-    title = f"{AGENTS:,} agents that also flock, on 100,000 triangles and one core"
-    print_header(title, "State", "ns", "`bench-flock-3d`, ns", "Ratio")
+    title = "100,000 agents that also flock, on 100,000 triangles and one core"
+    print_header(title, "State", "`flock` alone, ns", "With the state, ns", "Ratio")
     timed = partial(shoal.seconds_per_agent_step, STEPS, "--threads", 1)
-    write_mesh(shoal.folder / "boulder.obj", boulder, 280)
-    alone = shoal.saved("alone", "bench-flock-3d")
-    for name, (keys, seconds) in CASES.items():
-        scene, checkpoint = shoal.folder / "acting.toml", shoal.folder / "acting.shoal"
-        scene.write_text(SCENE + keys)
-        shoal.run(scene, "--seconds", seconds, "--checkpoint", checkpoint)
-        contenders = {name: partial(timed, "--resume", checkpoint), "alone": partial(timed, *alone)}
-        times = interleave(contenders, rounds)
-        print_row(name, *(f"{1e9 * median(t):.0f}" for t in times.values()), ratio(*times.values()))
+    write_mesh(shoal.folder / "boulder.obj", boulder, 1)
+    flock, acting, table = (shoal.folder / name for name in ("a.toml", "b.toml", "start.csv"))
+    flock.write_text(FLOCK)
+    for name, (keys, warmup, width) in CASES.items():
+        acting.write_text(FLOCK + ACTING.format(keys=keys, warmup=warmup, width=width))
+        starts = {"acting": shoal.saved(name, acting, "--final", table)}
+        starts["alone"] = shoal.saved("alone", flock, "--from", table)
+        times = interleave({key: partial(timed, *start) for key, start in starts.items()}, rounds)
+        medians = (f"{1e9 * median(times[key]):.0f}" for key in ("alone", "acting"))
+        print_row(name, *medians, ratio(times["acting"], times["alone"]))

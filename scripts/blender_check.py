@@ -30,6 +30,23 @@ count = 1
 model = { file = "bird", length = 0.3 }
 spawn = { center = [-5, 0, 0], size = 0, direction = [1, 0, 0], speed = 30 }
 """
+ACTING_SCENE = """
+world = { size = 30, boundary = "open" }
+time.duration = 11
+camera = { follow = 0, offset = [2, 0.6, 1.2] }
+obstacle = [{ name = "roof", shape = "box", size = [6, 2, 6], position = [0, -1, 0] }]
+behavior = [
+  { type = "perch", on = "roof", perched = true, leave = 0.5, land = 4 },
+  { type = "orbit", center = [0, 8, 0], radius = 6 },
+]
+[[species]]
+count = 1
+model = { file = "bird", length = 1 }
+radius = 0.4
+min_speed = 4
+max_speed = 8
+flapping = "effort"
+"""
 
 
 def run(*arguments: str) -> None:
@@ -166,6 +183,41 @@ def check_motion_blur() -> None:
             sys.exit(f"{name} is not blurred over its whole shutter")
 
 
+def wingspan_and_feet(frame: int) -> tuple[float, float]:
+    """The width of the one bird, and the height of its lowest point."""
+    bpy.context.scene.frame_set(frame)
+    matrix, mesh = max(drawn_meshes(), key=lambda found: len(found[1].vertices))
+    points = [vertex.co for vertex in mesh.vertices]
+    return float(np.ptp([p.x for p in points])), min((matrix @ p).z for p in points)
+
+
+def check_acting() -> None:
+    """A bird must sit with its wings folded, open them to take off and to glide, and sit again."""
+    (FOLDER / "acting.toml").write_text(ACTING_SCENE)
+    run("acting.toml", "--out=acting.usda", "--out=acting.glb", "--out=acting.csv")
+    table = np.genfromtxt(FOLDER / "acting.csv", delimiter=",", names=True)
+    frames = {
+        "sits": 5,
+        "takes-off": 24,
+        "glides": int(np.flatnonzero(table["clip_glide"] == 1)[2]),
+        "flares": int(np.flatnonzero(table["state"] == 1)[-10]),
+        "has-landed": len(table) - 1,
+    }
+    for extension in ("usda", "glb"):
+        import_file(FOLDER / f"acting.{extension}")
+        light_the_scene()
+        for pose, frame in frames.items():
+            span, feet = wingspan_and_feet(frame)
+            verdict = f"acting.{extension} {pose}: {span:.2f} m wide, and {feet:.2f} m up"
+            print("==", verdict)
+            is_right = span < 0.4 and abs(feet) < 0.02 if table["state"][frame] == 2 else span > 0.8
+            if not is_right or (pose == "glides" and span < 1.7):
+                sys.exit(verdict)
+            bpy.context.scene.render.filepath = str(FOLDER / f"acting-{extension}-{pose}.png")
+            bpy.ops.render.render(write_still=True)
+
+
+check_acting()
 check_obstacle()
 check_motion_blur()
 check_scene("birds", "--set=camera.follow=17", "--set=camera.zoom=0.6")

@@ -20,8 +20,10 @@ def test_a_head_on_pair_stops_short_and_keeps_its_momentum(backend):
     sim = simulate(
         backend,
         world=OPEN,
-        species=[{"name": name, "count": 0, "radius": 0.5, "mass": mass} for name, mass in
-                 [("light", 1), ("heavy", 3)]],
+        species=[
+            {"name": name, "count": 0, "radius": 0.5, "mass": mass}
+            for name, mass in [("light", 1), ("heavy", 3)]
+        ],
         behavior=[{**COLLIDE, "margin": 0}],
     )
     sim.spawn("light", positions=[[-2, 0, 0]], velocities=[[4, 0, 0]])

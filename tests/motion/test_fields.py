@@ -63,7 +63,12 @@ def test_a_grid_turns_with_its_vectors():
     file = npy(wind(centers()))
     x, y, z = INSIDE.T
     found = accelerations(
-        "cpu", np.stack([z + 3, y, -x], 1), file=file, size=SIZE, rotation=[0, 90, 0], position=[3, 0, 0]
+        "cpu",
+        np.stack([z + 3, y, -x], 1),
+        file=file,
+        size=SIZE,
+        rotation=[0, 90, 0],
+        position=[3, 0, 0],
     )
     assert found[:, ::-1] * [-1, 1, 1] == pytest.approx(wind(INSIDE), abs=1e-3)
 

@@ -153,6 +153,21 @@ def test_all_land_on_a_boat_that_sails_and_rolls(backend):
     assert (sim.column("state") == PERCHED).all()
 
 
+@each_backend
+def test_a_perch_across_a_wrap_seats_birds_on_both_sides(backend):
+    sim = simulate(
+        backend,
+        world={"boundary": "wrap"},
+        species=[BIRD],
+        obstacle=[{**ROOF, "position": [30, -0.5, 0]}],
+        behavior=[{"type": "perch", "on": "roof", "perched": True}],
+    )
+    sim.advance(0.1)
+    assert (sim.column("state") == PERCHED).all()
+    assert 5 < np.abs(sim.positions[:, 0]).min() < np.abs(sim.positions[:, 0]).max() < 10
+    assert 15 < (sim.positions[:, 0] > 0).sum() < 45
+
+
 def test_spots_avoid_steep_faces_and_low_ceilings():
     ball = {"name": "roof", "radius": 6, "position": [0, -6, 0]}
     lid = {"shape": "box", "size": [10, 0.2, 20], "position": [5, 0.3, 0]}
@@ -170,7 +185,7 @@ def test_an_alarm_passes_from_bird_to_bird_at_its_speed(backend, threat):
     sim = simulate(
         backend,
         world={**OPEN, "size": 40},
-        species=[BIRD, {"name": "dog", "count": 1, "spawn": {"center": [-16, 0.3, 0], "size": 0}}],
+        species=[BIRD, {"name": "dog", "count": 1, "spawn": {"center": [-16, 0.5, 0], "size": 0}}],
         obstacle=[ledge, {"name": "rock", "radius": 0.01, "position": [-16, 0.2, 0]}],
         target=[{"name": "shot", "position": [-16, 0.2, 0]}],
         behavior=[

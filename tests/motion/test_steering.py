@@ -41,7 +41,12 @@ def test_arrival_keeps_up_with_a_moving_target(backend):
 @pytest.mark.parametrize("stops", [False, True])
 @pytest.mark.parametrize("dimensions", [2, 3])
 def test_a_timed_seek_is_on_its_mark_on_that_frame(backend, dimensions, stops):
-    seek = {"type": "seek", "target": MARK[:dimensions], "at": 6, **({"arrive": 3} if stops else {})}
+    seek = {
+        "type": "seek",
+        "target": MARK[:dimensions],
+        "at": 6,
+        **({"arrive": 3} if stops else {}),
+    }
     distractions = [{"type": "flock"}, {"type": "noise", "strength": 3}]
     sim = scattered(backend, [seek, *distractions], {**BIRD, "smoothing": 0.1}, 50, dimensions)
     mark = MARK * [1, 1, dimensions - 2]
@@ -144,7 +149,7 @@ def test_wanderers_part_on_smooth_paths_with_no_bias(backend):
     species = {"min_speed": 2, "max_speed": 2}
     start = np.zeros((400, 3))
     sim = with_agents(
-        backend, start, start + [2, 0, 0], species, world=OPEN, behavior=[{"type": "wander"}]
+        backend, start, [[2, 0, 0]] * 400, species, world=OPEN, behavior=[{"type": "wander"}]
     )
     path = track(sim, 8)
     bends = np.diff(path, 2, axis=0)

@@ -12,7 +12,14 @@ FIXED_IN_SPACE = {"noise": "its field is fixed in space"}
 HAS_A_VERTICAL = {
     "avoid": "its rays are laid out from the horizontal",
     "murmuration": "starlings bank against gravity, and hold a height",
+    "perch": "birds sit on top, and come in from above",
+    "walk": "agents that fly to their surface come about in level turns",
 }
+DRAWN_ALONG_AXES = {
+    "form": "its match sorts along the axes",
+    "wander": "each axis has its own noise",
+}
+SEES_NO_FAR_IMAGE = {"walk": "an agent in the air flies to its surface within the box"}
 HAS_A_SCALE = {"murmuration": "gravity is a constant of nature"}
 
 
@@ -51,14 +58,14 @@ def test_moving(backend, name, shift):
 
 
 @each_backend
-@pytest.mark.parametrize("name", [name for name in BEHAVIORS if name not in FIXED_IN_SPACE])
+@pytest.mark.parametrize("name", sorted({*BEHAVIORS} - {*FIXED_IN_SPACE, *SEES_NO_FAR_IMAGE}))
 def test_moving_across_a_wrap(backend, name):
     similar = Similarity(shift=(-5.5, 6.25, 7))
     assert_similar(backend, name, similar, boundary="wrap", moves_box=False)
 
 
 @each_backend
-@pytest.mark.parametrize("name", [name for name in BEHAVIORS if name not in FIXED_IN_SPACE])
+@pytest.mark.parametrize("name", sorted({*BEHAVIORS} - {*FIXED_IN_SPACE, *DRAWN_ALONG_AXES}))
 def test_turning(backend, name):
     axis = np.array([0, 1, 0] if name in HAS_A_VERTICAL else [1, 2, -3])
     assert_similar(backend, name, Similarity(rotation=rotation_about(axis, 2)))

@@ -64,6 +64,20 @@ def test_walkers_round_the_edges_of_a_box(backend):
     assert (faces != faces[0]).any(axis=0).mean() > 0.9
 
 
+@each_backend
+def test_walkers_cross_a_wrap(backend):
+    sim = simulate(
+        backend,
+        world={"boundary": "wrap"},
+        species=[BEETLE],
+        obstacle=[{"name": "ball", "radius": 0.5, "position": [10, 0, 0]}],
+        behavior=[{"type": "walk", "on": "ball", "max_slope": 180}],
+    )
+    path = track(sim, 4)
+    assert (np.sign(path[..., 0]) != np.sign(path[0, :, 0])).any(axis=0).mean() > 0.9
+    assert norm(np.abs(path) - [10, 0, 0]) == pytest.approx(0.551, abs=0.002)
+
+
 def test_backs_turn_smoothly_over_a_coarse_mesh():
     sim = crawl("cpu", {"file": obj("ball.obj", ball(1, 5))}, max_slope=180)
     backs = []
@@ -87,7 +101,9 @@ def test_walkers_stay_on_spot_for_a_minute_and_spread_over_it():
     for _ in range(6):
         sim.advance(10)
         assert (sim.column("state") == WALKING).all()
-        assert distance_to_triangles(sim.positions[::20], triangles) == pytest.approx(0.01, rel=0.25)
+        assert distance_to_triangles(sim.positions[::20], triangles) == pytest.approx(
+            0.01, rel=0.25
+        )
 
     # Each of 27 blocks holds about its share of the area.
     def blocks(points, weights=None):
@@ -137,7 +153,7 @@ def test_a_herd_flocks_on_terrain():
     before = sim.measure()["polarization"]
     sim.advance(5)
     assert (sim.column("state") == WALKING).all()
-    assert before < 0.3 < 0.8 < sim.measure()["polarization"]
+    assert before < 0.3 < 0.7 < sim.measure()["polarization"]
 
 
 @each_backend

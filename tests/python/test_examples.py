@@ -37,7 +37,9 @@ def test_couzins_map_has_his_swarm_mill_and_parallel_school():
     assert (phases.rotation_mean > 0.5).tolist() == [False, True, False]
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/guides/{name}.md" for name in ("python", "sweeps", "directing"))])
+@pytest.mark.parametrize(
+    "page", ["README.md", *(f"docs/guides/{name}.md" for name in ("python", "sweeps", "directing"))]
+)
 def test_the_python_in_the_docs_runs(page):
     blocks = [block for block in code_blocks(page, "python") if "Client(" not in block]
     assert blocks

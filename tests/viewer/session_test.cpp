@@ -91,6 +91,8 @@ TEST_F(LiveSession, EachKindOfTableCanBeAddedToAnyScene) {
               "");
   };
   for (const BehaviorType& type : behavior_types()) {
+    const bool needs_3d = type.name == "perch" || type.name == "walk";
+    session.edit(set_key("world.dimensions", needs_3d ? 3 : 2));
     if (type.name != "field") add("behavior", type.name);
   }
   for (const ShapeType& type : shape_types()) {

@@ -6,7 +6,11 @@
 
 namespace shoal::core {
 
-PairKeys::PairKeys(int default_neighbors) {
+PairKeys::PairKeys(int default_neighbors, std::string_view default_with)
+    : with(add({.name = "with",
+                .kinds = kNames,
+                .default_text = default_with,
+                .help = "The species that count as neighbors."})) {
   Parameter key{.name = "neighbors",
                 .kinds = kInteger,
                 .bounds = {1, kMaxNeighbors},

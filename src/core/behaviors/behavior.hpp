@@ -71,12 +71,9 @@ inline constexpr double kAnyDistance = 1e16;
 /// The keys of every behavior that reacts to neighbors.
 struct PairKeys : BehaviorKeys {
   /// A `default_neighbors` of 0 means no limit.
-  explicit PairKeys(int default_neighbors = 0);
+  explicit PairKeys(int default_neighbors = 0, std::string_view default_with = "its `species`");
 
-  Key with = add({.name = "with",
-                  .kinds = kNames,
-                  .default_text = "its `species`",
-                  .help = "The species that count as neighbors."});
+  Key with;
   Key neighbors;
 
  protected:

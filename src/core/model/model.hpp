@@ -54,6 +54,8 @@ struct World {
   [[nodiscard]] bool contains(const Vec3d& point) const;
   /// The shortest offset equivalent to `offset` under periodic boundaries.
   [[nodiscard]] Vec3d minimum_image(Vec3d offset) const;
+  /// In a wrapping world, the image in the box, even once it is rounded to floats.
+  [[nodiscard]] Vec3d wrapped(Vec3d point) const;
 };
 
 /// A compiled spawn shape and initial velocity, of a species or an emitter.

@@ -26,8 +26,7 @@ std::string solid_on_path(const Scene& scene, const World& world, const Collisio
 HeroPose hero_pose_at(const Scene& scene, const Model& model, const ObstacleAnimator& animator,
                       const Species& hero, double time) {
   HeroPose pose = animator.hero_pose(scene, hero.table, time);
-  if (model.world.boundary == Boundary::kWrap)
-    pose.position = MotionData::Law().wrap(pose.position, MotionData(model).box);
+  pose.position = model.world.wrapped(pose.position);
   return pose;
 }
 

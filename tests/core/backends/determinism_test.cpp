@@ -35,9 +35,9 @@ INSTANTIATE_TEST_SUITE_P(, PinnedRun,
                                            PinnedHash{"scene-v1-set.toml", 0xdd8d4bb60fdcc818},
                                            PinnedHash{"scene-v1-particles.toml",
                                                       0x3a366f7d4d0c6da4},
-                                           PinnedHash{"scene-v1-animals.toml", 0x4531974052f624f8},
+                                           PinnedHash{"scene-v1-animals.toml", 0xf7603583340fc11b},
                                            PinnedHash{"pin-custom.toml", 0xe1b481fc0d14faf3},
- PinnedHash{"pin-acting.toml", 0x1}),
+ PinnedHash{"pin-acting.toml", 0xc4426a447a9fce5e}),
                          [](const auto& test) { return std::to_string(test.index); });
 
 TEST_P(PinnedRun, MatchesAtAnyThreadCount) {

@@ -12,7 +12,7 @@ namespace {
 
 SHOAL_ON_EACH_BACKEND(EveryKey);
 
-/// One table of each kind.
+/// One table of each kind, but for the behaviors of `acting`.
 Scene everything(const std::vector<std::string>& assignments) {
   return scene_of(fmt::format(R"(
     world.size = 6
@@ -38,11 +38,28 @@ Scene everything(const std::vector<std::string>& assignments) {
                   assignments);
 }
 
+/// The behaviors that take over an agent's motion, or need a 3D world.
+Scene acting(const std::vector<std::string>& assignments) {
+  return scene_of(fmt::format(R"(
+    world = {{ size = 6, boundary = "open" }}
+    species = [{{ name = "a", count = 20, max_speed = 3, model = "bird" }}, {{ name = "b", count = 20, max_speed = 3, model = "beetle", spawn.size = 6 }},
+               {{ name = "c", count = 30, max_speed = 3, radius = 0.3 }}]
+    target = [{{ name = "t", position = {{ keys = [[-1, [0, 0, 0]], [1, [0, 0, 4]]] }} }}]
+    behavior = [{{ type = "perch", species = "a", on = "sphere", startle = {{ by = [3, 3, 3], radius = 3 }} }},
+                {{ type = "walk", species = "b", on = "sphere" }}, {{ type = "form", species = "c", text = "A", weight = 0.5 }},
+                {{ type = "wander", speed = 3 }}, {{ type = "field", file = '{}' }}, {{ type = "collide" }}]
+    obstacle = [{{ shape = "sphere", radius = 2 }}, {{ shape = "box", position = [0, -2, 0], size = [5, 1, 5] }}]
+    emitter = [{{ species = "b", position = [0, 2.3, 0], speed = 2, rate = 200 }}])",
+                              fixture("eddy.fga").string()),
+                  assignments);
+}
+
 /// A different value for each key, preceded by any assignments that it needs to have an effect. A
 /// full path takes precedence over a bare key.
 const std::map<std::string, std::vector<std::string>>& changes() {
   static const std::string mesh = "species.a.spawn.file=" + fixture("sail.gltf").string();
   static const std::string emitter_mesh = "emitter.emitter.file=" + fixture("sail.gltf").string();
+  static const std::string starlings = "behavior.murmuration.startle.by=[8, 0, 0]";
   static const std::map<std::string, std::vector<std::string>> all = {
       {"dimensions", {"2"}},
       {"size", {"5"}},
@@ -162,6 +179,41 @@ const std::map<std::string, std::vector<std::string>>& changes() {
       {"parameters.k", {"2"}},
       {"initial", {"1"}},
       {"period", {"2"}},
+      {"flapping", {"effort"}},
+      {"lead", {"target.t.position.keys=[[-1, [0, 0, 0]], [1, [0, 0, 4]]]", "behavior.seek.target=t", "behavior.flee.target=t", "true"}},
+      {"arrive", {"5"}},
+      {"at", {"1"}},
+      {"speed_tolerance", {"0.1"}},
+      {"speed_matching", {"1"}},
+      {"behavior.murmuration.startle.by", {"[0, 0, 0]"}},
+      {"behavior.murmuration.startle.radius", {starlings, "0.1"}},
+      {"behavior.murmuration.startle.spread", {starlings, "behavior.murmuration.with=e", "0"}},
+      {"behavior.murmuration.startle.duration", {starlings, "behavior.murmuration.startle.radius=500", "time.step=0.2", "1"}},
+      {"startle.zigzag", {starlings, "10"}},
+      {"on", {"box"}},
+      {"max_slope", {"20"}},
+      {"spacing", {"0.3"}},
+      {"perched", {"true"}},
+      {"leave", {"0.05"}},
+      {"land", {"0.05"}},
+      {"startle.by", {"[0, 0, 0]"}},
+      {"startle.radius", {"5"}},
+      {"startle.spread", {"100"}},
+      {"startle.range", {"behavior.perch.startle.spread=100", "0.1"}},
+      {"startle.duration", {"time.step=0.2", "1"}},
+      {"behavior.perch.species", {"species.c.radius=0.05", "c"}},
+      {"behavior.walk.species", {"c"}},
+      {"behavior.form.weight", {"1"}},
+      {"behavior.form.thickness", {"0.5"}},
+      {"text", {"B"}},
+      {"height", {"2"}},
+      {"depth", {"1"}},
+      {"distance", {"5"}},
+      {"behavior.wander.radius", {"3"}},
+      {"vertical", {"0"}},
+      {"quantity", {"acceleration"}},
+      {"outside", {"behavior.field.size=2", "tile"}},
+      {"margin", {"1"}},
       {"obstacle.mesh.units", {"0.5"}},
       {"obstacle.mesh.up", {"z"}}};
   return all;
@@ -171,43 +223,50 @@ bool is_covered_elsewhere(const std::string& key, const std::string& path) {
   // These name things or files, or pick and present the frames.
   const std::set<std::string> names = {
       "time.duration", "time.warmup",   "time.fps", "time.speed",   "time.first_frame",
-      "name",          "type",          "shape",    "color",        "finish",
+      "name",          "type",          "shape",    "color", "tint", "finish",
       "model.clip",    "model.forward", "model.up", "model.wiggle", "file",
-      "node",          "units",         "up",       "spawn.file",   "unwrap"};
+      "node",          "units",         "up",       "spawn.file", "unwrap"};
   // These have no effect on a symmetric shape, leave no free space in this scene, or need more
   // agents than it has.
   const std::set<std::string> no_effect = {"obstacle.sphere.rotation", "obstacle.plane.scale",
-                                           "contains", "tolerance"};
+                                           "contains", "tolerance", "walk_stride"};
+  if (path == "behavior.form.on") return true;  // it excludes `text`
   return !changes().contains(path) &&
-         (key.starts_with("motion.") || key.starts_with("agents.") || names.contains(key) ||
+         (key.starts_with("motion.") || key.starts_with("agents.") || key.starts_with("model.clips.") || names.contains(key) ||
           names.contains(path) || no_effect.contains(key) || no_effect.contains(path));
 }
 
-TEST_P(EveryKey, ThatShouldMoveAgentsDoes) {
-  const auto result = [](const std::vector<std::string>& keys) {
-    Frame frame = after_steps(*spawned(everything(keys), options()), 12);
+using SceneMaker = Scene (*)(const std::vector<std::string>&);
+
+void expect_each_key_to_act(SceneMaker make, const std::string& table_path, const Schema& schema,
+                            const Options& options) {
+  const auto result = [&](const std::vector<std::string>& keys) {
+    Frame frame = after_steps(*spawned(make(keys), options), 12);
     return std::tuple(frame.velocity, frame.orientation, frame.phase, frame.scale);
   };
   const auto baseline = result({});
-  const auto check = [&](const std::string& key, const std::string& path) {
+  for (const std::string& key : schema.names()) {
+    const std::string path = fmt::format("{}.{}", table_path, key);
+    if (is_covered_elsewhere(key, path)) continue;
     const auto change = changes().find(changes().contains(path) ? path : key);
     ASSERT_NE(change, changes().end()) << "give this test a value for " << path;
     const std::vector<std::string> before(change->second.begin(), change->second.end() - 1);
     std::vector<std::string> after = before;
     after.push_back(path + "=" + change->second.back());
     EXPECT_TRUE((before.empty() ? baseline : result(before)) != result(after)) << path;
-  };
+  }
+}
 
-  const Scene scene = everything({});
+TEST_P(EveryKey, ThatShouldMoveAgentsDoes) {
   std::set<std::string> tried;
-  for (const Section& section : scene.sections()) {
-    if (section.name == "camera" || section.name == "look" || section.name == "measure") continue;
-    for (const Table& table : section.tables) {
-      if (section.name == "species" && table.name() != "a") continue;
-      tried.insert(section.path_of(table));
-      for (const std::string& key : table.schema().names()) {
-        const std::string path = section.path_of(table) + "." + key;
-        if (!is_covered_elsewhere(key, path)) check(key, path);
+  for (const SceneMaker make : {everything, acting}) {
+    const Scene scene = make({});
+    for (const Section& section : scene.sections()) {
+      if (section.name == "camera" || section.name == "look" || section.name == "measure") continue;
+      for (const Table& table : section.tables) {
+        const std::string path = section.path_of(table);
+        if ((section.name != "species" || table.name() == "a") && tried.insert(path).second)
+          expect_each_key_to_act(make, path, table.schema(), options());
       }
     }
   }

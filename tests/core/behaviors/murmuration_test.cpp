@@ -19,6 +19,8 @@ Scene gliding(std::vector<std::string> keys = {}) {
     cohesion = 0
     alignment = 0
     whim = 0
+    speed_tolerance = 0
+    speed_matching = 0
     homing = 0
     leveling = 0
     roost_drift = 0
@@ -32,6 +34,21 @@ TEST_P(Murmuration, LiftGoesAsTheSquareOfTheSpeedWhichRelaxes) {
   EXPECT_TRUE(near(accelerations(gliding(), {cruising()})[0], {}, 1e-3));
   // 5·(1 - exp(-0.01))/0.01 = 4.975
   EXPECT_TRUE(near(accelerations(gliding(), {{{}, {0, 0, 5}}})[0], {0, -0.75 * 9.81, 4.975}, 1e-3));
+}
+
+TEST_P(Murmuration, WithinItsToleranceThePullOnItsSpeedIsCubic) {
+  const auto pull = [&](double speed) {
+    return accelerations(gliding({"speed_tolerance=0.4"}), {{{}, {0, 0, speed}}})[0].z;
+  };
+  EXPECT_NEAR(pull(9), 0.995 / 16, 1e-3);
+  EXPECT_NEAR(pull(12), -0.995 * 8 / 16, 1e-3);
+  EXPECT_NEAR(pull(15), -0.995 * 5, 1e-3);
+}
+
+TEST_P(Murmuration, ItMatchesItsNeighborsSpeed) {
+  // 2·(1 - exp(-0.1))/0.01 = 19.03
+  const std::vector<Agent> pair = {cruising(), {{0, 0, 3}, {0, 0, 12}}};
+  EXPECT_NEAR(accelerations(gliding({"speed_matching=10"}), pair)[0].z, 19.03, 0.01);
 }
 
 TEST_P(Murmuration, ItTurnsByRollingAndSoSinks) {

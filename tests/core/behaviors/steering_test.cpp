@@ -175,9 +175,7 @@ TEST(SteeringKeys, AreRefusedWithTheirCause) {
     return refusal([&] { spawned(steered(behavior, keys)); });
   };
   EXPECT_THAT(refused("type = 'seek'\ntarget = 'pots'"),
-              AllOf(HasSubstr("not a species or a target"), HasSubstr("\"post\"?")));
-  EXPECT_THAT(refused("type = 'seek'\ntarget = 'b'", {"target.post.name=b"}),
-              HasSubstr("both a target and a species"));
+              AllOf(HasSubstr("not a species, a target or an obstacle"), HasSubstr("\"post\"?")));
   EXPECT_THAT(refused("type = 'orbit'\ncenter = 'b'"), HasSubstr("not a [[target]]"));
   EXPECT_THAT(refused("type = 'orbit'\naxis = [0, 0, 0]"), HasSubstr("no length"));
   EXPECT_THAT(refused("type = 'follow'"), HasSubstr("different points"));

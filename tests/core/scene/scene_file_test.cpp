@@ -105,7 +105,9 @@ TEST(SceneFile, SavingLoadingAndSavingGivesTheSameFileAndRun) {
   for (const BuiltinScene& builtin : builtin_scenes())
     scenes.push_back(parse_scene(builtin.toml, "b"));
   for (Scene& scene : scenes) {
-    scene.set("species.*.count", 40, "test");
+    for (Table& species : scene.species()) {
+      if (!keys_of<SpeciesKeys>().is_hero(species)) species.set("count", 40, "test");
+    }
     const std::string saved = scene_to_toml(scene);
     EXPECT_EQ(scene_to_toml(scene_of(saved)), saved);
     EXPECT_THAT(saved, ::testing::Not(HasSubstr("matrix = \"")));

@@ -146,7 +146,7 @@ TEST(Keyframes, AreRefusedWithTheirCause) {
   EXPECT_THAT(refused("matrix = { keys = [[0, 'zero']] }"), names("use numbers"));
   EXPECT_THAT(refused("start = { keys = [[0, 1]] }"), names("cannot be keyframed"));
   EXPECT_THAT(refused("end = 1\nstart = 2"), names("before \"start\""));
-  EXPECT_THAT(refusal([] { scene_of("species = [{ drag.keys = [[0, 1]] }]"); }),
+  EXPECT_THAT(refusal([] { scene_of("species = [{ radius.keys = [[0, 1]] }]"); }),
               HasSubstr("cannot be keyframed"));
 }
 

@@ -18,6 +18,8 @@ constexpr Law kLaw;
 constexpr double kFirmContacts = 16;
 
 struct CollideKeys : PairKeys {
+  CollideKeys() : PairKeys(0, "all") {}
+
   Key margin = add({.name = "margin",
                     .default_value = 0.15,
                     .bounds = {0, 10},
@@ -63,10 +65,8 @@ LawData prepare(const Table& table, const PrepareContext& context) {
 
 BehaviorType collide_type() {
   return {.name = "collide",
-          .summary =
-              "Keeps bodies from overlapping. By default `with` is every species, and those "
-              "that it does not act on do not give way.",
-          .kind = LawKind::kPairs,
+          .summary = "Keeps bodies from overlapping. Those that it does not act on do not give way.",
+.kind = LawKind::kPairs,
           .schema = &keys_of<CollideKeys>(),
           .prepare = prepare,
           .sees_all_species = true};

@@ -40,12 +40,11 @@ struct MurmurationKeys : PairKeys {
                         .help = "About how long it takes to get back to that speed."});
   Key speed_tolerance =
       add({.name = "speed_tolerance",
-           .default_value = 2,
-           .bounds = kNotNegative,
-           .unit = "m/s",
-           .help = "Within this of `speed`, the pull back to it fades to nothing."});
+           .default_value = 0.7,
+           .bounds = kFraction,
+           .help = "Within this fraction of `speed`, the pull back to it fades to nothing."});
   Key speed_matching = add({.name = "speed_matching",
-                            .default_value = 20,
+                            .default_value = 60,
                             .bounds = kNotNegative,
                             .unit = "1/s",
                             .help = "The rate at which it takes on its neighbors' speed."});
@@ -72,7 +71,7 @@ struct MurmurationKeys : PairKeys {
            .unit = "m/s²",
            .help = "How hard it turns to match their heading, for each radian of difference."});
   Key whim = add({.name = "whim",
-                  .default_value = 6,
+                  .default_value = 3,
                   .bounds = kNotNegative,
                   .unit = "m/s²",
                   .help = "The largest random sideways acceleration."});
@@ -101,7 +100,7 @@ struct MurmurationKeys : PairKeys {
                     .help = "How hard it turns back."});
   Key leveling =
       add({.name = "leveling",
-           .default_value = 0.2,
+           .default_value = 0.27,
            .bounds = kNotNegative,
            .unit = "1/s²",
            .help = "The stiffness of the spring that holds it at the height of the roost."});
@@ -160,6 +159,7 @@ LawData prepare(const Table& table, const PrepareContext& context) {
     const double turns = table.number(degrees) / 360;
     return portable::cos_turns(turns - 0.25) / portable::cos_turns(turns);
   };
+  const double tolerance = table.number(keys.speed_tolerance) * table.number(keys.speed);
   const bool has_waves = table.is_set(keys.startle.by);
   const double wave_speed = table.number(keys.startle.spread);
   const Vec3d roost =
@@ -168,7 +168,8 @@ LawData prepare(const Table& table, const PrepareContext& context) {
   const Law::Constants constants{
       .speed = table.number(keys.speed),
       .speed_response = response(keys.speed_time),
-      .inverse_speed_tolerance = 1 / std::max(table.number(keys.speed_tolerance), 1e-12),
+      .speed_trim = 0.15 * tolerance,
+      .inverse_speed_tolerance = 1 / std::max(tolerance, 1e-12),
       .matching_response = 1 - portable::exp(-context.dt * table.number(keys.speed_matching)),
       .inverse_separation_radius = 1 / table.number(keys.separation_radius),
       .separation = table.number(keys.separation),

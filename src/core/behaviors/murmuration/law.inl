@@ -11,6 +11,7 @@ const int VARIANTS = 4;
 struct Constants {
   real speed;
   real speed_response;  // the fraction of the speed error that one step removes
+  real speed_trim;
   real inverse_speed_tolerance;
   real matching_response;  // the same for the difference from its neighbors' speed
   real inverse_separation_radius;
@@ -122,10 +123,14 @@ real next_bank(Sums sums, Agent self, Constants rule) {
   return zero_unless(abs(bank) > 1e-20, bank);
 }
 
+/// Neighbors brake a bird, as it sees more of them ahead than behind, and a tolerant bird gives in
+/// to that. So in company it aims for this much more speed, and gets its lift from this much less.
+real speed_trim(Sums sums, Constants rule) { return min(sums.count, 1.0) * rule.speed_trim; }
+
 /// One step's change of speed. The pull to the cruising speed is marginal: flat near it and steep
 /// far from it, so that matching can correlate speeds across the flock (Cavagna et al. 2022).
 real speed_change(Sums sums, real speed, Constants rule) {
-  const real error = rule.speed - speed;
+  const real error = rule.speed + speed_trim(sums, rule) - speed;
   const real excess = min(abs(error) * rule.inverse_speed_tolerance, 1.0);
   const real lag = fma(-sums.count, speed, sums.speeds) / max(sums.count, 1.0);
   return fma(rule.matching_response, lag, excess * excess * rule.speed_response * error);
@@ -137,7 +142,7 @@ vec3 acceleration(Sums sums, Agent self, Constants rule) {
   const real speed = length(self.velocity);
   const real bank = next_bank(sums, self, rule);
   // Without the cap, a bird that starts far too fast would loop ever faster.
-  const real speed_ratio = min(speed / rule.speed, 2.0);
+  const real speed_ratio = min(speed / (rule.speed - speed_trim(sums, rule)), 2.0);
   const real lift = GRAVITY * speed_ratio * speed_ratio / sqrt(fma(bank, bank, 1.0));
   vec3 push = add_scaled(perpendicular_part(desired_acceleration(sums, self, rule), side),
                          lift * bank, side);

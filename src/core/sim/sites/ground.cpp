@@ -88,7 +88,7 @@ void stand_on_ground(const SiteContext& context, const Behavior& behavior, State
 
     const Vec3d heading = cross(law.side_axis(state.heading.get(i), site.normal), site.normal);
     const Vec3d forward = law.is_zero(heading) ? Vec3d(0, 0, 1) : law.unit(heading);
-    state.position.set(i, GroundSearch::center_over(site, radius));
+    state.position.set(i, context.model.world.wrapped(GroundSearch::center_over(site, radius)));
     state.velocity.set(i, length(state.velocity.get(i)) * forward);
     state.heading.set(i, forward);
     state.state[i] = law.STATE_WALKING;

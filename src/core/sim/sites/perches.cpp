@@ -164,7 +164,7 @@ void seat_on_perches(const SiteContext& context, const Behavior& behavior, State
     if (!seats[k]) continue;
     const std::uint32_t i = actors[k];
     const Vec3d facing = cross(law.side_axis(state.heading.get(i), poses.rule.up), poses.rule.up);
-    state.position.set(i, *seats[k]);
+    state.position.set(i, context.model.world.wrapped(*seats[k]));
     state.velocity.set(i, {});
     state.heading.set(i, facing);
     state.state[i] = law.STATE_PERCHED;

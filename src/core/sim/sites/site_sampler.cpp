@@ -47,8 +47,9 @@ SiteSampler::SiteSampler(const SiteContext& context, const Behavior& behavior, d
         surfaces_[place] = {body->shape, DecomposedTransform(body->after).composed()};
     if (body->shape.kind == SHAPE_PLANE) {
       surface.tessellation = plane_patch(surface.transform, world_);
-    } else if (!body->shape.mesh) {
-      surface.tessellation = tessellate(body->shape);
+    } else {
+      surface.size = body->shape.bounds().transformed(surface.transform).size();
+      if (!body->shape.mesh) surface.tessellation = tessellate(body->shape);
     }
     add_faces(place);
   }
@@ -97,9 +98,14 @@ std::optional<Site> SiteSampler::sample(Random& random) const {
     if (!exact || exact->normal.y < min_up_) return std::nullopt;
     site = {site.point - exact->distance * exact->normal, exact->normal, face.place};
   }
-  const bool is_bounded = world_.boundary != Boundary::kOpen || kind == SHAPE_PLANE;
-  const bool is_in_world = world_.contains(site.point + 1e-4 * length(world_.size) * site.normal);
-  return is_bounded && !is_in_world ? std::nullopt : std::optional(site);
+  if (world_.boundary == Boundary::kOpen && kind != SHAPE_PLANE) return site;
+  Vec3d probe = site.point + 1e-4 * length(world_.size) * site.normal;
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool repeats = world_.boundary == Boundary::kWrap && kind != SHAPE_PLANE &&
+                         surface.size[axis] < world_.size[axis];
+    if (repeats) probe[axis] = world_.center()[axis];
+  }
+  return world_.contains(probe) ? std::optional(site) : std::nullopt;
 }
 
 std::optional<Site> SiteSampler::nearest_to(const Vec3d& point) const {
@@ -109,18 +115,16 @@ std::optional<Site> SiteSampler::nearest_to(const Vec3d& point) const {
 }
 
 bool SiteSampler::has_room(const Vec3d& center, double radius) const {
-  const bool is_within =
-      world_.boundary == Boundary::kWalls
-          ? world_.contains(center - Vec3d(radius)) && world_.contains(center + Vec3d(radius))
-          : world_.boundary == Boundary::kOpen || world_.contains(center);
-  return is_within && space_.obstacle_touching(center, radius) == nullptr;
+  const bool is_within = world_.boundary != Boundary::kWalls || (world_.contains(center - Vec3d(radius)) && world_.contains(center + Vec3d(radius)));
+  return is_within && space_.obstacle_touching(world_.wrapped(center), radius) == nullptr;
 }
 
 bool SiteSampler::has_headroom(const Vec3d& center, double radius, double height) const {
   scalar::Queries queries{collision_world_.view()};
+  const Vec3d from = world_.wrapped(center);
   return has_room(center, radius) &&
          !queries
-              .sweep(queries.path_between(center, center + Vec3d(0, height, 0), radius), true,
+              .sweep(queries.path_between(from, from + Vec3d(0, height, 0), radius), true,
                      SWEEP_ANY)
               .found;
 }

@@ -28,6 +28,7 @@ class SiteSampler {
   [[nodiscard]] std::optional<double> gentlest_slope() const;
 
   /// Empty if it falls outside the world, or where a curved shape is too steep. Needs an area.
+  /// In a wrapping world, it lies on the obstacle itself, which may be outside the box.
   [[nodiscard]] std::optional<Site> sample(Random& random) const;
   /// Empty if the nearest point is too steep.
   [[nodiscard]] std::optional<Site> nearest_to(const Vec3d& point) const;
@@ -42,6 +43,7 @@ class SiteSampler {
   struct Surface {
     Shape shape;
     Affine transform;
+    Vec3d size;  ///< of its bounds in the world
     std::vector<Triangle> tessellation;  ///< of a primitive
 
     [[nodiscard]] const std::vector<Triangle>& triangles() const {
