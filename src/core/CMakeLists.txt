@@ -24,3 +24,11 @@ if(SHOAL_FILES)
 else()
   target_sources(shoal_core PRIVATE base/no_system.cpp)
 endif()
+
+# The laws pass large structs by value. Unless GCC takes those apart, copying them is most of the
+# time of this loop.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set_source_files_properties(model/step/locomotion.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "--param=sra-max-scalarization-size-Ospeed=512;-fno-tree-slp-vectorize;-fpeel-loops")
+endif()

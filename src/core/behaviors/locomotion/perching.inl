@@ -79,9 +79,10 @@ vec3 random_bearing(Agent self, LocomotionRule rule, bits step, real dt) {
 
 /// Turns a direction along the obstacle that the bird has seen, and up it if that is a wall.
 vec3 deflect(vec3 direction, vec3 seen, vec3 level_heading, bool is_detour) {
+  if (dot(direction, seen) >= 0.0) return direction;
   const real nearness = min(1.5 * length(seen), 1.0);
   const vec3 normal = unit(seen);
-  const real into = max(-dot(direction, normal), 0.0);
+  const real into = -dot(direction, normal);
   const vec3 escape = is_detour
                           ? level_part(normal) + 0.3 * perpendicular_part(level_heading, normal)
                           : (1.0 - abs(normal.y)) * world_up();
@@ -146,7 +147,7 @@ bool is_pressed(vec3 position, real radius, int s) {
 Mover perch(Mover mover, Agent self, LocomotionRule rule, bits step, real dt) {
   const int s = support_index(mover, rule);
   const vec3 spot = transform_point(locomotion.supports.at[s].to_world, mover.anchor);
-  const vec3 carried = carry(s, spot - carry(s, spot));
+  const vec3 carried = locomotion.obstacles_move != 0 ? carry(s, spot - carry(s, spot)) : vec3(0.0);
   const vec3 drift = (1.0 / dt) * carried;
   const vec3 offset = shortest_offset(spot - self.position) - carried;
 

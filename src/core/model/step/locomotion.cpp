@@ -46,7 +46,7 @@ void store_mover(const Mover& mover, std::size_t i, State& next) {
 
 }  // namespace
 
-void Locomotor::apply(std::size_t first, std::span<Locomotion> motions, const float* support,
+[[gnu::flatten]] void Locomotor::apply(std::size_t first, std::span<Locomotion> motions, const float* support,
                       State& next) const {
   using Law = scalar::LocomotionLaw;
   Law law{{input_.collision_world}, input_.locomotion->view()};
