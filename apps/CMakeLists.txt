@@ -26,6 +26,8 @@ function(shoal_program target name)
 endfunction()
 
 if(SHOAL_VIEWER)
+  file(GLOB thumbnails CONFIGURE_DEPENDS viewer/thumbnails/*.webp)
+  shoal_embed_bytes(thumbnails.inl ${thumbnails})
   shoal_app_library(shoal_session STATIC 1 viewer/session)
   shoal_app_library(shoal_viewer OBJECT 1 viewer EXCEPT session/)
   target_compile_definitions(shoal_viewer PRIVATE GL_GLEXT_PROTOTYPES)

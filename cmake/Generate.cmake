@@ -81,3 +81,17 @@ function(shoal_embed_text output part)
   endforeach()
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${output} CONTENT @entries@ @ONLY)
 endfunction()
+
+# shoal_embed_bytes(OUTPUT file...)
+#
+# Writes generated/OUTPUT, with {"stem", "bytes"sv} for each file.
+function(shoal_embed_bytes output)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file STEM name)
+    file(READ ${file} digits HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped ${digits})
+    string(APPEND entries "{\"${name}\", \"${escaped}\"sv},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${output} CONTENT @entries@ @ONLY)
+endfunction()

@@ -114,8 +114,10 @@ ExitStatus draw_spiral(const SpiralRequest& request) {
   }
   if (request.out.empty()) return view({.spiral = keys}, request.size);
   const ImageSize size = request.size ? run::parse_size(*request.size) : ImageSize();
-  for (const std::filesystem::path& path : request.out) write_spiral(keys, path, size);
-  return kSuccess;
+  for (const std::filesystem::path& path : request.out)
+    write_spiral(keys, path, size,
+                 {request.from_turn, request.seconds.value_or(SpiralFilm().seconds)});
+  return stop_requested() ? kInterrupted : kSuccess;
 }
 
 ExitStatus list_devices() {
@@ -134,8 +136,9 @@ ExitStatus list_devices() {
 }
 
 ExitStatus list_scenes() {
-  for (const BuiltinScene& scene : builtin_scenes()) {
-    fmt::print("{:<18}{}\n", scene.name, scene.summary());
+  for (const SceneTheme& theme : scene_themes()) {
+    for (const std::string_view name : theme.names)
+      fmt::print("{:<18}{}\n", name, builtin_scene(name).summary());
   }
   return kSuccess;
 }

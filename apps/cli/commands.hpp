@@ -19,6 +19,8 @@ struct SpiralRequest {
   std::map<std::string, std::string> keys;  ///< as typed; empty for the default
   std::vector<std::filesystem::path> out;
   std::optional<std::string> size;
+  std::optional<double> from_turn;
+  std::optional<double> seconds;
 };
 
 /// Prints a line to standard error.

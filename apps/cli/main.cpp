@@ -182,8 +182,12 @@ void add_spiral_options(CLI::App& spiral, SpiralRequest& request) {
     add_option(spiral, ("--" + parameter.name).c_str(), request.keys[parameter.name], type,
                help.c_str());
   }
-  add_option(spiral, "--out", request.out, "FILE",
-             "Write it as .png or .csv, and open no window. Repeatable");
+  add_option(
+      spiral, "--out", request.out, "FILE",
+      "Write it as .png or .csv, or film it as .mp4 or .gif, and open no window. Repeatable");
+  add_option(spiral, "--from-turn", request.from_turn, "X",
+             "A film eases from this turn to --turn; default: 0.02 less");
+  add_option(spiral, "--seconds", request.seconds, "S", "The length of a film; default: 10");
   add_option(spiral, "--size", request.size, "WxH",
              "Of the picture or the window; default: 1280x720");
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/interrupts.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/geometry/spiral.hpp"
@@ -10,8 +11,11 @@
 #include "core/scene/scene_reader.hpp"
 #include "io/file_loader.hpp"
 #include "io/image/png_writer.hpp"
+#include "io/image/video_writer.hpp"
 #include "platform/output_file.hpp"
 #include "render/frame_renderer.hpp"
+#include "run/outputs/image_outputs.hpp"
+#include "visual/diagram.hpp"
 
 namespace shoal::cli {
 namespace {
@@ -30,6 +34,35 @@ void write_points_csv(const Frame& frame, const std::filesystem::path& path) {
     file.write(fmt::format("{},{},{},{},{}\n", k, point.x, point.y, point.z, frame.species[k]));
   }
   file.commit();
+}
+
+void write_film(Table keys, const SpiralFilm& film, render::FrameRenderer& renderer,
+                const std::filesystem::path& path, ImageSize size) {
+  constexpr double kFps = 30;
+  const Key key = keys_of<SpiralKeys>().turn;
+  const double last = keys.number(key);
+  const double first = film.first_turn.value_or(last - 0.02);
+  if (!(film.seconds > 0 && film.seconds <= 3600))
+    refuse("--seconds", "use a number above 0, and up to 3600");
+  keys.set(key, first, "--from-turn");
+  const auto frames = static_cast<std::int64_t>(std::ceil(kFps * film.seconds));
+  io::VideoWriter video(path, {size, kFps, frames});
+  for (std::int64_t frame = 0; frame < frames && !stop_requested(); ++frame) {
+    const double left =
+        std::max(1 - static_cast<double>(frame) /
+                         (0.9 * static_cast<double>(std::max<std::int64_t>(frames - 1, 1))),
+                 0.0);
+    const double turn = last + left * left * (first - last);
+    keys.set(key, turn, "--from-turn");
+    Image image = renderer.render(SpiralDiagram(keys).frame);
+    visual::Diagram caption;
+    const double height = size.height / 36.0;
+    visual::add_text(caption, fmt::format("turn {:.5f}", turn),
+                     {1.5 * height, size.height - 2 * height}, height, {236, 240, 246});
+    draw_diagram(caption, image);
+    video.write(image);
+  }
+  video.commit();
 }
 
 }  // namespace
@@ -57,10 +90,12 @@ SpiralDiagram::SpiralDiagram(const Table& keys) : scene(parse_scene(kSpiralScene
   scene.set("species.agent2.radius", 1.3 * radius, "spiral");
 }
 
-void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSize size) {
+void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSize size,
+                  const SpiralFilm& film) {
   const std::string extension = lower_case(path.extension().string());
-  if (extension != ".csv" && extension != ".png") {
-    refuse(path.string(), "a spiral is written as .csv or .png; end its name in one of them");
+  if (extension != ".csv" && !run::is_image_or_video(path)) {
+    refuse(path.string(),
+           "a spiral is written as .csv, .png, .mp4 or .gif; end its name in one of them");
   }
   platform::OutputFile::check_writable(path);
   const SpiralDiagram diagram(keys);
@@ -69,6 +104,7 @@ void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSiz
   const ThreadPool workers;
   const Model model = compile(diagram.scene);
   render::FrameRenderer renderer(diagram.scene, model, io::file_loader(), workers, {size});
+  if (extension != ".png") return write_film(keys, film, renderer, path, size);
   io::write_png(path, renderer.render(diagram.frame), false);
 }
 

@@ -55,7 +55,14 @@ struct SpiralDiagram {
   Frame frame;
 };
 
-/// Writes CSV or PNG, according to the extension.
-void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSize size);
+/// A film in which the turn eases to that of the keys, and then holds.
+struct SpiralFilm {
+  std::optional<double> first_turn;  ///< by default, 0.02 less
+  double seconds = 10;
+};
+
+/// Writes CSV, PNG or a film, according to the extension.
+void write_spiral(const Table& keys, const std::filesystem::path& path, ImageSize size,
+                  const SpiralFilm& film);
 
 }  // namespace shoal::cli

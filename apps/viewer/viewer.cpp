@@ -1,9 +1,13 @@
 #include "viewer/viewer.hpp"
 
+#include <imgui.h>
+#include <imgui_internal.h>
+
 #include <deque>
 
 #include "gpu/device/enumerate.hpp"
 #include "viewer/ui/code_editor.hpp"
+#include "viewer/ui/gallery.hpp"
 #include "viewer/ui/probe.hpp"
 #include "viewer/ui/side_panel.hpp"
 #include "viewer/ui/theme.hpp"
@@ -37,14 +41,15 @@ class Mailbox {
 /// The application: owns the window, the worker threads and the UI, and runs the event loop.
 class Viewer {
  public:
-  explicit Viewer(const ViewRequest& request)
+  Viewer(const ViewRequest& request, bool draws_in_software)
       : window_(request.size),
         sim_thread_(std::make_unique<Session>(request.scene.empty() ? kDefaultScene : request.scene,
                                               request.overrides, request.options),
                     request.options, notifier_) {
     ui_.spiral = request.spiral;
-    ui_.requested_tab = request.scene.empty() ? "Scenes" : "Rules";
     ui_.set_playing(!request.scene.ends_with(".shoal"));
+    ui_.show_gallery(request.scene.empty() && !request.spiral);
+    ui_.set_draft(draws_in_software);
   }
 
   void run(const std::function<bool()>& should_stop) {
@@ -52,9 +57,8 @@ class Viewer {
       window_.begin_frame();
       poll_threads();
       if (window_.close_requested()) files_.leave_scene([this] { is_open_ = false; });
-      if (!window_.dropped_file().empty()) {
-        files_.leave_scene([this, path = window_.dropped_file()] { ui_.open(path); });
-      }
+      if (!window_.dropped_file().empty()) files_.drop(window_.dropped_file());
+      handle_escape();
       draw_layout();
       files_.draw_dialogs();
       write_probe(ui_);
@@ -85,6 +89,15 @@ class Viewer {
     window_.set_title(ui_.status->name + (ui_.status->is_saved ? "" : " (edited)") + " - Shoal");
   }
 
+  /// It closes the topmost menu, or else the gallery. A dialog takes it as Cancel.
+  void handle_escape() {
+    if (!ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape), false) ||
+        ImGui::GetTopMostPopupModal() != nullptr)
+      return;
+    const int menus = ImGui::GetCurrentContext()->OpenPopupStack.Size;
+    menus > 0 ? ImGui::ClosePopupToLevel(menus - 1, true) : ui_.show_gallery(false);
+  }
+
   /// Draws a fixed pane and returns the height of its content. A height of 0 fits the content.
   static float draw_pane(const char* name, ImVec2 corner, ImVec2 size,
                          const std::function<void()>& draw, ImGuiWindowFlags extra_flags = 0) {
@@ -112,13 +125,19 @@ class Viewer {
     draw_pane("status", {0, bottom}, {display.x, display.y - bottom},
               [&] { draw_status_bar(ui_); });
     if (left < ems(2) || bottom < top + ems(2)) return;
-    if (ui_.shows_panel)
-      draw_pane("panel", {left, top}, {display.x - left, bottom - top}, [&] { panel_.draw(); });
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-    draw_pane(
-        "viewport", {0, top}, {left, bottom - top}, [&] { viewport_.draw(); },
-        ImGuiWindowFlags_NoBackground);
-    ImGui::PopStyleVar();
+    viewport_.resize({left, bottom - top});
+    panel_.update();
+    if (ui_.shows_gallery) {
+      draw_pane("gallery", {0, top}, {display.x, bottom - top}, [&] { gallery_.draw(); });
+    } else {
+      if (ui_.shows_panel)
+        draw_pane("panel", {left, top}, {display.x - left, bottom - top}, [&] { panel_.draw(); });
+      ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+      draw_pane(
+          "viewport", {0, top}, {left, bottom - top}, [&] { viewport_.draw(); },
+          ImGuiWindowFlags_NoBackground);
+      ImGui::PopStyleVar();
+    }
     draw_notices(ui_, {0, top}, left);
   }
 
@@ -131,6 +150,7 @@ class Viewer {
   FileActions files_{ui_};
   SidePanel panel_{ui_, files_};
   Viewport viewport_{ui_};
+  Gallery gallery_{ui_, files_};
   std::deque<double> recent_frame_times_;  ///< within the last second
   bool is_open_ = true;
 };
@@ -138,9 +158,10 @@ class Viewer {
 }  // namespace
 
 void view(const ViewRequest& request, const std::function<bool()>& should_stop) {
-  gpu::choose_device(request.options.device,
-                     gpu::DeviceUse::kDrawing);  // fails early if there is no Vulkan device
-  Viewer(request).run(should_stop);
+  // This fails early if there is no Vulkan device.
+  const bool is_software =
+      gpu::choose_device(request.options.device, gpu::DeviceUse::kDrawing).is_software;
+  Viewer(request, is_software).run(should_stop);
 }
 
 }  // namespace shoal::viewer

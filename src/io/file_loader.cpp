@@ -43,6 +43,9 @@ class FileLoader final : public visual::RenderAssetLoader {
       const AnimatedMeshSource& source) const override {
     return read_animated_mesh_file(source);
   }
+  [[nodiscard]] visual::TexturedMesh load_textured_mesh(const MeshSource& source) const override {
+    return read_textured_mesh_file(source);
+  }
   [[nodiscard]] visual::Panorama load_sky(
       std::span<const std::filesystem::path> files) const override {
     return read_sky(files);

@@ -1,24 +1,21 @@
 #include "render/frame_renderer.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <glm/gtc/packing.hpp>
 
 #include "core/model/step/pair_blocks.hpp"
-#include "render/noise_texture.hpp"
 #include "render/passes/agent_pass.hpp"
+#include "render/passes/backdrop_pass.hpp"
 #include "render/passes/isosurface_pass.hpp"
 #include "render/passes/obstacle_pass.hpp"
 #include "render/passes/trail_pass.hpp"
 #include "render/render_targets.hpp"
 #include "render/view_uniforms.hpp"
+#include "visual/camera_motion.hpp"
+#include "visual/diagram.hpp"
 #include "visual/isosurface/isosurface_mesher.hpp"
 
 namespace shoal::render {
 namespace {
-
-using gpu::Format;
-using gpu::Sampling;
 
 constexpr int kObstacleShadowSize = 2048;
 constexpr int kAgentShadowSize = 1024;
@@ -34,46 +31,26 @@ gpu::Image make_shadow_map(gpu::CommandList& commands, int side) {
   return map;
 }
 
-gpu::Image upload_panorama(gpu::CommandList& commands, const visual::Panorama& sky) {
-  gpu::Image image(commands.device(), {.format = gpu::Format::kRgb9e5,
-                                       .width = std::max(sky.width, 1),
-                                       .height = std::max(sky.height, 1),
-                                       .sampling = gpu::Sampling::kPanorama});
-  std::uint8_t* texel = commands.stage(image).data();
-  for (const Vec3 light : sky.radiance) {
-    const std::uint32_t packed = glm::packF3x9_E1x5(to_glm(light));
-    std::memcpy(std::exchange(texel, texel + sizeof packed), &packed, sizeof packed);
-  }
-  return image;
-}
-
 }  // namespace
 
 /// Owns the passes and the camera, and records each frame's commands.
 class FrameRenderer::Impl {
  public:
-  Impl(const Scene& scene, const Model& model, const visual::RenderAssets& assets, ImageSize size,
-       const ThreadPool& workers, const gpu::Device& device)
-      : context(scene, model, assets, workers, device),
-        size_(size),
+  Impl(const Scene& scene, const Model& model, const visual::RenderAssets& assets,
+       const Config& config, const ThreadPool& workers, const gpu::Device& device)
+      : context(scene, model, assets, workers, device, config.is_draft),
+        size_(config.size),
         commands_(context.device),
-        targets_(context, size),
+        targets_(context, size_),
         obstacles_(context, commands_, line_width()),
         isosurfaces_(context),
         agents_(context, commands_),
         trails_(context, line_width()),
-        backdrop_(context.pipeline({.vertex = shader("backdrop.vert"),
-                                    .fragment = shader("backdrop.frag"),
-                                    .depth = gpu::DepthMode::kTest})),
-        noise_(context.device,
-               {gpu::Format::kRgba8Unorm, NOISE_SIZE, NOISE_SIZE, 1, 1, gpu::Sampling::kRepeat}),
-        panorama_(assets.sky ? upload_panorama(commands_, *assets.sky)
-                             : upload_panorama(commands_, {})),
+        backdrop_(context, commands_, line_width()),
         obstacle_shadow_(
             make_shadow_map(commands_, context.obstacle_shadows ? kObstacleShadowSize : 1)),
         agent_shadow_(make_shadow_map(commands_, context.agent_shadows ? kAgentShadowSize : 1)) {
     reset_camera();
-    make_noise_texture(commands_.stage(noise_), workers);
     commands_.submit();
   }
 
@@ -91,6 +68,8 @@ class FrameRenderer::Impl {
     const Frame& fetched = fetch(frame, subset_, context.model, context.workers, subset_frame_);
     const visual::CameraPose scene_pose = camera_->update(fetched);
     pose_ = override_pose.value_or(scene_pose);
+    camera_motion_.update(pose_, frame.time, override_pose ? Vec3d() : camera_->velocity());
+    highlighted_ = frame.highlighted;
     trails_.update(&subset == &frame ? fetched : subset);
     shadows_are_stale_ = update_shadow_bounds(shadow_bounds_, pose_, context.model.world, frame) ||
                          shadows_are_stale_;
@@ -101,18 +80,22 @@ class FrameRenderer::Impl {
     camera_->save(out);
     trails_.save(out);
     out(shadow_bounds_);
+    camera_motion_.save(out);
   }
 
   void restore(BinaryReader& in) {
     camera_->restore(in);
     trails_.restore(in);
     in(shadow_bounds_);
+    camera_motion_.restore(in);
   }
 
   void draw(const Frame& frame, std::span<const visual::Isosurface> isosurfaces, Image& picture) {
     ViewUniforms view = make_view_uniforms(pose_, frame.on_device.current ? subset_frame_ : frame,
                                            context.model, context.assets.look, size_);
     fit_shadows(view, Vec3d(context.constants.sun), shadow_bounds_, kObstacleShadowSize);
+    const visual::Lens& lens = camera_->lens();
+    fit_lens(view, lens, pose_, camera_motion_.pose_before(lens.shutter), context.model.world);
     commands_.upload(view_, std::array{view});
     bind_buffers();
     agents_.prepare(commands_, frame, view);
@@ -135,6 +118,11 @@ class FrameRenderer::Impl {
     }
     record_color_passes();
     targets_.resolve(commands_, picture);
+    if (!highlighted_) return;
+    visual::Diagram diagram =
+        visual::diagram_of(*highlighted_, {pose_, size_, context.is_2d}, line_width());
+    add_legend(diagram, *highlighted_, size_);
+    draw_diagram(diagram, picture);
   }
 
   RenderContext context;
@@ -169,29 +157,29 @@ class FrameRenderer::Impl {
     bind_buffers();
   }
 
-  /// The backdrop is drawn after the obstacles, so that the depth test skips what they hide.
   void record_color_passes() {
     begin_pass(targets_.base_layer());
-    commands_.bind(BIND_NOISE, noise_);
-    commands_.bind(BIND_PANORAMA, panorama_);
+    backdrop_.bind(commands_);
+    commands_.bind(BIND_SHADE, agents_.shade_map());
     commands_.bind(BIND_OBSTACLE_SHADOW, obstacle_shadow_);
     commands_.bind(BIND_AGENT_SHADOW, agent_shadow_);
+    // No shader reads the base depth in this layer, but any depth image must be bound for it.
+    commands_.bind(BIND_BASE_DEPTH, obstacle_shadow_);
     isosurfaces_.draw(commands_);
     obstacles_.draw(commands_);
-    commands_.bind_pipeline(backdrop_);
-    commands_.draw({0, 3});
+    backdrop_.draw_background(commands_);
 
     if (context.supersampling > 1) {
       commands_.end_pass();
       begin_pass(targets_.supersampled_layer());
     }
-    // With a single layer no shader reads the base depth, so any depth image can be bound.
     commands_.bind(BIND_BASE_DEPTH,
-                   context.supersampling > 1 ? *targets_.base_layer().depth : obstacle_shadow_);
+                   context.supersampling > 1 ? targets_.base_depth() : obstacle_shadow_);
     obstacles_.draw_outlines(commands_);
     if (context.is_2d) trails_.draw(commands_);
     agents_.draw(commands_);
     if (!context.is_2d) trails_.draw(commands_);
+    backdrop_.draw_foreground(commands_);
     commands_.end_pass();
   }
 
@@ -200,6 +188,8 @@ class FrameRenderer::Impl {
   AgentSubset subset_;
   Frame subset_frame_;
   visual::CameraPose pose_;
+  visual::CameraMotion camera_motion_;
+  std::shared_ptr<const AgentInspection> highlighted_;
   Aabb shadow_bounds_;
   bool shadows_are_stale_ = true;
   gpu::CommandList commands_;
@@ -208,10 +198,8 @@ class FrameRenderer::Impl {
   IsosurfacePass isosurfaces_;
   AgentPass agents_;
   TrailPass trails_;
-  gpu::Pipeline backdrop_;
+  BackdropPass backdrop_;
   gpu::Buffer view_;
-  gpu::Image noise_;
-  gpu::Image panorama_;
   gpu::Image obstacle_shadow_;
   gpu::Image agent_shadow_;
 };
@@ -221,7 +209,7 @@ FrameRenderer::FrameRenderer(const Scene& scene, const Model& model,
                              const Config& config)
     : assets_(scene, model, loader, workers) {
   assets_.has_spotlight = config.has_spotlight;
-  impl_ = std::make_unique<Impl>(scene, model, assets_, config.size, workers,
+  impl_ = std::make_unique<Impl>(scene, model, assets_, config, workers,
                                  gpu::Device::open(config.device, gpu::DeviceUse::kDrawing));
 }
 

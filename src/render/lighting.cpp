@@ -103,7 +103,11 @@ SceneConstants compute_lighting(const visual::RenderAssets& assets, const World&
                            .box_low = to_glm(world.low),
                            .is_bounded = world.boundary == Boundary::kOpen ? 0.0F : 1.0F,
                            .box_high = to_glm(world.high),
-                           .wraps = world.boundary == Boundary::kWrap ? 1.0F : 0.0F};
+                           .wraps = world.boundary == Boundary::kWrap ? 1.0F : 0.0F,
+                           .silver = static_cast<float>(look.silver),
+                           .shade = static_cast<float>(look.shade),
+                           .specks = static_cast<float>(look.specks),
+                           .ripples = static_cast<float>(look.ripples)};
   constexpr std::array kLightingByStyle = {light_sky, light_water, light_dark};  // by style
   kLightingByStyle[static_cast<std::size_t>(look.style)](constants, look, up);
   if (assets.sky) light_panorama(constants, look, *assets.sky);

@@ -120,15 +120,18 @@ void make_noise_texture(std::span<std::uint8_t> rgba, const ThreadPool& workers)
 
 void make_rock_texture(std::span<std::uint8_t> rgba, const ThreadPool& workers) {
   const FractalNoise fbm;
-  const NoiseLattice knobs(11, "knobs");
-  const NoiseLattice pores(56, "pores");
-  fill(rgba, workers, 7, [&](vec2 uv) {
-    const NoiseLattice::WorleySample knob = knobs.worley(uv + 0.035F * fbm.warp(uv, 2));
-    const float radius = 0.32F + 0.4F * glm::fract(7 * knob.label);
-    const float inside = std::min(1 - knob.f1 / radius, 3 * (knob.f2 - knob.f1));
-    const float dome = inside > 0 ? std::sqrt(inside * (2 - inside)) : 0;
-    const float pore = pores.worley(uv).f1;
-    return vec2(0.3F + 0.3F * fbm.at(uv, 0.72F) + dome * (0.55F - 0.22F * pore * pore), knob.label);
+  const NoiseLattice crags(7, "crags");
+  const NoiseLattice pores(48, "pores");
+  fill(rgba, workers, 8, [&](vec2 uv) {
+    const NoiseLattice::WorleySample crag =
+        crags.worley(uv + 0.09F * fbm.warp(uv, 1) + 0.025F * fbm.warp(uv, 3));
+    const NoiseLattice::WorleySample pore = pores.worley(uv + 0.008F * fbm.warp(uv, 4));
+    const float patches = fbm.at(fract(vec2(uv.y, uv.x) + 0.3F), 0.72F);
+    const float crack =
+        std::exp(12 * (crag.f1 - crag.f2)) * glm::smoothstep(0.15F, -0.15F, patches);
+    const float pit = std::max(1 - pore.f1 / (0.6F * pore.label * pore.label + 0.01F), 0.0F);
+    return vec2(0.5F + 0.42F * fbm.at(uv, 0.74F) - 0.2F * crack - 0.3F * pit * pit,
+                0.5F + 0.6F * patches);
   });
 }
 

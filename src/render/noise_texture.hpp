@@ -12,7 +12,7 @@ namespace shoal::render {
 
 /// Red is fractal noise, and green is a caustics pattern.
 void make_noise_texture(std::span<std::uint8_t> rgba, const ThreadPool& workers);
-/// Red is the height of knobbly rock, and green is a random number for each knob.
+/// Red is the height of cracked and pitted rock, and green is fractal noise for what grows on it.
 void make_rock_texture(std::span<std::uint8_t> rgba, const ThreadPool& workers);
 
 }  // namespace shoal::render

@@ -7,6 +7,7 @@
 #include "core/geometry/collision_types.hpp"
 #include "core/geometry/transform.hpp"
 #include "render/render_types.hpp"
+#include "visual/mesh/textured_mesh.hpp"
 
 namespace shoal::render {
 
@@ -14,8 +15,11 @@ namespace shoal::render {
 struct ObstacleMesh {
   struct Vertex {
     vec3 position;
-    uvec2 normal;     ///< w is the ambient visibility
-    uint rock_masks;  ///< three low-frequency noises and the relative height, for coloring rock
+    uvec2 normal;  ///< w is the ambient visibility
+    /// For rock, three low-frequency noises and the relative height. With a file's materials, a
+    /// color.
+    uint masks = 0;
+    vec3 uv_layer{};
   };
 
   /// A range of triangles that lie close together, and are culled and sorted as one.
@@ -31,8 +35,10 @@ struct ObstacleMesh {
 };
 
 /// Welds triangles with smooth normals, keeping creases at sharp angles. Rock is smoothed further,
-/// and gets baked ambient occlusion and `rock_masks`.
+/// and gets baked ambient occlusion and `masks`.
 ObstacleMesh build_obstacle_mesh(std::span<const Triangle> triangles, bool is_rock,
                                  const ThreadPool& workers);
+/// With `faces_outward`, it turns a mesh that is inside out.
+ObstacleMesh build_obstacle_mesh(const visual::TexturedMesh& textured, bool faces_outward);
 
 }  // namespace shoal::render

@@ -11,6 +11,8 @@ namespace {
 
 /// With more agents than this, their shadows are a blur that costs as much to draw as they do.
 constexpr std::int64_t kMaxShadowCasters = 20'000;
+/// Shade under water is found on the host, in each frame.
+constexpr std::int64_t kMaxShadeCasters = 100'000;
 
 }  // namespace
 
@@ -23,7 +25,7 @@ gpu::Shader shader(std::string_view name) {
 
 RenderContext::RenderContext(const Scene& scene_in, const Model& model_in,
                              const visual::RenderAssets& assets_in, const ThreadPool& pool_in,
-                             const gpu::Device& device_in)
+                             const gpu::Device& device_in, bool is_draft)
     : scene(scene_in),
       model(model_in),
       assets(assets_in),
@@ -35,15 +37,20 @@ RenderContext::RenderContext(const Scene& scene_in, const Model& model_in,
       agent_shadows(!is_2d && has_obstacles() && !assets.meshes.empty() &&
                     assets.look.style != Style::kUnderwater &&
                     model.peak_agents() <= kMaxShadowCasters),
+      has_lens_blur(assets.look.lens.blurs && !is_draft),
+      bloom(is_draft ? 0 : assets.look.bloom),
       constants(compute_lighting(assets, model.world)) {
   // Dots are antialiased in their shader.
-  const bool agents_have_edges = !assets.meshes.empty() || assets.look.trails > 0;
+  const bool agents_have_edges =
+      !assets.meshes.empty() || assets.look.trails > 0 || assets.look.has_edges;
   const Quality default_quality = device.info().is_software ? Quality::kFast : Quality::kBest;
   if (assets.look.quality.value_or(default_quality) == Quality::kBest) {
-    msaa_samples = agents_have_edges || has_base_geometry() ? 4 : 1;
+    msaa_samples = (agents_have_edges && !has_lens_blur) || has_base_geometry() ? 4 : 1;
   } else if (agents_have_edges) {
     supersampling = 2;
   }
+  if (has_lens_blur) supersampling = 2;
+  if (model.peak_agents() > kMaxShadeCasters || assets.meshes.empty()) constants.shade = 0;
   constants.supersampling = static_cast<float>(supersampling);
 }
 
@@ -59,15 +66,19 @@ gpu::SpecConstants RenderContext::specialization(std::uint32_t variant) const {
                             word(!assets.meshes.empty()),
                             word(obstacle_shadows),
                             word(agent_shadows),
-                            word(supersampling > 1 && has_base_geometry() && !is_2d)};
+                            word(supersampling > 1 && has_base_geometry() && !is_2d),
+                            word(has_lens_blur)};
   const auto words = std::bit_cast<std::array<std::uint32_t, sizeof constants / 4>>(constants);
   all.insert(all.begin() + FIRST_SCENE_CONSTANT, words.begin(), words.end());
   return all;
 }
 
-gpu::Pipeline RenderContext::pipeline(gpu::GraphicsPipelineDesc desc, std::uint32_t variant) const {
+gpu::Pipeline RenderContext::pipeline(gpu::GraphicsPipelineDesc desc, std::uint32_t variant,
+                                      Layer layer) const {
   desc.constants = specialization(variant);
-  desc.samples = desc.fragment.empty() ? 1 : msaa_samples;
+  desc.samples =
+      desc.fragment.empty() || (layer == Layer::kAgents && supersampling > 1) ? 1 : msaa_samples;
+  desc.writes_data = has_lens_blur;
   return {device, desc};
 }
 
@@ -81,7 +92,7 @@ gpu::Pipeline RenderContext::line_pipeline(float width, bool is_outline) const {
                    .blends = true,
                    .line_width = std::clamp(width * constants.supersampling, 1.0F,
                                             device.info().max_line_width)},
-                  is_outline ? 1 : 0);
+                  is_outline ? 1 : 0, Layer::kAgents);
 }
 
 }  // namespace shoal::render

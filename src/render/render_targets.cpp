@@ -4,6 +4,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/memory.hpp"
+#include "render/passes/grading.hpp"
+#include "render/passes/lens_blur.hpp"
 #include "render/passes/postprocess.hpp"
 
 namespace shoal::render {
@@ -16,43 +18,73 @@ RenderTargets::RenderTargets(const RenderContext& context, ImageSize size) : con
     refuse("--size", "{} draws this scene at no more than {} pixels per side; use fewer",
            device.info().name, max_side);
   }
-  gpu::ImageDesc shape{.width = size.width, .height = size.height};
+  const gpu::ImageDesc shape{.width = size.width, .height = size.height};
   const int supersampled_copies = supersampling > 1 ? 3 * supersampling * supersampling : 0;
   const int copies =
       5 + supersampled_copies + (device.info().is_software ? 2 * context.msaa_samples : 0);
-  require_memory(copies * static_cast<double>(shape.bytes()), "--size",
-                 fmt::format("a picture of {}x{}", size.width, size.height), "make it smaller");
+  require_memory((context.has_lens_blur ? 2.5 : 1) * copies * static_cast<double>(shape.bytes()),
+                 "--size", fmt::format("a picture of {}x{}", size.width, size.height),
+                 "make it smaller");
 
-  resolved_ = {device, shape};
-  shape.samples = context.msaa_samples;
-  color_ = context.msaa_samples > 1 ? gpu::Image(device, shape) : resolved_;
-  shape.format = gpu::Format::kDepth;
-  shape.sampling = supersampling > 1 ? gpu::Sampling::kNearest : gpu::Sampling::kNone;
-  depth_ = {device, shape};
-  if (supersampling == 1) return;
-  supersampled_color_ = {
-      device, {gpu::Format::kRgba8Srgb, supersampling * size.width, supersampling * size.height}};
-  supersampled_depth_ = {
-      device, {gpu::Format::kDepth, supersampling * size.width, supersampling * size.height}};
+  base_ = make_layer(size, context.msaa_samples, supersampling > 1);
+  if (supersampling > 1)
+    supersampled_ = make_layer({supersampling * size.width, supersampling * size.height}, 1, false);
 }
 
-gpu::Attachments RenderTargets::base_layer() const {
-  return {&depth_, &color_, context_.msaa_samples > 1 ? &resolved_ : nullptr};
+RenderTargets::Target::Target(const gpu::Device& device, gpu::ImageDesc desc, bool is_read) {
+  if (desc.samples > 1) {
+    gpu::ImageDesc single = desc;
+    single.samples = 1;
+    if (is_read) resolved.emplace(device, single);
+    desc.sampling = gpu::Sampling::kNone;
+  }
+  image.emplace(device, desc);
+}
+
+gpu::Attachments RenderTargets::LayerTargets::attachments() const {
+  const auto of = [](const Target& target) {
+    return gpu::Attachment{target.image ? &*target.image : nullptr,
+                           target.resolved ? &*target.resolved : nullptr};
+  };
+  return {of(depth), of(color), of(blur)};
+}
+
+RenderTargets::LayerTargets RenderTargets::make_layer(ImageSize size, int samples,
+                                                      bool has_sampled_depth) const {
+  const auto make = [&](gpu::Format format, bool is_read,
+                        gpu::Sampling sampling = gpu::Sampling::kNone) {
+    return Target(context_.device, {format, size.width, size.height, 1, samples, sampling},
+                  is_read);
+  };
+  return {make(gpu::Format::kDepth, has_sampled_depth,
+               has_sampled_depth ? gpu::Sampling::kNearest : gpu::Sampling::kNone),
+          make(gpu::Format::kRgba8Srgb, true),
+          context_.has_lens_blur ? make(gpu::Format::kRgba16Float, true) : Target()};
 }
 
 void RenderTargets::resolve(gpu::CommandList& commands, Image& picture) const {
-  const std::span<const std::uint8_t> base = commands.download(resolved_);
-  std::span<const std::uint8_t> supersampled;
-  if (context_.supersampling > 1) supersampled = commands.download(supersampled_color_);
+  const auto download = [&](const Target& target) {
+    return target.image ? commands.download(target.result()) : std::span<const std::uint8_t>();
+  };
+  const LayerPixels base{download(base_.color), download(base_.blur)};
+  const LayerPixels agents{download(supersampled_.color), download(supersampled_.blur)};
   commands.submit();
 
-  picture.width = resolved_.desc().width;
-  picture.height = resolved_.desc().height;
-  picture.rgba.assign(base.begin(), base.end());
+  const LookConfig& look = context_.assets.look;
+  const ThreadPool& workers = context_.workers;
+  picture.width = base_.color.result().desc().width;
+  picture.height = base_.color.result().desc().height;
+  picture.rgba.assign(base.color.begin(), base.color.end());
   if (context_.msaa_samples == 1 && context_.has_base_geometry())
-    apply_mlaa(base, picture, context_.workers);
-  if (!supersampled.empty()) composite_supersampled(supersampled, picture, context_.workers);
-  if (context_.assets.look.is_transparent) unpremultiply(picture, context_.workers);
+    apply_mlaa(base.color, picture, workers);
+  if (context_.has_lens_blur) {
+    composite_with_lens_blur(base.blur, agents, !look.is_transparent, picture, workers);
+  } else if (!agents.color.empty()) {
+    composite_supersampled(agents.color, picture, workers);
+  }
+  if (context_.bloom > 0) apply_bloom(context_.bloom, picture, workers);
+  if (look.is_transparent) unpremultiply(picture, workers);
+  if (look.contrast != 0) apply_contrast(look.contrast, picture, workers);
 }
 
 }  // namespace shoal::render

@@ -39,6 +39,17 @@ vec2 color_range(const Frame& frame, const Model& model, const LookConfig& look)
   return {low, high};
 }
 
+/// Reversed Z with an infinite far plane, which keeps float precision even out to the horizon.
+mat4 clip_matrix(const visual::CameraPose& pose, const World& world, vec2 resolution) {
+  const double diagonal = length(world.size);
+  const double near = std::clamp(0.01 * pose.distance, 1e-6 * diagonal, 1e-3 * diagonal);
+  const bool is_2d = world.dimensions == 2;
+  const vec2 scale = 2 * static_cast<float>(pose.focal * resolution.y) / resolution;
+  return transpose(mat4(vec4(to_glm(pose.right) * scale.x, 0), vec4(to_glm(pose.up) * -scale.y, 0),
+                        is_2d ? vec4(0, 0, 0.1 / diagonal, 0.75) : vec4(0, 0, 0, near),
+                        is_2d ? vec4(0, 0, 0, 1) : vec4(to_glm(pose.forward), 0)));
+}
+
 }  // namespace
 
 ViewUniforms make_view_uniforms(const visual::CameraPose& pose, const Frame& frame,
@@ -61,14 +72,18 @@ ViewUniforms make_view_uniforms(const visual::CameraPose& pose, const Frame& fra
     view.beam = {to_glm((1 / beam) * pose.beam), 0};
   }
 
-  // Reversed Z with an infinite far plane, which keeps float precision even out to the horizon.
-  const double near = std::clamp(0.01 * pose.distance, 1e-6 * diagonal, 1e-3 * diagonal);
-  const bool is_2d = world.dimensions == 2;
-  view.to_clip = transpose(mat4(vec4(view.right * (2 * view.focal / view.resolution.x), 0),
-                                vec4(view.up * (-2 * view.focal / view.resolution.y), 0),
-                                is_2d ? vec4(0, 0, 0.1 / diagonal, 0.75) : vec4(0, 0, 0, near),
-                                is_2d ? vec4(0, 0, 0, 1) : vec4(view.forward, 0)));
+  view.to_clip = clip_matrix(pose, world, view.resolution);
   return view;
+}
+
+void fit_lens(ViewUniforms& view, const visual::Lens& lens, const visual::CameraPose& pose,
+              const visual::CameraPose& earlier, const World& world) {
+  mat4 to_earlier_eye(1);
+  to_earlier_eye[3] = {to_glm(pose.eye - earlier.eye), 1};
+  view.to_earlier_clip = clip_matrix(earlier, world, view.resolution) * to_earlier_eye;
+  const auto [radius, inverse_focus] = lens.defocus(pose);
+  view.defocus = {radius * view.resolution.y, inverse_focus};
+  view.shutter = static_cast<float>(lens.shutter);
 }
 
 bool update_shadow_bounds(Aabb& shadow_bounds, const visual::CameraPose& pose, const World& world,
@@ -107,6 +122,8 @@ void fit_shadows(ViewUniforms& view, const Vec3d& sun, const Aabb& shadow_bounds
     view.to_shadow[3][row] =
         static_cast<float>((row == 2 ? 0.5 : 0) - dot(scaled, shadow_bounds.center()));
   }
+  view.shade_height =
+      vec4(0, 1, 0, -shadow_bounds.low.y) / static_cast<float>(shadow_bounds.size().y);
   view.shadow_texel = static_cast<float>(length(shadow_bounds.size()) / side);
 }
 

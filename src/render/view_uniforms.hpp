@@ -9,6 +9,11 @@ namespace shoal::render {
 ViewUniforms make_view_uniforms(const visual::CameraPose& pose, const Frame& frame,
                                 const Model& model, const LookConfig& look, ImageSize size);
 
+/// Sets the fields of motion blur and depth of field. `earlier` is the pose when the shutter
+/// opened.
+void fit_lens(ViewUniforms& view, const visual::Lens& lens, const visual::CameraPose& pose,
+              const visual::CameraPose& earlier, const World& world);
+
 /// Updates the region that shadow maps cover, which starts empty. It encloses the world's box and
 /// the obstacles near it. In an open world it follows the camera, in jumps. Returns whether it
 /// changed.

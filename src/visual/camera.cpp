@@ -73,6 +73,15 @@ void look_along(CameraPose& pose, const Vec3d& direction) {
   pose.up = cross(pose.right, pose.forward);
 }
 
+/// The thin lens, on a sensor that is 24 mm high.
+std::pair<double, double> Lens::defocus(const CameraPose& pose) const {
+  const double sharp =
+      focus_point ? dot(*focus_point - pose.eye, pose.forward) : focus.value_or(pose.distance);
+  if (f_number == 0 || !(sharp > 0)) return {0, 0};
+  const double pupil = 0.024 * pose.focal / f_number;
+  return {0.5 * pupil * pose.focal, 1 / sharp};
+}
+
 Camera::Camera(const Scene& scene, const Model& model, const RenderAssets& assets, double aspect)
     : table_(scene.camera()),
       world_(model.world),
@@ -80,8 +89,11 @@ Camera::Camera(const Scene& scene, const Model& model, const RenderAssets& asset
       aspect_(aspect),
       follows_(resolve_subject(scene, model, camera_keys().follow).kind != Kind::kNone),
       motion_(follows_ ? nullptr : assets.camera_motion.get()),
-      subject_(subject_for(scene, model), model, table_.number(camera_keys().smoothing)),
-      aim_(aim_for(scene, model, follows_), model, table_.number(camera_keys().smoothing)) {}
+      subject_(subject_for(scene, model), model, assets, table_.number(camera_keys().smoothing)),
+      aim_(aim_for(scene, model, follows_), model, assets, table_.number(camera_keys().smoothing)),
+      focus_(resolve_subject(scene, model, camera_keys().focus), model, assets, 0),
+      lens_defaults_(assets.look.lens),
+      frame_seconds_(model.timing.speed / model.timing.fps) {}
 
 void Camera::save(BinaryWriter& out) const {
   subject_.save(out);
@@ -97,10 +109,11 @@ void Camera::restore(BinaryReader& in) {
 
 std::vector<std::uint32_t> Camera::tracked_ids() const {
   std::vector<std::uint32_t> ids;
-  for (const SubjectTracker* tracker : {&subject_, &aim_}) {
+  for (const SubjectTracker* tracker : {&subject_, &aim_, &focus_}) {
     if (tracker->kind() == CameraSubject::Kind::kAgent) ids.push_back(tracker->subject().index);
   }
   std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
   return ids;
 }
 
@@ -118,6 +131,20 @@ double Camera::orbit_angle(double time) {
   return orbit_degrees_ + integrate(time - start());
 }
 
+void Camera::update_lens(const Table& keys, const Frame& frame) {
+  lens_ = {.shutter = keys.number_or(camera_keys().shutter, lens_defaults_.shutter) / 360 *
+                      frame_seconds_};
+  if (world_.dimensions == 2) return;
+  lens_.f_number = keys.number_or(camera_keys().aperture, lens_defaults_.aperture);
+  if (focus_.kind() == Kind::kPoint) {
+    lens_.focus = keys.number(camera_keys().focus);
+  } else if (focus_.kind() != Kind::kNone) {
+    lens_.focus_point = focus_.update(frame).center;
+  } else if (keys.is_set(camera_keys().focus)) {
+    lens_.focus = 0;
+  }
+}
+
 bool Camera::frames_the_box() const { return subject_.kind() == Kind::kNone; }
 
 CameraPose Camera::update(const Frame& frame) {
@@ -130,6 +157,8 @@ CameraPose Camera::update(const Frame& frame) {
   }
   CameraPose pose = world_.dimensions == 2 ? pose_2d(inputs) : pose_3d(inputs);
   pose.focal *= inputs.keys.number(camera_keys().zoom);
+  update_lens(inputs.keys, frame);
+  velocity_ = follows_ ? inputs.subject.velocity : Vec3d();
   return pose;
 }
 
@@ -142,10 +171,12 @@ std::optional<Vec3d> Camera::explicit_position(const FrameInputs& inputs) {
                   : given + node_transform(inputs).origin - world_.origin;
 }
 
-/// An offset from a single agent turns with its heading.
+/// An offset from a single agent turns with its heading or, if it walks, with its body.
 Vec3d Camera::offset_from_subject(const FrameInputs& inputs, const Vec3d& offset) {
   if (subject_.kind() != Kind::kAgent || world_.dimensions == 2)
     return inputs.subject.center + offset;
+  if (const auto& turn = subject_.walker_orientation())
+    return inputs.subject.center + turn->rotate(offset);
   const Vec3d horizontal(inputs.subject.velocity.x, 0, inputs.subject.velocity.z);
   if (length(horizontal) > 1e-9) bearing_ = (1 / length(horizontal)) * horizontal;
   const Vec3d up(0, 1, 0);
@@ -174,7 +205,9 @@ CameraPose Camera::pose_2d(const FrameInputs& inputs) {
 
 /// The offset from the subject to a camera that has it all in view.
 Vec3d Camera::framing_offset(const FrameInputs& inputs, double tan_half_fov) const {
-  const double elevation = subject_.kind() == Kind::kAgent ? 14 : framing_.elevation_degrees;
+  const double over_agent = subject_.walker_orientation() ? 40 : 14;
+  const double elevation =
+      subject_.kind() == Kind::kAgent ? over_agent : framing_.elevation_degrees;
   const double azimuth = subject_.kind() == Kind::kAgent ? 150 : 24;
   if (!frames_the_box()) {
     const double narrowest = tan_half_fov * std::min(aspect_, 1.0);

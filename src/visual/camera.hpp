@@ -19,6 +19,19 @@ struct CameraPose {
   Vec3d beam;
 };
 
+/// How the camera blurs one frame.
+struct Lens {
+  double shutter = 0;   ///< in simulated seconds
+  double f_number = 0;  ///< 0 for a pinhole
+  /// The distance along the view at which it is sharp. By default, that of the look-at point.
+  std::optional<double> focus;
+  std::optional<Vec3d> focus_point;  ///< takes the place of `focus`
+
+  /// The radius of a far point's blur, in image heights, and the inverse of the sharp distance. A
+  /// point at depth z is blurred by `first` times (`second` - 1/z).
+  [[nodiscard]] std::pair<double, double> defocus(const CameraPose& pose) const;
+};
+
 /// Orients the pose to look along `direction`, with a level horizon.
 void look_along(CameraPose& pose, const Vec3d& direction);
 
@@ -36,6 +49,10 @@ class Camera {
 
   /// Call with every frame in order.
   CameraPose update(const Frame& frame);
+  /// As of the last `update`.
+  [[nodiscard]] const Lens& lens() const { return lens_; }
+  /// That of what it follows, for a first frame, whose motion is otherwise unknown.
+  [[nodiscard]] const Vec3d& velocity() const { return velocity_; }
   /// Saves the smoothing state, so that a run can resume.
   void save(BinaryWriter& out) const;
   void restore(BinaryReader& in);
@@ -53,6 +70,7 @@ class Camera {
   };
 
   double orbit_angle(double time);
+  void update_lens(const Table& keys, const Frame& frame);
   [[nodiscard]] bool frames_the_box() const;
   std::optional<Vec3d> explicit_position(const FrameInputs& inputs);
   Vec3d offset_from_subject(const FrameInputs& inputs, const Vec3d& offset);
@@ -69,6 +87,11 @@ class Camera {
   const NodeMotion* motion_;  ///< null if it has none, or follows
   SubjectTracker subject_;    ///< what it follows, or else all agents in an open world
   SubjectTracker aim_;
+  SubjectTracker focus_;
+  LensConfig lens_defaults_;
+  double frame_seconds_;
+  Lens lens_;
+  Vec3d velocity_;
   Vec3d bearing_{0, 0, -1};  ///< a followed agent's last horizontal direction
   std::int64_t orbit_steps_ = 0;
   double orbit_degrees_ = 0;

@@ -17,6 +17,9 @@ struct Panorama {
   std::vector<Vec3> radiance;  ///< linear RGB, finite and not negative
   bool is_hdr = false;         ///< if false, it is shown without tone mapping
 
+  /// Counterclockwise, as seen from above.
+  void rotate(double degrees);
+
   /// The unit vector for texture coordinates in [0, 1].
   static Vec3d direction(double u, double v);
 };

@@ -6,6 +6,7 @@
 #include "core/model/asset_loader.hpp"
 #include "core/model/compile/compile_species.hpp"
 #include "visual/mesh/animated_mesh.hpp"
+#include "visual/mesh/textured_mesh.hpp"
 #include "visual/panorama.hpp"
 
 namespace shoal::visual {
@@ -14,6 +15,9 @@ namespace shoal::visual {
 class RenderAssetLoader : public AssetLoader {
  public:
   [[nodiscard]] virtual AnimatedMesh load_animated_mesh(const AnimatedMeshSource& source) const {
+    refuse_model_file(source.file);
+  }
+  [[nodiscard]] virtual TexturedMesh load_textured_mesh(const MeshSource& source) const {
     refuse_model_file(source.file);
   }
   /// From one panorama, or from the six faces of a cube.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/model/compile/compile_species.hpp"
 #include "core/model/compile/obstacle_config.hpp"
@@ -59,6 +60,12 @@ std::string mesh_cache_key(const Table& table, ClipSet clips) {
   return cache_key + (table.is_set(species_keys().model_length) ? "" : "fitted");
 }
 
+bool shows_own_materials(const Table& obstacle) {
+  const auto& keys = keys_of<MeshKeys>();
+  return is_a<MeshKeys>(obstacle) && obstacle.is_set(keys.file) && obstacle.flag(keys.enabled) &&
+         !obstacle.is_set(keys.color) && finish_of(obstacle) == Finish::kMatte;
+}
+
 /// Only these are baked.
 ClipSet clips_played_by(const Model& model, SpeciesId id) {
   ClipSet clips;
@@ -103,9 +110,12 @@ RenderAssets::RenderAssets(const Scene& scene, const Model& model, const RenderA
                     meshes.back().axes_summary, meshes.back().animation_summary));
   }
   set_playback(scene, model);
+  if (model.world.dimensions == 3) load_textured_obstacles(scene, loader);
   if (!look.sky.empty()) {
     sky = load_for_key(scene.look(), keys_of<LookKeys>().sky,
                        [&] { return loader.load_sky(look.sky); });
+    // Blender turns the middle of a panorama towards +x. The faces of a cube name their own axes.
+    sky->rotate(look.sky_rotation - (look.sky.size() == 1 ? 90 : 0));
   }
   AssetCache assets(loader, workers);
   camera_motion = motion_of(scene.camera(), scene.folder(), assets);
@@ -119,7 +129,30 @@ std::string RenderAssets::meshes_key(const Scene& scene, const Model& model) {
     key += mesh_cache_key(table, clips_played_by(model, id)) +
            table.value(species_keys().motion.start).to_toml();
   }
+  for (std::size_t index = 0; index < scene.obstacles().size(); ++index) {
+    const Table& table = scene.obstacles()[index];
+    if (shows_own_materials(table))
+      key += std::to_string(index) + mesh_source_of(table, scene.folder()).key();
+  }
   return key;
+}
+
+/// Materials that cannot be read leave an obstacle plain, as it needs only its shape.
+void RenderAssets::load_textured_obstacles(const Scene& scene, const RenderAssetLoader& loader) {
+  std::map<std::string, std::shared_ptr<const TexturedMesh>> loaded;
+  for (std::size_t index = 0; index < scene.obstacles().size(); ++index) {
+    if (!shows_own_materials(scene.obstacles()[index])) continue;
+    const MeshSource source = mesh_source_of(scene.obstacles()[index], scene.folder());
+    std::shared_ptr<const TexturedMesh>& mesh = loaded[source.key()];
+    try {
+      if (!mesh) mesh = std::make_shared<TexturedMesh>(loader.load_textured_mesh(source));
+    } catch (const InputError& error) {
+      mesh = std::make_shared<TexturedMesh>(TexturedMesh{
+          .warnings = {fmt::format("{}. Until then it is drawn plain", error.what())}});
+    }
+    std::ranges::copy(mesh->warnings, std::back_inserter(obstacle_warnings_));
+    if (!mesh->attributes.empty()) textured_obstacles[index] = mesh;
+  }
 }
 
 void RenderAssets::set_playback(const Scene& scene, const Model& model) {
@@ -154,10 +187,22 @@ void RenderAssets::update_colors(const Scene& scene, const Model& model) {
 std::vector<std::string> RenderAssets::warnings(const Scene& scene, const Model& model,
                                                 double end_time) const {
   std::vector<std::string> lines;
-  for (const AnimatedMesh& mesh : meshes) {
-    for (const std::string& line : mesh.warnings) {
+  const auto add = [&](const std::vector<std::string>& more) {
+    for (const std::string& line : more) {
       if (std::ranges::count(lines, line) == 0) lines.push_back(line);
     }
+  };
+  for (const AnimatedMesh& mesh : meshes) add(mesh.warnings);
+  add(obstacle_warnings_);
+  const bool collides = std::ranges::any_of(
+      model.behaviors, [](const Behavior& b) { return b.type->name == "collide"; });
+  for (std::size_t id = 0; id < materials.size() && collides; ++id) {
+    const Table& table = scene.species()[model.species[id].table];
+    if (!materials[id].own_length || table.is_set(species_keys().radius)) continue;
+    add({table.message(
+        species_keys().radius,
+        fmt::format("is not set, so others pass through its model, which is {:.3g} m long; set it",
+                    *materials[id].own_length))});
   }
   if (resolve_subject(scene, model, keys_of<CameraKeys>().follow).kind ==
       CameraSubject::Kind::kNone) {

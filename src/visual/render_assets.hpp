@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -50,6 +51,8 @@ struct RenderAssets {
   LookConfig look;
   std::vector<AnimatedMesh> meshes;
   std::vector<SpeciesMaterial> materials;  ///< by species
+  /// By obstacle index, for those that show their file's materials.
+  std::map<std::size_t, std::shared_ptr<const TexturedMesh>> textured_obstacles;
   bool has_isosurfaces = false;
   bool has_spotlight = false;
   /// Obstacles from this index on cast no shadows, so moving them does not redraw the shadow map.
@@ -60,6 +63,9 @@ struct RenderAssets {
 
  private:
   void set_playback(const Scene& scene, const Model& model);
+  void load_textured_obstacles(const Scene& scene, const RenderAssetLoader& loader);
+
+  std::vector<std::string> obstacle_warnings_;
 };
 
 /// An [[obstacle]]'s finish and color, with defaults resolved. A hidden one has no color.

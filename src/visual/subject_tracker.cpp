@@ -28,16 +28,19 @@ Vec3d periodic_centroid(const std::vector<Vec3d>& points, const World& world) {
 
 }  // namespace
 
-SubjectTracker::SubjectTracker(CameraSubject subject, const Model& model, double smoothing)
+SubjectTracker::SubjectTracker(CameraSubject subject, const Model& model,
+                               const RenderAssets& assets, double smoothing)
     : subject_(std::move(subject)),
       model_(model),
+      assets_(assets),
       smoothing_(smoothing),
       bounds_{.center = model.world.center(), .radius = length(model.world.size) / 2} {}
 
 /// The radius that frames a single agent in close-up.
 double SubjectTracker::framing_radius(SpeciesId species) const {
   const Species& info = model_.species[species];
-  const double size = info.length.at(info.radius.high);
+  const double size =
+      assets_.materials[species].own_length.value_or(info.length.at(info.radius.high));
   const double radius =
       (info.mesh_kind == MeshKind::kDot || model_.world.dimensions == 2 ? 15 : 1.3) * size;
   return radius > 0 ? radius : length(model_.world.size) / 20;
@@ -75,12 +78,17 @@ std::optional<SubjectBounds> SubjectTracker::find(const Frame& frame) const {
   if (subject_.kind == kTarget && subject_.index < frame.targets.size()) {
     return SubjectBounds{frame.targets[subject_.index], {}, length(model_.world.size) / 6};
   }
-  const std::size_t i = std::ranges::lower_bound(frame.id, subject_.index) - frame.id.begin();
-  if (subject_.kind != kAgent || i == frame.size() || frame.id[i] != subject_.index) {
-    return std::nullopt;
-  }
-  return SubjectBounds{to_vec3d(frame.position[i]), to_vec3d(frame.velocity[i]),
-                       framing_radius(frame.species[i])};
+  const std::optional<std::size_t> i = find_agent(frame);
+  if (!i) return std::nullopt;
+  return SubjectBounds{to_vec3d(frame.position[*i]), to_vec3d(frame.velocity[*i]),
+                       framing_radius(frame.species[*i])};
+}
+
+std::optional<std::size_t> SubjectTracker::find_agent(const Frame& frame) const {
+  if (subject_.kind != CameraSubject::Kind::kAgent) return std::nullopt;
+  const auto found = std::ranges::lower_bound(frame.id, subject_.index);
+  if (found == frame.id.end() || *found != subject_.index) return std::nullopt;
+  return found - frame.id.begin();
 }
 
 void SubjectTracker::save(BinaryWriter& out) const { out(time_.value_or(NAN), bounds_); }
@@ -96,6 +104,9 @@ void SubjectTracker::restore(BinaryReader& in) {
 }
 
 const SubjectBounds& SubjectTracker::update(const Frame& frame) {
+  walker_orientation_.reset();
+  if (const auto i = find_agent(frame); i && !frame.clip_walk.empty() && frame.clip_walk[*i] > 0.5)
+    walker_orientation_ = {Vec3d(frame.orientation[*i]), frame.orientation[*i].w};
   if (std::exchange(is_restored_, false) && time_ == frame.time) return bounds_;
   const std::optional<SubjectBounds> found = find(frame);
   if (!found) return bounds_;

@@ -3,9 +3,8 @@
 #include <optional>
 
 #include "core/base/serialization.hpp"
-#include "core/model/compile/look_config.hpp"
 #include "core/model/state/frame.hpp"
-#include "layers.hpp"
+#include "visual/render_assets.hpp"
 
 namespace shoal::visual {
 
@@ -23,7 +22,8 @@ struct SubjectBounds {
 /// lag at constant velocity.
 class SubjectTracker {
  public:
-  SubjectTracker(CameraSubject subject, const Model& model, double smoothing);
+  SubjectTracker(CameraSubject subject, const Model& model, const RenderAssets& assets,
+                 double smoothing);
 
   /// A subject that is not in the frame stays where it was last seen.
   const SubjectBounds& update(const Frame& frame);
@@ -34,15 +34,22 @@ class SubjectTracker {
 
   [[nodiscard]] CameraSubject::Kind kind() const { return subject_.kind; }
   [[nodiscard]] const CameraSubject& subject() const { return subject_; }
+  /// If the subject is one agent, and it walks.
+  [[nodiscard]] const std::optional<Quaternion>& walker_orientation() const {
+    return walker_orientation_;
+  }
 
  private:
+  [[nodiscard]] std::optional<std::size_t> find_agent(const Frame& frame) const;
   [[nodiscard]] std::optional<SubjectBounds> find(const Frame& frame) const;
   [[nodiscard]] std::optional<SubjectBounds> find_species(const Frame& frame) const;
   [[nodiscard]] double framing_radius(SpeciesId species) const;
 
   CameraSubject subject_;
   const Model& model_;
+  const RenderAssets& assets_;
   double smoothing_;
+  std::optional<Quaternion> walker_orientation_;
   std::optional<double> time_;
   bool is_restored_ = false;  ///< if so, the last frame may be passed again
   SubjectBounds bounds_;

@@ -118,7 +118,9 @@ def test_scene_files_hold_each_agents_size_and_color():
     animals = UsdGeom.PointInstancer.Get(stage, "/Shoal/Animals")
     primvars = UsdGeom.PrimvarsAPI(animals)
     assert np.array(animals.GetScalesAttr().Get(0))[:, :1] == pytest.approx(records["Length"])
-    assert np.array(primvars.GetPrimvar("color").Get(0)) == pytest.approx(records["Color"], abs=0.005)
+    assert np.array(primvars.GetPrimvar("color").Get(0)) == pytest.approx(
+        records["Color"], abs=0.005
+    )
     assert list(primvars.GetPrimvar("state").Get(0)) == [2] * 12
 
     glb = Glb("t.glb")

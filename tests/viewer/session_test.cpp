@@ -5,8 +5,8 @@
 #include "core/model/compile/obstacle_config.hpp"
 #include "io/checkpoint/checkpoint_file.hpp"
 #include "support/support.hpp"
-#include "viewer/session/projection.hpp"
 #include "viewer/session/scene_edits.hpp"
+#include "visual/projection.hpp"
 
 namespace shoal::core::test {
 namespace {

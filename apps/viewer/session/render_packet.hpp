@@ -3,10 +3,13 @@
 #include <atomic>
 #include <memory>
 
-#include "viewer/session/agent_inspection.hpp"
-#include "visual/camera.hpp"
+#include "core/sim/agent_inspection.hpp"
+#include "visual/projection.hpp"
 
 namespace shoal::viewer {
+
+using visual::Pixel;
+using visual::Projection;
 
 /// Returns a process-wide unique id for a run or a revision.
 inline std::uint64_t next_serial() {

@@ -40,6 +40,7 @@ std::string pipeline_key(const RenderPacket& packet, ImageSize size) {
                   packet.chase_camera.has_value(), scene.obstacles().empty(), has_rock,
                   look.floor.has_value(), packet.model->species.size(), scene.folder().string());
   text += packet.model->world.to_value({}).to_toml();
+  text += fmt::format("{} {} {}", look.lens.blurs, look.bloom, look.contrast);
   for (const char* keys : {"dimensions", "size", "center", "boundary"})
     text += serialize_keys(scene.world(), keys);
   text += visual::RenderAssets::meshes_key(scene, *packet.model);
@@ -52,26 +53,30 @@ std::string pipeline_key(const RenderPacket& packet, ImageSize size) {
 /// A renderer with its own copies of the scene and the model.
 class RenderThread::SceneRenderer {
  public:
-  SceneRenderer(const RenderPacket& packet, ImageSize size, const ThreadPool& workers,
-                const std::string& device)
+  SceneRenderer(const RenderPacket& packet, ImageSize size, bool is_draft,
+                const ThreadPool& workers, const std::string& device)
       : scene_(*packet.scene),
         model_(*packet.model),
         renderer_(scene_, model_, io::file_loader(), workers,
-                  {size, device, packet.chase_camera.has_value()}),
+                  {size, device, packet.chase_camera.has_value(), is_draft}),
         pipeline_key_(pipeline_key(packet, size)),
         size_(size),
+        is_draft_(is_draft),
         run_id_(packet.run_id),
         revision_(packet.revision) {}
 
   /// Applies any scene edits in place. Returns false if they need a new renderer.
-  bool try_update(const RenderPacket& packet, ImageSize size) {
-    if (size.width != size_.width || size.height != size_.height || packet.run_id != run_id_)
+  bool try_update(const RenderPacket& packet, ImageSize size, bool is_draft) {
+    if (size.width != size_.width || size.height != size_.height || packet.run_id != run_id_ ||
+        is_draft != is_draft_)
       return false;
     if (packet.revision == revision_) return true;
     if (pipeline_key(packet, size) != pipeline_key_) return false;
     // Tool objects are appended to the targets, so the camera's target indices stay valid.
     const bool has_new_camera =
         serialize_keys(scene_.camera()) != serialize_keys(packet.scene->camera()) ||
+        scene_.time().value(keys_of<TimeKeys>().fps).to_toml() !=
+            packet.scene->time().value(keys_of<TimeKeys>().fps).to_toml() ||
         !is_either_a_prefix(names_of(scene_.targets()), names_of(packet.scene->targets()));
     scene_ = *packet.scene;
     model_ = *packet.model;
@@ -88,7 +93,8 @@ class RenderThread::SceneRenderer {
     const visual::CameraPose scene_pose = renderer_.update(frame, pose);
     RenderedFrame rendered{
         .projection = {pose.value_or(scene_pose), size_, model_.world.dimensions == 2},
-        .packet = packet};
+        .packet = packet,
+        .is_draft = is_draft_};
     renderer_.draw(frame, rendered.image);
     for (const visual::RenderAssets::SpeciesMaterial& material : renderer_.assets().materials)
       rendered.colors.push_back(material.color);
@@ -105,6 +111,7 @@ class RenderThread::SceneRenderer {
   render::FrameRenderer renderer_;
   std::string pipeline_key_;
   ImageSize size_;
+  bool is_draft_;
   std::uint64_t run_id_;
   std::uint64_t revision_;
 };
@@ -164,6 +171,10 @@ void RenderThread::override_camera(const std::optional<visual::CameraPose>& pose
   update_request([&](RenderRequest& request) { request.pose = pose; });
 }
 
+void RenderThread::set_draft(bool is_draft) {
+  update_request([&](RenderRequest& request) { request.is_draft = is_draft; });
+}
+
 void RenderThread::record(const std::optional<std::filesystem::path>& path) {
   update_request([&](RenderRequest& request) { request.video_path = path; });
 }
@@ -197,8 +208,9 @@ void RenderThread::sync_recording(const RenderRequest& request) {
 void RenderThread::draw(const RenderRequest& request, const ThreadPool& workers,
                         std::unique_ptr<SceneRenderer>& scene_renderer) {
   const ImageSize size = video_ ? video_size_ : request.size;
-  if (!scene_renderer || !scene_renderer->try_update(*request.packet, size)) {
-    auto fresh = std::make_unique<SceneRenderer>(*request.packet, size, workers, options_.device);
+  if (!scene_renderer || !scene_renderer->try_update(*request.packet, size, request.is_draft)) {
+    auto fresh = std::make_unique<SceneRenderer>(*request.packet, size, request.is_draft, workers,
+                                                 options_.device);
     if (scene_renderer) fresh->reuse_meshes(*scene_renderer);
     scene_renderer = std::move(fresh);
   }

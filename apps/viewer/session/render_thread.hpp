@@ -7,9 +7,9 @@
 
 #include "io/image/video_writer.hpp"
 #include "shoal/options.hpp"
-#include "viewer/session/projection.hpp"
 #include "viewer/session/render_packet.hpp"
 #include "viewer/session/ui_notifier.hpp"
+#include "visual/projection.hpp"
 
 namespace shoal::viewer {
 
@@ -21,6 +21,7 @@ struct RenderedFrame {
   std::vector<Color> colors;          ///< by species
   std::vector<std::string> warnings;  ///< about the models and the camera
   std::uint64_t number = 0;
+  bool is_draft = false;
   std::size_t meshes_built = 0;  ///< GPU meshes that the renderer has built
 };
 
@@ -41,6 +42,8 @@ class RenderThread {
   void resize(ImageSize size);
   /// `nullopt` returns control to the scene's camera.
   void override_camera(const std::optional<visual::CameraPose>& pose);
+  /// See `FrameRenderer::Config::is_draft`.
+  void set_draft(bool is_draft);
   /// Records the frames marked `is_recorded` to a video, at the current size. `nullopt` stops.
   void record(const std::optional<std::filesystem::path>& path);
   [[nodiscard]] bool is_recording() const;
@@ -57,6 +60,7 @@ class RenderThread {
     ImageSize size;
     std::optional<visual::CameraPose> pose;
     std::optional<std::filesystem::path> video_path;
+    bool is_draft = false;
     bool has_new_frame = false;
     bool is_outdated = false;
     bool has_changed = false;

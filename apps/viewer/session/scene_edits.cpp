@@ -19,20 +19,6 @@ bool holds_numbers_by_species(const Table& table, Key key) {
   return table.schema()[key].kinds == kNumbers && table.is_set(key) && !table.is_keyframed(key);
 }
 
-/// Resolves each behavior's species, even if it is disabled or its matrices have the wrong size.
-Model compile_species_lists(const Scene& scene) {
-  Scene without_behaviors = scene;
-  without_behaviors.behaviors().clear();
-  Model model = compile(without_behaviors);
-  for (std::size_t k = 0; k < scene.behaviors().size(); ++k)
-    model.behaviors.push_back(resolve_behavior(scene, model, k));
-  return model;
-}
-
-const Behavior& behavior_at(const Model& model, std::size_t table) {
-  return *std::ranges::find(model.behaviors, table, &Behavior::table);
-}
-
 /// The index of each of `species` in `earlier`, matched by name, or `earlier.size()` if it is new.
 std::vector<std::size_t> earlier_indices(const std::vector<SpeciesId>& species, const Model& model,
                                          const std::vector<SpeciesId>& earlier,
@@ -133,6 +119,19 @@ void fill_in_behavior(Scene& scene, const Model& model, const std::string& kind)
 
 }  // namespace
 
+Model compile_species_lists(const Scene& scene) {
+  Scene without_behaviors = scene;
+  without_behaviors.behaviors().clear();
+  Model model = compile(without_behaviors);
+  for (std::size_t k = 0; k < scene.behaviors().size(); ++k)
+    model.behaviors.push_back(resolve_behavior(scene, model, k));
+  return model;
+}
+
+const Behavior& behavior_at(const Model& model, std::size_t table) {
+  return *std::ranges::find(model.behaviors, table, &Behavior::table);
+}
+
 bool holds_matrix(const Table& table, Key key) {
   const Value* value = table.is_set(key) ? &table.value(key) : nullptr;
   return (table.schema()[key].kinds & kMatrix) != 0 && value != nullptr &&
@@ -161,6 +160,25 @@ void add_table(Scene& scene, const Model& model, std::string_view section,
     if (section == "behavior") fill_in_behavior(scene, model, kind);
   }
   scene.assign_default_names();
+}
+
+void add_table_from_file(Scene& scene, std::string_view section,
+                         const std::filesystem::path& file) {
+  scene
+      .add(scene.section(section, kEditOrigin), section == "obstacle" ? "mesh" : "field",
+           kEditOrigin)
+      .set("file", file.string(), kEditOrigin);
+  scene.assign_default_names();
+}
+
+bool lacks_avoidance(const Scene& scene, const Model& model) {
+  const auto handles_obstacles = [](const Table& table) {
+    const std::string& type = table.text(keys_of<BehaviorKeys>().type);
+    return type == "avoid" || type == "walk";
+  };
+  const auto is_in_the_way = [](const Table& table) { return !is_a<PlaneKeys>(table); };
+  return model.needs_heading() && std::ranges::any_of(scene.obstacles(), is_in_the_way) &&
+         std::ranges::none_of(scene.behaviors(), handles_obstacles);
 }
 
 void remove_table(Scene& scene, std::string_view section, std::string_view name) {

@@ -18,12 +18,21 @@ inline constexpr const char* kEditOrigin = "edit";
 
 /// `kind` is a behavior's type or an obstacle's shape. A new species is a copy of the last.
 void add_table(Scene& scene, const Model& model, std::string_view section, const std::string& kind);
+/// Adds a mesh obstacle or, to the behaviors, a `field`.
+void add_table_from_file(Scene& scene, std::string_view section, const std::filesystem::path& file);
+/// Whether agents steer among obstacles, and no rule steers them round.
+bool lacks_avoidance(const Scene& scene, const Model& model);
 /// Also removes all references to the table, and any table that is left with nothing to act on.
 void remove_table(Scene& scene, std::string_view section, std::string_view name);
 
 /// Resizes each species matrix to fit the scene's species. Those that were in `earlier` keep their
 /// cells.
 void fit_matrices(Scene& scene, const Scene& earlier);
+
+/// Resolves each behavior's species, even if it is disabled or its matrices have the wrong size.
+Model compile_species_lists(const Scene& scene);
+/// Of the scene's table with this index.
+const Behavior& behavior_at(const Model& model, std::size_t table);
 
 /// A behavior's matrix, with the species of its rows and columns.
 struct SpeciesMatrix {

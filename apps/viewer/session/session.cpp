@@ -54,7 +54,7 @@ std::vector<std::string> changes_between(const Scene& before, const Scene& after
 /// `change` is an entry from `changes_between`.
 bool affects_motion(const std::string& change) {
   const std::string path = change.substr(0, change.find(':'));
-  return !path.ends_with("color") && !path.ends_with(".finish") &&
+  return !path.ends_with("color") && !path.ends_with(".finish") && !path.ends_with(".growth") &&
          !any_starts_with({path}, {"camera", "look", "measure", "surface", "time.duration",
                                    "time.fps", "time.speed"});
 }
@@ -201,6 +201,18 @@ void Session::set_brush(const Brush& brush) {
   is_reproducible_ = false;
 }
 
+void Session::erase(const Projection& projection, Pixel center, double radius) {
+  const Frame& frame = simulation_->clock().frame();
+  std::vector<std::uint32_t> ids;
+  for (std::size_t i = 0; i < frame.size(); ++i) {
+    const std::optional<Pixel> at = projection.project(to_vec3d(frame.position[i]));
+    if (at && std::hypot(at->x - center.x, at->y - center.y) < radius) ids.push_back(frame.id[i]);
+  }
+  if (ids.empty()) return;
+  simulation_->remove(ids);
+  is_reproducible_ = false;
+}
+
 void Session::move_hand(const std::optional<Vec3d>& position) {
   if (std::ranges::count(names_of(scene_->targets()), kHandTarget) == 0) return;
   if (position) {
@@ -239,6 +251,10 @@ std::optional<std::string> Session::save_checkpoint(const fs::path& path) {
   const double end =
       std::max(time(), 0.0) + std::max(simulation_->model().timing.duration - opened_at_, 0.0);
   return io::write_checkpoint(path, *simulation_, end);
+}
+
+Measurements Session::measurements() const {
+  return measure(simulation_->clock().whole_step(), simulation_->model(), simulation_->workers());
 }
 
 RenderPacket Session::render_packet(bool is_paused) const {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/scene/overrides.hpp"
+#include "core/sim/measure/measure.hpp"
 #include "core/sim/simulation.hpp"
 #include "viewer/session/render_packet.hpp"
 #include "viewer/session/submarine.hpp"
@@ -35,6 +36,8 @@ class Session {
   void snap_to_step();
 
   void set_brush(const Brush& brush);
+  /// Removes the agents that are seen within `radius` pixels of `center`.
+  void erase(const Projection& projection, Pixel center, double radius);
   /// `nullopt` returns control of the target to the scene.
   void move_hand(const std::optional<Vec3d>& position);
   /// `nullopt` removes the submarine.
@@ -48,6 +51,7 @@ class Session {
   std::optional<std::string> save_checkpoint(const std::filesystem::path& path);
 
   [[nodiscard]] RenderPacket render_packet(bool is_paused = false) const;
+  [[nodiscard]] Measurements measurements() const;
   /// Excludes the tool objects.
   [[nodiscard]] const std::shared_ptr<const Scene>& scene() const { return scene_; }
   [[nodiscard]] const Simulation& simulation() const { return *simulation_; }

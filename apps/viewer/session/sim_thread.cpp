@@ -1,7 +1,8 @@
 #include "viewer/session/sim_thread.hpp"
-#include "core/scene/overrides.hpp"
 
 #include <algorithm>
+
+#include "core/scene/overrides.hpp"
 
 namespace shoal::viewer {
 namespace {
@@ -133,6 +134,21 @@ void SimThread::advance_frame(bool is_recorded) {
     speed_fraction_ += 0.2 * (std::min(seconds / (elapsed * rate), 1.0) - speed_fraction_);
 }
 
+/// Measuring takes at most a fifth of the time.
+void SimThread::measure_if_due(std::uint64_t run_id) {
+  const Clock::time_point start = Clock::now();
+  if (!playback_.is_measured) return measured_.reset();
+  if (playback_.is_playing && start < next_measurement_) return;
+  MeasurementRow row{run_id, session_->time()};
+  for_each_measurement(session_->simulation().model(), session_->measurements(),
+                       [&](const char* name, auto value, Analysis) {
+                         row.values.emplace_back(name, static_cast<double>(value));
+                       });
+  measured_ = std::make_shared<MeasurementRow>(std::move(row));
+  next_measurement_ =
+      start + std::max<Clock::duration>(5 * (Clock::now() - start), std::chrono::milliseconds(50));
+}
+
 void SimThread::publish(bool is_recorded) {
   if (!playback_.is_playing) session_->snap_to_step();
   const Simulation& simulation = session_->simulation();
@@ -155,6 +171,8 @@ void SimThread::publish(bool is_recorded) {
                     .is_saved = session_->is_saved(),
                     .is_reproducible = session_->is_reproducible()});
   status->warnings = simulation.warnings();
+  measure_if_due(packet.run_id);
+  status->measured = measured_;
   if (!playback_.is_playing) status->hash = simulation.hash();
   if (const std::optional<Submarine>& submarine = session_->submarine())
     status->submarine = submarine->position();

@@ -12,7 +12,15 @@ namespace shoal::viewer {
 struct Playback {
   bool is_playing = true;
   bool is_shown = true;  ///< false while the render thread shows something else, such as the spiral
-  double speed = 1;      ///< multiplies the scene's `time.speed`
+  bool is_measured = false;
+  double speed = 1;  ///< multiplies the scene's `time.speed`
+};
+
+/// The measurements at one time, in the order of their CSV columns.
+struct MeasurementRow {
+  std::uint64_t run_id = 0;
+  double time = 0;
+  std::vector<std::pair<std::string, double>> values;
 };
 
 /// An immutable snapshot of the session, for the UI thread.
@@ -30,6 +38,7 @@ struct SessionStatus {
   double speed_fraction = 1;          ///< of the requested playback speed
   std::optional<std::uint64_t> hash;  ///< of the state; set only while paused
   std::optional<Vec3d> submarine;
+  std::shared_ptr<const MeasurementRow> measured;  ///< the latest, while `Playback::is_measured`
   std::uint64_t revision = 0;
   bool can_undo = false;
   bool can_redo = false;
@@ -73,6 +82,7 @@ class SimThread {
   }
   void advance_frame(bool is_recorded);
   void publish(bool is_recorded);
+  void measure_if_due(std::uint64_t run_id);
 
   Options options_;
   UiNotifier notifier_;
@@ -88,6 +98,8 @@ class SimThread {
   Clock::time_point last_frame_time_ = Clock::now();
   double step_seconds_ = 0;
   double speed_fraction_ = 1;
+  std::shared_ptr<const MeasurementRow> measured_;
+  Clock::time_point next_measurement_;
 
   RenderThread render_thread_;
   std::thread thread_;

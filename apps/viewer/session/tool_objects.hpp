@@ -15,7 +15,7 @@ namespace shoal::viewer {
 inline constexpr std::string_view kHandTarget = "hand";
 inline constexpr std::string_view kCursorTarget = "cursor";
 
-enum class Tool { kLook, kAttract, kRepel, kEmit };
+enum class Tool { kLook, kAttract, kRepel, kEmit, kErase };
 
 /// The state of the mouse tool that acts on the agents.
 struct Brush {

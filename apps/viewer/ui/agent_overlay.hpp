@@ -2,8 +2,7 @@
 
 #include <imgui.h>
 
-#include "viewer/session/agent_inspection.hpp"
-#include "viewer/session/projection.hpp"
+#include "viewer/session/render_packet.hpp"
 
 namespace shoal::viewer {
 
@@ -18,8 +17,6 @@ struct ImagePlacement {
     return {(point.x - corner.x) / scale, (point.y - corner.y) / scale};
   }
 };
-
-ImU32 influence_color(std::size_t number);
 
 /// Draws the selected agent's field of view, neighbors, rays and accelerations over the image.
 void draw_inspection(const AgentInspection& agent, const ImagePlacement& placement);

@@ -5,7 +5,9 @@
 
 #include <set>
 
+#include "core/base/text.hpp"
 #include "io/image/png_writer.hpp"
+#include "viewer/session/scene_edits.hpp"
 #include "viewer/ui/probe.hpp"
 #include "viewer/ui/theme.hpp"
 
@@ -17,6 +19,20 @@ namespace fs = std::filesystem;
 bool file_exists(const fs::path& path) {
   std::error_code ignored;
   return fs::exists(path, ignored);
+}
+
+std::vector<std::string> model_extensions() {
+  return {".glb", ".gltf", ".obj", ".ply", ".stl", ".fbx"};
+}
+
+bool has_extension(const fs::path& path, const std::vector<std::string>& extensions) {
+  return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
+}
+
+void add_file(UiState& ui, std::string_view section, const std::string& path) {
+  ui.edit([section, path](Scene& scene, const Model&) {
+    add_table_from_file(scene, section, fs::absolute(path));
+  });
 }
 
 bool begin_dialog(const std::string& title) {
@@ -44,6 +60,21 @@ std::string FileActions::unused_file_name(std::string_view extension) const {
 void FileActions::open() {
   dialog_ = {"Open a scene or a checkpoint", "Open", "",
              [this](const std::string& path) { leave_scene([this, path] { ui_.open(path); }); }};
+}
+
+void FileActions::add_from_file(std::string_view section) {
+  const bool is_obstacle = section == "obstacle";
+  dialog_ = {is_obstacle ? "Add a model as an obstacle" : "Add a grid of vectors", "Add", "",
+             [this, section](const std::string& path) { add_file(ui_, section, path); },
+             is_obstacle ? model_extensions() : std::vector<std::string>{".npy", ".fga"}};
+}
+
+void FileActions::drop(const std::string& path) {
+  if (!has_extension(path, model_extensions()))
+    return leave_scene([this, path] { ui_.open(path); });
+  ui_.show_gallery(false);
+  ui_.requested_tab = "Set";
+  add_file(ui_, "obstacle", path);
 }
 
 void FileActions::save_scene() {
@@ -111,7 +142,7 @@ void FileActions::draw_unsaved_warning() {
   ImGui::EndPopup();
 }
 
-/// A clickable list of the folders, scenes and checkpoints in the folder of the typed path.
+/// A clickable list of the folders and the fitting files in the folder of the typed path.
 void FileActions::draw_folder_list() {
   const fs::path folder = fs::path(dialog_.path).parent_path();
   std::set<std::pair<bool, std::string>> entries = {{false, "../"}};
@@ -122,11 +153,13 @@ void FileActions::draw_folder_list() {
     std::error_code ignored;
     if (name.starts_with('.')) continue;
     if (entry->is_directory(ignored)) entries.emplace(false, name + "/");
-    if (name.ends_with(".toml") || name.ends_with(".shoal")) entries.emplace(true, name);
+    if (has_extension(name, dialog_.extensions)) entries.emplace(true, name);
   }
   if (!ImGui::BeginListBox("##folder", {ems(30), ems(12)})) return;
   for (const auto& [is_file, name] : entries) {
-    if (!ImGui::Selectable(name.c_str())) continue;
+    const bool is_chosen = ImGui::Selectable(name.c_str());
+    probe_mark("file " + name);
+    if (!is_chosen) continue;
     const fs::path kept = is_file ? "" : fs::path(dialog_.path).filename();
     dialog_.path = (folder / (name + kept.string())).lexically_normal().string();
   }

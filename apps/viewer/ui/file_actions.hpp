@@ -15,6 +15,10 @@ class FileActions {
   void open();
   void save_scene();
   void save_checkpoint();
+  /// Asks for the file of a new mesh obstacle, or of a new `field`.
+  void add_from_file(std::string_view section);
+  /// A model becomes an obstacle, and anything else is opened.
+  void drop(const std::string& path);
   /// These two pick an unused file name.
   void take_screenshot();
   void toggle_recording();
@@ -29,6 +33,7 @@ class FileActions {
     std::string verb;
     std::string path;
     std::function<void(const std::string&)> on_accept;
+    std::vector<std::string> extensions = {".toml", ".shoal"};  ///< of the files that it lists
   };
 
   [[nodiscard]] std::string unused_file_name(std::string_view extension) const;

@@ -33,6 +33,11 @@ JsonObject& marks() {
   return all;
 }
 
+JsonObject& values() {
+  static JsonObject all;
+  return all;
+}
+
 std::string to_json(const Vec3d& point) {
   return fmt::format("[{}, {}, {}]", point.x, point.y, point.z);
 }
@@ -42,6 +47,7 @@ void add_rendered_frame(const RenderedFrame& rendered, JsonObject& out) {
   out.add("picture_size", fmt::format("[{}, {}]", rendered.image.width, rendered.image.height));
   out.add("picture_revision", rendered.packet->revision);
   out.add("forms_made", rendered.meshes_built);
+  out.add("draft", rendered.is_draft);
   out.add("eye", to_json(rendered.projection.pose.eye));
   if (const auto& inspection = rendered.packet->inspection) {
     JsonObject neighbors;
@@ -74,6 +80,10 @@ void probe_mark(const std::string& name, ImVec2 point) {
   if (probe_path() != nullptr) marks().add(name, fmt::format("[{:.0f}, {:.0f}]", point.x, point.y));
 }
 
+void probe_value(const std::string& name, const std::string& json) {
+  if (probe_path() != nullptr) values().add(name, json);
+}
+
 void probe_mark(const std::string& name) {
   if (probe_path() == nullptr || !ImGui::IsItemVisible()) return;
   const ImVec2 low = ImGui::GetItemRectMin();
@@ -104,6 +114,7 @@ void write_probe(const UiState& ui) {
   if (status.hash) out.add("hash", fmt::format("\"{:016x}\"", *status.hash));
   if (status.submarine) out.add("submarine", to_json(*status.submarine));
   if (ui.rendered) add_rendered_frame(*ui.rendered, out);
+  out.add("values", std::exchange(values(), {}).json());
   out.add("marks", std::exchange(marks(), {}).json());
   platform::OutputFile file(probe_path());
   file.write(out.json());

@@ -15,6 +15,8 @@ struct UiState;
 /// Records the position of the last ImGui item, if it is visible, or of a point.
 void probe_mark(const std::string& name);
 void probe_mark(const std::string& name, ImVec2 point);
+/// Records what a widget shows, as JSON.
+void probe_value(const std::string& name, const std::string& json);
 
 void write_probe(const UiState& ui);
 

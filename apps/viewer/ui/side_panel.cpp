@@ -4,10 +4,10 @@
 
 #include "cli/spiral.hpp"
 #include "core/model/compile/obstacle_config.hpp"
-#include "core/scene/builtin_scenes.hpp"
-#include "viewer/ui/agent_overlay.hpp"
+#include "core/scene/look_keys.hpp"
 #include "viewer/ui/probe.hpp"
 #include "viewer/ui/theme.hpp"
+#include "visual/diagram.hpp"
 
 namespace shoal::viewer {
 namespace {
@@ -19,7 +19,10 @@ const Section& find_section(const Scene& scene, std::string_view name) {
 /// Replaces the scene's camera with a fixed one at the current view.
 void set_camera_from_view(Scene& scene, const World& world, const Projection& projection) {
   Table& camera = scene.section("camera", kEditOrigin).tables[0];
-  for (const Key key : camera.schema().keys()) camera.reset(key);
+  const auto& keys = keys_of<CameraKeys>();
+  for (const Key key : camera.schema().keys()) {
+    if (key != keys.shutter && key != keys.focus && key != keys.aperture) camera.reset(key);
+  }
   camera.set("position", world.to_value(projection.pose.eye), kEditOrigin);
   if (!projection.is_2d) {
     camera.set("look_at", world.to_value(projection.pivot()), kEditOrigin);
@@ -36,12 +39,12 @@ void set_camera_from_view(Scene& scene, const World& world, const Projection& pr
 
 void SidePanel::draw() {
   using Tab = std::pair<const char*, void (SidePanel::*)()>;
-  constexpr std::array<Tab, 6> kTabs = {{{"Scenes", &SidePanel::draw_scenes},
-                                         {"Rules", &SidePanel::draw_rules},
+  constexpr std::array<Tab, 6> kTabs = {{{"Rules", &SidePanel::draw_rules},
                                          {"Species", &SidePanel::draw_species},
                                          {"Set", &SidePanel::draw_objects},
                                          {"World", &SidePanel::draw_world},
-                                         {"Agent", &SidePanel::draw_agent}}};
+                                         {"Agent", &SidePanel::draw_agent},
+                                         {"Plots", &SidePanel::draw_plots}}};
   const std::string requested = std::exchange(ui_.requested_tab, "");
   if (ui_.spiral) return draw_spiral();
   if (!ImGui::BeginTabBar("tabs")) return;
@@ -56,24 +59,6 @@ void SidePanel::draw() {
     ImGui::EndTabItem();
   }
   ImGui::EndTabBar();
-}
-
-void SidePanel::draw_scenes() {
-  if (button("Open a file...",
-             "A scene (.toml) or a checkpoint (.shoal). Or drop one on the window"))
-    files_.open();
-  ImGui::SameLine();
-  if (button("Golden spiral", "Explore the spiral that Shoal uses for spawning and rays")) {
-    ui_.show_spiral(Table(keys_of<cli::SpiralKeys>(), "spiral", "spiral"));
-  }
-  for (const BuiltinScene& scene : builtin_scenes()) {
-    const std::string name(scene.name);
-    if (ImGui::Selectable(name.c_str(), name == ui_.status->name)) {
-      files_.leave_scene([this, name] { ui_.open(name); });
-    }
-    probe_mark("scene " + name);
-    tooltip(scene.summary());
-  }
 }
 
 void SidePanel::draw_spiral() {
@@ -128,38 +113,66 @@ void SidePanel::draw_section(std::string_view name, const std::string& noun,
     const TableEditor editor = make_table_editor(ui_, section, section.tables[index]);
     ImGui::PushID((ui_.status->name + editor.path).c_str());
     if (draw_heading(editor, section.name, index == 0)) {
-      for (const Key key : editor.table.schema().keys()) {
-        const std::string& key_name = editor.table.schema()[key].name;
-        const bool is_parameter = !editor.table.schema().user_name(key_name).empty();
-        if (key_name != "matrix" && !(is_parameter && holds_matrix(editor.table, key))) continue;
-        ImGui::PushID(key_name.c_str());
-        if (is_parameter) text(key_name);
-        grids_[editor.path_of(key)].draw(editor, index, key);
-        ImGui::PopID();
-      }
+      draw_matrices(editor, index);
       draw_fields(editor);
     }
     ImGui::PopID();
   }
-
-  const auto add = [&](const std::string& kind) {
-    ui_.edit([name = section.name, kind](Scene& scene, const Model& model) {
-      const Scene earlier = scene;
-      add_table(scene, model, name, kind);
-      fit_matrices(scene, earlier);
-    });
-  };
-  if (button("Add " + noun, "The cross on its heading removes it")) {
-    kinds.empty() ? add("") : ImGui::OpenPopup(noun.c_str());
-  }
-  if (ImGui::BeginPopup(noun.c_str())) {
-    for (const std::string& kind : kinds) {
-      if (ImGui::MenuItem(kind.c_str())) add(kind);
-      probe_mark("Add " + kind);
-    }
-    ImGui::EndPopup();
-  }
+  draw_add_menu(section.name, noun, kinds);
   ImGui::Spacing();
+}
+
+void SidePanel::draw_matrices(const TableEditor& editor, std::size_t index) {
+  const Schema& schema = editor.table.schema();
+  const std::optional<Key> attractions = schema.find("matrix");
+  if (attractions) {
+    MatrixGrid& grid = grids_[editor.path_of(*attractions)];
+    LifeControls::draw_population(editor, index, grid.update(editor, index, *attractions));
+    grid.draw(editor, *attractions);
+    life_controls_[editor.path].draw_curves(editor, index, grid.pointed_row());
+  }
+  for (const Key key : schema.keys()) {
+    if ((schema[key].kinds & kMatrix) == 0 || key == attractions || editor.table.is_keyframed(key))
+      continue;
+    MatrixGrid& grid = grids_[editor.path_of(key)];
+    const bool is_matrix = holds_matrix(editor.table, key);
+    ImGui::PushID(schema[key].name.c_str());
+    if (bool is_wanted = is_matrix;
+        attractions && ImGui::Checkbox((schema[key].name + " for each pair").c_str(), &is_wanted)) {
+      const Matrix& cells = grid.update(editor, index, key).cells;
+      if (!cells.cells().empty())
+        editor.set(key, is_wanted ? Value(cells) : Value(std::ranges::max(cells.cells())));
+    }
+    if (attractions) probe_mark(editor.path_of(key) + " for each pair");
+    if (is_matrix && !attractions) text(schema[key].name);
+    if (is_matrix) {
+      grid.update(editor, index, key);
+      grid.draw(editor, key);
+    }
+    ImGui::PopID();
+  }
+}
+
+void SidePanel::add(std::string_view section, const std::string& kind) {
+  if (kind == "mesh" || kind == "field") return files_.add_from_file(section);
+  ui_.edit([section, kind](Scene& scene, const Model& model) {
+    const Scene earlier = scene;
+    add_table(scene, model, section, kind);
+    fit_matrices(scene, earlier);
+  });
+}
+
+void SidePanel::draw_add_menu(std::string_view section, const std::string& noun,
+                              const std::vector<std::string>& kinds) {
+  if (button("Add " + noun, "The cross on its heading removes it")) {
+    kinds.empty() ? add(section, "") : ImGui::OpenPopup(noun.c_str());
+  }
+  if (!ImGui::BeginPopup(noun.c_str())) return;
+  for (const std::string& kind : kinds) {
+    if (ImGui::MenuItem(kind == "mesh" ? "from a file..." : kind.c_str())) add(section, kind);
+    probe_mark("Add " + kind);
+  }
+  ImGui::EndPopup();
 }
 
 void SidePanel::draw_rules() {
@@ -178,7 +191,11 @@ void SidePanel::draw_species() {
 
 void SidePanel::draw_objects() {
   ImGui::Checkbox("Show handles to drag in the picture", &ui_.shows_handles);
-  std::vector<std::string> shapes;
+  if (lacks_avoidance(*ui_.status->scene, *ui_.status->model)) {
+    paragraph("Agents bump into obstacles, as no rule steers them round.", kAmber);
+    if (button("Add avoid", "Adds that rule")) add("behavior", "avoid");
+  }
+  std::vector<std::string> shapes = {"mesh"};
   for (const ShapeType& type : shape_types()) {
     if (type.name != "mesh") shapes.emplace_back(type.name);
   }
@@ -233,11 +250,24 @@ void SidePanel::draw_agent() {
       scene.set("camera.follow", std::int64_t{id}, kEditOrigin);
     });
   }
-  for (std::size_t k = 0; k < agent.influences.size(); ++k) {
-    const BehaviorInfluence& influence = agent.influences[k];
+  ImGui::SameLine();
+  const Table& look = ui_.status->scene->look();
+  const Key highlight = keys_of<LookKeys>().highlight;
+  const bool is_shown = look.is_set(highlight) && look.integer(highlight) == agent.id;
+  if (button("Show it in films", "Sets look.highlight, which draws this diagram in every image",
+             is_shown)) {
+    ui_.edit([highlight, is_shown, id = agent.id](Scene& scene, const Model&) {
+      Table& edited = scene.section("look", kEditOrigin).tables[0];
+      is_shown ? edited.reset(highlight) : edited.set(highlight, std::int64_t{id}, kEditOrigin);
+    });
+  }
+  std::size_t arrow = 0;
+  for (const BehaviorInfluence& influence : agent.influences) {
     ImGui::Separator();
-    text(fmt::format("{}: {:.3g} m/s²", influence.behavior, length(influence.acceleration)),
-         influence_color(k));
+    if (influence.terms.size() > 1) text(influence.behavior);
+    for (const BehaviorInfluence::Term& term : influence.terms)
+      text(fmt::format("{}: {:.3g} m/s²", term.name, length(term.acceleration)),
+           to_imgui_color(visual::term_color(arrow++)));
     if (influence.radius || influence.neighbor_count > 0) {
       const std::string within =
           influence.radius ? fmt::format(" within {:.3g} m", *influence.radius) : "";

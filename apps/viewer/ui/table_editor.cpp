@@ -58,9 +58,8 @@ void draw_text_input(const TableEditor& editor, Key key) {
   }
 }
 
-/// Most keys allow far more than is useful, so a slider extends to a few times the key's initial
-/// value, and grows when the value passes its end.
-Bounds slider_range(const TableEditor& editor, Key key, double largest) {
+/// Most keys allow far more than is useful, so a slider extends to a few times the key's value.
+Bounds suggested_range(const TableEditor& editor, Key key, double largest) {
   const Parameter& parameter = editor.table.schema()[key];
   const Bounds& bounds = parameter.bounds;
   const double side = max_component(editor.ui.status->model->world.size);
@@ -68,19 +67,13 @@ Bounds slider_range(const TableEditor& editor, Key key, double largest) {
   if (bounds.high - bounds.low <= 40 || parameter.unit == "degrees") {
     return {std::max(bounds.low, -360.0), std::min(bounds.high, 360.0)};
   }
-  const auto known = editor.ui.slider_ranges.find(editor.path_of(key));
-  if (known != editor.ui.slider_ranges.end() &&
-      (largest < known->second.high || ImGui::IsAnyItemActive())) {
-    return known->second;
-  }
   double high = largest > 0 ? 4 * largest : parameter.unit == "m" ? side / 2 : 10;
   if (parameter.unit == "m" && accepts(parameter, kVector)) high = std::max(side, 2 * largest);
   if (parameter.kinds == kInteger) high = std::max(high, parameter.name == "count" ? 1000.0 : 40.0);
   const double low = bounds.low < 0                     ? -high
                      : bounds.low > 0 && bounds.low < 1 ? high / 100
                                                         : bounds.low;
-  return editor.ui.slider_ranges[editor.path_of(key)] = {std::max(low, bounds.low),
-                                                         std::min(high, bounds.high)};
+  return {std::max(low, bounds.low), std::min(high, bounds.high)};
 }
 
 /// One slider, or one for each component of a vector or a range.
@@ -96,9 +89,10 @@ void draw_sliders(const TableEditor& editor, Key key) {
   } else if (value != nullptr) {
     parts[0] = value->number();
   }
-  double largest = 0;
-  for (const double part : parts) largest = std::max(largest, std::abs(part));
-  const Bounds range = slider_range(editor, key, largest);
+  const double largest =
+      parts.empty() ? 0 : std::ranges::max(parts, {}, [](double part) { return std::abs(part); });
+  const Bounds range = kept_range(editor.ui, editor.path_of(key), value != nullptr ? largest : NAN,
+                                  suggested_range(editor, key, std::abs(largest)));
 
   const bool is_integer = parameter.kinds == kInteger;
   std::string format = is_integer                  ? "%.0f"
@@ -215,6 +209,8 @@ void draw_field(const TableEditor& editor, Key key) {
 /// Whether the key is shown in the table's heading, or has a dedicated control.
 bool has_own_control(const Table& table, const std::string& name) {
   return name == "type" || name == "enabled" || name == "matrix" ||
+         (table.schema().user_name(name).empty() &&
+          holds_matrix(table, table.schema().key(name))) ||
          (name == "shape" && table.section() == "obstacle") ||
          (name == "color" && table.section() == "species");
 }
@@ -227,12 +223,27 @@ bool is_advanced(const Table& table, Key key) {
   if (name.starts_with("spawn.") || name == "name") return true;
   return !table.is_set(key) && name != "model.file" &&
          (name.find('.') != std::string::npos ||
-          is_among({"when", "start", "end", "fade", "units", "up", "with", "matrix_seed", "in_turn",
-                    "file", "mass", "density", "banking", "stride", "walk_stride", "tint",
-                    "flapping", "shrink", "agents"}));
+          is_among({"when", "start", "end", "fade", "units", "up", "with", "in_turn", "file",
+                    "mass", "density", "banking", "stride", "walk_stride", "tint", "flapping",
+                    "shrink", "agents"}));
+}
+
+/// The seed picks among random matrices, so it replaces any other.
+void use_seeded_matrix(Table& life) {
+  const Value& matrix = life.value(life.schema().key("matrix"));
+  if (!matrix.is<std::string>() || matrix.as<std::string>() != "symmetric")
+    life.set("matrix", "random", kEditOrigin);
 }
 
 }  // namespace
+
+Bounds kept_range(UiState& ui, const std::string& path, double value, Bounds suggested) {
+  Bounds& range = ui.slider_ranges.try_emplace(path, suggested).first->second;
+  const double rounding = 0.01 * (range.high - range.low);  // of a value to its slider's digits
+  if ((value < range.low - rounding || value > range.high + rounding) && !ImGui::IsAnyItemActive())
+    range = {std::min(suggested.low, value), std::max(suggested.high, value)};
+  return range;
+}
 
 void TableEditor::set(Key key, Value value) const {
   edit(key,
@@ -246,8 +257,10 @@ TableEditor make_table_editor(UiState& ui, const Section& section, const Table& 
         [heading = section.name, name = table.name(), key_name, change = std::move(change)](
             Scene& scene, const Model&) {
           const Scene earlier = scene;
-          change(
-              scene.section(heading, kEditOrigin).tables[scene.find(heading, name, kEditOrigin)]);
+          Table& edited =
+              scene.section(heading, kEditOrigin).tables[scene.find(heading, name, kEditOrigin)];
+          change(edited);
+          if (key_name == "matrix_seed") use_seeded_matrix(edited);
           scene.assign_default_names();
           if (key_name == "kinds" || key_name == "species" || key_name == "with")
             fit_matrices(scene, earlier);

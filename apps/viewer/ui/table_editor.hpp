@@ -23,6 +23,10 @@ struct TableEditor {
 /// An editor for a table of the running scene.
 TableEditor make_table_editor(UiState& ui, const Section& section, const Table& table);
 
+/// A slider keeps the range that it first had, until a value from elsewhere lies outside it. It
+/// then takes `suggested`, widened to hold that value.
+Bounds kept_range(UiState& ui, const std::string& path, double value, Bounds suggested);
+
 /// Draws a control for each key, chosen from its `Parameter` description.
 void draw_fields(const TableEditor& editor);
 void draw_color_picker(const TableEditor& editor, Key key);

@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "cli/spiral.hpp"
 #include "core/base/text.hpp"
 #include "viewer/session/scene_edits.hpp"
 #include "viewer/ui/probe.hpp"
@@ -96,6 +97,7 @@ void draw_tools(UiState& ui, ButtonRow& row) {
   add(Tool::kAttract, "Attract", "Pull agents toward the cursor", "2");
   add(Tool::kRepel, "Repel", "Push agents away from the cursor", "3");
   add(Tool::kEmit, "Emit", "Spawn agents at the cursor", "4");
+  add(Tool::kErase, "Erase", "Remove the agents under the cursor", "E");
   const bool has_submarine = ui.status->submarine.has_value();
   if (row.add("Submarine", "Steer one through a 3D scene, such as reef", {"5", '5'}, has_submarine,
               ui.rendered != nullptr)) {
@@ -108,6 +110,20 @@ void draw_tools(UiState& ui, ButtonRow& row) {
 
 void draw_toolbar(UiState& ui, FileActions& files) {
   ButtonRow row(ui);
+  if (row.add("Scenes", "Shows the gallery", {"G", 'G'}, ui.shows_gallery))
+    ui.show_gallery(!ui.shows_gallery);
+  row.add_gap();
+  if (ui.shows_gallery) {
+    if (row.add("Open a file...",
+                "A scene (.toml) or a checkpoint (.shoal). Or drop one on the window",
+                {"Ctrl+O", 'O', true}))
+      files.open();
+    if (row.add("Golden spiral", "Explore the spiral that Shoal uses for spawning and rays")) {
+      ui.show_gallery(false);
+      ui.show_spiral(Table(keys_of<cli::SpiralKeys>(), "spiral", "spiral"));
+    }
+    return;
+  }
   if (!ui.spiral) {
     draw_playback_controls(ui, row);
     row.add_gap();
@@ -130,12 +146,16 @@ void draw_toolbar(UiState& ui, FileActions& files) {
   if (row.add("Home", "Goes back to the scene's own camera", {"H", 'H'}, false,
               ui.camera_override.has_value()))
     ui.override_camera(std::nullopt);
+  if (row.add("Blur", "Shows motion blur, depth of field and bloom, as a film has them", {"B", 'B'},
+              !ui.is_draft))
+    ui.set_draft(!ui.is_draft);
   if (row.add("Panel", "Shows or hides the panel", {"P", 'P'}, ui.shows_panel))
     ui.shows_panel = !ui.shows_panel;
 }
 
 void draw_status_bar(const UiState& ui) {
   const SessionStatus& status = *ui.status;
+  if (ui.shows_gallery) return text("Choose a scene. Escape goes back.", kDim);
   if (ui.spiral) return text("The golden spiral", kDim);
   const std::string slowed =
       status.playback.is_playing && status.speed_fraction < 0.9
@@ -163,7 +183,7 @@ void draw_notices(UiState& ui, ImVec2 corner, float width) {
       ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove |
       ImGuiWindowFlags_NoFocusOnAppearing;
   ImVec2 position(corner.x + ems(0.5F), corner.y + ems(0.5F));
-  if (ui.tool != Tool::kLook && !ui.spiral) {
+  if (ui.tool != Tool::kLook && !ui.spiral && !ui.shows_gallery) {
     ImGui::SetNextWindowPos(position);
     ImGui::Begin("tool", nullptr, kFloating);
     ImGui::PushItemWidth(ems(9));

@@ -25,11 +25,23 @@ void UiState::set_playing(bool is_playing) {
 }
 
 void UiState::open(const std::string& name) {
+  show_gallery(false);
   sim_thread.open(name);
   show_spiral(std::nullopt);
   override_camera(std::nullopt);
   slider_ranges.clear();
   code_drafts.clear();
+}
+
+void UiState::show_gallery(bool is_shown) {
+  if (std::exchange(shows_gallery, is_shown) == is_shown) return;
+  if (is_shown && status) resumes_after_gallery = status->playback.is_playing;
+  set_playing(!is_shown && resumes_after_gallery);
+}
+
+void UiState::set_draft(bool is_now_draft) {
+  is_draft = is_now_draft;
+  sim_thread.render_thread().set_draft(is_draft);
 }
 
 void UiState::show_spiral(std::optional<Table> keys) {

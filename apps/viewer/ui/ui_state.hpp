@@ -26,6 +26,9 @@ struct UiState {
   void edit(std::function<void(Scene&, const Model&)> change, std::string coalesce_key = {});
   void set_playing(bool is_playing);
   void open(const std::string& name);
+  /// The scene pauses behind it.
+  void show_gallery(bool is_shown);
+  void set_draft(bool is_now_draft);
   /// Shows the spiral diagram, or with `std::nullopt` returns to the scene.
   void show_spiral(std::optional<Table> keys);
   /// `std::nullopt` restores the scene's camera.
@@ -49,6 +52,9 @@ struct UiState {
   Tool tool = Tool::kLook;
   float brush_radius = 0.15F;  ///< as a fraction of the viewport's height
   std::size_t emitted_species = 0;
+  bool shows_gallery = false;
+  bool resumes_after_gallery = true;
+  bool is_draft = false;
   bool shows_panel = true;
   bool shows_handles = true;
   std::string requested_tab;  ///< the tab to select on the next frame

@@ -29,14 +29,16 @@ double key_axis(std::initializer_list<int> positive, std::initializer_list<int> 
 
 }  // namespace
 
+void Viewport::resize(ImVec2 size) {
+  if (size.x == size_.x && size.y == size_.y) return;
+  ui_.sim_thread.render_thread().resize({static_cast<int>(size.x), static_cast<int>(size.y)});
+  if (size_.x == 0) ui_.show_spiral(ui_.spiral);  // deferred until the size is known
+  size_ = size;
+}
+
 void Viewport::draw() {
   const ImVec2 corner = ImGui::GetWindowPos();
   const ImVec2 size = ImGui::GetWindowSize();
-  if (size.x != size_.x || size.y != size_.y) {
-    ui_.sim_thread.render_thread().resize({static_cast<int>(size.x), static_cast<int>(size.y)});
-    if (size_.x == 0) ui_.show_spiral(ui_.spiral);  // deferred until the size is known
-    size_ = size;
-  }
   ImGui::SetCursorScreenPos(corner);
   ImGui::InvisibleButton("picture", size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
@@ -156,11 +158,18 @@ void Viewport::use_tool(const ImagePlacement& placement, bool is_hovered) {
     ImGui::GetWindowDrawList()->AddCircle(ImGui::GetMousePos(), shown,
                                           with_alpha(kWhite, is_brush_down ? 220 : 110), 0, 1.5F);
   }
+  if (ui_.tool == Tool::kErase && !is_brushing_) {
+    if (!is_brush_down) return;
+    return ui_.send([projection, pixels, center = placement.pixel_at(ImGui::GetMousePos())](
+                        Session& session) { session.erase(projection, center, pixels); },
+                    "erase");
+  }
   if (is_brush_down == is_brushing_ && !(is_brush_down && mouse_moved())) return;
-  const Brush brush{is_brush_down ? ui_.tool : Tool::kLook, position,
+  const bool acts = is_brush_down && ui_.tool != Tool::kErase;
+  const Brush brush{acts ? ui_.tool : Tool::kLook, position,
                     pixels / projection.pixels_per_meter(projection.pivot()), ui_.emitted_species};
   ui_.send([brush](Session& session) { session.set_brush(brush); }, is_brush_down ? "touch" : "");
-  is_brushing_ = is_brush_down;
+  is_brushing_ = acts;
 }
 
 void Viewport::move_camera(const ImagePlacement& placement, bool is_hovered) {

@@ -10,6 +10,7 @@ class Viewport {
  public:
   explicit Viewport(UiState& ui) : ui_(ui) {}
 
+  void resize(ImVec2 size);
   /// Fills the current ImGui window.
   void draw();
 

@@ -22,6 +22,13 @@ namespace {
 constexpr double kMinFrameSeconds = 1.0 / 60;
 constexpr double kMaxWaitSeconds = 0.25;
 
+void fill_texture(unsigned texture, const Image& image) {
+  const auto set_texture = SHOAL_GL(glTexImage2D);
+  SHOAL_GL(glBindTexture)(GL_TEXTURE_2D, texture);
+  set_texture(GL_TEXTURE_2D, 0, GL_RGBA8, image.width, image.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+              image.rgba.data());
+}
+
 [[noreturn]] void fail_without_display(std::string_view problem) {
   const char* reason = "no reason was given";
   glfwGetError(&reason);
@@ -154,12 +161,18 @@ void Window::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
 }
 
+ImTextureID Window::make_texture(const Image& image) {
+  unsigned texture = 0;
+  SHOAL_GL(glGenTextures)(1, &texture);
+  fill_texture(texture, image);
+  SHOAL_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  return reinterpret_cast<ImTextureID>(
+      std::uintptr_t{texture});  // NOLINT(performance-no-int-to-ptr)
+}
+
 void Window::upload(const Image& image) {
-  const auto set_texture = SHOAL_GL(glTexImage2D);
   const auto attach = SHOAL_GL(glFramebufferTexture2D);
-  SHOAL_GL(glBindTexture)(GL_TEXTURE_2D, texture_);
-  set_texture(GL_TEXTURE_2D, 0, GL_RGBA8, image.width, image.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-              image.rgba.data());
+  fill_texture(texture_, image);
   SHOAL_GL(glBindFramebuffer)(GL_READ_FRAMEBUFFER, framebuffer_);
   attach(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_, 0);
   image_size_ = {image.width, image.height};

@@ -43,6 +43,8 @@ class Window {
   [[nodiscard]] const std::vector<Keystroke>& keystrokes() const { return keystrokes_; }
   [[nodiscard]] const std::string& dropped_file() const { return dropped_; }
 
+  /// For `ImGui::Image`. It lasts as long as the window.
+  static ImTextureID make_texture(const Image& image);
   void upload(const Image& image);
   /// Draws the uploaded image in this rectangle for this frame, beneath the UI.
   void show_image(ImVec2 low, ImVec2 high) { image_rect_ = {low.x, low.y, high.x, high.y}; }

@@ -255,6 +255,8 @@ struct BehaviorType {
   /// variant runs with the roles swapped whenever this key is set.
   std::string_view response_key;
   LawData (*prepare_response)(const Table& table, const PrepareContext& context) = nullptr;
+  /// The keys that weigh each term of its sum, which an inspection shows one by one.
+  std::vector<std::string_view> terms;
 };
 
 std::span<const BehaviorType> behavior_types();

@@ -35,6 +35,14 @@ void require_valid_vertex(const Vec3d& vertex, std::string_view where) {
          vertex.x, vertex.y, vertex.z);
 }
 
+Vec3d centering_offset(const TriangleSoup& soup) {
+  Aabb bounds;
+  for (const Vec3 vertex : soup.vertices) bounds.include(to_vec3d(vertex));
+  const Vec3d offset = to_vec3d(to_vec3(bounds.center()));
+  return max_component(abs(offset)) < std::max(4 * max_component(bounds.size()), 100.0) ? Vec3d()
+                                                                                        : offset;
+}
+
 std::shared_ptr<const MeshAsset> AssetCache::build(const MeshFile& file,
                                                    std::string_view where) const {
   const TriangleSoup& soup = file.soup;
@@ -48,10 +56,8 @@ std::shared_ptr<const MeshAsset> AssetCache::build(const MeshFile& file,
     refuse(where, "has a face with vertex {}, and only {} vertices; count them from 0",
            std::ranges::max(face), soup.vertices.size());
   }
-  Aabb bounds;
-  for (const Vec3 vertex : soup.vertices) bounds.include(to_vec3d(vertex));
-  const Vec3d offset = to_vec3d(to_vec3(bounds.center()));
-  if (max_component(abs(offset)) < std::max(4 * max_component(bounds.size()), 100.0))
+  const Vec3d offset = centering_offset(soup);
+  if (length(offset) == 0)
     return std::make_shared<MeshAsset>(
         MeshAsset{Mesh(soup, workers_), file.space, {}, file.warnings});
   TriangleSoup centered = soup;
@@ -61,9 +67,7 @@ std::shared_ptr<const MeshAsset> AssetCache::build(const MeshFile& file,
 }
 
 std::shared_ptr<const MeshAsset> AssetCache::mesh(const MeshSource& source) {
-  std::string key = quote(source.file.string()) + quote(source.moved_node);
-  for (const std::string& node : source.nodes) key += quote(node);
-  return get_or_create(meshes_, key,
+  return get_or_create(meshes_, source.key(),
                        [&] { return build(loader_.load_mesh(source), source.file.string()); });
 }
 

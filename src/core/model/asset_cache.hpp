@@ -23,6 +23,9 @@ struct MeshAsset {
   std::vector<std::string> warnings;
 };
 
+/// See `MeshAsset::offset`.
+Vec3d centering_offset(const TriangleSoup& soup);
+
 /// Loads and builds each asset once, and shares it for as long as anyone holds a reference, so that
 /// editing a running scene does not read files again.
 class AssetCache {

@@ -1,6 +1,7 @@
 #include "core/model/asset_loader.hpp"
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace shoal::core {
 
@@ -15,6 +16,12 @@ namespace {
 void AssetLoader::refuse_model_file(const std::filesystem::path& file) {
   refuse(file.string(),
          "this build reads no model or sky files; build Shoal with -DSHOAL_MODEL_FILES=ON");
+}
+
+std::string MeshSource::key() const {
+  std::string text = quote(file.string()) + quote(moved_node);
+  for (const std::string& node : nodes) text += quote(node);
+  return text;
 }
 
 MeshFile AssetLoader::load_mesh(const MeshSource& source) const { refuse_model_file(source.file); }

@@ -21,6 +21,9 @@ struct MeshSource {
   std::vector<std::string> nodes;
   /// If this node has triangles, only those are loaded, in its local space.
   std::string moved_node;
+
+  /// Equal for the same triangles.
+  [[nodiscard]] std::string key() const;
 };
 
 /// A file's triangles in the rest pose, in the file's own units.

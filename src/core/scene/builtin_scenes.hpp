@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace shoal::core {
 
@@ -15,6 +16,15 @@ struct BuiltinScene {
 };
 
 std::span<const BuiltinScene> builtin_scenes();
+
+/// Scenes that belong together.
+struct SceneTheme {
+  std::string_view title;
+  std::vector<std::string_view> names;
+};
+
+/// Every built-in scene once, in the order in which to show them.
+const std::vector<SceneTheme>& scene_themes();
 
 /// Throws InputError for an unknown name, with `problem` and the closest valid name.
 const BuiltinScene& builtin_scene(std::string_view name,

@@ -48,6 +48,24 @@ struct CameraKeys : MovableKeys {
                    .bounds = {-1e6, 1e6},
                    .unit = "degrees/s",
                    .help = "Circles the look-at point, counterclockwise as seen from above."});
+  Key shutter = add({.name = "shutter",
+                     .default_text = "`180` if any agent has a model, but at most 1/48 s; else `0`",
+                     .bounds = {0, 3600},
+                     .unit = "degrees",
+                     .help = "Motion blur: how long the shutter is open, where 360 is a whole "
+                             "frame. 0 turns it off."});
+  Key focus = add({.name = "focus",
+                   .kinds = kNumber | kFlag | kText,
+                   .default_text = "the point that it looks at",
+                   .bounds = kNotNegative,
+                   .unit = "m",
+                   .help = "What is sharp, in 3D: a distance, `true` for all agents, a species, a "
+                           "target, or an agent's id in quotes. 0 makes everything sharp."});
+  Key aperture = add({.name = "aperture",
+                      .default_text = "`2.8` with a `focus` or when it follows one model, else `0`",
+                      .bounds = {0, 128},
+                      .help = "Depth of field: the f-number of a full-frame camera. A lower one "
+                              "blurs more, but 0 turns it off."});
   Key smoothing = add({.name = "smoothing",
                        .default_value = 0.6,
                        .bounds = kNotNegative,
@@ -68,6 +86,12 @@ struct LookKeys : Schema {
                  .default_text = "a procedural one",
                  .help = "An HDR, PNG or JPEG panorama, or the cube map faces +x, -x, +y, -y, "
                          "+z and -z."});
+  Key sky_rotation = add({.name = "sky_rotation",
+                          .default_value = 0,
+                          .bounds = {-360, 360},
+                          .unit = "degrees",
+                          .help = "Turns the `sky` counterclockwise, as seen from above. At 0, a "
+                                  "panorama faces as it does in Blender."});
   Key sun = add({.name = "sun",
                  .kinds = kVector,
                  .default_text = "that of an HDR `sky`, else high on the left",
@@ -122,6 +146,28 @@ struct LookKeys : Schema {
                       .bounds = {-20, 20},
                       .unit = "stops",
                       .help = "Each stop doubles the brightness."});
+  Key bloom = add({.name = "bloom",
+                   .default_text = "`0.3` under a sky or water, but `0` for compositing",
+                   .bounds = {0, 4},
+                   .help = "How much highlights glow. 0 turns it off."});
+  Key contrast = add({.name = "contrast",
+                      .default_text = "`0.35` under a sky or water, but `0` for compositing",
+                      .bounds = {-1, 1},
+                      .help = "Deepens shadows and lifts highlights. 0 turns it off."});
+  Key silver = add_underwater("silver", 4, "How brightly the scales of fish flash as they turn.");
+  Key shade = add_underwater("shade", 4, "How much agents shade each other and the ground.");
+  Key specks = add_underwater("specks", 10, "The density of drifting specks.");
+  Key ripples =
+      add_underwater("ripples", 4, "The strength of the surface overhead, at the top of the box.");
+  Key highlight = add({.name = "highlight",
+                       .kinds = kInteger,
+                       .default_text = "none",
+                       .bounds = {0, UINT32_MAX},
+                       .help = "Draws what the agent with this id sees, and what steers it."});
+  Key edges = add({.name = "edges",
+                   .kinds = kFlag,
+                   .default_value = false,
+                   .help = "Draws the edges of the world's box."});
   Key quality = add({.name = "quality",
                      .kinds = kChoice,
                      .choices = {"fast", "best"},
@@ -133,6 +179,14 @@ struct LookKeys : Schema {
                          .default_value = false,
                          .help = "Makes the background of a PNG transparent. The lighting is "
                                  "unchanged."});
+
+ private:
+  Key add_underwater(std::string key_name, double most, std::string_view help) {
+    return add({.name = std::move(key_name),
+                .default_text = "`1` under water, where alone it acts",
+                .bounds = {0, most},
+                .help = help});
+  }
 };
 
 }  // namespace shoal::core

@@ -51,7 +51,7 @@ struct ObstacleKeys : TargetKeys {
       {.name = "enabled", .kinds = kFlag, .default_value = true, .help = "`false` removes it."});
   Key color = add({.name = "color",
                    .kinds = kColor,
-                   .default_text = "set by its finish",
+                   .default_text = "a mesh file's own, else set by its finish",
                    .help = "Its color in images."});
   Key finish = add({.name = "finish",
                     .kinds = kChoice,
@@ -59,6 +59,12 @@ struct ObstacleKeys : TargetKeys {
                     .default_text = "`\"rock\"` for terrain, else `\"matte\"`",
                     .help = "Its material in images. A holdout hides agents and shows the "
                             "background in their place."});
+  Key growth = add({.name = "growth",
+                    .default_value = 1,
+                    .bounds = {0, 10},
+                    .help = "The density of coral and kelp on rock under water. They are only "
+                            "drawn, and agents pass through them.",
+                    .fixed = true});
 
  protected:
   Key add_length(std::string key_name, Value fallback, std::string_view help) {

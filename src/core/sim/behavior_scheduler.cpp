@@ -14,18 +14,21 @@ bool have_same_tables(const LawData& a, const LawData& b) {
 }
 
 /// A disabled obstacle carries nothing, and no agent is given a place on it.
-Support support_of(const KinematicBody* body) {
+Support support_of(const KinematicBody* body, bool any_has_moved) {
   if (body == nullptr) return {};
   const Affine after = DecomposedTransform(body->after).composed();
   const bool moves = body->before != body->after;
   const DecomposedTransform before(body->before);
+  // The sizes of these two are no part of their transforms.
+  const bool may_resize =
+      any_has_moved && (body->shape.kind == SHAPE_CAPSULE || body->shape.kind == SHAPE_TORUS);
+  const bool is_scaled =
+      length(before.scale - DecomposedTransform(after).scale) > 1e-9 * length(before.scale);
   return {.to_world = to_axes(after),
+          .to_local = to_axes(after.inverse()),
           .displacement =
               to_axes(moves ? displacement_between(before.composed(), after) : Affine{.axes = {}}),
-          .resizes =
-              length(before.scale - DecomposedTransform(after).scale) > 1e-9 * length(before.scale)
-                  ? 1
-                  : 0};
+          .resizes = may_resize || is_scaled ? 1 : 0};
 }
 
 LocomotionInput make_locomotion(const Model& model, const ObstacleAnimator& animator,
@@ -43,7 +46,7 @@ LocomotionInput make_locomotion(const Model& model, const ObstacleAnimator& anim
     rule.first_support = static_cast<int>(input.supports.size());
     rule.support_count = static_cast<int>(active.law->obstacles.size());
     for (const int obstacle : active.law->obstacles) {
-      input.supports.push_back(support_of(animator.find_body(obstacle)));
+      input.supports.push_back(support_of(animator.find_body(obstacle), input.obstacles_move));
       input.obstacles.push_back(obstacle);
     }
     for (const SpeciesId species : active.behavior->actors) input.rules[species] = rule;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/model/step/locomotion.hpp"
+#include "core/sim/agent_inspection.hpp"
 #include "core/sim/set_state.hpp"
 
 namespace shoal::core {
@@ -165,7 +167,14 @@ void FrameClock::capture_world(std::int64_t number, double time, double lag, Fra
   frame.number = number;
   frame.time = time;
   capture_agents(lag, frame);
-  frame.obstacles = simulation_.animator().interpolated_obstacles(lag);
+  const Model& model = simulation_.model();
+  if (const auto& locomotion = simulation_.last_input().locomotion;
+      locomotion && locomotion->obstacles_move) {
+    fetch_in_place(frame, model, simulation_.workers());
+    add_ground_velocities(frame, *locomotion, model.timing.step);
+  }
+  frame.highlighted = inspect_highlighted(simulation_, time);
+  frame.obstacles = simulation_.animator().interpolated_obstacles(lag, model.timing.step);
   frame.targets.resize(simulation_.scene().targets().size());
   for (std::size_t k = 0; k < frame.targets.size(); ++k) {
     frame.targets[k] = simulation_.animator().target_position(simulation_.scene(), k, time);

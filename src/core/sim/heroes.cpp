@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/model/spawning/free_space.hpp"
+#include "core/model/spawning/spawn.hpp"
 #include "core/model/step/step_input.hpp"
 
 namespace shoal::core {
@@ -28,6 +29,18 @@ HeroPose hero_pose_at(const Scene& scene, const Model& model, const ObstacleAnim
   HeroPose pose = animator.hero_pose(scene, hero.table, time);
   pose.position = model.world.wrapped(pose.position);
   return pose;
+}
+
+void add_missing_heroes(const Model& model, State& state) {
+  for (std::size_t id = 0; id < model.species.size(); ++id) {
+    if (!model.species[id].is_hero || std::ranges::count(state.species, id) > 0) continue;
+    State hero(state.dimensions, 1);
+    hero.step = state.step;
+    hero.id[0] = static_cast<std::uint32_t>(state.next_id++);
+    hero.species[0] = static_cast<SpeciesId>(id);
+    fit_columns(hero, model);
+    append(state, hero);
+  }
 }
 
 void place_heroes(const Scene& scene, const Model& model, const ObstacleAnimator& animator,

@@ -19,4 +19,7 @@ void place_heroes(const Scene& scene, const Model& model, const ObstacleAnimator
 void check_hero_paths(const Scene& scene, const Model& model, const ObstacleAnimator& animator,
                       double time, std::set<std::string>& notes);
 
+/// For a state from a file, which need not list them.
+void add_missing_heroes(const Model& model, State& state);
+
 }  // namespace shoal::core

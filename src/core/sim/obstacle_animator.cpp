@@ -43,6 +43,17 @@ Affine interpolate_transform(const Affine& from, const Affine& to, double fracti
   return between;
 }
 
+void set_velocities(ObstacleInstance& instance, const KinematicBody& body, double dt) {
+  const Affine before = DecomposedTransform(body.before).rigid;
+  const Affine after = DecomposedTransform(body.after).rigid;
+  instance.velocity = (body.speed_scale / dt) * (after.origin - before.origin);
+  for (int axis = 0; axis < 3; ++axis) {
+    instance.angular_velocity =
+        instance.angular_velocity +
+        (0.5 * body.speed_scale / dt) * cross(before.axes[axis], after.axes[axis]);
+  }
+}
+
 bool resizes_by_scaling(const Shape& shape) {
   return shape.kind == SHAPE_SPHERE || shape.kind == SHAPE_BOX;
 }
@@ -337,7 +348,8 @@ std::vector<std::shared_ptr<const Mesh>> ObstacleAnimator::meshes() const {
   return meshes;
 }
 
-std::vector<ObstacleInstance> ObstacleAnimator::interpolated_obstacles(double lag) const {
+std::vector<ObstacleInstance> ObstacleAnimator::interpolated_obstacles(double lag,
+                                                                       double dt) const {
   std::vector<ObstacleInstance> all;
   for (const KinematicBody& body : bodies_) {
     const bool is_between = lag > 0 && body.before != body.after;
@@ -351,9 +363,13 @@ std::vector<ObstacleInstance> ObstacleAnimator::interpolated_obstacles(double la
     };
     std::vector<Vec3d> shifts = periodic_images(body.shape, aabb, domain_of(world_));
     std::erase_if(shifts, std::not_fn(is_in_world));
-    if (shifts.empty() || is_in_world({})) all.push_back({body.shape, transform, body.tag});
-    for (const Vec3d& shift : shifts)
-      all.push_back({body.shape, Affine{.origin = shift} * transform, body.tag});
+    ObstacleInstance instance{body.shape, transform, body.tag};
+    if (body.before != body.after) set_velocities(instance, body, dt);
+    if (shifts.empty() || is_in_world({})) all.push_back(instance);
+    for (const Vec3d& shift : shifts) {
+      all.push_back(instance);
+      all.back().transform = Affine{.origin = shift} * transform;
+    }
   }
   return all;
 }

@@ -88,7 +88,8 @@ class ObstacleAnimator {
   [[nodiscard]] CollisionWorld at_rest(const Scene& scene, double time) const;
   [[nodiscard]] std::vector<std::shared_ptr<const Mesh>> meshes() const;
   /// The obstacles as they were `lag` (a fraction of a step) before the end of the last step.
-  [[nodiscard]] std::vector<ObstacleInstance> interpolated_obstacles(double lag) const;
+  [[nodiscard]] std::vector<ObstacleInstance> interpolated_obstacles(double lag,
+                                                                     double dt = 1) const;
   /// The obstacles where the scene puts them at `time`, as they will be after pending teleports.
   [[nodiscard]] std::vector<ObstacleInstance> obstacles_at(const Scene& scene, double time) const;
   [[nodiscard]] Vec3d target_position(const Scene& scene, std::size_t index, double time) const;

@@ -113,6 +113,7 @@ void Simulation::start(std::size_t extra_bytes) {
     require_capacity(state.size(), extra_bytes, file);
     require_free_positions(state, file);
     fit_columns(state, *model_);
+    add_missing_heroes(*model_, state);
     place_heroes(scene_, *model_, animator_, state);
     sites_.start(site_context(), false, state, room_notes_);
     start(std::move(state));

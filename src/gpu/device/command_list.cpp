@@ -69,13 +69,21 @@ vk::BufferImageCopy copy_region(const Image& image,
           .imageExtent = {extent_of(image).width, extent_of(image).height, 1}};
 }
 
-vk::RenderingAttachmentInfo attachment_of(const Image& image) {
-  const bool is_stored = image.desc().sampling != Sampling::kNone ||
-                         (image.desc().format != Format::kDepth && image.desc().samples == 1);
-  return {.imageView = *image.native().view,
-          .imageLayout = kLayout,
-          .loadOp = vk::AttachmentLoadOp::eClear,
-          .storeOp = is_stored ? vk::AttachmentStoreOp::eStore : vk::AttachmentStoreOp::eDontCare};
+vk::RenderingAttachmentInfo attachment_of(const Attachment& target) {
+  if (target.image == nullptr) return {};
+  const ImageDesc& desc = target.image->desc();
+  const bool is_depth = desc.format == Format::kDepth;
+  const bool is_stored = desc.sampling != Sampling::kNone || (!is_depth && desc.samples == 1);
+  vk::RenderingAttachmentInfo info{
+      .imageView = *target.image->native().view,
+      .imageLayout = kLayout,
+      .loadOp = vk::AttachmentLoadOp::eClear,
+      .storeOp = is_stored ? vk::AttachmentStoreOp::eStore : vk::AttachmentStoreOp::eDontCare};
+  if (target.resolved == nullptr) return info;
+  using enum vk::ResolveModeFlagBits;
+  return info.setResolveMode(is_depth ? eSampleZero : eAverage)
+      .setResolveImageView(*target.resolved->native().view)
+      .setResolveImageLayout(kLayout);
 }
 
 }  // namespace
@@ -276,21 +284,18 @@ void CommandList::dispatch(std::uint32_t groups, std::uint32_t rows) {
 }
 
 void CommandList::begin_pass(const Attachments& targets) {
-  native_->full_barrier({targets.depth, targets.color, targets.resolved});
-  const vk::RenderingAttachmentInfo depth = attachment_of(*targets.depth);
-  vk::RenderingAttachmentInfo color;
-  if (targets.color != nullptr) color = attachment_of(*targets.color);
-  if (targets.resolved != nullptr) {
-    color.setResolveMode(vk::ResolveModeFlagBits::eAverage)
-        .setResolveImageView(*targets.resolved->native().view)
-        .setResolveImageLayout(kLayout);
-  }
-  const vk::Rect2D area{.extent = extent_of(*targets.depth)};
-  native_->list.beginRendering({.renderArea = area,
-                                .layerCount = 1,
-                                .colorAttachmentCount = targets.color != nullptr ? 1U : 0U,
-                                .pColorAttachments = &color,
-                                .pDepthAttachment = &depth});
+  const auto& [depth, color, data] = targets;
+  native_->full_barrier(
+      {depth.image, depth.resolved, color.image, color.resolved, data.image, data.resolved});
+  const vk::RenderingAttachmentInfo depth_info = attachment_of(depth);
+  const std::array colors = {attachment_of(color), attachment_of(data)};
+  const vk::Rect2D area{.extent = extent_of(*depth.image)};
+  native_->list.beginRendering(
+      {.renderArea = area,
+       .layerCount = 1,
+       .colorAttachmentCount = color.image == nullptr ? 0U : (data.image == nullptr ? 1U : 2U),
+       .pColorAttachments = colors.data(),
+       .pDepthAttachment = &depth_info});
   native_->list.setViewport(0, vk::Viewport{.width = static_cast<float>(area.extent.width),
                                             .height = static_cast<float>(area.extent.height),
                                             .maxDepth = 1});

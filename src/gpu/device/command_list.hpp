@@ -13,11 +13,16 @@
 
 namespace shoal::gpu {
 
+struct Attachment {
+  const Image* image = nullptr;
+  const Image* resolved = nullptr;  ///< gets the mean of its samples or, for depth, the first
+};
+
 /// The images that a pass clears to zero and draws to.
 struct Attachments {
-  const Image* depth = nullptr;
-  const Image* color = nullptr;
-  const Image* resolved = nullptr;  ///< gets the mean of the samples of `color`
+  Attachment depth;
+  Attachment color;
+  Attachment data;
 };
 
 /// Which faces are culled. Front faces are counterclockwise in the image.

@@ -12,7 +12,7 @@ namespace shoal::gpu {
 /// The binding layout of every pipeline: uniforms first, then storage buffers, then images.
 inline constexpr std::uint32_t kFirstStorageBinding = 1;
 inline constexpr std::uint32_t kFirstImageBinding = 8;
-inline constexpr std::uint32_t kBindings = 15;
+inline constexpr std::uint32_t kBindings = 16;
 inline constexpr std::uint32_t kMaxPushConstantBytes = 128;
 inline constexpr std::uint32_t kMaxGroupSize = 256;
 

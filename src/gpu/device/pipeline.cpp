@@ -74,7 +74,7 @@ vk::PipelineColorBlendAttachmentState blend_state(const GraphicsPipelineDesc& de
 }  // namespace
 
 Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc) {
-  const std::uint32_t colors = desc.fragment.empty() ? 0 : 1;
+  const std::uint32_t colors = desc.fragment.empty() ? 0 : (desc.writes_data ? 2 : 1);
   ShaderStages stages(device, desc.constants);
   stages.add(vk::ShaderStageFlagBits::eVertex, desc.vertex);
   if (colors > 0) stages.add(vk::ShaderStageFlagBits::eFragment, desc.fragment);
@@ -96,16 +96,17 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc) {
       .depthTestEnable = desc.depth != DepthMode::kIgnore ? VK_TRUE : VK_FALSE,
       .depthWriteEnable = desc.depth == DepthMode::kWrite ? VK_TRUE : VK_FALSE,
       .depthCompareOp = vk::CompareOp::eGreaterOrEqual};
-  const vk::PipelineColorBlendAttachmentState blending = blend_state(desc);
+  const std::array blending = {blend_state(desc), blend_state(desc)};
   const vk::PipelineColorBlendStateCreateInfo blend{.attachmentCount = colors,
-                                                    .pAttachments = &blending};
+                                                    .pAttachments = blending.data()};
   const std::array states = {vk::DynamicState::eViewport, vk::DynamicState::eScissor,
                              vk::DynamicState::eCullMode, vk::DynamicState::eFrontFace};
   const auto dynamic = vk::PipelineDynamicStateCreateInfo().setDynamicStates(states);
-  const vk::Format color = to_native(device, Format::kRgba8Srgb);
+  const std::array formats = {to_native(device, Format::kRgba8Srgb),
+                              to_native(device, Format::kRgba16Float)};
   const vk::PipelineRenderingCreateInfo targets{
       .colorAttachmentCount = colors,
-      .pColorAttachmentFormats = &color,
+      .pColorAttachmentFormats = formats.data(),
       .depthAttachmentFormat = to_native(device, Format::kDepth)};
   native_ = std::make_shared<Native>(Native{device.native().device.createGraphicsPipeline(
       nullptr, {.pNext = &targets,

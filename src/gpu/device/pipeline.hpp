@@ -38,6 +38,7 @@ struct GraphicsPipelineDesc {
   bool blends = false;  ///< "over" blending with premultiplied alpha
   float line_width = 1;
   int samples = 1;
+  bool writes_data = false;  ///< to a second color attachment, of `Format::kRgba16Float`
 };
 
 /// A shared handle to a graphics or compute pipeline.

@@ -42,7 +42,8 @@ vk::SamplerCreateInfo sampler_of(Sampling sampling) {
 vk::Format to_native(const Device& device, Format format) {
   if (format == Format::kDepth) return device.native().depth_format;
   using enum vk::Format;
-  constexpr std::array kFormats = {eR8G8B8A8Unorm, eR8G8B8A8Srgb, eE5B9G9R9UfloatPack32};
+  constexpr std::array kFormats = {eR8G8B8A8Unorm, eR8G8B8A8Srgb, eE5B9G9R9UfloatPack32,
+                                   eR16G16B16A16Sfloat};
   return kFormats[static_cast<std::size_t>(format)];
 }
 
@@ -95,7 +96,7 @@ std::shared_ptr<const Image::Native> Image::create(const Device& device, const I
                           .levelCount = static_cast<std::uint32_t>(desc.mip_levels()),
                           .layerCount = static_cast<std::uint32_t>(desc.layers)};
   // A software driver renders into host memory, so map the image instead of copying it.
-  const bool is_mapped = device.info().is_software && desc.format == Format::kRgba8Srgb &&
+  const bool is_mapped = device.info().is_software && desc.format != Format::kDepth &&
                          desc.sampling == Sampling::kNone && desc.samples == 1;
   native->image =
       owner.createImage({.imageType = vk::ImageType::e2D,

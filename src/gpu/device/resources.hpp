@@ -29,12 +29,12 @@ class Buffer {
   std::size_t size_ = 0;
 };
 
-/// All formats take at most four bytes per texel.
 enum class Format {
   kRgba8Unorm,
   kRgba8Srgb,
   kRgb9e5,  ///< three floats that share an exponent
-  kDepth,   ///< the most precise that the device has
+  kRgba16Float,
+  kDepth,  ///< the most precise that the device has
 };
 
 /// How shaders sample an image. Unsampled images and depth images are render targets.
@@ -49,7 +49,9 @@ struct ImageDesc {
   Sampling sampling = Sampling::kNone;
 
   [[nodiscard]] int mip_levels() const;
-  [[nodiscard]] std::size_t bytes() const { return std::size_t{4} * width * height * layers; }
+  [[nodiscard]] std::size_t bytes() const {
+    return std::size_t{format == Format::kRgba16Float ? 8U : 4U} * width * height * layers;
+  }
 };
 
 /// A shared handle to a 2D image or image array, with its view and sampler.

@@ -16,11 +16,8 @@ namespace {
 
 /// An all-white, untextured model takes the species color.
 void tint_if_uncolored(visual::AnimatedMesh& mesh) {
-  const auto is_uncolored = [](const visual::AnimatedMesh::VertexAttributes& attributes) {
-    return attributes.texture < 0 &&
-           attributes.color == visual::AnimatedMesh::VertexAttributes().color;
-  };
-  if (!std::ranges::all_of(mesh.attributes, is_uncolored)) return;
+  if (!std::ranges::all_of(mesh.attributes, &visual::AnimatedMesh::VertexAttributes::is_white))
+    return;
   for (visual::AnimatedMesh::VertexAttributes& attributes : mesh.attributes) attributes.tint = 255;
 }
 
@@ -144,8 +141,10 @@ visual::AnimatedMesh read_animated_mesh_file(const AnimatedMeshSource& source) {
   tint_if_uncolored(mesh);
   visual::generate_lods(mesh);
   const double wiggle = seconds > 0 ? source.wiggle.value_or(0) : static_wiggle;
-  if (wiggle > 0) visual::add_wiggle(mesh, wiggle);
-  mesh.animation_summary = describe_motion(rig, seconds, wiggle) + others + held;
+  const bool flaps = wiggle > 0 && mesh.poses.size() == 1 && visual::has_wings(mesh);
+  if (wiggle > 0) (flaps ? visual::add_flapping : visual::add_wiggle)(mesh, wiggle);
+  mesh.animation_summary =
+      (flaps ? "procedural wingbeats" : describe_motion(rig, seconds, wiggle)) + others + held;
   return std::move(mesh);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/assets/model_file.hpp"
+#include "visual/mesh/textured_mesh.hpp"
 
 namespace shoal::io {
 
@@ -8,5 +9,7 @@ namespace shoal::io {
 /// weights applied. Throws InputError for a missing, truncated or damaged file.
 MeshFile read_mesh_file(const MeshSource& source);
 MeshFile read_mesh(ModelFile& file, const MeshSource& source);
+/// The same triangles, with their materials.
+visual::TexturedMesh read_textured_mesh_file(const MeshSource& source);
 
 }  // namespace shoal::io

@@ -39,7 +39,9 @@ ExportPoses::ExportPoses(const visual::AnimatedMesh& mesh, std::size_t per_clip,
     : mesh_(&mesh) {
   const auto take = [&](std::size_t count) { return std::exchange(size_, size_ + count); };
   const auto count_of = [&](const visual::AnimatedMesh::Poses& poses) {
-    return poses.size() == 1 ? 1 : per_clip;
+    if (poses.size() == 1) return std::size_t{1};
+    // A hero's own clip may be a whole shot, and not one cycle.
+    return mesh.own_length ? std::max(per_clip, poses.size()) : per_clip;
   };
   spans_.fill({take(count_of(mesh.poses)), count_of(mesh.poses)});
   for (const auto& [kind, clip] : mesh.other_clips) {

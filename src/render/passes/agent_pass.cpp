@@ -6,6 +6,8 @@
 #include <mutex>
 #include <numbers>
 
+#include "core/model/step/pose_data.hpp"
+
 namespace shoal::render {
 namespace {
 
@@ -70,17 +72,46 @@ SpeciesShading make_impostor(const visual::AnimatedMesh& mesh) {
           .impostor_areas = to_glm(projected_areas(mesh))};
 }
 
+/// How fast a species runs through its poses, for the blur of its wings. It is that of a middling
+/// agent at a middling effort.
+void set_pose_rates(SpeciesShading& shading, const Species& species,
+                    const visual::ClipBlend::ClipTable& table, double cruise_speed) {
+  const auto& fly = table.clips[kFlyClip];
+  const auto& walk = table.clips[kWalkClip];
+  const double radius = (species.radius.low + species.radius.high) / 2;
+  const auto per_meter = [&](double poses, const BodyLength& stride) {
+    return poses / std::max(stride.at(radius), 1e-12);
+  };
+  const double beat = per_meter(fly.count, species.stride);
+  const bool has_own_pace = fly.rate > 0 || cruise_speed > 0;
+  shading.pose_rates = {fly.count, fly.rate > 0 ? fly.rate * fly.count : cruise_speed * beat,
+                        has_own_pace ? 0 : beat, per_meter(walk.count, species.walk_stride)};
+  shading.first_walk_pose = walk.first > 0 ? walk.first : INFINITY;
+}
+
+/// Glossy models flash, and the more so the grayer they are.
+float silver_of(const visual::AnimatedMesh& mesh, const SpeciesShading& shading) {
+  const vec3 color = shading.impostor_color + shading.impostor_tint * shading.color;
+  const float grayness =
+      std::min({color.r, color.g, color.b}) / std::max({color.r, color.g, color.b, 1e-3F});
+  return std::min(static_cast<float>(1.6 * mesh.gloss * mesh.gloss) * (0.3F + grayness), 1.0F);
+}
+
 }  // namespace
 
 AgentPass::AgentPass(const RenderContext& context, gpu::CommandList& commands)
-    : context_(context), looks_(context.assets, context.model), meshes_(context, commands) {
+    : context_(context),
+      looks_(context.assets, context.model),
+      meshes_(context, commands),
+      shade_map_(context, commands) {
   std::ranges::transform(context.assets.meshes, std::back_inserter(impostors_), make_impostor);
   refresh(commands);
 }
 
 void AgentPass::refresh(gpu::CommandList& commands) {
   looks_ = {context_.assets, context_.model};
-  std::vector<SpeciesShading> shadings;
+  shadings_.clear();
+  const PoseData poses(context_.model);
   for (const visual::RenderAssets::SpeciesMaterial& material : context_.assets.materials) {
     SpeciesShading shading = material.mesh < 0 ? SpeciesShading() : impostors_[material.mesh];
     shading.color = to_glm(to_linear(material.color));
@@ -88,9 +119,15 @@ void AgentPass::refresh(gpu::CommandList& commands) {
     shading.tint = static_cast<float>(material.tint);
     shading.mesh = material.mesh;
     shading.overrides_color = material.overrides_color ? 1 : 0;
-    shadings.push_back(shading);
+    const std::size_t id = shadings_.size();
+    if (material.mesh >= 0) {
+      set_pose_rates(shading, context_.model.species[id], material.clips,
+                     poses.gaits[id].cruise_speed);
+      shading.silver = silver_of(context_.assets.meshes[material.mesh], shading);
+    }
+    shadings_.push_back(shading);
   }
-  commands.upload(species_, shadings);
+  commands.upload(species_, shadings_);
 }
 
 void AgentPass::prepare(gpu::CommandList& commands, const Frame& frame, const ViewUniforms& view) {
@@ -98,7 +135,8 @@ void AgentPass::prepare(gpu::CommandList& commands, const Frame& frame, const Vi
   const float max_point_size =
       context_.device.info().max_point_size / context_.constants.supersampling - 2;
   const DotThresholds thresholds{2 * MIN_SPHERE_RADIUS, max_point_size / halo};
-  if (InstanceBuilder::can_read(frame.on_device, context_.device)) {
+  if (context_.constants.shade == 0 &&
+      InstanceBuilder::can_read(frame.on_device, context_.device)) {
     if (!instance_builder_) instance_builder_.emplace(context_);
     dot_ranges_ = instance_builder_->build(frame.on_device, frame.time, view, thresholds, batches_);
   } else {
@@ -112,6 +150,7 @@ void AgentPass::prepare(gpu::CommandList& commands, const Frame& frame, const Vi
 DotRanges AgentPass::upload(gpu::CommandList& commands, const Frame& frame,
                             const ViewUniforms& view, DotThresholds thresholds) {
   const std::span<const std::uint32_t> order = order_.sort(frame, view, context_);
+  shade_map_.prepare(commands, frame, view, looks_, shadings_);
   DotRanges ranges;
   std::mutex mutex;
   batches_.resize((order.size() + AgentBatch::kMaxAgents - 1) / AgentBatch::kMaxAgents);
@@ -124,8 +163,8 @@ DotRanges AgentPass::upload(gpu::CommandList& commands, const Frame& frame,
       std::size_t sphere = SIZE_MAX;
       std::size_t quad = SIZE_MAX;
       for (std::size_t k = span.begin; k < span.end; ++k) {
-        const AgentInstance agent = agents[k] = agent_at(frame, order[first + k]);
-        if (context_.assets.materials[agent.species].mesh >= 0) continue;
+        const AgentInstance agent = agents[k] = agent_at(frame, order[first + k], view);
+        if (context_.assets.materials[frame.species[order[first + k]]].mesh >= 0) continue;
         const float depth = context_.is_2d ? 1 : dot(agent.position - view.eye, view.forward);
         const float pixels = agent.size * view.focal / depth;
         if (pixels > thresholds.sphere) sphere = std::min(sphere, first + k);
@@ -139,13 +178,19 @@ DotRanges AgentPass::upload(gpu::CommandList& commands, const Frame& frame,
   return ranges;
 }
 
-AgentInstance AgentPass::agent_at(const Frame& frame, std::size_t i) const {
+AgentInstance AgentPass::agent_at(const Frame& frame, std::size_t i,
+                                  const ViewUniforms& view) const {
   const SpeciesId species = frame.species[i];
   const Appearance::Variation variation = looks_.variation(species, frame.id[i]);
   AgentInstance agent{.position = to_glm(looks_.position(frame, i)),
                       .size = looks_.length(species, frame.id[i]) * frame.scale_of(i),
-                      .color_input = context_.color_input(frame, i),
+                      .velocity = to_glm(frame.velocity[i]),
                       .species = species};
+  if (context_.assets.look.colors_by_attribute()) {
+    const vec2 range = view.color_range;
+    agent.species |= glm::packUnorm2x16(
+        {0, (context_.color_input(frame, i).x - range.x) / std::max(range.y - range.x, 1e-30F)});
+  }
   float second_weight = 0;
   if (!frame.phase.empty()) {
     visual::ClipBlend blend;
@@ -162,8 +207,8 @@ AgentInstance AgentPass::agent_at(const Frame& frame, std::size_t i) const {
   const auto byte = [](double fraction) {
     return static_cast<uint>(256 * std::min(fraction, 0.999));
   };
-  agent.shades =
-      byte(second_weight) | byte(variation.color) << 8U | byte(variation.brightness) << 16U;
+  agent.shades = byte(second_weight) | byte(variation.color) << 8U |
+                 byte(variation.brightness) << 16U | byte(shade_map_.shade_of(i)) << 24U;
   return agent;
 }
 
@@ -181,7 +226,7 @@ void AgentPass::draw_dots(gpu::CommandList& commands, uint variant, IndexRange a
          .topology = as_quads ? gpu::Topology::kTriangleStrips : gpu::Topology::kPoints,
          .depth = context_.is_2d ? gpu::DepthMode::kIgnore : depth,
          .blends = true},
-        variant);
+        variant, Layer::kAgents);
   }
   commands.bind_pipeline(dot_pipelines_[variant]);
   const std::size_t max_per_draw = std::max<std::size_t>(8192, agents.size() / 32);

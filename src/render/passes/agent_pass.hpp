@@ -3,6 +3,7 @@
 #include "core/model/state/frame.hpp"
 #include "render/passes/draw_order.hpp"
 #include "render/passes/instance_builder.hpp"
+#include "render/shade_map.hpp"
 #include "visual/agent_looks.hpp"
 
 namespace shoal::render {
@@ -23,6 +24,8 @@ class AgentPass {
   /// The `SpeciesShading` of each species. It must be bound before the calls below.
   [[nodiscard]] const gpu::Buffer& species() const { return species_; }
 
+  [[nodiscard]] const gpu::Image& shade_map() const { return shade_map_.image(); }
+
   void prepare(gpu::CommandList& commands, const Frame& frame, const ViewUniforms& view);
   void draw_shadows(gpu::CommandList& commands) const;
   void draw(gpu::CommandList& commands);
@@ -30,7 +33,8 @@ class AgentPass {
  private:
   DotRanges upload(gpu::CommandList& commands, const Frame& frame, const ViewUniforms& view,
                    DotThresholds thresholds);
-  [[nodiscard]] AgentInstance agent_at(const Frame& frame, std::size_t i) const;
+  [[nodiscard]] AgentInstance agent_at(const Frame& frame, std::size_t i,
+                                       const ViewUniforms& view) const;
   /// `agents` is a range in draw order, and may span batches.
   void draw_dots(gpu::CommandList& commands, uint variant, IndexRange agents);
 
@@ -38,7 +42,9 @@ class AgentPass {
   visual::AgentLooks looks_;
   AnimatedMeshPass meshes_;
   std::vector<SpeciesShading> impostors_;  ///< by mesh
+  std::vector<SpeciesShading> shadings_;   ///< by species
   gpu::Buffer species_;
+  ShadeMap shade_map_;
   std::array<gpu::Pipeline, DOT_VARIANTS> dot_pipelines_;
   DrawOrder order_;
   std::vector<AgentBatch> batches_;

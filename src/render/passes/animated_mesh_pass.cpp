@@ -1,59 +1,10 @@
 #include "render/passes/animated_mesh_pass.hpp"
 
 #include <algorithm>
-#include <glm/common.hpp>
-#include <glm/exponential.hpp>
-
-#include "core/geometry/transform.hpp"
 
 namespace shoal::render {
-namespace {
 
 static_assert(BINS_PER_MESH == visual::AnimatedMesh::kLodCount + 1);
-
-struct PackedAttributes {
-  uint color;
-  vec3 uv_layer;
-};
-
-/// The per-instance stream, and then the per-vertex one.
-std::vector<gpu::VertexStream> mesh_streams() {
-  using enum gpu::VertexFormat;
-  return {{{kFloat4, kSnorm16x4, kUnorm8x4, kFloat4, kFloat}, true}, {{kUnorm8x4, kFloat3}}};
-}
-
-/// Quantizes the position and octahedrally encodes the normal. vertex_animation.glsl decodes them.
-uvec2 pack(const visual::AnimatedMesh::Vertex& vertex, float scale) {
-  vec3 normal = to_glm(vertex.normal);
-  normal /= std::max(std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z), 1e-20F);
-  const vec2 folded = vec2(normal) - std::min(normal.z, 0.0F) * vec2(std::copysign(1.0F, normal.x),
-                                                                     std::copysign(1.0F, normal.y));
-  return pack_snorm16({to_glm(vertex.position) / scale, 0}) |
-         uvec2(0, packSnorm4x8(vec4(0, 0, folded)));
-}
-
-float max_coordinate(const visual::AnimatedMesh& mesh) {
-  double scale = 1e-6;
-  for (const std::vector<visual::AnimatedMesh::Vertex>& pose : all_poses(mesh)) {
-    for (const visual::AnimatedMesh::Vertex& vertex : pose) {
-      scale = std::max(scale, max_component(abs(to_vec3d(vertex.position))));
-    }
-  }
-  return static_cast<float>(scale);
-}
-
-gpu::Image upload_textures(const std::vector<Image>& textures, gpu::CommandList& commands) {
-  const int side = textures.empty() ? 1 : textures[0].width;
-  gpu::Image image(commands.device(), {.width = side,
-                                       .height = side,
-                                       .layers = std::max(1, static_cast<int>(textures.size())),
-                                       .sampling = gpu::Sampling::kRepeatArray});
-  auto layer = commands.stage(image).begin();
-  for (const Image& texture : textures) layer = std::ranges::copy(texture.rgba, layer).out;
-  return image;
-}
-
-}  // namespace
 
 AnimatedMeshPass::AnimatedMeshPass(const RenderContext& context, gpu::CommandList& commands)
     : context_(context) {
@@ -71,48 +22,19 @@ AnimatedMeshPass::AnimatedMeshPass(const RenderContext& context, gpu::CommandLis
 }
 
 void AnimatedMeshPass::add(const visual::AnimatedMesh& mesh, gpu::CommandList& commands) {
-  GpuMesh& gpu_mesh = meshes_.emplace_back();
-  std::vector<const visual::AnimatedMesh::Poses*> clips = {&mesh.poses};
-  for (const auto& [kind, clip] : mesh.other_clips) clips.push_back(&clip.poses);
-  std::size_t poses = 0;
-  for (const auto* clip : clips) poses += visual::stored_pose_count(*clip);
-  gpu_mesh.constants = {static_cast<uint>(mesh.attributes.size()), static_cast<uint>(poses),
-                        max_coordinate(mesh), static_cast<float>(mesh.gloss)};
-  std::ranges::transform(
-      mesh.attributes,
-      commands.stage<PackedAttributes>(gpu_mesh.attributes, mesh.attributes.size()).begin(),
-      [](const visual::AnimatedMesh::VertexAttributes& attributes) {
-        return PackedAttributes{
-            packUnorm4x8(vec4(sqrt(to_glm(to_linear(attributes.color))), attributes.tint / 255.0)),
-            {attributes.u, attributes.v, attributes.texture}};
-      });
-  auto packed = commands.stage<uvec2>(gpu_mesh.poses, poses * mesh.attributes.size()).begin();
-  for (const auto* clip : clips) {
-    for (std::size_t k = 0; k < visual::stored_pose_count(*clip); ++k) {
-      for (const visual::AnimatedMesh::Vertex& vertex : (*clip)[k % clip->size()])
-        *packed++ = pack(vertex, gpu_mesh.constants.position_scale);
-    }
-  }
-
-  std::vector<std::uint32_t> indices;
-  for (const std::vector<std::uint32_t>& lod : mesh.lods) {
-    calls_.push_back({.indices = static_cast<uint>(lod.size()),
-                      .first_index = static_cast<uint>(indices.size())});
-    indices.insert(indices.end(), lod.begin(), lod.end());
-  }
+  const GpuAnimatedMesh& uploaded = meshes_.emplace_back(mesh, commands);
+  calls_.insert(calls_.end(), uploaded.lods.begin(), uploaded.lods.end());
   calls_.push_back(calls_.back());
-  commands.upload(gpu_mesh.indices, indices);
-  gpu_mesh.textures = upload_textures(mesh.textures, commands);
 
-  const uint variant =
-      (mesh.textures.empty() ? 0 : MESH_TEXTURED) | (clips.size() > 1 ? MESH_CROSS_FADES : 0);
+  const uint variant = (mesh.textures.empty() ? 0 : MESH_TEXTURED) |
+                       (mesh.other_clips.empty() ? 0 : MESH_CROSS_FADES);
   if (!pipelines_[variant]) {
     pipelines_[variant] = context_.pipeline({.vertex = shader("animated_mesh.vert"),
                                              .fragment = shader("animated_mesh.frag"),
                                              .streams = mesh_streams()},
-                                            variant);
+                                            variant, Layer::kAgents);
   }
-  gpu_mesh.pipeline = pipelines_[variant];
+  variants_.push_back(variant);
 }
 
 void AnimatedMeshPass::prepare(gpu::CommandList& commands, AgentBatch& batch) const {
@@ -143,13 +65,9 @@ void AnimatedMeshPass::prepare(gpu::CommandList& commands, AgentBatch& batch) co
 
 void AnimatedMeshPass::draw_bins(gpu::CommandList& commands, const AgentBatch& batch,
                                  std::size_t mesh, uint bins) const {
-  const GpuMesh& gpu_mesh = meshes_[mesh];
-  commands.push_constants(&gpu_mesh.constants, sizeof gpu_mesh.constants);
-  commands.bind(BIND_POSES, gpu_mesh.poses);
-  commands.bind(BIND_TEXTURES, gpu_mesh.textures);
-  commands.bind_vertex_buffers({&batch.instances, &gpu_mesh.attributes});
+  meshes_[mesh].bind(commands, batch.instances);
   for (uint bin = 0; bin < bins; ++bin) {
-    commands.draw(gpu_mesh.indices, batch.calls, mesh * BINS_PER_MESH + bin);
+    commands.draw(meshes_[mesh].indices, batch.calls, mesh * BINS_PER_MESH + bin);
     commands.split_pass();
   }
 }
@@ -162,7 +80,7 @@ void AnimatedMeshPass::draw_shadows(gpu::CommandList& commands, const AgentBatch
 
 void AnimatedMeshPass::draw(gpu::CommandList& commands, const AgentBatch& batch) const {
   for (std::size_t k = 0; k < meshes_.size(); ++k) {
-    commands.bind_pipeline(meshes_[k].pipeline);
+    commands.bind_pipeline(pipelines_[variants_[k]]);
     if (!context_.assets.meshes[k].is_two_sided)
       commands.set_cull_mode(gpu::CullMode::kBack, false);
     draw_bins(commands, batch, k, visual::AnimatedMesh::kLodCount);

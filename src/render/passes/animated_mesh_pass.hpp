@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/gpu_animated_mesh.hpp"
 #include "render/render_context.hpp"
 
 namespace shoal::render {
@@ -27,22 +28,13 @@ class AnimatedMeshPass {
   void draw(gpu::CommandList& commands, const AgentBatch& batch) const;
 
  private:
-  /// An `AnimatedMesh` on the device.
-  struct GpuMesh {
-    gpu::Buffer attributes;
-    gpu::Buffer poses;
-    gpu::Buffer indices;
-    gpu::Image textures;
-    MeshConstants constants;
-    gpu::Pipeline pipeline;
-  };
-
   void add(const visual::AnimatedMesh& mesh, gpu::CommandList& commands);
   void draw_bins(gpu::CommandList& commands, const AgentBatch& batch, std::size_t mesh,
                  uint bins) const;
 
   const RenderContext& context_;
-  std::vector<GpuMesh> meshes_;
+  std::vector<GpuAnimatedMesh> meshes_;
+  std::vector<uint> variants_;        ///< by mesh
   std::vector<gpu::DrawCall> calls_;  ///< templates, with no instances
   std::array<gpu::Pipeline, MESH_VARIANTS> pipelines_;
   std::array<gpu::Pipeline, 4> binning_;

@@ -66,6 +66,8 @@ DotRanges InstanceBuilder::build(const DeviceFrame& frame, double time, const Vi
                          .color_attribute = look.colors_by_attribute()
                                                 ? static_cast<word>(look.color_attribute)
                                                 : gpu::backend::NONE,
+                         .color_low = view.color_range.x,
+                         .color_high = view.color_range.y,
                          .lag = static_cast<float>(frame.lag),
                          .time = static_cast<float>(time),
                          .focal = view.focal,

@@ -18,7 +18,7 @@ constexpr std::size_t kFloor = SIZE_MAX;
 
 gpu::VertexStream obstacle_stream() {
   using enum gpu::VertexFormat;
-  return {{kFloat3, kSnorm16x4, kUnorm8x4}};
+  return {{kFloat3, kSnorm16x4, kUnorm8x4, kFloat3}};
 }
 
 bool same_geometry(const Shape& a, const Shape& b) {
@@ -49,6 +49,8 @@ void bound_plane(ObstacleInstance& plane, const ViewUniforms& view, double diago
   under.origin = {eye.x, is_2d ? -100 * side * diagonal : 0, is_2d ? 0 : eye.z};
   plane.shape = is_2d ? Shape{.kind = SHAPE_BOX, .size = {200, 200, 2}} : Shape{SHAPE_PLANE};
   plane.transform = rigid * under;
+  plane.velocity =
+      plane.velocity + cross(plane.angular_velocity, plane.transform.origin - rigid.origin);
 }
 
 gpu::DrawCall call_for(const ObstacleMesh::Patch& patch) {
@@ -79,7 +81,7 @@ std::vector<gpu::DrawCall> cull_patches(std::span<const ObstacleMesh::Patch> pat
 
 ObstaclePass::ObstaclePass(const RenderContext& context, gpu::CommandList& commands,
                            float line_width)
-    : context_(context) {
+    : context_(context), no_textures_(upload_textures({}, commands)) {
   const bool has_rock =
       std::ranges::count(context.scene.obstacles(), Finish::kRock, visual::finish_of) > 0;
   const int side = has_rock ? NOISE_SIZE : 1;
@@ -102,13 +104,25 @@ void ObstaclePass::adopt_meshes(ObstaclePass& previous) {
   meshes_built_ = previous.meshes_built_;
 }
 
+double ObstaclePass::growth_density(const ObstacleInstance& obstacle, uint finish) const {
+  const bool grows = finish == FINISH_ROCK && !context_.is_2d &&
+                     obstacle.shape.kind != SHAPE_PLANE &&
+                     context_.assets.look.style == Style::kUnderwater;
+  return grows ? context_.scene.obstacles()[obstacle.table].number(keys_of<ObstacleKeys>().growth)
+               : 0;
+}
+
 const ObstaclePass::GpuMesh& ObstaclePass::cached_mesh(gpu::CommandList& commands,
                                                        const ObstacleInstance& obstacle,
                                                        uint finish, const Frame& frame) {
   const Shape& shape = obstacle.shape;
   GpuMesh& mesh = meshes_[obstacle.table];
+  const auto materials =
+      finish == FINISH_TEXTURED ? context_.assets.textured_obstacles.at(obstacle.table) : nullptr;
+  const double density = growth_density(obstacle, finish);
   if (!mesh.patches.empty() && same_geometry(mesh.shape, shape) &&
-      mesh.is_rock == (finish == FINISH_ROCK)) {
+      mesh.is_rock == (finish == FINISH_ROCK) && mesh.materials == materials &&
+      mesh.growth_density == density) {
     return mesh;
   }
   ++meshes_built_;
@@ -117,7 +131,16 @@ const ObstaclePass::GpuMesh& ObstaclePass::cached_mesh(gpu::CommandList& command
   mesh.shape = shape;
   if (!shape.mesh)
     mesh.tessellation = shape.kind == SHAPE_PLANE ? horizon_disc() : tessellate(shape);
-  const ObstacleMesh built = build_obstacle_mesh(mesh.triangles(), mesh.is_rock, context_.workers);
+  const ObstacleMesh built =
+      materials ? build_obstacle_mesh(*materials, is_closed(shape))
+                : build_obstacle_mesh(mesh.triangles(), mesh.is_rock, context_.workers);
+  mesh.materials = materials;
+  mesh.textures = materials ? upload_textures(materials->textures, commands) : no_textures_;
+  mesh.growth_density = density;
+  mesh.growth.clear();
+  if (density > 0)
+    mesh.growth =
+        place_growth(built, obstacle.transform, context_.constants.world_diagonal / 70, density);
   commands.upload(mesh.vertices, built.vertices);
   commands.upload(mesh.indices, built.indices);
   mesh.patches = built.patches;
@@ -131,12 +154,16 @@ void ObstaclePass::add_item(gpu::CommandList& commands, ObstacleInstance obstacl
   const bool is_plane = obstacle.shape.kind == SHAPE_PLANE;
   if (is_plane) bound_plane(obstacle, view, context_.constants.world_diagonal, context_.is_2d);
   if (is_plane && finish == FINISH_MATTE) finish = FINISH_GROUND;
+  if (context_.assets.textured_obstacles.contains(obstacle.table)) finish = FINISH_TEXTURED;
   const GpuMesh& mesh = cached_mesh(commands, obstacle, finish, frame);
+  if (!mesh.growth.empty() && !growth_) growth_.emplace(context_, commands);
+  if (growth_) growth_->add(mesh.growth, obstacle, view);
 
   // A container of the agents shows only its far side, and casts no shadow.
-  const gpu::CullMode cull = mesh.surrounds_agents ? gpu::CullMode::kFront : gpu::CullMode::kBack;
+  const CullMode solid = mesh.materials ? CullMode::kNone : CullMode::kBack;
+  const CullMode cull = mesh.surrounds_agents ? CullMode::kFront : solid;
   items_.push_back({.mesh = &mesh,
-                    .transform = obstacle.transform,
+                    .obstacle = obstacle,
                     .finish = finish,
                     .color = to_linear(color),
                     .cull = is_closed(mesh.shape) && !context_.is_2d ? cull : gpu::CullMode::kNone,
@@ -163,9 +190,10 @@ bool ObstaclePass::prepare(gpu::CommandList& commands, const Frame& frame,
   // Planes go last: they cover the most pixels, and are the most often occluded.
   std::ranges::stable_sort(items_, std::greater(), &DrawItem::casts_shadow);
   if (outline_) trace_outlines(commands);
+  if (growth_) growth_->prepare(commands);
 
   const auto same_shadow = [](const DrawItem& a, const DrawItem& b) {
-    return !a.casts_shadow || a.transform == b.transform;
+    return !a.casts_shadow || a.obstacle.transform == b.obstacle.transform;
   };
   return std::exchange(has_new_mesh_, false) || !std::ranges::equal(items_, previous, same_shadow);
 }
@@ -179,8 +207,8 @@ void ObstaclePass::trace_outlines(gpu::CommandList& commands) {
     for (const Triangle& triangle : item.mesh->triangles()) {
       const std::array corners = {triangle.a, triangle.b, triangle.c, triangle.a};
       for (std::size_t k = 0; k < 3; ++k) {
-        const Vec3d from = item.transform(to_vec3d(corners[k]));
-        const Vec3d to = item.transform(to_vec3d(corners[k + 1]));
+        const Vec3d from = item.obstacle.transform(to_vec3d(corners[k]));
+        const Vec3d to = item.obstacle.transform(to_vec3d(corners[k + 1]));
         if ((from.z > 0) == (to.z > 0)) continue;
         indices.push_back(vertices.size());
         vertices.push_back({to_glm(from + (from.z / (from.z - to.z)) * (to - from)), 1});
@@ -194,19 +222,22 @@ void ObstaclePass::trace_outlines(gpu::CommandList& commands) {
 }
 
 void ObstaclePass::bind(gpu::CommandList& commands, const DrawItem& item) {
-  const std::array<Vec3d, 3>& axes = item.transform.axes;
-  ObstacleConstants constants{.color = {to_glm(item.color), 1}};
+  const std::array<Vec3d, 3>& axes = item.obstacle.transform.axes;
+  ObstacleConstants constants{.color = {to_glm(item.color), 1},
+                              .velocity = {to_glm(item.obstacle.velocity), 0},
+                              .angular_velocity = {to_glm(item.obstacle.angular_velocity), 0}};
   for (int k = 0; k < 3; ++k) {
     constants.to_world[k] = {to_glm(axes[k]), 0};
     constants.scale[k] = static_cast<float>(length(axes[k]));
   }
-  constants.to_world[3] = {to_glm(item.transform.origin), 1};
+  constants.to_world[3] = {to_glm(item.obstacle.transform.origin), 1};
   commands.push_constants(&constants, sizeof constants);
   commands.bind_vertex_buffers({&item.mesh->vertices});
 }
 
 void ObstaclePass::draw_shadows(gpu::CommandList& commands) const {
   if (!shadow_) return;
+  if (growth_) growth_->draw_shadows(commands);
   commands.bind_pipeline(shadow_);
   for (const DrawItem& item : items_) {
     if (!item.casts_shadow) continue;
@@ -217,6 +248,7 @@ void ObstaclePass::draw_shadows(gpu::CommandList& commands) const {
 }
 
 void ObstaclePass::draw(gpu::CommandList& commands) {
+  if (growth_) growth_->draw(commands);  // first, as it hides rock, which is slower to shade
   commands.bind(BIND_ROCK, rock_);
   for (const DrawItem& item : items_) {
     const bool has_inside = !item.mesh->surrounds_agents && is_closed(item.mesh->shape);
@@ -229,7 +261,8 @@ void ObstaclePass::draw(gpu::CommandList& commands) {
                                    item.finish);
     }
     commands.bind_pipeline(pipeline);
-    commands.set_cull_mode(item.cull, item.transform.determinant() < 0);
+    commands.set_cull_mode(item.cull, item.obstacle.transform.determinant() < 0);
+    commands.bind(BIND_TEXTURES, item.mesh->textures);
     bind(commands, item);
     for (std::size_t k = 0; k < item.visible_patches.size(); ++k) {
       commands.draw(item.mesh->indices, item.visible_patches[k]);

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/model/state/frame.hpp"
-#include "render/obstacle_mesh.hpp"
+#include "render/passes/growth_pass.hpp"
 #include "render/render_context.hpp"
 
 namespace shoal::render {
@@ -32,6 +32,10 @@ class ObstaclePass {
     gpu::Buffer indices;
     std::vector<ObstacleMesh::Patch> patches;
     bool is_rock = false;
+    std::shared_ptr<const visual::TexturedMesh> materials;
+    gpu::Image textures;
+    double growth_density = 0;
+    std::vector<Growth> growth;
     bool surrounds_agents = false;
 
     [[nodiscard]] std::span<const Triangle> triangles() const {
@@ -42,7 +46,7 @@ class ObstaclePass {
   /// One placement of a `GpuMesh` in the current frame.
   struct DrawItem {
     const GpuMesh* mesh;
-    Affine transform;
+    ObstacleInstance obstacle;
     uint finish;
     Vec3d color;
     gpu::CullMode cull;
@@ -55,6 +59,7 @@ class ObstaclePass {
                              uint finish, const Frame& frame);
   void add_item(gpu::CommandList& commands, ObstacleInstance obstacle, uint finish, Color color,
                 const Frame& frame, const ViewUniforms& view);
+  [[nodiscard]] double growth_density(const ObstacleInstance& obstacle, uint finish) const;
   void trace_outlines(gpu::CommandList& commands);
   static void bind(gpu::CommandList& commands, const DrawItem& item);
 
@@ -63,6 +68,8 @@ class ObstaclePass {
   gpu::Pipeline shadow_;
   gpu::Pipeline outline_;
   gpu::Image rock_;
+  gpu::Image no_textures_;
+  std::optional<GrowthPass> growth_;
   std::map<std::size_t, GpuMesh> meshes_;  ///< by obstacle index
   std::vector<DrawItem> items_;
   std::size_t meshes_built_ = 0;

@@ -4,49 +4,12 @@
 #include <cstring>
 #include <vector>
 
-#include "core/base/color.hpp"
-#include "render/render_types.hpp"
+#include "render/passes/srgb_tables.hpp"
 
 namespace shoal::render {
 namespace {
 
 constexpr std::size_t kRowGrain = 16;
-
-/// Lookup tables between sRGB bytes and linear color.
-class SrgbTables {
- public:
-  SrgbTables() {
-    for (std::size_t k = 0; k < to_linear_.size(); ++k) {
-      to_linear_[k] = static_cast<float>(to_linear(static_cast<std::uint8_t>(k)));
-    }
-    for (std::size_t k = 0; k < to_srgb_.size(); ++k) {
-      to_srgb_[k] = to_srgb(static_cast<double>(k) / kSteps);
-    }
-  }
-
-  [[nodiscard]] vec4 read(const std::uint8_t* pixel) const {
-    return {to_linear_[pixel[0]], to_linear_[pixel[1]], to_linear_[pixel[2]],
-            pixel[3] * (1.0F / 255)};
-  }
-  void write(vec4 linear, std::uint8_t* pixel) const {
-    const auto step = [](float x, float steps) {
-      return static_cast<int>(std::min(x, 1.0F) * steps + 0.49F);
-    };
-    for (int c = 0; c < 3; ++c) pixel[c] = to_srgb_[step(linear[c], kSteps)];
-    pixel[3] = step(linear.a, 255);
-  }
-
- private:
-  static constexpr int kSteps = 8191;
-
-  std::array<float, 256> to_linear_{};
-  std::array<std::uint8_t, kSteps + 1> to_srgb_{};
-};
-
-const SrgbTables& srgb_tables() {
-  static const SrgbTables tables;
-  return tables;
-}
 
 /// Finds edges by luma, and the blend weight of each pixel along them.
 class EdgeFinder {
@@ -151,14 +114,9 @@ void composite_supersampled(std::span<const std::uint8_t> supersampled, Image& p
   const std::size_t width = picture.width;
   workers.for_each(picture.height, kRowGrain, [&](std::size_t y) {
     const std::uint8_t* upper = &supersampled[16 * y * width];
-    const std::uint8_t* lower = upper + 8 * width;
-    for (std::size_t x = 0; x < width; ++x, upper += 8, lower += 8) {
-      std::array<std::uint64_t, 2> pairs{};
-      std::memcpy(pairs.data(), upper, 8);
-      std::memcpy(&pairs[1], lower, 8);
-      if ((pairs[0] | pairs[1]) == 0) continue;
-      const vec4 over = 0.25F * (linear.read(upper) + linear.read(upper + 4) + linear.read(lower) +
-                                 linear.read(lower + 4));
+    for (std::size_t x = 0; x < width; ++x, upper += 8) {
+      if (is_quad_empty(upper, 8 * width)) continue;
+      const vec4 over = read_quad(linear, upper, 8 * width);
       std::uint8_t* pixel = &picture.rgba[4 * (y * width + x)];
       linear.write(over + std::max(1 - over.a, 0.0F) * linear.read(pixel), pixel);
     }

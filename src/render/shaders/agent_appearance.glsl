@@ -48,6 +48,13 @@ vec3 color_of(uint species, vec3 color_input, vec4 shades) {
   return mix(species_shading[species].color, species_shading[species].second_color, shades.y);
 }
 
+uint species_of(uint word) { return word & 0xFFFFu; }
+
+/// What `color_of` takes, from an `AgentInstance`.
+vec3 color_input_of(vec3 velocity, uint word) {
+  return COLOR_BY < 3 ? velocity : vec3(mix(view.color_range.x, view.color_range.y, float(word >> 16) / 65535.0));
+}
+
 float brightness_of(uint species, vec4 shades) {
   return 1.0 + species_shading[species].tint * (2.0 * shades.z - 1.0);
 }

@@ -8,7 +8,9 @@ layout(binding = BIND_TEXTURES) uniform sampler2DArray textures;
 layout(location = 0) in vec3 lit;
 layout(location = 1) in vec3 inscatter;
 layout(location = 2) in vec4 texturing;
+layout(location = 3) in vec4 blurring;
 layout(location = 0) out vec4 result;
+layout(location = 1) out vec4 blur;
 
 void main() {
   vec3 color = lit;
@@ -17,6 +19,8 @@ void main() {
     if (texel.a < 0.4) discard;
     color *= mix(texel.rgb, vec3(0.3 + 0.7 * luminance(texel.rgb)), texturing.w);
   }
-  discard_if_occluded();  // last, as texture filtering needs the neighboring pixels
+  // Last, as texture filtering needs the neighboring pixels.
+  if ((VARIANT & MESH_IN_BASE_LAYER) == 0) discard_if_occluded();
+  blur = vec4(blurring.xyz, 1.0);
   result = vec4(tone_map(max(color + inscatter, 0.0)), 1.0);
 }

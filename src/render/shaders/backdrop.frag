@@ -5,6 +5,11 @@
 #include "render/shaders/backdrop.glsl"
 
 layout(location = 0) in BackdropVaryings varyings;
+layout(location = 3) in BlurVaryings blurring;
 layout(location = 0) out vec4 result;
+layout(location = 1) out vec4 blur;
 
-void main() { result = backdrop(varyings); }
+void main() {
+  result = backdrop(varyings);
+  blur = IS_2D || IS_DARK ? vec4(0.0, 0.0, 0.0, 1.0) : blur_of(blurring);
+}

@@ -26,14 +26,27 @@ vec3 sky_along(vec3 dir, float time) {
   return mix(clear + 40.0 * disc * scene.sunlight, cloud, cover);
 }
 
+/// The surface from below. Its slopes bend the rays into and out of Snell's window, where the sky is.
+vec3 surface_along(vec3 dir, vec3 eye, float time) {
+  float range = eye.z / max(dir.y, 0.01);
+  vec2 uv = eye.xy + range * dir.xz;
+  vec2 slope = texture(noise, vec2(0.55, 0.8) * uv + 0.011 * time).ba + texture(noise, vec2(1.3, 0.9) * uv.yx - 0.015 * time).ab - 1.0;
+  float steepness = dir.y + 1.5 * dot(slope, dir.xz);
+  float window = smoothstep(0.3, 0.85, steepness);
+  float sunward = squared(squared(saturate(dot(dir + vec3(slope.x, 0.0, slope.y), scene.sun))));
+  vec3 light = (0.35 * window + 0.42 * (steepness - dir.y)) * (scene.zenith + 0.12) + window * (0.1 + 0.7 * squared(sunward)) * scene.sunlight;
+  return light * (scene.ripples * smoothstep(0.03, 0.3, dir.y) / (1.0 + squared(0.9 * range * scene.world_diagonal * scene.extinction.g)));
+}
+
 /// Adds light shafts that fan out from the sun.
-vec3 water_along(vec3 dir, float time) {
+vec3 water_along(vec3 dir, vec3 eye, float time) {
   vec2 around_sun = (dir - scene.sun * dot(dir, scene.sun)).xz;
   vec2 fan = around_sun * inversesqrt(dot(around_sun, around_sun) + 0.02);
   float bearing = 11.0 * fan.x + 5.0 * fan.y;
   float shaft = sin(bearing + 0.3 * time) + sin(2.3 * bearing - 0.5 * time) + sin(4.1 * bearing + 0.4 * time);
   float shafts = squared(saturate(0.3 * shaft + 0.2) * saturate(min(1.3 * dir.y + 0.55, 5.0 * dir.y)));
-  return fog_color(dir) * (1.0 + 0.8 * shafts);
+  vec3 color = fog_color(dir) * (1.0 + 0.8 * shafts);
+  return scene.ripples > 0.0 ? max(color + surface_along(dir, eye, time), 0.5 * color) : color;
 }
 
 /// A vignette, from the horizon color in the center to the zenith color in the corners. It is
@@ -60,5 +73,5 @@ vec4 backdrop(BackdropVaryings varyings) {
     vec3 color = panorama_along(dir);
     return vec4(IS_HDR ? tone_map(color) : color * scene.exposure, 1.0);
   }
-  return dithered(tone_map(IS_UNDERWATER ? water_along(dir, time) : sky_along(dir, time)));
+  return dithered(tone_map(IS_UNDERWATER ? water_along(dir, varyings.surface, time) : sky_along(dir, time)));
 }

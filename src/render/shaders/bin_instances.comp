@@ -35,7 +35,7 @@ uint lod_of(vec3 position, float size, float radius) {
 }
 
 uint bin_of(uint index) {
-  uint species = agents[index].species;
+  uint species = species_of(agents[index].species);
   int mesh = species_shading[species].mesh;
   vec3 position = agents[index].position;
   float size = size_at(position, agents[index].size);
@@ -80,19 +80,29 @@ void find_offsets() {
   }
 }
 
+/// Gliding and resting are too slow to blur.
+float pose_rate_of(uint species, float pose, float speed) {
+  vec4 rates = species_shading[species].pose_rates;
+  if (pose < rates.x) return rates.y + rates.z * speed;
+  return pose < species_shading[species].first_walk_pose ? 0.0 : rates.w * speed;
+}
+
 void scatter(uint thread) {
   for (uint index = thread; index < binning.agents; index += binning.threads) {
     uint bin = bin_of(index);
     if (bin == NO_BIN) continue;
     AgentInstance agent = agents[index];
     vec4 shades = unpackUnorm4x8(agent.shades);
-    vec3 color = color_of(agent.species, agent.color_input, shades);
+    uint species = species_of(agent.species);
+    vec3 color = color_of(species, color_input_of(agent.velocity, agent.species), shades);
+    vec2 poses = vec2(agent.poses & 0xFFFFu, agent.poses >> 16) / 128.0;
     instances[calls[bin].first_instance + bin_counts[bin * binning.threads + thread]++] =
         MeshInstance(agent.position, size_at(agent.position, agent.size), agent.orientation,
-                 packUnorm4x8(vec4(sqrt(color), species_shading[agent.species].overrides_color)),
-                 brightness_of(agent.species, shades),
-                 float(agent.poses & 0xFFFFu) / 128.0, float(agent.poses >> 16) / 128.0, shades.x, 0.0);
-  }
+                 packUnorm4x8(vec4(sqrt(color), species_shading[species].overrides_color)),
+                 brightness_of(species, shades), poses.x, poses.y, shades.x,
+                 pose_rate_of(species, poses.x, length(agent.velocity)), agent.velocity,
+                 packUnorm4x8(vec4(shades.w, species_shading[species].silver, 0.0, 0.0)));
+}
 }
 
 void main() {

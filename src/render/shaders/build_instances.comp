@@ -81,18 +81,21 @@ AgentInstance interpolated(uint index) {
     if (job.wraps != 0) back -= box.size * roundEven(back / max(box.size, 1e-20));
     agent.position += job.lag * back;
     if (job.wraps != 0) agent.position = in_world(wrap(agent.position, box));
-    agent.color_input = mix(agent.color_input, before.color_input, job.lag);
+    agent.velocity = mix(agent.velocity, before.velocity, job.lag);
     agent.size = mix(agent.size, before.size, job.lag);
-  }
-  if (job.color_attribute != NONE) {
-    const uint slot = FIRST_ATTRIBUTE_QUAD + job.color_attribute / 4;
-    const uint stored = job.current.columns.quads[slot].at[index][job.color_attribute % 4];
-    agent.color_input = vec3(uintBitsToFloat(stored), 0.0, 0.0);
   }
   const uint id = word_of(job.current.columns.quads[VELOCITIES].at[index]);
   const Variation variation = variation_of(RngStates(job.variation).at[0], id);
   agent.shades = packUnorm4x8(vec4(0.0, variation.color, variation.brightness, 0.0));
   return has_quad(job.current.columns, ORIENTATIONS) ? posed(agent, index, previous, variation.timing) : agent;
+}
+
+/// The high half of `AgentInstance::species`.
+uint place_on_scale(uint index) {
+  if (job.color_attribute == NONE) return 0;
+  const uint slot = FIRST_ATTRIBUTE_QUAD + job.color_attribute / 4;
+  const float value = uintBitsToFloat(job.current.columns.quads[slot].at[index][job.color_attribute % 4]);
+  return packUnorm2x16(vec2(0.0, (value - job.color_low) / max(job.color_high - job.color_low, 1e-30)));
 }
 
 float depth_of(AgentInstance agent) {
@@ -122,7 +125,9 @@ void main() {
     return;
   }
   const AgentInstance agent = interpolated(value_of(job.items.at[i]));
-  AgentInstances(job.batch).at[i - job.first_in_batch] = agent;
+  AgentInstance colored = agent;
+  colored.species |= place_on_scale(value_of(job.items.at[i]));
+  AgentInstances(job.batch).at[i - job.first_in_batch] = colored;
   const bool is_dot = SpeciesDrawTable(job.species).at[agent.species].is_dot != 0;
   const float pixels = agent.size * job.focal / depth_of(agent);
   record_range_start(0, is_dot && pixels > job.sphere_threshold, i);

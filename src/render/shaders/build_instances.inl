@@ -27,6 +27,8 @@ struct BuildInstancesArgs {
   word first_in_batch;
   word wraps;
   word color_attribute;  // or NONE
+  float color_low;
+  float color_high;
   float lag;
   float time;
   float focal;

@@ -6,6 +6,7 @@
 
 layout(location = 0) in IsosurfaceVaryings point;
 layout(location = 0) out vec4 result;
+layout(location = 1) out vec4 blur;
 
 void main() {
   vec3 normal = normalize(point.normal.xyz);
@@ -21,4 +22,5 @@ void main() {
 
   vec3 light = point.indirect + sunshine * point.sunlit + (gloss * visibility * visibility) * coat * point.transmittance;
   result = vec4(tone_map(light), 1.0);
+  blur = vec4(point.blurring.xyz, 1.0);
 }

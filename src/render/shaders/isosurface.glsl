@@ -7,4 +7,5 @@ struct IsosurfaceVaryings {
   vec3 indirect;   // ambient and scattered light, after fog
   vec3 shadow;  // shadow map coordinates
   vec3 sunlit;  // direct sunlight, after fog but before shadowing
+  vec4 blurring;
 };

@@ -34,5 +34,5 @@ void main() {
 
   point = IsosurfaceVaryings(normal, vec4(fog.dir, vertex_color.a), transmittance,
                     (ambient + scattered) * transmittance + fog.inscatter,
-                    shadow_coords(position, normal.xyz), direct * transmittance);
+                    shadow_coords(position, normal.xyz), direct * transmittance, blur_at(position, velocity));
 }

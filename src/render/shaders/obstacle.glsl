@@ -5,7 +5,8 @@ struct ObstacleVaryings {
   vec4 normal;  // w is the ambient visibility
   vec4 color;   // w is the time
   vec4 shadow;  // shadow map coordinates; w is the world height
-  vec4 rock_uv;   // 3D texture coordinates; w is texels per pixel, 1 m away
+  vec4 rock_uv;   // 3D texture coordinates; w is texels per pixel, 1 m away. If textured: u, v and layer
   vec4 masks;  // three low-frequency noises; w is the relative height in the rock
-  vec2 ground_uv;   // horizontal coordinates, for caustics, waves and the ground
+  vec3 ground_uv;   // horizontal coordinates, for caustics, waves and the ground; the shade map's height
+  BlurVaryings blurring;
 };

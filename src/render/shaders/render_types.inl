@@ -15,11 +15,13 @@ const uint BIND_AGENT_SHADOW = 11;
 const uint BIND_TEXTURES = 12;
 const uint BIND_BASE_DEPTH = 13;
 const uint BIND_ROCK = 14;
+const uint BIND_SHADE = 15;
 
 /// Per-frame uniforms. A software driver pays for each read at each pixel, so fragment shaders get
 /// what they need through varyings.
 struct ViewUniforms {
-  mat4 to_clip;  // applied to positions relative to the eye
+  mat4 to_clip;          // applied to positions relative to the eye
+  mat4 to_earlier_clip;  // the same, for the camera as it was when the shutter opened
   mat4 to_shadow;
   vec3 eye;
   float focal;  // focal length in pixels
@@ -33,6 +35,10 @@ struct ViewUniforms {
   vec2 color_range;  // the values at the ends of the color scale
   vec4 spotlight;    // position relative to the eye; w is 1 / range^2
   vec4 beam;         // the spotlight's direction
+  vec2 defocus;      // see `Lens::defocus`, but in pixels
+  float shutter;     // simulated seconds
+  float padding;
+  vec4 shade_height;  // times (position, 1) gives a height on the scale of the shade map
 };
 
 /// Lighting and other values that are fixed for a run, passed as specialization constants. Colors
@@ -55,19 +61,23 @@ struct SceneConstants {
   float is_bounded;
   vec3 box_high;
   float wraps;
+  float silver;  // these four are the keys of [look]
+  float shade;
+  float specks;
+  float ripples;
 };
 
-const uint FIRST_SCENE_CONSTANT = 10;
+const uint FIRST_SCENE_CONSTANT = 11;
 
 /// An agent, as the shaders read it.
 struct AgentInstance {
   vec3 position;
-  float size;        // from nose to tail
-  vec3 color_input;  // its velocity or, in x, the attribute that colors it
-  uint species;
+  float size;  // from nose to tail
+  vec3 velocity;
+  uint species;       // and in the high half, as UNORM, its attribute's place on the color scale
   uvec2 orientation;  // a quaternion, in 16-bit SNORM
   uint poses;         // the `packed_pose` of its two strongest clips, the second in the high half
-  uint shades;        // in 8-bit UNORM: the second's weight, and its `color` and `brightness`
+  uint shades;  // in 8-bit UNORM: the second's weight, its `color` and `brightness`, and its shade
 };
 
 /// How a species is drawn. The impostor is the dot that replaces its mesh at a distance.
@@ -81,9 +91,11 @@ struct SpeciesShading {
   float overrides_color;  // 1 if the agent's color replaces the mesh's own
   float tint;
   vec3 impostor_areas;  // projected area along its own x, y and z, relative to the mean
-  float padding;
+  float silver;         // how much its flanks flash
   vec3 second_color;
-  float padding2;
+  float first_walk_pose;
+  vec4 pose_rates;  // the end of the `fly` poses, and their number per second and per meter;
+                    // `walk`'s per meter
 };
 
 /// An agent that is drawn as an animated mesh.
@@ -96,7 +108,9 @@ struct MeshInstance {
   float first_pose;  // these two are indices, with the fraction of the way to the next
   float second_pose;
   float second_weight;
-  float padding;
+  float pose_rate;  // of `first_pose`, per second
+  vec3 velocity;
+  uint lighting;  // in 8-bit UNORM: the fraction of sunlight that other agents take, and `silver`
 };
 
 /// Agents are grouped into bins, each with an indirect draw. Each mesh has a bin per LOD, and a
@@ -119,6 +133,7 @@ struct BinningConstants {
 const uint MESH_TEXTURED = 1;
 const uint MESH_CROSS_FADES = 2;
 const uint MESH_VARIANTS = 4;
+const uint MESH_IN_BASE_LAYER = 4;
 
 struct MeshConstants {
   uint vertices;
@@ -131,6 +146,8 @@ struct ObstacleConstants {
   mat4 to_world;
   vec4 scale;  // the lengths of its axes, which are at right angles
   vec4 color;
+  vec4 velocity;  // of its origin
+  vec4 angular_velocity;
 };
 
 /// The first four match the scene's `Finish`.
@@ -139,7 +156,8 @@ const uint FINISH_ROCK = 1;
 const uint FINISH_WATER = 2;
 const uint FINISH_HOLDOUT = 3;
 const uint FINISH_GROUND = 4;
-const uint FINISH_COUNT = 5;
+const uint FINISH_TEXTURED = 5;
+const uint FINISH_COUNT = 6;
 
 /// Shader variants for dots. The first three are for increasing sizes.
 const uint DOTS_DISCS = 0;
@@ -154,3 +172,4 @@ const float MIN_SPHERE_RADIUS = 1.5F;
 const float MAX_HALO_WIDTH = 2.5F;
 
 const int NOISE_SIZE = 512;
+const int SHADE_SIZE = 256;

@@ -36,6 +36,14 @@ vec3 spotlight_on(vec3 ray, vec3 normal) {
   return vec3(6.0, 4.8, 2.8) * (cone * facing / (1.0 + 8.0 * range_squared * view.spotlight.w));
 }
 
+/// A fish's scales are upright mirrors. They show the water beside it until it rolls or turns them
+/// towards the sun. `flank` is the normal of its side, and `dir` is from the eye.
+float flash_on(vec3 flank, vec3 dir) {
+  vec3 reflected = reflect(dir, normalize(flank + vec3(0.0, 0.12, 0.0)));
+  float lobe = saturate(dot(reflected, normalize(scene.sun * vec3(2.0, 1.0, 2.0))) * 1.25 + 0.08);
+  return 1.5 * scene.silver * squared(squared(lobe));
+}
+
 vec3 ambient_on(vec3 normal) { return max((scene.ambient * vec4(normal, 1.0)).rgb, 0.0); }
 
 /// The sun's highlight, plus a Fresnel reflection of the ambient light.

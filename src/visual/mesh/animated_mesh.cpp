@@ -5,6 +5,19 @@
 #include <numbers>
 
 namespace shoal::visual {
+namespace {
+
+constexpr std::size_t kProceduralPoses = 16;
+constexpr double kTurn = 2 * std::numbers::pi;
+
+double half_span_of(const AnimatedMesh& mesh) {
+  float half_span = 0;
+  for (const AnimatedMesh::Vertex& vertex : mesh.poses[0])
+    half_span = std::max(half_span, std::abs(vertex.position.x));
+  return half_span;
+}
+
+}  // namespace
 
 void smooth_normals(std::span<AnimatedMesh::Vertex> pose,
                     std::span<const std::uint32_t> triangles) {
@@ -37,13 +50,30 @@ void fit_wings(AnimatedMesh& mesh) {
   }
 }
 
+bool has_wings(const AnimatedMesh& mesh) { return half_span_of(mesh) > 0.6; }
+
+/// Each wing bends more towards its tip, which lags behind its root.
+void add_flapping(AnimatedMesh& mesh, double amplitude) {
+  const double half_span = half_span_of(mesh);
+  mesh.poses.assign(kProceduralPoses, std::vector(mesh.poses[0]));
+  for (std::size_t k = 0; k < mesh.poses.size(); ++k) {
+    for (auto& [position, normal] : mesh.poses[k]) {
+      const double out = std::abs(position.x) / half_span;
+      const double beat =
+          std::cos(kTurn * (static_cast<double>(k) / kProceduralPoses - 0.15 * out));
+      const double degrees = 450 * amplitude * std::min(4 * out, 0.7 + 0.3 * out) * beat;
+      const Quaternion turn = Quaternion::from_degrees({0, 0, position.x < 0 ? -degrees : degrees});
+      position = to_vec3(turn.rotate(to_vec3d(position)));
+      normal = to_vec3(turn.rotate(to_vec3d(normal)));
+    }
+  }
+}
+
 /// The wavelength is one body length. The amplitude follows the quadratic that Videler and Hess
 /// (1984) found for saithe: a fifth of the tail's at the nose, and smallest a quarter of the way
 /// back.
 void add_wiggle(AnimatedMesh& mesh, double amplitude) {
-  constexpr std::size_t kPoses = 16;
-  constexpr double kTurn = 2 * std::numbers::pi;
-  if (mesh.poses.size() == 1) mesh.poses.assign(kPoses, std::vector(mesh.poses[0]));
+  if (mesh.poses.size() == 1) mesh.poses.assign(kProceduralPoses, std::vector(mesh.poses[0]));
   for (std::size_t k = 0; k < mesh.poses.size(); ++k) {
     const double phase = static_cast<double>(k) / static_cast<double>(mesh.poses.size());
     for (auto& [position, normal] : mesh.poses[k]) {

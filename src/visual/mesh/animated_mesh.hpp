@@ -31,6 +31,8 @@ struct AnimatedMesh {
     float u = 0;                 ///< from the texture's left; it repeats
     float v = 0;                 ///< from its top
     std::int32_t texture = -1;
+
+    [[nodiscard]] bool is_white() const { return texture < 0 && color == Color{255, 255, 255}; }
   };
 
   struct Vertex {
@@ -88,5 +90,10 @@ inline constexpr double kDefaultWiggle = 0.1;
 
 /// Adds a lateral wave that travels down the body once per cycle. A static mesh gains poses.
 void add_wiggle(AnimatedMesh& mesh, double amplitude);
+
+/// Whether a normalized mesh is well wider than it is long.
+bool has_wings(const AnimatedMesh& mesh);
+/// Gives a static mesh wingbeats, of 45° each way at `kDefaultWiggle`.
+void add_flapping(AnimatedMesh& mesh, double amplitude);
 
 }  // namespace shoal::visual

@@ -74,7 +74,8 @@ BehaviorType flock_type() {
           .summary = "Boids: separation, alignment and cohesion among the neighbors in view.",
           .kind = LawKind::kPairs,
           .schema = &keys_of<FlockKeys>(),
-          .prepare = prepare};
+          .prepare = prepare,
+          .terms = {"separation", "alignment", "cohesion"}};
 }
 
 }  // namespace shoal::core::behaviors::flock

@@ -26,9 +26,9 @@ Mover locomote(Mover mover, Agent self, int species, real support, bits step, re
   }
   if (support >= 0.5 && rule.kind == LOCOMOTION_WALK) return walk(mover, self, rule, dt);
   if (mover.state == STATE_WALKING) mover.support = 0.0;  // its anchor is no spot
-  if (support >= 0.5 && rule.kind == LOCOMOTION_PERCH && has_support(mover, rule) &&
-      wants_to_perch(self, rule)) {
-    return perch(mover, self, rule, step, dt);
+  if (rule.kind == LOCOMOTION_PERCH && has_support(mover, rule)) {
+    mover = follow_surface(mover, self, rule);
+    if (support >= 0.5 && wants_to_perch(self, rule)) return perch(mover, self, rule, step, dt);
   }
   return fly_free(mover, self, rule, dt);
 }

@@ -30,7 +30,8 @@ struct LocomotionRule {
 
 /// An obstacle that carries agents.
 struct Support {
-  Axes to_world;      // at the end of the step
+  Axes to_world;  // at the end of the step
+  Axes to_local;
   Axes displacement;  // see `Collider`
   int resizes;        // 1 if its shape changes in a way that `to_world` does not show
 };

@@ -1,7 +1,8 @@
 // Landing, sitting and taking off. `anchor` is where the bird's center sits, in the space of its
 // support. While it lands, `normal` points away from the obstacle that it last saw, with a length
 // from 0 at the limit of its sight to 1 in contact, and `timer` is what is left of a detour: round
-// a roof, or over a wall if it is negative. After it leaves, `timer` is what is left of its take-off.
+// a roof, or over a wall if it is negative. After it leaves, `timer` is what is left of its
+// take-off.
 
 const float TAKE_OFF_TIME = 0.9F;
 const float DETOUR_TIME = 1.0F;
@@ -23,9 +24,10 @@ bool wants_to_perch(Agent self, LocomotionRule rule) {
   real leave = rule.leave.low;
   real land = rule.land.low;
   if (rule.leave.width + rule.land.width > 0.0) {
-    const BitPair draw = draw_for(self, rule, bits(0U));
-    leave = fma(to_uniform(draw.first), rule.leave.width, leave);
-    land = fma(to_uniform(draw.second), rule.land.width, land);
+    // One percentile in both, so that ranges which overlap keep their order.
+    const real percentile = to_uniform(draw_for(self, rule, bits(0U)).first);
+    leave = fma(percentile, rule.leave.width, leave);
+    land = fma(percentile, rule.land.width, land);
   }
   // The later of the cues that have passed holds.
   if (leave <= 0.0) return land <= 0.0 && land >= leave;
@@ -39,16 +41,23 @@ vec3 approach_direction(vec3 offset, real cruise, real max_steer, real nearness)
   const real run = length(level_part(offset));
   const real too_low = max(min(GLIDE_SLOPE * run, circuit) + offset.y, 0.0);
   const real rise = offset.y + GLIDE_SLOPE * min(run, 3.0 * circuit) + 3.0 * too_low;
-  const real steepest = fma(10.0, nearness, 0.8) + circuit * circuit / max(dot(offset, offset), 1e-20);
+  const real steepest =
+      fma(10.0, nearness, 0.8) + circuit * circuit / max(dot(offset, offset), 1e-20);
   return unit(vec3(offset.x,
                    clamp_between(rise, -steepest * max(run, 0.05 * abs(offset.y)),
                                  1.2 * max(run, abs(offset.y))),
                    offset.z));
 }
 
+/// What decides a detour. It is new every few seconds, so that one that fails is not repeated for
+/// ever.
+BitPair detour_draw(Agent self, LocomotionRule rule, bits step, real dt) {
+  return draw_for(self, rule, step / bits(int(4.0 / dt) + 1) + bits(1U));
+}
+
 /// Looks for obstacles, nearer and nearer as the spot comes close. One that lies between the bird
 /// and the spot starts a detour, as sliding along it might never get the bird round.
-Mover look_around(Mover mover, Agent self, vec3 direction, vec3 offset) {
+Mover look_around(Mover mover, Agent self, vec3 direction, vec3 offset, bool climbs_slopes) {
   const real radius = self.params.radius;
   const real distance = length(offset);
   const real sight = min(fma(0.5, length(self.velocity), 2.0 * radius), 0.3 * distance);
@@ -62,19 +71,14 @@ Mover look_around(Mover mover, Agent self, vec3 direction, vec3 offset) {
   if (nearness < 0.3 || dot(offset, contact.normal) > -contact.distance) return mover;
 
   const bool is_climbing = mover.timer < 0.0 && contact.normal.y > -0.3;
-  if (is_climbing || (abs(contact.normal.y) <= 0.3 && mover.timer <= 0.0)) {
+  const bool is_wall = contact.normal.y >= -0.3 && contact.normal.y <= (climbs_slopes ? 0.85 : 0.3);
+  if (is_climbing || (is_wall && mover.timer <= 0.0)) {
     if (dot(level_direction(offset, direction), contact.normal) < -0.1) mover.timer = -CLIMB_TIME;
-  } else if (abs(contact.normal.y) > 0.3 && nearness > 0.4 && dot(direction, contact.normal) < -0.6) {
+  } else if (abs(contact.normal.y) > 0.3 && nearness > 0.4 &&
+             dot(direction, contact.normal) < -0.6) {
     mover.timer = DETOUR_TIME;
   }
   return mover;
-}
-
-/// It is new every few seconds, so that a detour that fails is not repeated for ever.
-vec3 random_bearing(Agent self, LocomotionRule rule, bits step, real dt) {
-  const bits period = step / bits(int(4.0 / dt) + 1);
-  const vec3 bearing = cos_sin_turns(to_uniform(draw_for(self, rule, period + bits(1U)).first));
-  return vec3(bearing.x, 0.0, bearing.y);
 }
 
 /// Turns a direction along the obstacle that the bird has seen, and up it if that is a wall.
@@ -112,16 +116,22 @@ Mover land(Mover mover, Agent self, vec3 offset, vec3 drift, LocomotionRule rule
 
   const real nearness = length(mover.normal);
   vec3 direction = approach_direction(offset, cruise, rule.max_steer, nearness);
-  if ((step + self.id) % bits(locomotion.steps_per_look) == bits(0U)) mover = look_around(mover, self, direction, offset);
+  if ((step + self.id) % bits(locomotion.steps_per_look) == bits(0U)) {
+    mover = look_around(mover, self, direction, offset,
+                        to_uniform(detour_draw(self, rule, step, dt).second) < 0.75);
+  }
   const bool is_detour = mover.timer > 0.0;
   if (is_detour) {
-direction = unit(add_scaled(add_scaled(facing, 0.4, random_bearing(self, rule, step, dt)), 0.7 * sign_of(direction.y), world_up()));
-}
-  if (mover.timer < 0.0) direction = unit(add_scaled(level_direction(offset, facing), 0.3, world_up()));
+    const vec3 bearing = cos_sin_turns(to_uniform(detour_draw(self, rule, step, dt).first));
+    direction = unit(facing + vec3(0.4 * bearing.x, 0.7 * sign_of(direction.y), 0.4 * bearing.y));
+  }
+  if (mover.timer < 0.0)
+    direction = unit(add_scaled(level_direction(offset, facing), 0.3, world_up()));
   direction = deflect(direction, mover.normal, facing, is_detour);
 
   const real braking = BRAKING_SHARE * rule.max_steer;
-  const real speed = min(min(fma(-0.5, nearness, 1.0) * cruise, sqrt(2.0 * braking * distance)), distance / dt);
+  const real speed =
+      min(min(fma(-0.5, nearness, 1.0) * cruise, sqrt(2.0 * braking * distance)), distance / dt);
   const real lag = clamp_between(0.1 * distance / max(speed, 1e-9), dt, 0.25);
   const vec3 relative =
       fly_towards(self.velocity - drift, direction, speed, rule.max_steer, lag, dt);
@@ -142,6 +152,21 @@ bool is_pressed(vec3 position, real radius, int s) {
                                  filter_of(locomotion.obstacles, s, spared, true)),
                  position)
              .collider != NO_CONTACT;
+}
+
+/// Keeps a spot at its height over a support that changes size.
+Mover follow_surface(Mover mover, Agent self, LocomotionRule rule) {
+  const int s = support_index(mover, rule);
+  if (locomotion.supports.at[s].resizes == 0) return mover;
+  const vec3 spot = transform_point(locomotion.supports.at[s].to_world, mover.anchor);
+  const Contact ground = nearest_contact(spot, 1e15, filter_of(locomotion.obstacles, s, 1, false));
+  const real height =
+      fma(STANDING_HEIGHT, self.params.radius, 4.0 * RELATIVE_MARGIN * max_component(abs(spot)));
+  if (ground.collider != NO_CONTACT) {
+    mover.anchor = mover.anchor + transform_vector(locomotion.supports.at[s].to_local,
+                                                   (height - ground.distance) * ground.normal);
+  }
+  return mover;
 }
 
 Mover perch(Mover mover, Agent self, LocomotionRule rule, bits step, real dt) {

@@ -160,6 +160,8 @@ LawData prepare(const Table& table, const PrepareContext& context) {
     return portable::cos_turns(turns - 0.25) / portable::cos_turns(turns);
   };
   const double tolerance = table.number(keys.speed_tolerance) * table.number(keys.speed);
+  std::vector<std::string> warnings = wall_warnings(table, context);
+  std::ranges::copy(keys.startle.warnings(table), std::back_inserter(warnings));
   const bool has_waves = table.is_set(keys.startle.by);
   const double wave_speed = table.number(keys.startle.spread);
   const Vec3d roost =
@@ -198,7 +200,7 @@ LawData prepare(const Table& table, const PrepareContext& context) {
                           table.number(keys.radius)),
           .view_threshold = view_threshold(table.number(keys.view_angle)),
           .gain_key = "alignment",
-          .warnings = wall_warnings(table, context)};
+          .warnings = std::move(warnings)};
 }
 
 }  // namespace

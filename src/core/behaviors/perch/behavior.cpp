@@ -63,13 +63,20 @@ LawData prepare_perch(const Table& table, const PrepareContext& context) {
   const Law::Constants constants{.radius_squared = spread > 0 ? range * range : 0,
                                  .inverse_speed = spread > 0 ? 1 / spread : 0,
                                  .dt = context.dt};
+  std::vector<std::string> warnings = keys.startle.warnings(table);
+  if (table.flag(keys.perched) && table.is_set(keys.start) && table.range(keys.start).high > 0) {
+    warnings.push_back(table.message(keys.perched,
+                                     "seats no bird, as the behavior starts later; remove "
+                                     "\"start\", and use \"leave\" and \"land\""));
+  }
   return {.constants = flatten_fields(constants),
           .reads_heading = true,
           .reads_time = true,
           .guides = kGuidesSupport | (table.is_set(keys.startle.by) ? kGuidesAlarm : 0U),
           .locomotion = rule,
           .radii = Matrix(context.species.size(), context.neighbor_species_count, range),
-          .gain_key = "max_steer"};
+          .gain_key = "max_steer",
+          .warnings = std::move(warnings)};
 }
 
 /// The table is that of any behavior that has `StartleKeys`.

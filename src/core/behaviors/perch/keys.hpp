@@ -35,6 +35,14 @@ struct StartleKeys {
                       .bounds = {1, 1000},
                       .unit = "s",
                       .help = "How long it stays alarmed."});
+
+  [[nodiscard]] std::vector<std::string> warnings(const Table& table) const {
+    for (const Key key : {radius, spread, duration}) {
+      if (table.is_set(key) && !table.is_set(by))
+        return {table.message(key, "has no effect; set \"startle.by\"")};
+    }
+    return {};
+  }
 };
 
 /// The law that raises an alarm and ends it, which runs after a behavior that has `startle.by`. No
@@ -48,7 +56,7 @@ struct SupportKeys : BehaviorKeys {
                        .default_value = default_slope,
                        .bounds = {0, largest_slope},
                        .unit = "degrees",
-                       .help = "The steepest surface that it uses. Walls are 90, and ceilings 180.",
+                       .help = "The steepest surface that it uses, where level ground is 0.",
                        .fixed = true})) {}
 
   Key on = add({.name = "on",
@@ -60,12 +68,12 @@ struct SupportKeys : BehaviorKeys {
                    .default_text = "midway between its limits, or 8 with no maximum",
                    .bounds = kPositive,
                    .unit = "m/s",
-                   .help = "The speed at which it flies there."});
+                   .help = "The speed at which it flies to the surface, while it is not on it."});
   Key max_steer = add({.name = "max_steer",
                        .default_value = 14,
                        .bounds = kPositive,
                        .unit = "m/s²",
-                       .help = "Its largest acceleration in landing and in taking off."});
+                       .help = "Its largest acceleration in that flight, and in taking off."});
 };
 
 struct WalkKeys : SupportKeys {

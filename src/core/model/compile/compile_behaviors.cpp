@@ -166,7 +166,7 @@ void refuse_second(const Table& table, const Behavior& behavior, const Model& mo
     }
     table.reject(behavior_keys().type,
                  fmt::format("is a second {} for species {}, after {}; {}separate them by "
-                             "\"species\", or by \"start\" and \"end\"",
+                             "\"species\", or by a \"start\" and an \"end\" that do not overlap",
                              what, quote(model.species[*shared].name), quote(other.name), remedy));
   }
 }
@@ -271,7 +271,10 @@ Behavior resolve_behavior(const Scene& scene, const Model& model, std::size_t in
                                                   table.number(behavior_keys().fade)),
                     .target_refs = resolve_targets(scene, table)};
   behavior.stagger = stagger_of(table);
-  if (behavior.stagger) behavior.time_range.fade = 0;
+  // An agent is on a surface or it is not, and its change of state is smooth already.
+  const bool has_state =
+      behavior.type->needs == HostData::kPerches || behavior.type->needs == HostData::kGround;
+  if (behavior.stagger || has_state) behavior.time_range.fade = 0;
   behavior.actors = table.is_set(behavior_keys().species)
                         ? resolve_species(scene, model, table, behavior_keys().species)
                         : all_species(model);

@@ -87,7 +87,7 @@ BodyLength stride_of(const Table& table, Key key, const BodyLength& body, double
 void check_hero(const Table& table) {
   const SpeciesKeys& keys = species_keys();
   if (keys.count_of(table) != 1)
-    table.reject(keys.count, "cannot be that with \"motion\", as a hero is one agent; remove it");
+    table.reject(keys.count, "must be 1 with \"motion\", as a hero is one agent; remove it");
   if (table.is_set(keys.kinds))
     table.reject(keys.kinds, "cannot be set with \"motion\", as a hero is one agent; remove it");
   if (table.is_set(keys.motion_target) &&

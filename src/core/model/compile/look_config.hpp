@@ -11,6 +11,13 @@
 
 namespace shoal::core {
 
+/// Motion blur and depth of field, from [camera].
+struct LensConfig {
+  double shutter = 0;   ///< degrees, unless the scene sets it
+  double aperture = 0;  ///< likewise
+  bool blurs = false;   ///< whether either is ever on
+};
+
 /// The [look] table with its defaults resolved. It does not affect the simulation.
 struct LookConfig {
   Style style = Style::kSky;
@@ -27,6 +34,16 @@ struct LookConfig {
   double trails = 0;  ///< seconds
   double glow = 0;
   double exposure = 1;  ///< linear factor
+  double bloom = 0;
+  double contrast = 0;
+  double sky_rotation = 0;  ///< degrees
+  /// These four are 0 unless it is under water, in 3D.
+  double silver = 0;
+  double shade = 0;
+  double specks = 0;
+  double ripples = 0;
+  bool has_edges = false;
+  LensConfig lens;
   std::optional<Quality> quality;
   bool is_transparent = false;
 
@@ -44,7 +61,7 @@ struct CameraSubject {
   std::vector<bool> has_species;  ///< indexed by species
 };
 
-/// `key` is the camera's `look_at` or `follow`.
+/// `key` is the camera's `look_at`, `follow` or `focus`.
 CameraSubject resolve_subject(const Scene& scene, const Model& model, Key key);
 
 /// Validates [camera] and [look] as far as is possible without opening a file.

@@ -41,7 +41,7 @@ SHOAL_COLUMN(alarm,       float,         "alarm",   model.needs_alarm(),     kNo
 // The fraction of its minimum speed that is lifted.
 SHOAL_COLUMN(stopping,    float,         "stopping", model.needs_stopping(), kNone,         kState,    false,    50)
 // These five are those of the `Mover` in behaviors/locomotion.
-SHOAL_COLUMN(support,     float,         "support", model.has_states(),      kNone,         kState,    false,    51)
+SHOAL_COLUMN(support,     float,         "support", model.has_states(),      kNone,         kFrames,   false,    51)
 SHOAL_COLUMN(anchor,      Vec3,          "anchor",  model.has_states(),      kNone,         kState,    false,    52)
 SHOAL_COLUMN(timer,       float,         "timer",   model.has_states(),      kNone,         kState,    false,    55)
 SHOAL_COLUMN(normal,      Vec3,          "normal",  model.has_states(),      kNone,         kState,    false,    56)

@@ -10,11 +10,15 @@
 
 namespace shoal::core {
 
+struct AgentInspection;
+
 /// An obstacle at one instant. One that crosses a periodic boundary has an instance on each side.
 struct ObstacleInstance {
   Shape shape;
   Affine transform;
   std::size_t table = 0;  ///< index of its [[obstacle]] in the scene
+  Vec3d velocity;         ///< of the origin of its `transform`
+  Vec3d angular_velocity;
 };
 
 /// The agents of a frame, while they are still in GPU memory.
@@ -36,6 +40,7 @@ struct Frame {
   /// Obstacles and targets are filled in for the frames of a run, and not by `capture`.
   std::vector<ObstacleInstance> obstacles;
   std::vector<Vec3d> targets;
+  std::shared_ptr<const AgentInspection> highlighted;  ///< see `look.highlight`
   /// If this is set, the columns are empty, and `fetch` reads them back.
   DeviceFrame on_device;
   /// In a run that measures, the last whole step if the frame lies between two. Otherwise null.

@@ -12,11 +12,16 @@ struct LocomotionLaw : Queries {
   static constexpr int DIMENSIONS = 3;
   LocomotionView locomotion;
 
+// As in behaviors/law/wrap_law.inl.
+#if defined(__GNUC__) && !defined(__clang__)
+#define const
+#endif
 // clang-format off
 #include "core/behaviors/law/common.inl"
 #include "core/behaviors/law/motion.inl"
 #include "core/behaviors/locomotion/locomotion.inl"
-  // clang-format on
+// clang-format on
+#undef const
 };
 
 }  // namespace
@@ -46,8 +51,19 @@ void store_mover(const Mover& mover, std::size_t i, State& next) {
 
 }  // namespace
 
-[[gnu::flatten]] void Locomotor::apply(std::size_t first, std::span<Locomotion> motions, const float* support,
-                      State& next) const {
+void add_ground_velocities(Frame& frame, const LocomotionInput& locomotion, double dt) {
+  scalar::LocomotionLaw law{{}, locomotion.view()};
+  for (std::size_t i = 0; i < frame.state.size() && locomotion.obstacles_move; ++i) {
+    const Mover walker{.support = frame.support[i]};
+    const LocomotionRule& rule = locomotion.rules[frame.species[i]];
+    if (frame.state[i] != law.STATE_WALKING || !law.has_support(walker, rule)) continue;
+    const Vec3d carried = law.carry(law.support_index(walker, rule), to_vec3d(frame.position[i]));
+    frame.velocity[i] = to_vec3(to_vec3d(frame.velocity[i]) + (1 / dt) * carried);
+  }
+}
+
+[[gnu::flatten]] void Locomotor::apply(std::size_t first, std::span<Locomotion> motions,
+                                       const float* support, State& next) const {
   using Law = scalar::LocomotionLaw;
   Law law{{input_.collision_world}, input_.locomotion->view()};
   const bool has_states = !state_.state.empty();

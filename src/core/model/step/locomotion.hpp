@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/model/state/frame.hpp"
 #include "core/model/state/state.hpp"
 #include "core/model/step/step_input.hpp"
 
@@ -15,6 +16,10 @@ struct Locomotion {
   bool is_steered = false;  ///< see `Mover`
   bool is_placed = false;
 };
+
+/// A walker's velocity in the state is relative to its ground. This makes it absolute, as motion
+/// blur needs it.
+void add_ground_velocities(Frame& frame, const LocomotionInput& locomotion, double dt);
 
 /// Runs behaviors/locomotion in double precision, for the back ends that run on the host.
 class Locomotor {

@@ -167,6 +167,13 @@ std::optional<std::string> Formation::assign(const SiteContext& context, const B
   for (std::size_t k = 0; k < actors.size(); ++k)
     numbers[actors[k]] = static_cast<float>(partners[k] + 1);
 
+  const auto is_outside = [&](const Vec3d& goal) { return !world.contains(goal); };
+  if (world.boundary == Boundary::kWalls && std::ranges::any_of(goals, is_outside)) {
+    return context.table_of(behavior).message(
+        form_keys().scale, fmt::format("leaves a shape {:.3g} m wide, part of which is outside the "
+                                       "walls; shrink it, or change its \"position\"",
+                                       max_component(bounds.size())));
+  }
   if (points_.size() == total) return std::nullopt;
   return context.table_of(behavior).message(
       form_keys().file,

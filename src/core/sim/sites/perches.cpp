@@ -137,6 +137,10 @@ std::optional<std::string> assign_perches(const SiteContext& context, const Beha
     state.support[i] = static_cast<float>(spots[k].place + 1);
     state.anchor.set(i, to_local(spots[k].point + Vec3d(0, height, 0)));
     state.height[i] = static_cast<float>(height);
+    if (state.state[i] != MotionData::Law().STATE_WALKING) continue;
+    state.state[i] = MotionData::Law().STATE_LANDING;
+    state.normal.set(i, {});
+    state.timer[i] = 0;
   }
   if (spots.size() == actors.size()) return std::nullopt;
 

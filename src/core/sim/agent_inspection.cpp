@@ -1,8 +1,11 @@
-#include "viewer/session/agent_inspection.hpp"
+#include "core/sim/agent_inspection.hpp"
 
 #include <algorithm>
 
-namespace shoal::viewer {
+#include "core/model/compile/compile_behaviors.hpp"
+#include "core/scene/look_keys.hpp"
+
+namespace shoal::core {
 namespace {
 
 /// More lines would hide the agent.
@@ -26,6 +29,25 @@ void add_neighbors(const reference::StepContext& view, const ActiveBehavior& act
       found, end, {}, [](const auto& neighbor) { return dot(neighbor.offset, neighbor.offset); });
   for (auto neighbor = found.begin(); neighbor != end; ++neighbor)
     influence.neighbors.push_back(neighbor->offset);
+}
+
+/// Evaluates the behavior once for each term, with the weights of the others at 0.
+std::vector<BehaviorInfluence::Term> terms_of(const Simulation& simulation,
+                                              const reference::StepContext& view,
+                                              ActiveBehavior active, std::size_t i) {
+  const Behavior& behavior = *active.behavior;
+  std::vector<BehaviorInfluence::Term> terms;
+  for (const std::string_view term : behavior.type->terms) {
+    Scene scene = simulation.scene();
+    for (const std::string_view other : behavior.type->terms) {
+      if (other != term) scene.behaviors()[behavior.table].set(other, 0, "inspection");
+    }
+    const LawData law = prepare_law(scene, view.model, behavior, simulation.time(),
+                                    simulation.animator().target_finder(scene));
+    active.law = &law;
+    terms.push_back({std::string(term), reference::evaluate(view, active, i).acceleration});
+  }
+  return terms;
 }
 
 }  // namespace
@@ -59,6 +81,8 @@ std::optional<AgentInspection> inspect(const Simulation& simulation, std::uint32
     const auto row = std::ranges::find(behavior.actors, state.species[i]);
     if (row == behavior.actors.end() || behavior.is_auxiliary()) continue;
     BehaviorInfluence influence{behavior.name, reference::evaluate(view, active, i).acceleration};
+    influence.terms = terms_of(simulation, view, active, i);
+    if (influence.terms.empty()) influence.terms = {{behavior.name, influence.acceleration}};
     if (behavior.type->kind == LawKind::kRaycast) {
       influence.range = active.law->range;
       influence.rays = reference::cast_rays(view, *active.law, i);
@@ -73,4 +97,13 @@ std::optional<AgentInspection> inspect(const Simulation& simulation, std::uint32
   return inspection;
 }
 
-}  // namespace shoal::viewer
+std::shared_ptr<const AgentInspection> inspect_highlighted(const Simulation& simulation,
+                                                           double time) {
+  const Table& look = simulation.scene().look();
+  const Key key = keys_of<LookKeys>().highlight;
+  if (!look.is_set(key)) return nullptr;
+  std::optional<AgentInspection> found = inspect(simulation, look.integer(key), time);
+  return found ? std::make_shared<AgentInspection>(std::move(*found)) : nullptr;
+}
+
+}  // namespace shoal::core

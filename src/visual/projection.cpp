@@ -1,9 +1,9 @@
-#include "viewer/session/projection.hpp"
+#include "visual/projection.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-namespace shoal::viewer {
+namespace shoal::visual {
 
 double Projection::pixels_per_meter(const Vec3d& point) const {
   return pose.focal * size.height / (is_2d ? 1 : dot(point - pose.eye, pose.forward));
@@ -75,4 +75,4 @@ std::optional<std::uint32_t> pick_agent(const Frame& frame, const Model& model,
   return best;
 }
 
-}  // namespace shoal::viewer
+}  // namespace shoal::visual

@@ -5,7 +5,7 @@
 #include "core/base/image.hpp"
 #include "visual/camera.hpp"
 
-namespace shoal::viewer {
+namespace shoal::visual {
 
 /// Image coordinates, from the top left.
 struct Pixel {
@@ -41,4 +41,4 @@ struct Projection {
 std::optional<std::uint32_t> pick_agent(const Frame& frame, const Model& model,
                                         const Projection& projection, Pixel pixel);
 
-}  // namespace shoal::viewer
+}  // namespace shoal::visual
