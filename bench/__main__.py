@@ -40,6 +40,7 @@ PARTS = (
     "animals",
     "acting",
     "drawing",
+    "film",
     "viewer",
     "exports",
     "python",
@@ -112,6 +113,8 @@ def main() -> None:
             acting.report_acting(shoal, 2 * options.rounds)
         if "drawing" in parts:
             drawing.report_drawing(shoal, options.rounds)
+        if "film" in parts:
+            drawing.report_film(shoal, options.rounds)
         if "viewer" in parts:
             viewer.report_viewer(shoal, options.rounds)
         if "exports" in parts:

@@ -32,9 +32,13 @@ def scene_timer(shoal: Shoal, scene: str, steps: int) -> Callable[[], float]:
     return partial(shoal.seconds_per_agent_step, steps, "--resume", checkpoint, "--threads", 1)
 
 
-def report(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int) -> None:
+def build_release(shoal: Shoal) -> Shoal:
     program = subprocess.check_output([ROOT / "scripts/build_release", RELEASE], text=True)
-    release = Shoal(Path(program.strip()), shoal.folder, shoal.simd)
+    return Shoal(Path(program.strip()), shoal.folder, shoal.simd)
+
+
+def report(shoal: Shoal, starts: list[tuple[Workload, str, State]], rounds: int) -> None:
+    release = build_release(shoal)
     title = f"Beside the release, {RELEASE}, on one core"
     print_header(title, "Workload", "Release", "Now", "Release / now")
     both = (release, shoal)

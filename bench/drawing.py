@@ -2,10 +2,12 @@
 
 import subprocess
 import time
+from functools import partial
 from statistics import mean, median
 
+from bench.against_release import build_release
 from bench.program import Shoal
-from bench.rounds import print_header, print_row
+from bench.rounds import interleave, print_header, print_row, ratio
 from bench.workload import SCENES
 
 FRAMES = 20
@@ -33,6 +35,15 @@ def report_drawing(shoal: Shoal, rounds: int) -> None:
     wide = ("camera.position=[0, 0, 300]", "time.duration=0.2")
     print_row("A million birds", f"{frames_per_second(shoal, 'birds', *crowd, *wide):.1f}")
 
-    start = time.perf_counter()
-    frames = shoal.run("reef", "--out", shoal.folder / "reef.mp4")["frames"]
-    print(f"\nThe video of `reef`, {frames} frames, takes {time.perf_counter() - start:.0f} s.")
+
+def report_film(shoal: Shoal, rounds: int) -> None:
+    def seconds(program: Shoal) -> float:
+        start = time.perf_counter()
+        program.run("reef", "--out", shoal.folder / "reef.mp4")
+        return time.perf_counter() - start
+
+    timers = {"release": partial(seconds, build_release(shoal)), "now": partial(seconds, shoal)}
+    times = interleave(timers, rounds)
+    print_header("The video of scripts/demo", "Release", "Now", "Now / release")
+    medians = (f"{median(each):.0f} s" for each in times.values())
+    print_row(*medians, ratio(times["now"], times["release"]))

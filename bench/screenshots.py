@@ -20,6 +20,10 @@ def main() -> None:
             command: list[object] = ["build/release/bin/shoal", "view", *arguments]
             return Window(command, Path("build"), {"DISPLAY": display})
 
+        with closing(view()) as window:
+            window.wait(lambda probe: "scene reef" in probe["marks"] and probe["frame"] > 3)
+            grab(display, "gallery")
+
         with closing(view("particle-life", "--set=camera.zoom=1.3")) as window:
             window.wait(lambda probe: probe["step"] > 1200)
             grab(display, "viewer")

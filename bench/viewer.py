@@ -1,9 +1,11 @@
 """The frame rate of the window, and how soon a slider's change shows in it."""
 
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from statistics import median
 
+from bench.against_release import build_release
 from bench.program import Shoal
 from bench.rounds import print_header, print_row
 from bench.window import Window, virtual_display
@@ -12,7 +14,8 @@ from bench.workload import SCENES
 SECONDS = 1.5
 
 
-def time_frames(window: Window, rounds: int) -> tuple[str, str]:
+def time_frames(window: Window, rounds: int) -> tuple[list[float], list[float]]:
+    """Frames a second, and fractions of full speed."""
     rates, paces = [], []
     for _ in range(rounds):
         first, start = window.wait(), time.perf_counter()
@@ -22,7 +25,7 @@ def time_frames(window: Window, rounds: int) -> tuple[str, str]:
             (last["pictures_shown"] - first["pictures_shown"]) / (time.perf_counter() - start)
         )
         paces.append(last["pace"])
-    return f"{median(rates):.1f} ({min(rates):.1f} to {max(rates):.1f})", f"{median(paces):.0%}"
+    return rates, paces
 
 
 def time_slider(window: Window) -> tuple[int, int]:
@@ -36,21 +39,38 @@ def time_slider(window: Window) -> tuple[int, int]:
     return after["edit_latency"], after["forms_made"] - before["forms_made"]
 
 
+@contextmanager
+def running(shoal: Shoal, scene: str, display: str) -> Iterator[Window]:
+    command: list[object] = [shoal.program, "view", scene]
+    with closing(Window(command, shoal.folder, {"DISPLAY": display})) as window:
+        window.wait(lambda probe: probe["step"] > 0 and probe["pictures_shown"] > 3)
+        yield window
+
+
 def report_viewer(shoal: Shoal, rounds: int) -> None:
+    release = build_release(shoal)
     print_header(
         "The window at 1280 x 720",
-        *("Scene", "Frames a second", "Of full speed", "Frames for a slider", "Obstacles rebuilt"),
+        *("Scene", "Frames a second", "Of the release's `reef`", "Of full speed"),
+        *("Frames for a slider", "Obstacles rebuilt"),
     )
     with virtual_display() as display:
+        with running(release, "reef", display) as window:
+            baseline = median(time_frames(window, 3 * rounds)[0])
+        print_row("The release's `reef`", f"{baseline:.1f}", "", "", "", "")
+
+        def cells(window: Window) -> tuple[str, str, str]:
+            rates, paces = time_frames(window, rounds)
+            spread = f"{median(rates):.1f} ({min(rates):.1f} to {max(rates):.1f})"
+            return spread, f"{median(rates) / baseline:.2f}", f"{median(paces):.0%}"
+
         for scene in sorted(path.stem for path in SCENES.glob("*.toml")):
-            command: list[object] = [shoal.program, "view", scene]
-            with closing(Window(command, shoal.folder, {"DISPLAY": display})) as window:
-                window.wait(lambda probe: probe["step"] > 0 and probe["pictures_shown"] > 3)
-                print_row(f"`{scene}`", *time_frames(window, rounds), *time_slider(window))
-                if scene == "reef":
-                    window.click("Submarine")
-                    window.do("keydown", "a")
-                    launched = window.wait(lambda probe: "submarine" in probe)["pictures_shown"]
-                    window.wait(lambda probe: probe["pictures_shown"] > launched + 3)  # noqa: B023
-                    print_row("`reef`, from the submarine", *time_frames(window, rounds), "", "")
-                    window.do("keyup", "a")
+            with running(shoal, scene, display) as window:
+                print_row(f"`{scene}`", *cells(window), *time_slider(window))
+        with running(shoal, "reef", display) as window:
+            window.click("Submarine")
+            window.do("keydown", "a")
+            launched = window.wait(lambda probe: "submarine" in probe)["pictures_shown"]
+            window.wait(lambda probe: probe["pictures_shown"] > launched + 3)
+            print_row("`reef`, from the submarine", *cells(window), "", "")
+            window.do("keyup", "a")

@@ -34,7 +34,12 @@ def test_the_links_in_the_docs_lead_somewhere():
 
 
 def test_the_pictures_in_the_docs_are_small():
-    assert 0 < sum(path.stat().st_size for path in (ROOT / "docs/pictures").iterdir()) < 3e6
+    assert 0 < sum(path.stat().st_size for path in (ROOT / "docs/pictures").iterdir()) < 4e6
+
+
+def test_each_built_in_scene_has_a_thumbnail():
+    thumbnails = {path.stem for path in (ROOT / "apps/viewer/thumbnails").iterdir()}
+    assert thumbnails == {path.stem for path in (ROOT / "scenes").glob("*.toml")}
 
 
 @only_full

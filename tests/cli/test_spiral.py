@@ -43,5 +43,16 @@ def test_every_nth_point_is_highlighted_from_an_offset():
 @pytest.mark.parametrize("wrong", [("--count", 0), ("--power", "nan"), ("--shape", "cube")])
 def test_bad_options_are_named(wrong):
     assert wrong[0] in shoal("spiral", *wrong, "--out", "s.csv", status=2).stderr
-    assert ".csv or .png" in shoal("spiral", "--out", "s.mp4", status=2).stderr
+    assert ".mp4 or .gif" in shoal("spiral", "--out", "s.usd", status=2).stderr
     assert not files()
+
+
+def test_a_film_goes_from_one_turn_to_another():
+    options = ("--from-turn", 0.5, "--turn", 0.25, "--seconds", 1, "--size", "200x200")
+    shoal("spiral", "--count", 200, "--out", "s.mp4", *options)
+    gray = ("-f", "rawvideo", "-pix_fmt", "gray", "-")
+    raw = subprocess.check_output(["ffmpeg", "-v", "error", "-i", "s.mp4", *gray])
+    frames = np.frombuffer(raw, np.uint8).reshape(30, 200, 200)
+    # Half a turn gives two arms, left and right, and a quarter gives four.
+    right, up = frames[:, 100, 140:180].mean(axis=1), frames[:, 20:60, 100].mean(axis=1)
+    assert up[0] < 50 < min(right[0], right[-1], up[-1])

@@ -253,3 +253,40 @@ def test_code_reads_the_state(backend):
 def test_a_refusal_names_its_cause(perch, obstacle, cause):
     with pytest.raises(shoal.InputError, match=cause):
         roost("cpu", perch, obstacles=[obstacle])
+
+
+@each_backend
+def test_birds_stay_on_a_perch_that_changes_size(backend):
+    growing = {**ROOF, "size": {"keys": [[0, [10, 1, 8]], [1, [10, 2, 8]]]}}
+    sim = roost(backend, obstacles=[growing])
+    sim.advance(1.1)
+    assert (sim.column("state") == PERCHED).all()
+    assert sim.positions[:, 1] == pytest.approx(0.5 + RADIUS, abs=0.02)
+
+
+@each_backend
+def test_walkers_go_on_to_perch(backend):
+    sim = simulate(
+        backend,
+        world={**OPEN, "size": 40},
+        species=[{**BIRD, "count": 20}],
+        obstacle=[ROOF],
+        behavior=[
+            {"type": "walk", "on": "roof", "end": 3},
+            {"type": "perch", "on": "roof", "start": 3},
+        ],
+    )
+    sim.advance(12)
+    assert (sim.column("state") == PERCHED).all()
+
+
+def test_birds_land_on_rough_terrain():
+    sim = simulate(
+        "cpu",
+        world={**OPEN, "size": 40, "center": [0, 10, 0]},
+        species=[BIRD],
+        obstacle=[{"name": "hills", "shape": "terrain", "caves": 0}],
+        behavior=[{"type": "perch", "on": "hills"}],
+    )
+    sim.advance(20)
+    assert (sim.column("state") == PERCHED).mean() > 0.95

@@ -19,6 +19,7 @@ Scene test_scene(const std::string& toml, const std::vector<std::string>& assign
       color = "#ff0000"
       radius = 1
       [look]
+      contrast = 0
       )" + toml,
                   assignments);
 }

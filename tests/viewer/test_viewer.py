@@ -291,13 +291,27 @@ def test_the_window_responds_while_a_step_is_slow(launch):
     assert window.wait(lambda probe: "world.seed" in probe["marks"])["step"] == 0
 
 
-def test_scenes_and_the_spiral_are_chosen_from_the_list(launch):
+def test_scenes_and_the_spiral_are_chosen_from_the_gallery(launch):
     window = launch("view")
+    marks = window.wait(lambda probe: "scene reef" in probe["marks"])["marks"]
+    cards = sorted((y, x, name) for name, (x, y) in marks.items() if name.startswith("scene "))
+    assert cards[0][2] == "scene reef"
+    assert marks["theme Benchmarks"][1] == max(y for _, y in marks.values())
+    window.do("mousemove", 640, 400)
+    while "scene trail" not in window.wait()["marks"]:
+        window.do("click", "--repeat", 2, 5)
+    window.do("click", 5)
     window.click("scene trail")
     window.wait(lambda probe: probe["name"] == "trail" and probe["step"] > 0 and probe["replays"])
     window.do("mousemove", 200, 200)
     window.wait(lambda probe: not probe["replays"])
 
+    window.do("key", "g")
+    window.wait(lambda probe: not probe["playing"] and "Golden spiral" in probe["marks"])
+    window.do("key", "Escape")
+    window.wait(lambda probe: probe["playing"] and "Golden spiral" not in probe["marks"])
+
+    window.click("Scenes")
     window.click("Golden spiral")
     first = window.wait(lambda probe: probe["picture_revision"] > probe["revision"])
     window.click("spiral.turn")
@@ -336,3 +350,100 @@ def test_code_is_edited_as_it_runs_and_a_mistake_leaves_the_old_code(launch):
     window.wait(lambda probe: "behavior.custom.code mistake" not in probe["marks"])
     after = edited(window, lambda: window.drag("behavior.custom.parameters.rate", 40, 0))
     assert after["behavior"][0]["parameters"]["rate"] != 1
+
+
+def test_a_slider_keeps_its_range(launch):
+    window = launch("view", "row.toml")
+    radius = edited(window, lambda: window.click("behavior.flock.radius"))["behavior"][0]["radius"]
+    farther = edited(window, lambda: window.drag("behavior.flock.radius", 50, 0))
+    assert farther["behavior"][0]["radius"] > 1.2 * radius
+    again = edited(window, lambda: window.click("behavior.flock.radius"))
+    assert again["behavior"][0]["radius"] == radius
+
+
+def test_an_obstacle_comes_from_a_file_and_avoid_is_suggested(launch):
+    Path("shard.obj").write_text("v 0 0 -1\nv 1 0 1\nv 0 1 1\nv 1 1 -1\nf 1 2 3\nf 2 4 3\n")
+    Path("set.toml").write_text("species = [{ count = 9, max_speed = 2 }]")
+    window = launch("view", "set.toml")
+    window.click("Set")
+    window.click("Add an obstacle")
+    window.place_of("Add mesh")
+    window.do("key", "Escape")
+    assert not {"Add mesh", "Add avoid"} & set(window.wait()["marks"])
+
+    window.click("Add an obstacle")
+    window.click("Add mesh")
+    window.click("file shard.obj")
+    (obstacle,) = edited(window, lambda: window.click("Add"))["obstacle"]
+    assert Path(obstacle["file"]).name == "shard.obj"
+    assert edited(window, lambda: window.click("Add avoid"))["behavior"] == [{"type": "avoid"}]
+    assert "Add avoid" not in window.wait()["marks"]
+
+
+def test_the_count_colors_and_drag_of_particle_life_change_at_once(launch):
+    window = launch("view", "life.toml")
+    species = edited(window, lambda: window.click("behavior.life particles"))["species"]
+    assert [one["count"] for one in species] == pytest.approx([500, 500], abs=30)
+    total = window.wait()["agents"]
+    scene = edited(window, lambda: window.click("behavior.life colors"))
+    assert len(scene["species"]) == len(scene["behavior"][0]["matrix"]) in (6, 7)
+    assert [row[:2] for row in scene["behavior"][0]["matrix"][:2]] == [[0.5, -0.5], [0, 0.25]]
+    assert window.wait()["agents"] == total
+    species = edited(window, lambda: window.click("behavior.life drag"))["species"]
+    (drag,) = {one["drag"] for one in species}
+    assert drag == pytest.approx(13.5, abs=1)
+
+
+def test_matrices_are_varied_named_and_seeded_and_the_curves_follow(launch):
+    def life_after(*marks):
+        return edited(window, lambda: [window.click(mark) for mark in marks])["behavior"][0]
+
+    def peaks():
+        return window.wait()["values"]["behavior.life curves"]
+
+    window = launch("view", "life.toml")
+    own, other = peaks()
+    assert own == pytest.approx(-other) and own > 0
+    cells = [cell for row in life_after("More like this")["matrix"] for cell in row]
+    assert cells == pytest.approx([0.5, -0.5, 0, 0.25], abs=0.45) and cells != [0.5, -0.5, 0, 0.25]
+
+    seeded = life_after("behavior.life.matrix_seed")
+    assert seeded["matrix"] == "random"
+    before = peaks()
+    edited(window, lambda: window.drag("behavior.life.matrix_seed", 40, 0))
+    assert peaks() != before
+    named = life_after("behavior.life.matrix", "behavior.life.matrix=symmetric")
+    assert named["matrix"] == "symmetric"
+
+    (radius, _), _ = life_after("behavior.life.radius for each pair")["radius"]
+    radii = edited(window, lambda: window.drag("behavior.life.radius[0][1]", 0, -30))
+    (first, dragged), second = radii["behavior"][0]["radius"]
+    assert dragged > radius and [first, *second] == [radius] * 3
+
+
+def test_the_eraser_removes_only_what_is_under_it(launch):
+    window = launch("view", "row.toml")
+    window.click("Erase")
+    window.drag("picture", -2, 0)
+    assert window.wait(lambda probe: probe["agents"] < 3)["agents"] in (1, 2)
+    assert not window.wait()["replays"]
+
+
+def test_measurements_are_plotted_as_the_scene_runs(launch):
+    Path("row.csv").write_text("x,y,vx,vy\n0,0,3,0\n2,0,0,3\n")
+    Path("two.toml").write_text(
+        'world = { dimensions = 2, boundary = "wrap", agents = "row.csv" }\nspecies = [{}]'
+    )
+    window = launch("view", "two.toml")
+    window.click("Plots")
+    probe = window.wait(lambda probe: probe["values"].get("plot polarization", [0])[0] > 5)
+    assert probe["values"]["plot polarization"][1] == pytest.approx(math.sqrt(0.5))
+
+
+def test_an_agent_is_highlighted_for_films_and_blur_is_switched(launch):
+    window = launch("view", "row.toml")
+    window.click("picture")
+    assert edited(window, lambda: window.click("Show it in films"))["look"] == {"highlight": 0}
+    is_draft = window.wait()["draft"]
+    window.click("Blur")
+    window.wait(lambda probe: probe["draft"] != is_draft)

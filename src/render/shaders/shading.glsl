@@ -41,7 +41,7 @@ vec3 spotlight_on(vec3 ray, vec3 normal) {
 float flash_on(vec3 flank, vec3 dir) {
   vec3 reflected = reflect(dir, normalize(flank + vec3(0.0, 0.12, 0.0)));
   float lobe = saturate(dot(reflected, normalize(scene.sun * vec3(2.0, 1.0, 2.0))) * 1.25 + 0.08);
-  return 1.5 * scene.silver * squared(squared(lobe));
+  return 2.2 * scene.silver * squared(squared(lobe));
 }
 
 vec3 ambient_on(vec3 normal) { return max((scene.ambient * vec4(normal, 1.0)).rgb, 0.0); }

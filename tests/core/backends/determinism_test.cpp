@@ -37,7 +37,7 @@ INSTANTIATE_TEST_SUITE_P(, PinnedRun,
                                                       0x3a366f7d4d0c6da4},
                                            PinnedHash{"scene-v1-animals.toml", 0xf7603583340fc11b},
                                            PinnedHash{"pin-custom.toml", 0xe1b481fc0d14faf3},
- PinnedHash{"pin-acting.toml", 0xc4426a447a9fce5e}),
+                                           PinnedHash{"pin-acting.toml", 0x362d5054712a3372}),
                          [](const auto& test) { return std::to_string(test.index); });
 
 TEST_P(PinnedRun, MatchesAtAnyThreadCount) {

@@ -180,7 +180,9 @@ const std::map<std::string, std::vector<std::string>>& changes() {
       {"initial", {"1"}},
       {"period", {"2"}},
       {"flapping", {"effort"}},
-      {"lead", {"target.t.position.keys=[[-1, [0, 0, 0]], [1, [0, 0, 4]]]", "behavior.seek.target=t", "behavior.flee.target=t", "true"}},
+      {"lead",
+       {"target.t.position.keys=[[-1, [0, 0, 0]], [1, [0, 0, 4]]]", "behavior.seek.target=t",
+        "behavior.flee.target=t", "true"}},
       {"arrive", {"5"}},
       {"at", {"1"}},
       {"speed_tolerance", {"0.1"}},
@@ -188,7 +190,8 @@ const std::map<std::string, std::vector<std::string>>& changes() {
       {"behavior.murmuration.startle.by", {"[0, 0, 0]"}},
       {"behavior.murmuration.startle.radius", {starlings, "0.1"}},
       {"behavior.murmuration.startle.spread", {starlings, "behavior.murmuration.with=e", "0"}},
-      {"behavior.murmuration.startle.duration", {starlings, "behavior.murmuration.startle.radius=500", "time.step=0.2", "1"}},
+      {"behavior.murmuration.startle.duration",
+       {starlings, "behavior.murmuration.startle.radius=500", "time.step=0.2", "1"}},
       {"startle.zigzag", {starlings, "10"}},
       {"on", {"box"}},
       {"max_slope", {"20"}},
@@ -222,18 +225,22 @@ const std::map<std::string, std::vector<std::string>>& changes() {
 bool is_covered_elsewhere(const std::string& key, const std::string& path) {
   // These name things or files, or pick and present the frames.
   const std::set<std::string> names = {
-      "time.duration", "time.warmup",   "time.fps", "time.speed",   "time.first_frame",
-      "name",          "type",          "shape",    "color", "tint", "finish",
-      "model.clip",    "model.forward", "model.up", "model.wiggle", "file",
-      "node",          "units",         "up",       "spawn.file", "unwrap"};
+      "time.duration", "time.warmup", "time.fps",   "time.speed",    "time.first_frame",
+      "name",          "type",        "shape",      "color",         "tint",
+      "finish",        "growth",      "model.clip", "model.forward", "model.up",
+      "model.wiggle",  "file",        "node",       "units",         "up",
+      "spawn.file",    "unwrap"};
   // These have no effect on a symmetric shape, leave no free space in this scene, or need more
   // agents than it has.
   const std::set<std::string> no_effect = {"obstacle.sphere.rotation", "obstacle.plane.scale",
                                            "contains", "tolerance", "walk_stride"};
+  // An agent is on its surface or not, with no weight in between.
+  if (path == "behavior.perch.fade" || path == "behavior.walk.fade") return true;
   if (path == "behavior.form.on") return true;  // it excludes `text`
   return !changes().contains(path) &&
-         (key.starts_with("motion.") || key.starts_with("agents.") || key.starts_with("model.clips.") || names.contains(key) ||
-          names.contains(path) || no_effect.contains(key) || no_effect.contains(path));
+         (key.starts_with("motion.") || key.starts_with("agents.") ||
+          key.starts_with("model.clips.") || names.contains(key) || names.contains(path) ||
+          no_effect.contains(key) || no_effect.contains(path));
 }
 
 using SceneMaker = Scene (*)(const std::vector<std::string>&);
