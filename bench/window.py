@@ -76,6 +76,15 @@ class Window:
         x, y = self.wait(lambda probe: mark in probe["marks"])["marks"][mark]
         return x, y
 
+    def scroll_to(self, mark: str, over: str) -> None:
+        """Scrolls down the pane that holds the mark `over`, until `mark` is well inside it."""
+        self.do("mousemove", *self.place_of(over))
+        for _ in range(50):
+            is_shown = mark in self.wait()["marks"]
+            self.do("click", 5)
+            if is_shown:
+                return
+
     def click(self, mark: str, button: int = 1) -> None:
         self.do("mousemove", *self.place_of(mark))
         self.do("click", button)

@@ -68,7 +68,8 @@ class FrameRenderer::Impl {
     const Frame& fetched = fetch(frame, subset_, context.model, context.workers, subset_frame_);
     const visual::CameraPose scene_pose = camera_->update(fetched);
     pose_ = override_pose.value_or(scene_pose);
-    camera_motion_.update(pose_, frame.time, override_pose ? Vec3d() : camera_->velocity());
+    camera_motion_.update(pose_, frame.time,
+                          override_pose ? visual::CameraRate{pose_} : camera_->rate());
     highlighted_ = frame.highlighted;
     trails_.update(&subset == &frame ? fetched : subset);
     shadows_are_stale_ = update_shadow_bounds(shadow_bounds_, pose_, context.model.world, frame) ||
@@ -117,7 +118,7 @@ class FrameRenderer::Impl {
       commands_.end_pass();
     }
     record_color_passes();
-    targets_.resolve(commands_, picture);
+    targets_.resolve(commands_, lens.defocus(pose_), picture);
     if (!highlighted_) return;
     visual::Diagram diagram =
         visual::diagram_of(*highlighted_, {pose_, size_, context.is_2d}, line_width());

@@ -62,7 +62,8 @@ RenderTargets::LayerTargets RenderTargets::make_layer(ImageSize size, int sample
           context_.has_lens_blur ? make(gpu::Format::kRgba16Float, true) : Target()};
 }
 
-void RenderTargets::resolve(gpu::CommandList& commands, Image& picture) const {
+void RenderTargets::resolve(gpu::CommandList& commands, std::pair<double, double> defocus,
+                            Image& picture) const {
   const auto download = [&](const Target& target) {
     return target.image ? commands.download(target.result()) : std::span<const std::uint8_t>();
   };
@@ -78,7 +79,11 @@ void RenderTargets::resolve(gpu::CommandList& commands, Image& picture) const {
   if (context_.msaa_samples == 1 && context_.has_base_geometry())
     apply_mlaa(base.color, picture, workers);
   if (context_.has_lens_blur) {
-    composite_with_lens_blur(base.blur, agents, !look.is_transparent, picture, workers);
+    const double diagonal = length(context_.model.world.size);
+    const LensBlurConfig config{static_cast<float>(defocus.first * picture.height / diagonal),
+                                static_cast<float>(defocus.second * diagonal), !look.is_transparent,
+                                context_.has_base_geometry()};
+    composite_with_lens_blur(base.blur, agents, config, picture, workers);
   } else if (!agents.color.empty()) {
     composite_supersampled(agents.color, picture, workers);
   }

@@ -16,7 +16,8 @@ class RenderTargets {
   [[nodiscard]] const gpu::Image& base_depth() const { return base_.depth.result(); }
 
   /// Submits the recorded commands, reads the layers back, and finishes the picture on the CPU.
-  void resolve(gpu::CommandList& commands, Image& picture) const;
+  /// `defocus` is from `Lens::defocus`.
+  void resolve(gpu::CommandList& commands, std::pair<double, double> defocus, Image& picture) const;
 
  private:
   struct Target {

@@ -81,8 +81,6 @@ void fit_lens(ViewUniforms& view, const visual::Lens& lens, const visual::Camera
   mat4 to_earlier_eye(1);
   to_earlier_eye[3] = {to_glm(pose.eye - earlier.eye), 1};
   view.to_earlier_clip = clip_matrix(earlier, world, view.resolution) * to_earlier_eye;
-  const auto [radius, inverse_focus] = lens.defocus(pose);
-  view.defocus = {radius * view.resolution.y, inverse_focus};
   view.shutter = static_cast<float>(lens.shutter);
 }
 

@@ -9,7 +9,7 @@ namespace shoal::render {
 ViewUniforms make_view_uniforms(const visual::CameraPose& pose, const Frame& frame,
                                 const Model& model, const LookConfig& look, ImageSize size);
 
-/// Sets the fields of motion blur and depth of field. `earlier` is the pose when the shutter
+/// Sets the fields of motion blur. `earlier` is the pose when the shutter
 /// opened.
 void fit_lens(ViewUniforms& view, const visual::Lens& lens, const visual::CameraPose& pose,
               const visual::CameraPose& earlier, const World& world);

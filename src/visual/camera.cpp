@@ -65,6 +65,15 @@ CameraSubject aim_for(const Scene& scene, const Model& model, bool follows) {
 
 }  // namespace
 
+CameraPose interpolate(const CameraPose& from, const CameraPose& to, double fraction) {
+  CameraPose pose = from;
+  for (const auto member :
+       {&CameraPose::eye, &CameraPose::right, &CameraPose::up, &CameraPose::forward})
+    pose.*member = from.*member + fraction * (to.*member - from.*member);
+  pose.focal += fraction * (to.focal - from.focal);
+  return pose;
+}
+
 void look_along(CameraPose& pose, const Vec3d& direction) {
   scalar::Algebra algebra;
   if (algebra.is_zero(direction)) return;
@@ -148,17 +157,32 @@ void Camera::update_lens(const Table& keys, const Frame& frame) {
 bool Camera::frames_the_box() const { return subject_.kind() == Kind::kNone; }
 
 CameraPose Camera::update(const Frame& frame) {
-  FrameInputs inputs{
-      table_.at(frame.time), frame.time, subject_.update(frame), {}, orbit_angle(frame.time)};
-  if (aim_.kind() == Kind::kPoint) {
-    inputs.aim = world_.position(inputs.keys, camera_keys().look_at);
-  } else {
-    inputs.aim = aim_.kind() == Kind::kNone ? inputs.subject.center : aim_.update(frame).center;
+  const SubjectBounds subject = subject_.update(frame);
+  const bool tracks_aim = aim_.kind() != Kind::kPoint && aim_.kind() != Kind::kNone;
+  const SubjectBounds aim = tracks_aim ? aim_.update(frame) : subject;
+  const double orbit = orbit_angle(frame.time);
+  const auto pose_after = [&](double seconds) {
+    FrameInputs inputs{table_.at(frame.time + seconds), frame.time + seconds, subject,
+                       aim.center + seconds * aim.velocity, orbit};
+    inputs.subject.center = subject.center + seconds * subject.velocity;
+    inputs.orbit += seconds * inputs.keys.number(camera_keys().orbit);
+    if (aim_.kind() == Kind::kPoint)
+      inputs.aim = world_.position(inputs.keys, camera_keys().look_at);
+    CameraPose pose = world_.dimensions == 2 ? pose_2d(inputs) : pose_3d(inputs);
+    pose.focal *= inputs.keys.number(camera_keys().zoom);
+    return pose;
+  };
+  const CameraPose pose = pose_after(0);
+  const double instant = 0.01 * frame_seconds_;
+  const bool is_fixed =
+      !follows_ && aim_.kind() == Kind::kPoint && table_.is_set(camera_keys().position);
+  rate_ = {interpolate(pose, pose_after(instant), 1 / instant),
+           is_fixed || (frames_the_box() && !tracks_aim)};
+  if (world_.boundary == Boundary::kWrap) {
+    rate_.longest_move = 0.5 * std::min({world_.size.x, world_.size.y,
+                                         world_.dimensions == 3 ? world_.size.z : HUGE_VAL});
   }
-  CameraPose pose = world_.dimensions == 2 ? pose_2d(inputs) : pose_3d(inputs);
-  pose.focal *= inputs.keys.number(camera_keys().zoom);
-  update_lens(inputs.keys, frame);
-  velocity_ = follows_ ? inputs.subject.velocity : Vec3d();
+  update_lens(table_.at(frame.time), frame);
   return pose;
 }
 

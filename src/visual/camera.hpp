@@ -19,6 +19,13 @@ struct CameraPose {
   Vec3d beam;
 };
 
+/// How a pose changes at one moment, as far as the keys and the subject's velocity tell.
+struct CameraRate {
+  CameraPose later;                ///< extrapolated by a second
+  bool is_exact = false;           ///< false if it tracks something
+  double longest_move = HUGE_VAL;  ///< beyond which a move in one frame is a subject's wrap
+};
+
 /// How the camera blurs one frame.
 struct Lens {
   double shutter = 0;   ///< in simulated seconds
@@ -31,6 +38,9 @@ struct Lens {
   /// point at depth z is blurred by `first` times (`second` - 1/z).
   [[nodiscard]] std::pair<double, double> defocus(const CameraPose& pose) const;
 };
+
+/// Linear in each part of the pose. `fraction` may lie outside 0 to 1.
+CameraPose interpolate(const CameraPose& from, const CameraPose& to, double fraction);
 
 /// Orients the pose to look along `direction`, with a level horizon.
 void look_along(CameraPose& pose, const Vec3d& direction);
@@ -51,8 +61,7 @@ class Camera {
   CameraPose update(const Frame& frame);
   /// As of the last `update`.
   [[nodiscard]] const Lens& lens() const { return lens_; }
-  /// That of what it follows, for a first frame, whose motion is otherwise unknown.
-  [[nodiscard]] const Vec3d& velocity() const { return velocity_; }
+  [[nodiscard]] const CameraRate& rate() const { return rate_; }
   /// Saves the smoothing state, so that a run can resume.
   void save(BinaryWriter& out) const;
   void restore(BinaryReader& in);
@@ -91,7 +100,7 @@ class Camera {
   LensConfig lens_defaults_;
   double frame_seconds_;
   Lens lens_;
-  Vec3d velocity_;
+  CameraRate rate_;
   Vec3d bearing_{0, 0, -1};  ///< a followed agent's last horizontal direction
   std::int64_t orbit_steps_ = 0;
   double orbit_degrees_ = 0;

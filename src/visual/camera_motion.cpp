@@ -11,23 +11,21 @@ bool is_cut(const CameraPose& from, const CameraPose& to) {
 
 }  // namespace
 
-void CameraMotion::update(const CameraPose& pose, double time, const Vec3d& velocity) {
+void CameraMotion::update(const CameraPose& pose, double time, const CameraRate& rate) {
   if (time != now_.time) earlier_ = now_;
   const bool has_moved_at_once = time == now_.time && length(pose.eye - now_.pose.eye) > 0;
   now_ = {pose, time};
-  if (earlier_.time < time && !has_moved_at_once && !is_cut(earlier_.pose, pose)) return;
-  earlier_ = {pose, time - 1};
-  earlier_.pose.eye = pose.eye - velocity;
+  if (!rate.is_exact && earlier_.time < time && !has_moved_at_once &&
+      !is_cut(earlier_.pose, pose) && length(pose.eye - earlier_.pose.eye) < rate.longest_move)
+    return;
+  // A rate that is taken across a cut is no move either.
+  constexpr double kSeconds = 0.01;
+  const CameraPose earlier = interpolate(pose, rate.later, -kSeconds);
+  earlier_ = {is_cut(earlier, pose) ? pose : earlier, time - kSeconds};
 }
 
 CameraPose CameraMotion::pose_before(double seconds) const {
-  const double fraction = seconds / (now_.time - earlier_.time);
-  CameraPose pose = now_.pose;
-  for (const auto member :
-       {&CameraPose::eye, &CameraPose::right, &CameraPose::up, &CameraPose::forward})
-    pose.*member = pose.*member + fraction * (earlier_.pose.*member - pose.*member);
-  pose.focal += fraction * (earlier_.pose.focal - pose.focal);
-  return pose;
+  return interpolate(now_.pose, earlier_.pose, seconds / (now_.time - earlier_.time));
 }
 
 }  // namespace shoal::visual

@@ -7,9 +7,9 @@ namespace shoal::visual {
 /// Remembers the camera's last pose, to find how it moves while its shutter is open.
 class CameraMotion {
  public:
-  /// Call with every frame in order. `velocity` stands in for the motion that a first frame or a
-  /// cut leaves unknown.
-  void update(const CameraPose& pose, double time, const Vec3d& velocity);
+  /// Call with every frame in order. An inexact `rate` stands in only for the motion that a first
+  /// frame or a cut leaves unknown.
+  void update(const CameraPose& pose, double time, const CameraRate& rate);
   /// The pose this long before the last frame.
   [[nodiscard]] CameraPose pose_before(double seconds) const;
 

@@ -152,12 +152,17 @@ void draw_stroke(const Stroke& stroke, Image& image) {
 }  // namespace
 
 Color term_color(std::size_t number) {
-  constexpr std::array<Color, 6> kColors = {{{255, 130, 220},
-                                             {90, 220, 255},
-                                             {255, 200, 80},
-                                             {190, 255, 110},
-                                             {185, 160, 255},
-                                             {255, 150, 90}}};
+  constexpr std::array<Color, 11> kColors = {{{255, 130, 220},
+                                              {90, 220, 255},
+                                              {255, 200, 80},
+                                              {190, 255, 110},
+                                              {185, 160, 255},
+                                              {255, 150, 90},
+                                              {255, 255, 255},
+                                              {40, 200, 160},
+                                              {90, 130, 255},
+                                              {235, 60, 80},
+                                              {170, 140, 110}}};
   return kColors[number % kColors.size()];
 }
 

@@ -69,9 +69,13 @@ def test_a_streak_is_as_long_as_speed_times_shutter(quality, shutter, speed):
 def test_wings_blur_while_the_body_that_the_camera_follows_stays_sharp():
     bird = """
     world = { size = 40, boundary = "open" }
-    species = [{ count = 1, model = "bird", radius = 1, spawn = { size = 0, speed = 8, direction = [0, 0, 1] } }]
     camera = { follow = 0, offset = [0, 0, -4], aperture = 0 }
     look.transparent = true
+    [[species]]
+    count = 1
+    model = "bird"
+    radius = 1
+    spawn = { size = 0, speed = 8, direction = [0, 0, 1] }
     """
     sharp, blurred = (
         render(bird, f"camera.shutter={angle}", steps=40)[..., 3] for angle in (0, 360)
@@ -88,9 +92,9 @@ world = { size = 20, boundary = "open" }
 camera = { position = [0, 0, 0], look_at = [0, 0, -9], field_of_view = 20, aperture = 1.4 }
 look = { transparent = true, glow = 0 }
 species = [
-  { name = "near", count = 1, radius = 0.03, spawn = { center = [-0.2, 0, -1], size = 0, speed = 0 } },
-  { name = "middle", count = 1, radius = 0.06, spawn = { center = [0, 0, -2], size = 0, speed = 0 } },
-  { name = "far", count = 1, radius = 0.12, spawn = { center = [0.8, 0, -4], size = 0, speed = 0 } },
+  { name = "near", count = 1, radius = 0.03, spawn = { center = [-0.2, 0, -1], size = 0 } },
+  { name = "middle", count = 1, radius = 0.06, spawn = { center = [0, 0, -2], size = 0 } },
+  { name = "far", count = 1, radius = 0.12, spawn = { center = [0.8, 0, -4], size = 0 } },
 ]
 """
 
@@ -187,9 +191,21 @@ def test_a_panorama_faces_as_in_blender_and_turns_counterclockwise(look_at, rota
 
 SCHOOL = """
 world = { size = 20 }
-species = [{ count = 3000, model = "fish", radius = 0.25, color = "#607080", spawn = { shape = "ball", radius = 3, speed = 2 } }]
 camera = { position = [0, 0, 12], look_at = [0, 0, 0], shutter = 0 }
-look = { style = "underwater", floor = false, bloom = 0, contrast = 0, silver = 0, shade = 0, specks = 0, ripples = 0 }
+[[species]]
+count = 3000
+model = "fish"
+radius = 0.25
+color = "#607080"
+spawn = { shape = "ball", radius = 3, speed = 2 }
+[look]
+style = "underwater"
+floor = false
+bloom = 0
+silver = 0
+shade = 0
+specks = 0
+ripples = 0
 """
 
 
@@ -268,3 +284,36 @@ def test_the_edges_of_the_box_are_where_perspective_puts_them():
     expected = np.array([-90, -45, 45, 90])  # 180 pixels times 5 m, over 10 m and 20 m
     assert abs(lit[:, None] - expected).min(axis=0).max() < 1.1
     assert abs(lit[:, None] - expected).min(axis=1).max() < 2
+
+
+def test_a_moving_holdout_cuts_a_blurred_matte():
+    scene = """
+    world = { size = 20, boundary = "open" }
+    species = [{ count = 1, radius = 8, spawn = { center = [0, 0, -9], size = 0, speed = 0 } }]
+    camera = { position = [0, 0, 10], look_at = [0, 0, 0], field_of_view = 90, shutter = 360 }
+    look = { transparent = true, glow = 0 }
+    [[obstacle]]
+    shape = "box"
+    size = [2, 2, 0.1]
+    finish = "holdout"
+    position = { keys = [[0, [-6, 0, 0]], [0.2, [6, 0, 0]]] }
+    """
+    alpha = render(scene, steps=12)[..., 3]
+    across, down = alpha[HEIGHT // 2, 255:385], alpha[120:240, WIDTH // 2 + 9]
+    soft_across, soft_down = (((line > 0.1) & (line < 0.9)).sum() for line in (across, down))
+    assert soft_across > 20 > 5 * soft_down
+
+
+def test_an_orbit_blurs_the_first_frame_and_a_cut_blurs_nothing():
+    scene = SET + "obstacle = [{ radius = 0.2, position = [0, 0, -4] }]"
+
+    def change(*keys, steps=0):
+        keys = ("look.transparent=true", *keys)
+        sharp, blurred = (
+            render(scene, *keys, f"camera.shutter={s}", steps=steps) for s in (0, 360)
+        )
+        return abs(blurred - sharp)[..., 3].sum()
+
+    assert change("camera.orbit=90") > 100
+    cut = 'camera.position={ keys = [[0, [0, 0, 3]], [0.09, [0.3, 0, 3]]], ease = "step" }'
+    assert change(cut, steps=12) < 20

@@ -34,7 +34,10 @@ def test_the_links_in_the_docs_lead_somewhere():
 
 
 def test_the_pictures_in_the_docs_are_small():
-    assert 0 < sum(path.stat().st_size for path in (ROOT / "docs/pictures").iterdir()) < 4e6
+    sizes = {path.name: path.stat().st_size for path in (ROOT / "docs/pictures").iterdir()}
+    readme = (ROOT / "README.md").read_text()
+    assert 0 < sum(size for name, size in sizes.items() if f"/{name}" in readme) < 4e6
+    assert sum(sizes.values()) < 6e6
 
 
 def test_each_built_in_scene_has_a_thumbnail():

@@ -239,7 +239,7 @@ def test_a_randomized_world_is_saved_reloaded_and_brought_back(launch):
 @pytest.mark.parametrize("backend", ["cpu", "gpu"])
 def test_a_checkpoint_resumes_in_shoal_run_as_in_the_window(launch, backend):
     window = launch("view", "life.toml", "--backend", backend)
-    edited(window, lambda: window.click("behavior.life.strength"))
+    edited(window, lambda: window.click("behavior.life drag"))
     window.click("Repel")
     window.drag("picture", 40, 40)
     save(window, "Save this moment", "m.shoal")
@@ -296,11 +296,8 @@ def test_scenes_and_the_spiral_are_chosen_from_the_gallery(launch):
     marks = window.wait(lambda probe: "scene reef" in probe["marks"])["marks"]
     cards = sorted((y, x, name) for name, (x, y) in marks.items() if name.startswith("scene "))
     assert cards[0][2] == "scene reef"
-    assert marks["theme Benchmarks"][1] == max(y for _, y in marks.values())
-    window.do("mousemove", 640, 400)
-    while "scene trail" not in window.wait()["marks"]:
-        window.do("click", "--repeat", 2, 5)
-    window.do("click", 5)
+    assert not any("bench" in name for name in marks)
+    window.scroll_to("scene trail", "scene reef")
     window.click("scene trail")
     window.wait(lambda probe: probe["name"] == "trail" and probe["step"] > 0 and probe["replays"])
     window.do("mousemove", 200, 200)
@@ -363,7 +360,7 @@ def test_a_slider_keeps_its_range(launch):
 
 def test_an_obstacle_comes_from_a_file_and_avoid_is_suggested(launch):
     Path("shard.obj").write_text("v 0 0 -1\nv 1 0 1\nv 0 1 1\nv 1 1 -1\nf 1 2 3\nf 2 4 3\n")
-    Path("set.toml").write_text("species = [{ count = 9, max_speed = 2 }]")
+    Path("set.toml").write_text("species = [{ count = 9, min_speed = 2 }]")
     window = launch("view", "set.toml")
     window.click("Set")
     window.click("Add an obstacle")
@@ -407,18 +404,19 @@ def test_matrices_are_varied_named_and_seeded_and_the_curves_follow(launch):
     cells = [cell for row in life_after("More like this")["matrix"] for cell in row]
     assert cells == pytest.approx([0.5, -0.5, 0, 0.25], abs=0.45) and cells != [0.5, -0.5, 0, 0.25]
 
-    seeded = life_after("behavior.life.matrix_seed")
-    assert seeded["matrix"] == "random"
-    before = peaks()
-    edited(window, lambda: window.drag("behavior.life.matrix_seed", 40, 0))
-    assert peaks() != before
-    named = life_after("behavior.life.matrix", "behavior.life.matrix=symmetric")
-    assert named["matrix"] == "symmetric"
+    named = life_after("behavior.life.matrix", "behavior.life.matrix=snakes")
+    assert named["matrix"] == "snakes"
 
     (radius, _), _ = life_after("behavior.life.radius for each pair")["radius"]
+    window.scroll_to("behavior.life.radius[0][1]", "Copy")
     radii = edited(window, lambda: window.drag("behavior.life.radius[0][1]", 0, -30))
     (first, dragged), second = radii["behavior"][0]["radius"]
     assert dragged > radius and [first, *second] == [radius] * 3
+
+    before = peaks()
+    window.scroll_to("behavior.life.matrix_seed", "behavior.life.radius[0][1]")
+    assert life_after("behavior.life.matrix_seed")["matrix"] == "random"
+    assert peaks() != before
 
 
 def test_the_eraser_removes_only_what_is_under_it(launch):

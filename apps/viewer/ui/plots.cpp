@@ -29,6 +29,7 @@ void Plots::update() {
   if (!rows_.empty() &&
       (rows_.back()->run_id != row->run_id || rows_.back()->values.size() != row->values.size()))
     rows_.clear();
+  if (!rows_.empty() && rows_.back()->time == row->time) rows_.pop_back();
   rows_.push_back(row);
   if (rows_.size() > kMaxRows) rows_.pop_front();
 }

@@ -156,7 +156,8 @@ struct LookKeys : Schema {
                       .help = "Deepens shadows and lifts highlights. 0 turns it off."});
   Key silver = add_underwater("silver", 4, "How brightly the scales of fish flash as they turn.");
   Key shade = add_underwater("shade", 4, "How much agents shade each other and the ground.");
-  Key specks = add_underwater("specks", 10, "The density of drifting specks.");
+  Key specks = add_underwater("specks", 10,
+                              "The density of drifting specks. For compositing, the default is 0.");
   Key ripples =
       add_underwater("ripples", 4, "The strength of the surface overhead, at the top of the box.");
   Key highlight = add({.name = "highlight",

@@ -2,6 +2,7 @@
 // along the row then fills it in, so a pixel costs as much as its capsule is high.
 #include "render/passes/lens_blur.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <unordered_map>
@@ -30,6 +31,10 @@ struct BlurKey {
   }
   static int encode(float pixels) {
     return static_cast<int>(std::copysign(kSteps * std::sqrt(std::abs(pixels)) + 0.5F, pixels));
+  }
+
+  [[nodiscard]] bool is_small() const {
+    return std::max<int>({std::abs(across), down, radius}) <= kSteps;
   }
 
   std::int16_t across = 0;
@@ -105,10 +110,13 @@ struct SourceRow {
     vec4 color;
     BlurKey key;
     int x;
+    float inverse_depth;
   };
 
-  void add(int x, vec4 color, vec4 blur, float height) {
+  void add(int x, vec4 color, vec4 blur, const LensBlurConfig& config, float height) {
     vec3 size = blur.w > 0 ? vec3(blur) / blur.w : vec3(0);
+    const float inverse_depth = size.z;
+    size.z = config.defocus * (config.inverse_focus - inverse_depth);
     const float squared = size.x * size.x + size.y * size.y;
     const float longest = kLongestStreak * height;
     const float scale = (size.y < 0 ? -1.0F : 1.0F) *
@@ -119,8 +127,10 @@ struct SourceRow {
       return static_cast<std::int16_t>(BlurKey::encode(length));
     };
     const Slice slice = radius < 1 ? kSharp : (size.z < 0 ? kNear : kFar);
-    pixels.push_back(
-        {color, {level(scale * size.x), level(scale * size.y), level(radius), slice}, x});
+    pixels.push_back({color,
+                      {level(scale * size.x), level(scale * size.y), level(radius), slice},
+                      x,
+                      inverse_depth});
     reach = std::max(reach, 0.55F * scale * size.y + 1.1F * radius + 2);
   }
 
@@ -144,10 +154,13 @@ class BandAccumulator {
  public:
   explicit BandAccumulator(int width) : width_(width) {}
 
-  void add_layer(std::span<const SourceRow> rows, int top, int bottom) {
+  /// `convert` gives what is spread in a pixel's place.
+  template <class Convert = std::identity>
+  void add_layer(std::span<const SourceRow> rows, int top, int bottom, Convert convert = {}) {
     for (int y = 0; y < std::ssize(rows); ++y) {
       if (static_cast<float>(std::max(top - y, y + 1 - bottom)) > rows[y].reach) continue;
-      for (const SourceRow::Pixel& pixel : rows[y].pixels) spread(pixel, y - top, bottom - top);
+      for (const SourceRow::Pixel& pixel : rows[y].pixels)
+        spread(convert(pixel), y - top, bottom - top);
     }
   }
 
@@ -195,10 +208,61 @@ class BandAccumulator {
   std::uint64_t last_key_ = 0;
 };
 
+/// The fraction of a pixel that the blurred edge of something nearer leaves visible.
+/// `moments` has the blurred base layer's inverse depth and its square, which give the depth and
+/// the coverage of one occluder over the sharp base, as in a variance shadow map.
+float visibility(vec4 moments, float base, float own) {
+  const float mean = moments.x - moments.z * base;
+  const float square = moments.y - 2 * base * moments.x + moments.z * base * base;
+  if (!(mean > 0 && square > mean * (1.05F * own - base) && square > 0)) return 1;
+  // It is cut off at the sharp outline, where the coverage is a half.
+  return std::max(1 - 2 * mean * mean / square, 0.01F);
+}
+
+/// Calls `body(accumulators, top, bottom)` for each band of rows, in parallel.
+template <class Body>
+void for_each_band(ImageSize size, const ThreadPool& workers, Body body) {
+  workers.for_ranges((size.height + kBandRows - 1) / kBandRows, 4, [&](IndexRange bands) {
+    std::array<BandAccumulator, 2> accumulators = {BandAccumulator(size.width),
+                                                   BandAccumulator(size.width)};
+    for (std::size_t band = bands.begin; band < bands.end; ++band) {
+      const int top = static_cast<int>(band) * kBandRows;
+      body(accumulators, top, std::min(top + kBandRows, size.height));
+    }
+  });
+}
+
+/// Fades what lies behind the blurred edges of the base layer: the agents and, if it is opaque, its
+/// own sharp parts, which would otherwise halve the edge's coverage at once.
+void occlude(std::span<SourceRow> agents, std::span<SourceRow> base, ImageSize size, bool is_opaque,
+             const ThreadPool& workers) {
+  const auto to_moments = [](const SourceRow::Pixel& pixel) {
+    const float inverse = pixel.inverse_depth;
+    const BlurKey key{pixel.key.across, pixel.key.down, pixel.key.radius};
+    return SourceRow::Pixel{{inverse, inverse * inverse, 1, 0}, key, pixel.x, inverse};
+  };
+  for_each_band(size, workers, [&](auto& accumulators, int top, int bottom) {
+    accumulators[0].add_layer(base, top, bottom, to_moments);
+    std::vector<vec4> moments(size.width);
+    std::vector<float> sharp(size.width);
+    for (int y = top; y < bottom; ++y) {
+      accumulators[0].take_row(y - top, moments);
+      for (SourceRow::Pixel& pixel : base[y].pixels) {
+        sharp[pixel.x] = pixel.inverse_depth;
+        if (!is_opaque || !pixel.key.is_small()) continue;
+        pixel.color *= visibility(moments[pixel.x], pixel.inverse_depth, pixel.inverse_depth);
+      }
+      for (SourceRow::Pixel& pixel : agents[y].pixels)
+        pixel.color *= visibility(moments[pixel.x], sharp[pixel.x], pixel.inverse_depth);
+    }
+  });
+}
+
 }  // namespace
 
 void composite_with_lens_blur(std::span<const std::uint8_t> base_blur, LayerPixels agents,
-                              bool is_opaque, Image& picture, const ThreadPool& workers) {
+                              const LensBlurConfig& config, Image& picture,
+                              const ThreadPool& workers) {
   const SrgbTables& linear = srgb_tables();
   const std::size_t width = picture.width;
   const auto height = static_cast<float>(picture.height);
@@ -208,7 +272,7 @@ void composite_with_lens_blur(std::span<const std::uint8_t> base_blur, LayerPixe
     base_rows[y].pixels.reserve(width);
     for (int x = 0; x < picture.width; ++x) {
       const std::size_t k = y * width + x;
-      base_rows[y].add(x, linear.read(&picture.rgba[4 * k]), read_halves(&base_blur[8 * k]),
+      base_rows[y].add(x, linear.read(&picture.rgba[4 * k]), read_halves(&base_blur[8 * k]), config,
                        height);
       const std::size_t quad = 2 * (2 * y * width + x);
       if (is_quad_empty(&agents.color[4 * quad], 8 * width)) continue;
@@ -217,29 +281,25 @@ void composite_with_lens_blur(std::span<const std::uint8_t> base_blur, LayerPixe
       };
       agent_rows[y].add(x, read_quad(linear, &agents.color[4 * quad], 8 * width),
                         blur_at(0) + blur_at(1) + blur_at(2 * width) + blur_at(2 * width + 1),
-                        height);
+                        config, height);
     }
   });
 
-  workers.for_ranges((picture.height + kBandRows - 1) / kBandRows, 4, [&](IndexRange bands) {
-    BandAccumulator base(picture.width);
-    BandAccumulator front(picture.width);
+  const ImageSize size{picture.width, picture.height};
+  if (config.has_occluders) occlude(agent_rows, base_rows, size, config.is_opaque, workers);
+  for_each_band(size, workers, [&](auto& accumulators, int top, int bottom) {
+    accumulators[0].add_layer(base_rows, top, bottom);
+    accumulators[1].add_layer(agent_rows, top, bottom);
     std::vector<vec4> under(width);
     std::vector<vec4> over(width);
-    for (std::size_t band = bands.begin; band < bands.end; ++band) {
-      const int top = static_cast<int>(band) * kBandRows;
-      const int bottom = std::min(top + kBandRows, picture.height);
-      base.add_layer(base_rows, top, bottom);
-      front.add_layer(agent_rows, top, bottom);
-      for (int y = top; y < bottom; ++y) {
-        base.take_row(y - top, under);
-        front.take_row(y - top, over);
-        for (std::size_t x = 0; x < width; ++x) {
-          // An opaque base has gaps where something that hid it has moved away.
-          const float fill = is_opaque ? 1 / std::max(under[x].a, 1e-4F) : 1;
-          linear.write(over[x] + (1 - over[x].a) * fill * under[x],
-                       &picture.rgba[4 * (y * width + x)]);
-        }
+    for (int y = top; y < bottom; ++y) {
+      accumulators[0].take_row(y - top, under);
+      accumulators[1].take_row(y - top, over);
+      for (std::size_t x = 0; x < width; ++x) {
+        // An opaque base has gaps where something that hid it has moved away.
+        const float fill = config.is_opaque ? 1 / std::max(under[x].a, 1e-4F) : 1;
+        linear.write(over[x] + (1 - over[x].a) * fill * under[x],
+                     &picture.rgba[4 * (y * width + x)]);
       }
     }
   });

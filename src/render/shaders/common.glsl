@@ -42,7 +42,7 @@ vec4 project(vec3 point) { return view.to_clip * vec4(point - view.eye, 1.0); }
 
 /// What blurs a point. Both are linear in its position, so they interpolate.
 struct BlurVaryings {
-  vec4 now;  // its pixel times z, and its defocus times z
+  vec4 now;  // its pixel times z, z, and its inverse depth times z
   vec3 earlier;
 };
 
@@ -52,11 +52,11 @@ BlurVaryings blur_varyings(vec4 ray, vec3 velocity) {
   vec3 to_pixels = vec3(0.5 * view.resolution, 1.0);
   vec3 now = to_pixels * (view.to_clip * ray).xyw;
   vec3 earlier = to_pixels * (view.to_earlier_clip * (ray - vec4(view.shutter * velocity, 0.0))).xyw;
-  return BlurVaryings(vec4(now, view.defocus.x * (view.defocus.y * now.z - ray.w)), earlier);
+  return BlurVaryings(vec4(now, scene.world_diagonal * ray.w), earlier);
 }
 
-/// In pixels: how far a point moves while the shutter is open, and the radius of its defocus, which
-/// is negative before the sharp distance. lens_blur.cpp reads these.
+/// The pixels that a point moves while the shutter is open, and its inverse depth, in world
+/// diagonals. lens_blur.cpp reads these.
 vec4 blur_of(BlurVaryings point) {
   if (!HAS_LENS_BLUR) return vec4(0.0);
   vec3 now = point.now.xyw / point.now.z;

@@ -35,9 +35,8 @@ struct ViewUniforms {
   vec2 color_range;  // the values at the ends of the color scale
   vec4 spotlight;    // position relative to the eye; w is 1 / range^2
   vec4 beam;         // the spotlight's direction
-  vec2 defocus;      // see `Lens::defocus`, but in pixels
-  float shutter;     // simulated seconds
-  float padding;
+  vec3 padding;
+  float shutter;      // simulated seconds
   vec4 shade_height;  // times (position, 1) gives a height on the scale of the shade map
 };
 
