@@ -55,22 +55,25 @@ def report_viewer(shoal: Shoal, rounds: int) -> None:
         *("Frames for a slider", "Obstacles rebuilt"),
     )
     with virtual_display() as display:
-        with running(release, "reef", display) as window:
-            baseline = median(time_frames(window, 3 * rounds)[0])
-        print_row("The release's `reef`", f"{baseline:.1f}", "", "", "", "")
 
-        def cells(window: Window) -> tuple[str, str, str]:
+        def baseline() -> float:
+            with running(release, "reef", display) as window:
+                return median(time_frames(window, rounds)[0])
+
+        def cells(window: Window, released: float) -> tuple[str, str, str]:
             rates, paces = time_frames(window, rounds)
             spread = f"{median(rates):.1f} ({min(rates):.1f} to {max(rates):.1f})"
-            return spread, f"{median(rates) / baseline:.2f}", f"{median(paces):.0%}"
+            return spread, f"{median(rates) / released:.2f}", f"{median(paces):.0%}"
 
         for scene in sorted(path.stem for path in SCENES.glob("*.toml")):
+            released = baseline()
             with running(shoal, scene, display) as window:
-                print_row(f"`{scene}`", *cells(window), *time_slider(window))
+                print_row(f"`{scene}`", *cells(window, released), *time_slider(window))
+        released = baseline()
         with running(shoal, "reef", display) as window:
             window.click("Submarine")
             window.do("keydown", "a")
             launched = window.wait(lambda probe: "submarine" in probe)["pictures_shown"]
             window.wait(lambda probe: probe["pictures_shown"] > launched + 3)
-            print_row("`reef`, from the submarine", *cells(window), "", "")
+            print_row("`reef`, from the submarine", *cells(window, released), "", "")
             window.do("keyup", "a")

@@ -95,6 +95,7 @@ class FrameRenderer::Impl {
     ViewUniforms view = make_view_uniforms(pose_, frame.on_device.current ? subset_frame_ : frame,
                                            context.model, context.assets.look, size_);
     fit_shadows(view, Vec3d(context.constants.sun), shadow_bounds_, kObstacleShadowSize);
+    view.detail = context.detail;
     const visual::Lens& lens = camera_->lens();
     fit_lens(view, lens, pose_, camera_motion_.pose_before(lens.shutter), context.model.world);
     commands_.upload(view_, std::array{view});
@@ -251,8 +252,9 @@ void FrameRenderer::draw(const Frame& frame, Image& image,
   std::optional<visual::IsosurfaceMesher> mesher;  // the surfaces point to its settings
   if (!isosurfaces && assets_.has_isosurfaces) {
     Frame fetched;
-    meshed = mesher.emplace(context.scene, context.model, context.workers)
-                 .mesh(fetch(frame, {}, context.model, context.workers, fetched));
+    meshed =
+        mesher.emplace(context.scene, context.model, context.workers, 1 / std::sqrt(context.detail))
+            .mesh(fetch(frame, {}, context.model, context.workers, fetched));
   }
   impl_->draw(frame, isosurfaces.value_or(meshed), image);
 }

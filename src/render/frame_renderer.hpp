@@ -21,7 +21,7 @@ class FrameRenderer {
     /// As in `Options`. Frames that another device holds are read back.
     std::string device;
     bool has_spotlight = false;  ///< at the camera
-    bool is_draft = false;       ///< leaves out motion blur, depth of field and bloom, for speed
+    bool is_draft = false;       ///< has coarser meshes, and no lens blur, bloom or shade
   };
 
   /// Loads the scene's models and sky. Throws if there is no Vulkan driver.

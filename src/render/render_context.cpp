@@ -39,6 +39,7 @@ RenderContext::RenderContext(const Scene& scene_in, const Model& model_in,
                     model.peak_agents() <= kMaxShadowCasters),
       has_lens_blur(assets.look.lens.blurs && !is_draft),
       bloom(is_draft ? 0 : assets.look.bloom),
+      detail(is_draft ? 0.5F : 1),
       constants(compute_lighting(assets, model.world)) {
   // Dots are antialiased in their shader.
   const bool agents_have_edges =
@@ -50,7 +51,8 @@ RenderContext::RenderContext(const Scene& scene_in, const Model& model_in,
     supersampling = 2;
   }
   if (has_lens_blur) supersampling = 2;
-  if (model.peak_agents() > kMaxShadeCasters || assets.meshes.empty()) constants.shade = 0;
+  if (is_draft || model.peak_agents() > kMaxShadeCasters || assets.meshes.empty())
+    constants.shade = 0;
   constants.supersampling = static_cast<float>(supersampling);
 }
 

@@ -49,6 +49,7 @@ struct RenderContext {
   bool agent_shadows;
   bool has_lens_blur;  ///< which needs the agents in a layer of their own
   double bloom;
+  float detail;  ///< scales the sizes by which levels of detail are chosen
   /// Antialiasing uses MSAA or, where that is too slow, a supersampled layer for the agents.
   int msaa_samples = 1;
   int supersampling = 1;

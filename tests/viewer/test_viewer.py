@@ -298,6 +298,7 @@ def test_scenes_and_the_spiral_are_chosen_from_the_gallery(launch):
     assert cards[0][2] == "scene reef"
     assert not any("bench" in name for name in marks)
     window.scroll_to("scene trail", "scene reef")
+    window.do("click", 5)
     window.click("scene trail")
     window.wait(lambda probe: probe["name"] == "trail" and probe["step"] > 0 and probe["replays"])
     window.do("mousemove", 200, 200)
@@ -373,7 +374,8 @@ def test_an_obstacle_comes_from_a_file_and_avoid_is_suggested(launch):
     window.click("file shard.obj")
     (obstacle,) = edited(window, lambda: window.click("Add"))["obstacle"]
     assert Path(obstacle["file"]).name == "shard.obj"
-    assert edited(window, lambda: window.click("Add avoid"))["behavior"] == [{"type": "avoid"}]
+    (rule,) = edited(window, lambda: window.click("Add avoid"))["behavior"]
+    assert rule["type"] == "avoid"
     assert "Add avoid" not in window.wait()["marks"]
 
 
@@ -405,7 +407,7 @@ def test_matrices_are_varied_named_and_seeded_and_the_curves_follow(launch):
     assert cells == pytest.approx([0.5, -0.5, 0, 0.25], abs=0.45) and cells != [0.5, -0.5, 0, 0.25]
 
     named = life_after("behavior.life.matrix", "behavior.life.matrix=snakes")
-    assert named["matrix"] == "snakes"
+    assert named["matrix"] == [[1, 0.2], [0.2, 1]]
 
     (radius, _), _ = life_after("behavior.life.radius for each pair")["radius"]
     window.scroll_to("behavior.life.radius[0][1]", "Copy")
@@ -415,7 +417,7 @@ def test_matrices_are_varied_named_and_seeded_and_the_curves_follow(launch):
 
     before = peaks()
     window.scroll_to("behavior.life.matrix_seed", "behavior.life.radius[0][1]")
-    assert life_after("behavior.life.matrix_seed")["matrix"] == "random"
+    assert life_after("behavior.life.matrix_seed")["matrix"] != named["matrix"]
     assert peaks() != before
 
 

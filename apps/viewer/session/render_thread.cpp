@@ -208,9 +208,10 @@ void RenderThread::sync_recording(const RenderRequest& request) {
 void RenderThread::draw(const RenderRequest& request, const ThreadPool& workers,
                         std::unique_ptr<SceneRenderer>& scene_renderer) {
   const ImageSize size = video_ ? video_size_ : request.size;
-  if (!scene_renderer || !scene_renderer->try_update(*request.packet, size, request.is_draft)) {
-    auto fresh = std::make_unique<SceneRenderer>(*request.packet, size, request.is_draft, workers,
-                                                 options_.device);
+  const bool is_draft = request.is_draft && !video_;
+  if (!scene_renderer || !scene_renderer->try_update(*request.packet, size, is_draft)) {
+    auto fresh =
+        std::make_unique<SceneRenderer>(*request.packet, size, is_draft, workers, options_.device);
     if (scene_renderer) fresh->reuse_meshes(*scene_renderer);
     scene_renderer = std::move(fresh);
   }

@@ -146,8 +146,9 @@ void draw_toolbar(UiState& ui, FileActions& files) {
   if (row.add("Home", "Goes back to the scene's own camera", {"H", 'H'}, false,
               ui.camera_override.has_value()))
     ui.override_camera(std::nullopt);
-  if (row.add("Blur", "Shows motion blur, depth of field and bloom, as a film has them", {"B", 'B'},
-              !ui.is_draft))
+  if (row.add("Blur",
+              "Shows motion blur, depth of field, bloom and full detail, as a film has them",
+              {"B", 'B'}, !ui.is_draft))
     ui.set_draft(!ui.is_draft);
   if (row.add("Panel", "Shows or hides the panel", {"P", 'P'}, ui.shows_panel))
     ui.shows_panel = !ui.shows_panel;

@@ -14,10 +14,10 @@ std::size_t bin_of(const Growth& growth, vec3 middle, const ViewUniforms& view) 
   const float depth = dot(offset, view.forward);
   const vec2 slope = 0.5F * view.resolution / view.focal;
   const vec2 margin = slope * depth + 0.75F * size * (1.0F + slope);
-  const float pixels =
-      (growth.kind == visual::kKelp ? 0.4F : 1) * size * view.focal / std::max(depth, 1e-6F * size);
+  const float pixels = (growth.kind == visual::kKelp ? 0.4F : 1) * view.detail * size * view.focal /
+                       std::max(depth, 1e-6F * size);
   if (std::abs(dot(offset, view.right)) > margin.x || std::abs(dot(offset, view.up)) > margin.y ||
-      pixels < 4)
+      pixels < 4 / view.detail)
     return visual::AnimatedMesh::kLodCount;
   return pixels > 100 ? 0 : (pixels > 40 ? 1 : 2);
 }

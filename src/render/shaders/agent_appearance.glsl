@@ -3,7 +3,7 @@
 layout(binding = BIND_SPECIES) readonly buffer Species { SpeciesShading species_shading[]; };
 
 /// The minimum length in pixels for each LOD. Anything smaller is drawn as an impostor.
-const vec3 LOD_PIXELS = vec3(100.0, 28.0, 4.0);
+#define LOD_PIXELS (vec3(100.0, 28.0, 4.0) / view.detail)
 
 /// Agents shrink near the faces of a periodic box, so that they do not pop in and out.
 float size_at(vec3 position, float size) {

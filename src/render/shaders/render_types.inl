@@ -35,7 +35,8 @@ struct ViewUniforms {
   vec2 color_range;  // the values at the ends of the color scale
   vec4 spotlight;    // position relative to the eye; w is 1 / range^2
   vec4 beam;         // the spotlight's direction
-  vec3 padding;
+  vec2 padding;
+  float detail;       // below 1, levels of detail are coarser
   float shutter;      // simulated seconds
   vec4 shade_height;  // times (position, 1) gives a height on the scale of the shade map
 };

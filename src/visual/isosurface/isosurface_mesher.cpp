@@ -103,8 +103,10 @@ Isosurface make_isosurface(const MetaballField& field, const VoxelGrid& grid,
 }  // namespace
 
 IsosurfaceMesher::IsosurfaceMesher(const Scene& scene, const Model& model,
-                                   const ThreadPool& workers)
-    : scene_(scene), model_(model), workers_(workers), configs_(surface_configs(scene, model)) {}
+                                   const ThreadPool& workers, double coarseness)
+    : scene_(scene), model_(model), workers_(workers), configs_(surface_configs(scene, model)) {
+  for (SurfaceConfig& config : configs_) config.voxel_size *= coarseness;
+}
 
 void IsosurfaceMesher::check_limits(const State& state) const {
   if (configs_.empty()) return;

@@ -10,7 +10,9 @@ namespace shoal::visual {
 /// Meshes a scene's [[surface]] tables for each frame. Its arguments must outlive it.
 class IsosurfaceMesher {
  public:
-  IsosurfaceMesher(const Scene& scene, const Model& model, const ThreadPool& workers);
+  /// `coarseness` multiplies the voxel sizes.
+  IsosurfaceMesher(const Scene& scene, const Model& model, const ThreadPool& workers,
+                   double coarseness = 1);
 
   [[nodiscard]] bool has_surfaces() const { return !configs_.empty(); }
 
