@@ -164,7 +164,8 @@ TEST(GpuRounds, AStepThatNeedsMoreIsRepeatedAndLaterStepsFollow) {
     BehaviorScheduler scheduler;
     for (std::uint32_t n = 0; n < 5; ++n) {
       EXPECT_FALSE(backend->step(
-          scheduler.prepare_step(first->scene(), first->model(), first->animator(), 0.1 * n, [](const Behavior&) { return LawAssets(); })));
+          scheduler.prepare_step(first->scene(), first->model(), first->animator(), 0.1 * n,
+                                 [](const Behavior&) { return LawAssets(); })));
       State born = state_of({{Vec3d(50 + n, 0, 0)}}, 2);
       born.id[0] = 4500 + n;
       backend->apply_changes(std::array{n}, born);

@@ -37,7 +37,8 @@ TEST_F(CheckpointFile, Versions1And2AreRefusedByName) {
 TEST_F(CheckpointFile, Version3ResumesWithEveryColumn) {
   Checkpoint checkpoint = io::read_checkpoint(fixture("checkpoint-v3-columns.shoal"));
   std::size_t stored = 0;
-  for_each_array([&](const ArrayInfo&, const auto& array) { stored += array.size(); }, checkpoint.state);
+  for_each_array([&](const ArrayInfo&, const auto& array) { stored += array.size(); },
+                 checkpoint.state);
   EXPECT_EQ(stored, 12 * 22);
   Simulation simulation(checkpoint.scene, {}, api::native_host());
   simulation.restore(checkpoint, 0, "fixture");

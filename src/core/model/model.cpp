@@ -31,7 +31,8 @@ bool World::contains(const Vec3d& point) const {
 
 Vec3d World::wrapped(Vec3d point) const {
   for (int axis = 0; axis < dimensions && boundary == Boundary::kWrap; ++axis) {
-    const double last = std::nextafter(static_cast<float>(high[axis]), static_cast<float>(low[axis]));
+    const double last =
+        std::nextafter(static_cast<float>(high[axis]), static_cast<float>(low[axis]));
     const double turns = std::floor((point[axis] - low[axis]) / size[axis]);
     point[axis] = std::max(std::min(point[axis] - turns * size[axis], last), low[axis]);
   }

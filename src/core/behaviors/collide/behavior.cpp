@@ -64,12 +64,13 @@ LawData prepare(const Table& table, const PrepareContext& context) {
 }  // namespace
 
 BehaviorType collide_type() {
-  return {.name = "collide",
-          .summary = "Keeps bodies from overlapping. Those that it does not act on do not give way.",
-.kind = LawKind::kPairs,
-          .schema = &keys_of<CollideKeys>(),
-          .prepare = prepare,
-          .sees_all_species = true};
+  return {
+      .name = "collide",
+      .summary = "Keeps bodies from overlapping. Those that it does not act on do not give way.",
+      .kind = LawKind::kPairs,
+      .schema = &keys_of<CollideKeys>(),
+      .prepare = prepare,
+      .sees_all_species = true};
 }
 
 }  // namespace shoal::core::behaviors::collide

@@ -115,7 +115,9 @@ std::optional<Site> SiteSampler::nearest_to(const Vec3d& point) const {
 }
 
 bool SiteSampler::has_room(const Vec3d& center, double radius) const {
-  const bool is_within = world_.boundary != Boundary::kWalls || (world_.contains(center - Vec3d(radius)) && world_.contains(center + Vec3d(radius)));
+  const bool is_within =
+      world_.boundary != Boundary::kWalls ||
+      (world_.contains(center - Vec3d(radius)) && world_.contains(center + Vec3d(radius)));
   return is_within && space_.obstacle_touching(world_.wrapped(center), radius) == nullptr;
 }
 

@@ -43,7 +43,7 @@ class SiteSampler {
   struct Surface {
     Shape shape;
     Affine transform;
-    Vec3d size;  ///< of its bounds in the world
+    Vec3d size;                          ///< of its bounds in the world
     std::vector<Triangle> tessellation;  ///< of a primitive
 
     [[nodiscard]] const std::vector<Triangle>& triangles() const {
