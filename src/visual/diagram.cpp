@@ -52,7 +52,7 @@ class InspectionDrawer {
     ring(offset, 4 * unit_, {.width = 1.2, .color = color});
   }
 
-  void ray(const reference::RaySample& sample, double range) {
+  void ray(const RaySample& sample, double range) {
     line({}, (range * sample.free_fraction) * sample.direction,
          sample.is_clear ? Stroke{.width = 2, .color = kClearRayColor}
                          : Stroke{.color = kBlockedRayColor, .opacity = 0.7});
@@ -175,7 +175,7 @@ Diagram diagram_of(const AgentInspection& agent, const Projection& projection, d
     const Color color = influence.terms.size() == 1 ? term_color(arrows.size()) : kSightColor;
     if (influence.radius) drawer.field_of_view(*influence.radius, influence.view_angle, color);
     for (const Vec3d& offset : influence.neighbors) drawer.neighbor(offset, color);
-    for (const reference::RaySample& sample : influence.rays) drawer.ray(sample, influence.range);
+    for (const RaySample& sample : influence.rays) drawer.ray(sample, influence.range);
     for (const BehaviorInfluence::Term& term : influence.terms) {
       arrows.push_back(term.acceleration);
       strongest = std::max(strongest, length(term.acceleration));

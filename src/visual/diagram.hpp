@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/sim/agent_inspection.hpp"
+#include "core/model/state/agent_inspection.hpp"
 #include "visual/projection.hpp"
 
 namespace shoal::visual {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/model/state/agent_inspection.hpp"
 #include "core/model/step/backend.hpp"
 #include "core/model/step/motion_data.hpp"
 
@@ -61,15 +62,6 @@ struct SurfaceNeighbor {
 /// The nearest point of the obstacles that a law reacts to, if any is in its range.
 std::optional<SurfaceNeighbor> find_surface(const StepContext& context, const LawData& law,
                                             std::size_t i);
-
-/// A direction that a raycast law tries.
-struct RaySample {
-  Vec3d direction;
-  double free_fraction = 1;  ///< of the ray's length
-  bool is_clear = true;
-
-  [[nodiscard]] double rank() const { return is_clear ? 2 : free_fraction; }
-};
 
 /// Casts straight ahead, then in each of the law's directions in turn, until a ray is clear.
 std::vector<RaySample> cast_rays(const StepContext& context, const LawData& law, std::size_t i);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/model/compile/compile_behaviors.hpp"
+#include "core/reference/reference_backend.hpp"
 #include "core/scene/look_keys.hpp"
 
 namespace shoal::core {
