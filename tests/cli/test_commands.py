@@ -22,7 +22,8 @@ def test_version_and_help():
 
 def test_scenes_lists_each_with_a_summary():
     rows = [line.split(maxsplit=1) for line in shoal("scenes").stdout.splitlines()]
-    assert [name for name, _ in rows] == SCENES
+    assert sorted(name for name, _ in rows) == SCENES
+    assert (rows[0][0], rows[-1][0][:5]) == ("reef", "bench")
 
 
 @pytest.mark.parametrize("name", SCENES)

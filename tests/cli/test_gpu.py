@@ -187,3 +187,12 @@ def test_a_million_agents_step_and_draw():
     assert json.loads(Path("r.json").read_text())["pictures"] == 1
     errors = np.abs(positions("cpu.csv") - positions("gpu.csv")).max(axis=1)
     assert np.mean(errors < 1e-4) > 0.999
+
+
+def test_no_buffer_is_freed_while_a_frame_is_copied():
+    # The start of `form` reloads the state, right after the frame before it was taken.
+    Path("late.toml").write_text(
+        "species = [{ count = 40, max_speed = 5 }]\ntime = { fps = 144, duration = 0.1 }\n"
+        'behavior = [{ type = "form", text = "A", start = 0.05 }]'
+    )
+    run_with_validation("run", "late.toml", "--backend", "gpu", "--out", "t.csv")

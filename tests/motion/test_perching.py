@@ -280,13 +280,14 @@ def test_walkers_go_on_to_perch(backend):
     assert (sim.column("state") == PERCHED).all()
 
 
-def test_birds_land_on_rough_terrain():
+def test_birds_land_among_hills():
+    hills = {"shape": "terrain", "caves": 0, "relief": 0.15, "feature_size": 20}
     sim = simulate(
         "cpu",
         world={**OPEN, "size": 40, "center": [0, 10, 0]},
-        species=[BIRD],
-        obstacle=[{"name": "hills", "shape": "terrain", "caves": 0}],
+        species=[{**BIRD, "spawn": {"center": [0, 26, 0], "size": [30, 4, 30]}}],
+        obstacle=[{"name": "hills", **hills}],
         behavior=[{"type": "perch", "on": "hills"}],
     )
-    sim.advance(20)
-    assert (sim.column("state") == PERCHED).mean() > 0.95
+    sim.advance(30)
+    assert (sim.column("state") == PERCHED).all()

@@ -129,7 +129,6 @@ class Dispatcher {
   void submit();
   void release_memory();
 
-  CommandList commands_;
   Buffer status_;
   Address counts_ = 0;
   word dispatch_id_ = 0;
@@ -143,6 +142,7 @@ class Dispatcher {
 
   std::vector<std::string> timer_names_;  ///< one per timestamp of this submission
   std::map<std::string, double> seconds_;
+  CommandList commands_;  ///< last, so that it waits for the device before any buffer is freed
 };
 
 inline std::size_t divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
