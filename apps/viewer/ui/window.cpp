@@ -166,8 +166,8 @@ ImTextureID Window::make_texture(const Image& image) {
   SHOAL_GL(glGenTextures)(1, &texture);
   fill_texture(texture, image);
   SHOAL_GL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-  return reinterpret_cast<ImTextureID>(
-      std::uintptr_t{texture});  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<ImTextureID>(std::uintptr_t{texture});
 }
 
 void Window::upload(const Image& image) {

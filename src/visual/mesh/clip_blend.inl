@@ -69,6 +69,7 @@ ClipPair strongest_clips(ClipState state) {
 int packed_pose(ClipTable table, int kind, ClipState state, float time) {
   const ClipPlayback clip = table.clips[kind];
   const float within = clip.count > 1.0F ? clip_phase(table, kind, state, time) * clip.count : 0.0F;
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative
   return int(128.0F * (clip.first + within) + 0.5F);
 }
 

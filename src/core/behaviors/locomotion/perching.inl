@@ -70,7 +70,7 @@ Mover look_around(Mover mover, Agent self, vec3 direction, vec3 offset, bool cli
   mover.normal = nearness * contact.normal;
   if (nearness < 0.3 || dot(offset, contact.normal) > -contact.distance) return mover;
 
-  const bool is_climbing = mover.timer < 0.0 && contact.normal.y > -0.3;
+  const bool is_climbing = contact.normal.y > -0.3 && mover.timer < 0.0;
   const bool is_wall = contact.normal.y >= -0.3 && contact.normal.y <= (climbs_slopes ? 0.85 : 0.3);
   if (is_climbing || (is_wall && mover.timer <= 0.0)) {
     if (dot(level_direction(offset, direction), contact.normal) < -0.1) mover.timer = -CLIMB_TIME;

@@ -7,6 +7,25 @@
 #include "core/base/text.hpp"
 
 namespace shoal::core {
+namespace {
+
+void reject_unknown(const Scene& scene, const Model& model, const Table& table, Key key,
+                    const std::string& name) {
+  const bool accepts_target = (table.schema()[key].kinds & kTarget) != 0;
+  std::vector<std::string> known = model.species_names();
+  if (accepts_target) std::ranges::copy(names_of(scene.targets()), std::back_inserter(known));
+  const bool accepts_obstacle = (table.schema()[key].kinds & kObstacles) != 0;
+  if (accepts_obstacle) std::ranges::copy(names_of(scene.obstacles()), std::back_inserter(known));
+  if (accepts_obstacle && std::ranges::count(names_of(scene.obstacles()), name) > 0)
+    table.reject(key, "lists both species and obstacles; use a behavior for each");
+  table.reject(key, fmt::format("lists {}, which is not a species{}; {}", quote(name),
+                                accepts_obstacle ? ", a target or an obstacle"
+                                : accepts_target ? " or a target"
+                                                 : "",
+                                suggest(name, known)));
+}
+
+}  // namespace
 
 std::vector<SpeciesId> resolve_species(const Scene& scene, const Model& model, const Table& table,
                                        Key key) {
@@ -24,21 +43,7 @@ std::vector<SpeciesId> resolve_species(const Scene& scene, const Model& model, c
       }
       found.push_back(static_cast<SpeciesId>(id));
     }
-    if (found.size() == before) {
-      const bool accepts_target = (table.schema()[key].kinds & kTarget) != 0;
-      std::vector<std::string> known = model.species_names();
-      if (accepts_target) std::ranges::copy(names_of(scene.targets()), std::back_inserter(known));
-      const bool accepts_obstacle = (table.schema()[key].kinds & kObstacles) != 0;
-      if (accepts_obstacle)
-        std::ranges::copy(names_of(scene.obstacles()), std::back_inserter(known));
-      if (accepts_obstacle && std::ranges::count(names_of(scene.obstacles()), name) > 0)
-        table.reject(key, "lists both species and obstacles; use a behavior for each");
-      table.reject(key, fmt::format("lists {}, which is not a species{}; {}", quote(name),
-                                    accepts_obstacle ? ", a target or an obstacle"
-                                    : accepts_target ? " or a target"
-                                                     : "",
-                                    suggest(name, known)));
-    }
+    if (found.size() == before) reject_unknown(scene, model, table, key, name);
   }
   return found;
 }
