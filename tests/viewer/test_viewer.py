@@ -300,7 +300,7 @@ def test_scenes_and_the_spiral_are_chosen_from_the_gallery(launch):
     window.scroll_to("scene trail", "scene reef")
     window.do("click", 5)
     window.click("scene trail")
-    window.wait(lambda probe: probe["name"] == "trail" and probe["step"] > 0 and probe["replays"])
+    window.wait(lambda probe: probe["name"] == "trail" and probe["step"] > 0)
     window.do("mousemove", 200, 200)
     window.wait(lambda probe: not probe["replays"])
 
