@@ -16,8 +16,8 @@ from mathutils import Matrix, Quaternion, Vector, kdtree
 
 PROGRAM, FOLDER = (Path(word).resolve() for word in sys.argv[1:3])
 FRAMES = (8, 10, 12)
-#: The length of each species' animals, in meters.
-LENGTHS = {"bird": 0.5, "sardine": 0.28, "snapper": 0.5, "anthias": 0.26, "shark": 2.8}
+#: The length of each species' animals, in meters, once `one_size` has evened them.
+LENGTHS = {"bird": 0.6, "sardine": 0.28, "snapper": 0.5, "anthias": 0.26, "shark": 2.8}
 OBSTACLE_SCENE = """
 world = { size = 12, boundary = "open" }
 species = [{ count = 50, model = "bird", radius = 0.2, min_speed = 1 }]
@@ -98,6 +98,10 @@ def check_frame(table: Path, frame: int) -> str:
     if meters > 1e-4 or degrees > 0.2 or stretch > 0.1:
         sys.exit(f"{table.stem}, frame {frame}: {verdict}")
     return verdict
+
+
+def one_size(*species: str) -> list[str]:
+    return [f"--set=species.{name}.radius={LENGTHS[name] / 2}" for name in species]
 
 
 def light_the_scene() -> None:
@@ -220,5 +224,10 @@ def check_acting() -> None:
 check_acting()
 check_obstacle()
 check_motion_blur()
-check_scene("birds", "--set=camera.follow=17", "--set=camera.zoom=0.6")
-check_scene("reef", "--set=camera.follow=1150", "--set=camera.zoom=0.6")
+check_scene("birds", *one_size("bird"), "--set=camera.follow=17", "--set=camera.zoom=0.6")
+check_scene(
+    "reef",
+    *one_size("sardine", "snapper", "anthias"),
+    "--set=camera.follow=1150",
+    "--set=camera.zoom=0.6",
+)
