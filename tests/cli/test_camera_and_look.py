@@ -1,14 +1,13 @@
 """What the lens, the grading, the set and the diagrams put into an image."""
 
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from conftest import report_of, shoal
+from matplotlib.image import imread, imsave
 
 WIDTH, HEIGHT = 640, 360
-RAW = ("-f", "rawvideo", "-pix_fmt", "rgba")
 RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
 
 
@@ -19,17 +18,12 @@ def render(scene, *assignments, steps=0):
     shoal(
         "run", "s.toml", "--steps", steps, "--size", f"{WIDTH}x{HEIGHT}", "--out", "p.png", *options
     )
-    raw = subprocess.check_output(["ffmpeg", "-v", "error", "-i", "p.png", *RAW, "-"])
-    return np.frombuffer(raw, np.uint8).reshape(HEIGHT, WIDTH, 4) / 255
+    return imread("p.png").astype(float)
 
 
 def write_blocks(name, rows):
     """An image of blocks of color, the top row first."""
-    pixels = np.pad(np.uint8(rows), [(0, 0), (0, 0), (0, 1)], constant_values=255)
-    pixels = pixels.repeat(32, axis=0).repeat(32, axis=1)
-    size = f"{pixels.shape[1]}x{pixels.shape[0]}"
-    command = ["ffmpeg", "-v", "error", *RAW, "-s", size, "-i", "-", name]
-    subprocess.run(command, input=pixels.tobytes(), check=True)
+    imsave(name, np.uint8(rows).repeat(32, axis=0).repeat(32, axis=1))
 
 
 def hue_at(image, x, y):

@@ -11,5 +11,5 @@ layout(location = 1) out vec4 blur;
 
 void main() {
   result = backdrop(varyings);
-  blur = IS_2D || IS_DARK ? vec4(0.0, 0.0, 0.0, 1.0) : blur_of(blurring);
+  blur = backdrop_blur(blurring);
 }

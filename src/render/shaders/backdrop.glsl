@@ -64,6 +64,9 @@ vec4 dithered(vec3 color) {
   return vec4(color + (grain - 0.5) * max(0.008 * sqrt(max(color.g, 0.0)), 0.0003), 1.0);
 }
 
+/// A 2D or dark backdrop is fixed to the image, so it never blurs.
+vec4 backdrop_blur(BlurVaryings point) { return IS_2D || IS_DARK ? vec4(0.0, 0.0, 0.0, 1.0) : blur_of(point); }
+
 vec4 backdrop(BackdropVaryings varyings) {
   if (IS_TRANSPARENT) return vec4(0.0);
   if (IS_DARK) return dithered(tone_map(dark_at(varyings.coords)));

@@ -119,7 +119,7 @@ void main() {
   // An opaque holdout shows the backdrop, which does not move with it.
   if (VARIANT == FINISH_HOLDOUT && !IS_TRANSPARENT) {
     vec3 dir = backdrop_varyings(gl_FragCoord.xy).dir.xyz / view.focal;
-    blur = IS_2D || IS_DARK ? vec4(0.0, 0.0, 0.0, 1.0) : blur_of(blur_varyings(vec4(dir, 0.0), vec3(0.0)));
+    blur = backdrop_blur(blur_varyings(vec4(dir, 0.0), vec3(0.0)));
   }
   if (VARIANT == FINISH_HOLDOUT || (IS_2D && gl_FrontFacing)) {
     result = backdrop(backdrop_varyings(gl_FragCoord.xy));
