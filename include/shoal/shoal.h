@@ -355,9 +355,10 @@ enum { SHOAL_SKY = 0, SHOAL_UNDERWATER = 1, SHOAL_DARK = 2 };
 /* The scene's [look], with its defaults resolved. */
 typedef struct shoal_look {
   int32_t style;
-  float zenith[3], horizon[3], nadir[3]; /* the colors of the background */
-  float sun[3];                          /* the direction to it */
-  float sunlight[3], ambient[3];
+  float zenith[3], horizon[3]; /* the colors of the background */
+  float sun[3];                /* the direction to it */
+  float sunlight[3];
+  float ambient_above[3], ambient_below[3]; /* the light on surfaces that face up and down */
   float visibility; /* the distance at which fog hides nearly all; INFINITY for none */
   float floor;      /* its height; -INFINITY for none */
   float floor_color[3];
