@@ -18,6 +18,8 @@ option(SHOAL_VULKAN "Draw pictures and films, and step on a GPU" ${PROJECT_IS_TO
 cmake_dependent_option(SHOAL_PROGRAM "Build the shoal program" ${PROJECT_IS_TOP_LEVEL} SHOAL_FILES OFF)
 cmake_dependent_option(SHOAL_VIEWER "Give the program its window" ON "SHOAL_PROGRAM;SHOAL_VULKAN" OFF)
 cmake_dependent_option(SHOAL_PYTHON "Build the Python package" OFF SHOAL_PROGRAM OFF)
+cmake_dependent_option(SHOAL_C_LIBRARY "Build the shared library of shoal.h, which needs no other" OFF
+  "NOT SHOAL_FILES;NOT SHOAL_TBB;NOT SHOAL_VULKAN" OFF)
 option(SHOAL_TESTS "Build the tests, the examples and the generator of docs" OFF)
 option(SHOAL_UNITY "Compile each folder as one unit, for a faster first build" ON)
 option(SHOAL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)

@@ -4,6 +4,11 @@ include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
 shoal_find_header(XXHASH_INCLUDE_DIR xxhash.h libxxhash-dev)
 shoal_find_header(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h libfast-float-dev)
 shoal_find_header(UTFCPP_INCLUDE_DIR utf8/core.h libutfcpp-dev)
+if(SHOAL_C_LIBRARY)
+  shoal_find_header(FMT_INCLUDE_DIR fmt/core.h libfmt-dev)
+  shoal_find_header(HWY_INCLUDE_DIR hwy/highway.h libhwy-dev)
+  shoal_find_header(TOML_INCLUDE_DIR toml++/toml.h libtomlplusplus-dev)
+endif()
 if(SHOAL_MODEL_FILES)
   shoal_find_header(JSON_INCLUDE_DIR nlohmann/json.hpp nlohmann-json3-dev SHOAL_MODEL_FILES)
   shoal_find_header(STB_INCLUDE_DIR stb_image.h libstb-dev SHOAL_MODEL_FILES)
@@ -27,6 +32,25 @@ if(SHOAL_PYTHON)
   shoal_need(Python_FOUND python3-dev)
 endif()
 shoal_report_lacking()
+
+# A compiler for another platform must see these headers, and none of the others beside them. So they
+# are linked into a folder of their own.
+if(SHOAL_C_LIBRARY)
+  set(headers ${PROJECT_BINARY_DIR}/third_party)
+  file(MAKE_DIRECTORY ${headers})
+  foreach(path ${FMT_INCLUDE_DIR}/fmt ${HWY_INCLUDE_DIR}/hwy ${TOML_INCLUDE_DIR}/toml++
+      ${XXHASH_INCLUDE_DIR}/xxhash.h ${FAST_FLOAT_INCLUDE_DIR}/fast_float ${UTFCPP_INCLUDE_DIR}/utf8
+      ${UTFCPP_INCLUDE_DIR}/utf8.h)
+    cmake_path(GET path FILENAME name)
+    file(CREATE_LINK ${path} ${headers}/${name} SYMBOLIC)
+  endforeach()
+  foreach(variable XXHASH_INCLUDE_DIR FAST_FLOAT_INCLUDE_DIR UTFCPP_INCLUDE_DIR)
+    set(${variable} ${headers})
+  endforeach()
+  # Every target uses fmt.
+  target_include_directories(fmt::fmt INTERFACE ${headers})
+  target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+endif()
 
 if(SHOAL_PYTHON)
   execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir

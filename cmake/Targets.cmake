@@ -16,6 +16,10 @@ function(shoal_settings target)
     -fno-fast-math -ffp-contract=off
     # These change no result, and let plain loops over floats be vectorized.
     -fno-math-errno -fno-trapping-math)
+  if(SHOAL_C_LIBRARY)
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+  endif()
   target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 

@@ -22,6 +22,7 @@ LAYERS = {
     "gpu": ["core/model"],
     "render": ["core/sim", "visual", "gpu"],
     "api": ["io", "gpu"],
+    "c_api": [],
     "run": ["api", "render"],
 }
 INCLUDE = re.compile(r'^#(?:include|define SHOAL_LAW_FILE) ([<"])([^">]+)[">]', re.MULTILINE)
@@ -44,6 +45,10 @@ def violations(root: Path) -> list[str]:
                 is_above = bracket == '"' and not header.startswith(allowed)
                 if is_above or (layer != "platform" and POSIX.fullmatch(header)):
                     found.append(f"{file.relative_to(root)} may not include {header}")
+    for file in sorted((root / "python/bindings").glob("*pp")):
+        for bracket, header in INCLUDE.findall(file.read_text()):
+            if bracket == '"' and not header.startswith(("shoal/", "bindings/")):
+                found.append(f"{file.relative_to(root)} may include only public headers")
     for file in sorted((root / "include").rglob("*.hpp")):
         for _, header in INCLUDE.findall(file.read_text()):
             if "." in header and not header.startswith("shoal/"):

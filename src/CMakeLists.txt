@@ -36,8 +36,9 @@ elseif(SHOAL_PROGRAM)
 endif()
 
 shoal_sources(sources api)
-shoal_layer(api OPTIMIZE 1 SOURCES ${sources} USES shoal_core)
-shoal_pass_options(api/native_host.cpp SHOAL_FILES SHOAL_VULKAN)
+shoal_layer(api OPTIMIZE 1 SOURCES ${sources} USES shoal_visual)
+shoal_pass_options(api/native_host.cpp SHOAL_FILES SHOAL_MODEL_FILES SHOAL_VULKAN)
+shoal_pass_options(api/simulation_files.cpp SHOAL_FILES)
 if(SHOAL_FILES)
   target_link_libraries(shoal_api PRIVATE shoal_io)
 endif()
@@ -47,6 +48,10 @@ endif()
 target_include_directories(shoal_api INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_target_properties(shoal_api PROPERTIES EXPORT_NAME shoal OUTPUT_NAME shoal)
 add_library(shoal::shoal ALIAS shoal_api)
+
+if(SHOAL_C_LIBRARY OR SHOAL_TESTS)
+  add_subdirectory(c_api)
+endif()
 
 # The library needs none of the rest, which serves the program and Python.
 if(NOT SHOAL_PROGRAM)
@@ -64,3 +69,6 @@ target_include_directories(shoal_render SYSTEM PRIVATE $<$<BOOL:${SHOAL_VULKAN}>
 
 shoal_sources(sources run)
 shoal_layer(run OPTIMIZE 1 SOURCES ${sources} USES shoal_api shoal_io shoal_render Threads::Threads)
+target_include_directories(shoal_run INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(shoal_run PROPERTIES EXPORT_NAME outputs)
+add_library(shoal::outputs ALIAS shoal_run)

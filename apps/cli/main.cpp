@@ -95,7 +95,7 @@ void add_hardware_options(CLI::App& command, Options& options, const char* backe
              "avx512, avx2, neon or scalar; default: the best");
 }
 
-void add_export_options(CLI::App& run, run::ExportOptions& exports) {
+void add_export_options(CLI::App& run, ExportOptions& exports) {
   const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
     add_option(run, name, value, type, help);
   };

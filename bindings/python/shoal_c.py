@@ -45,7 +45,12 @@ class Node(Structure):
 
 class Options(Structure):
     _fields_ = _fields(
-        assets=c_void_p, simd=c_char_p, parallel_for=ParallelFor, user=c_void_p, threads=c_int32
+        assets=c_void_p,
+        simd=c_char_p,
+        parallel_for=ParallelFor,
+        user=c_void_p,
+        threads=c_int32,
+        defer_warmup=c_int32,
     )
 
 
@@ -158,6 +163,9 @@ class Look(Structure):
         trails=c_float,
         glow=c_float,
         exposure=c_float,
+        haze=c_float * 3,
+        clouds=c_float,
+        has_edges=c_int32,
     )
 
 

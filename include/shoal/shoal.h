@@ -122,6 +122,8 @@ typedef struct shoal_options {
   shoal_parallel_for* parallel_for; /* if set, the library starts no thread */
   void* user;                       /* passed to `parallel_for` */
   int32_t threads;                  /* 0 for one on each core */
+  /* If not 0, shoal_create() leaves the warm-up to the host, so `time` and `steps` start negative. */
+  int32_t defer_warmup;
 } shoal_options;
 
 enum { SHOAL_WALLS = 0, SHOAL_WRAP = 1, SHOAL_OPEN = 2 };
@@ -266,7 +268,9 @@ enum {
 };
 
 typedef struct shoal_event {
-  double time; /* at the end of its step */
+  /* At the end of its step. After shoal_advance() that may lie ahead of the simulation's time, and a
+   * newborn agent is then alive only from the next call on. */
+  double time;
   int32_t kind;
   uint32_t id, species, other;
   float position[3];
@@ -364,6 +368,9 @@ typedef struct shoal_look {
   float floor_color[3];
   float trails; /* in seconds */
   float glow, exposure;
+  float haze[3];     /* added to the background around the sun */
+  float clouds;      /* the fraction of the sky that they cover */
+  int32_t has_edges; /* whether to draw the edges of the world's box */
 } shoal_look;
 
 /* Writes the agents of one species, or of all if `species` is NULL, into the caller's memory. */

@@ -1,6 +1,7 @@
 #pragma once
 
-// All of Shoal's public interface. docs/guides/cpp-library.md shows it in use.
+// All of the library `shoal::shoal`. docs/guides/cpp-library.md shows it in use.
+#include "shoal/assets.hpp"
 #include "shoal/error.hpp"
 #include "shoal/options.hpp"
 #include "shoal/quat.hpp"

@@ -16,8 +16,8 @@
 namespace shoal::io {
 namespace {
 
-const AssetLoader& file_loader() {
-  static const AssetLoader none;
+const visual::RenderAssetLoader& file_loader() {
+  static const visual::RenderAssetLoader none;
   return none;
 }
 
@@ -32,6 +32,10 @@ void write_scene(const std::filesystem::path& path, const Scene& /*scene*/) { re
 #endif
 
 namespace shoal::api {
+
+const visual::RenderAssetLoader& native_loader() { return io::file_loader(); }
+
+bool reads_model_files() { return SHOAL_MODEL_FILES != 0; }
 
 Host native_host() {
   Host host{io::file_loader()};

@@ -6,6 +6,8 @@
 #include <glm/geometric.hpp>
 #include <numbers>
 
+#include "visual/palette.hpp"
+
 namespace shoal::render {
 namespace {
 
@@ -13,41 +15,6 @@ namespace {
 mat4 hemisphere_ambient(vec3 above, vec3 below, vec3 up) {
   const vec4 slope((above - below) / 2.0F, 0);
   return {up.x * slope, up.y * slope, up.z * slope, vec4((above + below) / 2.0F, 0)};
-}
-
-vec3 background_or(const LookConfig& look, vec3 fallback) {
-  return look.background ? to_glm(to_linear(*look.background)) : fallback;
-}
-
-/// Blends from noon to sunset colors by the sun's elevation.
-void light_sky(SceneConstants& constants, const LookConfig& look, vec3 up) {
-  const float day = glm::smoothstep(0.05F, 0.5F, dot(constants.sun, up));
-  const auto by_elevation = [&](vec3 sunset, vec3 noon) { return mix(sunset, noon, day); };
-  constants.zenith = background_or(look, by_elevation({0.015, 0.07, 0.24}, {0.035, 0.2, 0.62}));
-  constants.horizon = by_elevation({0.42, 0.33, 0.34}, {0.52, 0.69, 0.86});
-  constants.sun_haze = by_elevation({1.05, 0.4, 0.0}, {0.15, 0.18, 0.1});
-  constants.sunlight = by_elevation({1.3, 0.68, 0.28}, {0.96, 0.88, 0.74}) *
-                       glm::smoothstep(-0.1F, 0.0F, dot(constants.sun, up));
-  constants.ambient =
-      hemisphere_ambient(0.3F * constants.zenith + 0.36F * constants.horizon + 0.04F,
-                         0.2F * constants.sunlight + 0.14F * constants.horizon, up);
-}
-
-void light_water(SceneConstants& constants, const LookConfig& look, vec3 up) {
-  constants.horizon = background_or(look, {0.004, 0.105, 0.26});
-  constants.zenith = 1.7F * constants.horizon + vec3(0.06, 0.36, 0.28);
-  constants.sun_haze = {0.16, 0.26, 0.2};
-  constants.sunlight = {1.05, 1.04, 0.92};
-  // Water scatters so much that the flanks of a fish are nearly as bright as its back.
-  constants.ambient =
-      hemisphere_ambient(0.3F * constants.zenith + 0.52F, 0.5F * constants.horizon + 0.16F, up);
-}
-
-void light_dark(SceneConstants& constants, const LookConfig& look, vec3 up) {
-  constants.horizon = background_or(look, {0.004, 0.006, 0.016});
-  constants.zenith = background_or(look, 0.4F * constants.horizon);
-  constants.sunlight = vec3(0.75);
-  constants.ambient = hemisphere_ambient({0.4, 0.42, 0.48}, {0.16, 0.17, 0.22}, up);
 }
 
 /// Radiance above a threshold in an HDR panorama becomes the sun. The rest is projected onto
@@ -88,13 +55,10 @@ void light_panorama(SceneConstants& constants, const LookConfig& look,
 
 SceneConstants compute_lighting(const visual::RenderAssets& assets, const World& world) {
   const LookConfig& look = assets.look;
-  const bool is_2d = world.dimensions == 2;
   const bool is_underwater = look.style == Style::kUnderwater;
   const vec3 up = to_glm(scalar::Algebra().up_axis(world.dimensions));
-  const Vec3d default_sun = is_2d
-                                ? Vec3d(-0.3, 0.4, 0.86)
-                                : (is_underwater ? Vec3d(-0.3, 1, 0.1) : Vec3d(-0.55, 0.72, 0.42));
-  SceneConstants constants{.sun = normalize(to_glm(look.sun.value_or(default_sun))),
+  const visual::Palette palette = visual::palette_of(look, world);
+  SceneConstants constants{.sun = to_glm(palette.sun),
                            .clouds = static_cast<float>(look.clouds),
                            .glow = static_cast<float>(look.glow),
                            .world_diagonal = static_cast<float>(length(world.size)),
@@ -108,18 +72,19 @@ SceneConstants compute_lighting(const visual::RenderAssets& assets, const World&
                            .shade = static_cast<float>(look.shade),
                            .specks = static_cast<float>(look.specks),
                            .ripples = static_cast<float>(look.ripples)};
-  constexpr std::array kLightingByStyle = {light_sky, light_water, light_dark};  // by style
-  kLightingByStyle[static_cast<std::size_t>(look.style)](constants, look, up);
+  constants.zenith = to_glm(palette.zenith);
+  constants.horizon = to_glm(palette.horizon);
+  constants.sun_haze = to_glm(palette.sun_haze);
+  constants.sunlight = to_glm(palette.sunlight);
+  constants.ambient =
+      hemisphere_ambient(to_glm(palette.ambient_above), to_glm(palette.ambient_below), up);
   if (assets.sky) light_panorama(constants, look, *assets.sky);
 
   if (assets.has_spotlight) {  // dim the daylight so that the spotlight shows
     constants.sunlight *= 0.55F;
     constants.ambient *= 0.65F;
   }
-  constexpr std::array kVisibilityInDiagonals = {30.0, 1.7, 4.0};  // by style
-  const double visibility = look.visibility.value_or(
-      kVisibilityInDiagonals[static_cast<std::size_t>(look.style)] * length(world.size));
-  constants.extinction = static_cast<float>(-std::log(0.05) / visibility) *
+  constants.extinction = static_cast<float>(-std::log(0.05) / palette.visibility) *
                          (is_underwater ? vec3(1.35, 1, 0.92) : vec3(1));
   return constants;
 }

@@ -3,41 +3,10 @@
 #include <algorithm>
 #include <glm/matrix.hpp>
 
+#include "visual/color_scale.hpp"
+
 namespace shoal::render {
 namespace {
-
-/// The range of the speed color scale: the species' speed limits if all have them, or else the
-/// frame's mean speed plus or minus two standard deviations.
-vec2 speed_range(const Frame& frame, const Model& model) {
-  Range range{HUGE_VAL, 0};
-  for (const Species& species : model.species) {
-    range = {std::min(range.low, species.min_speed.low),
-             std::max(range.high, species.max_speed.high)};
-  }
-  if (range.high == kNoSpeedLimit && frame.size() > 0) {
-    Vec3d sums;  // of 1, the speed and its square
-    for (std::size_t i = 0; i < frame.size(); i += visual::sampling_stride(frame.size())) {
-      const double speed = length(to_vec3d(frame.velocity[i]));
-      sums = sums + Vec3d(1, speed, speed * speed);
-    }
-    const double mean = sums.y / sums.x;
-    const double spread = 2 * std::sqrt(std::max(sums.z / sums.x - mean * mean, 0.0));
-    range = {std::max(mean - spread, 0.0), mean + spread};
-  }
-  const double slack = 0.01 * range.high + 1e-20;  // so that equal speeds get one color
-  return {range.low - slack, range.high + slack};
-}
-
-vec2 color_range(const Frame& frame, const Model& model, const LookConfig& look) {
-  if (look.color_by == ColorBy::kCyclicAttribute)
-    return {0, *model.attributes[look.color_attribute].period};
-  if (look.color_range) return {look.color_range->low, look.color_range->high};
-  if (look.color_by == ColorBy::kSpeed) return speed_range(frame, model);
-  const std::vector<float>& values = frame.attributes[look.color_attribute];
-  if (look.color_by != ColorBy::kAttribute || values.empty()) return {0, 1};
-  const auto [low, high] = std::ranges::minmax(values);
-  return {low, high};
-}
 
 /// Reversed Z with an infinite far plane, which keeps float precision even out to the horizon.
 mat4 clip_matrix(const visual::CameraPose& pose, const World& world, vec2 resolution) {
@@ -58,6 +27,7 @@ ViewUniforms make_view_uniforms(const visual::CameraPose& pose, const Frame& fra
   const double diagonal = length(world.size);
   // By default the fog starts near the subject, however far back the camera stands to frame it.
   const double fog_start = look.visibility ? 0 : std::max(pose.distance - 0.3 * diagonal, 0.0);
+  const Range colors = visual::color_range(frame, model, look);
   ViewUniforms view{.eye = to_glm(pose.eye),
                     .focal = static_cast<float>(pose.focal * size.height),
                     .right = to_glm(pose.right),
@@ -66,7 +36,7 @@ ViewUniforms make_view_uniforms(const visual::CameraPose& pose, const Frame& fra
                     .fog_start = static_cast<float>(fog_start),
                     .forward = to_glm(pose.forward),
                     .resolution = {size.width, size.height},
-                    .color_range = color_range(frame, model, look)};
+                    .color_range = {colors.low, colors.high}};
   if (const double beam = length(pose.beam); beam > 0) {
     view.spotlight = {to_glm(pose.spotlight - pose.eye), 1 / (beam * beam)};
     view.beam = {to_glm((1 / beam) * pose.beam), 0};

@@ -8,20 +8,9 @@
 #include "core/model/state/frame.hpp"
 #include "core/scene/scene.hpp"
 #include "io/export/export_space.hpp"
+#include "shoal/export_options.hpp"
 
 namespace shoal::run {
-
-/// The options that shape a run's outputs, as the user typed them.
-struct ExportOptions {
-  std::optional<std::string> units;
-  std::optional<std::string> up;
-  std::optional<std::int64_t> first_frame;  ///< by default, the scene's
-  std::optional<std::string> frames;        ///< "A-B", in output frame numbers
-  std::int64_t every = 1;
-  std::vector<std::string> species;
-  std::vector<std::string> hide;  ///< each a list of ids and ranges
-  std::int64_t poses = 16;
-};
 
 /// Which frames and agents go to the outputs, and their units and numbering. Frame indices here
 /// count from time 0, without the `--first-frame` offset.

@@ -122,13 +122,26 @@ RenderAssets::RenderAssets(const Scene& scene, const Model& model, const RenderA
   update_colors(scene, model);
 }
 
-std::string RenderAssets::meshes_key(const Scene& scene, const Model& model) {
+std::string RenderAssets::models_key(const Scene& scene, const Model& model) {
   std::string key;
   for (std::size_t id = 0; id < model.species.size(); ++id) {
     const Table& table = scene.species()[model.species[id].table];
     key += mesh_cache_key(table, clips_played_by(model, id)) +
            table.value(species_keys().motion.start).to_toml();
+    for (const Key own : {species_keys().stride, species_keys().model_length})
+      key += table.is_set(own) ? '1' : '0';
+    key += model.species[id].is_hero ? 'h' : 'a';
   }
+  for (const SurfaceConfig& surface : surface_configs(scene, model)) {
+    for (const SpeciesId id : surface.species) key += fmt::format("surface {};", id);
+  }
+  for (const Key motion : keys_of<CameraKeys>().motion.all())
+    key += scene.camera().is_set(motion) ? scene.camera().value(motion).to_toml() : ",";
+  return key + std::to_string(model.world.dimensions);
+}
+
+std::string RenderAssets::meshes_key(const Scene& scene, const Model& model) {
+  std::string key = models_key(scene, model);
   for (std::size_t index = 0; index < scene.obstacles().size(); ++index) {
     const Table& table = scene.obstacles()[index];
     if (shows_own_materials(table))

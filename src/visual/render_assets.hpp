@@ -36,6 +36,9 @@ struct RenderAssets {
   /// Equal for scenes whose assets differ at most in what `update_colors` sets.
   static std::string meshes_key(const Scene& scene, const Model& model);
 
+  /// The same for the agents' meshes and the camera's motion, with no regard to the obstacles.
+  static std::string models_key(const Scene& scene, const Model& model);
+
   /// Throws InputError for an invalid model, sky or motion file.
   RenderAssets(const Scene& scene, const Model& model, const RenderAssetLoader& loader,
                const ThreadPool& workers);

@@ -65,6 +65,7 @@ class BinaryReader {
   }
 
   [[nodiscard]] bool at_end() const { return bytes_.empty(); }
+  [[nodiscard]] std::string_view rest() const { return bytes_; }
 
   void count(auto& list, std::size_t min_item_bytes = sizeof(std::uint64_t)) {
     std::uint64_t size = 0;

@@ -7,12 +7,13 @@
 
 namespace shoal::core {
 
-ThreadPool::ThreadPool(int threads) : threads_(threads == 0 ? available_cores() : threads) {
+ThreadPool::ThreadPool(int threads, const ParallelFor& job_system)
+    : threads_(threads == 0 ? available_cores() : threads) {
   if (threads < 0 || threads > kMaxThreads) {
     refuse("threads", "{} is out of range; use 1 to {}, or 0 for all cores", threads, kMaxThreads);
   }
-  if (threads_ == 1) return;
-  scheduler_ = make_scheduler(threads_);
+  if (threads_ == 1 && !job_system) return;
+  scheduler_ = job_system ? make_host_scheduler(job_system, threads_) : make_scheduler(threads_);
   threads_ = scheduler_->threads();
 }
 

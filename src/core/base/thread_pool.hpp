@@ -4,6 +4,8 @@
 #include <functional>
 #include <memory>
 
+#include "shoal/options.hpp"
+
 namespace shoal::core {
 
 /// The half-open range [begin, end).
@@ -22,8 +24,8 @@ class ThreadPool {
  public:
   static constexpr int kMaxThreads = 1024;
 
-  /// 0 threads means one for each core.
-  explicit ThreadPool(int threads = 0);
+  /// 0 threads means one for each core. With a `job_system` it starts none of its own.
+  explicit ThreadPool(int threads = 0, const ParallelFor& job_system = {});
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
   ~ThreadPool();

@@ -85,7 +85,7 @@ class CpuBackend final : public Backend {
     resize_buffers();
   }
 
-  [[nodiscard]] std::vector<std::uint32_t> pinched() override { return pinched_; }
+  [[nodiscard]] Contacts contacts() override { return contacts_; }
   [[nodiscard]] State parents() override { return std::exchange(parents_, {}); }
   [[nodiscard]] const State& state() const override { return state_; }
   [[nodiscard]] std::string_view hardware() const override { return name_of(simd_); }
@@ -259,17 +259,17 @@ class CpuBackend final : public Backend {
                                                     guidance_fields_ != 0 || input.locomotion);
     std::mutex mutex;
     StepResult merged;
-    workers_.for_ranges(state_.size(), has_obstacles ? kCollisionGrain : kLightGrain,
-                        [&](IndexRange range) {
-                          const StepResult result =
-                              kernel(*constants_, input, state_, accumulators_, scratch_, range);
-                          for (const auto list : {&StepResult::dead, &StepResult::diverged,
-                                                  &StepResult::pinched, &StepResult::parents}) {
-                            if ((result.*list).empty()) continue;
-                            const std::scoped_lock lock(mutex);
-                            std::ranges::copy(result.*list, std::back_inserter(merged.*list));
-                          }
-                        });
+    workers_.for_ranges(
+        state_.size(), has_obstacles ? kCollisionGrain : kLightGrain, [&](IndexRange range) {
+          const StepResult result =
+              kernel(*constants_, input, state_, accumulators_, scratch_, range);
+          for (const auto list : {&StepResult::dead, &StepResult::diverged, &StepResult::pinched,
+                                  &StepResult::touched, &StepResult::parents}) {
+            if ((result.*list).empty()) continue;
+            const std::scoped_lock lock(mutex);
+            std::ranges::copy(result.*list, std::back_inserter(merged.*list));
+          }
+        });
     return merged;
   }
 
@@ -289,7 +289,7 @@ class CpuBackend final : public Backend {
       species_counts_ = count_by_species(state_, model_->species.size());
       plan_revision_.reset();
     }
-    pinched_ = std::move(merged.pinched);
+    contacts_ = {std::move(merged.pinched), std::move(merged.touched)};
     workers_.for_ranges(state_.phase.size(), kLightGrain, [&](IndexRange range) {
       pose_kernel(simd_)(*constants_, scratch_.velocity, state_, range);
     });
@@ -317,7 +317,7 @@ class CpuBackend final : public Backend {
   State state_;
   State scratch_;  ///< sorting and integration write here, then swap with `state_`
   Accumulators accumulators_;
-  std::vector<std::uint32_t> pinched_;
+  Contacts contacts_;
   State parents_;
   std::atomic<std::uint64_t> pairs_ = 0;
   std::uint64_t agent_steps_ = 0;

@@ -1,8 +1,13 @@
 #include "core/cpu/simd.hpp"
 
-#include <hwy/targets.h>
+#include <hwy/detect_targets.h>
 
 #include <array>
+#include <cstdint>
+
+#if HWY_ARCH_X86
+#include <cpuid.h>
+#endif
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -21,9 +26,33 @@ constexpr std::array<Target, 4> kTargets = {{{Simd::kAvx512, "avx512", HWY_AVX3}
                                              {Simd::kNeon, "neon", HWY_NEON},
                                              {Simd::kScalar, "scalar", HWY_SCALAR}}};
 
+/// Highway's own detection is in its library, which is not to be had for other platforms.
+std::int64_t detect_targets() {
+#if HWY_ARCH_X86
+  const auto has = [](unsigned word, unsigned wanted) { return (word & wanted) == wanted; };
+  std::array<unsigned, 4> basic{};
+  std::array<unsigned, 4> extended{};
+  __get_cpuid(1, basic.data(), &basic[1], &basic[2], &basic[3]);
+  __get_cpuid_count(7, 0, extended.data(), &extended[1], &extended[2], &extended[3]);
+  if (!has(basic[2], bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C | bit_PCLMUL | bit_AES) ||
+      !has(extended[1], bit_AVX2 | bit_BMI | bit_BMI2))
+    return 0;
+
+  // The system must also save the registers: bits 1 and 2 for AVX, and 5 to 7 for AVX-512.
+  unsigned saved = 0;
+  __asm__("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+  if (!has(saved, 0x6)) return 0;
+  const bool has_avx512 = has(saved, 0xE0) && has(extended[1], bit_AVX512F | bit_AVX512DQ |
+                                                                   bit_AVX512BW | bit_AVX512VL);
+  return HWY_AVX2 | (has_avx512 ? HWY_AVX3 : 0);
+#else
+  return HWY_TARGETS;  // every 64-bit Arm has NEON
+#endif
+}
+
 bool is_available(const Target& target) {
-  return target.simd == Simd::kScalar ||
-         (target.highway_bit & HWY_TARGETS & hwy::SupportedTargets()) != 0;
+  static const std::int64_t detected = detect_targets();
+  return target.simd == Simd::kScalar || (target.highway_bit & HWY_TARGETS & detected) != 0;
 }
 
 }  // namespace

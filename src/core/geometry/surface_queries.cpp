@@ -13,14 +13,30 @@ struct NearestQueries : Queries {
 }  // namespace
 }  // namespace scalar
 
-std::optional<NearestSurface> nearest_surface(const CollisionWorldView& world, const Vec3d& point,
-                                              double reach, std::span<const int> obstacles) {
+namespace {
+
+std::optional<NearestSurface> nearest_of(const CollisionWorldView& world, const Vec3d& point,
+                                         double reach,
+                                         scalar::NearestQueries::ObstacleFilter filter) {
   scalar::NearestQueries queries{{world}};
-  const auto contact = queries.nearest_contact(
-      point, reach, {{obstacles.data()}, 0, static_cast<int>(obstacles.size()), false});
+  const auto contact = queries.nearest_contact(point, reach, filter);
   if (contact.collider < 0) return std::nullopt;
   return NearestSurface{contact.distance, contact.normal,
-                        queries.surface_velocity(contact, point, 1), contact.place};
+                        queries.surface_velocity(contact, point, 1), contact.place,
+                        world.colliders.at[contact.collider].obstacle};
+}
+
+}  // namespace
+
+std::optional<NearestSurface> nearest_surface(const CollisionWorldView& world, const Vec3d& point,
+                                              double reach, std::span<const int> obstacles) {
+  return nearest_of(world, point, reach,
+                    {{obstacles.data()}, 0, static_cast<int>(obstacles.size()), false});
+}
+
+std::optional<NearestSurface> nearest_surface(const CollisionWorldView& world, const Vec3d& point,
+                                              double reach) {
+  return nearest_of(world, point, reach, {.is_inverted = true});
 }
 
 }  // namespace shoal::core

@@ -142,7 +142,8 @@ class Lexer {
 
   void read_symbol() {
     const std::string_view rest = code_.substr(at_);
-    const auto* symbol =
+    // NOLINTNEXTLINE(readability-qualified-auto): libc++'s iterator is no pointer
+    const auto symbol =
         std::ranges::find_if(kSymbols, [&](std::string_view s) { return rest.starts_with(s); });
     if (symbol == kSymbols.end()) refuse_character(rest);
     if (*symbol == "(" || *symbol == "[") brackets_.push_back(at_);

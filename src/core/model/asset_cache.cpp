@@ -35,6 +35,19 @@ void require_valid_vertex(const Vec3d& vertex, std::string_view where) {
          vertex.x, vertex.y, vertex.z);
 }
 
+void require_valid_mesh(const TriangleSoup& soup, std::string_view where) {
+  if (soup.faces.empty()) {
+    refuse(where, "has no triangles; it may be truncated, or hold only points or lines");
+  }
+  require_memory_for_mesh(soup.faces.size(), where);
+  for (const Vec3 vertex : soup.vertices) require_valid_vertex(to_vec3d(vertex), where);
+  for (const auto& face : soup.faces) {
+    if (std::ranges::max(face) < soup.vertices.size()) continue;
+    refuse(where, "has a face with vertex {}, and only {} vertices; count them from 0",
+           std::ranges::max(face), soup.vertices.size());
+  }
+}
+
 Vec3d centering_offset(const TriangleSoup& soup) {
   Aabb bounds;
   for (const Vec3 vertex : soup.vertices) bounds.include(to_vec3d(vertex));
@@ -46,16 +59,7 @@ Vec3d centering_offset(const TriangleSoup& soup) {
 std::shared_ptr<const MeshAsset> AssetCache::build(const MeshFile& file,
                                                    std::string_view where) const {
   const TriangleSoup& soup = file.soup;
-  if (soup.faces.empty()) {
-    refuse(where, "has no triangles; it may be truncated, or hold only points or lines");
-  }
-  require_memory_for_mesh(soup.faces.size(), where);
-  for (const Vec3 vertex : soup.vertices) require_valid_vertex(to_vec3d(vertex), where);
-  for (const auto& face : soup.faces) {
-    if (std::ranges::max(face) < soup.vertices.size()) continue;
-    refuse(where, "has a face with vertex {}, and only {} vertices; count them from 0",
-           std::ranges::max(face), soup.vertices.size());
-  }
+  require_valid_mesh(soup, where);
   const Vec3d offset = centering_offset(soup);
   if (length(offset) == 0)
     return std::make_shared<MeshAsset>(

@@ -12,6 +12,8 @@ namespace shoal::core {
 /// These throw InputError, citing `where`, for too many triangles or an out-of-range vertex.
 void require_memory_for_mesh(std::size_t triangles, std::string_view where);
 void require_valid_vertex(const Vec3d& vertex, std::string_view where);
+/// Both of those, and that it has faces, whose vertices exist.
+void require_valid_mesh(const TriangleSoup& soup, std::string_view where);
 
 /// A mesh with its acceleration structures, and the units and up axis of its file.
 struct MeshAsset {

@@ -8,14 +8,17 @@ namespace shoal::core {
 namespace {
 
 [[noreturn]] void refuse_any_file(const std::filesystem::path& file) {
-  refuse(file.string(), "this build reads no files; build Shoal with -DSHOAL_FILES=ON");
+  refuse(
+      file.string(),
+      "this build reads no files; hand it over as an asset, or build Shoal with -DSHOAL_FILES=ON");
 }
 
 }  // namespace
 
 void AssetLoader::refuse_model_file(const std::filesystem::path& file) {
   refuse(file.string(),
-         "this build reads no model or sky files; build Shoal with -DSHOAL_MODEL_FILES=ON");
+         "this build reads no model or sky files; hand it over as an asset, or build Shoal with "
+         "-DSHOAL_MODEL_FILES=ON");
 }
 
 std::string MeshSource::key() const {

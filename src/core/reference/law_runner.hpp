@@ -124,6 +124,9 @@ Effect run_pairs(const StepContext& context, const ActiveBehavior& active, std::
     effect.kills = law.is_killed(sums, self, constants) &&
                    CollisionWorld::is_in_sight(context.input.collision_world, self.position,
                                                law.killer_offset(sums));
+    for (const auto& [offset, j] : found.neighbors) {
+      if (length(offset - law.killer_offset(sums)) == 0) effect.killer = state.id[j];
+    }
   }
   return effect;
 }

@@ -52,7 +52,7 @@ class ReferenceBackend final : public Backend {
     std::optional<StepFailure> failure;
     std::vector<std::uint32_t> dead;
     std::vector<std::uint32_t> parents;
-    pinched_.clear();
+    contacts_ = {};
     for (std::uint32_t i = 0; i < outcomes.size(); ++i) {
       const StepOutcome& outcome = outcomes[i];
       if (outcome.failure && (!failure || outcome.failure->check.value_or(UINT32_MAX) <
@@ -60,7 +60,8 @@ class ReferenceBackend final : public Backend {
         failure = outcome.failure;
       if (outcome.dies) dead.push_back(state_.id[i]);
       if (outcome.reproduces) parents.push_back(i);
-      if (outcome.is_pinched && !outcome.dies) pinched_.push_back(state_.id[i]);
+      if (outcome.is_pinched && !outcome.dies) contacts_.pinched.push_back(state_.id[i]);
+      if (outcome.has_hit) contacts_.touched.push_back(state_.id[i]);
     }
     if (failure) return failure;
     for (const ActiveBehavior& active : input.behaviors) count_pairs(*active.behavior);
@@ -79,7 +80,7 @@ class ReferenceBackend final : public Backend {
     load(model_, std::move(state_));
   }
 
-  [[nodiscard]] std::vector<std::uint32_t> pinched() override { return pinched_; }
+  [[nodiscard]] Contacts contacts() override { return contacts_; }
   [[nodiscard]] State parents() override { return parents_; }
   [[nodiscard]] const State& state() const override { return state_; }
   [[nodiscard]] std::string_view hardware() const override { return "scalar"; }
@@ -125,7 +126,7 @@ class ReferenceBackend final : public Backend {
   const ThreadPool& workers_;
   std::shared_ptr<const Model> model_;
   State state_;
-  std::vector<std::uint32_t> pinched_;
+  Contacts contacts_;
   State parents_;
   std::uint64_t pairs_ = 0;
   std::uint64_t agent_steps_ = 0;
@@ -201,12 +202,12 @@ Totals sum_effects(const StepContext& context, std::size_t i) {
   return total;
 }
 
-/// Walls and obstacles. Returns whether they pinch the agent.
-bool collide(const StepContext& context, const Vec3d& from, double dt,
-             MotionData::Law::Agent& self) {
+/// Walls and obstacles. The result tells of the contacts only.
+StepOutcome collide(const StepContext& context, const Vec3d& from, double dt,
+                    MotionData::Law::Agent& self) {
   MotionData::Law law;
   const MotionData::Law::Agent free = self;
-  bool is_pinched = false;
+  StepOutcome outcome;
   if (context.motion.boundary == Boundary::kWalls)
     self = law.collide_with_walls(self, context.motion.box);
   if (context.input.collision_world.node_count > 0) {
@@ -214,10 +215,10 @@ bool collide(const StepContext& context, const Vec3d& from, double dt,
         from, {self.position, self.velocity}, self.params.radius, self.params.bounce, dt, true);
     self.position = end.position;
     self.velocity = end.velocity;
-    is_pinched = end.is_pinched;
+    outcome = {.is_pinched = end.is_pinched, .has_hit = end.has_hit};
   }
   self.velocity = law.keep_moving(self, free, from, dt);
-  return is_pinched;
+  return outcome;
 }
 
 /// An agent that is born during a step only moves in the rest of it.
@@ -349,7 +350,8 @@ StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
     self.velocity = steered.velocity;
     if (steered.is_steered) self.params.min_speed = 0;
   }
-  const bool is_pinched = !steered.is_placed && collide(context, state.position.get(i), dt, self);
+  StepOutcome outcome =
+      steered.is_placed ? StepOutcome() : collide(context, state.position.get(i), dt, self);
   const Vec3d unwrapped = self.position;
   if (motion.boundary == Boundary::kWrap) self.position = law.wrap(self.position, motion.box);
   if (!next.image.empty())
@@ -362,9 +364,9 @@ StepOutcome advance(const StepContext& context, std::size_t i, State& next) {
     next.heading.set(
         i, steered.is_steered ? steered.heading : law.next_heading(self.heading, self.velocity));
   store_results(total, context.fraction == 1, i, next);
-  return {.is_pinched = is_pinched,
-          .dies = total.kills || law.dies(self, dt),
-          .reproduces = total.reproduces};
+  outcome.dies = total.kills || law.dies(self, dt);
+  outcome.reproduces = total.reproduces;
+  return outcome;
 }
 
 std::unique_ptr<Backend> make_backend(const ThreadPool& workers) {

@@ -25,6 +25,7 @@ struct Effect {
   double progress = 0;
   bool coincident = false;  ///< with a neighbor
   bool kills = false;
+  std::optional<std::uint32_t> killer;  ///< the id of the neighbor that comes closest to it
   std::array<double, kGuidanceFields> guidance{};
 
   // These come from its `code` and its `when`.
@@ -72,6 +73,7 @@ Effect evaluate(const StepContext& context, const ActiveBehavior& active, std::s
 struct StepOutcome {
   std::optional<StepFailure> failure;
   bool is_pinched = false;
+  bool has_hit = false;
   bool dies = false;
   bool reproduces = false;
 };

@@ -16,6 +16,7 @@ constexpr const char* kDurationChunk = "duration";
 /// Absent if the origin is zero, as it always was before checkpoints had it.
 constexpr const char* kOriginChunk = "origin";
 constexpr const char* kBirthsChunk = "births";
+constexpr const char* kForcesChunk = "forces";
 constexpr const char* kObstacleChunkPrefix = "move of obstacle ";
 constexpr const char* kEmitterChunkPrefix = "state of emitter ";
 
@@ -120,25 +121,35 @@ InMemoryMesh Simulation::build_mesh(TriangleSoup soup, const Table& obstacle) co
   return {source, assets_.build(*source, obstacle.label())};
 }
 
-InMemoryMeshes Simulation::restore_meshes(const Chunks& chunks) const {
+InMemoryMeshes Simulation::restore_meshes(const Scene& scene, const Chunks& chunks,
+                                          const InMemoryMeshes& known) const {
   InMemoryMeshes meshes;
-  for (const Table& obstacle : scene_.obstacles()) {
+  for (const Table& obstacle : scene.obstacles()) {
     const auto chunk = chunks.find(kMeshChunkPrefix + obstacle.name());
     if (chunk == chunks.end()) continue;
     TriangleSoup soup;
     BinaryReader(chunk->second)(soup.vertices, soup.faces);
-    meshes[obstacle.name()] = build_mesh(std::move(soup), obstacle);
+    const auto same = known.find(obstacle.name());
+    const bool is_known = same != known.end() && same->second.source->soup.faces == soup.faces &&
+                          same->second.source->soup.vertices == soup.vertices;
+    meshes[obstacle.name()] = is_known ? same->second : build_mesh(std::move(soup), obstacle);
   }
   return meshes;
 }
 
-CheckpointView Simulation::save(double end_time) const {
+Chunks Simulation::in_memory_chunks() const {
   Chunks chunks;
   for (const auto& [name, mesh] : in_memory_meshes_) {
     BinaryWriter out;
     out(mesh.source->soup.vertices, mesh.source->soup.faces);
     chunks[kMeshChunkPrefix + name] = std::move(out.bytes);
   }
+  return chunks;
+}
+
+Chunks Simulation::save_chunks() const {
+  flush_changes();
+  Chunks chunks = in_memory_chunks();
   chunks[kDurationChunk] = bytes_of(model_->timing.duration);
   if (length(model_->world.origin) > 0) chunks[kOriginChunk] = bytes_of(model_->world.origin);
   if (clock_.is_between_steps()) {
@@ -150,7 +161,35 @@ CheckpointView Simulation::save(double end_time) const {
   animator_.save(chunks);
   emitters_.save(chunks);
   sites_.save(chunks);
-  return {scene_for_checkpoint(scene_, end_time), state(), std::move(chunks)};
+  events_.save(chunks);
+  if (forces_.steps > 0) {
+    BinaryWriter out;
+    out(forces_.steps, forces_.forces->ids, forces_.forces->accelerations);
+    chunks[kForcesChunk] = std::move(out.bytes);
+  }
+  return chunks;
+}
+
+CheckpointView Simulation::save(double end_time) const {
+  return {scene_for_checkpoint(scene_, end_time), state(), save_chunks()};
+}
+
+std::vector<Birth> Simulation::restore_births(const Chunks& chunks) {
+  std::vector<Birth> births;
+  if (const auto chunk = chunks.find(kBirthsChunk); chunk != chunks.end())
+    BinaryReader{chunk->second}(births);
+  return births;
+}
+
+Simulation::HeldForces Simulation::restore_forces(const Chunks& chunks) {
+  const auto chunk = chunks.find(kForcesChunk);
+  if (chunk == chunks.end()) return {};
+  auto forces = std::make_shared<ExternalForces>();
+  std::int64_t steps = 0;
+  BinaryReader{chunk->second}(steps, forces->ids, forces->accelerations);
+  if (steps <= 0 || forces->ids.size() != forces->accelerations.size())
+    refuse("checkpoint", "its forces are damaged; use an earlier one");
+  return {std::move(forces), steps};
 }
 
 void Simulation::restore(Checkpoint& checkpoint, std::size_t extra_bytes, std::string_view where) {
@@ -193,9 +232,10 @@ void Simulation::restore(Checkpoint& checkpoint, std::size_t extra_bytes, std::s
   }
   if (saved.timing.step != model_->timing.step || length(saved.world.origin - world.origin) > 0)
     return;
-  clock_.restore(checkpoint.chunks);
-  if (const auto chunk = checkpoint.chunks.find(kBirthsChunk); chunk != checkpoint.chunks.end())
-    BinaryReader{chunk->second}(last_births_);
+  clock_.restore(checkpoint.chunks, model_->timing.step);
+  last_births_ = restore_births(checkpoint.chunks);
+  forces_ = restore_forces(checkpoint.chunks);
+  events_.restore(checkpoint.chunks);
   if (is_edited("world.center") || is_edited("world.size")) return;
   animator_.restore(checkpoint.chunks);
   if (!is_edited("emitter.") && !is_edited("target.")) emitters_.restore(checkpoint.chunks);

@@ -73,6 +73,7 @@ const Frame& FrameClock::frame() {
     capture_agents(lag_, frame_);
     fetch_in_place(frame_, simulation_.model(), simulation_.workers());
     is_stale_ = false;
+    ++frame_revision_;
   }
   return frame_;
 }
@@ -175,57 +176,53 @@ void FrameClock::capture_world(std::int64_t number, double time, double lag, Fra
   }
   frame.highlighted = inspect_highlighted(simulation_, time);
   frame.obstacles = simulation_.animator().interpolated_obstacles(lag, model.timing.step);
+  capture_targets(frame);
+}
+
+void FrameClock::capture_targets(Frame& frame) const {
   frame.targets.resize(simulation_.scene().targets().size());
-  for (std::size_t k = 0; k < frame.targets.size(); ++k) {
-    frame.targets[k] = simulation_.animator().target_position(simulation_.scene(), k, time);
-  }
+  for (std::size_t k = 0; k < frame.targets.size(); ++k)
+    frame.targets[k] = simulation_.animator().target_position(simulation_.scene(), k, frame.time);
+}
+
+const Frame& FrameClock::frame_with_targets() {
+  frame();
+  capture_targets(frame_);
+  return frame_;
+}
+
+std::vector<ObstacleInstance> FrameClock::obstacles() const {
+  return simulation_.animator().interpolated_obstacles(lag_, simulation_.model().timing.step);
 }
 
 void FrameClock::fetch_previous() {
   if (lag_ > 0) fetch_in_place(previous_, simulation_.model(), simulation_.workers());
 }
 
-void FrameClock::set_positions(std::span<const Vec3> positions) {
-  set_column({&Frame::position, &Birth::position, core::set_positions, "positions"}, positions);
-}
-
-void FrameClock::set_velocities(std::span<const Vec3> velocities) {
-  set_column({&Frame::velocity, &Birth::velocity, core::set_velocities, "velocities"}, velocities);
-}
-
-void FrameClock::set_attribute(std::size_t attribute, std::span<const float> values) {
-  if (!may_hide_births()) return core::set_attribute(simulation_, attribute, values);
-  require_one_per_agent(values.size(), frame().size(),
-                        simulation_.model().attributes[attribute].name);
-  Frame all = last_step();
-  for (std::size_t k = 0; k < values.size(); ++k)
-    all.attributes[attribute][std::ranges::lower_bound(all.id, frame_.id[k]) - all.id.begin()] =
-        values[k];
-  core::set_attribute(simulation_, attribute, all.attributes[attribute]);
-}
-
-void FrameClock::set_column(const SettableColumn& column, std::span<const Vec3> values) {
-  if (lag_ == 0) return column.set(simulation_, values);
-  require_one_per_agent(values.size(), frame().size(), column.name);
+void FrameClock::set_positions(Ids ids, std::span<const Vec3> positions) {
   fetch_previous();
-  Frame previous = previous_;
-  std::vector<Birth> births = simulation_.last_births_;
-  Frame current;
-  core::capture(simulation_.state(), simulation_.model(), simulation_.workers(), current);
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    if (values[k] == (frame_.*column.in_frame)[k]) continue;
-    const std::uint32_t id = frame_.id[k];
-    for (Frame* step : {&previous, &current}) {
-      const auto match = std::ranges::lower_bound(step->id, id);
-      if (match != step->id.end() && *match == id)
-        (step->*column.in_frame)[match - step->id.begin()] = values[k];
-    }
-    const auto birth = std::ranges::lower_bound(births, id, {}, &Birth::id);
-    if (birth != births.end() && birth->id == id) (*birth).*column.at_birth = values[k];
+  core::set_positions(simulation_, ids, positions);
+  hold(&Frame::position, &Birth::position, ids, positions);
+}
+
+void FrameClock::set_velocities(Ids ids, std::span<const Vec3> velocities) {
+  fetch_previous();
+  core::set_velocities(simulation_, ids, velocities);
+  hold(&Frame::velocity, &Birth::velocity, ids, velocities);
+}
+
+void FrameClock::hold(std::vector<Vec3> Frame::*in_frame, Vec3 Birth::*at_birth, Ids ids,
+                      std::span<const Vec3> values) {
+  std::vector<Birth>& births = simulation_.last_births_;
+  for (std::size_t k = 0; k < ids.size() && lag_ > 0; ++k) {
+    Vec3 value = values[k];
+    if (simulation_.model().world.dimensions == 2) value.z = 0;
+    const auto row = std::ranges::lower_bound(previous_.id, ids[k]);
+    if (row != previous_.id.end() && *row == ids[k])
+      (previous_.*in_frame)[row - previous_.id.begin()] = value;
+    const auto birth = std::ranges::lower_bound(births, ids[k], {}, &Birth::id);
+    if (birth != births.end() && birth->id == ids[k]) (*birth).*at_birth = value;
   }
-  column.set(simulation_, current.*column.in_frame);
-  previous_ = std::move(previous);
-  simulation_.last_births_ = std::move(births);
 }
 
 void FrameClock::save(Chunks& chunks) const {
@@ -238,22 +235,28 @@ void FrameClock::save(Chunks& chunks) const {
   chunks[kClockChunk] = std::move(out.bytes);
 }
 
-void FrameClock::restore(const Chunks& chunks) {
+void FrameClock::restore(const Chunks& chunks, double step) {
+  double unstepped = 0;
   if (const auto chunk = chunks.find(kUnsteppedChunk); chunk != chunks.end())
-    BinaryReader{chunk->second}(unstepped_);
-  if (!(unstepped_ >= 0 && unstepped_ <= 2 * simulation_.model().timing.step)) unstepped_ = 0;
-  const auto chunk = chunks.find(kClockChunk);
-  if (chunk == chunks.end()) return;
-  BinaryReader in(chunk->second);
-  serialize_clock(in, lag_, previous_);
-  bool is_valid = lag_ > 0 && lag_ < 1;
-  for_each_column(
-      [&](const ColumnInfo&, const auto& column) {
-        is_valid = is_valid && (column.empty() || column.size() == previous_.size());
-      },
-      previous_);
-  if (!is_valid)
-    refuse("checkpoint", "its record of the previous step is damaged; use an earlier one");
+    BinaryReader{chunk->second}(unstepped);
+  double lag = 0;
+  Frame previous;
+  if (const auto chunk = chunks.find(kClockChunk); chunk != chunks.end()) {
+    BinaryReader in(chunk->second);
+    serialize_clock(in, lag, previous);
+    bool is_valid = lag > 0 && lag < 1 && previous.position.size() == previous.size();
+    for_each_column(
+        [&](const ColumnInfo&, const auto& column) {
+          is_valid = is_valid && (column.empty() || column.size() == previous.size());
+        },
+        previous);
+    if (!is_valid)
+      refuse("checkpoint", "its record of the previous step is damaged; use an earlier one");
+  }
+  unstepped_ = unstepped >= 0 && unstepped <= 2 * step ? unstepped : 0;
+  lag_ = lag;
+  previous_ = std::move(previous);
+  forget_ids();
   invalidate();
 }
 

@@ -1,24 +1,16 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 
 #include "core/base/serialization.hpp"
 #include "core/model/state/frame.hpp"
 #include "core/sim/births.hpp"
+#include "shoal/step_hooks.hpp"
 
 namespace shoal::core {
 
 class Simulation;
-
-/// Callbacks between steps. Either may throw, which leaves the agents at a whole step.
-struct StepHooks {
-  /// Called before each step. May read the agents and change their velocities.
-  std::function<void()> before_step;
-  /// Called before each step, or before each batch of steps on the GPU.
-  std::function<void()> poll;
-};
 
 /// A fixed-step accumulator. It takes whole steps until the simulation reaches a frame's time, and
 /// interpolates the agents back to that time. So no frame rate changes the motion.
@@ -36,6 +28,12 @@ class FrameClock {
   [[nodiscard]] double time() const;
   /// The agents at `time()`, in host memory. They are valid until the simulation changes.
   const Frame& frame();
+  /// The same with the targets, which is all that a camera reads.
+  const Frame& frame_with_targets();
+  /// The obstacles at `time()`.
+  [[nodiscard]] std::vector<ObstacleInstance> obstacles() const;
+  /// It changes whenever `frame()` does.
+  [[nodiscard]] std::uint64_t frame_revision() const { return frame_revision_; }
   /// The agents at the last whole step at or before `time()`, which is what is measured.
   const Frame& whole_step();
   /// The ids of `frame()`. They cost nothing while no agent is born or dies.
@@ -60,11 +58,9 @@ class FrameClock {
   /// The last whole step as a frame, in host memory.
   [[nodiscard]] Frame last_step() const;
 
-  /// As in set_state.hpp. Between steps, a row that differs from the interpolated frame keeps its
-  /// new value for the rest of the step. Other rows are unchanged.
-  void set_positions(std::span<const Vec3> positions);
-  void set_velocities(std::span<const Vec3> velocities);
-  void set_attribute(std::size_t attribute, std::span<const float> values);
+  /// As in set_state.hpp. Between steps, an agent keeps its new value for the rest of the step.
+  void set_positions(std::span<const std::uint32_t> ids, std::span<const Vec3> positions);
+  void set_velocities(std::span<const std::uint32_t> ids, std::span<const Vec3> velocities);
   /// Moves the clock up to the last step.
   void snap_to_step() {
     lag_ = 0;
@@ -82,20 +78,18 @@ class FrameClock {
   /// Reads the previous step back from the GPU, while the model that describes it is current.
   void fetch_previous();
   void save(Chunks& chunks) const;
-  void restore(const Chunks& chunks);
+  /// If it throws, nothing changes.
+  void restore(const Chunks& chunks, double step);
 
   void call_hooks() const;
   /// Whether the state may have agents that are not yet born at `time()`.
   [[nodiscard]] bool may_hide_births() const;
   void capture_agents(double lag, Frame& frame) const;
+  void capture_targets(Frame& frame) const;
   void capture_world(std::int64_t number, double time, double lag, Frame& frame) const;
-  struct SettableColumn {
-    std::vector<Vec3> Frame::*in_frame;
-    Vec3 Birth::*at_birth;
-    void (*set)(Simulation&, std::span<const Vec3>);
-    std::string_view name;
-  };
-  void set_column(const SettableColumn& column, std::span<const Vec3> values);
+  /// Overwrites the earlier values from which a frame between two steps is interpolated.
+  void hold(std::vector<Vec3> Frame::*in_frame, Vec3 Birth::*at_birth,
+            std::span<const std::uint32_t> ids, std::span<const Vec3> values);
 
   Simulation& simulation_;
   double lag_ = 0;        ///< how far the clock is behind the simulation, in steps
@@ -103,6 +97,7 @@ class FrameClock {
   Frame previous_;        ///< the step before the last, if a frame falls between the two
   Frame frame_;
   bool is_stale_ = true;
+  std::uint64_t frame_revision_ = 0;
   /// A birth raises the next id, and otherwise a death lowers the count. So these hold while both
   /// are unchanged.
   std::vector<std::uint32_t> ids_;

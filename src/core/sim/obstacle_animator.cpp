@@ -211,10 +211,15 @@ void ObstacleAnimator::continue_from(const ObstacleAnimator& previous) {
 }
 
 void ObstacleAnimator::jump_to_edits() {
-  for (AnimatedObject& object : obstacles_) {
-    if (std::exchange(object.is_moving_to_edit, false) && object.teleport == Teleport::kNone)
-      object.teleport = Teleport::kJumps;
-  }
+  for (const KinematicBody& body : bodies_) jump_to_edit(body.tag);
+}
+
+void ObstacleAnimator::jump_to_edit(std::size_t obstacle) {
+  const std::optional<std::size_t> index = body_of(obstacle);
+  if (!index) return;
+  AnimatedObject& object = obstacles_[*index];
+  if (std::exchange(object.is_moving_to_edit, false) && object.teleport == Teleport::kNone)
+    object.teleport = Teleport::kJumps;
 }
 
 void ObstacleAnimator::mark_added(std::string_view name) {

@@ -65,6 +65,8 @@ class ObstacleAnimator {
   void continue_from(const ObstacleAnimator& previous);
   /// Makes each obstacle that is on its way to where an edit put it jump there instead.
   void jump_to_edits();
+  /// The same for the scene's obstacle with this index alone.
+  void jump_to_edit(std::size_t obstacle);
   /// Treats an obstacle as newly added, so that the next step moves agents out of it.
   void mark_added(std::string_view name);
   /// Call after editing the position or rotation of the scene's obstacle with this index.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/error.hpp"
+#include "core/sim/set_state.hpp"
 
 namespace shoal::core {
 
@@ -23,23 +23,28 @@ PendingChanges::Entry* PendingChanges::find(std::uint32_t id) {
 }
 
 void PendingChanges::remove(std::span<const std::uint32_t> ids) {
-  for (std::size_t k = 0; k < ids.size(); ++k) {
-    Entry* entry = find(ids[k]);
-    if (entry != nullptr && std::exchange(entry->is_alive, false)) continue;
-    for (const std::uint32_t id : ids.first(k)) find(id)->is_alive = true;
-    refuse("remove", "no agent has the id {}, or it is listed twice; take ids from ids()", ids[k]);
+  for (const std::uint32_t id : ids) require_issued(id, next_id(), "remove");
+  for (const std::uint32_t id : ids) {
+    Entry* entry = find(id);
+    if (entry == nullptr || !std::exchange(entry->is_alive, false)) continue;
+    removed_.push_back(id);
+    ++dead_;
   }
-  removed_.insert(removed_.end(), ids.begin(), ids.end());
-  dead_ += ids.size();
   if (2 * dead_ > entries_.size()) {
     std::erase_if(entries_, [](Entry entry) { return !entry.is_alive; });
     dead_ = 0;
   }
 }
 
-void PendingChanges::flush(Backend& backend) {
+void PendingChanges::flush(Backend& backend, const Model& model, EventLog& log) {
   if (removed_.empty() && born_.size() == 0) return;
   std::ranges::sort(removed_);
+  const std::int64_t step = backend.state_info().step;
+  log.add_missing(kBorn, born_, {}, model, step);
+  if (log.records(kDied) && !removed_.empty()) {
+    log.add_listed(kDied, backend.state(), removed_, model, step);
+    log.add_listed(kDied, born_, removed_, model, step);
+  }
   erase(born_, removed_);
   backend.apply_changes(removed_, born_);
   removed_.clear();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/model/step/backend.hpp"
+#include "core/sim/events/event_log.hpp"
 
 namespace shoal::core {
 
@@ -18,11 +19,11 @@ class PendingChanges {
   [[nodiscard]] std::uint64_t next_id() const { return born_.next_id; }
   /// The ids in `born` must start at `next_id`.
   void add(const State& born);
-  /// Throws InputError, and removes nothing, if any id is not alive.
+  /// Ignores the ids of agents that have died.
   void remove(std::span<const std::uint32_t> ids);
 
   /// Applies the batched changes to the back end.
-  void flush(Backend& backend);
+  void flush(Backend& backend, const Model& model, EventLog& log);
 
  private:
   struct Entry {

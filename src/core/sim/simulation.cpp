@@ -23,19 +23,6 @@ namespace {
 /// Below this count, querying free memory would cost more than spawning.
 constexpr std::size_t kFewAgents = 100'000;
 
-std::unique_ptr<Backend> make_backend(const Options& options, const Host& host,
-                                      const ThreadPool& workers) {
-  const cpu::Simd simd = cpu::choose_simd(options.simd);
-  if (options.backend == "cpu") return cpu::make_backend(simd, workers);
-  if (options.backend == "reference") return reference::make_backend(workers);
-  if (options.backend == "gpu") {
-    if (host.make_gpu_backend != nullptr) return host.make_gpu_backend(options.device, workers);
-    refuse("Vulkan", "this build uses no GPU; use --backend cpu, or build with -DSHOAL_VULKAN=ON");
-  }
-  refuse("backend", R"(there is no back end {}; use "cpu", "gpu" or "reference")",
-         quote(options.backend));
-}
-
 /// The source location of the count or emitter rate that contributes the most agents.
 std::string largest_count_origin(const Scene& scene, const Model& model) {
   if (model.peak_agents() > 2 * model.agent_count()) {
@@ -51,14 +38,27 @@ std::string largest_count_origin(const Scene& scene, const Model& model) {
 
 }  // namespace
 
+std::unique_ptr<Backend> make_backend(const Options& options, const Host& host,
+                                      const ThreadPool& workers) {
+  const cpu::Simd simd = cpu::choose_simd(options.simd);
+  if (options.backend == "cpu") return cpu::make_backend(simd, workers);
+  if (options.backend == "reference") return reference::make_backend(workers);
+  if (options.backend == "gpu") {
+    if (host.make_gpu_backend != nullptr) return host.make_gpu_backend(options.device, workers);
+    refuse("Vulkan", "this build uses no GPU; use --backend cpu, or build with -DSHOAL_VULKAN=ON");
+  }
+  refuse("backend", R"(there is no back end {}; use "cpu", "gpu" or "reference")",
+         quote(options.backend));
+}
+
 Simulation::Simulation(Scene scene, const Options& options, const Host& host, const Chunks& chunks)
     : scene_(std::move(scene)),
       options_(options),
       model_(std::make_shared<Model>(compile(scene_))),
-      workers_(options.threads),
+      workers_(options.threads, options.parallel_for),
       backend_(make_backend(options, host, workers_)),
-      loader_(host.assets),
-      in_memory_meshes_(restore_meshes(chunks)),
+      host_(host),
+      in_memory_meshes_(restore_meshes(scene_, chunks)),
       animator_(scene_, model_->world, assets_, in_memory_meshes_,
                 model_->timing.time_of_step(model_->timing.first_step())),
       mesh_samplers_(load_species_samplers(scene_)),
@@ -105,7 +105,7 @@ void Simulation::recompile_world() {
 
 void Simulation::start(std::size_t extra_bytes) {
   if (const std::string file = model_->world.agents.string(); !file.empty()) {
-    auto [state, origin, warnings, size] = loader_.load_agents(scene_.world(), *model_);
+    auto [state, origin, warnings, size] = host_.assets.load_agents(scene_.world(), *model_);
     if (size) set_world_size(*size, file);
     set_origin(origin);
     agent_file_warnings_ = std::move(warnings);
@@ -169,7 +169,7 @@ void Simulation::run(std::int64_t steps) {
 
 std::int64_t Simulation::step_batch(std::int64_t maximum, EditMotion edits) {
   clock_.snap_to_step();
-  if (pending_) pending_->flush(*backend_);
+  if (pending_) pending_->flush(*backend_, *model_, events_);
   if (model_->has_births_or_deaths()) pending_.reset();
   std::optional<StepFailure> diverged;
   std::exception_ptr failure;
@@ -188,7 +188,6 @@ std::int64_t Simulation::step_batch(std::int64_t maximum, EditMotion edits) {
 }
 
 std::optional<StepFailure> Simulation::queue_step(EditMotion edits) {
-  std::shared_ptr<const ExternalForces> forces = std::exchange(forces_, nullptr);
   if (const std::optional<ObstacleChange> change = animator_.teleport_pending(scene_, time())) {
     if (const auto diverged = backend_->finish()) return diverged;
     apply(eject_covered({scene_, *model_, mesh_samplers_, *change, backend_->state(), workers_},
@@ -204,32 +203,53 @@ std::optional<StepFailure> Simulation::queue_step(EditMotion edits) {
                     edits);
   StepInput& input = scheduler_.prepare_step(scene_, *model_, animator_, time(), asset_finder());
   check_hero_paths(scene_, *model_, animator_, time(), room_notes_);
-  input.forces = std::move(forces);
+  input.forces = forces_.steps > 0 ? forces_.forces : nullptr;
+  if (--forces_.steps <= 0) forces_ = {};
   input.reports_pinches =
       (std::exchange(may_be_wedged_, false) && input.collision_world.node_count > 0) ||
       animator_.has_moved();
 
   std::vector<Birth> births;
   const State spawned = emit(input, edits, births);
-  if (const auto diverged = backend_->step(input)) return diverged;
-  const bool may_reproduce = input.writes(language::Target::kOffspring);
-  if (input.reports_pinches || may_reproduce) {
-    if (const auto diverged = backend_->finish()) return diverged;
-  }
-  const State parents = may_reproduce ? backend_->parents() : State();
-  if (input.reports_pinches) {
-    if (std::vector<std::uint32_t> ids = backend_->pinched(); !ids.empty()) {
-      apply(eject_pinched(
-          {scene_, *model_, mesh_samplers_, animator_.last_move(), backend_->state(), workers_},
-          std::move(ids)));
-    }
-  }
-  if (spawned.next_id > backend_->state_info().next_id) backend_->apply_changes({}, spawned);
+  State parents;
+  if (const auto diverged = step_backend(input, parents)) return diverged;
+  if (spawned.next_id > backend_->state_info().next_id) add_born(spawned);
   last_births_ = std::move(births);
   if (parents.size() > 0) add_offspring(parents);
   // Another species may have a larger body.
   may_be_wedged_ = may_be_wedged_ || input.writes(language::Target::kSpecies);
   return std::nullopt;
+}
+
+/// It waits for the back end only if the host must see the result.
+std::optional<StepFailure> Simulation::step_backend(StepInput& input, State& parents) {
+  input.reports_touches = events_.records(kTouched) && input.collision_world.node_count > 0;
+  const bool is_watched = events_.watches(*model_, input);
+  if (is_watched) {
+    if (const auto diverged = backend_->finish()) return diverged;
+    events_.begin_step(backend_->state(), *model_);
+  }
+  if (const auto diverged = backend_->step(input)) return diverged;
+  const bool may_reproduce = input.writes(language::Target::kOffspring);
+  if (!input.reports_pinches && !may_reproduce && !is_watched) return std::nullopt;
+  if (const auto diverged = backend_->finish()) return diverged;
+
+  if (may_reproduce) parents = backend_->parents();
+  Contacts contacts =
+      input.reports_pinches || input.reports_touches ? backend_->contacts() : Contacts();
+  if (is_watched)
+    events_.end_step(backend_->state(), std::move(contacts.touched), *model_, input, workers_);
+  if (input.reports_pinches && !contacts.pinched.empty()) {
+    apply(eject_pinched(
+        {scene_, *model_, mesh_samplers_, animator_.last_move(), backend_->state(), workers_},
+        std::move(contacts.pinched)));
+  }
+  return std::nullopt;
+}
+
+void Simulation::add_born(const State& born) {
+  events_.add_missing(kBorn, born, {}, *model_, backend_->state_info().step);
+  backend_->apply_changes({}, born);
 }
 
 AssetFinder Simulation::asset_finder() const {
@@ -244,8 +264,7 @@ void Simulation::add_offspring(const State& parents) {
   require_growth(static_cast<double>(parents.size()), now.size, now.next_id, scene_.source());
   const CollisionWorld at_rest = animator_.has_moved() ? animator_.at_rest() : CollisionWorld();
   const CollisionWorld& obstacles = animator_.has_moved() ? at_rest : animator_.collision_world();
-  backend_->apply_changes(
-      {}, make_offspring(parents, *model_, obstacles.view(), now.next_id, workers_));
+  add_born(make_offspring(parents, *model_, obstacles.view(), now.next_id, workers_));
   may_be_wedged_ = true;
 }
 
@@ -302,6 +321,15 @@ void Simulation::require_growth(double count, std::size_t alive, std::uint64_t n
   checked_capacity_ = alive + growth;
 }
 
+std::vector<bool> Simulation::species_named(std::string_view name, std::string_view where) const {
+  std::vector<bool> is_named;
+  for (const Species& species : model_->species)
+    is_named.push_back(name.empty() || species.name == name ||
+                       scene_.species()[species.table].name() == name);
+  if (name.empty() || std::ranges::count(is_named, true) > 0) return is_named;
+  refuse(where, "no species is named {}; {}", quote(name), suggest(name, model_->species_names()));
+}
+
 void Simulation::refuse_hero(SpeciesId species) const {
   if (!model_->species[species].is_hero) return;
   refuse("spawn", "species {} is a hero, which is one agent; spawn another species",
@@ -346,7 +374,7 @@ PendingChanges& Simulation::pending_changes() {
 
 void Simulation::flush_changes() const {
   if (!pending_) return;
-  pending_->flush(*backend_);
+  pending_->flush(*backend_, *model_, events_);
   static_cast<void>(backend_->finish());  // only a step can diverge
 }
 

@@ -44,8 +44,20 @@ class Simulation {
   /// Refuses agents that are outside the walls, or inside a solid at its current pose.
   void require_free_positions(const State& state, std::string_view where) const;
 
-  /// Adds accelerations to the next step.
-  void set_forces(std::shared_ptr<const ExternalForces> forces) { forces_ = std::move(forces); }
+  /// The scene, the agents and all that is under way, as bytes. It writes them if they fit, and
+  /// returns their number. See rollback.cpp.
+  std::size_t write_snapshot(std::span<std::byte> out) const;
+  /// Takes on a snapshot of any simulation. If it is refused, nothing changes.
+  void roll_back(std::span<const std::byte> snapshot);
+  /// What the constructor needs to build this scene again.
+  [[nodiscard]] Chunks in_memory_chunks() const;
+
+  /// Accelerations from the host, for a number of steps.
+  struct HeldForces {
+    std::shared_ptr<const ExternalForces> forces;
+    std::int64_t steps = 0;
+  };
+  void set_forces(HeldForces forces) { forces_ = std::move(forces); }
   /// Takes one step. If an agent diverges, throws `Error` and leaves the state unchanged.
   void step(EditMotion edits = {});
   /// Takes many steps, which the GPU runs without synchronizing after each.
@@ -67,17 +79,30 @@ class Simulation {
   void add_obstacle(Table obstacle, std::optional<TriangleSoup> soup = {});
   void remove_obstacle(std::string_view name);
 
-  /// These two edit the scene in place, and are cheap enough for every frame. Like all positions
+  /// These edit the scene in place, and are cheap enough for every frame. Like all positions
   /// here, theirs are relative to the world's origin.
   void move_target(std::string_view name, const Vec3d& position);
   void move_obstacle(std::string_view name, const Vec3d& position,
                      const std::optional<Quaternion>& rotation);
+  void teleport_obstacle(std::string_view name, const Vec3d& position,
+                         const std::optional<Quaternion>& rotation);
 
   /// These return the first new id. `spawned` needs only species, positions and velocities.
   std::uint32_t spawn(SpeciesId species, std::size_t count, std::optional<Vec3d> center);
   std::uint32_t spawn(State spawned);
   void remove(std::span<const std::uint32_t> ids) { pending_changes().remove(ids); }
 
+  /// It has all the events so far.
+  [[nodiscard]] EventLog& event_log() {
+    flush_changes();
+    return events_;
+  }
+  /// By species, whether it has this name, or is a kind of the one that has. Empty names them all.
+  [[nodiscard]] std::vector<bool> species_named(std::string_view name,
+                                                std::string_view where) const;
+
+  /// It changes with each edit, except a move of an obstacle or a target.
+  [[nodiscard]] std::uint64_t scene_revision() const { return scene_revision_; }
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const std::shared_ptr<const Model>& shared_model() const { return model_; }
@@ -129,6 +154,8 @@ class Simulation {
   void flush_changes() const;
   std::int64_t step_batch(std::int64_t maximum, EditMotion edits);
   std::optional<StepFailure> queue_step(EditMotion edits);
+  std::optional<StepFailure> step_backend(StepInput& input, State& parents);
+  void add_born(const State& born);
   void add_offspring(const State& parents);
   void apply(const std::vector<Ejection>& ejections);
   [[noreturn]] void report(const StepFailure& failure);
@@ -139,19 +166,25 @@ class Simulation {
   void queue_spawn(State spawned);
   SurfaceSamplers load_species_samplers(const Scene& scene);
   [[nodiscard]] InMemoryMesh build_mesh(TriangleSoup soup, const Table& obstacle) const;
-  [[nodiscard]] InMemoryMeshes restore_meshes(const Chunks& chunks) const;
+  /// Those that equal one of `known` are not built again.
+  [[nodiscard]] InMemoryMeshes restore_meshes(const Scene& scene, const Chunks& chunks,
+                                              const InMemoryMeshes& known = {}) const;
+  [[nodiscard]] Chunks save_chunks() const;
+  static std::vector<Birth> restore_births(const Chunks& chunks);
+  static HeldForces restore_forces(const Chunks& chunks);
   [[nodiscard]] const std::vector<std::string>& scene_warnings() const;
   [[nodiscard]] TimeSpan planned_run() const {
     return {-model_->timing.warmup, std::max(model_->timing.duration, planned_end_)};
   }
 
   Scene scene_;
+  std::uint64_t scene_revision_ = 0;
   Options options_;
   std::shared_ptr<const Model> model_;
   ThreadPool workers_;
   std::unique_ptr<Backend> backend_;
-  const AssetLoader& loader_;
-  AssetCache assets_{loader_, workers_};
+  Host host_;
+  AssetCache assets_{host_.assets, workers_};
   InMemoryMeshes in_memory_meshes_;
   ObstacleAnimator animator_;
   SurfaceSamplers mesh_samplers_;  ///< by [[species]]
@@ -159,7 +192,8 @@ class Simulation {
   BehaviorFiles behavior_files_;
   SitePlanner sites_;
   BehaviorScheduler scheduler_;
-  std::shared_ptr<const ExternalForces> forces_;
+  HeldForces forces_;
+  mutable EventLog events_;  ///< reading the state flushes the pending changes into it
   std::vector<Birth> last_births_;
   std::set<std::string> room_notes_;
   /// Agents were placed or resized from outside, perhaps in a gap that is too narrow for them.
@@ -174,6 +208,9 @@ class Simulation {
   std::set<std::string> reported_warnings_;
   double planned_end_ = 0;
 };
+
+std::unique_ptr<Backend> make_backend(const Options& options, const Host& host,
+                                      const ThreadPool& workers);
 
 /// Adapts a state from the model that produced it to another. Species and attributes are matched by
 /// name, and the time is preserved if the step length differs. Refuses an incompatible model,

@@ -95,6 +95,8 @@ void Simulation::edit(Scene scene, Counts counts) {
   sites.revise({scene, *model, animator, samplers, files, workers_}, next, site_notes);
 
   // Nothing is refused from here on.
+  events_.add_missing(kDied, state(), next, *model_, state().step);
+  events_.add_missing(kBorn, next, state(), *model, next.step);
   const bool has_new_origin = length(model->world.origin - model_->world.origin) > 0;
   if (model->timing.step != model_->timing.step || has_new_origin ||
       model->attribute_names() != model_->attribute_names())
@@ -109,6 +111,7 @@ void Simulation::edit(Scene scene, Counts counts) {
     clock_.fetch_previous();
   }
   scene_ = std::move(scene);
+  ++scene_revision_;
   model_ = std::move(model);
   mesh_samplers_ = std::move(samplers);
   emitters_ = std::move(emitters);
@@ -149,6 +152,7 @@ void Simulation::add_obstacle(Table obstacle, std::optional<TriangleSoup> soup) 
     throw;
   }
 
+  ++scene_revision_;
   if (soup) in_memory_meshes_[added.name()] = mesh.begin()->second;
   if (is_a<MeshKeys>(added) || is_a<TerrainKeys>(added))
     backend_->upload_meshes(animator_.meshes());
@@ -168,6 +172,7 @@ void Simulation::remove_obstacle(std::string_view name) {
   animator_.remove(scene_.find("obstacle", name, origin));
   in_memory_meshes_.erase(std::string(name));
   scene_.remove("obstacle", name, origin);
+  ++scene_revision_;
   scene_warnings_.reset();
   backend_->upload_meshes(animator_.meshes());
 }
@@ -189,6 +194,12 @@ void Simulation::move_obstacle(std::string_view name, const Vec3d& position,
     table.set(keys.rotation, Value::List{axis.x, axis.y, axis.z, rotation->w}, origin);
   }
   animator_.mark_moved(index);
+}
+
+void Simulation::teleport_obstacle(std::string_view name, const Vec3d& position,
+                                   const std::optional<Quaternion>& rotation) {
+  move_obstacle(name, position, rotation);
+  animator_.jump_to_edit(scene_.find("obstacle", name, "teleport_obstacle"));
 }
 
 void migrate_state(State& state, const Model& from, const Model& to, std::string_view where) {

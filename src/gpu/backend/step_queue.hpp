@@ -37,7 +37,7 @@ class StepQueue {
   std::optional<StepFailure> finish();
   /// See `Backend::parents`. It waits for the device.
   State parents(const Model& model);
-  std::vector<std::uint32_t> pinched() { return recorder_.pinched(); }
+  Contacts contacts() { return recorder_.contacts(); }
 
   /// As of the end of the queue. Until `finish`, the size includes agents that die in queued steps.
   [[nodiscard]] const StateInfo& state_info() const { return info_; }

@@ -116,16 +116,21 @@ void StepRecorder::put_forces(const ExternalForces* forces) {
   integrate_job_.forces = dispatcher_.put(entries);
 }
 
-std::vector<std::uint32_t> StepRecorder::pinched() {
+Contacts StepRecorder::contacts() {
   const auto read = [&](std::size_t words) {
-    const std::span list = dispatcher_.commands().download<word>(pinched_, words);
+    const std::span list = dispatcher_.commands().download<word>(contacts_, words);
     dispatcher_.finish();
     return list;
   };
-  const word count = pinched_.size() == 0 ? 0 : read(1)[0];
+  const word count = contacts_.size() == 0 ? 0 : read(1)[0];
   if (count == 0) return {};
-  const std::span ids = read(1 + count).subspan(1);
-  return {ids.begin(), ids.end()};
+  const std::span list = read(1 + 2 * std::size_t{count});
+  Contacts contacts;
+  for (std::size_t at = 1; at < list.size(); at += 2) {
+    if ((list[at + 1] & CONTACT_PINCHED) != 0) contacts.pinched.push_back(list[at]);
+    if ((list[at + 1] & CONTACT_TOUCHED) != 0) contacts.touched.push_back(list[at]);
+  }
+  return contacts;
 }
 
 void StepRecorder::record(const StepCommand& command, const StateView& view, DeviceState& next,
@@ -143,9 +148,10 @@ void StepRecorder::record(const StepCommand& command, const StateView& view, Dev
   integrate_job_.accumulators = clear_accumulators(plan, view.max_count);
   if (plan.has_deaths) integrate_job_.dead = dead.clear(dispatcher_, view.max_count);
   if (plan.has_parents) integrate_job_.parents = parents.clear(dispatcher_, view.max_count);
-  if (command.reports_pinches) {
-    integrate_job_.pinched = dispatcher_.reserve(pinched_, (1 + view.max_count) * sizeof(word));
-    dispatcher_.commands().clear(pinched_, sizeof(word));
+  if (command.reported_contacts != 0) {
+    integrate_job_.contacts =
+        dispatcher_.reserve(contacts_, (1 + 2 * std::size_t{view.max_count}) * sizeof(word));
+    dispatcher_.commands().clear(contacts_, sizeof(word));
   }
   build_indexes(plan, view);
   for (const Pass& pass : plan.passes) {
@@ -159,7 +165,7 @@ void StepRecorder::record(const StepCommand& command, const StateView& view, Dev
   integrate_job_.has_heading_rules = plan.has_heading_rules ? 1 : 0;
   integrate_job_.has_deaths = plan.has_deaths ? 1 : 0;
   integrate_job_.has_parents = plan.has_parents ? 1 : 0;
-  integrate_job_.reports_pinches = command.reports_pinches ? 1 : 0;
+  integrate_job_.reported_contacts = command.reported_contacts;
   put_forces(command.forces.get());
 
   const bool has_obstacles = collision_world.node_count > 0;

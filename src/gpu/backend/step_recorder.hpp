@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/model/step/backend.hpp"
 #include "gpu/backend/device_state.hpp"
 #include "gpu/backend/mesh_store.hpp"
 #include "gpu/backend/pass_runner.hpp"
@@ -14,7 +15,7 @@ struct StepCommand {
   std::vector<LawUniforms> laws;
   CollisionWorldCopy collision_world;
   std::shared_ptr<const ExternalForces> forces;
-  bool reports_pinches = false;
+  word reported_contacts = 0;  ///< CONTACT flags
   std::shared_ptr<const SpeciesData> species;
   std::shared_ptr<const LocomotionInput> locomotion;
 };
@@ -34,8 +35,8 @@ class StepRecorder {
   void record(const StepCommand& command, const StateView& view, DeviceState& next,
               AgentMarks& dead, AgentMarks& parents);
 
-  /// See `Backend::pinched`. It waits for the device.
-  std::vector<std::uint32_t> pinched();
+  /// See `Backend::contacts`. It waits for the device.
+  Contacts contacts();
 
  private:
   Accumulators clear_accumulators(const Plan& plan, std::size_t agents);
@@ -56,7 +57,7 @@ class StepRecorder {
   Buffer temporaries_;
   Buffer attributes_;
   Buffer guidance_;
-  Buffer pinched_;
+  Buffer contacts_;
   Buffer carry_;
 
   // Valid until the dispatcher finishes.

@@ -55,7 +55,8 @@ class VulkanBackend final : public Backend {
                              {input.behaviors.begin(), input.behaviors.end()},
                              meshes_.copy(input.collision_world),
                              input.forces,
-                             input.reports_pinches,
+                             (input.reports_pinches ? CONTACT_PINCHED : 0) |
+                                 (input.reports_touches ? CONTACT_TOUCHED : 0),
                              input.species,
                              input.locomotion});
     is_mirrored_ = false;
@@ -83,8 +84,8 @@ class VulkanBackend final : public Backend {
     return diverged;
   }
 
-  [[nodiscard]] std::vector<std::uint32_t> pinched() override {
-    return guarded([&] { return queue_->pinched(); });
+  [[nodiscard]] Contacts contacts() override {
+    return guarded([&] { return queue_->contacts(); });
   }
 
   [[nodiscard]] State parents() override {

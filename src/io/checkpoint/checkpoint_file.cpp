@@ -8,6 +8,7 @@
 #include "core/base/hash.hpp"
 #include "core/base/memory.hpp"
 #include "core/model/compile/compile.hpp"
+#include "core/model/state/state_validation.hpp"
 #include "core/scene/scene_reader.hpp"
 #include "core/scene/scene_writer.hpp"
 #include "io/checkpoint/checkpoint_paths.hpp"
@@ -52,7 +53,6 @@ class CheckpointReader {
     const Header header = read_header();
     require_free_memory(unread_);
     const auto next_id = read_raw<std::uint64_t>();
-    require(next_id <= std::uint64_t{UINT32_MAX} + 1);
 
     Checkpoint checkpoint{.scene = read_stored_scene(header)};
     const Model model = compile(checkpoint.scene);
@@ -60,7 +60,8 @@ class CheckpointReader {
     checkpoint.state.next_id = next_id;
     checkpoint.chunks = read_chunks();
     require(unread_ == 0);
-    check_agents(checkpoint.state, model);
+    require(is_valid_state(checkpoint.state, header.agents, model) &&
+            std::ranges::is_sorted(checkpoint.state.id));
     if (header.version > kOldestVersion) decode_paths(path, checkpoint.scene, checkpoint.chunks);
     return checkpoint;
   }
@@ -187,32 +188,7 @@ class CheckpointReader {
           state);
       require(known);
     }
-    // A column is there with all its components or with none.
-    bool has_column = false;
-    for_each_array(
-        [&](const ArrayInfo& info, const auto& array) {
-          if (info.component == 0) has_column = !array.empty();
-          if (info.is_used_in(state.dimensions)) require(array.empty() != has_column);
-        },
-        state);
-    for (const std::size_t size : {state.id.size(), state.species.size(), state.position[0].size(),
-                                   state.velocity[0].size()}) {
-      require(size == header.agents);
-    }
     return state;
-  }
-
-  /// A valid checksum rules out corruption but not a crafted file, so validate the values too.
-  void check_agents(const State& state, const Model& model) const {
-    require(std::ranges::adjacent_find(state.id, std::greater_equal<>()) == state.id.end());
-    require(
-        std::ranges::all_of(state.species, [&](SpeciesId s) { return s < model.species.size(); }));
-    for_each_array(
-        [&](const ArrayInfo& info, const auto& column) {
-          const double limit = info.column.attribute < 0 ? 1e16 : HUGE_VAL;
-          require(std::ranges::all_of(column, [&](double x) { return std::abs(x) < limit; }));
-        },
-        state);
   }
 
   std::string name_;

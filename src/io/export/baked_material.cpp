@@ -126,7 +126,7 @@ visual::AnimatedMesh finest_lod(const visual::AnimatedMesh& mesh) {
 }
 
 visual::AnimatedMesh make_unit_sphere() {
-  TriMesh geometry = make_tri_mesh(tessellate({.radius = 0.5}, 4));
+  visual::TriMesh geometry = visual::make_tri_mesh(tessellate({.radius = 0.5}, 4));
   return {.attributes = std::vector(geometry.vertices.size(),
                                     visual::AnimatedMesh::VertexAttributes{.tint = 255}),
           .poses = {geometry.vertices},

@@ -1,43 +1,12 @@
 #include "io/export/export_geometry.hpp"
 
 #include "core/geometry/tessellate.hpp"
-#include "visual/mesh/weld.hpp"
 
 namespace shoal::io {
 namespace {
 
 /// Replaces a size or scale of 0, which would give no triangles and an undefined rotation.
 constexpr double kMinSize = 1e-6;
-
-/// Each of `targets` has the same triangles in another shape.
-TriMesh weld_triangles(std::span<const Triangle> triangles,
-                       const std::vector<std::vector<Triangle>>& targets) {
-  visual::Rig::Part part;
-  for (std::size_t k = 0; k < triangles.size(); ++k) {
-    const Triangle& triangle = triangles[k];
-    const Vec3d a(triangle.a);
-    if (length(cross(Vec3d(triangle.b) - a, Vec3d(triangle.c) - a)) == 0) continue;
-    for (const auto corner : {&Triangle::a, &Triangle::b, &Triangle::c}) {
-      part.triangles.push_back(part.vertices.size());
-      part.vertices.push_back({.rest = {triangle.*corner}});
-      for (const std::vector<Triangle>& target : targets) {
-        part.vertices.back().morphs.push_back(
-            {to_vec3(Vec3d(target[k].*corner) - Vec3d(triangle.*corner))});
-      }
-    }
-  }
-  visual::compute_normals(part);
-  visual::weld(part);
-  TriMesh geometry{.indices = std::move(part.triangles)};
-  geometry.morph_targets.resize(targets.size());
-  for (const visual::Rig::Vertex& vertex : part.vertices) {
-    geometry.vertices.push_back(vertex.rest);
-    for (std::size_t k = 0; k < targets.size(); ++k) {
-      geometry.morph_targets[k].push_back(vertex.morphs[k].position);
-    }
-  }
-  return geometry;
-}
 
 }  // namespace
 
@@ -69,20 +38,12 @@ void grow_to_fit(ExportObstacle& obstacle, const ExportFrame::ObstaclePose& pose
   shape.core = std::max(shape.core, pose.shape.core);
 }
 
-TriMesh make_tri_mesh(std::span<const Triangle> triangles) { return weld_triangles(triangles, {}); }
-
-TriMesh make_tri_mesh(const ExportObstacle& obstacle, const World& world) {
-  if (obstacle.shape.mesh) return make_tri_mesh(obstacle.shape.mesh->triangles());
-  if (obstacle.deforms) {
-    std::array<Shape, 2> targets = {obstacle.shape, obstacle.shape};
-    targets[0].radius = targets[1].core = 0;
-    return weld_triangles(tessellate(obstacle.shape),
-                          {tessellate(targets[0]), tessellate(targets[1])});
-  }
-  if (obstacle.shape.kind != SHAPE_PLANE) return make_tri_mesh(tessellate(obstacle.shape));
-  const auto far = static_cast<float>(length(world.center()) + 2 * length(world.size));
-  const std::array<Vec3, 4> at = {{{-far, 0, -far}, {-far, 0, far}, {far, 0, far}, {far, 0, -far}}};
-  return make_tri_mesh(std::array{Triangle{at[0], at[1], at[2]}, Triangle{at[0], at[2], at[3]}});
+visual::TriMesh make_tri_mesh(const ExportObstacle& obstacle, const World& world) {
+  if (!obstacle.deforms) return visual::make_tri_mesh(obstacle.shape, world);
+  std::array<Shape, 2> targets = {obstacle.shape, obstacle.shape};
+  targets[0].radius = targets[1].core = 0;
+  return visual::make_tri_mesh(tessellate(obstacle.shape),
+                               {tessellate(targets[0]), tessellate(targets[1])});
 }
 
 ObstaclePlacement place_obstacle(const ExportObstacle& obstacle,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "io/export/export_frame.hpp"
+#include "visual/mesh/tri_mesh.hpp"
 
 namespace shoal::io {
 
@@ -21,17 +22,8 @@ std::vector<ExportObstacle> visible_obstacles(const Scene& scene,
                                               const std::vector<ObstacleInstance>& instances);
 void grow_to_fit(ExportObstacle& obstacle, const ExportFrame::ObstaclePose& pose);
 
-/// An indexed triangle mesh whose normals are smooth except across creases.
-struct TriMesh {
-  std::vector<visual::AnimatedMesh::Vertex> vertices;
-  std::vector<std::uint32_t> indices;
-  /// For an obstacle that deforms: what takes each vertex to a `radius` of 0, and to a `core` of 0.
-  std::vector<std::vector<Vec3>> morph_targets;
-};
-
-TriMesh make_tri_mesh(std::span<const Triangle> triangles);
-/// In the obstacle's local space. A plane becomes a square much wider than the world.
-TriMesh make_tri_mesh(const ExportObstacle& obstacle, const World& world);
+/// If it deforms, its morph targets take each vertex to a `radius` of 0, and to a `core` of 0.
+visual::TriMesh make_tri_mesh(const ExportObstacle& obstacle, const World& world);
 
 /// The weights of an obstacle's two morph targets.
 using ShapeWeights = std::array<float, 2>;

@@ -15,7 +15,7 @@ struct NodePose {
   Vec3 position;
   Quat orientation;
   Vec3 scale{1, 1, 1};
-  std::vector<std::uint8_t> pose_weights;  ///< of an agent; see `ExportPoses::weights`
+  std::vector<std::uint8_t> pose_weights;  ///< of an agent; see `visual::PoseSet::weights`
   ShapeWeights weights{};                  ///< of an obstacle
   std::vector<float> attributes;
 };

@@ -6,10 +6,10 @@
 
 #include "core/base/text.hpp"
 #include "io/export/baked_material.hpp"
-#include "io/export/export_poses.hpp"
 #include "io/export/manifest.hpp"
 #include "io/gltf/glb_animation.hpp"
 #include "io/image/png_writer.hpp"
+#include "visual/mesh/pose_set.hpp"
 
 namespace shoal::io::glb {
 namespace {
@@ -55,7 +55,7 @@ std::string targets_member(const std::vector<std::string>& targets) {
 /// The accessors shared by all species that use the same mesh.
 struct SharedGeometry {
   SharedGeometry(Document& document, const visual::AnimatedMesh& mesh, std::size_t count) {
-    const ExportPoses poses(mesh, count, ExportPoses::Blending::kMorphs);
+    const visual::PoseSet poses(mesh, count, visual::PoseSet::Blending::kMorphs);
     const std::vector<visual::AnimatedMesh::Vertex> base = poses.vertices(0);
     attributes = add_pose(document, base);
     for (std::size_t k = 1; k < poses.size(); ++k)
@@ -100,7 +100,7 @@ std::size_t add_species(Document& document, const std::string& name,
 }
 
 std::size_t add_obstacle(Document& document, const ExportObstacle& obstacle, const World& world) {
-  const TriMesh geometry = make_tri_mesh(obstacle, world);
+  const visual::TriMesh geometry = make_tri_mesh(obstacle, world);
   const Vec3d linear = to_linear(obstacle.color);
   const std::size_t material = add_material(
       document, obstacle.name, 0,
@@ -191,8 +191,8 @@ class GlbWriter {
     return mesh < 0 ? sphere_ : job_.assets.meshes[mesh];
   }
 
-  [[nodiscard]] ExportPoses poses_of(SpeciesId species) const {
-    return {animated_mesh_of(species), job_.pose_count, ExportPoses::Blending::kMorphs};
+  [[nodiscard]] visual::PoseSet poses_of(SpeciesId species) const {
+    return {animated_mesh_of(species), job_.pose_count, visual::PoseSet::Blending::kMorphs};
   }
 
   std::size_t mesh_index_of(const Manifest::Agent& agent) {

@@ -4,9 +4,9 @@
 #include <numbers>
 #include <utility>
 
-#include "io/export/export_poses.hpp"
 #include "io/usd/instance_slots.hpp"
 #include "io/usd/usd_prims.hpp"
+#include "visual/mesh/pose_set.hpp"
 
 namespace shoal::io::usd {
 namespace {
@@ -94,10 +94,10 @@ class AgentInstancer final : public Prim {
       species_.push_back(species);
       first_prototype_[species] = prototypes;
       radii_[species] = bounding_radius(mesh_of(species));
-      const ExportPoses& poses = poses_
-                                     .try_emplace(species, mesh_of(species), job_.pose_count,
-                                                  ExportPoses::Blending::kOnePose)
-                                     .first->second;
+      const visual::PoseSet& poses = poses_
+                                         .try_emplace(species, mesh_of(species), job_.pose_count,
+                                                      visual::PoseSet::Blending::kOnePose)
+                                         .first->second;
       prototypes += poses.size() * shade_count(job_.assets.materials[species]);
     }
   }
@@ -182,7 +182,7 @@ class AgentInstancer final : public Prim {
                                          std::size_t row) const {
     const visual::RenderAssets::SpeciesMaterial& material = job_.assets.materials[agent.species];
     const Appearance::Variation variation = manifest_.looks.variation(agent.species, agent.id);
-    const ExportPoses& poses = poses_.at(agent.species);
+    const visual::PoseSet& poses = poses_.at(agent.species);
     const std::size_t pose =
         row == Manifest::kAbsent
             ? 0
@@ -226,7 +226,7 @@ class AgentInstancer final : public Prim {
   const ExportJob& job_;
   const Manifest& manifest_;
   platform::SpillFile& spill_;
-  std::map<SpeciesId, ExportPoses> poses_;
+  std::map<SpeciesId, visual::PoseSet> poses_;
   AttributeTracks attributes_;
   InstanceSlots slots_;
   std::vector<Manifest::Agent>& agents_ = slots_.occupants();

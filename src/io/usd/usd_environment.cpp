@@ -108,7 +108,7 @@ class ObstacleMeshes final : public Prim {
     file.write("  def Xform \"Set\" {\n");
     for (Index k = 0; k < manifest_.instances.size(); ++k) {
       const ExportObstacle& obstacle = *manifest_.instances[k].obstacle;
-      const TriMesh geometry = make_tri_mesh(obstacle, job_.model.world);
+      const visual::TriMesh geometry = make_tri_mesh(obstacle, job_.model.world);
       file.write(open_prim("Mesh", names.add(obstacle.name)) +
                  materials.add_solid(obstacle.name, obstacle.color));
       const AttributeWriter attributes{file, job_.workers};
@@ -135,7 +135,7 @@ class ObstacleMeshes final : public Prim {
  private:
   /// The time-sampled points of an obstacle that deforms.
   struct Deformation {
-    TriMesh geometry;
+    visual::TriMesh geometry;
     Track points;
     Track extent;
 

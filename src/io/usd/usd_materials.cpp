@@ -1,7 +1,7 @@
 #include "io/usd/usd_materials.hpp"
 
-#include "io/export/export_poses.hpp"
 #include "io/image/png_writer.hpp"
+#include "visual/mesh/pose_set.hpp"
 
 namespace shoal::io::usd {
 namespace {
@@ -115,7 +115,7 @@ std::vector<std::string> UsdMaterials::write_prototypes(platform::ByteSink& file
 
   // Only the first pose of a shade has materials. The others reference it for all but points and
   // normals.
-  const ExportPoses poses(mesh, job_.pose_count, ExportPoses::Blending::kOnePose);
+  const visual::PoseSet poses(mesh, job_.pose_count, visual::PoseSet::Blending::kOnePose);
   std::vector<std::string> prims;
   for (std::size_t k = 0; k < shade_count(material) * poses.size(); ++k) {
     const std::size_t pose = k % poses.size();
@@ -135,7 +135,7 @@ void UsdMaterials::write_mesh_poses(platform::ByteSink& file, int number) const 
   const visual::AnimatedMesh& mesh = job_.assets.meshes[number];
   const ExportSpace& space = job_.space;
   const AttributeWriter attributes{file, job_.workers};
-  const ExportPoses poses(mesh, job_.pose_count, ExportPoses::Blending::kOnePose);
+  const visual::PoseSet poses(mesh, job_.pose_count, visual::PoseSet::Blending::kOnePose);
   for (std::size_t pose = 0; pose < poses.size(); ++pose) {
     const std::vector<visual::AnimatedMesh::Vertex> vertices = poses.vertices(pose);
     file.write(fmt::format("  over \"figure{}_{:02}\" {{\n", number, pose));

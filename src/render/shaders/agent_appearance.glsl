@@ -23,20 +23,10 @@ float place_on_scale(float value) {
   return saturate((value - view.color_range.x) / max(view.color_range.y - view.color_range.x, 1e-30));
 }
 
-/// From blue for low, through teal and yellow, to red for high.
-vec3 color_of_value(float value) {
-  float fraction = 3.0 * place_on_scale(value);
-  vec3 color = mix(vec3(0.05, 0.12, 0.9), vec3(0.02, 0.7, 0.6), saturate(fraction));
-  color = mix(color, vec3(1.0, 0.75, 0.08), saturate(fraction - 1.0));
-  return mix(color, vec3(1.0, 0.09, 0.04), saturate(fraction - 2.0));
-}
+#include "visual/color_maps.inl"
 
-/// A hue wheel, with red towards +x. A shorter direction is grayer.
-vec3 hue_of(vec2 dir) {
-  vec3 wave = dir.x * vec3(1.0, -0.5, -0.5) + dir.y * vec3(0.0, 0.866, -0.866);
-  vec3 root = 0.63 + 0.37 * wave;
-  return root * root;
-}
+vec3 color_of_value(float value) { return color_of_fraction(place_on_scale(value)); }
+vec3 hue_of(vec2 direction) { return hue_of(direction.x, direction.y); }
 
 /// COLOR_BY is a `ColorBy`.
 vec3 color_of(uint species, vec3 color_input, vec4 shades) {

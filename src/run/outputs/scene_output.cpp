@@ -5,10 +5,10 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "io/export/baked_material.hpp"
-#include "io/export/export_poses.hpp"
 #include "io/file_loader.hpp"
 #include "platform/output_file.hpp"
 #include "run/outputs/frame_journal.hpp"
+#include "visual/mesh/pose_set.hpp"
 
 namespace shoal::run {
 namespace {
@@ -141,8 +141,8 @@ class SceneOutput final : public Output {
     for (const visual::AnimatedMesh& mesh : assets_.meshes) {
       bytes += format_.mesh_vertex_bytes *
                static_cast<double>(mesh.attributes.size() *
-                                   (1 + io::ExportPoses(mesh, context_.selection.poses(),
-                                                        io::ExportPoses::Blending::kOnePose)
+                                   (1 + visual::PoseSet(mesh, context_.selection.poses(),
+                                                        visual::PoseSet::Blending::kOnePose)
                                             .size()));
     }
     for (const io::ExportObstacle& obstacle : obstacles_) {

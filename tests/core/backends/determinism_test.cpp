@@ -1,5 +1,7 @@
 // A scene and a seed give bit-identical results, however they are computed.
 #include <algorithm>
+#include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "api/native_host.hpp"
 #include "core/cpu/simd.hpp"
@@ -12,9 +14,18 @@ namespace shoal::core::test {
 namespace {
 
 struct PinnedHash {
-  const char* scene;
+  std::string scene;
   std::uint64_t hash;
 };
+
+/// The other languages and platforms are held to the same file.
+std::vector<PinnedHash> pinned_hashes() {
+  std::vector<PinnedHash> pins;
+  const auto document = nlohmann::json::parse(std::ifstream(fixture("pinned.json")));
+  for (const auto& [scene, hash] : document.at("hashes").items())
+    pins.push_back({scene, std::stoull(hash.get<std::string>(), nullptr, 16)});
+  return pins;
+}
 
 /// State hashes after 1,000 steps. Changing one changes users' results, and needs a new version.
 class PinnedRun : public ::testing::TestWithParam<PinnedHash> {
@@ -28,16 +39,7 @@ class PinnedRun : public ::testing::TestWithParam<PinnedHash> {
     return simulation->hash();
   }
 };
-INSTANTIATE_TEST_SUITE_P(, PinnedRun,
-                         ::testing::Values(PinnedHash{"scene-v1.toml", 0xd9536699f0793857},
-                                           PinnedHash{"pin-life-2d.toml", 0xad59d1ee6079e8b2},
-                                           PinnedHash{"pin-flock-open.toml", 0x09dfda9fb11170f8},
-                                           PinnedHash{"scene-v1-set.toml", 0xdd8d4bb60fdcc818},
-                                           PinnedHash{"scene-v1-particles.toml",
-                                                      0x3a366f7d4d0c6da4},
-                                           PinnedHash{"scene-v1-animals.toml", 0xf7603583340fc11b},
-                                           PinnedHash{"pin-custom.toml", 0xe1b481fc0d14faf3},
-                                           PinnedHash{"pin-acting.toml", 0x362d5054712a3372}),
+INSTANTIATE_TEST_SUITE_P(, PinnedRun, ::testing::ValuesIn(pinned_hashes()),
                          [](const auto& test) { return std::to_string(test.index); });
 
 TEST_P(PinnedRun, MatchesAtAnyThreadCount) {

@@ -42,6 +42,7 @@ class Table {
   void set_literal(Key key, StringLiteral literal);
   /// Sets a value derived from the current one, keeping its origin.
   void replace(Key key, Value value) { set(key, std::move(value), origin(key)); }
+  void set_origin(std::string origin) { origin_ = std::move(origin); }
   /// Returns a key to its default.
   void reset(Key key) { entries_[index(key)].reset(); }
 

@@ -23,6 +23,7 @@ class Scheduler {
 std::unique_ptr<Scheduler> make_scheduler(int threads);
 /// The same with standard threads, in any build. They have all started when it returns.
 std::unique_ptr<Scheduler> make_thread_scheduler(int threads);
+std::unique_ptr<Scheduler> make_host_scheduler(ParallelFor parallel_for, int threads);
 int available_cores();
 
 }  // namespace shoal::core

@@ -116,19 +116,20 @@ HWY_NOINLINE HWY_FLATTEN void locomote(const Locomotor& locomotor, const real& s
 /// Walls and obstacles, for the `lanes` of the agents from `i` on.
 template <int D, bool kHasObstacles>
 HWY_INLINE void collide(typename Motion<D>::Agent& self, typename Motion<D>::Box& box, mask lanes,
-                        const MotionData& motion, const CollisionWorldView& collision_world,
-                        const State& state, std::size_t i, StepResult& result) {
+                        const MotionData& motion, const StepInput& input, const State& state,
+                        std::size_t i, StepResult& result) {
   Motion<D> law;
   typename Motion<D>::Agent free = self;
   if (motion.boundary == Boundary::kWalls) self = law.collide_with_walls(self, box);
   if constexpr (kHasObstacles) {
     Queries::SlideResult end;
-    slide_lanes(collision_world, to_3d(load<D>(state.position, i)),
+    slide_lanes(input.collision_world, to_3d(load<D>(state.position, i)),
                 {to_3d(self.position), to_3d(self.velocity)}, real(self.params.radius),
                 real(self.params.bounce), static_cast<float>(motion.dt), lanes, end);
     self.position = Vector<D>(end.position);
     self.velocity = Vector<D>(end.velocity);
     append_ids(result.pinched, end.is_pinched, &state.id[i]);
+    if (input.reports_touches) append_ids(result.touched, end.has_hit, &state.id[i]);
   }
   if ((kHasObstacles || motion.boundary == Boundary::kWalls) && any(self.params.min_speed > 0.0))
     self.velocity = law.keep_moving(self, free, load<D>(state.position, i), motion.dt);
@@ -169,7 +170,7 @@ HWY_INLINE Vector<D> finish_locomotion(typename Motion<D>::Agent& self,
   self.velocity = load<D>(next.velocity, i);
   self.params.min_speed = zero_unless(!steered.is_steered, self.params.min_speed);
   if (const mask swept = first_lanes(agents.size()) && !steered.is_placed; any(swept)) {
-    collide<D, kHasObstacles>(self, box, swept, motion, input.collision_world, state, i, result);
+    collide<D, kHasObstacles>(self, box, swept, motion, input, state, i, result);
     self.position = select(swept, self.position, load<D>(next.position, i));
     self.velocity = select(swept, self.velocity, load<D>(next.velocity, i));
   }
@@ -248,7 +249,7 @@ HWY_FLATTEN StepResult integrate(const KernelConstants& constants, const StepInp
       self.heading = finish_locomotion<D, kHasObstacles>(self, box, guidance.support, motion, input,
                                                          state, next, {i, i + count}, result);
     } else {
-      collide<D, kHasObstacles>(self, box, valid, motion, input.collision_world, state, i, result);
+      collide<D, kHasObstacles>(self, box, valid, motion, input, state, i, result);
       if (!state.heading.empty()) self.heading = law.next_heading(self.heading, self.velocity);
     }
     if (motion.boundary == Boundary::kWrap) wrap_and_count<D>(self.position, box, state, next, i);

@@ -104,6 +104,7 @@ struct StepResult {
   std::vector<std::uint32_t> dead;
   std::vector<std::uint32_t> diverged;
   std::vector<std::uint32_t> pinched;
+  std::vector<std::uint32_t> touched;
   std::vector<std::uint32_t> parents;  ///< as indices
 };
 

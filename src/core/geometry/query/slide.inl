@@ -77,6 +77,7 @@ struct SlideResult {
   vec3 position;
   vec3 velocity;
   mask is_pinched;  // no position met all the constraints
+  mask has_hit;
 };
 
 SlideState begin_slide(vec3 from, Kinematics wanted) {
@@ -133,6 +134,7 @@ SlideResult end_slide(SlideState state, vec3 from, Kinematics wanted, real bounc
   const mask is_overrun = is_pinched && state.max_surface_speed > 0.0;
   result.velocity = select(state.has_hit && !is_overrun, bounced, wanted.velocity);
   result.is_pinched = is_pinched;
+  result.has_hit = state.has_hit;
   return result;
 }
 
@@ -149,5 +151,6 @@ SlideResult slide(vec3 from, Kinematics wanted, real radius, real bounce, real d
   free.position = wanted.position;
   free.velocity = wanted.velocity;
   free.is_pinched = false_mask();
+  free.has_hit = false_mask();
   return free;
 }

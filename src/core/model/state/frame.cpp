@@ -24,15 +24,6 @@ float scale_of(const State& state, std::size_t i, const Model& model, const Moti
 bool has_values(const auto& column) { return !column.empty(); }
 bool has_values(const StateColumn<Quat>& column) { return !column[0].empty(); }
 
-template <class T>
-T element(const Column<T>& column, std::size_t i) {
-  return column[i];
-}
-Vec3 element(const VectorColumn& column, std::size_t i) { return to_vec3(column.get(i)); }
-Quat element(const StateColumn<Quat>& column, std::size_t i) {
-  return {column[0][i], column[1][i], column[2][i], column[3][i]};
-}
-
 /// Takes one value back by `lag` of a step, toward its value in the step before.
 class Interpolator {
  public:
@@ -86,14 +77,29 @@ std::vector<std::array<std::uint32_t, 2>> match_rows(const Frame& frame, IndexRa
 }
 
 template <class T>
-void gather_rows(const ColumnInfo& info, const auto& from, const Column<std::uint32_t>& order,
-                 IndexRange rows, std::vector<T>& to) {
-  for (std::size_t k = rows.begin; k < rows.end; ++k) {
-    to[k] = element(from, order[k]);
-    if constexpr (std::is_same_v<T, float>) {
-      if (info.interpolation == Interpolation::kCyclic) to[k] = to_phase(to[k]);
+void gather_rows(const ColumnInfo& info, const Column<T>& from,
+                 std::span<const std::uint32_t> order, T* to) {
+  const T* values = from.data();
+  for (std::size_t k = 0; k < order.size(); ++k) to[k] = values[order[k]];
+  if constexpr (std::is_same_v<T, float>) {
+    for (std::size_t k = 0; k < order.size() && info.interpolation == Interpolation::kCyclic; ++k) {
+      if (to[k] <= 0 || to[k] >= 1) to[k] = to_phase(to[k]);
     }
   }
+}
+
+void gather_rows(const ColumnInfo& /*info*/, const VectorColumn& from,
+                 std::span<const std::uint32_t> order, Vec3* to) {
+  const std::array axes = {from[0].data(), from[1].data(),
+                           from[2].empty() ? nullptr : from[2].data()};
+  for (const std::uint32_t i : order)
+    *to++ = {axes[0][i], axes[1][i], axes[2] != nullptr ? axes[2][i] : 0};
+}
+
+void gather_rows(const ColumnInfo& /*info*/, const StateColumn<Quat>& from,
+                 std::span<const std::uint32_t> order, Quat* to) {
+  const std::array parts = {from[0].data(), from[1].data(), from[2].data(), from[3].data()};
+  for (const std::uint32_t i : order) *to++ = {parts[0][i], parts[1][i], parts[2][i], parts[3][i]};
 }
 
 template <class T>
@@ -166,7 +172,8 @@ void capture(const State& state, const Model& model, const ThreadPool& workers, 
   workers.for_ranges(state.size(), kLightGrain, [&](IndexRange range) {
     for_each_column(
         [&](const ColumnInfo& info, auto& to, const auto& from) {
-          if (!to.empty() && info.is_in_state()) gather_rows(info, from, order, range, to);
+          if (!to.empty() && info.is_in_state())
+            gather_rows(info, from, {&order[range.begin], range.size()}, &to[range.begin]);
         },
         frame, state);
     for (std::size_t k = range.begin; k < range.end && !frame.scale.empty(); ++k) {

@@ -34,6 +34,12 @@ struct StepFailure {
   std::optional<std::uint32_t> check;  ///< the lowest number of those that failed
 };
 
+/// The ids of the agents that met an obstacle in a step, in any order.
+struct Contacts {
+  std::vector<std::uint32_t> pinched;  ///< the obstacles left them no room
+  std::vector<std::uint32_t> touched;
+};
+
 /// Advances a simulation by whole steps. It owns the state, in host or device memory.
 ///
 /// A GPU back end may only queue `step` and `apply_changes`. Until `finish`, the only valid calls
@@ -57,9 +63,8 @@ class Backend {
   virtual void apply_changes(std::span<const std::uint32_t> removed, const State& born) = 0;
   /// Waits for the queued work.
   [[nodiscard]] virtual std::optional<StepFailure> finish() { return std::nullopt; }
-  /// The ids of the agents that the obstacles left no room for in the last step, in any order.
-  /// Its input must have asked for them, and it must have finished.
-  [[nodiscard]] virtual std::vector<std::uint32_t> pinched() = 0;
+  /// Those of the last step. Its input must have asked for them, and it must have finished.
+  [[nodiscard]] virtual Contacts contacts() = 0;
   /// The agents whose code asked for offspring in the last step, as they were at its end, even if
   /// they died in it. They are in any order. The step must have finished.
   [[nodiscard]] virtual State parents() = 0;

@@ -68,7 +68,9 @@ struct StepInput {
   std::shared_ptr<const SpeciesData> species;
   std::shared_ptr<const LocomotionInput> locomotion;  ///< null in a model with no states or heroes
   std::shared_ptr<const ExternalForces> forces;       ///< usually null
-  bool reports_pinches = false;  ///< whether `Backend::pinched` will be asked for
+  /// Which lists of `Backend::contacts` will be read.
+  bool reports_pinches = false;
+  bool reports_touches = false;
 
   /// Whether the code of an active behavior has this result.
   [[nodiscard]] bool writes(language::Target target) const {

@@ -62,8 +62,12 @@ bool resolve_contact(inout Agent self, vec3 from) {
   const SlideResult end = end_slide(carry.state, from, wanted, self.params.bounce, !is_free);
   self.position = in_world(end.position);
   self.velocity = in_world(end.velocity);
-  if (end.is_pinched && job.reports_pinches != 0) {
-    job.pinched.at[1 + atomicAdd(job.pinched.at[0], 1)] = self.id;
+  const word flags = job.reported_contacts &
+      ((end.is_pinched ? CONTACT_PINCHED : 0U) | (end.has_hit ? CONTACT_TOUCHED : 0U));
+  if (flags != 0U) {
+    const word at = 1 + 2 * atomicAdd(job.contacts.at[0], 1);
+    job.contacts.at[at] = self.id;
+    job.contacts.at[at + 1] = flags;
   }
   return true;
 }

@@ -329,6 +329,9 @@ const word SWEEP_CARRY_BYTES = 256;
 /// The option of the integrator for a step with a `LocomotionView`.
 const int INTEGRATE_LOCOMOTION = 1;
 
+const word CONTACT_PINCHED = 1U;
+const word CONTACT_TOUCHED = 2U;
+
 struct IntegrateJob {
   AgentInputs agents;
   Columns next;
@@ -338,15 +341,15 @@ struct IntegrateJob {
   Marks parents;
   Reals box;
   Reals pose_rule;
-  Reals gaits;    // by species
-  Quads forces;   // from the host; w: the agent's id, ascending
-  Words pinched;  // a count, and then the ids
+  Reals gaits;     // by species
+  Quads forces;    // from the host; w: the agent's id, ascending
+  Words contacts;  // a count, and then an id and its CONTACT flags for each
   Quads carry;
   LocomotionView locomotion;
   word is_ordered;
   word has_parents;
   word force_count;
-  word reports_pinches;
+  word reported_contacts;  // CONTACT flags
   word has_deaths;
   word has_heading_rules;
   word smooths;

@@ -1,4 +1,4 @@
-#include "io/export/export_poses.hpp"
+#include "visual/mesh/pose_set.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,10 @@
 
 #include "core/geometry/collision_types.hpp"
 
-namespace shoal::io {
+namespace shoal::visual {
 namespace {
 
-using Vertices = std::vector<visual::AnimatedMesh::Vertex>;
+using Vertices = std::vector<AnimatedMesh::Vertex>;
 
 Vertices mix_poses(Vertices from, const Vertices& to, double fraction) {
   const auto mix = [&](Vec3 a, Vec3 b) { return Vec3d(a) + fraction * (Vec3d(b) - Vec3d(a)); };
@@ -23,7 +23,7 @@ Vertices mix_poses(Vertices from, const Vertices& to, double fraction) {
 }
 
 /// The pose at `k` of `count` even steps through a cycle.
-Vertices resampled(const visual::AnimatedMesh::Poses& poses, std::size_t k, std::size_t count) {
+Vertices resampled(const AnimatedMesh::Poses& poses, std::size_t k, std::size_t count) {
   const std::size_t baked = poses.size();
   return mix_poses(poses[k * baked / count], poses[(k * baked / count + 1) % baked],
                    static_cast<double>(k * baked % count) / static_cast<double>(count));
@@ -35,10 +35,9 @@ std::size_t nearest_step(float phase, std::size_t count) {
 
 }  // namespace
 
-ExportPoses::ExportPoses(const visual::AnimatedMesh& mesh, std::size_t per_clip, Blending blending)
-    : mesh_(&mesh) {
+PoseSet::PoseSet(const AnimatedMesh& mesh, std::size_t per_clip, Blending blending) : mesh_(&mesh) {
   const auto take = [&](std::size_t count) { return std::exchange(size_, size_ + count); };
-  const auto count_of = [&](const visual::AnimatedMesh::Poses& poses) {
+  const auto count_of = [&](const AnimatedMesh::Poses& poses) {
     if (poses.size() == 1) return std::size_t{1};
     // A hero's own clip may be a whole shot, and not one cycle.
     return mesh.own_length ? std::max(per_clip, poses.size()) : per_clip;
@@ -50,7 +49,7 @@ ExportPoses::ExportPoses(const visual::AnimatedMesh& mesh, std::size_t per_clip,
   }
 }
 
-Vertices ExportPoses::vertices(std::size_t pose) const {
+Vertices PoseSet::vertices(std::size_t pose) const {
   for (const auto& [kind, clip] : mesh_->other_clips) {
     const auto [first, count, first_fade] = spans_[kind];
     if (pose >= first && pose < first + count) return resampled(clip.poses, pose - first, count);
@@ -63,8 +62,8 @@ Vertices ExportPoses::vertices(std::size_t pose) const {
   return resampled(mesh_->poses, pose, spans_[kFlyClip].count);
 }
 
-std::vector<std::uint8_t> ExportPoses::weights(const ClipTable& table, const ClipState& state,
-                                               double time) const {
+std::vector<std::uint8_t> PoseSet::weights(const ClipTable& table, const ClipState& state,
+                                           double time) const {
   std::vector<std::uint8_t> weights(size_);
   // Rounding the running total makes the weights add up exactly.
   float total = 0;
@@ -75,9 +74,8 @@ std::vector<std::uint8_t> ExportPoses::weights(const ClipTable& table, const Cli
   };
   for (int kind = 0; kind < CLIP_KINDS; ++kind) {
     const Span& span = spans_[kind];
-    const float place =
-        visual::ClipBlend().clip_phase(table, kind, state, static_cast<float>(time)) *
-        static_cast<float>(span.count);
+    const float place = ClipBlend().clip_phase(table, kind, state, static_cast<float>(time)) *
+                        static_cast<float>(span.count);
     const auto before = static_cast<std::size_t>(place);
     const float fraction = place - static_cast<float>(before);
     add(span.first + (before + 1) % span.count, state.weights[kind] * fraction);
@@ -86,9 +84,8 @@ std::vector<std::uint8_t> ExportPoses::weights(const ClipTable& table, const Cli
   return weights;
 }
 
-std::size_t ExportPoses::nearest(const ClipTable& table, const ClipState& state,
-                                 double time) const {
-  visual::ClipBlend blend;
+std::size_t PoseSet::nearest(const ClipTable& table, const ClipState& state, double time) const {
+  ClipBlend blend;
   const auto phase_of = [&](int kind) {
     return blend.clip_phase(table, kind, state, static_cast<float>(time));
   };
@@ -103,4 +100,4 @@ std::size_t ExportPoses::nearest(const ClipTable& table, const ClipState& state,
   return spans_[first].first + nearest_step(phase_of(first), spans_[first].count);
 }
 
-}  // namespace shoal::io
+}  // namespace shoal::visual

@@ -3,23 +3,24 @@
 #include "layers.hpp"
 #include "visual/mesh/clip_table.hpp"
 
-namespace shoal::io {
+namespace shoal::visual {
 
-/// The poses that an export has of a mesh: those of each clip, one clip after another.
-class ExportPoses {
+/// A mesh's poses as one numbered list, for exports and for other renderers: those of each clip,
+/// one clip after another.
+class PoseSet {
  public:
-  using ClipState = visual::ClipBlend::ClipState;
-  using ClipTable = visual::ClipBlend::ClipTable;
+  using ClipState = ClipBlend::ClipState;
+  using ClipTable = ClipBlend::ClipTable;
 
   /// A format that shows one pose at a time also needs some that are part of the way through a
   /// cross-fade.
   enum class Blending { kMorphs, kOnePose };
 
   /// A clip that moves gets `per_clip` poses. The mesh must outlive it.
-  ExportPoses(const visual::AnimatedMesh& mesh, std::size_t per_clip, Blending blending);
+  PoseSet(const AnimatedMesh& mesh, std::size_t per_clip, Blending blending);
 
   [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] std::vector<visual::AnimatedMesh::Vertex> vertices(std::size_t pose) const;
+  [[nodiscard]] std::vector<AnimatedMesh::Vertex> vertices(std::size_t pose) const;
 
   /// For `kMorphs`: the weight of each pose, out of 255. They sum to that.
   [[nodiscard]] std::vector<std::uint8_t> weights(const ClipTable& table, const ClipState& state,
@@ -39,9 +40,9 @@ class ExportPoses {
     std::size_t first_fade = 0;  ///< 0 if it has none
   };
 
-  const visual::AnimatedMesh* mesh_;
+  const AnimatedMesh* mesh_;
   std::array<Span, kClipKinds> spans_;  ///< a clip that the mesh lacks has that of `kFlyClip`
   std::size_t size_ = 0;
 };
 
-}  // namespace shoal::io
+}  // namespace shoal::visual
