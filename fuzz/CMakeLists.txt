@@ -1,5 +1,5 @@
 set(targets agent_table checkpoint code gltf gsd import model_file mohr_save ply prt radiance scene
-  setting vector_grid)
+  setting snapshot vector_grid)
 list(TRANSFORM targets APPEND .cpp OUTPUT_VARIABLE sources)
 
 # In any other build, the sources are listed only for clang-tidy.

@@ -177,6 +177,7 @@ def seeds() -> dict[str, list[bytes]]:
     return {
         "agent_table": [*csv_variants(TABLE), *ply_files(), *prt_files(), zipped_save()],
         "checkpoint": [path.read_bytes() for path in FIXTURES.glob("*.shoal")],
+        "snapshot": [path.read_bytes() for path in FIXTURES.glob("snapshot-*.bin")],
         "code": programs(),
         "gltf": gltf_files(),
         "gsd": [(FIXTURES / "two-frames.gsd").read_bytes()],

@@ -10,7 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "shoal/error.hpp"
+#include "core/base/hash.hpp"
+#include "core/base/serialization.hpp"
 
 /// Shared harness. Each fuzz target includes this once and defines `parse`.
 namespace shoal::core::fuzz {
@@ -25,6 +26,14 @@ inline std::filesystem::path memory_file(std::string_view bytes) {
     std::abort();
   }
   return "/proc/self/fd/" + std::to_string(file);
+}
+
+/// Makes the last eight bytes the checksum of the rest, or almost no input would get past it.
+inline std::string with_checksum(std::string_view bytes) {
+  const std::string body(bytes.substr(0, bytes.size() - sizeof(std::uint64_t)));
+  Hasher hasher;
+  hasher.add(body.data(), body.size());
+  return body + std::string(bytes_of(hasher.value()));
 }
 
 }  // namespace shoal::core::fuzz

@@ -1,9 +1,10 @@
 nanobind_add_module(shoal_python NB_SUPPRESS_WARNINGS
-  bindings/module.cpp bindings/outputs.cpp bindings/scene.cpp bindings/simulation.cpp)
+  bindings/agents.cpp bindings/assets.cpp bindings/looks.cpp bindings/module.cpp bindings/outputs.cpp
+  bindings/scene.cpp bindings/simulation.cpp)
 shoal_settings(shoal_python)
 shoal_unity(shoal_python)
 target_include_directories(shoal_python PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(shoal_python PRIVATE shoal_run)
+target_link_libraries(shoal_python PRIVATE shoal::outputs)
 # Hide statically linked libraries, so that they cannot clash with another module's copies.
 target_link_options(shoal_python PRIVATE LINKER:--exclude-libs,ALL)
 

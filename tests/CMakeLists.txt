@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(embree REQUIRED)
 include(GoogleTest)
 
-shoal_sources(sources . EXCEPT faulty_vulkan/)
+shoal_sources(sources . EXCEPT "faulty_vulkan/|^c/")
 add_executable(shoal_tests ${sources})
 shoal_settings(shoal_tests)
 target_include_directories(shoal_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -15,6 +15,12 @@ target_link_libraries(shoal_tests PRIVATE
   shoal::shoal shoal_explore shoal_session GTest::gmock_main embree)
 gtest_discover_tests(shoal_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
   PROPERTIES FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)")
+
+add_executable(shoal_c_tests c/calls_test.cpp)
+shoal_settings(shoal_c_tests)
+shoal_optimize(1 shoal_c_tests)
+target_link_libraries(shoal_c_tests PRIVATE shoal_c_api GTest::gmock_main)
+gtest_discover_tests(shoal_c_tests DISCOVERY_MODE PRE_TEST)
 
 add_executable(shoal_thread_tests
   core/base/thread_pool_test.cpp

@@ -21,10 +21,10 @@ unsanitized = pytest.mark.skipif(BUILD.name == "sanitizers", reason="sanitizers 
 # Import the built package, both here and in any process that a test starts.
 sys.path.insert(0, str(BUILD / "python"))
 os.environ["PYTHONPATH"] = str(BUILD / "python")
-# The packages are tested only when their folder is named, after scripts/package.
+# The first four are tested only when their folder is named, by the script that builds them.
 collect_ignore = [
-    "packages",
-    *(["python", "motion", "custom"] if BUILD.name == "sanitizers" else []),
+    *("blender", "packages", "platforms", "web"),
+    *(["python", "motion", "custom", "c"] if BUILD.name == "sanitizers" else []),
 ]
 # A shell's background job starts with Ctrl-C ignored, and would pass that on to its children.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -320,7 +320,9 @@ typedef struct shoal_mesh {
   /* 4 floats for each vertex: its color, and how far to blend that to the agent's. NULL for an
    * obstacle. */
   const float* colors;
-  const uint32_t* indices; /* front faces are counterclockwise */
+  /* Front faces are counterclockwise. Cull a model's back faces, as its wings and fins have each
+   * triangle in both windings. */
+  const uint32_t* indices;
   size_t vertex_count, pose_count, index_count;
   uint32_t key; /* within a simulation, meshes with the same key are equal */
 } shoal_mesh;

@@ -24,8 +24,18 @@ std::vector<Item> to_vector(const InputArray<Number>& array) {
   return items;
 }
 
-template <class Number, class Item>
-nb::ndarray<nb::numpy, Number> to_array(std::span<const Item> items) {
+using Ids = InputArray<std::uint32_t>;
+using Floats = InputArray<float>;
+using Float3 = std::array<float, 3>;
+
+inline Vec3 to_vec3(const Float3& xyz) { return {xyz[0], xyz[1], xyz[2]}; }
+inline Float3 to_list(Vec3 v) { return {v.x, v.y, v.z}; }
+
+inline nb::bytes to_bytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
+template <class Number, class Items>
+nb::ndarray<nb::numpy, Number> to_array(const Items& items) {
+  using Item = typename Items::value_type;
   constexpr std::size_t kColumns =
       sizeof(Item) / sizeof(Number);  // NOLINT(bugprone-sizeof-expression)
   auto copy = std::make_unique<std::vector<Item>>(items.begin(), items.end());

@@ -1,10 +1,6 @@
-#include <nanobind/stl/string_view.h>
-
 #include <cstring>
 
 #include "bindings/bindings.hpp"
-#include "shoal/error.hpp"
-#include "shoal/version.hpp"
 
 namespace shoal::python {
 namespace {
@@ -35,6 +31,7 @@ NB_MODULE(_core, module) {        // NOLINT: the macro's own names
   nb::register_exception_translator(translate);
   module.attr("version") = shoal::kVersion;
   bind_scene(module);
+  bind_assets(module);
   bind_simulation(module);
   bind_outputs(module);
 }

@@ -80,6 +80,13 @@ def indices(given: ArrayLike, what: str) -> Ids:
     return np.ascontiguousarray(array, np.uint32)
 
 
+def faces(given: ArrayLike) -> Ids:
+    array = indices(given, "faces")
+    if array.ndim != 2 or array.shape[1] != 3:
+        raise InputError(f"faces: has the shape {array.shape}; give (n, 3)")
+    return array
+
+
 def read_only(array: NDArray[_Number]) -> NDArray[_Number]:
     """Writing to a copy would seem to change the simulation, so it is made an error."""
     array.flags.writeable = False

@@ -39,12 +39,12 @@ def paths(files: AnyPath | Sequence[AnyPath]) -> list[str]:
     ]
 
 
-def make_request(options: ExportOptions) -> _core.RunRequest:
+def make_request(options: ExportOptions) -> _core.RunOptions:
     for name in options.keys() - ExportOptions.__annotations__.keys():
         raise TypeError(
             f"there is no option {name!r}; use {', '.join(ExportOptions.__annotations__)}"
         )
-    request = _core.RunRequest()
+    request = _core.RunOptions()
     exports = request.exports
     if "size" in options:
         request.size = format_size(options["size"])
@@ -74,7 +74,7 @@ class LastRun:
         self._steps = 0
 
     @contextmanager
-    def protect_files(self, request: _core.RunRequest, steps: Callable[[], int]) -> Iterator[None]:
+    def protect_files(self, request: _core.RunOptions, steps: Callable[[], int]) -> Iterator[None]:
         """Makes the request resume any files shared with the last run, or else refuses it."""
         named = [Path(name).absolute() for name in (*request.out, request.measure)]
         files = {file for file in named if "#" not in file.name and file.suffix != ".png"}

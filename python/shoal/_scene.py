@@ -1,5 +1,6 @@
 """A world, its species and their behaviors."""
 
+import json
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +15,11 @@ AnyPath = str | os.PathLike[str]
 def scenes() -> dict[str, str]:
     """The names of the built-in scenes, each with a line about it."""
     return _core.scenes()
+
+
+def schema() -> dict[str, Any]:
+    """Every table, type and key that a scene can have, for building an editor."""
+    return dict(json.loads(_core.schema_json()))
 
 
 class Scene:
@@ -69,7 +75,7 @@ class Scene:
         >>> scene.get("species.eel.drag")
         5
         """
-        self._native = self._native.with_key(path, _toml.dump_value(value))
+        self._native.set(path, _toml.dump_value(value))
 
     def add(self, table: str, /, **keys: object) -> None:
         """Adds a repeated table.
@@ -79,7 +85,7 @@ class Scene:
         >>> scene.get("obstacle.rock.shape")
         'box'
         """
-        self._native = self._native.with_table(table, _toml.dump_table(keys))
+        self._native.add_table(table, _toml.dump_table(keys))
 
     def remove(self, path: str) -> None:
         """Removes a repeated table.
@@ -92,19 +98,23 @@ class Scene:
         table, dot, name = path.partition(".")
         if not dot:
             raise InputError(f'remove: write TABLE.NAME, such as obstacle.rock, and not "{path}"')
-        self._native = self._native.without_table(table, name)
+        self._native.remove_table(table, name)
 
     def scale(self, agents: int) -> None:
         """Scales the counts to this total, and the world with them, as `--agents` does."""
-        self._native = self._native.with_agents(_arrays.integer(agents, "scale"))
+        self._native.scale(_arrays.integer(agents, "scale"))
 
     def copy(self) -> Self:
         """A scene that can be edited without changing this one."""
-        return self._wrap(self._native)
+        return self._wrap(self._native.copy())
 
     def to_toml(self) -> str:
         """The keys that are set, as the text of a scene file."""
         return self._native.to_toml()
+
+    def describe(self) -> dict[str, Any]:
+        """Checks the scene without creating any agent, and gives its tables, values and size."""
+        return dict(json.loads(self._native.describe_json()))
 
     def save(self, file: AnyPath) -> None:
         """Writes a file that reproduces the run. It keeps the comments of a loaded scene.
@@ -114,14 +124,17 @@ class Scene:
         self._native.save(os.fspath(file))
 
     def _with_files(self, rename: Callable[[Path], str]) -> Self:
-        return self._wrap(self._native.with_files(rename))
+        scene = self.copy()
+        scene._native.rename_files(rename)
+        return scene
 
     def __getstate__(self) -> tuple[str, str, str, dict[str, Path]]:
         native = self._native
         return self.to_toml(), str(native.source), str(native.folder), native.origins()
 
     def __setstate__(self, state: tuple[str, str, str, dict[str, Path]]) -> None:
-        self._native = _core.Scene.parse(*state[:3]).with_origins(state[3])
+        self._native = _core.Scene.parse(*state[:3])
+        self._native.set_origins(state[3])
 
     def __repr__(self) -> str:
         return f"<shoal.Scene {self._native.source}>"

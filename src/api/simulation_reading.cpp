@@ -35,8 +35,7 @@ std::size_t Simulation::index_of(std::uint32_t id) const {
 
 Looks& Simulation::looks() {
   if (!impl_->looks)
-    impl_->looks.reset(
-        new Looks(impl_->engine, impl_->loader));  // NOLINT(*-make-unique): it is private
+    impl_->looks.reset(new Looks(impl_->engine, impl_->loader));  // NOLINT(*-make-unique): private
   return *impl_->looks;
 }
 

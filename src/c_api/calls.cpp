@@ -66,6 +66,4 @@ shoal_status return_text(const char* function, const char** out,
 }  // namespace shoal::c_api
 
 const char* shoal_last_error() { return shoal::c_api::last_error; }
-const char* shoal_version() {
-  return shoal::kVersion.data();
-}  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
+const char* shoal_version() { return shoal::kVersion.data(); }

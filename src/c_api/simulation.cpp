@@ -66,18 +66,16 @@ shoal_status shoal_get_info(const shoal_simulation* simulation, shoal_info* info
   return guarded(__func__, [&] {
     const Simulation& self = unwrap(simulation);
     const SimulationInfo found = self.info();
-    required(info, "info") = {
-        .time = self.time(),
-        .step = found.step,
-        .speed = found.speed,
-        .steps = found.steps,
-        .agents = self.size(),
-        .simd =
-            found.hardware.data(),  // NOLINT(bugprone-suspicious-stringview-data-usage): a literal
-        .threads = found.threads,
-        .dimensions = found.dimensions,
-        .boundary = static_cast<int32_t>(found.boundary),
-        .species_count = static_cast<int32_t>(found.species)};
+    required(info, "info") = {.time = self.time(),
+                              .step = found.step,
+                              .speed = found.speed,
+                              .steps = found.steps,
+                              .agents = self.size(),
+                              .simd = found.hardware.data(),
+                              .threads = found.threads,
+                              .dimensions = found.dimensions,
+                              .boundary = static_cast<int32_t>(found.boundary),
+                              .species_count = static_cast<int32_t>(found.species)};
     assign(info->origin, self.origin());
     assign(info->center, found.center);
     assign(info->size, found.size);

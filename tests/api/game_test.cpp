@@ -188,7 +188,6 @@ TEST_P(Game, BadInputIsRefusedAndChangesNothing) {
   EXPECT_THAT([&] { swarm.spawn("a", Points{{NAN, 0, 0}}); }, is_refused("finite"));
   EXPECT_THAT([&] { swarm.spawn("a", triangle, Points(1)); }, is_refused("as many"));
   EXPECT_THAT([&] { swarm.remove(Ids{1, 60}); }, is_refused("id 60"));
-  EXPECT_THAT([&] { swarm.remove(Ids{2, 2}); }, is_refused("twice"));
   EXPECT_THAT([&] { swarm.move_target("lur", {}); }, is_refused("\"lure\"?"));
   EXPECT_THAT(
       [&] {

@@ -8,11 +8,15 @@
 
 static void check(shoal_status status) {
   if (status == SHOAL_OK) return;
-  fprintf(stderr, "%s\n", shoal_last_error());
+  (void)fprintf(stderr, "%s\n", shoal_last_error());
   exit(1);
 }
 
+#if __has_include("pinned_assets.h")
 #include "pinned_assets.h"
+#else /* for the linter */
+void add_assets(shoal_assets* assets);
+#endif
 
 int main(int argc, char** argv) {
   static char text[1 << 16];
@@ -31,11 +35,12 @@ int main(int argc, char** argv) {
     FILE* file = fopen(argv[k], "rb");
     if (file == NULL) return 2;
     text[fread(text, 1, sizeof text - 1, file)] = 0;
-    fclose(file);
+    (void)fclose(file);
     check(shoal_create(text, &options, &simulation));
     check(shoal_step(simulation, strtol(argv[1], NULL, 10)));
     check(shoal_get_info(simulation, &info));
-    printf("%s %d %016llx\n", info.simd, (int)info.threads, (unsigned long long)shoal_state_hash(simulation));
+    printf("%s %d %016llx\n", info.simd, (int)info.threads,
+           (unsigned long long)shoal_state_hash(simulation));
     shoal_destroy(simulation);
   }
   shoal_assets_destroy(assets);

@@ -7,9 +7,8 @@ from pathlib import Path
 import pinned
 import pytest
 from c_programs import LIBRARY, WARNINGS, compile_c, pinned_lines, shoal_c
-from conftest import ROOT, code_blocks, output_of, unsanitized
+from conftest import ROOT, code_blocks, output_of
 
-pytestmark = unsanitized
 HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "include/shoal/shoal.h").read_text(), flags=re.DOTALL)
 FUNCTIONS = dict(re.findall(r"SHOAL_API [\w ]+\*? (shoal_\w+)\((.*?)\);", HEADER, re.DOTALL))
 

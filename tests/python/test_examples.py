@@ -58,7 +58,13 @@ def test_the_guide_to_custom_behaviors_reaches_its_plot():
 def test_the_examples_in_the_docstrings_give_what_they_show():
     finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner()
     tests = doctest.DocTestFinder(recurse=False).find(shoal)
-    for each in (shoal.Scene, shoal.Simulation, shoal.Image, shoal.sweep):
+    for each in (
+        shoal.Scene,
+        *shoal.Simulation.__mro__[:-1],
+        shoal.Assets,
+        shoal.Image,
+        shoal.sweep,
+    ):
         tests += finder.find(each, module=False, globs=vars(shoal).copy())
     results = [runner.run(test) for test in tests]
     assert sum(result.failed for result in results) == 0

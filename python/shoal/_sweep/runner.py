@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike
 
 from shoal import _core
 from shoal._errors import Error, InputError
+from shoal._handle import collected_warnings
 from shoal._locking import poll
 from shoal._scene import Scene
-from shoal._simulation import Simulation, collected_warnings
+from shoal._simulation import Simulation
 
 Callback = Callable[[Simulation], Mapping[str, ArrayLike]]
 #: A number, or an array as nested lists, which JSON can hold.

@@ -165,7 +165,6 @@ bool Function::takes(std::size_t arguments) const {
 }
 
 const Function* find_function(std::string_view name) {
-  // NOLINTNEXTLINE(readability-qualified-auto): libc++'s iterator is no pointer
   const auto found = std::ranges::find(kLanguageFunctions, name, &Function::name);
   return found == kLanguageFunctions.end() ? nullptr : found;
 }

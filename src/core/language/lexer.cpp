@@ -142,7 +142,6 @@ class Lexer {
 
   void read_symbol() {
     const std::string_view rest = code_.substr(at_);
-    // NOLINTNEXTLINE(readability-qualified-auto): libc++'s iterator is no pointer
     const auto symbol =
         std::ranges::find_if(kSymbols, [&](std::string_view s) { return rest.starts_with(s); });
     if (symbol == kSymbols.end()) refuse_character(rest);

@@ -34,7 +34,6 @@ TypedValue ExpressionCompiler::named(const Word& name) {
     return only_species(scope_.species[*index], name);
   }
   // Where nothing perches or walks, every agent is free.
-  // NOLINTNEXTLINE(readability-qualified-auto): libc++'s iterator is no pointer
   if (const auto state = std::ranges::find(kStateNames, name.text); state != kStateNames.end())
     return real(static_cast<double>(state - kStateNames.begin()));
   if (name.text == "state") return real(0.0);

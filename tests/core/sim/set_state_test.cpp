@@ -17,9 +17,10 @@ std::unique_ptr<Simulation> three_at_rest(const Options& options) {
 TEST_P(SetState, UsesIdOrderAndRefusesAShortList) {
   const auto simulation = three_at_rest(options());
   simulation->step();
-  set_positions(*simulation, std::array<Vec3, 3>{{{0, 1, 0}, {0, 3, 0}, {0, 5, 0}}});
-  set_velocities(*simulation, std::array<Vec3, 3>{{{2, 0, 0}, {4, 0, 0}, {6, 0, 0}}});
-  EXPECT_THAT(refusal([&] { set_positions(*simulation, std::array<Vec3, 2>{}); }),
+  const std::array ids = {0U, 1U, 2U};
+  set_positions(*simulation, ids, std::array<Vec3, 3>{{{0, 1, 0}, {0, 3, 0}, {0, 5, 0}}});
+  set_velocities(*simulation, ids, std::array<Vec3, 3>{{{2, 0, 0}, {4, 0, 0}, {6, 0, 0}}});
+  EXPECT_THAT(refusal([&] { set_positions(*simulation, ids, std::array<Vec3, 2>{}); }),
               HasSubstr("2 rows for 3 agents"));
   EXPECT_THAT(after_steps(*simulation, 1).position,
               ElementsAre(Vec3{1, 1, 0}, Vec3{2, 3, 0}, Vec3{3, 5, 0}));
