@@ -16,6 +16,7 @@ from bench import (
     custom_code,
     drawing,
     exports,
+    from_c,
     from_python,
     growth,
     obstacles,
@@ -44,6 +45,7 @@ PARTS = (
     "viewer",
     "exports",
     "python",
+    "c",
     "growth",
 )
 
@@ -121,6 +123,8 @@ def main() -> None:
             exports.report_exports(shoal, options.rounds)
         if "python" in parts:
             from_python.report_python(shoal, options.rounds)
+        if "c" in parts:
+            from_c.report_c_api(options.rounds)
         if "growth" in parts:
             growth.report_growth(options.rounds)
             growth.report_calls(options.rounds)

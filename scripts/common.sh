@@ -21,7 +21,7 @@ FILM_PACKAGES=(ffmpeg libvulkan1 mesa-vulkan-drivers)
 WINDOW_PACKAGES=(libgl1 libgl1-mesa-dri fonts-dejavu-core)
 # shellcheck disable=SC2034  # the scripts that source this one read it
 TEST_PACKAGES=(libgtest-dev libgmock-dev librandom123-dev libembree-dev vulkan-validationlayers
-  assimp-utils gltfpack xvfb xdotool xclip "${FILM_PACKAGES[@]}" "${WINDOW_PACKAGES[@]}")
+  assimp-utils gltfpack xvfb xdotool xclip libsdl2-dev "${FILM_PACKAGES[@]}" "${WINDOW_PACKAGES[@]}")
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
@@ -54,6 +54,19 @@ install_python() {
   [[ -x .venv/bin/pip ]] || python3 -m venv .venv
   .venv/bin/pip install --quiet --disable-pip-version-check -r "$1" >&2
   cp "$1" "$stamp"
+}
+
+# install_conda FOLDER PACKAGE...
+install_conda() {
+  [[ -f $1/installed && $(<"$1/installed") == "$*" ]] && return
+  if ! command -v micromamba >/dev/null; then
+    echo "This needs micromamba (https://mamba.readthedocs.io), to install: ${*:2}" >&2
+    exit 1
+  fi
+  echo "Installing conda-forge packages into $1: ${*:2}" >&2
+  rm -rf "$1"
+  micromamba create --quiet --yes --prefix "$PWD/$1" --channel conda-forge "${@:2}" >&2
+  echo "$*" >"$1/installed"
 }
 
 # configure PRESET [CMAKE OPTION...]

@@ -15,7 +15,10 @@ ROOT = Path(__file__).resolve().parent.parent
 TIDY = "clang-tidy-22"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "shoal", "tidy")
 #: Files outside the build, with their flags.
-OTHERS = {ROOT / "bench/peers/plain_cells.cpp": ["-std=c++20"]}
+OTHERS = {ROOT / "bench/peers/plain_cells.cpp": ["-std=c++20"]} | {
+    file: ["-xc", "-std=c99", f"-I{ROOT}/include", "-isystem", "/usr/include/SDL2"]
+    for file in (*ROOT.glob("examples/*/*.c"), *ROOT.glob("bench/*.c"), *ROOT.glob("tests/c/*.c"))
+}
 #: nanobind is compiled with the bindings.
 NOT_OURS = re.compile("site-packages|cmake_pch")
 #: What selects the files that are read, and how. The rest of a command is for GCC.

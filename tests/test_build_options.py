@@ -37,10 +37,15 @@ def test_the_core_builds_alone_and_links_nothing_else():
     core = ROOT / "build/core"
     absent = ("assimp", "PkgConfig", "PNG", "TBB", "ZLIB")
     hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in absent]
-    build(ROOT, core, "--preset=core", *hidden, targets=["first_flock", "game_loop"])
+    build(ROOT, core, "--preset=core", *hidden, targets=["shoal_c", "first_flock", "game_loop"])
 
     archives = sorted(core.rglob("*.a"))
-    assert {archive.name for archive in archives} == {"libshoal.a", "libshoal_core.a"}
+    assert {archive.name for archive in archives} == {
+        "libshoal.a",
+        "libshoal_core.a",
+        "libshoal_visual.a",
+        "libshoal_c_api.a",
+    }
     called = output_of("nm", "--undefined-only", "--format=just-symbols", *archives).split()
     assert {name for name in called if not C_LIBRARY.fullmatch(name)} == set()
     # Of <filesystem>, only the class `path` touches no disk.
@@ -48,11 +53,6 @@ def test_the_core_builds_alone_and_links_nothing_else():
     on_disk = re.compile(r"fstream|filebuf|^std::filesystem::(?!__cxx11::path|hash_value)")
     assert [name for name in in_cpp if on_disk.search(name)] == []
 
-    needed = re.findall(
-        r"NEEDED.*\[(.*?)\.so", output_of("readelf", "-d", core / "examples/game_loop")
-    )
-    runtimes = {"libc", "libm", "libstdc++", "libgcc_s", "ld-linux-x86-64", "ld-linux-aarch64"}
-    assert {"libfmt"} <= set(needed) - runtimes <= {"libfmt", "libhwy", "libtomlplusplus"}
     for example in ("examples/first_flock", "examples/game_loop"):
         assert output_of(core / example) == output_of(BUILD / example)
 

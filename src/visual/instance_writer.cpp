@@ -21,16 +21,21 @@ void fill_strided(Strided<T> out, IndexRange range, const std::vector<std::uint3
 
 }  // namespace
 
-const InstanceWriter::Traits& InstanceWriter::traits_of(const Frame& frame, std::size_t i) {
+InstanceWriter::Traits& InstanceWriter::traits_of(const Frame& frame, std::size_t i) {
   const std::uint32_t id = frame.id[i];
   const SpeciesId species = frame.species[i];
   Traits& traits = traits_[i];
   if (traits.id != id || traits.species != species) {
     traits = {id, species, looks_.length(species, id),
-              static_cast<float>(looks_.variation(species, id).timing),
-              to_rgb(looks_.color(species, id))};
+              static_cast<float>(looks_.variation(species, id).timing)};
   }
   return traits;
+}
+
+Rgb InstanceWriter::own_color(const Frame& frame, std::size_t i) {
+  std::optional<Rgb>& color = traits_of(frame, i).color;
+  if (!color) color = to_rgb(looks_.color(frame.species[i], frame.id[i]));
+  return *color;
 }
 
 Transform InstanceWriter::transform_of(const Frame& frame, std::size_t i, float length) const {
@@ -74,7 +79,7 @@ void InstanceWriter::write(const Frame& frame, const std::vector<std::uint32_t>*
          [&](std::size_t i) { return transform_of(frame, i, traits_of(frame, i).length); });
     fill(out.color, [&](std::size_t i) {
       return is_scaled ? to_rgb(scaled_color(frame, i, look, scale, model_.world.dimensions))
-                       : traits_of(frame, i).color;
+                       : own_color(frame, i);
     });
     fill(out.phase, [&](std::size_t i) { return or_zero(frame.phase, i); });
     fill(out.pose, [&](std::size_t i) { return pose_of(frame, i, traits_of(frame, i).timing); });

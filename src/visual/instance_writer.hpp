@@ -27,10 +27,11 @@ class InstanceWriter {
     std::uint32_t species = UINT32_MAX;
     float length = 0;
     float timing = 0;
-    Rgb color{};
+    std::optional<Rgb> color;
   };
 
-  const Traits& traits_of(const Frame& frame, std::size_t i);
+  Traits& traits_of(const Frame& frame, std::size_t i);
+  Rgb own_color(const Frame& frame, std::size_t i);
   [[nodiscard]] Transform transform_of(const Frame& frame, std::size_t i, float length) const;
   [[nodiscard]] std::uint32_t pose_of(const Frame& frame, std::size_t i, float timing) const;
 

@@ -11,7 +11,9 @@ namespace {
 
 /// The fractional part, guarded against rounding up to 1.
 float to_phase(double cycles) {
-  const auto phase = static_cast<float>(cycles - std::floor(cycles));
+  // Without SSE4.1, `floor` is a call.
+  const double whole = std::abs(cycles) < 1 ? (cycles < 0 ? -1 : 0) : std::floor(cycles);
+  const auto phase = static_cast<float>(cycles - whole);
   return phase < 1 ? phase : 0;
 }
 
@@ -19,6 +21,17 @@ float scale_of(const State& state, std::size_t i, const Model& model, const Moti
   if (!model.species[state.species[i]].shrinks) return 1;
   const double lifespan = motion.agent_params(state.species[i], state.id[i]).lifespan;
   return static_cast<float>(std::max(0.0, 1 - state.age_in_steps(i) * motion.dt / lifespan));
+}
+
+std::vector<double> length_inputs_of(const Model& model) {
+  std::vector<double> inputs = {static_cast<double>(model.world.seed >> 32U),
+                                static_cast<double>(model.world.seed & UINT32_MAX)};
+  for (const Species& species : model.species) {
+    const auto& [fixed, per_radius, spread] = species.length;
+    inputs.insert(inputs.end(),
+                  {species.radius.low, species.radius.high, fixed, per_radius, spread});
+  }
+  return inputs;
 }
 
 bool has_values(const auto& column) { return !column.empty(); }
@@ -40,15 +53,19 @@ class Interpolator {
 
   void move(Frame& frame, std::size_t i, Vec3 then) const {
     const Vec3d now = to_vec3d(frame.position[i]);
-    move_in_frame(frame, i, now + lag_ * world_.minimum_image(to_vec3d(then) - now), motion_);
+    if (world_.boundary == Boundary::kWrap) {
+      move_in_frame(frame, i, now + lag_ * world_.minimum_image(to_vec3d(then) - now), motion_);
+    } else {
+      frame.position[i] = (*this)(Interpolation::kLinear, frame.position[i], then);
+    }
   }
 
   Quat operator()(Interpolation /*kind*/, Quat now, Quat then) const {
-    const Quaternion mixed =
-        Quaternion{Vec3d(now) + lag_ * (Vec3d(then) - Vec3d(now)), now.w + lag_ * (then.w - now.w)}
-            .normalized();
-    const Vec3 axis = to_vec3(mixed.axis);
-    return {axis.x, axis.y, axis.z, static_cast<float>(mixed.w)};
+    const Vec3d axis = Vec3d(now) + lag_ * (Vec3d(then) - Vec3d(now));
+    const double w = now.w + lag_ * (then.w - now.w);
+    const double scale = 1 / std::sqrt(add_dot(w * w, axis, axis));
+    const Vec3 unit = to_vec3(scale * axis);
+    return {unit.x, unit.y, unit.z, static_cast<float>(scale * w)};
   }
 
   template <std::integral T>
@@ -161,6 +178,10 @@ void move_in_frame(Frame& frame, std::size_t i, const Vec3d& position, const Mot
 
 void capture(const State& state, const Model& model, const ThreadPool& workers, Frame& frame) {
   const Column<std::uint32_t> order = id_order(state, workers);
+  const std::vector<double> inputs = length_inputs_of(model);
+  const bool has_same_inputs = std::exchange(frame.length_inputs, inputs) == inputs;
+  const std::size_t known_lengths =
+      has_same_inputs ? std::min(frame.length.size(), frame.size()) : 0;
   for_each_column(
       [&](const ColumnInfo& info, auto& to, const auto& from) {
         const bool exists = info.is_in_state() ? has_values(from) : info.exists(model);
@@ -170,6 +191,12 @@ void capture(const State& state, const Model& model, const ThreadPool& workers, 
   const MotionData motion(model);
   const Appearance appearance(model);
   workers.for_ranges(state.size(), kLightGrain, [&](IndexRange range) {
+    for (std::size_t k = range.begin; k < range.end && !frame.length.empty(); ++k) {
+      const std::uint32_t id = state.id[order[k]];
+      const SpeciesId species = state.species[order[k]];
+      if (k >= known_lengths || frame.id[k] != id || frame.species[k] != species)
+        frame.length[k] = static_cast<float>(appearance.length(species, id));
+    }
     for_each_column(
         [&](const ColumnInfo& info, auto& to, const auto& from) {
           if (!to.empty() && info.is_in_state())
@@ -178,9 +205,6 @@ void capture(const State& state, const Model& model, const ThreadPool& workers, 
         frame, state);
     for (std::size_t k = range.begin; k < range.end && !frame.scale.empty(); ++k) {
       frame.scale[k] = scale_of(state, order[k], model, motion);
-    }
-    for (std::size_t k = range.begin; k < range.end && !frame.length.empty(); ++k) {
-      frame.length[k] = static_cast<float>(appearance.length(frame.species[k], frame.id[k]));
     }
     for (std::size_t k = range.begin; k < range.end && !frame.age.empty(); ++k) {
       frame.age[k] = static_cast<float>(state.age_in_steps(order[k]) * model.timing.step);

@@ -37,6 +37,9 @@ struct Frame {
 #include "core/model/state/columns.inl"
 #undef SHOAL_COLUMN
   std::array<std::vector<float>, kMaxAttributes> attributes;
+  /// All that `length` follows from, but for ids and species. While it is unchanged, `capture` need
+  /// not draw the random numbers again.
+  std::vector<double> length_inputs;
   /// Obstacles and targets are filled in for the frames of a run, and not by `capture`.
   std::vector<ObstacleInstance> obstacles;
   std::vector<Vec3d> targets;

@@ -6,6 +6,10 @@
 namespace shoal::core {
 namespace {
 
+Neighbor neighbor_at(std::uint32_t id, const Vec3d& offset) {
+  return {id, static_cast<float>(length(offset)), to_vec3(offset)};
+}
+
 /// How far along a ray it enters a box, or infinity if it misses.
 double entry_distance(const Aabb& box, const Vec3d& from, const Vec3d& direction) {
   double enter = 0;
@@ -52,7 +56,24 @@ std::vector<Vec3d> neighboring_images(const World& world) {
 AgentIndex::AgentIndex(Agents agents, const World& world, const ThreadPool& workers)
     : agents_(std::move(agents)),
       world_(world),
-      tree_(agents_.positions, world.dimensions, workers) {}
+      half_period_(HUGE_VAL),
+      tree_(agents_.positions, world.dimensions, workers, agents_.ids) {
+  for (int axis = 0; axis < world.dimensions && world.boundary == Boundary::kWrap; ++axis)
+    half_period_[axis] = world.size[axis] / 2;
+}
+
+Vec3d AgentIndex::image_in_box(const Vec3d& point) const {
+  return world_.contains(point) ? point
+                                : world_.center() + world_.minimum_image(point - world_.center());
+}
+
+Vec3d AgentIndex::shortest(Vec3d offset) const {
+  const auto fold = [](double x, double half) {
+    return x >= half ? x - 2 * half : (x < -half ? x + 2 * half : x);
+  };
+  return {fold(offset.x, half_period_.x), fold(offset.y, half_period_.y),
+          fold(offset.z, half_period_.z)};
+}
 
 template <class Bound, class Visit>
 void AgentIndex::search(const Bound& bound, const double& limit, const Visit& visit) const {
@@ -81,7 +102,7 @@ void AgentIndex::descend(std::size_t level, std::size_t first, const Bound& boun
     }
     const std::size_t begin = entry->second * KnnTree::kBlock;
     for (std::size_t i = begin; i < std::min(begin + KnnTree::kBlock, tree_.size()); ++i)
-      visit(tree_.tree().agents().id[i]);
+      visit(tree_.tree().agents().id[i], tree_[i]);
   }
 }
 
@@ -93,45 +114,42 @@ Aabb AgentIndex::bounds_of(const Box& box) const {
 
 double AgentIndex::squared_distance(const Box& box, const Vec3d& point) const {
   const Aabb bounds = bounds_of(box);
-  const Vec3d gap =
-      max(abs(world_.minimum_image(bounds.center() - point)) - 0.5 * bounds.size(), Vec3d(0));
+  const Vec3d gap = max(abs(shortest(bounds.center() - point)) - 0.5 * bounds.size(), Vec3d(0));
   return dot(gap, gap) * (1 - 1e-9);  // rounding must not hide an agent at the very limit
 }
 
-Neighbor AgentIndex::neighbor(std::uint32_t row, const Vec3d& point) const {
-  const Vec3d offset = offset_to(row, point);
-  return {agents_.ids[row], static_cast<float>(length(offset)), to_vec3(offset)};
-}
-
 std::vector<Neighbor> AgentIndex::within(const Vec3d& center, double radius) const {
+  const Vec3d from = image_in_box(center);
   const double limit = radius * radius;
-  std::vector<std::uint32_t> rows;
-  search([&](const Box& box) { return squared_distance(box, center); }, limit,
-         [&](std::uint32_t row) {
-           const Vec3d offset = offset_to(row, center);
-           if (dot(offset, offset) <= limit) rows.push_back(row);
+  std::vector<Neighbor> found;
+  search([&](const Box& box) { return squared_distance(box, from); }, limit,
+         [&](std::uint32_t id, const Vec3d& position) {
+           const Vec3d offset = shortest(position - from);
+           if (dot(offset, offset) <= limit) found.push_back(neighbor_at(id, offset));
          });
-  std::ranges::sort(rows);
-  std::vector<Neighbor> found(rows.size());
-  std::ranges::transform(rows, found.begin(),
-                         [&](std::uint32_t row) { return neighbor(row, center); });
+  std::ranges::sort(found, {}, &Neighbor::id);
   return found;
 }
 
 std::vector<Neighbor> AgentIndex::nearest(const Vec3d& point, std::size_t k) const {
   if (k == 0) return {};
+  using Candidate = std::pair<double, Neighbor>;
+  const auto is_nearer = [](const Candidate& a, const Candidate& b) {
+    return std::tie(a.first, a.second.id) < std::tie(b.first, b.second.id);
+  };
+  const Vec3d from = image_in_box(point);
   double limit = HUGE_VAL;
-  std::priority_queue<std::pair<double, std::uint32_t>> best;
-  search([&](const Box& box) { return squared_distance(box, point); }, limit,
-         [&](std::uint32_t row) {
-           const Vec3d offset = offset_to(row, point);
+  std::priority_queue<Candidate, std::vector<Candidate>, decltype(is_nearer)> best;
+  search([&](const Box& box) { return squared_distance(box, from); }, limit,
+         [&](std::uint32_t id, const Vec3d& position) {
+           const Vec3d offset = shortest(position - from);
            if (dot(offset, offset) > limit) return;
-           best.emplace(dot(offset, offset), row);
+           best.emplace(dot(offset, offset), neighbor_at(id, offset));
            if (best.size() > k) best.pop();
            if (best.size() == k) limit = best.top().first;
          });
   std::vector<Neighbor> found(best.size());
-  for (; !best.empty(); best.pop()) found[best.size() - 1] = neighbor(best.top().second, point);
+  for (; !best.empty(); best.pop()) found[best.size() - 1] = best.top().second;
   return found;
 }
 
@@ -146,10 +164,10 @@ std::optional<AgentIndex::SphereHit> AgentIndex::first_hit(const Vec3d& from,
     const auto enters = [&](const Box& box) {
       return entry_distance(bounds_of(box).padded(largest), start, direction);
     };
-    search(enters, distance, [&](std::uint32_t row) {
-      const Vec3d offset = to_vec3d(agents_.positions[row]) - start;
+    search(enters, distance, [&](std::uint32_t id, const Vec3d& position) {
+      const Vec3d offset = position - start;
       if (entry_distance(offset, largest, direction) > distance) return;
-      const std::uint32_t id = agents_.ids[row];
+      const std::size_t row = std::ranges::lower_bound(agents_.ids, id) - agents_.ids.begin();
       const double radius = motion.agent_params(agents_.species[row], id).radius;
       const double entry = entry_distance(offset, radius, direction);
       if (entry > distance || (entry == distance && hit && hit->id < id)) return;

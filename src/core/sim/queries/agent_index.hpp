@@ -15,7 +15,7 @@ namespace shoal::core {
 class AgentIndex {
  public:
   struct Agents {
-    std::vector<std::uint32_t> ids;
+    std::vector<std::uint32_t> ids;  ///< ascending
     std::vector<SpeciesId> species;
     std::vector<Vec3> positions;
   };
@@ -28,9 +28,9 @@ class AgentIndex {
 
   AgentIndex(Agents agents, const World& world, const ThreadPool& workers);
 
-  /// In id order, if the agents were.
+  /// In id order.
   [[nodiscard]] std::vector<Neighbor> within(const Vec3d& center, double radius) const;
-  /// Nearest first. Of two at one distance, the one that was listed first comes first.
+  /// Nearest first. Of two at one distance, the lower id comes first.
   [[nodiscard]] std::vector<Neighbor> nearest(const Vec3d& point, std::size_t k) const;
   /// The first agent's sphere on a segment. In a wrapping world, that must start in the box and be
   /// at most half as long as its shortest side. `direction` is a unit vector.
@@ -40,8 +40,8 @@ class AgentIndex {
  private:
   using Box = cpu::KnnTree::Box;
 
-  /// Calls `visit(row)` on the agents in each leaf whose `bound` is at most `limit`, in rising
-  /// order of that among siblings. `visit` may lower `limit`.
+  /// Calls `visit(id, position)` on the agents in each leaf whose `bound` is at most `limit`, in
+  /// rising order of that among siblings. `visit` may lower `limit`.
   template <class Bound, class Visit>
   void search(const Bound& bound, const double& limit, const Visit& visit) const;
   template <class Bound, class Visit>
@@ -50,13 +50,13 @@ class AgentIndex {
 
   [[nodiscard]] Aabb bounds_of(const Box& box) const;
   [[nodiscard]] double squared_distance(const Box& box, const Vec3d& point) const;
-  [[nodiscard]] Vec3d offset_to(std::uint32_t row, const Vec3d& point) const {
-    return world_.minimum_image(to_vec3d(agents_.positions[row]) - point);
-  }
-  [[nodiscard]] Neighbor neighbor(std::uint32_t row, const Vec3d& point) const;
+  /// A point's image in the box, and the shortest offset from such a point to an agent.
+  [[nodiscard]] Vec3d image_in_box(const Vec3d& point) const;
+  [[nodiscard]] Vec3d shortest(Vec3d offset) const;
 
   Agents agents_;
   World world_;
+  Vec3d half_period_;  ///< infinite along an axis that does not wrap
   PointTree tree_;
 };
 
