@@ -24,7 +24,7 @@ static SDL_Vertex shade(const shoal_mesh* mesh, const Instance* instance, size_t
   const float* normal = &mesh->normals[at];
   const float sun =
       (0.8F * dot(m + 8, normal) + 0.4F * dot(m + 4, normal) - 0.4F * dot(m, normal)) /
-      sqrtf(dot(m, m));
+      sqrtf(m[2] * m[2] + m[6] * m[6] + m[10] * m[10]);
   Uint8 rgb[3];
   for (int k = 0; k < 3; ++k)
     rgb[k] = to_srgb(instance->color[k] * (0.45F + 0.55F * fmaxf(sun, 0)));
@@ -44,8 +44,9 @@ static void draw_mesh(SDL_Renderer* renderer, const shoal_mesh* mesh, const Inst
   }
 }
 
-static void draw_species(SDL_Renderer* renderer, shoal_simulation* sea, uint32_t index,
-                         int detail) {
+/* A fish is thin from above, so it may be drawn wider. */
+static void draw_species(SDL_Renderer* renderer, shoal_simulation* sea, uint32_t index, int detail,
+                         float widening) {
   static Instance instances[kMaxInstances];
   const shoal_instances arrays = {.transform = {instances[0].transform, sizeof(Instance)},
                                   .color = {instances[0].color, sizeof(Instance)},
@@ -54,7 +55,10 @@ static void draw_species(SDL_Renderer* renderer, shoal_simulation* sea, uint32_t
   size_t count = 0;
   check(shoal_get_species(sea, index, &species));
   check(shoal_write_instances(sea, species.name, &arrays, kMaxInstances, &count));
-  for (size_t k = 0; k < count; ++k) draw_mesh(renderer, &species.model[detail], &instances[k]);
+  for (size_t k = 0; k < count; ++k) {
+    for (int row = 0; row < 3; ++row) instances[k].transform[4 * row] *= widening;
+    draw_mesh(renderer, &species.model[detail], &instances[k]);
+  }
 }
 
 /* The first obstacle is the hull, which gets a better shape. */
@@ -130,8 +134,8 @@ void draw_game(SDL_Renderer* renderer, const Game* game) {
       {{0, 0}, shallow, {0, 0}}, {{2 * kWidth, 0}, deep, {0, 0}}, {{0, 2 * kHeight}, deep, {0, 0}}};
   SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
   SDL_RenderGeometry(renderer, NULL, water, 3, NULL, 0);
-  draw_species(renderer, game->sea, 0, 1);
-  draw_species(renderer, game->sea, 1, 0);
+  draw_species(renderer, game->sea, 0, 1, 2);
+  draw_species(renderer, game->sea, 1, 0, 1);
   draw_rocks(renderer, game->sea);
   draw_boat(renderer, player);
   draw_net(renderer, player);

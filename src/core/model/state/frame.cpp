@@ -63,7 +63,9 @@ class Interpolator {
   Quat operator()(Interpolation /*kind*/, Quat now, Quat then) const {
     const Vec3d axis = Vec3d(now) + lag_ * (Vec3d(then) - Vec3d(now));
     const double w = now.w + lag_ * (then.w - now.w);
-    const double scale = 1 / std::sqrt(add_dot(w * w, axis, axis));
+    const double size = std::sqrt(add_dot(w * w, axis, axis));
+    if (size == 0) return now;
+    const double scale = 1 / size;
     const Vec3 unit = to_vec3(scale * axis);
     return {unit.x, unit.y, unit.z, static_cast<float>(scale * w)};
   }
