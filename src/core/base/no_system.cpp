@@ -1,11 +1,14 @@
 // For a build with SHOAL_FILES off, where a path is only a name.
 #include <cmath>
+#include <cstddef>
+#include <limits>
 
 #include "core/base/system.hpp"
 
 namespace shoal::core {
 
-double free_memory() { return HUGE_VAL; }
+/// With 32-bit addresses, as in WebAssembly, this refuses sizes that would overflow.
+double free_memory() { return static_cast<double>(std::numeric_limits<std::ptrdiff_t>::max()); }
 double free_address_space() { return HUGE_VAL; }
 std::int64_t process_id() { return 0; }
 std::filesystem::path absolute_path(const std::filesystem::path& path) { return path; }

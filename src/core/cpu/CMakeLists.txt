@@ -12,10 +12,16 @@ target_link_libraries(shoal_cpu PRIVATE hwy::hwy)
 
 # Only instruction sets that fuse a multiplication and an addition, and whose vectors have a fixed
 # size, give the same bytes. The plain scalar target stands in for all the others.
-target_compile_definitions(shoal_cpu PRIVATE
-  HWY_COMPILE_ALL_ATTAINABLE
-  HWY_BROKEN_EMU128=1
-  "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_NEON|HWY_SCALAR))")
+if(EMSCRIPTEN)
+  # A module with vector instructions loads only where they run, so it needs no scalar code.
+  target_compile_definitions(shoal_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)
+  target_compile_options(shoal_cpu PRIVATE -mrelaxed-simd)
+else()
+  target_compile_definitions(shoal_cpu PRIVATE
+    HWY_COMPILE_ALL_ATTAINABLE
+    HWY_BROKEN_EMU128=1
+    "HWY_DISABLED_TARGETS=(~(HWY_AVX3|HWY_AVX2|HWY_NEON|HWY_SCALAR))")
+endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   target_compile_options(shoal_cpu PRIVATE

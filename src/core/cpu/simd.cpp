@@ -21,9 +21,10 @@ struct Target {
   std::int64_t highway_bit;
 };
 
-constexpr std::array<Target, 4> kTargets = {{{Simd::kAvx512, "avx512", HWY_AVX3},
+constexpr std::array<Target, 5> kTargets = {{{Simd::kAvx512, "avx512", HWY_AVX3},
                                              {Simd::kAvx2, "avx2", HWY_AVX2},
                                              {Simd::kNeon, "neon", HWY_NEON},
+                                             {Simd::kWasm, "wasm", HWY_WASM},
                                              {Simd::kScalar, "scalar", HWY_SCALAR}}};
 
 /// Highway's own detection is in its library, which is not to be had for other platforms.
@@ -46,13 +47,14 @@ std::int64_t detect_targets() {
                                                                    bit_AVX512BW | bit_AVX512VL);
   return HWY_AVX2 | (has_avx512 ? HWY_AVX3 : 0);
 #else
-  return HWY_TARGETS;  // every 64-bit Arm has NEON
+  return HWY_TARGETS;  // every 64-bit Arm has NEON, and WebAssembly is checked as it loads
 #endif
 }
 
 bool is_available(const Target& target) {
   static const std::int64_t detected = detect_targets();
-  return target.simd == Simd::kScalar || (target.highway_bit & HWY_TARGETS & detected) != 0;
+  return (target.simd == Simd::kScalar && !HWY_ARCH_WASM) ||
+         (target.highway_bit & HWY_TARGETS & detected) != 0;
 }
 
 }  // namespace

@@ -166,7 +166,7 @@ bool Function::takes(std::size_t arguments) const {
 
 const Function* find_function(std::string_view name) {
   const auto found = std::ranges::find(kLanguageFunctions, name, &Function::name);
-  return found == kLanguageFunctions.end() ? nullptr : found;
+  return found == kLanguageFunctions.end() ? nullptr : &*found;
 }
 
 std::vector<std::string> function_names() {

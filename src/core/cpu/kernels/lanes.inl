@@ -59,7 +59,6 @@ HWY_INLINE mask operator&&(mask a, mask b) { return {hn::And(a.v, b.v)}; }
 HWY_INLINE mask operator!(mask a) { return {hn::Not(a.v)}; }
 #endif
 HWY_INLINE mask operator||(mask a, mask b) { return {hn::Or(a.v, b.v)}; }
-HWY_INLINE bool any(mask a) { return !hn::AllFalse(Floats(), a.v); }
 HWY_INLINE mask first_lanes(std::size_t count) { return {hn::FirstN(Floats(), count)}; }
 
 /// Bit k is lane k.
@@ -67,10 +66,20 @@ HWY_INLINE std::uint32_t lane_bits(mask a) {
 #if HWY_TARGET == HWY_AVX2
   return static_cast<std::uint32_t>(
       _mm256_movemask_ps(a.v.raw));  // Highway's version goes through a byte
+#elif HWY_TARGET == HWY_WASM
+  return wasm_i32x4_bitmask(a.v.raw);  // Highway's version extracts each lane
 #else
   std::uint64_t word = 0;
   hn::StoreMaskBits(Floats(), a.v, reinterpret_cast<std::uint8_t*>(&word));
   return static_cast<std::uint32_t>(word);
+#endif
+}
+
+HWY_INLINE bool any(mask a) {
+#if HWY_TARGET == HWY_WASM
+  return lane_bits(a) != 0;
+#else
+  return !hn::AllFalse(Floats(), a.v);
 #endif
 }
 
@@ -122,6 +131,9 @@ HWY_INLINE real select(mask condition, real yes, real no) {
 HWY_INLINE real fma(real a, real b, real c) {
 #if HWY_TARGET == HWY_SCALAR
   return std::fma(hn::GetLane(a.v), hn::GetLane(b.v), hn::GetLane(c.v));  // Highway's rounds twice
+#elif HWY_TARGET == HWY_WASM
+  // Highway's rounds twice. This one fuses if the processor can, which the host must check.
+  return hn::Vec<Floats>{wasm_f32x4_relaxed_madd(a.v.raw, b.v.raw, c.v.raw)};
 #else
   return hn::MulAdd(a.v, b.v, c.v);
 #endif
@@ -131,6 +143,8 @@ HWY_INLINE real fma(real a, real b, real c) {
 HWY_INLINE real fnma(real a, real b, real c) {
 #if HWY_TARGET == HWY_SCALAR
   return fma(-a, b, c);
+#elif HWY_TARGET == HWY_WASM
+  return hn::Vec<Floats>{wasm_f32x4_relaxed_nmadd(a.v.raw, b.v.raw, c.v.raw)};
 #else
   return hn::NegMulAdd(a.v, b.v, c.v);
 #endif
