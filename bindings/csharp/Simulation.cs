@@ -116,7 +116,7 @@ namespace Shoal
 
         public void SetAttribute(string name, uint[] ids, float[] values)
         {
-            if (name == "position" || name == "local_position" || name == "velocity") throw new ShoalException(Status.BadInput, name + " is no attribute");
+            if (name == "position" || name == "local_position" || name == "velocity") throw new ShoalException(Status.BadInput, name + " is not an attribute");
             Write(name, ids, values);
         }
 

@@ -21,7 +21,7 @@ struct Event {
   static constexpr std::uint32_t kNoOther = UINT32_MAX;
 
   /// At the end of its step. After `advance` that may lie ahead of the simulation's time, and a
-  /// newborn agent is then alive only from the next call on.
+  /// newborn agent is then alive only once that time reaches its birth.
   double time = 0;
   EventKind kind = kBorn;
   std::uint32_t id = 0;

@@ -43,7 +43,7 @@ enum {
   SHOAL_OUT_OF_MEMORY = 4
 };
 
-/* Why the last call that failed on this thread did. Never NULL. */
+/* The message of this thread's last failed call. Never NULL. */
 SHOAL_API const char* shoal_last_error(void);
 /* Such as "0.2.0". Within one version, a scene gives bit-identical runs on every platform. */
 SHOAL_API const char* shoal_version(void);
@@ -66,7 +66,7 @@ SHOAL_API shoal_status shoal_scene_scale(const char* toml, int64_t agents, const
 /* ---- Assets ---------------------------------------------------------------------------------- */
 /* The library opens no file. Hand over what a scene names as a `file`, under that name. The data
  * is copied. Simulations see assets that are added later, and may outlive the handle. A name cannot
- * be given twice. */
+ * be given twice, and a file that is in use cannot take more meshes. */
 
 typedef struct shoal_assets shoal_assets;
 
@@ -122,7 +122,8 @@ typedef struct shoal_options {
   shoal_parallel_for* parallel_for; /* if set, the library starts no thread */
   void* user;                       /* passed to `parallel_for` */
   int32_t threads;                  /* 0 for one on each core */
-  /* If not 0, shoal_create() leaves the warm-up to the host, so `time` and `steps` start negative. */
+  /* If not 0, shoal_create() leaves the warm-up to the host, so `time` and `steps` start negative.
+   */
   int32_t defer_warmup;
 } shoal_options;
 
@@ -130,7 +131,7 @@ enum { SHOAL_WALLS = 0, SHOAL_WRAP = 1, SHOAL_OPEN = 2 };
 
 typedef struct shoal_info {
   double time;  /* since the end of the warm-up */
-  double step;  /* the length of one */
+  double step;  /* seconds per step */
   double speed; /* the scene's `time.speed`: simulated seconds in a second of playback */
   /* Zero, unless the world is far from zero for its size. The "local_position" column and all that
    * is under "Drawing" are relative to it. */
@@ -171,14 +172,16 @@ SHOAL_API shoal_status shoal_add_table(shoal_simulation* simulation, const char*
                                        const char* keys);
 SHOAL_API shoal_status shoal_remove_table(shoal_simulation* simulation, const char* section,
                                           const char* name);
-/* Goes on under another scene with as many dimensions. Agents come and go to match its counts. */
+/* Applies an edited scene with as many dimensions, adding or removing agents to match its counts.
+ */
 SHOAL_API shoal_status shoal_edit(shoal_simulation* simulation, const char* toml);
 /* The scene, with the edits so far. */
 SHOAL_API shoal_status shoal_get_scene(const shoal_simulation* simulation, const char** toml);
 
 /* These three replace any keyframes, and are cheap enough for every frame. `rotation` may be NULL.
  * A moved obstacle sweeps there over the next step or frame, and pushes agents at its true speed. A
- * teleported one appears there at rest, and agents that it covers move to the nearest free space. */
+ * teleported one appears there at rest in the next step, and agents that it covers move to the
+ * nearest free space. */
 SHOAL_API shoal_status shoal_move_target(shoal_simulation* simulation, const char* name,
                                          const float* position);
 SHOAL_API shoal_status shoal_move_obstacle(shoal_simulation* simulation, const char* name,
@@ -192,8 +195,8 @@ SHOAL_API shoal_status shoal_teleport_obstacle(shoal_simulation* simulation, con
 /* The values of the "state" column. */
 enum { SHOAL_FREE = 0, SHOAL_LANDING = 1, SHOAL_PERCHED = 2, SHOAL_WALKING = 3 };
 
-/* Adds agents in their species' spawn shape, which `center` moves unless it is NULL. Their ids
- * count up from `*first_id`, which may be NULL. */
+/* Adds agents in their species' spawn shape, which `center` moves unless it is NULL. Of a species
+ * with `kinds`, name one kind. Their ids count up from `*first_id`, which may be NULL. */
 SHOAL_API shoal_status shoal_spawn(shoal_simulation* simulation, const char* species, size_t count,
                                    const float* center, uint32_t* first_id);
 /* The same, at positions that are clear of solids. With NULL `velocities` they start at rest. */
@@ -217,8 +220,9 @@ SHOAL_API shoal_status shoal_read(const shoal_simulation* simulation, const char
 /* Sets "position", "local_position", "velocity" or an [[attribute]] of `count` living agents. */
 SHOAL_API shoal_status shoal_write(shoal_simulation* simulation, const char* column,
                                    const uint32_t* ids, size_t count, const float* values);
-/* Adds an acceleration to each of these agents for some `seconds`: at least one step, and for good
- * with INFINITY. It replaces those of an earlier call. Agents that have died are skipped. */
+/* Adds an acceleration to each of these agents for some `seconds`: at least one step, and
+ * indefinitely with INFINITY. It replaces those of an earlier call. Agents that have died are
+ * skipped. */
 SHOAL_API shoal_status shoal_accelerate(shoal_simulation* simulation, const uint32_t* ids,
                                         size_t count, const float* accelerations, double seconds);
 
@@ -237,7 +241,7 @@ enum { SHOAL_HIT_NOTHING = 0, SHOAL_HIT_AGENT = 1, SHOAL_HIT_OBSTACLE = 2 };
 typedef struct shoal_hit {
   int32_t kind;
   uint32_t id;          /* of the agent */
-  const char* obstacle; /* its name, or "" */
+  const char* obstacle; /* its name, or ""; valid for as long as the simulation */
   float distance;
   float point[3], normal[3];
 } shoal_hit;
@@ -251,7 +255,9 @@ SHOAL_API shoal_status shoal_query_nearest(const shoal_simulation* simulation, c
                                            size_t k, const char* species, shoal_neighbor* out,
                                            size_t* count);
 /* The first thing on a ray, among `kinds`: SHOAL_HIT_AGENT, SHOAL_HIT_OBSTACLE or their sum. An
- * agent is a sphere of its `radius`. `distance` may be INFINITY. */
+ * agent is a sphere of its `radius`. Obstacles are where the last step left them. `distance` may be
+ * INFINITY, but in a wrapping world a ray ends after eight times the longest side. It passes
+ * through walls, and into a container from outside. */
 SHOAL_API shoal_status shoal_raycast(const shoal_simulation* simulation, const float* from,
                                      const float* direction, double distance, int32_t kinds,
                                      const char* species, shoal_hit* hit);
@@ -268,11 +274,11 @@ enum {
 };
 
 typedef struct shoal_event {
-  /* At the end of its step. After shoal_advance() that may lie ahead of the simulation's time, and a
-   * newborn agent is then alive only from the next call on. */
+  /* At the end of its step. After shoal_advance() that may lie ahead of the simulation's time, and
+   * a newborn agent is then alive only once that time reaches its birth. */
   double time;
   int32_t kind;
-  uint32_t id, species, other;
+  uint32_t id, species, other; /* indices are those of the scene at that time */
   float position[3];
 } shoal_event;
 
@@ -288,7 +294,7 @@ SHOAL_API shoal_status shoal_take_events(shoal_simulation* simulation, shoal_eve
  * any platform by this release or a later one. They do not hold the assets. */
 SHOAL_API shoal_status shoal_snapshot(const shoal_simulation* simulation, void* out,
                                       size_t capacity, size_t* count);
-/* Takes on a snapshot of this or another simulation, and drops the events that were not taken. */
+/* Restores a snapshot of this or another simulation, and drops the events that were not taken. */
 SHOAL_API shoal_status shoal_restore(shoal_simulation* simulation, const void* snapshot,
                                      size_t bytes);
 /* An independent simulation in the same state, with the same options. */

@@ -39,7 +39,7 @@ struct SimulationInfo {
   bool counts_crossings = false;  ///< whether it wraps, and has `world.unwrap`
   std::array<double, 3> center{};
   std::array<double, 3> size{};
-  double step = 0;         ///< the length of one, in seconds
+  double step = 0;         ///< seconds per step
   double speed = 1;        ///< simulated seconds in a second of playback
   std::int64_t steps = 0;  ///< since the end of the warm-up
   std::size_t species = 0;
@@ -97,7 +97,8 @@ class Simulation {
   /// Adds or removes a behavior, a target or any other repeated table, as in `Scene`.
   void add_table(std::string_view section, std::string_view keys);
   void remove_table(std::string_view section, std::string_view name);
-  /// Goes on under another scene with as many dimensions. Agents come and go to match its counts.
+  /// Applies an edited scene with as many dimensions, adding or removing agents to match its
+  /// counts.
   void edit(const Scene& scene);
 
   /// Sets the position of a [[target]], in place of any keyframes.
@@ -113,7 +114,8 @@ class Simulation {
   /// steps, and pushes agents at its true speed. One added since the last step is teleported
   /// instead.
   void move_obstacle(std::string_view name, Vec3 position, std::optional<Quat> rotation = {});
-  /// The obstacle appears there at rest. Agents that it covers move to the nearest free space.
+  /// The obstacle appears there at rest in the next step. Agents that it covers move to the nearest
+  /// free space.
   void teleport_obstacle(std::string_view name, Vec3 position, std::optional<Quat> rotation = {});
   void remove_obstacle(std::string_view name);
 
@@ -143,8 +145,8 @@ class Simulation {
   void set_velocities(std::span<const Vec3> velocities);
   void set_attribute(std::string_view name, std::span<const float> values);
 
-  /// Adds an acceleration to each of these agents for some `seconds`: at least one step, and for
-  /// good if that is infinite. It replaces those of an earlier call, and skips the dead.
+  /// Adds an acceleration to each of these agents for some `seconds`: at least one step, and
+  /// indefinitely if that is infinite. It replaces those of an earlier call, and skips the dead.
   void accelerate(std::span<const std::uint32_t> ids, std::span<const Vec3> accelerations,
                   double seconds = 0);
 
@@ -216,7 +218,7 @@ class Simulation {
   [[nodiscard]] std::vector<std::byte> snapshot() const;
   /// Returns the size of a snapshot, and writes it if it fits.
   [[nodiscard]] std::size_t snapshot(std::span<std::byte> out) const;
-  /// Takes on a snapshot of this or another simulation, and drops the events that were not taken.
+  /// Restores a snapshot of this or another simulation, and drops the events that were not taken.
   void restore(std::span<const std::byte> snapshot);
   /// An independent simulation in the same state, with the same options.
   [[nodiscard]] Simulation copy() const;

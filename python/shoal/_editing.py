@@ -42,7 +42,7 @@ class Editing(Handle):
 
     @mutating
     def edit(self, scene: Scene) -> None:
-        """Goes on under another scene. Agents come and go to match its counts."""
+        """Applies an edited scene, adding or removing agents to match its counts."""
         self._native.edit(scene._native.copy())
 
     @mutating
@@ -92,7 +92,7 @@ class Editing(Handle):
     def teleport_obstacle(
         self, name: str, position: ArrayLike, rotation: ArrayLike | None = None
     ) -> None:
-        """Puts an obstacle there at rest. Agents that it covers move to the nearest free space."""
+        """Puts an obstacle there at rest in the next step, which moves agents out of it."""
         quaternion = None if rotation is None else _arrays.numbers(rotation, (4,), "rotation")
         self._native.teleport_obstacle(name, self._point(position, "position"), quaternion)
 

@@ -208,7 +208,7 @@ class Simulation(Agents, Queries, Looks):
 
     @mutating
     def restore(self, snapshot: bytes | bytearray | memoryview) -> None:
-        """Takes on a snapshot of any simulation, and drops the events that were not taken."""
+        """Restores a snapshot of any simulation, and drops the events that were not taken."""
         self._native.restore(bytes(memoryview(snapshot)))
         self._dimensions = self._native.dimensions()
         self._renderer = None

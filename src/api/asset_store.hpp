@@ -19,6 +19,8 @@ struct AssetStore {
     std::map<std::string, NodeMotion, std::less<>> motions;    ///< by node
     std::optional<PointFile> points;
     std::optional<VectorGrid> grid;
+    mutable bool is_read_whole =
+        false;  ///< if so, another mesh would change what a scene has loaded
   };
 
   static const AssetStore& of(const Assets& assets) { return *assets.store_; }

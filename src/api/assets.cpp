@@ -80,6 +80,9 @@ void Assets::add_mesh(std::string_view file, std::span<const Vec3> vertices,
   api::add_to(*store_, file, [&](AssetStore::File& entry) {
     const auto is_same = [&](const auto& mesh) { return mesh.first == node; };
     if (entry.points || std::ranges::any_of(entry.meshes, is_same)) return false;
+    if (entry.is_read_whole)
+      core::refuse(api::label_of(file),
+                   "is in use, so it cannot take more meshes; use another name");
     entry.meshes.emplace_back(node, std::move(soup));
     return true;
   });

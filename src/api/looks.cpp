@@ -10,7 +10,7 @@
 
 namespace shoal::api {
 
-/// Leaves out what `Looks` does not hand on: textures, the sky, and models that the host must
+/// Leaves out what `Looks` does not expose: textures, the sky, and models that the host must
 /// supply.
 class LooksLoader final : public visual::RenderAssetLoader {
  public:

@@ -13,6 +13,20 @@ void append_mesh(TriangleSoup& whole, const TriangleSoup& part) {
   for (const auto& [a, b, c] : part.faces) whole.faces.push_back({first + a, first + b, first + c});
 }
 
+/// The asset with the longest name that `path` ends in, or null.
+const AssetStore::File* longest_suffix(const AssetStore& store, const std::filesystem::path& path) {
+  const AssetStore::File* best = nullptr;
+  std::size_t longest = 0;
+  for (const auto& [name, file] : store.files) {
+    const std::string suffix =
+        '/' + std::filesystem::path(name).lexically_normal().generic_string();
+    if (suffix.size() <= longest || !path.generic_string().ends_with(suffix)) continue;
+    best = &file;
+    longest = suffix.size();
+  }
+  return best;
+}
+
 MeshFile select_meshes(const AssetStore::File& file, const MeshSource& source) {
   std::vector<std::string> names;
   for (const auto& [node, soup] : file.meshes) {
@@ -26,6 +40,7 @@ MeshFile select_meshes(const AssetStore::File& file, const MeshSource& source) {
       refuse(source.file.string(), "this asset has no mesh for node {}; {}", quote(node),
              suggest(node, names));
   }
+  file.is_read_whole = file.is_read_whole || source.nodes.empty();
   MeshFile selected;
   for (const auto& [node, soup] : file.meshes) {
     if (source.nodes.empty() || std::ranges::count(source.nodes, node) > 0)
@@ -39,17 +54,26 @@ MeshFile select_meshes(const AssetStore::File& file, const MeshSource& source) {
 template <class Read, class Otherwise>
 auto MemoryLoader::with_asset(const std::filesystem::path& path, const Read& read,
                               const Otherwise& otherwise) const {
-  if (assets_) {
-    const AssetStore& store = AssetStore::of(*assets_);
-    const std::filesystem::path wanted = normal_path(path);
-    const std::scoped_lock lock(store.mutex);
-    if (const auto found = store.files.find(path.string()); found != store.files.end())
-      return read(found->second);
-    for (const auto& [name, file] : store.files) {
-      if (normal_path(folder_ / name) == wanted) return read(file);
-    }
+  if (!assets_) return otherwise();
+  const AssetStore& store = AssetStore::of(*assets_);
+  const std::filesystem::path wanted = normal_path(path);
+  std::unique_lock lock(store.mutex);
+  if (const auto found = store.files.find(path.string()); found != store.files.end())
+    return read(found->second);
+  for (const auto& [name, file] : store.files) {
+    if (normal_path(folder_ / name) == wanted) return read(file);
   }
-  return otherwise();
+  lock.unlock();
+  try {
+    return otherwise();
+  } catch (const InputError&) {
+    // A checkpoint or a snapshot has joined the name to the folder that its scene had then.
+    lock.lock();
+    const AssetStore::File* file =
+        path.has_root_directory() ? longest_suffix(store, wanted) : nullptr;
+    if (file == nullptr) throw;
+    return read(*file);
+  }
 }
 
 MeshFile MemoryLoader::load_mesh(const MeshSource& source) const {

@@ -134,7 +134,7 @@ shoal_status shoal_raycast(const shoal_simulation* simulation, const float* from
     result = {.kind = SHOAL_HIT_NOTHING, .obstacle = ""};
     if (!found) return;
     result = {found->obstacle.empty() ? SHOAL_HIT_AGENT : SHOAL_HIT_OBSTACLE, found->id,
-              keep_text(found->obstacle), found->distance};
+              simulation->hit_names.insert(found->obstacle).first->c_str(), found->distance};
     assign(result.point, found->point);
     assign(result.normal, found->normal);
   });

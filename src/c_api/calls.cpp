@@ -49,17 +49,13 @@ shoal_status report_exception(const char* function) noexcept {
   }
 }
 
-const char* keep_text(std::string text) {
-  thread_local std::string kept;
-  kept = std::move(text);
-  return kept.c_str();
-}
-
 shoal_status return_text(const char* function, const char** out,
                          const std::function<std::string()>& make) noexcept {
   return guarded(function, [&] {
     const char*& result = required(out, "the pointer for the result");
-    result = keep_text(make());
+    thread_local std::string kept;
+    kept = make();
+    result = kept.c_str();
   });
 }
 

@@ -3,6 +3,7 @@
 // What every function of shoal.h shares. They use only the public C++ interface.
 #include <cstring>
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 // NOLINTBEGIN(readability-identifier-naming): the handles of shoal.h
 struct shoal_simulation {
   shoal::Simulation simulation;
+  mutable std::set<std::string> hit_names;  ///< keeps the names in `shoal_hit` valid
 };
 
 struct shoal_assets {
@@ -100,9 +102,6 @@ void write_list(std::span<const From> items, To* out, std::size_t capacity, std:
   const std::span<To> list = reserve_list(out, capacity, count, items.size());
   for (std::size_t k = 0; k < items.size(); ++k) assign(list[k], items[k]);
 }
-
-/// Keeps text until this thread's next call.
-const char* keep_text(std::string text);
 
 /// The whole of a function whose result is text.
 shoal_status return_text(const char* function, const char** out,

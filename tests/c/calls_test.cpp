@@ -115,7 +115,7 @@ TEST_F(CApi, RefusesBadNumbersAndBrokenScenes) {
                  "direction is zero");
   expect_refused(shoal_spawn(sim_, "fish", SIZE_MAX, nullptr, nullptr), "more than");
   expect_refused(shoal_remove(sim_, &id, SIZE_MAX), "impossible length");
-  expect_refused(shoal_record_events(sim_, 64), "no sum of kinds");
+  expect_refused(shoal_record_events(sim_, 64), "not a valid set");
   expect_refused(shoal_edit(sim_, "[world"), "scene:1");
   expect_refused(shoal_edit(sim_, kOtherScene), "2D");
   expect_refused(shoal_add_table(sim_, "behavior", "type = 'flok'"), R"(did you mean "flock")");

@@ -128,3 +128,26 @@ def test_bad_assets_are_refused(add, cause):
     assets.add_mesh("m", np.eye(3), [[0, 1, 2]])
     with pytest.raises(shoal.InputError, match=cause):
         add(assets)
+
+
+def test_assets_serve_a_scene_from_another_folder_after_a_checkpoint():
+    Path("shot").mkdir()
+    Path("shot/s.toml").write_text("species = [{ count = 3 }]\nobstacle = [{ file = 'm.obj' }]")
+    assets = shoal.Assets()
+    assets.add_mesh("m.obj", np.eye(3), [[0, 1, 2]])
+    sim = shoal.Simulation("shot/s.toml", assets=assets)
+    sim.save("s.shoal")
+    other = shoal.Simulation(shoal.Scene(species=[{"count": 1}]), assets=assets)
+    other.restore(sim.snapshot())
+    for each in (other, shoal.Simulation.load("s.shoal", assets=assets)):
+        assert len(each.obstacle_looks()[0].mesh.faces[0]) == 1
+    with pytest.raises(shoal.InputError, match="is in use"):
+        assets.add_mesh("m.obj", np.eye(3), [[0, 1, 2]], node="more")
+
+
+def test_a_push_keeps_its_time_when_the_step_changes():
+    sim = dots(1)
+    sim.accelerate([0], [1, 0, 0], 1)
+    sim.set("time.step", 0.001)
+    sim.advance(2)
+    assert sim.velocities[0, 0] == pytest.approx(1, abs=1e-3)

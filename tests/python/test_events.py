@@ -177,3 +177,24 @@ def test_each_landing_is_reported_once():
         ]
         total += len(landed)
     assert total > 20
+
+
+@pytest.mark.parametrize("radius", [0, 0.3])
+def test_each_obstacle_that_an_agent_meets_is_reported_once(radius):
+    scene = shoal.Scene(
+        species=[{"name": "a", "count": 0, "radius": radius}],
+        obstacle=[
+            {"name": "far", "position": [-7, 7, 7]},
+            {"shape": "plane"},
+            {"shape": "box", "position": [3, 0, 0]},
+        ],
+        behavior=[{"type": "force", "acceleration": [3, -10, 0]}],
+    )
+    sim = shoal.Simulation(scene)
+    sim.spawn("a", positions=[[-0.3, 1, 0]])
+    sim.record_events(["touched"])
+    sim.step(400)
+    assert [event.other for event in sim.take_events()] == [1, 2]
+    sim.remove_obstacle("far")
+    sim.step(10)
+    assert sim.take_events() == []

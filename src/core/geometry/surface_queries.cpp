@@ -39,4 +39,16 @@ std::optional<NearestSurface> nearest_surface(const CollisionWorldView& world, c
   return nearest_of(world, point, reach, {.is_inverted = true});
 }
 
+std::vector<NearestSurface> surfaces_within(const CollisionWorldView& world, const Vec3d& point,
+                                            double reach) {
+  std::vector<NearestSurface> surfaces;
+  std::vector<int> found;
+  while (const auto next = nearest_of(world, point, reach,
+                                      {{found.data()}, 0, static_cast<int>(found.size()), true})) {
+    surfaces.push_back(*next);
+    found.push_back(next->obstacle);
+  }
+  return surfaces;
+}
+
 }  // namespace shoal::core

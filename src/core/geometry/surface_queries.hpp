@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "core/geometry/collision_types.hpp"
 
@@ -22,5 +23,9 @@ std::optional<NearestSurface> nearest_surface(const CollisionWorldView& world, c
 /// The same, of all the obstacles.
 std::optional<NearestSurface> nearest_surface(const CollisionWorldView& world, const Vec3d& point,
                                               double reach);
+
+/// The nearest point of each obstacle within `reach`, nearest first.
+std::vector<NearestSurface> surfaces_within(const CollisionWorldView& world, const Vec3d& point,
+                                            double reach);
 
 }  // namespace shoal::core

@@ -47,7 +47,7 @@ class Simulation {
   /// The scene, the agents and all that is under way, as bytes. It writes them if they fit, and
   /// returns their number. See rollback.cpp.
   std::size_t write_snapshot(std::span<std::byte> out) const;
-  /// Takes on a snapshot of any simulation. If it is refused, nothing changes.
+  /// Restores a snapshot of any simulation. If it is refused, nothing changes.
   void roll_back(std::span<const std::byte> snapshot);
   /// What the constructor needs to build this scene again.
   [[nodiscard]] Chunks in_memory_chunks() const;

@@ -97,6 +97,12 @@ void Simulation::edit(Scene scene, Counts counts) {
   // Nothing is refused from here on.
   events_.add_missing(kDied, state(), next, *model_, state().step);
   events_.add_missing(kBorn, next, state(), *model, next.step);
+  events_.renumber_obstacles(names_of(scene_.obstacles()), names_of(scene.obstacles()));
+  if (forces_.steps > 0 && model->timing.step != model_->timing.step) {
+    const double steps =
+        static_cast<double>(forces_.steps) * model_->timing.step / model->timing.step;
+    forces_.steps = std::llround(std::clamp(steps, 1.0, kMaxSteps));
+  }
   const bool has_new_origin = length(model->world.origin - model_->world.origin) > 0;
   if (model->timing.step != model_->timing.step || has_new_origin ||
       model->attribute_names() != model_->attribute_names())
@@ -171,7 +177,10 @@ void Simulation::remove_obstacle(std::string_view name) {
   }
   animator_.remove(scene_.find("obstacle", name, origin));
   in_memory_meshes_.erase(std::string(name));
+  const auto names =
+      events_.records(kTouched) ? names_of(scene_.obstacles()) : std::vector<std::string>();
   scene_.remove("obstacle", name, origin);
+  if (!names.empty()) events_.renumber_obstacles(names, names_of(scene_.obstacles()));
   ++scene_revision_;
   scene_warnings_.reset();
   backend_->upload_meshes(animator_.meshes());

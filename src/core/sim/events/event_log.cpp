@@ -38,20 +38,34 @@ bool is_grounded(const State& state, std::size_t i) {
   return !state.state.empty() && state.state[i] >= MotionData::Law().STATE_PERCHED;
 }
 
-/// The obstacle nearest to an agent, within `reach` of its body.
-std::uint32_t obstacle_near(const State& state, std::size_t i, double reach,
-                            const MotionData& motion, const StepInput& input) {
+/// The obstacles that an agent touches or, if it `has_hit` any in the step, has rebounded from.
+std::vector<int> obstacles_touched(const State& state, std::size_t i, bool has_hit,
+                                   const World& world, const MotionData& motion,
+                                   const StepInput& input) {
   const Vec3d position = state.position.get(i);
+  const Vec3d travel = (has_hit ? motion.dt : 0) * state.velocity.get(i);
   const double radius = motion.agent_params(state.species[i], state.id[i]).radius;
-  const double margin = 1e-3 * (radius + length(position));
-  const auto surface = nearest_surface(input.collision_world, position, radius + reach + margin);
-  return surface ? surface->obstacle : Event::kNoOther;
+  const double contact = 1.001 * radius + 1e-4 * std::max(length(position), world.shortest_side());
+  std::vector<int> obstacles;
+  for (const NearestSurface& surface :
+       surfaces_within(input.collision_world, position, contact + length(travel))) {
+    if (surface.distance <= contact + std::max(dot(travel, surface.normal), 0.0))
+      obstacles.push_back(surface.obstacle);
+  }
+  std::ranges::sort(obstacles);
+  return obstacles;
 }
+
+std::uint64_t contact_of(std::uint32_t id, std::size_t obstacle) {
+  return std::uint64_t{id} << 32U | obstacle;
+}
+std::uint32_t id_in(std::uint64_t contact) { return contact >> 32U; }
 
 }  // namespace
 
 void EventLog::record(int kinds) {
-  if ((kinds & ~kAllEvents) != 0) refuse("record_events", "{} is no sum of kinds of event", kinds);
+  if ((kinds & ~kAllEvents) != 0)
+    refuse("record_events", "{} is not a valid set of event flags; use 0 to 31", kinds);
   kinds_ = kinds;
   if (!records(kTouched)) contacts_.clear();
 }
@@ -113,29 +127,45 @@ void EventLog::add_deaths(const State& after, const Model& model, const StepInpu
 void EventLog::add_touches(const State& after, std::vector<std::uint32_t> touched,
                            const Model& model, const StepInput& input) {
   const std::vector<std::uint64_t> earlier = std::exchange(contacts_, {});
-  if (touched.empty()) return;
+  if (touched.empty() && earlier.empty()) return;
   std::ranges::sort(touched);
   const MotionData motion = input.species ? input.species->motion : MotionData(model);
   const auto has_hit = [&](std::size_t i) {
     return std::ranges::binary_search(touched, after.id[i]);
   };
-  for (const std::uint32_t i : select_agents(after, has_hit)) {
-    const double rebound = length(after.velocity.get(i)) * motion.dt;
-    const std::uint32_t obstacle = obstacle_near(after, i, rebound, motion, input);
-    if (obstacle == Event::kNoOther) continue;  // it met a wall
-    contacts_.push_back(std::uint64_t{after.id[i]} << 32U | obstacle);
-    if (!std::ranges::binary_search(earlier, contacts_.back()))
-      add(kTouched, after, i, model, after.step, obstacle);
+  const auto may_touch = [&](std::size_t i) {
+    return has_hit(i) || std::ranges::binary_search(earlier, after.id[i], {}, id_in);
+  };
+  for (const std::uint32_t i : select_agents(after, may_touch)) {
+    for (const int obstacle : obstacles_touched(after, i, has_hit(i), model.world, motion, input)) {
+      contacts_.push_back(contact_of(after.id[i], obstacle));
+      if (!std::ranges::binary_search(earlier, contacts_.back()))
+        add(kTouched, after, i, model, after.step, obstacle);
+    }
   }
 }
 
 void EventLog::add_landings(const State& after, const Model& model, const StepInput& input) {
-  const MotionData motion(model);
   const auto has_landed = [&](std::size_t i) {
     return is_grounded(after, i) && !std::ranges::binary_search(grounded_, after.id[i]);
   };
-  for (const std::uint32_t i : select_agents(after, has_landed))
-    add(kLanded, after, i, model, after.step, obstacle_near(after, i, FAR, motion, input));
+  for (const std::uint32_t i : select_agents(after, has_landed)) {
+    const auto surface = nearest_surface(input.collision_world, after.position.get(i), FAR);
+    add(kLanded, after, i, model, after.step, surface ? surface->obstacle : Event::kNoOther);
+  }
+}
+
+void EventLog::renumber_obstacles(const std::vector<std::string>& before,
+                                  const std::vector<std::string>& after) {
+  if (before == after) return;
+  for (const std::uint64_t contact : std::exchange(contacts_, {})) {
+    const std::size_t obstacle = contact & UINT32_MAX;
+    const auto found =
+        obstacle < before.size() ? std::ranges::find(after, before[obstacle]) : after.end();
+    if (found != after.end())
+      contacts_.push_back(contact_of(id_in(contact), found - after.begin()));
+  }
+  std::ranges::sort(contacts_);
 }
 
 void EventLog::save(Chunks& chunks) const {

@@ -34,6 +34,10 @@ class EventLog {
   void end_step(const State& after, std::vector<std::uint32_t> touched, const Model& model,
                 const StepInput& input, const ThreadPool& workers);
 
+  /// Call with the names of the scene's obstacles when an edit changes their indices.
+  void renumber_obstacles(const std::vector<std::string>& before,
+                          const std::vector<std::string>& after);
+
   /// The contacts that are under way. Restoring them drops all events.
   void save(Chunks& chunks) const;
   void restore(const Chunks& chunks);
