@@ -24,6 +24,7 @@ gtest_discover_tests(shoal_c_tests DISCOVERY_MODE PRE_TEST)
 
 add_executable(shoal_thread_tests
   core/base/thread_pool_test.cpp
+  ../src/core/base/scheduler/host_scheduler.cpp
   ../src/core/base/scheduler/no_tbb_scheduler.cpp ../src/core/base/scheduler/thread_scheduler.cpp)
 shoal_settings(shoal_thread_tests)
 target_link_libraries(shoal_thread_tests PRIVATE shoal_core GTest::gmock_main)

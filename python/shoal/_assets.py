@@ -39,7 +39,8 @@ class Assets:
 
     >>> assets = Assets()
     >>> assets.add_mesh("floor", [[-9, 0, -9], [0, 0, 9], [9, 0, -9]], [[0, 1, 2]])
-    >>> sim = Simulation(Scene(obstacle=[{"name": "ground", "file": "floor"}]), assets=assets)
+    >>> scene = Scene(species=[{"count": 0}], obstacle=[{"name": "ground", "file": "floor"}])
+    >>> sim = Simulation(scene, assets=assets)
     >>> sim.raycast([0, 3, 0], [0, -1, 0]).obstacle
     'ground'
     """

@@ -17,6 +17,18 @@ void add_pose(MeshData& data, std::span<const visual::AnimatedMesh::Vertex> vert
   ++data.pose_count;
 }
 
+/// A 2D world would show a plane edge-on, so there it is the area below.
+visual::TriMesh obstacle_triangles(const Shape& shape, const World& world) {
+  visual::TriMesh mesh = visual::make_tri_mesh(shape, world);
+  if (shape.kind != SHAPE_PLANE || world.dimensions == 3) return mesh;
+  const float far = std::abs(mesh.vertices[0].position.x);
+  for (auto& [position, normal] : mesh.vertices) {
+    position = {position.x, -position.z - far, 0};
+    normal = {0, 0, 1};
+  }
+  return mesh;
+}
+
 }  // namespace
 
 void MeshDataCache::set_models(const std::vector<visual::AnimatedMesh>& meshes) {
@@ -52,7 +64,7 @@ std::vector<std::shared_ptr<const MeshData>> MeshDataCache::obstacles(
         {static_cast<double>(shape.kind), size.x, size.y, size.z, shape.radius, shape.core}};
     std::shared_ptr<const MeshData>& mesh = shapes_[key];
     if (!mesh) {
-      visual::TriMesh triangles = visual::make_tri_mesh(shape, world);
+      visual::TriMesh triangles = obstacle_triangles(shape, world);
       MeshData data{.indices = {std::move(triangles.indices)}, .key = ++last_key_};
       add_pose(data, triangles.vertices);
       mesh = std::make_shared<MeshData>(std::move(data));

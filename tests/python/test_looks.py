@@ -120,3 +120,13 @@ def test_a_description_has_the_values_and_the_size():
     assert "matrix" not in life["set"]
     assert np.shape(life["values"]["matrix"]) == (3, 3)
     assert name in custom["values"]["code"]
+
+
+def test_a_plane_in_2d_is_the_area_below_it():
+    scene = shoal.Scene(
+        world={"dimensions": 2}, species=[{"count": 1}], obstacle=[{"shape": "plane"}]
+    )
+    (floor,) = shoal.Simulation(scene).obstacle_looks()
+    a, b, c = floor.mesh.positions[0][floor.mesh.faces[0][0]]
+    assert np.cross(b - a, c - a)[2] > 0
+    assert floor.mesh.positions[0, :, 1].max() == 0
