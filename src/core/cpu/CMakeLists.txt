@@ -36,7 +36,8 @@ endif()
 target_compile_options(shoal_cpu PRIVATE $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope
   -fno-sanitize=null,alignment,object-size,pointer-overflow,vptr>)
 
-# The generic tuning assumes narrow vectors when it copies and clears them.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+# The generic tuning assumes narrow vectors when it copies and clears them. Zig would take this flag
+# for the processor to require.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT ZIG_TARGET)
   target_compile_options(shoal_cpu PRIVATE -mtune=skylake)
 endif()
