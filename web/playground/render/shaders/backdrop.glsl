@@ -1,0 +1,6 @@
+// One triangle that covers the image, behind all else.
+#if VERTEX
+void main() { gl_Position = vec4(4.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1) - 1.0, 1.0, 1.0); }
+#else
+void main() { result = backdrop(); }
+#endif
