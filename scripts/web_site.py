@@ -41,9 +41,10 @@ def notices(build: Path) -> str:
 def make_package(build: Path, package: Path) -> None:
     """The module, which is also the root of the site."""
     shutil.copytree(build / "types", package / "types")
+    shutil.copy(WEB / "module/shoal-engine.d.ts", package / "types")
     (package / "shoal.d.ts").write_text('export * from "./types/shoal.js";\n')
     for name, built in WASM.items():
-        shutil.copy(build / "engine" / built, package / name)
+        shutil.copyfile(build / "engine" / built, package / name)
     # The runtime stays a file of its own, since each thread's worker loads it. Bundlers would look
     # for the file that it names.
     runtime = (build / "engine/shoal-engine.js").read_text()

@@ -73,6 +73,7 @@ export async function obstaclesAndEvents() {
   sim.recordEvents();
   sim.addTable("obstacle", { name: "wall", shape: "box", size: 2, position: [0, 9, 0] });
   sim.teleportObstacle("wall", [5, 0, 0], [0, 0, 0, 1]);
+  sim.step();
   const id = sim.spawnAt("a", [0, 0, 0], [10, 0, 0]);
   const near = sim.raycast([-3, 0, 0], [1, 0, 0]);
   same([near.kind, near.id, near.distance], ["agent", id, 2.5]);
@@ -87,7 +88,7 @@ export async function obstaclesAndEvents() {
     events.map(({ kind }) => kind),
     ["born", "touched", "died"],
   );
-  same([events[1].time, events[1].position[0]], [0.35, 3.5], 0.02);
+  same([events[1].time, events[1].position[0]], [0.36, 3.5], 0.02);
   same(sim.takeEvents(), []);
 
   const [before] = sim.obstacles();
@@ -177,11 +178,13 @@ export async function errors() {
   await refuses(() => sim.step(), "disposed");
 }
 
-/** More than the memory holds, unless each is freed. */
+/** Together they are more than the memory holds, unless each is freed. */
 export async function memory() {
-  for (let k = 0; k < 60; ++k) {
-    const sim = await Simulation.create("species = [{ count = 500000 }]", { threads: 2 });
-    same([sim.info.threads, sim.positions.length], [2, 1500000]);
+  const points = new Float32Array(3 * 2 ** 22);
+  for (let k = 0; k < 48; ++k) {
+    const assets = [{ kind: "points", file: "cloud", points }];
+    const sim = await Simulation.create(FLOCK, { threads: 2, assets });
+    same([sim.info.threads, sim.positions.length], [2, 1500]);
     sim.dispose();
   }
 }

@@ -62,7 +62,10 @@ class Playground:
 
         def on_message(message):
             # Reading pixels back, as a screenshot does, draws this warning from the driver.
-            if message.type in ("error", "warning") and "GPU stall" not in message.text:
+            is_expected = "GPU stall" in message.text
+            # Only a page that is plain text, and so names no icon, asks for this one.
+            is_expected |= message.location["url"].endswith("/favicon.ico")
+            if message.type in ("error", "warning") and not is_expected:
                 self.problems.append(message.text)
 
         self.context.on("request", on_request)

@@ -67,11 +67,11 @@ def test_without_a_fused_multiply_add_it_runs_and_says_that_runs_differ(visit, p
 
 
 def test_the_fallback_has_no_relaxed_instructions():
-    def is_valid(name):
-        command = [TOOLS / "bin/wasm-opt", "-q", "--all-features", "--disable-relaxed-simd"]
-        return subprocess.run([*command, SITE / name], capture_output=True).returncode == 0
+    def has_any(name):
+        command = [TOOLS / "bin/wasm-dis", "--all-features", SITE / name]
+        return b".relaxed_" in subprocess.check_output(command)
 
-    assert is_valid("shoal-unfused.wasm") and not is_valid("shoal.wasm")
+    assert has_any("shoal.wasm") and not has_any("shoal-unfused.wasm")
 
 
 def test_the_tarball_installs_with_its_types_and_runs_in_node():

@@ -38,14 +38,14 @@ export type Asset = { file: string } & (
 
 function doubles(values: ArrayLike<number>, length: number, what: string): Float64Array {
   floats(values, length, what);
-  return Float64Array.from(values);
+  return new Float64Array(values);
 }
 
 function channelIn(heap: Heap, width: number, channel: Channel = { times: [], values: [] }) {
   const { times, values, interpolation = "linear" } = channel;
   const length = times.length * width * (interpolation === "cubic" ? 3 : 1);
   return {
-    times: heap.pointerTo(Float64Array.from(times)),
+    times: heap.pointerTo(new Float64Array(times)),
     values: heap.pointerTo(doubles(values, length, "a channel's values")),
     count: times.length,
     interpolation: INTERPOLATIONS.indexOf(interpolation),
@@ -55,7 +55,7 @@ function channelIn(heap: Heap, width: number, channel: Channel = { times: [], va
 export function addAsset(heap: Heap, handle: number, asset: Asset): void {
   const { file } = asset;
   const vectors = (values: ArrayLike<number>, what: string) =>
-    [Float32Array.from(values), countOf(values, 3, what)] as const;
+    [new Float32Array(values), countOf(values, 3, what)] as const;
   if (asset.kind === "mesh") {
     const indices = wholeNumbers(asset.indices, "an index");
     const vertices = vectors(asset.vertices, "vertices");

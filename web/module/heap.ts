@@ -164,7 +164,7 @@ export function wholeNumbers(values: ArrayLike<number>, what: string): Uint32Arr
 
 /** C would read past the end of a short array. */
 export function floats(values: ArrayLike<number>, length: number, what: string): Float32Array {
-  if (values.length === length) return Float32Array.from(values);
+  if (values.length === length) return new Float32Array(values);
   throw new ShoalError(`${what} must have ${length} numbers, not ${values.length}`);
 }
 

@@ -213,7 +213,7 @@ export class Simulation {
       "shoal_spawn_at",
       species,
       count,
-      Float32Array.from(positions),
+      new Float32Array(positions),
       moving,
     );
   }

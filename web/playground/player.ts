@@ -9,7 +9,9 @@ import { cursorOf, type Pointer, View } from "./view.js";
 /** A longer gap, as in a hidden tab, is not caught up on. */
 const MAX_FRAME_SECONDS = 0.1;
 const MAX_PIXEL_RATIO = 2;
+/** The quality is lowered after frames have been this slow for this long. */
 const SLOW_FRAME_MS = 40;
+const PATIENCE_MS = 800;
 
 export interface PlayerListener {
   /** `speed` is the playback's, as a fraction of real time. */
@@ -35,7 +37,7 @@ export class Player {
   #needsDrawing = false;
   #requestedAt = 0;
   #drawnAt = 0;
-  #slowFrames = 0;
+  #slowMs = 0;
   #pixelRatio = MAX_PIXEL_RATIO;
   #speed = 1;
 
@@ -61,6 +63,8 @@ export class Player {
   stop(): void {
     this.#scene += 1;
     this.#isRunning = false;
+    this.#pixelRatio = MAX_PIXEL_RATIO;
+    this.#speed = this.#renderer.detail = 1;
   }
 
   /** Also after an edit, which may have mended a scene that stopped. */
@@ -92,17 +96,19 @@ export class Player {
     const isBrushing = this.pointer && this.pointer.tool !== "look";
     const isWanted = !this.isPaused || this.#needsFrame || isBrushing;
     if (this.#isRunning && !this.#isWaiting && isWanted) void this.#request(now);
-    if (this.#drawnAt > 0) this.#adaptResolution(now - this.#drawnAt);
+    if (this.#drawnAt > 0) this.#adaptQuality(now - this.#drawnAt);
     this.#drawnAt = this.#needsDrawing ? now : 0;
     if (this.#needsDrawing) this.draw();
   }
 
-  /** A slow GPU draws fewer pixels, down to one for each CSS pixel. */
-  #adaptResolution(milliseconds: number): void {
-    this.#slowFrames = milliseconds > SLOW_FRAME_MS ? this.#slowFrames + 1 : 0;
-    if (this.#slowFrames < 20) return;
-    this.#slowFrames = 0;
+  /** A slow GPU draws coarser models, and fewer pixels, down to one for each CSS pixel. */
+  #adaptQuality(milliseconds: number): void {
+    const isSlow = milliseconds > SLOW_FRAME_MS;
+    this.#slowMs = isSlow ? this.#slowMs + Math.min(milliseconds, PATIENCE_MS / 4) : 0;
+    if (this.#slowMs < PATIENCE_MS) return;
+    this.#slowMs = 0;
     this.#pixelRatio = Math.max(0.8 * Math.min(this.#pixelRatio, devicePixelRatio), 1);
+    this.#renderer.detail = Math.max(this.#renderer.detail / 2, 0.05);
   }
 
   async #request(now: number): Promise<void> {

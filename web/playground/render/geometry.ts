@@ -119,7 +119,7 @@ export class GpuAgents {
     gl.bufferData(gl.ARRAY_BUFFER, 4 * 16 * count, gl.STREAM_DRAW);
     gl.bufferSubData(gl.ARRAY_BUFFER, 0, transforms);
     gl.bufferSubData(gl.ARRAY_BUFFER, 4 * 12 * count, colors);
-    gl.bufferSubData(gl.ARRAY_BUFFER, 4 * 15 * count, Float32Array.from(poses));
+    gl.bufferSubData(gl.ARRAY_BUFFER, 4 * 15 * count, new Float32Array(poses));
   }
 
   feed(divisor: number): void {

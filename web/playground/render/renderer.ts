@@ -39,6 +39,9 @@ function createResources(gl: WebGL2RenderingContext) {
 }
 
 export class Renderer {
+  /** The fraction of `MAX_TRIANGLES` that this GPU has time for. */
+  detail = 1;
+
   readonly #gl: WebGL2RenderingContext;
   #gpu: ReturnType<typeof createResources>;
   readonly #meshes = new Map([[FLOOR.key, FLOOR]]);
@@ -165,7 +168,8 @@ export class Renderer {
       const { count } = flock.instances;
       if (count === 0 || flock.model.length === 0) continue;
       const pixels = pixelsOf(flock);
-      const budget = (MAX_TRIANGLES * Math.max(count / frame.info.agents, 0.02)) / count;
+      const budget =
+        (this.detail * MAX_TRIANGLES * Math.max(count / frame.info.agents, 0.02)) / count;
       const levels = flock.model.map((key) => this.#mesh(key));
       const suits = (mesh: GpuMesh | undefined, level: number) =>
         mesh && mesh.triangles <= budget && pixels >= (MIN_PIXELS[level] ?? 0);

@@ -47,7 +47,7 @@ export class Trails {
       const before = last.flocks[k]?.instances;
       if (before) addSegments(segments, [before, instances], [last.info.time, time], frame, stride);
     }
-    const data = Float32Array.from(segments).subarray(0, SEGMENT_FLOATS * CAPACITY);
+    const data = new Float32Array(segments).subarray(0, SEGMENT_FLOATS * CAPACITY);
     const count = data.length / SEGMENT_FLOATS;
     const fitting = SEGMENT_FLOATS * Math.min(count, CAPACITY - this.#end);
     const { gl } = this;

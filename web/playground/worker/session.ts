@@ -29,6 +29,14 @@ function worldOf({ description }: RunningScene): Record<string, shoal.Value> {
   return description.tables.find(({ section }) => section === "world")?.values ?? {};
 }
 
+/** An infinite plane's mesh only spans the world, so it is widened to reach the horizon. */
+function transformOf({ index, transform }: shoal.Obstacle, scene: RunningScene): number[] {
+  const table = scene.description.tables.filter(({ section }) => section === "obstacle")[index];
+  const isInfinite = table?.kind === "plane" && !table.set.includes("size");
+  if (!isInfinite || worldOf(scene).dimensions === 2) return transform;
+  return transform.map((x, k) => (k % 2 === 0 ? 25 * x : x));
+}
+
 interface Run {
   simulation: shoal.Simulation;
   scene: RunningScene;
@@ -117,7 +125,11 @@ export class Session {
     const placed = simulation.obstacles().filter(({ finish }) => finish !== "hidden");
     const triangles = placed.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
     checkLimit(triangles, LIMITS.triangles, "triangles in its obstacles");
-    const obstacles = placed.map((obstacle) => ({ ...obstacle, mesh: obstacle.mesh.key }));
+    const obstacles = placed.map((obstacle) => ({
+      ...obstacle,
+      mesh: obstacle.mesh.key,
+      transform: transformOf(obstacle, run.scene),
+    }));
     const flocks = run.species.map(({ name, color, model }) => ({
       name,
       color,

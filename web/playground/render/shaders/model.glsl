@@ -30,8 +30,9 @@ void main() {
   vec3 direct = sunlight * mix(sunVisibility(point, 3.0 * sun), 1.0, 0.3);
   // Some sunlight passes through a thin body, and scales flash.
   float facing = 0.14 + 0.86 * saturate(dot(normal, sun));
-  float gleam = pow(saturate(dot(reflect(dir, normal), sun)), 8.0) * (UNDERWATER == 1 ? 0.6 : 0.1);
+  float gleam = pow(saturate(0.5 + 0.5 * dot(reflect(dir, normal), sun)), 7.0) * (UNDERWATER == 1 ? 1.1 : 0.06);
   vec3 lit = albedo * (direct * facing + ambient(normal)) + gleam * direct * sqrt(albedo);
+  if (SKY + UNDERWATER == 0) lit = mix(lit, albedo, 0.5);
   shade = display(fogged(lit * daylight(point), point));
 #else
   shade = vec3(0.0);

@@ -27,24 +27,26 @@ vec4 triplanar(vec3 at, vec3 normal) {
 
 // Under water it has sand and patches of algae and sponge. Above, it has grass.
 vec3 rockColor(inout vec3 normal) {
-  vec4 broad = triplanar(point * 2.5 / diagonal(), normal);
-  vec4 fine = triplanar(point * 14.0 / diagonal(), normal);
-  vec3 albedo = color * (0.15 + 1.6 * fine.r);
+  vec4 broad = triplanar(point * 4.0 / diagonal(), normal);
+  vec4 medium = triplanar(point * 15.0 / diagonal() + 0.3, normal);
+  vec4 fine = triplanar(point * 47.0 / diagonal(), normal);
+  float grain = saturate(1.4 * (fine.r + medium.r) - 0.9);
+  vec3 albedo = color * (0.35 + 1.3 * grain) * (1.0 - 0.35 * medium.g);
   float rough = 1.0;
 #if UNDERWATER
-  vec3 crust = mix(vec3(0.36, 0.08, 0.3), vec3(0.55, 0.17, 0.06), smoothstep(0.4, 0.5, broad.r));
-  crust = mix(crust, vec3(0.16, 0.26, 0.06), smoothstep(0.54, 0.62, broad.r));
-  float alive = smoothstep(0.45, 0.6, triplanar(point * 6.0 / diagonal() + 0.3, normal).r + 0.3 * (fine.r - 0.5));
-  albedo = mix(albedo, crust * (0.2 + 1.6 * fine.r), 0.85 * alive);
+  vec3 crust = mix(vec3(0.3, 0.08, 0.28), vec3(0.5, 0.16, 0.06), smoothstep(0.42, 0.48, broad.r));
+  crust = mix(crust, vec3(0.22, 0.2, 0.05), smoothstep(0.52, 0.58, broad.r));
+  float alive = smoothstep(0.52, 0.56, medium.r + 0.3 * (fine.r - 0.5));
+  albedo = mix(albedo, crust * (0.4 + 1.2 * grain) * (1.0 - 0.6 * fine.g), 0.85 * alive);
   float height = (point.y - boxCenter.y) / boxSize.y + 0.5;
-  float sandy = smoothstep(0.0, 0.12, normal.y - 0.55 - 0.9 * height - 0.25 * fine.r);
+  float sandy = smoothstep(0.0, 0.08, normal.y - 0.55 - 0.9 * height - 0.25 * medium.r);
   albedo = mix(albedo, vec3(0.6, 0.5, 0.31), sandy);
   rough -= 0.85 * sandy;
 #elif SKY
-  vec3 grass = mix(vec3(0.08, 0.18, 0.03), vec3(0.26, 0.3, 0.07), broad.r) * (0.7 + 0.7 * fine.r);
-  albedo = mix(albedo, grass, smoothstep(0.6, 0.75, normal.y + 0.4 * (broad.r - fine.r)));
+  vec3 grass = mix(vec3(0.08, 0.18, 0.03), vec3(0.26, 0.3, 0.07), broad.r) * (0.7 + 0.6 * grain);
+  albedo = mix(albedo, grass, smoothstep(0.6, 0.75, normal.y + 0.4 * (broad.r - medium.r)));
 #endif
-  normal = normalize(normal + 1.3 * rough * (fine.baa - 0.5) * vec3(1.0, 0.5, -1.0));
+  normal = normalize(normal + 1.2 * rough * (medium.baa + fine.baa - 1.0) * vec3(1.0, 0.5, -1.0));
   return albedo;
 }
 
@@ -94,6 +96,6 @@ void main() {
   result = vec4(display(fogged(solidLight(normal, dir), point)), 1.0);
 #endif
   // A container's near walls are cut away.
-  if (FLAT == 1 ? point.z > 0.0 : isContainer > 0.0 && !gl_FrontFacing) discard;
+  if (FLAT == 1 ? point.z > 0.0 : isContainer > 0.0 && gl_FrontFacing) discard;
 }
 #endif
