@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 #: WebGL runs in software here, so the picture is small.
 DESKTOP = {"viewport": {"width": 960, "height": 480}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -93,7 +93,7 @@ class Playground:
         self.page.get_by_role("button", name=name, exact=True).click()
 
     def agents(self):
-        return int(self.status.inner_text().split()[0].replace(",", ""))
+        return int(self.status.text_content().split()[0].replace(",", ""))
 
     def pause(self):
         """Returns the step and the state hash."""
@@ -102,7 +102,7 @@ class Playground:
 
     def moment(self):
         expect(self.status).to_contain_text("hash")
-        step, state = re.search(r"step (\S+) · hash (\w+)", self.status.inner_text()).groups()
+        step, state = re.search(r"step (\S+) · hash (\w+)", self.status.text_content()).groups()
         return int(step.replace(",", "")), state
 
     def scene(self):

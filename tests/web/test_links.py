@@ -25,7 +25,7 @@ REFUSED = [
     (link_to("\0"), "null character"),
     (link_to("species = [{ count = 1500000000 }]"), "agents"),
     (link_to("species = [{ kinds = 500 }]"), "500 species"),
-    (link_to('species = [{}]\nobstacle = [{ shape = "terrain", resolution = 1000 }]'), "memory"),
+    (link_to('species = [{}]\nobstacle = [{ shape = "terrain", resolution = 1000 }]'), "4 to 512"),
     (link_to('species = [{}]\nobstacle = [{ shape = "mesh", file = "rock.obj" }]'), "rock.obj"),
     (link_to("species = [{ count = 0 }]\nemitter = [{ rate = 3e7 }]\ntime.duration = 0"), "agents"),
 ]

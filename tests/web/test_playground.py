@@ -41,34 +41,38 @@ dead = False
 """
 
 
-def test_each_scene_opens_from_the_gallery_and_moves(visit):
-    small = {"viewport": {"width": 400, "height": 260}}
+def test_the_gallery_lists_and_opens_the_scenes(visit):
+    playground = visit(link_to(STILL)).running()
+    page = playground.page
+    page.keyboard.press("g")
+    assert sorted(page.locator(".card b").all_inner_texts()) == sorted(SCENES)
+    for image in page.locator(".card img").all():
+        assert page.request.get(image.evaluate("image => image.src")).ok
+    page.locator(".card", has_text="thomson").click()
+    expect(playground.status).to_contain_text("12 agents")
+    expect(page.locator("#gallery")).to_be_hidden()
+
+
+def test_each_scene_opens_and_moves(visit):
+    small = {"viewport": {"width": 240, "height": 160}}
     playground = visit(link_to(STILL), device=small).running()
     page = playground.page
-    playground.pause()  # so that the software driver draws only the frames that are looked at
-    page.locator("#open-gallery").click()
-    assert sorted(page.locator(".card b").all_inner_texts()) == sorted(SCENES)
-    page.keyboard.press("Escape")
-
+    # It is paused, so that the software driver draws little more than what is looked at.
+    toggle = page.locator("#pause")
+    toggle.dispatch_event("click")
     for name, scene in SCENES.items():
-        page.keyboard.press("g")
-        card = page.locator(f'.card[href="#{name}"]')
-        card.click()
+        playground.go(name)
         expect(page.locator("#scene-name")).to_have_text(name)
         step, state = playground.running().moment()
+        types = [behavior["type"] for behavior in playground.scene()["behavior"]]
+        assert types == [behavior["type"] for behavior in scene["behavior"]]
         before = playground.picture()
-        # A backdrop alone has no sharp edge.
-        assert np.abs(np.diff(before, axis=1)).max() > 30 or playground.agents() == 0, name
-        if "time" in scene and "step" in scene["time"]:
-            assert playground.scene()["time"]["step"] == scene["time"]["step"], name
+        assert np.abs(np.diff(before, axis=1)).max() > 20, f"{name} shows only a backdrop"
 
-        playground.press("Play")
-        expect(playground.status).to_contain_text("thread")
-        playground.pause()
         while playground.moment()[0] == step:  # a frame can be shorter than a step
-            playground.press("Play")
+            toggle.dispatch_event("click")
             expect(playground.status).to_contain_text("thread")
-            playground.pause()
+            toggle.dispatch_event("click")
         assert playground.moment()[1] != state, name
         assert (playground.picture() != before).any(), name
         expect(playground.error).to_have_count(0)
@@ -180,6 +184,8 @@ def test_a_mistake_in_the_text_is_shown_at_its_line(visit):
         expect(wrong).to_contain_text(mistaken)
         expect(wrong.locator(".mistake")).to_contain_text("did you mean")
         assert playground.agents() == 600
+    playground.press("Restart")
+    assert "Flase" in playground.running().editor.input_value()
     playground.editor.fill(CODED.replace("dead = False", "dead = id >= 100"))
     expect(playground.status).to_contain_text("100 agents")
     expect(wrong).to_have_count(0)

@@ -78,7 +78,10 @@ export class App {
     });
     onClick("open-gallery", () => this.#catalog && gallery.show(this.#catalog.scenes, this.#name));
     onClick("dice", () => this.#attempt(this.#document.roll()));
-    onClick("undo", () => this.#attempt(this.#document.undo()));
+    onClick("undo", () => {
+      this.#attempt(this.#document.undo());
+      this.#editor.replace(this.#document.text);
+    });
     onClick("restart", () => this.#load(() => this.#document.restart()));
     onClick("pause", () => {
       player.isPaused = !player.isPaused;

@@ -1,4 +1,4 @@
-// Adds the headers of cross-origin isolation to the site's files. It stores nothing.
+// Adds the headers of cross-origin isolation to the playground's page and workers. It stores nothing.
 
 interface FetchEvent extends Event {
   request: Request;
@@ -18,10 +18,14 @@ async function isolated(request: Request): Promise<Response> {
   });
 }
 
+/** Other pages in the same folder are left alone. */
+const NEEDING = ["./", "index.html", "worker.js", "shoal-engine.js"].map(
+  (name) => new URL(name, location.href).pathname,
+);
+
 addEventListener("fetch", (event) => {
   const { request } = event as FetchEvent;
-  // Only documents and workers need them.
-  if (request.destination === "document" || request.destination === "worker") {
+  if (NEEDING.includes(new URL(request.url).pathname)) {
     (event as FetchEvent).respondWith(isolated(request));
   }
 });

@@ -12,6 +12,14 @@ function isTurned({ dimensions, size }: Info, aspect: number): boolean {
   return dimensions === 2 && aspect < 0.85 && size[0] > size[1];
 }
 
+/** Turned about the point that it looks at, by angles in radians. */
+export function orbited(camera: Camera, yaw: number, pitch: number): Camera {
+  const forward = rotated(rotated(camera.forward, camera.right, pitch), UP, yaw);
+  const right = rotated(camera.right, UP, yaw);
+  const eye = sum(camera.eye, scaled(camera.distance, sum(camera.forward, scaled(-1, forward))));
+  return { ...camera, eye, right, up: cross(right, forward), forward };
+}
+
 /** Lengths on the screen are in image heights, from its center, with +y up. */
 export class View {
   #yaw = 0;
@@ -68,17 +76,14 @@ export class View {
     const focal = camera.focal * clamp(1.1 * aspect, 0.55, 1);
     const elevation = Math.asin(clamp(camera.forward[1], -1, 1));
     const pitch = this.#pitch && clamp(elevation + this.#pitch, -MAX_PITCH, MAX_PITCH) - elevation;
-    const forward = rotated(rotated(camera.forward, camera.right, pitch), UP, this.#yaw);
-    const right = rotated(camera.right, UP, this.#yaw);
-    const up = cross(right, forward);
+    const { eye: turned, right, up, forward } = orbited(camera, this.#yaw, pitch);
     const height = camera.distance / focal;
     const distance = camera.distance / this.#zoom;
     const eye = sum(
-      camera.eye,
-      scaled(camera.distance, camera.forward),
+      turned,
       scaled(this.#pan[0] * height, right),
       scaled(this.#pan[1] * height, up),
-      scaled(-distance, forward),
+      scaled(camera.distance - distance, forward),
     );
     return { eye, right, up, forward, focal, distance };
   }

@@ -38,7 +38,7 @@ export class Editor {
   readonly #input: HTMLTextAreaElement;
   readonly #mistake = element("div", { className: "mistake", role: "alert" });
   #timer = 0;
-  /** Whether it holds typing that has not been applied yet. */
+  /** Whether it holds typing that has not been applied, or was refused. */
   #isDirty = false;
 
   /** `apply` rejects with what is wrong. `hasLines` is whether its line numbers are this text's. */
@@ -84,7 +84,7 @@ export class Editor {
       (thrown: Error) => thrown,
     );
     if (text !== this.#input.value) return;
-    this.#isDirty = false;
+    this.#isDirty = error !== undefined;
     if (error?.message) this.showMistake(error.message);
   }
 

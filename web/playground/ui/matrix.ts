@@ -1,4 +1,4 @@
-// A matrix as a grid of cells, which are dragged up or down.
+// A matrix as a grid of cells, each of which is dragged like a slider.
 
 import type { Key } from "../keys.js";
 import { clamp } from "../vectors.js";
@@ -7,6 +7,7 @@ import { element } from "./dom.js";
 
 export const MAX_MATRIX_SIZE = 16;
 const PIXELS_PER_UNIT = 90;
+const SLOP_PIXELS = 4;
 const ARROW_STEPS: Record<string, number> = {
   ArrowUp: 1,
   ArrowRight: 1,
@@ -65,8 +66,13 @@ export function matrixControl(key: Key, initial: number[][], context: ControlCon
       const start = get();
       isDragging = true;
       box.setPointerCapture(down.pointerId);
-      box.onpointermove = ({ clientX, clientY }) =>
-        set(start + (scale * (down.clientY - clientY + clientX - down.clientX)) / PIXELS_PER_UNIT);
+      box.onpointermove = ({ clientX, clientY }) => {
+        // A finger that moves up or down scrolls the panel.
+        const rise = down.pointerType === "touch" ? 0 : down.clientY - clientY;
+        const pixels = clientX - down.clientX + rise;
+        if (get() !== start || Math.abs(pixels) > SLOP_PIXELS)
+          set(start + (scale * pixels) / PIXELS_PER_UNIT);
+      };
     };
     box.onlostpointercapture = () => {
       isDragging = false;
@@ -90,7 +96,7 @@ export function matrixControl(key: Key, initial: number[][], context: ControlCon
       element(
         "p",
         {},
-        "How each row feels about each column. Drag a cell up to attract, or down to repel.",
+        "How each row feels about each column. Drag a cell right to attract, or left to repel.",
       ),
     );
   }

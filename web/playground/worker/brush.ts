@@ -58,7 +58,7 @@ export class Brush {
         radius,
         speed: (1.5 * radius) / speed,
         max_steer: 1e9,
-        weight: Math.min(drag + 6 / speed, 1 / step),
+        weight: Math.min(setsVelocity(scene) ? Infinity : drag + 6 / speed, 1 / step),
       });
       this.#steering = tool;
     }
@@ -97,6 +97,13 @@ export class Brush {
     };
     this.simulation.remove(ids.filter(isCovered));
   }
+}
+
+/** If so, a push does not build up from step to step, and must act within one. */
+function setsVelocity(scene: SceneDescription): boolean {
+  return scene.tables.some(
+    ({ kind, values }) => kind === "vicsek" || /^velocity *=/m.test(String(values.code ?? "")),
+  );
 }
 
 function inUnitBall(dimensions: number): Vec3 {

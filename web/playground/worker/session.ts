@@ -9,6 +9,7 @@ import {
   meshKeysOf,
   type RunningScene,
 } from "../protocol.js";
+import { orbited } from "../view.js";
 import { Brush } from "./brush.js";
 import { rollDice } from "./dice.js";
 import { Pacer } from "./pacer.js";
@@ -25,16 +26,27 @@ async function checked(text: string): Promise<RunningScene> {
   return { text, description };
 }
 
-function worldOf({ description }: RunningScene): Record<string, shoal.Value> {
-  return description.tables.find(({ section }) => section === "world")?.values ?? {};
+function valuesOf({ description }: RunningScene, name: string): Record<string, shoal.Value> {
+  return description.tables.find(({ section }) => section === name)?.values ?? {};
 }
 
 /** An infinite plane's mesh only spans the world, so it is widened to reach the horizon. */
 function transformOf({ index, transform }: shoal.Obstacle, scene: RunningScene): number[] {
   const table = scene.description.tables.filter(({ section }) => section === "obstacle")[index];
   const isInfinite = table?.kind === "plane" && !table.set.includes("size");
-  if (!isInfinite || worldOf(scene).dimensions === 2) return transform;
+  if (!isInfinite || valuesOf(scene, "world").dimensions === 2) return transform;
   return transform.map((x, k) => (k % 2 === 0 ? 25 * x : x));
+}
+
+/** A scene's orbit is planned from time 0. Before then it could pass through a solid. */
+function withoutEarlyOrbit(
+  camera: shoal.Camera,
+  info: shoal.Info,
+  scene: RunningScene,
+): shoal.Camera {
+  const { orbit } = valuesOf(scene, "camera");
+  if (info.time >= 0 || info.dimensions === 2 || typeof orbit !== "number") return camera;
+  return orbited(camera, (-info.time * orbit * Math.PI) / 180, 0);
 }
 
 interface Run {
@@ -92,7 +104,8 @@ export class Session {
   async edit(text: string): Promise<RunningScene> {
     const scene = await checked(text);
     const run = this.#current;
-    const keeps = (key: string) => run && worldOf(run.scene)[key] === worldOf(scene)[key];
+    const keeps = (key: string) =>
+      run && valuesOf(run.scene, "world")[key] === valuesOf(scene, "world")[key];
     if (!run || !RESTARTING_KEYS.every(keeps)) return this.open(text);
     run.brush.lift();
     run.simulation.edit(text);
@@ -143,7 +156,7 @@ export class Session {
     ];
     const frame = {
       info,
-      camera: simulation.camera(aspect),
+      camera: withoutEarlyOrbit(simulation.camera(aspect), info, run.scene),
       look: simulation.look(),
       flocks,
       obstacles,

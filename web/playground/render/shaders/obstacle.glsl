@@ -31,10 +31,10 @@ vec3 rockColor(inout vec3 normal) {
   vec4 medium = triplanar(point * 15.0 / diagonal() + 0.3, normal);
   vec4 fine = triplanar(point * 47.0 / diagonal(), normal);
   float grain = saturate(1.4 * (fine.r + medium.r) - 0.9);
-  vec3 albedo = color * (0.35 + 1.3 * grain) * (1.0 - 0.35 * medium.g);
+  vec3 albedo = color * (0.25 + 1.2 * grain) * (1.0 - 0.35 * medium.g);
   float rough = 1.0;
 #if UNDERWATER
-  vec3 crust = mix(vec3(0.3, 0.08, 0.28), vec3(0.5, 0.16, 0.06), smoothstep(0.42, 0.48, broad.r));
+  vec3 crust = mix(vec3(0.2, 0.07, 0.19), vec3(0.4, 0.15, 0.06), smoothstep(0.42, 0.48, broad.r));
   crust = mix(crust, vec3(0.22, 0.2, 0.05), smoothstep(0.52, 0.58, broad.r));
   float alive = smoothstep(0.52, 0.56, medium.r + 0.3 * (fine.r - 0.5));
   albedo = mix(albedo, crust * (0.4 + 1.2 * grain) * (1.0 - 0.6 * fine.g), 0.85 * alive);
