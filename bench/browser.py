@@ -77,7 +77,7 @@ def first_scene_bytes(browser: Browser, address: str) -> int:
         context.on("request", lambda request: requested.add(request.url))
         page = context.new_page()
         page.goto(address)
-        page.locator("#status").get_by_text("agents").wait_for()
+        page.locator("#status").get_by_text("agents").wait_for(state="attached")
     names = {url.removeprefix(address) or "index.html" for url in requested}
     return sum(len(gzip.compress((SITE / name).read_bytes(), 6)) for name in names)
 

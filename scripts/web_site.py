@@ -35,7 +35,9 @@ def notices(build: Path) -> str:
     (emscripten,) = build.glob("emscripten/lib/emscripten-*")
     files["Emscripten"] = emscripten / "LICENSE"
     files["musl"] = emscripten / "system/lib/libc/musl/COPYRIGHT"
-    return "\n".join(f"==== {n}\n\n{file.read_text()}" for n, file in files.items() if file.exists())
+    return "\n".join(
+        f"==== {n}\n\n{file.read_text()}" for n, file in files.items() if file.exists()
+    )
 
 
 def make_package(build: Path, package: Path) -> None:

@@ -31,6 +31,12 @@ color = "#ffffff"
 spawn.speed = 0
 """
 
+PULLED = f"""{STILL}
+[[behavior]]
+type = "spring"
+stiffness = 0   # a comment to keep
+"""
+
 
 def link_to(text, name="test"):
     """The format of links, written out apart from the page's own code."""
@@ -122,7 +128,7 @@ class Playground:
         return saved(waiting.value)
 
     def picture(self):
-        """The canvas alone. An animation frame that follows the page's own still has its drawing."""
+        """The canvas alone, taken in the animation frame in which the page draws it."""
         url = self.page.evaluate("""() => new Promise((resolve) => {
           const canvas = document.querySelector("canvas");
           canvas.dispatchEvent(new WheelEvent("wheel"));

@@ -26,7 +26,8 @@ async function watch() {
   while (!text("#status") && !text(".notice")) await new Promise((go) => setTimeout(go, 100));
   find("canvas").dispatchEvent(new WheelEvent("wheel"));
   await new Promise((go) => frame.contentWindow.requestAnimationFrame(go));
-  const seen = { status: text("#status"), notice: text(".notice"), png: find("canvas").toDataURL() };
+  const png = find("canvas").toDataURL();
+  const seen = { status: text("#status"), notice: text(".notice"), png };
   frame.remove();
   return { ...seen, hashes: await (HASHES)(ARGUMENTS) };
 }

@@ -47,7 +47,6 @@ geometry.setAttribute("row", rows);
 const material = new THREE.MeshPhongMaterial({
   color: 0x3a3547,
   flatShading: true,
-  side: THREE.DoubleSide,
 });
 material.onBeforeCompile = (shader) => {
   shader.uniforms.poses = { value: poses };

@@ -111,10 +111,12 @@ export class Renderer {
     gl.bindVertexArray(noVertices);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     if (isFlat) gl.clear(gl.DEPTH_BUFFER_BIT);
+    gl.enable(gl.CULL_FACE); // Wings and fins have each triangle in both windings.
     this.#drawModels(
       frame,
       (flock) => gl.drawingBufferHeight * largestOnScreen(flock, camera, isFlat),
     );
+    gl.disable(gl.CULL_FACE);
     if (!isFlat) this.#drawDots(frame, true);
 
     gl.enable(gl.BLEND);

@@ -26,10 +26,11 @@ function colored(line: string): (Node | string)[] {
   return [...parts, line.slice(end)];
 }
 
-/** The engine's messages start with a place, such as "scene:14:". */
-export function splitMessage(message: string): { line?: number; text: string } {
-  const [, line, text = message] = /^[^:\n]*:(\d+)(?::\d+)?: (.*)/s.exec(message) ?? [];
-  return { line: line === undefined ? undefined : Number(line), text };
+/** The engine's messages start with a place, such as "scene:14:", and may go on to quote the line. */
+export function splitMessage(message: string): { line?: number; text: string; quoted?: string } {
+  const [first = "", quoted] = message.split("\n", 2);
+  const [, line, text = first] = /^[^:]*:(\d+)(?::\d+)?: (.*)/.exec(first) ?? [];
+  return { line: line === undefined ? undefined : Number(line), text, quoted: quoted?.trim() };
 }
 
 export class Editor {
@@ -89,16 +90,19 @@ export class Editor {
   }
 
   showMistake(message: string): void {
-    const { line, text } = splitMessage(message);
-    const lines = this.#lines.children;
-    const isPlaced = this.hasLines && line !== undefined && lines.length > 1;
-    const wrong = isPlaced ? lines[Math.min(line, lines.length) - 1] : undefined;
+    const { line, text, quoted } = splitMessage(message);
+    const lines = [...this.#lines.children];
+    this.#mistake.remove();
     this.#mistake.textContent = text.slice(0, 600);
     this.#input.ariaInvalid = "true";
-    wrong?.classList.add("wrong");
-    (wrong ?? (this.hasLines ? this.#caretLine() : undefined) ?? this.element).append(
-      this.#mistake,
-    );
+    if (this.hasLines && lines.length > 1) {
+      const wrong = line === undefined ? undefined : lines[Math.min(line, lines.length) - 1];
+      wrong?.classList.add("wrong");
+      (wrong ?? this.#caretLine())?.append(this.#mistake);
+    } else {
+      lines.find(({ textContent }) => textContent?.trim() === quoted)?.classList.add("wrong");
+      this.element.append(this.#mistake);
+    }
     this.#mistake.scrollIntoView({ block: "nearest" });
   }
 
