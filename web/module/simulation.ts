@@ -131,7 +131,7 @@ export class Simulation {
     this.#c.call("shoal_remove_table", section, name);
   }
 
-  /** Goes on under another scene with as many dimensions. Agents come and go to match its counts. */
+  /** Applies an edited scene with as many dimensions, adding or removing agents to match it. */
   edit(toml: string): void {
     this.#c.call("shoal_edit", toml);
   }
@@ -151,7 +151,7 @@ export class Simulation {
     this.#place("shoal_move_obstacle", name, position, rotation);
   }
 
-  /** It appears there at rest, and agents that it covers move to the nearest free space. */
+  /** It appears there at rest in the next step, and agents that it covers move to free space. */
   teleportObstacle(name: string, position: Point, rotation?: Flat): void {
     this.#place("shoal_teleport_obstacle", name, position, rotation);
   }
@@ -286,7 +286,7 @@ export class Simulation {
     return heap.fill(1, (out, size) => heap.copy(Uint8Array, out, size), "shoal_snapshot", pointer);
   }
 
-  /** Takes on a snapshot of this or another simulation, and drops the events that were not taken. */
+  /** Restores a snapshot of this or another simulation, and drops the events that were not taken. */
   restore(snapshot: Uint8Array): void {
     this.#c.call("shoal_restore", snapshot, snapshot.byteLength);
   }
