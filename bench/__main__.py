@@ -12,6 +12,7 @@ from bench import (
     against_peers,
     against_release,
     animals,
+    browser,
     chart,
     custom_code,
     drawing,
@@ -46,6 +47,7 @@ PARTS = (
     "exports",
     "python",
     "c",
+    "browser",
     "growth",
 )
 
@@ -125,6 +127,8 @@ def main() -> None:
             from_python.report_python(shoal, options.rounds)
         if "c" in parts:
             from_c.report_c_api(options.rounds)
+        if "browser" in parts:
+            browser.report_browser(shoal, workloads, 2 * options.rounds)
         if "growth" in parts:
             growth.report_growth(options.rounds)
             growth.report_calls(options.rounds)
