@@ -19,6 +19,6 @@ if(WIN32)
   set_target_properties(shoal_c PROPERTIES PREFIX "")
 elseif(NOT APPLE)
   # Hidden visibility alone still exports the standard library's templates.
-  target_link_options(shoal_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  target_link_options(shoal_c PRIVATE LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/exports.map
     LINKER:--gc-sections)
 endif()

@@ -132,7 +132,11 @@ InMemoryMeshes Simulation::restore_meshes(const Scene& scene, const Chunks& chun
     const auto same = known.find(obstacle.name());
     const bool is_known = same != known.end() && same->second.source->soup.faces == soup.faces &&
                           same->second.source->soup.vertices == soup.vertices;
-    meshes[obstacle.name()] = is_known ? same->second : build_mesh(std::move(soup), obstacle);
+    if (is_known) {
+      meshes.insert(*same);
+    } else {
+      meshes[obstacle.name()] = build_mesh(std::move(soup), obstacle);
+    }
   }
   return meshes;
 }

@@ -102,7 +102,7 @@ void gather_rows(const ColumnInfo& info, const Column<T>& from,
   for (std::size_t k = 0; k < order.size(); ++k) to[k] = values[order[k]];
   if constexpr (std::is_same_v<T, float>) {
     for (std::size_t k = 0; k < order.size() && info.interpolation == Interpolation::kCyclic; ++k) {
-      if (to[k] <= 0 || to[k] >= 1) to[k] = to_phase(to[k]);
+      if (to[k] <= 0.0F || to[k] >= 1.0F) to[k] = to_phase(to[k]);
     }
   }
 }
