@@ -1,0 +1,1 @@
+"""The scripts that others import are modules of this package."""
