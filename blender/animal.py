@@ -94,7 +94,8 @@ def _visible_meshes(stage: Stage) -> Iterator[tuple[Any, Any]]:
 
 
 def _joined_mesh(stage: Stage) -> Any:
-    joined, materials = bmesh.new(), []
+    joined = bmesh.new()
+    materials: list[Any] = []
     for part, _ in _visible_meshes(stage):
         first = len(joined.faces)
         joined.from_mesh(part.data)

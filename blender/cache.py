@@ -28,18 +28,19 @@ def _size(agents: Agents) -> int:
 
 
 class FrameCache:
-    """Frames are counted from 0, which is time 0."""
+    """Frame 0 is time 0, and those of the warm-up are negative."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.simulation = Simulation(document.toml, document.assets)
-        self.budget = 0  # in bytes. The first snapshot and the latest frame are kept regardless
+        self.budget = 0  # in bytes. Two snapshots and the latest frame are kept regardless
         self.failure = ""  # why the run stops early
         self._end: float = inf
-        self._position: int | None = 0  # of the simulation; None between frames
+        self._first: int = self.simulation.info().steps // document.space.substeps
+        self._position: int | None = self._first  # of the simulation; None between frames
         self._interval = _INTERVAL
-        self._snapshots = {0: _Snapshot(self.simulation.snapshot(), document.toml)}
-        self._snapshot_bytes = len(self._snapshots[0].data)
+        self._snapshots = {self._first: _Snapshot(self.simulation.snapshot(), document.toml)}
+        self._snapshot_bytes = len(self._snapshots[self._first].data)
         self._frames: dict[int, Agents] = {}
         self._frame_bytes = 0
 
@@ -50,7 +51,7 @@ class FrameCache:
     @property
     def reach(self) -> int:
         """The furthest frame that has been simulated."""
-        return max(*self._snapshots, *self._frames, self._position or 0)
+        return max(*self._snapshots, *self._frames, self._position or self._first)
 
     def edited(self, document: Document) -> "FrameCache":
         """A cache for the new scene: this one, if part of it holds. An error loses nothing."""
@@ -85,7 +86,8 @@ class FrameCache:
         while position < frame:
             self._position = None
             try:
-                self.simulation.step(self.document.space.substeps)
+                steps = (position + 1) * self.document.space.substeps
+                self.simulation.step(steps - self.simulation.info().steps)
             except ShoalError as error:
                 self.failure, self._end = str(error), position
                 return self.agents(position, capture)
@@ -93,7 +95,7 @@ class FrameCache:
             if position % self._interval == 0 and position not in self._snapshots:
                 self._keep_snapshot(position)
             # Scrubbing backward asks for these next.
-            if frame - _INTERVAL < position < frame and position not in self._frames:
+            if max(frame - _INTERVAL, -1) < position < frame and position not in self._frames:
                 self._keep_frame(position, capture(self.simulation))
             if position < frame and time.monotonic() > deadline:
                 return None
@@ -117,10 +119,10 @@ class FrameCache:
         snapshot = _Snapshot(self.simulation.snapshot(), self.document.toml)
         self._snapshots[frame] = snapshot
         self._snapshot_bytes += len(snapshot.data)
-        while self._snapshot_bytes > self.budget / 2 and len(self._snapshots) > 1:
+        while self._snapshot_bytes > self.budget / 2 and len(self._snapshots) > 2:
             self._interval *= 2
-            kept = {k: s for k, s in self._snapshots.items() if k % self._interval == 0}
-            self._set_snapshots(kept)
+            kept = (k for k in self._snapshots if k % self._interval == 0 or k == self._first)
+            self._set_snapshots({k: self._snapshots[k] for k in kept})
 
     def _keep_frame(self, frame: int, agents: Agents) -> Agents:
         self._frames[frame] = agents

@@ -83,17 +83,15 @@ class Document:
         return "\n".join(lines) + "\n"
 
     def explain(self, message: str) -> str:
-        """An engine's message, less its place in a text that the artist never sees.
+        """An engine's message, less its places in a text that the artist never sees."""
 
-        A place with a column is within code, and becomes a line of that code.
-        """
-        found = re.match(r"[^:\n]*:(\d+)(:\d+)?: |(the )?scene: ", message)
-        if not found:
-            return message
-        message = message[found.end() :]
-        if found[2]:
-            above = self.toml.split("\n")[: int(found[1])]
+        def line_of_code(place: re.Match[str]) -> str:
+            """Only a place within code has a column."""
+            above = self.toml.split("\n")[: int(place[1])] if place[2] else []
             starts = [k for k, line in enumerate(above) if line.startswith(("code = ", "when = "))]
             if starts and above[starts[-1]].endswith('= """'):
-                return f"line {len(above) - 1 - starts[-1]} of {message}"
-        return message
+                return f"line {len(above) - 1 - starts[-1]} of "
+            return ""
+
+        message = re.sub(r"^scene(?::(\d+)(:\d+)?)?: ", line_of_code, message, flags=re.MULTILINE)
+        return message.replace("\n", ". ").replace('lower "time.step"', "raise Substeps")

@@ -24,11 +24,9 @@ from .tables import SECTIONS
 from .translate import objects_used_by, translate
 
 _MAX_AGENTS = 5_000_000
-#: A warm-up cannot be interrupted.
-_MAX_WARMUP_AGENT_STEPS = 1_000_000_000
 #: At 76 bytes each.
 _MAX_BAKED_POINTS = 50_000_000
-_TAKEN_NAMES = {"color", nodes.POSE, nodes.ROTATION, nodes.SCALE, nodes.FRAME}
+_TAKEN_NAMES = {nodes.POSE, nodes.ROTATION, nodes.SCALE, nodes.FRAME}
 
 
 def checked(document: Document) -> Document:
@@ -39,11 +37,9 @@ def checked(document: Document) -> Document:
         raise FlockError(document.explain(str(error))) from error
     if size["peak_agents"] > _MAX_AGENTS:
         raise FlockError(f"it would have over {_MAX_AGENTS:,} agents; lower a count or a rate")
-    if size["warmup_steps"] * max(size["agents"], 100) > _MAX_WARMUP_AGENT_STEPS:
-        raise FlockError("its warm-up would take minutes; shorten it")
     for table in document.tables["attribute"]:
-        if table.get("name", "color") in _TAKEN_NAMES:
-            raise FlockError(f'an attribute cannot be named "{table.get("name", "")}"; rename it')
+        if table.get("name") in _TAKEN_NAMES:
+            raise FlockError(f'an attribute cannot be named "{table["name"]}"; rename it')
     return document
 
 

@@ -5,14 +5,14 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from bpy import props, types
+from bpy import app, props, types
 
 from .keys import FORMS, Key, plain, title
 from .space import swap_sizes, to_z_up
 
 Update = Callable[[Any, Any], None]
 
-_UNITS = {
+_UNITS: dict[str, dict[str, Any]] = {
     "m": {"unit": "LENGTH"},
     "m/s": {"unit": "VELOCITY"},
     "m/s²": {"unit": "ACCELERATION"},
@@ -105,6 +105,8 @@ def _declare(key: Key, form: str, **common: Any) -> Any:
         case "species":
             return props.StringProperty(search=_search_species, **common)
         case "grid":
+            if app.version >= (4, 5):
+                common["options"] = {"PATH_SUPPORTS_BLEND_RELATIVE"}
             return props.StringProperty(subtype="FILE_PATH", **common)
         case "code":
             return props.PointerProperty(type=types.Text, **common)

@@ -102,6 +102,11 @@ class Key:
         return str(self.spec.get("unit", ""))
 
     @property
+    def default(self) -> Any:
+        """None if other keys decide it."""
+        return None if self.spec.get("default_text") else self.spec.get("default")
+
+    @property
     def length_power(self) -> int:
         return _LENGTH_POWERS.get(self.unit, 0)
 
@@ -129,13 +134,13 @@ class Key:
         if (self.owner, self.name) == ("field", "file"):
             forms = ["grid"]
         is_required = self.spec.get("default_text") == "required"
-        if "default" in self.spec or is_required or set(forms) <= OPTIONAL:
+        if self.default is not None or is_required or set(forms) <= OPTIONAL:
             return forms
         return ["unset", *forms]
 
     @property
     def default_form(self) -> str:
-        default = self.spec.get("default")
+        default = self.default
         wanted = {"choice"} if isinstance(default, str) else {"range", "vector"}
         matches = [form for form in self.forms if form in wanted]
         return matches[0] if matches and isinstance(default, str | list) else self.forms[0]

@@ -61,6 +61,8 @@ class Model:
 
 
 class Simulation:
+    """It starts before its warm-up, at a negative step."""
+
     def __init__(self, toml: str, assets: Mapping[str, Asset]) -> None:
         self._assets = c_void_p()
         self._asset_names: set[str] = set()
@@ -68,7 +70,7 @@ class Simulation:
         weakref.finalize(self, _library().shoal_assets_destroy, self._assets)
         self._add_assets(assets)
         self._handle = c_void_p()
-        options = shoal_c.Options(assets=self._assets)
+        options = shoal_c.Options(assets=self._assets, defer_warmup=1)
         _library().shoal_create(toml.encode(), byref(options), byref(self._handle))
         weakref.finalize(self, _library().shoal_destroy, self._handle)
         self._snapshot_buffer = np.empty(0, np.uint8)

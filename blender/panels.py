@@ -74,11 +74,11 @@ class SHOAL_PT_flock(_FlockPanel, Panel):
             if flock.is_behind:
                 layout.label(text=f"Simulating frame {reach}", icon="TIME")
             elif flock.shown:
-                layout.label(text=f"{len(flock.shown['id']):,} agents, cached to frame {reach}")
+                layout.label(text=f"Agents: {len(flock.shown['id']):,}. Cached to frame {reach}")
 
 
 class SHOAL_UL_tables(UIList):
-    def draw_item(self, _context: Any, layout: Any, _data: Any, table: Any, *_: Any) -> None:
+    def draw_item(self, _context: Any, layout: Any, _data: Any, table: Any, _icon: int, _owner: Any, _name: str) -> None:
         layout.prop(table, "name", text="", emboss=False)
         if hasattr(table, "enabled"):
             layout.prop(table, "enabled", text="")

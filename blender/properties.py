@@ -59,14 +59,14 @@ class ShoalMatrix(PropertyGroup):
     cells: CollectionProperty(type=ShoalRow)
 
 
-def _group(name: str, keys: list[Key], **more: Any) -> type:
+def _group(name: str, keys: list[Key], /, **more: Any) -> type:
     declared = dict(item for key in keys for item in properties_of(key, ShoalMatrix, _on_edit))
     members = {"__annotations__": declared | more, "scene_keys": keys}
     _classes.append(type(f"Shoal{title(name).replace(' ', '')}", (PropertyGroup,), members))
     return _classes[-1]
 
 
-def _table(name: str, specs: list[dict[str, Any]], **more: Any) -> type:
+def _table(name: str, specs: list[dict[str, Any]], /, **more: Any) -> type:
     keys = keys_of(specs, name)
     for pattern in [key for key in keys if key.leaf == "NAME"]:
         keys.remove(pattern)
@@ -76,7 +76,7 @@ def _table(name: str, specs: list[dict[str, Any]], **more: Any) -> type:
     return _group(name, keys, **more)
 
 
-def _section(name: str, **more: Any) -> type:
+def _section(name: str, /, **more: Any) -> type:
     more.setdefault("name", _setting(StringProperty, "Name", ""))
     return _table(name, library.schema()[name]["keys"], **more)
 

@@ -71,4 +71,4 @@ def plain_value(part: Any, key: Key, form: str, space: Space) -> Any:
 
 def is_default(key: Key, form: str, value: Any) -> bool:
     """Defaults stay out of the text, where the engine would warn of those that have no effect."""
-    return bool(value == ([0, 0, 0, 1] if form == "euler" else key.spec.get("default")))
+    return bool(value == ([0, 0, 0, 1] if form == "euler" else key.default))

@@ -5,6 +5,7 @@ python -m scripts.blender_pictures ZIP FOLDER
 
 import random
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ def node(tree: Any, kind: str, **inputs: Any) -> Any:
     return made
 
 
-def ramp(tree: Any, value: Any, stops: dict[float, Point]) -> Any:
+def ramp(tree: Any, value: Any, stops: Mapping[float, Point]) -> Any:
     made = node(tree, "ValToRGB", Fac=value)
     elements = made.color_ramp.elements
     elements.remove(elements[1])

@@ -166,6 +166,7 @@ ICONS = set(bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum
 
 def draw_panels(item, only=""):
     bpy.context.view_layer.update()
+    module("handlers").show_flocks(bpy.context.scene)  # as a window's timer does
     layout = Layout()
     region = SimpleNamespace(width=100_000)
     context = SimpleNamespace(object=item, region=region, preferences=bpy.context.preferences)

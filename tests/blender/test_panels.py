@@ -132,7 +132,7 @@ MISTAKES = {
     "over 5,000,000 agents": setting("species[0].count", 2_000_000_000),
     "warm-up is over": setting("time.warmup", 1e9),
     "no species": lambda f: f.shoal.species.clear(),
-    'cannot be named "color"': lambda f: add_table(f, "attribute", name="color"),
+    'cannot be named "shoal_pose"': lambda f: add_table(f, "attribute", name="shoal_pose"),
     'cannot read "gone.npy"': lambda f: add_behavior(f, "field", file="//gone.npy"),
     'cannot read "test_panels.py"': lambda f: add_behavior(f, "field", file=__file__),
     '^Line 3 of "code".*"heding"': lambda f: add_behavior(
@@ -144,7 +144,7 @@ MISTAKES = {
 @pytest.mark.parametrize("message", MISTAKES)
 def test_a_mistake_is_shown_while_the_last_valid_scene_goes_on(message):
     flock = shot.build()
-    assert panel_text(flock) == "90 agents, cached to frame 1"
+    assert panel_text(flock) == "Agents: 90. Cached to frame 1"
     MISTAKES[message](flock)
     assert re.search(message, panel_text(flock), re.MULTILINE | re.IGNORECASE), panel_text(flock)
     assert len(positions(flock, 5)) == shot.BIRDS
@@ -168,7 +168,7 @@ def test_a_run_that_diverges_holds_its_last_frame():
     flock = bare_flock(spawn_center=(1, 0, 0))
     add_behavior(flock, "spring", stiffness=-1000)
     assert np.isfinite(positions(flock, 200)).all()
-    assert "diverged" in panel_text(flock)
+    assert 'no longer finite. "stiffness" in behavior "spring"' in panel_text(flock)
     assert positions(flock, 1).tolist() == [[1, 0, 0]]
 
 

@@ -7,7 +7,7 @@ from flocks import (
     add_behavior,
     add_flock,
     add_object,
-    add_table,
+    assign,
     attribute,
     cache_of,
     collection_of,
@@ -63,6 +63,8 @@ def test_jumping_gives_what_playing_does(preset, megabytes):
 
 def test_scrubbing_back_takes_no_steps(scene, steps):
     add_flock(count=50)
+    scene.frame_set(1)
+    steps.clear()
     for frame in (*range(1, 40), *range(40, 0, -1)):
         scene.frame_set(frame)
     assert sum(steps) == 39 * 5
@@ -86,12 +88,24 @@ def test_a_flock_that_runs_out_of_time_catches_up(scene):
     slices = 0
     while running.show(flock, scene, deadline=0) and running.is_behind:
         slices += 1
-    assert slices == 28
+    assert slices == 2 * 24 + 28  # with the warm-up
     np.testing.assert_allclose(attribute(flock, "position"), expected, atol=1e-5)
 
 
 def late(kind, **values):
-    return lambda flock: add_behavior(flock, kind, start=62, **values)
+    """An operator would first update the flock with a behavior that has no start."""
+
+    def edit(flock):
+        behavior = assign(flock.shoal.behavior.add(), type=kind, name="late", start=62)
+        assign(getattr(behavior, kind), **values)
+
+    return edit
+
+
+def add_late_code(flock):
+    code = bpy.data.texts.new("Code")
+    code.from_string("acceleration = heading * age")
+    late("custom", code=code)(flock)
 
 
 def perch_of(flock):
@@ -107,7 +121,7 @@ def move_late(name, step):
 
 
 def add_late_target(flock):
-    add_behavior(flock, "flee", start=62, target_object=add_object("Hawk", location=(5, 0, 9)))
+    late("flee", target_object=add_object("Hawk", location=(5, 0, 9)))(flock)
 
 
 #: Each acts from frame 62 on.
@@ -120,9 +134,9 @@ LATE_EDITS = {
     "an obstacle's motion": move_late("Chimney", (3, -6, 0)),
     "a perch's motion": move_late("Roof", (0, 0, 2)),
     "a new target": add_late_target,
-    "an emitter": lambda f: add_table(f, "emitter", start=62, rate=10, radius=1),
+    "an emitter": lambda f: assign(f.shoal.emitter.add(), start=62, rate=10, radius=1),
     "lettering": late("form", text="Hi"),
-    "code": late("custom", code="acceleration = heading * age"),
+    "code": add_late_code,
     **{kind: late(kind) for kind in ("flock", "wander", "noise", "collide", "repel", "seek")},
 }
 
