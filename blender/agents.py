@@ -60,7 +60,8 @@ def capture(document: Document, layouts: list[Layout], simulation: Simulation) -
         id=ids,
         species=species,
     )
-    pose += np.array([layout.first for layout in layouts], np.int32)[species]
+    if any(firsts := [layout.first for layout in layouts]):
+        pose += np.array(firsts, np.int32)[species]
     weights = {name: column(f"clip_{name}") for name in {n for a in layouts for n in a.blends}}
     for index, layout in enumerate(layouts):
         if layout.clips:
@@ -72,14 +73,14 @@ def capture(document: Document, layouts: list[Layout], simulation: Simulation) -
     orientation = np.empty((count, 4), np.float32)
     if not simulation.read("orientation", orientation):
         orientation[:] = (0, 0, 0, 1)
-    position = to_z_up(transform[:, :, 3])
+    position = to_z_up(transform[:, :, 3], 1 / space.meters)
     if any(info.origin):
-        position += to_z_up(info.origin[:])
+        position += to_z_up(info.origin[:], 1 / space.meters)
     x, y, z = transform[:, 0, :3].T
     return {
         **{table["name"]: column(table["name"]) for table in document.tables["attribute"]},
-        "position": position / space.meters,
-        "velocity": to_z_up(column("velocity", 3)) * (space.speed / space.meters),
+        "position": position,
+        "velocity": to_z_up(column("velocity", 3), space.speed / space.meters),
         "id": ids,
         "species": species,
         "state": state,

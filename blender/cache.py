@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from math import inf
 
@@ -28,106 +29,138 @@ def _size(agents: Agents) -> int:
 
 
 class FrameCache:
-    """Frame 0 is time 0, and those of the warm-up are negative."""
+    """Frame 0 is time 0, and those of the warm-up are negative.
+
+    While frames are asked for in order, a thread simulates the next as Blender draws this one. It
+    never calls Blender, and every public method waits for it first.
+    """
 
     def __init__(self, document: Document) -> None:
+        self._simulation = Simulation(document.toml, document.assets)
+        self._first: int = self._simulation.info().steps // document.space.substeps
         self.document = document
-        self.simulation = Simulation(document.toml, document.assets)
         self.budget = 0  # in bytes. Two snapshots and the latest frame are kept regardless
-        self.failure = ""  # why the run stops early
-        self._end: float = inf
-        self._first: int = self.simulation.info().steps // document.space.substeps
+        self.reach = self._first  # the furthest frame that has been simulated
+        self.failure = ""  # why the run stops there
+        self.warnings = self._simulation.warnings()
         self._position: int | None = self._first  # of the simulation; None between frames
         self._interval = _INTERVAL
-        self._snapshots = {self._first: _Snapshot(self.simulation.snapshot(), document.toml)}
-        self._snapshot_bytes = len(self._snapshots[self._first].data)
+        self._snapshots: dict[int, _Snapshot] = {}
         self._frames: dict[int, Agents] = {}
-        self._frame_bytes = 0
+        self._snapshot_bytes = self._frame_bytes = 0
+        self._keep_snapshot(self._first)
+        self._thread = ThreadPoolExecutor(1, "shoal")
+        self._prefetch: list[Future[Agents | None]] = []
+        self._previous: int | None = None
+
+    def _wait(self) -> None:
+        """An error in the thread comes again when its frame is asked for."""
+        if self._prefetch:
+            wait([self._prefetch.pop()])
+
+    @property
+    def simulation(self) -> Simulation:
+        self._wait()
+        return self._simulation
 
     @property
     def size(self) -> int:
+        self._wait()
         return self._snapshot_bytes + self._frame_bytes
-
-    @property
-    def reach(self) -> int:
-        """The furthest frame that has been simulated."""
-        return max(*self._snapshots, *self._frames, self._position or self._first)
 
     def edited(self, document: Document) -> "FrameCache":
         """A cache for the new scene: this one, if part of it holds. An error loses nothing."""
+        self._wait()
         space = document.space
+        if document.toml == self.document.toml:
+            if space != self.document.space:
+                self.forget_frames()
+            self.document = document
+            return self
         change = first_change(self.document, document)
         # A step reads the scene up to a little past its own end, so keep a frame's margin.
-        kept = {
-            frame: snapshot
-            for frame, snapshot in self._snapshots.items()
-            if space.time_of(space.first + frame + 1) <= change
-        }
+        kept = [k for k in self._snapshots if space.time_of(space.first + k + 1) <= change]
         if not kept:
             return FrameCache(document)
         self._restore(max(kept), document)
-        self.document, self.failure, self._end = document, "", inf
-        self._set_snapshots(kept)
+        self.document, self.reach, self.failure = document, max(kept), ""
+        self.warnings = self._simulation.warnings()
+        self._keep_only(kept)
         self.forget_frames()
         return self
 
     def forget_frames(self) -> None:
+        self._wait()
         self._frames, self._frame_bytes = {}, 0
 
     def agents(self, frame: int, capture: Capture, deadline: float = inf) -> Agents | None:
         """None if `time.monotonic()` passes the deadline first. The next call carries on."""
-        frame = int(min(frame, self._end))
+        self._wait()
+        agents = self._seek(frame, capture, deadline)
+        space = self.document.space
+        is_playing = self._previous == frame - 1 and frame < space.last - space.first
+        if is_playing and self._position == frame and not self.failure:
+            self._prefetch.append(self._thread.submit(self._seek, frame + 1, capture, inf))
+        self._previous = frame
+        return agents
+
+    def _seek(self, frame: int, capture: Capture, deadline: float) -> Agents | None:
+        frame = min(frame, self.reach) if self.failure else frame
         if frame in self._frames:
             return self._frames[frame]
+        simulation, position = self._simulation, self._position
         nearest = max(kept for kept in self._snapshots if kept <= frame)
-        position = self._position
         if position is None or not nearest <= position <= frame:
             position = self._restore(nearest, self.document)
         while position < frame:
             self._position = None
             try:
                 steps = (position + 1) * self.document.space.substeps
-                self.simulation.step(steps - self.simulation.info().steps)
+                simulation.step(steps - simulation.info().steps)
             except ShoalError as error:
-                self.failure, self._end = str(error), position
-                return self.agents(position, capture)
+                self.failure, self.reach = str(error), position
+                return self._seek(position, capture, inf)
             self._position = position = position + 1
+            self.reach = max(self.reach, position)
             if position % self._interval == 0 and position not in self._snapshots:
                 self._keep_snapshot(position)
             # Scrubbing backward asks for these next.
             if max(frame - _INTERVAL, -1) < position < frame and position not in self._frames:
-                self._keep_frame(position, capture(self.simulation))
+                self._keep_frame(position, capture(simulation))
             if position < frame and time.monotonic() > deadline:
                 return None
-        return self._keep_frame(frame, capture(self.simulation))
+        if frame == self.reach:
+            self.warnings = simulation.warnings()
+        return self._keep_frame(frame, capture(simulation))
 
     def _restore(self, frame: int, document: Document) -> int:
         snapshot = self._snapshots[frame]
         self._position = None
-        self.simulation.restore(snapshot.data)
+        self._simulation.restore(snapshot.data)
         if snapshot.toml != document.toml:
-            self.simulation.edit(document.toml, document.assets)
+            self._simulation.edit(document.toml, document.assets)
         self._position = frame
         return frame
 
-    def _set_snapshots(self, snapshots: dict[int, _Snapshot]) -> None:
-        self._snapshots = snapshots
-        self._snapshot_bytes = sum(len(snapshot.data) for snapshot in snapshots.values())
+    def _keep_only(self, frames: list[int]) -> None:
+        self._snapshots = {frame: self._snapshots[frame] for frame in frames}
+        self._snapshot_bytes = sum(len(snapshot.data) for snapshot in self._snapshots.values())
 
     def _keep_snapshot(self, frame: int) -> None:
         """Snapshots get half of the budget, and stay evenly spaced."""
-        snapshot = _Snapshot(self.simulation.snapshot(), self.document.toml)
+        snapshot = _Snapshot(self._simulation.snapshot(), self.document.toml)
         self._snapshots[frame] = snapshot
         self._snapshot_bytes += len(snapshot.data)
         while self._snapshot_bytes > self.budget / 2 and len(self._snapshots) > 2:
             self._interval *= 2
-            kept = (k for k in self._snapshots if k % self._interval == 0 or k == self._first)
-            self._set_snapshots({k: self._snapshots[k] for k in kept})
+            self._keep_only(
+                [k for k in self._snapshots if k % self._interval == 0 or k == self._first]
+            )
 
     def _keep_frame(self, frame: int, agents: Agents) -> Agents:
         self._frames[frame] = agents
         self._frame_bytes += _size(agents)
-        while self.size > self.budget and len(self._frames) > 1:
+        while self._snapshot_bytes + self._frame_bytes > self.budget and len(self._frames) > 1:
             furthest = max(self._frames, key=lambda kept: abs(kept - frame))
             self._frame_bytes -= _size(self._frames.pop(furthest))
         return agents

@@ -78,7 +78,7 @@ class Flock:
         if self.cache:
             document = self.cache.document
             lines += document.warnings
-            lines += map(document.explain, self.cache.simulation.warnings())
+            lines += map(document.explain, self.cache.warnings)
         return list(dict.fromkeys(lines))
 
     def refresh(self, flock: Any, scene: Any) -> bool:
@@ -104,17 +104,11 @@ class Flock:
             flock.data = flock.data.copy()
         tree = nodes.tree_of(flock)
         nodes.set_baked_frames(tree, 0, 0)
-        document = translate(flock, scene)
+        document = checked(translate(flock, scene))
         try:
-            if self.cache is None:
-                self.cache = FrameCache(checked(document))
-            elif document.toml != self.cache.document.toml:
-                self.cache = self.cache.edited(checked(document))
+            self.cache = self.cache.edited(document) if self.cache else FrameCache(document)
         except ShoalError as error:
             raise FlockError(document.explain(str(error))) from error
-        if document.space != self.cache.document.space:
-            self.cache.forget_frames()
-        self.cache.document = document
         self.cache.budget = 1_000_000 * flock.shoal.cache_size
 
         socket = nodes.poses_socket(tree)

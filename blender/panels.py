@@ -78,7 +78,16 @@ class SHOAL_PT_flock(_FlockPanel, Panel):
 
 
 class SHOAL_UL_tables(UIList):
-    def draw_item(self, _context: Any, layout: Any, _data: Any, table: Any, _icon: int, _owner: Any, _name: str) -> None:
+    def draw_item(
+        self,
+        _context: Any,
+        layout: Any,
+        _data: Any,
+        table: Any,
+        _icon: int,
+        _owner: Any,
+        _name: str,
+    ) -> None:
         layout.prop(table, "name", text="", emboss=False)
         if hasattr(table, "enabled"):
             layout.prop(table, "enabled", text="")

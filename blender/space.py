@@ -7,29 +7,35 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
-def to_y_up(vectors: ArrayLike) -> NDArray[Any]:
-    x, y, z = np.moveaxis(np.asarray(vectors), -1, 0)
-    return np.stack([x, z, -y], axis=-1)
+def _permuted(rows: ArrayLike, order: tuple[int, ...], negated: int, scale: float) -> NDArray[Any]:
+    """Column by column, which is several times as fast as NumPy's own indexing."""
+    source = np.asarray(rows)
+    result = np.empty(source.shape, np.result_type(source.dtype, np.float32))
+    for column, picked in enumerate(order):
+        factor = -scale if column == negated else scale
+        np.multiply(source[..., picked], factor, out=result[..., column])
+    return result
 
 
-def to_z_up(vectors: ArrayLike) -> NDArray[Any]:
-    x, y, z = np.moveaxis(np.asarray(vectors), -1, 0)
-    return np.stack([x, -z, y], axis=-1)
+def to_y_up(vectors: ArrayLike, scale: float = 1) -> NDArray[Any]:
+    return _permuted(vectors, (0, 2, 1), 2, scale)
 
 
-def swap_sizes(sizes: ArrayLike) -> NDArray[Any]:
+def to_z_up(vectors: ArrayLike, scale: float = 1) -> NDArray[Any]:
+    return _permuted(vectors, (0, 2, 1), 1, scale)
+
+
+def swap_sizes(sizes: ArrayLike, scale: float = 1) -> NDArray[Any]:
     """Lengths along the axes have no direction, so this converts either way."""
-    return np.asarray(sizes)[..., [0, 2, 1]]
+    return _permuted(sizes, (0, 2, 1), -1, scale)
 
 
 def quaternion_to_y_up(wxyz: ArrayLike) -> NDArray[Any]:
-    w, x, y, z = np.moveaxis(np.asarray(wxyz), -1, 0)
-    return np.stack([x, z, -y, w], axis=-1)
+    return _permuted(wxyz, (1, 3, 2, 0), 2, 1)
 
 
 def quaternion_to_z_up(xyzw: ArrayLike) -> NDArray[Any]:
-    x, y, z, w = np.moveaxis(np.asarray(xyzw), -1, 0)
-    return np.stack([w, x, -z, y], axis=-1)
+    return _permuted(xyzw, (3, 0, 2, 1), 2, 1)
 
 
 def meters_per_unit(scene: Any) -> float:

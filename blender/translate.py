@@ -91,7 +91,7 @@ class _Translator:
         settings, document, space = self.flock.shoal, self.document, self.space
         if not settings.species:
             raise FlockError("this flock has no species; add one")
-        center = rounded(to_y_up(self.samples.center[:]) * space.meters)
+        center = rounded(to_y_up(self.samples.center[:], space.meters))
         document.world = self._keys(settings.world) | {"center": center}
         document.time = self._keys(settings.time) | {
             "speed": space.speed,
@@ -175,7 +175,7 @@ class _Translator:
         return {key.name: names}
 
     def _points(self, points: Any) -> Any:
-        return rounded(to_y_up(points) * self.space.meters)
+        return rounded(to_y_up(points, self.space.meters))
 
     def _asset(self, label: str, asset: Asset) -> str:
         name = file_name(label, asset)
@@ -190,7 +190,7 @@ class _Translator:
             self.document.warnings.append(
                 f'"{item.name}" deforms, but agents meet its shape of frame {self.space.first}'
             )
-        vertices = (to_y_up(vertices) * self.space.meters).astype(np.float32)
+        vertices = to_y_up(vertices, self.space.meters).astype(np.float32)
         return self._asset(item.name, MeshAsset(vertices, triangles.astype(np.uint32)))
 
     def _transform(self, matrices: list[Any]) -> Table:

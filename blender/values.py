@@ -51,8 +51,8 @@ def plain_value(part: Any, key: Key, form: str, space: Space) -> Any:
         case "range":
             return [_number(key, end, space) for end in value]
         case "vector":
-            vector = (swap_sizes if key.is_size else to_y_up)(value[:])
-            return rounded(vector * space.meters**key.length_power)
+            convert = swap_sizes if key.is_size else to_y_up
+            return rounded(convert(value[:], space.meters**key.length_power))
         case "euler":
             return rounded(quaternion_to_y_up(Euler(value).to_quaternion()[:]))
         case "matrix":

@@ -18,7 +18,7 @@ import bpy  # noqa: E402
 
 BIRDS = 10_000
 #: In a round. It is a whole number of the cache's intervals, so that snapshots count.
-FRAMES = 10
+FRAMES = 20
 #: Of the ring that the preset's 300 birds fly in, to keep their density.
 SCALE = (BIRDS / 300) ** (1 / 3)
 
@@ -30,8 +30,15 @@ def new_scene() -> Any:
 
 
 def playing(scene: Any) -> Callable[[], float]:
+    def play() -> None:
+        for _ in range(FRAMES):
+            scene.frame_set(scene.frame_current + 1)
+        # The frame that is simulated ahead must not be had for free.
+        for flock in module("flock").running.values():
+            flock.cache.simulation.info()
+
     scene.frame_set(1)
-    return lambda: seconds_of(lambda: scene.frame_set(scene.frame_current + 1), FRAMES) / FRAMES
+    return lambda: seconds_of(play) / FRAMES
 
 
 def shoal(substeps: int) -> tuple[Any, Any]:

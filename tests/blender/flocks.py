@@ -114,7 +114,7 @@ def cache_of(flock):
 
 
 def live_hash(flock, frame):
-    """The frame must lie ahead of all that are cached, so that the simulation stops on it."""
+    """The frame must be the last, and not yet cached, so that the simulation stops on it."""
     bpy.context.scene.frame_set(frame)
     assert not module("flock").flock_of(flock).errors()
     cache = cache_of(flock)

@@ -27,7 +27,7 @@ from scripts.blender_roof import add_box, add_mesh
 @pytest.fixture
 def same_in_program(scene, tmp_path):
     def check(flock):
-        scene.frame_end = scene.frame_current + 1
+        scene.frame_end = scene.frame_current + 2
         assert live_hash(flock, scene.frame_end) == program_hash(flock, tmp_path)
 
     return check

@@ -64,6 +64,7 @@ def test_jumping_gives_what_playing_does(preset, megabytes):
 def test_scrubbing_back_takes_no_steps(scene, steps):
     add_flock(count=50)
     scene.frame_set(1)
+    scene.frame_end = 40
     steps.clear()
     for frame in (*range(1, 40), *range(40, 0, -1)):
         scene.frame_set(frame)
