@@ -67,8 +67,14 @@ def _first_use(target: str, document: Document) -> float:
     return min(map(_start, users), default=inf)
 
 
+def _has_states(document: Document) -> bool:
+    return any(table["type"] in ("perch", "walk") for table in document.tables["behavior"])
+
+
 def first_change(old: Document, new: Document) -> float:
     """The time up to which both scenes give the same run: -inf for none, and inf for all."""
+    if _has_states(old) != _has_states(new):
+        return -inf  # the engine then rounds orientations differently, from the start
     pairs: list[tuple[Table | None, Table | None]] = [(old.world, new.world), (old.time, new.time)]
     for section in new.tables.keys() - {"target"}:
         pairs += zip_longest(old.tables[section], new.tables[section])

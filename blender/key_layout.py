@@ -25,7 +25,9 @@ def draw_key(layout: Any, part: Any, key: Key) -> None:
     label.alignment = "RIGHT"
     label.label(text="" if form == "flag" else key.label)
     row = split.row(align=True)
-    values = row.column(align=True) if form in ("vector", "euler") else row.row(align=True)
+    is_animatable = part.bl_rna.properties[name].is_animatable
+    is_stacked = is_animatable or form in ("vector", "euler")  # each number has a dot
+    values = row.column(align=True) if is_stacked else row.row(align=True)
     if form == "matrix":
         values.prop(getattr(part, name), "rows")
         values.prop(getattr(part, name), "columns")
@@ -36,7 +38,7 @@ def draw_key(layout: Any, part: Any, key: Key) -> None:
     if len(key.forms) > 1 and form != "unset":
         row.prop_menu_enum(part, selector, text="", icon="DOWNARROW_HLT")
     dots = row.column(align=True)
-    if part.bl_rna.properties[name].is_animatable:
+    if is_animatable:
         dots.prop_decorator(part, name)
     else:
         dots.label(icon="BLANK1")

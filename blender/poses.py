@@ -73,11 +73,20 @@ def _add_poses(meshes: list[Any], template: Any, poses: Array) -> int:
     return first
 
 
+def _without_back_faces(model: Model) -> Model:
+    """A wing or a fin has each triangle twice, for renderers that cull. Blender's would fight."""
+    places = np.unique(model.poses[0], axis=0, return_inverse=True)[1].ravel()
+    firsts = np.unique(np.sort(places[model.triangles]), axis=0, return_index=True)[1]
+    used, corners = np.unique(model.triangles[np.sort(firsts)], return_inverse=True)
+    return Model(model.poses[:, used], model.colors[used], corners.reshape(-1, 3))
+
+
 def _built_in(meshes: list[Any], source: _Source) -> Layout:
     mesh = bpy.data.meshes.new(".Shoal model")
     if source.model:
-        poses, colors = to_z_up(source.model.poses), source.model.colors
-        mesh.from_pydata(poses[0].tolist(), [], source.model.triangles.tolist())
+        model = _without_back_faces(source.model)
+        poses, colors = to_z_up(model.poses), model.colors
+        mesh.from_pydata(poses[0].tolist(), [], model.triangles.tolist())
     else:
         ball = bmesh.new()
         bmesh.ops.create_icosphere(ball, subdivisions=2, radius=0.5)

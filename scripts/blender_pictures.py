@@ -22,12 +22,12 @@ from scripts.blender_roof import Point, add_box, add_prism
 
 #: Each picture's frame and width, and its camera's place, aim and focal length.
 PICTURES = {
-    "blender-roof": (47, 1280, (10.5, -13.5, 8.2), (-0.4, 0, 8.1), 46),
-    "blender-sitting": (10, 480, (8.5, -8.5, 7.6), (1.2, -1, 6.8), 55),
+    "blender-roof": (52, 1280, (10.5, -11.5, 7.6), (0.3, 0, 7.9), 38),
+    "blender-sitting": (10, 480, (7.5, -6.5, 7.5), (2.2, -1, 6.9), 50),
     "blender-circling": (135, 480, (15, -22, 7), (0, 0, 8.8), 40),
-    "blender-landing": (232, 480, (10.5, -13.5, 8.2), (0, 0, 7.7), 50),
+    "blender-landing": (232, 480, (9, -11.5, 7.8), (0, 0, 7.6), 50),
 }
-SUN = Vector((-0.55, -0.75, 0.36))
+SUN = Vector((0.12, -0.93, 0.34))
 
 
 def node(tree: Any, kind: str, **inputs: Any) -> Any:
@@ -104,6 +104,9 @@ def dress_house(walls: Any, roof: Any, color: Point, tile_color: Point) -> list[
     """Returns all its objects."""
     trim, glass = paint((0.8, 0.78, 0.72), 0.05), paint((0.015, 0.025, 0.04), 0, 0.08)
     parts = [painted(walls, paint(color)), painted(roof, trim), add_tiles(paint(tile_color, 0.6))]
+    painted(roof, paint((0.05, 0.02, 0.01)))
+    for under_tiles in roof.data.polygons[:2]:
+        under_tiles.material_index = 1
     for z in (1.3, 3.55):
         for x in (-3.9, -1.3, 1.3, 3.9):
             parts += add_window((x, -shot.WIDTH / 2, z), False, trim, glass)
@@ -165,7 +168,7 @@ def add_sky() -> None:
     direction = node(tree, "TexCoord").outputs["Generated"]
     height = node(tree, "SeparateXYZ", Vector=direction).outputs["Z"]
     stops = {0.0: (0.62, 0.62, 0.62), 0.05: (0.27, 0.43, 0.64), 0.24: (0.05, 0.16, 0.43)}
-    blue = ramp(tree, height, {**stops, 0.7: (0.12, 0.22, 0.5)})
+    blue = ramp(tree, height, {**stops, 0.5: (0.1, 0.2, 0.46), 0.8: (0.45, 0.5, 0.62)})
     flat = node(tree, "Mapping", Vector=direction, Scale=(1, 1, 6)).outputs[0]
     noise = node(tree, "TexNoise", Vector=flat, Scale=2.6, Detail=7, Roughness=0.6).outputs[0]
     cover = ramp(tree, noise, {0.52: (0, 0, 0), 0.8: (0.7, 0.7, 0.7)})

@@ -150,3 +150,11 @@ def test_an_imported_rig(name):
     assert np.ptp(frames[:, :, 1], axis=1).mean() == pytest.approx(2, abs=0.05)
     assert np.ptp(frames - frames.mean(axis=1, keepdims=True), axis=0).max() > 0.1
     assert all(instances(flock, 1).poses[0].data.materials)
+
+
+@pytest.mark.parametrize("model", ["bird", "fish", "shark", "beetle", "triangle", "dot"])
+def test_a_built_in_model_has_no_faces_that_coincide(model):
+    mesh = instances(bare_flock(model_file=model), 1).poses[0].data
+    faces = [frozenset(mesh.vertices[k].co[:] for k in face.vertices) for face in mesh.polygons]
+    assert len(set(faces)) == len(faces) > 2
+    assert {k for face in mesh.polygons for k in face.vertices} == set(range(len(mesh.vertices)))
