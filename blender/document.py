@@ -94,4 +94,5 @@ class Document:
             return ""
 
         message = re.sub(r"^scene(?::(\d+)(:\d+)?)?: ", line_of_code, message, flags=re.MULTILINE)
-        return message.replace("\n", ". ").replace('lower "time.step"', "raise Substeps")
+        lines = [line for line in message.split("\n") if not line.startswith(" ")]  # less excerpts
+        return ". ".join(lines).replace('lower "time.step"', "raise Substeps")

@@ -133,6 +133,9 @@ class Flock:
         if flock.shoal.is_baked or flock.mode == "EDIT":
             self.is_behind = False
             return False
+        # Without it, Blender may crash when a handler changes data during a render.
+        if not scene.render.use_lock_interface:
+            scene.render.use_lock_interface = True
         was_edited = self.refresh(flock, scene)
         try:
             agents = self._agents(nodes.shown_frame(scene), deadline)

@@ -31,6 +31,8 @@ def draw_key(layout: Any, part: Any, key: Key) -> None:
     if form == "matrix":
         values.prop(getattr(part, name), "rows")
         values.prop(getattr(part, name), "columns")
+    elif form in ("text", "species"):
+        values.prop(part, name, text="", placeholder=key.wording("default_text").capitalize())
     else:
         values.prop(part, name, text=key.label if form == "flag" else "")
     if form == "colors":

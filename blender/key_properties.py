@@ -7,7 +7,7 @@ from typing import Any
 
 from bpy import app, props, types
 
-from .keys import FORMS, Key, plain, title
+from .keys import FORMS, Key, title
 from .space import swap_sizes, to_z_up
 
 Update = Callable[[Any, Any], None]
@@ -118,7 +118,7 @@ def _declare(key: Key, form: str, **common: Any) -> Any:
 def _form_item(key: Key, form: str) -> tuple[str, str, str]:
     if form != "unset":
         return form, FORMS[form], "Each agent draws its own value" if form == "range" else ""
-    text = plain(key.spec["default_text"])
+    text = key.wording("default_text")
     word = text.split(",")[0].split(":")[0]
     is_brief = len(word) <= 16 and word[0].isalpha()
     return form, word.capitalize() if is_brief else FORMS[form], f"By default: {text}"
@@ -137,7 +137,7 @@ def _selecting(key: Key, form: str, on_edit: Update) -> Update:
 
 def properties_of(key: Key, matrix: type, on_edit: Update) -> Iterator[tuple[str, Any]]:
     """`matrix` is the property group for that form."""
-    description = plain(key.spec["help"]).rstrip(".")
+    description = key.wording("help")
     if key.unit and key.unit not in _UNITS:
         description += f" ({key.unit})"
     labels = {"name": key.label, "description": description}

@@ -67,6 +67,7 @@ _PLACEMENT = {
     "length",
     "axis",
 }
+_AXES = {"y": "z", "z": "y", "+z": "-y"}
 #: The power of length in each unit.
 _LENGTH_POWERS = {"m": 1, "m/s": 1, "m/s²": 1, "1/m": -1}
 
@@ -118,6 +119,15 @@ class Key:
     @property
     def is_size(self) -> bool:
         return self.leaf in ("size", "scale")
+
+    def wording(self, field: str) -> str:
+        """Its "help" or its "default_text", as plain text in Blender's axes."""
+        text = plain(self.spec.get(field, "")).rstrip(".")
+        if self.forms == ["euler"]:
+            return text.partition(". ")[0]
+        if self.name in ("file", "up"):  # these speak of a file's own axes
+            return text
+        return re.sub(r"\+z\b|\b[yz]\b", lambda axis: _AXES[axis[0]], text)
 
     @property
     def label(self) -> str:

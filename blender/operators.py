@@ -52,8 +52,6 @@ class SHOAL_OT_add(Operator):
             item.select_set(False)
         flock.select_set(True)
         context.view_layer.objects.active = flock
-        # Blender asks for this wherever a handler changes data during a render.
-        context.scene.render.use_lock_interface = True
         flock_of(flock).show(flock, context.scene)
         return {"FINISHED"}
 

@@ -68,7 +68,7 @@ class SHOAL_PT_flock(_FlockPanel, Panel):
         row.operator("shoal.delete_bake" if settings.is_baked else "shoal.bake")
         row.operator("shoal.export_scene")
         if settings.is_baked:
-            layout.label(text="Baked: this file needs no extension", icon="CHECKMARK")
+            layout.label(text="Baked: it needs no extension", icon="CHECKMARK")
         elif flock and flock.cache:
             reach = flock.cache.document.space.first + flock.cache.reach
             if flock.is_behind:
@@ -100,6 +100,7 @@ class _ListPanel(_FlockPanel):
     def draw_settings(self, context: Any, settings: Any) -> None:
         section, active = self.section, f"active_{self.section}"
         row = self.layout.row()
+        row.use_property_split = False
         row.template_list("SHOAL_UL_tables", section, settings, section, settings, active, rows=2)
         buttons = row.column(align=True)
         if section == "behavior":

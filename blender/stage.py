@@ -97,7 +97,8 @@ def staged(items: Iterable[Any], like: Any) -> Iterator[Stage]:
     """`like` is the scene whose frame rate applies."""
     with busy(), ExitStack() as cleanup:
         scene = bpy.data.scenes.new(".Shoal stage")
-        cleanup.callback(bpy.data.scenes.remove, scene)
+        # `scenes.remove` crashes where the context has no window, as at the end of a render.
+        cleanup.callback(bpy.data.batch_remove, [scene])
         scene.render.fps, scene.render.fps_base = like.render.fps, like.render.fps_base
         for item in dict.fromkeys(items):
             scene.collection.objects.link(item)

@@ -270,3 +270,16 @@ def test_a_grid_carries_agents(name, tmp_path, same_in_program):
     positions(flock, 25)
     assert_allclose(attribute(flock, "velocity"), [[0, 1, 2]], atol=1e-3)
     same_in_program(flock)
+
+
+def test_a_value_that_is_not_keyed_yet_stays_until_it_is(scene):
+    mark = add_object("Mark")
+    keyframe(mark, "location", {1: (0, 0, 0), 9: (1, 0, 0)})
+    seek = add_behavior(bare_flock(max_speed=1), "seek", target_object=mark)
+    keyframe(seek, "weight", {1: 1, 9: 2})
+    scene.frame_set(5)
+    mark.location.x = seek.weight = 7
+    for _ in range(2):
+        bpy.context.view_layer.update()
+    assert (mark.location.x, seek.weight, scene.frame_current) == (7, 7, 5)
+    assert list(bpy.data.scenes) == [scene]

@@ -88,6 +88,11 @@ def test_the_other_panels_draw(scene):
     assert "Baked" in panel_text(flock)
 
 
+def test_labels_speak_of_blenders_axes():
+    orbit = add_behavior(bare_flock(), "orbit")
+    assert orbit.bl_rna.properties["axis_form"].enum_items["unset"].name == "Z"
+
+
 def delete_in_the_viewport(item):
     with bpy.context.temp_override(selected_objects=[item]):
         bpy.ops.object.delete()
@@ -135,7 +140,7 @@ MISTAKES = {
     'cannot be named "shoal_pose"': lambda f: add_table(f, "attribute", name="shoal_pose"),
     'cannot read "gone.npy"': lambda f: add_behavior(f, "field", file="//gone.npy"),
     'cannot read "test_panels.py"': lambda f: add_behavior(f, "field", file=__file__),
-    '^Line 3 of "code".*"heding"': lambda f: add_behavior(
+    '^Line 3 of "code".*"heading".$': lambda f: add_behavior(
         f, "custom", code="\n\nvelocity = heding"
     ),
 }
