@@ -15,7 +15,8 @@ def report_blender(rounds: int) -> None:
     print_header("A frame of 10,000 birds in Blender", "Case", "ms", "Against", "ms", "Ratio")
     for over, under in (
         ("Shoal, stepped and evaluated", "its five steps alone"),
-        ("Blender's boids", "Shoal, at one step a frame"),
+        ("Blender's boids, with their default rules", "Shoal, at one step a frame"),
+        ("Blender's boids, with like rules", "Shoal, at one step a frame"),
     ):
         first, second = (f"{1e3 * median(times[name]):.1f}" for name in (over, under))
         print_row(over, first, under, second, ratio(times[over], times[under]))

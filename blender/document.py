@@ -44,9 +44,8 @@ def _quoted(text: str) -> str:
 
 def _literal(value: Any) -> str:
     if isinstance(value, Keyframes):
-        keys = (
-            f"  {_literal(list(key))},\n" for key in zip(value.times, value.values, strict=True)
-        )
+        # Python writes lists of numbers as TOML does.
+        keys = (f"  [{t}, {v}],\n" for t, v in zip(value.times, value.values, strict=True))
         return "{ keys = [\n" + "".join(keys) + "] }"
     if isinstance(value, str) and "\n" in value:
         return '"""\n' + "\n".join(_quoted(line)[1:-1] for line in value.split("\n")) + '"""'

@@ -29,7 +29,7 @@ _MAX_BAKED_POINTS = 50_000_000
 _TAKEN_NAMES = {nodes.POSE, nodes.ROTATION, nodes.SCALE, nodes.FRAME}
 
 
-def checked(document: Document) -> Document:
+def check(document: Document) -> None:
     """Refuses a scene that could not run, or that would stall Blender."""
     try:
         size = library.describe(document.toml)
@@ -40,7 +40,6 @@ def checked(document: Document) -> Document:
     for table in document.tables["attribute"]:
         if table.get("name") in _TAKEN_NAMES:
             raise FlockError(f'an attribute cannot be named "{table["name"]}"; rename it')
-    return document
 
 
 def _untracked_state(flock: Any, scene: Any) -> object:
@@ -104,16 +103,17 @@ class Flock:
             flock.data = flock.data.copy()
         tree = nodes.tree_of(flock)
         nodes.set_baked_frames(tree, 0, 0)
-        document = checked(translate(flock, scene))
-        try:
-            self.cache = self.cache.edited(document) if self.cache else FrameCache(document)
-        except ShoalError as error:
-            raise FlockError(document.explain(str(error))) from error
-        self.cache.budget = 1_000_000 * flock.shoal.cache_size
-
+        document = translate(flock, scene)
+        if self.cache is None or document.toml != self.cache.document.toml:
+            check(document)
         socket = nodes.poses_socket(tree)
         old = socket.default_value
-        new = poses.pose_collection(old, flock, scene, document, self.cache.simulation)
+        try:
+            self.cache = self.cache.edited(document) if self.cache else FrameCache(document)
+            self.cache.budget = 1_000_000 * flock.shoal.cache_size
+            new = poses.pose_collection(old, flock, scene, document, self.cache.simulation)
+        except ShoalError as error:
+            raise FlockError(document.explain(str(error))) from error
         if new != old:
             socket.default_value = new
             poses.remove_if_unused(old)

@@ -1,6 +1,7 @@
 """Declares the Blender properties of one key."""
 
 import math
+import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -119,9 +120,8 @@ def _form_item(key: Key, form: str) -> tuple[str, str, str]:
     if form != "unset":
         return form, FORMS[form], "Each agent draws its own value" if form == "range" else ""
     text = key.wording("default_text")
-    word = text.split(",")[0].split(":")[0]
-    is_brief = len(word) <= 16 and word[0].isalpha()
-    return form, word.capitalize() if is_brief else FORMS[form], f"By default: {text}"
+    word = re.match(r"(none|never|always|all|nothing)\b", text)
+    return form, word[0].capitalize() if word else FORMS[form], f"By default: {text}"
 
 
 def _selecting(key: Key, form: str, on_edit: Update) -> Update:

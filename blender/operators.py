@@ -14,7 +14,7 @@ from bpy_extras.io_utils import ExportHelper
 from . import library, nodes, poses
 from .errors import FlockError
 from .export import export_scene
-from .flock import checked, flock_of, mark_edited, running
+from .flock import check, flock_of, mark_edited, running
 from .keys import plain, title
 from .presets import add_flock, presets
 from .space import meters_per_unit
@@ -249,7 +249,9 @@ class SHOAL_OT_export_scene(ExportHelper, Operator):
     def execute(self, context: Any) -> set[str]:
         path = Path(bpy.path.abspath(self.filepath))
         try:
-            export_scene(checked(translate(context.object, context.scene)), path)
+            document = translate(context.object, context.scene)
+            check(document)
+            export_scene(document, path)
         except (FlockError, OSError, ValueError) as error:
             self.report({"ERROR"}, f"Nothing was exported: {error}")
             return {"CANCELLED"}

@@ -189,7 +189,7 @@ def dress() -> None:
     scene = bpy.context.scene
     scene.camera = bpy.context.object
     scene.camera.data.clip_end = 10_000
-    scene.render.engine, scene.cycles.samples, scene.cycles.max_bounces = "CYCLES", 24, 4
+    scene.render.engine, scene.cycles.samples, scene.cycles.max_bounces = "CYCLES", 16, 4
     scene.render.use_motion_blur, scene.render.motion_blur_shutter = True, 0.2
     scene.view_settings.view_transform = "Standard"
     scene.render.image_settings.file_format, scene.render.image_settings.quality = "JPEG", 86

@@ -3,7 +3,6 @@
 The tests assert on it, and blender_pictures.py dresses and renders it.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -78,7 +77,6 @@ def build() -> Any:
     perch.on = roof
     perch.perched = True
     perch.spacing = 0.75
-    perch.max_slope = math.radians(40)
     perch.leave_range = LEAVE
     perch.land_range = LAND
     return flock

@@ -59,15 +59,28 @@ def steps_alone(scene: Any, flock: Any) -> Callable[[], float]:
     return lambda: seconds_of(lambda: simulation.step(flock.shoal.substeps), FRAMES) / FRAMES
 
 
-def boids() -> Any:
-    """With Blender's default rules, which separate and flock, in the same ring."""
-    bpy.ops.mesh.primitive_torus_add(major_radius=7 * SCALE, minor_radius=2.5 * SCALE)
-    settings = bpy.context.object.modifiers.new("Boids", "PARTICLE_SYSTEM").particle_system.settings
+def boids(has_same_rules: bool) -> Any:
+    """In the same ring. Blender's default rules only separate and flock, and the first that applies
+    wins. The preset's birds also steer about a target and look for obstacles, and sum all that."""
+    scene = new_scene()
+    with bpy.context.temp_override(scene=scene):
+        bpy.ops.mesh.primitive_torus_add(major_radius=7 * SCALE, minor_radius=2.5 * SCALE)
+    (ring,) = scene.objects
+    system = ring.modifiers.new("Boids", "PARTICLE_SYSTEM").particle_system
+    settings = system.settings
     settings.count, settings.physics_type, settings.emit_from = BIRDS, "BOIDS", "VOLUME"
-    settings.frame_start, settings.frame_end, settings.lifetime = 1, 1, 5000
-    bpy.context.object.particle_systems[0].point_cache.frame_end = 5000
-    bpy.context.scene.frame_end = 5000
-    return bpy.context.scene
+    settings.frame_start, settings.frame_end = 1, 1
+    settings.lifetime = system.point_cache.frame_end = scene.frame_end
+    if has_same_rules:
+        with bpy.context.temp_override(particle_settings=settings):
+            bpy.ops.boid.rule_add(type="GOAL")
+            bpy.ops.boid.rule_add(type="AVOID_COLLISION")
+        state = settings.boids.active_boid_state
+        state.ruleset_type = "AVERAGE"
+        *_, goal, avoid = state.rules
+        goal.object, avoid.use_avoid = bpy.data.objects.new("Roost", None), False
+        scene.collection.objects.link(goal.object)
+    return scene
 
 
 if __name__ == "__main__":
@@ -78,7 +91,8 @@ if __name__ == "__main__":
         "Shoal, stepped and evaluated": playing(scene),
         "its five steps alone": steps_alone(scene, flock),
         "Shoal, at one step a frame": playing(shoal(1)[0]),
-        "Blender's boids": playing(boids()),
+        "Blender's boids, with their default rules": playing(boids(False)),
+        "Blender's boids, with like rules": playing(boids(True)),
     }
     interleave(contenders, 1)
     print(json.dumps(interleave(contenders, int(sys.argv[2]))))

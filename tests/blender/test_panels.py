@@ -46,6 +46,9 @@ def draw_every_form(flock, table):
     for part, key, chosen in module("keys").settings_of(table):
         for form in [*key.forms, chosen] if len(key.forms) > 1 else ():
             setattr(part, key.property_name("form"), form)
+            if form in ("number", "range", "vector"):
+                value = part.bl_rna.properties[key.property_name(form)]
+                assert value.is_animatable == key.spec["keyframes"]
             draw_panels(flock)
 
 
@@ -90,7 +93,11 @@ def test_the_other_panels_draw(scene):
 
 def test_labels_speak_of_blenders_axes():
     orbit = add_behavior(bare_flock(), "orbit")
-    assert orbit.bl_rna.properties["axis_form"].enum_items["unset"].name == "Z"
+    assert (
+        orbit.bl_rna.properties["axis_form"]
+        .enum_items["unset"]
+        .description.startswith("By default: z")
+    )
 
 
 def delete_in_the_viewport(item):
@@ -192,6 +199,15 @@ def test_the_zip_is_a_valid_extension_of_this_version():
     assert manifest["version"] in subprocess.check_output([PROGRAM, "--version"], text=True)
     assert archive.name == f"shoal-blender-{manifest['version']}.zip"
     assert folders == set(manifest["platforms"])
+
+
+def test_the_script_in_the_guide_runs(scene):
+    guide = Path(__file__).parents[2] / "docs/guides/blender.md"
+    (script,) = re.findall(r"```python\n(.*?)```", guide.read_text(encoding="utf-8"), re.DOTALL)
+    add_object("Camera")
+    scene.frame_end = 70
+    exec(script, {})
+    assert bpy.data.objects["Birds"].shoal.is_baked
 
 
 def test_it_can_be_disabled_and_enabled_again():
