@@ -1,5 +1,6 @@
 """Reads a simulation's agents as Blender's point attributes, and writes those to a mesh."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -38,58 +39,55 @@ def _animal_poses(layout: Layout, phase: Array, ids: Array, weights: Agents, fra
     return poses
 
 
-def capture(document: Document, layouts: list[Layout], simulation: Simulation) -> Agents:
+def _read(document: Document, layouts: list[Layout], simulation: Simulation, count: int) -> Agents:
+    """As the engine has them. A column that the scene lacks is zeros."""
+    shapes: dict[str, tuple[int, ...]] = {"velocity": (3,), "orientation": (4,)}
+    shapes |= {f"clip_{name}": () for layout in layouts for name in layout.blends}
+    shapes |= {table["name"]: () for table in document.tables["attribute"]}
+    columns = {name: np.empty((count, *shape), np.float32) for name, shape in shapes.items()}
+    for name, values in columns.items():
+        if not simulation.read(name, values):
+            values[:] = (0, 0, 0, 1) if name == "orientation" else 0
+    return columns
+
+
+def capture(
+    document: Document, layouts: list[Layout], simulation: Simulation
+) -> Callable[[], Agents]:
     space, info = document.space, simulation.info()
     count = info.agents
-
-    def column(name: str, *width: int) -> Array:
-        """Zeros, if the scene does not have it."""
-        values = np.zeros((count, *width), np.float32)
-        simulation.read(name, values)
-        return values
-
-    transform, color = np.empty((count, 3, 4), np.float32), np.ones((count, 4), np.float32)
+    columns = _read(document, layouts, simulation, count)
+    transform, color = np.empty((count, 3, 4), np.float32), np.empty((count, 4), np.float32)
     phase = np.empty(count, np.float32)
     pose, state, ids, species = np.empty((4, count), np.int32)
-    simulation.write_instances(
-        transform=transform,
-        color=color,
-        phase=phase,
-        pose=pose,
-        state=state,
-        id=ids,
-        species=species,
-    )
-    if any(firsts := [layout.first for layout in layouts]):
-        pose += np.array(firsts, np.int32)[species]
-    weights = {name: column(f"clip_{name}") for name in {n for a in layouts for n in a.blends}}
-    for index, layout in enumerate(layouts):
-        if layout.clips:
-            own = species == index
-            own_weights = {name: weight[own] for name, weight in weights.items()}
-            frame = info.time / space.speed * space.fps
-            pose[own] = _animal_poses(layout, phase[own], ids[own], own_weights, frame)
+    labels = {"id": ids, "species": species, "state": state, "phase": phase, "color": color}
+    simulation.write_instances(transform=transform, pose=pose, **labels)
 
-    orientation = np.empty((count, 4), np.float32)
-    if not simulation.read("orientation", orientation):
-        orientation[:] = (0, 0, 0, 1)
-    position = to_z_up(transform[:, :, 3], 1 / space.meters)
-    if any(info.origin):
-        position += to_z_up(info.origin[:], 1 / space.meters)
-    x, y, z = transform[:, 0, :3].T
-    return {
-        **{table["name"]: column(table["name"]) for table in document.tables["attribute"]},
-        "position": position,
-        "velocity": to_z_up(column("velocity", 3), space.speed / space.meters),
-        "id": ids,
-        "species": species,
-        "state": state,
-        "phase": phase,
-        "color": color,
-        POSE: pose,
-        ROTATION: quaternion_to_z_up(orientation),
-        SCALE: np.sqrt(x * x + y * y + z * z) / space.meters,
-    }
+    def convert() -> Agents:
+        color[:, 3] = 1
+        if any(firsts := [layout.first for layout in layouts]):
+            pose[:] += np.array(firsts, np.int32)[species]
+        for index, layout in enumerate(layouts):
+            if layout.clips:
+                own = species == index
+                weights = {name: columns[f"clip_{name}"][own] for name in layout.blends}
+                frame = info.time / space.speed * space.fps
+                pose[own] = _animal_poses(layout, phase[own], ids[own], weights, frame)
+        position = to_z_up(transform[:, :, 3], 1 / space.meters)
+        if any(info.origin):
+            position += to_z_up(info.origin[:], 1 / space.meters)
+        x, y, z = transform[:, 0, :3].T
+        return {
+            **{table["name"]: columns[table["name"]] for table in document.tables["attribute"]},
+            **labels,
+            "position": position,
+            "velocity": to_z_up(columns["velocity"], space.speed / space.meters),
+            POSE: pose,
+            ROTATION: quaternion_to_z_up(columns["orientation"]),
+            SCALE: np.sqrt(x * x + y * y + z * z) / space.meters,
+        }
+
+    return convert
 
 
 def _type_of(name: str, values: Array) -> tuple[str, str]:

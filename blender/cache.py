@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from math import inf
 
@@ -12,7 +12,8 @@ from .library import Array, ShoalError, Simulation
 
 #: Point attributes by name.
 Agents = dict[str, Array]
-Capture = Callable[[Simulation], Agents]
+#: Reads the simulation, and returns the rest of the work, which can overlap with the next step.
+Capture = Callable[[Simulation], Callable[[], Agents]]
 
 #: Frames between snapshots, until memory runs short.
 _INTERVAL = 10
@@ -50,13 +51,12 @@ class FrameCache:
         self._snapshot_bytes = self._frame_bytes = 0
         self._keep_snapshot(self._first)
         self._thread = ThreadPoolExecutor(1, "shoal")
-        self._prefetch: list[Future[Agents | None]] = []
+        self._ahead: dict[int, Future[Callable[[], Agents]]] = {}  # at most one
         self._previous: int | None = None
 
     def _wait(self) -> None:
-        """An error in the thread comes again when its frame is asked for."""
-        if self._prefetch:
-            wait([self._prefetch.pop()])
+        for future in self._ahead.values():
+            future.exception()
 
     @property
     def simulation(self) -> Simulation:
@@ -91,56 +91,72 @@ class FrameCache:
 
     def forget_frames(self) -> None:
         self._wait()
-        self._frames, self._frame_bytes = {}, 0
+        self._frames, self._frame_bytes, self._ahead = {}, 0, {}
 
     def agents(self, frame: int, capture: Capture, deadline: float = inf) -> Agents | None:
         """None if `time.monotonic()` passes the deadline first. The next call carries on."""
         self._wait()
-        agents = self._seek(frame, capture, deadline)
-        space = self.document.space
-        is_playing = self._previous == frame - 1 and frame < space.last - space.first
-        if is_playing and self._position == frame and not self.failure:
-            self._prefetch.append(self._thread.submit(self._seek, frame + 1, capture, inf))
-        self._previous = frame
-        return agents
-
-    def _seek(self, frame: int, capture: Capture, deadline: float) -> Agents | None:
         frame = min(frame, self.reach) if self.failure else frame
+        is_playing, self._previous = self._previous == frame - 1, frame
         if frame in self._frames:
             return self._frames[frame]
-        simulation, position = self._simulation, self._position
-        nearest = max(kept for kept in self._snapshots if kept <= frame)
-        if position is None or not nearest <= position <= frame:
-            position = self._restore(nearest, self.document)
-        while position < frame:
-            self._position = None
+        ahead = self._ahead.pop(frame, None)
+        if ahead and not ahead.exception():
+            convert = ahead.result()
+        else:
             try:
-                steps = (position + 1) * self.document.space.substeps
-                simulation.step(steps - simulation.info().steps)
-            except ShoalError as error:
-                self.failure, self.reach = str(error), position
-                return self._seek(position, capture, inf)
-            self._position = position = position + 1
-            self.reach = max(self.reach, position)
-            if position % self._interval == 0 and position not in self._snapshots:
-                self._keep_snapshot(position)
-            # Scrubbing backward asks for these next.
-            if max(frame - _INTERVAL, -1) < position < frame and position not in self._frames:
-                self._keep_frame(position, capture(simulation))
-            if position < frame and time.monotonic() > deadline:
-                return None
-        if frame == self.reach:
-            self.warnings = simulation.warnings()
-        return self._keep_frame(frame, capture(simulation))
+                if not self._seek(frame, capture, deadline):
+                    return None
+            except ShoalError:
+                if not self.failure or self.reach >= frame:
+                    raise
+                return self.agents(self.reach, capture, deadline)
+            convert = capture(self._simulation)
+        space = self.document.space
+        if is_playing and self._position == frame < space.last - space.first:
+            self._ahead = {frame + 1: self._thread.submit(self._prefetch, frame, capture)}
+        return self._keep_frame(frame, convert())
 
-    def _restore(self, frame: int, document: Document) -> int:
+    def _prefetch(self, position: int, capture: Capture) -> Callable[[], Agents]:
+        self._advance(position)
+        return capture(self._simulation)
+
+    def _seek(self, frame: int, capture: Capture, deadline: float) -> bool:
+        start = max(kept for kept in self._snapshots if kept <= frame)
+        if self._position is not None and start <= self._position <= frame:
+            start = self._position
+        else:
+            self._restore(start, self.document)
+        for position in range(start, frame):
+            # Scrubbing backward asks for these next.
+            if position >= max(frame - _INTERVAL, 0) and position not in self._frames:
+                self._keep_frame(position, capture(self._simulation)())
+            if position > start and time.monotonic() > deadline:
+                return False
+            self._advance(position)
+        return True
+
+    def _advance(self, position: int) -> None:
+        """By one frame. The warm-up may start within one."""
+        simulation, self._position, frame = self._simulation, None, position + 1
+        try:
+            simulation.step(frame * self.document.space.substeps - simulation.info().steps)
+        except ShoalError as error:
+            self.failure, self.reach = str(error), position
+            raise
+        self._position = frame
+        if frame > self.reach:
+            self.reach, self.warnings = frame, simulation.warnings()
+        if frame % self._interval == 0 and frame not in self._snapshots:
+            self._keep_snapshot(frame)
+
+    def _restore(self, frame: int, document: Document) -> None:
         snapshot = self._snapshots[frame]
         self._position = None
         self._simulation.restore(snapshot.data)
         if snapshot.toml != document.toml:
             self._simulation.edit(document.toml, document.assets)
         self._position = frame
-        return frame
 
     def _keep_only(self, frames: list[int]) -> None:
         self._snapshots = {frame: self._snapshots[frame] for frame in frames}

@@ -38,7 +38,9 @@ def check(document: Document) -> None:
     if size["peak_agents"] > _MAX_AGENTS:
         raise FlockError(f"it would have over {_MAX_AGENTS:,} agents; lower a count or a rate")
     for table in document.tables["attribute"]:
-        if table.get("name") in _TAKEN_NAMES:
+        if "name" not in table:
+            raise FlockError("an attribute has no name; give it one")
+        if table["name"] in _TAKEN_NAMES:
             raise FlockError(f'an attribute cannot be named "{table["name"]}"; rename it')
 
 

@@ -176,9 +176,12 @@ def test_a_mended_mistake_is_gone_and_nothing_is_baked_or_exported_until_then(tm
     assert "min_speed" not in panel_text(flock)
 
 
-def test_a_run_that_diverges_holds_its_last_frame():
+@pytest.mark.parametrize("played", [0, 40])
+def test_a_run_that_diverges_holds_its_last_frame(played, scene):
     flock = bare_flock(spawn_center=(1, 0, 0))
     add_behavior(flock, "spring", stiffness=-1000)
+    for frame in range(played):
+        scene.frame_set(frame)
     assert np.isfinite(positions(flock, 200)).all()
     assert 'no longer finite. "stiffness" in behavior "spring"' in panel_text(flock)
     assert positions(flock, 1).tolist() == [[1, 0, 0]]
