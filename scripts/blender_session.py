@@ -14,7 +14,7 @@ PACKAGE = "bl_ext.user_default.shoal"
 def isolate_preferences() -> None:
     """Call it before bpy is imported, so that the user's own Blender is left alone."""
     folder = os.environ["BLENDER_USER_RESOURCES"] = tempfile.mkdtemp(prefix="shoal-blender-")
-    atexit.register(shutil.rmtree, folder)
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
 
 
 def install(archive: Path) -> None:
