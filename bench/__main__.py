@@ -12,6 +12,7 @@ from bench import (
     against_peers,
     against_release,
     animals,
+    blender,
     browser,
     chart,
     custom_code,
@@ -48,6 +49,7 @@ PARTS = (
     "python",
     "c",
     "browser",
+    "blender",
     "growth",
 )
 
@@ -129,6 +131,8 @@ def main() -> None:
             from_c.report_c_api(options.rounds)
         if "browser" in parts:
             browser.report_browser(shoal, workloads, 2 * options.rounds)
+        if "blender" in parts:
+            blender.report_blender(options.rounds)
         if "growth" in parts:
             growth.report_growth(options.rounds)
             growth.report_calls(options.rounds)
