@@ -20,6 +20,7 @@ from vtk.util.numpy_support import vtk_to_numpy
 C_LIBRARY = re.compile(
     r"_Z.*|__.*|_Unwind_.*|_GLOBAL_OFFSET_TABLE_|"
     r"mem(chr|cmp|cpy|move|set)|str(cmp|len|ncmp|tol)|malloc|free|abort|div|toupper|tolower|"
+    r"snprintf|"
     r"(a?(sin|cos|tan)2?|sincos|sqrt|cbrt|hypot|pow|exp2?|log(2|10)?|ceil|floor|trunc|l?l?round|"
     r"l?l?rint|nearbyint|fma|fmod|frexp|ldexp|scalbn|nextafter|remainder)f?|"
     r"pthread_mutex_(un)?lock"  # std::mutex, inlined

@@ -5,13 +5,12 @@ import re
 import subprocess
 import time
 
-from conftest import ROOT, output_of
+from conftest import ROOT
 
 from bench.window import TIMEOUT_SECONDS, virtual_display
 
 
 def test_a_player_nets_fish_and_the_replay_matches():
-    output_of("cmake", "--build", ROOT / "build/core", "--target", "fishing")
     with virtual_display() as display:
         environment = {**os.environ, "DISPLAY": display}
 
