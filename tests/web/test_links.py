@@ -65,6 +65,7 @@ def test_a_slow_scene_leaves_the_page_answering_and_is_stopped(visit):
     expect(playground.editor).to_have_value(SLOW)
     page.clock.fast_forward(21_000)
     expect(playground.error).to_contain_text("no frame in 20 seconds")
+    page.get_by_role("tab", name="Scene text").click()
     playground.editor.fill(STILL)
     expect(playground.status).to_contain_text("600 agents")
 
