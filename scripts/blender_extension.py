@@ -5,7 +5,8 @@ import re
 import zipfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from scripts.distribution import ROOT, licenses, version
+
 MANIFEST = "blender_manifest.toml"
 #: Blender's name for each platform, by the first bytes of a library and the ELF header's machine.
 PLATFORMS = {
@@ -13,11 +14,6 @@ PLATFORMS = {
     "linux-x64": (re.compile(b"\x7fELF.{14}\x3e\0", re.DOTALL), "libshoal.so"),
     "linux-arm64": (re.compile(b"\x7fELF.{14}\xb7\0", re.DOTALL), "libshoal.so"),
 }
-
-
-def version() -> str:
-    header = (ROOT / "include/shoal/version.hpp").read_text()
-    return str(re.findall(r'kVersion = "([0-9.]+)"', header)[0])
 
 
 def platform_of(library: Path) -> str:
@@ -30,9 +26,12 @@ def platform_of(library: Path) -> str:
 
 def pack(libraries: list[Path], folder: Path) -> Path:
     sources = [*sorted((ROOT / "blender").glob("*.py")), *sorted((ROOT / "blender").glob("*.toml"))]
-    sources += [ROOT / "bindings/python/shoal_c.py", ROOT / "LICENSE"]
+    sources += [ROOT / "bindings/python/shoal_c.py"]
     files = {path.name: path.read_bytes() for path in sources}
     platforms = {platform_of(library): library for library in libraries}
+    files |= {
+        name: path.read_bytes() for name, path in licenses("windows-x64" in platforms).items()
+    }
     for platform, library in platforms.items():
         files[f"lib/{platform}/{PLATFORMS[platform][1]}"] = library.read_bytes()
     added = f'version = "{version()}"\nplatforms = {sorted(platforms)}\n'.replace("'", '"')

@@ -17,7 +17,9 @@ configure_file(${PROJECT_SOURCE_DIR}/include/shoal/shoal.h ${PROJECT_BINARY_DIR}
 
 if(WIN32)
   set_target_properties(shoal_c PROPERTIES PREFIX "")
-elseif(NOT APPLE)
+elseif(APPLE)
+  set_target_properties(shoal_c PROPERTIES INSTALL_NAME_DIR @rpath BUILD_WITH_INSTALL_NAME_DIR ON)
+else()
   # Hidden visibility alone still exports the standard library's templates.
   target_link_options(shoal_c PRIVATE LINKER:--version-script,${CMAKE_CURRENT_SOURCE_DIR}/exports.map
     LINKER:--gc-sections)
