@@ -53,12 +53,15 @@ class Agents(Editing):
     def set_positions(self, ids: ArrayLike, positions: ArrayLike) -> None:
         """Moves these living agents, within free space."""
         agents = _arrays.indices(ids, "ids")
-        local = np.zeros_like(
-            _arrays.vectors(positions, self._dimensions, "positions", agents.size)
-        )
-        exact = np.asarray(positions, np.float64).reshape(agents.size, -1 if agents.size else 3)
+        rows = _arrays.vectors(positions, self._dimensions, "positions", agents.size)
+        self._native.set_local_positions_of(agents, self._less_origin(positions, len(rows)))
+
+    def _less_origin(self, positions: ArrayLike, count: int) -> Floats:
+        """Subtracts in double precision. The shape must have been checked."""
+        exact = np.asarray(positions, np.float64).reshape(count, -1 if count else 3)
+        local = np.zeros((count, 3), np.float32)
         local[:, : exact.shape[1]] = exact - self.origin[: exact.shape[1]]
-        self._native.set_local_positions_of(agents, local)
+        return local
 
     @mutating
     def set_velocities(self, ids: ArrayLike, velocities: ArrayLike) -> None:
@@ -129,9 +132,7 @@ class Agents(Editing):
     def positions(self, given: ArrayLike) -> None:
         rows = _arrays.vectors(given, self._dimensions, "positions", len(self))
         if self.origin.any():  # a row that is unchanged keeps its full precision
-            exact = np.asarray(given, np.float64).reshape(len(rows), -1 if len(rows) else 3)
-            moved = np.zeros_like(rows)
-            moved[:, : exact.shape[-1]] = exact - self.origin[: exact.shape[-1]]
+            moved = self._less_origin(given, len(rows))
             rows = np.where(rows == self._native.positions(), self._native.local_positions(), moved)
         self._native.set_local_positions(rows)
 

@@ -3,7 +3,6 @@
 #include <map>
 #include <mutex>
 #include <string>
-#include <variant>
 
 #include "core/model/asset_loader.hpp"
 #include "layers.hpp"

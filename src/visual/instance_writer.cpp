@@ -21,19 +21,19 @@ void fill_strided(Strided<T> out, IndexRange range, const std::vector<std::uint3
 
 }  // namespace
 
-InstanceWriter::Traits& InstanceWriter::traits_of(const Frame& frame, std::size_t i) {
+InstanceWriter::CachedAppearance& InstanceWriter::appearance_of(const Frame& frame, std::size_t i) {
   const std::uint32_t id = frame.id[i];
   const SpeciesId species = frame.species[i];
-  Traits& traits = traits_[i];
-  if (traits.id != id || traits.species != species) {
-    traits = {id, species, looks_.length(species, id),
+  CachedAppearance& cached = cache_[i];
+  if (cached.id != id || cached.species != species) {
+    cached = {id, species, looks_.length(species, id),
               static_cast<float>(looks_.variation(species, id).timing)};
   }
-  return traits;
+  return cached;
 }
 
 Rgb InstanceWriter::own_color(const Frame& frame, std::size_t i) {
-  std::optional<Rgb>& color = traits_of(frame, i).color;
+  std::optional<Rgb>& color = appearance_of(frame, i).color;
   if (!color) color = to_rgb(looks_.color(frame.species[i], frame.id[i]));
   return *color;
 }
@@ -59,7 +59,7 @@ std::uint32_t InstanceWriter::pose_of(const Frame& frame, std::size_t i, float t
 
 void InstanceWriter::write(const Frame& frame, const std::vector<std::uint32_t>* rows,
                            const Instances& out, const ThreadPool& workers) {
-  traits_.resize(frame.size());
+  cache_.resize(frame.size());
   const LookConfig& look = assets_.look;
   const bool is_scaled = out.color.data != nullptr && look.color_by != ColorBy::kSpecies;
   const Range scale = is_scaled ? color_range(frame, model_, look) : Range();
@@ -76,13 +76,14 @@ void InstanceWriter::write(const Frame& frame, const std::vector<std::uint32_t>*
       fill_strided(array, range, rows, value);
     };
     fill(out.transform,
-         [&](std::size_t i) { return transform_of(frame, i, traits_of(frame, i).length); });
+         [&](std::size_t i) { return transform_of(frame, i, appearance_of(frame, i).length); });
     fill(out.color, [&](std::size_t i) {
       return is_scaled ? to_rgb(scaled_color(frame, i, look, scale, model_.world.dimensions))
                        : own_color(frame, i);
     });
     fill(out.phase, [&](std::size_t i) { return or_zero(frame.phase, i); });
-    fill(out.pose, [&](std::size_t i) { return pose_of(frame, i, traits_of(frame, i).timing); });
+    fill(out.pose,
+         [&](std::size_t i) { return pose_of(frame, i, appearance_of(frame, i).timing); });
     fill(out.state,
          [&](std::size_t i) { return static_cast<std::uint32_t>(or_zero(frame.state, i)); });
     fill(out.id, [&](std::size_t i) { return frame.id[i]; });

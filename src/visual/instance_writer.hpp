@@ -22,7 +22,7 @@ class InstanceWriter {
 
  private:
   /// What follows from an agent's id and species, and takes random numbers to find.
-  struct Traits {
+  struct CachedAppearance {
     std::uint32_t id = 0;
     std::uint32_t species = UINT32_MAX;
     float length = 0;
@@ -30,7 +30,7 @@ class InstanceWriter {
     std::optional<Rgb> color;
   };
 
-  Traits& traits_of(const Frame& frame, std::size_t i);
+  CachedAppearance& appearance_of(const Frame& frame, std::size_t i);
   Rgb own_color(const Frame& frame, std::size_t i);
   [[nodiscard]] Transform transform_of(const Frame& frame, std::size_t i, float length) const;
   [[nodiscard]] std::uint32_t pose_of(const Frame& frame, std::size_t i, float timing) const;
@@ -39,7 +39,7 @@ class InstanceWriter {
   const Model& model_;
   std::span<const PoseSet> poses_;
   AgentLooks looks_;
-  std::vector<Traits> traits_;  ///< by row, as of the last frame
+  std::vector<CachedAppearance> cache_;  ///< by row, as of the last frame
 };
 
 inline Rgb to_rgb(const Vec3d& color) { return std::bit_cast<Rgb>(to_vec3(color)); }

@@ -1,6 +1,5 @@
 """Builds the C library and the programs that test it."""
 
-import functools
 import subprocess
 import sys
 from pathlib import Path
@@ -9,16 +8,17 @@ import pinned
 from conftest import ROOT, output_of
 
 sys.path.insert(0, str(ROOT / "bindings/python"))
-import shoal_c
+import shoal_c as shoal_c
 
 #: scripts/test builds it.
 LIBRARY = ROOT / "build/core/lib/libshoal.so"
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wstrict-prototypes", "-Werror"]
 
 
-@functools.cache
-def library():
-    return shoal_c.load(LIBRARY)
+def exports_of(library=LIBRARY):
+    return sorted(
+        output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()
+    )
 
 
 def _array(kind, values):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pinned
 import pytest
-from c_programs import LIBRARY, WARNINGS, compile_c, pinned_lines, shoal_c
+from c_programs import LIBRARY, WARNINGS, compile_c, exports_of, pinned_lines, shoal_c
 from conftest import ROOT, code_blocks, output_of
 
 HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "include/shoal/shoal.h").read_text(), flags=re.DOTALL)
@@ -20,9 +20,8 @@ def test_the_pinned_hashes_come_out_through_c(threads):
 
 
 def test_it_exports_exactly_the_functions_of_the_header():
-    exported = output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY)
     assert len(FUNCTIONS) > 40
-    assert sorted(exported.split()) == sorted(FUNCTIONS)
+    assert exports_of() == sorted(FUNCTIONS)
 
 
 def test_it_needs_only_the_systems_runtimes():

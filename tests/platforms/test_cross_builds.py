@@ -7,13 +7,11 @@ import subprocess
 from pathlib import Path
 
 import pinned
-from c_programs import LIBRARY, compile_c, pinned_lines
+from c_programs import LIBRARY, compile_c, exports_of, pinned_lines
 from conftest import ROOT, output_of
 
 SOURCE = ROOT / "tests/c/pinned_hashes.c"
-NATIVE = sorted(
-    output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY).split()
-)
+NATIVE = exports_of(LIBRARY)
 
 
 def compile_for(target, library, output):
@@ -47,10 +45,7 @@ def test_the_pinned_hashes_come_out_on_neon():
     library = ROOT / "build/linux-arm64/lib/libshoal.so"
     needed = re.findall(r"NEEDED.*\[(.*?)\.so", output_of("readelf", "-d", library))
     assert set(needed) <= {"libc", "libm", "libpthread", "libdl", "ld-linux-aarch64"}
-    assert (
-        sorted(output_of("nm", "-D", "--defined-only", "--format=just-symbols", library).split())
-        == NATIVE
-    )
+    assert exports_of(library) == NATIVE
 
 
 def test_a_program_links_against_the_library_for_macos():

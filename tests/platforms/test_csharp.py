@@ -5,7 +5,7 @@ import re
 
 import pinned
 import pytest
-from c_programs import LIBRARY, pinned_lines
+from c_programs import LIBRARY, exports_of, pinned_lines
 from conftest import ROOT, output_of
 
 BINDING = sorted((ROOT / "bindings/csharp").glob("*.cs"))
@@ -58,5 +58,4 @@ def test_it_declares_every_function():
     declared = re.findall(
         r"extern \w+ (shoal_\w+)", (ROOT / "bindings/csharp/Native.cs").read_text()
     )
-    exported = output_of("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY)
-    assert sorted(declared) == sorted(exported.split())
+    assert sorted(declared) == exports_of()
